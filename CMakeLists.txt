@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(raywalk VERSION 0.1.0 DESCRIPTION "A real-time ray tracer for any Vulkan GPU" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+option(BUILD_TESTING "Build the tests" ON)
+option(RAYWALK_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/layer.cmake)
+include(third_party/dependencies.cmake)
+
+# Each layer links only those before it.
+foreach(layer core image scene formats pack render cpu gpu navigation viewer terminal cli)
+    add_subdirectory(src/${layer})
+endforeach()
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+raywalk_layer(PUBLIC glm::glm fmt::fmt Threads::Threads)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+
+// Input past one of these is refused before its memory is taken. docs/limits.md states them for users.
+namespace raywalk::limits {
+
+inline constexpr std::size_t kFileBytes = std::size_t(4) << 30;
+inline constexpr int kPictureSide = 16'383;  // Corner sampling adds one, and devices' images stop at 16,384.
+inline constexpr std::size_t kPicturePixels = std::size_t(1) << 26;
+inline constexpr int kSamples = 1 << 24;  // The film counts in floats.
+inline constexpr int kDepth = 64;
+inline constexpr int kIndirectRays = 255;
+inline constexpr std::size_t kPrimitives = 40'000'000;  // Stored triangles and shapes.
+inline constexpr std::size_t kInstances = 2'000'000;    // After expansion.
+inline constexpr std::size_t kLights = 65'535;
+inline constexpr std::size_t kWaves = 1'024;
+inline constexpr int kTextureSide = 16'384;
+inline constexpr std::size_t kTexturePixels = std::size_t(1) << 29;  // Decoded, in one scene.
+inline constexpr int kNesting = 256;
+inline constexpr int kIncludeDepth = 16;
+inline constexpr float kCoordinate = 1e12f;  // Products of three must stay finite in 32-bit floats.
+
+}  // namespace raywalk::limits

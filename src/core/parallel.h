@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace raywalk {
+
+[[nodiscard]] unsigned coreCount();
+
+// Calls work(i) for each i below count, on all cores, and rethrows the first exception.
+// Items are handed out one by one, so each should take microseconds at least.
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work);
+
+// The same over consecutive ranges [begin, end) of at most `grain` items.
+void parallelRanges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work);
+
+}  // namespace raywalk

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace raywalk {
+
+// What a format's loader returns: the file's own content, with nothing added.
+struct LoadedScene {
+    Scene scene;
+    std::string format;
+    std::vector<std::string> warnings;         // Each made by located().
+    std::vector<std::string> notes;            // What was inferred, and is not a fault.
+    std::vector<std::filesystem::path> files;  // Every file read or looked for, for reloading.
+    bool wantsCamera = false;                  // The file has none, so one should frame the bounds.
+    bool wantsLight = false;                   // The file says nothing of light, so it should get a sun and sky.
+};
+
+}  // namespace raywalk

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "core/math.h"
+
+namespace raywalk {
+
+using Rgba8 = glm::vec<4, std::uint8_t>;
+
+// Rows run from the top.
+template <typename Pixel>
+struct Image {
+    Size size;
+    std::vector<Pixel> pixels;
+
+    Image() = default;
+    explicit Image(Size imageSize, Pixel fill = Pixel{}) : size(imageSize), pixels(imageSize.area(), fill) {}
+
+    [[nodiscard]] Pixel& at(int x, int y) { return pixels[std::size_t(y) * size.width + x]; }
+    [[nodiscard]] const Pixel& at(int x, int y) const { return pixels[std::size_t(y) * size.width + x]; }
+    [[nodiscard]] bool empty() const { return pixels.empty(); }
+    bool operator==(const Image&) const = default;
+};
+
+using Image8 = Image<Rgba8>;  // Levels as a file or a screen holds them.
+using ImageF = Image<vec3>;   // Linear light.
+
+}  // namespace raywalk

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/film.h"
+#include "scene/settings.h"
+
+namespace raywalk {
+
+// The film as linear light at the picture's size, before exposure. A pixel without samples is black.
+[[nodiscard]] ImageF resolveFilm(const Film& film, const RenderSettings& settings);
+
+// Applies exposure, the tone map and the transfer curve. Views other than Show::Color pass through as they are.
+[[nodiscard]] Image8 toneMapped(const ImageF& light, const RenderSettings& settings);
+
+}  // namespace raywalk

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <span>
+
+#include "render/film.h"
+#include "render/ray_tree.h"
+#include "render/statistics.h"
+#include "scene/scene.h"
+
+namespace raywalk {
+
+// One picture of the renderer's scene.
+struct Shot {
+    Camera camera;
+    RenderSettings settings;
+    Layers layers;
+    // Added to every sample's number. The viewer counts it up so that noise differs from frame to frame.
+    std::uint32_t firstSample = 0;
+
+    bool operator==(const Shot&) const = default;
+};
+
+// The picture's size; one more each way with Sampling::Corners.
+[[nodiscard]] inline Size filmSize(const RenderSettings& settings) {
+    const int extra = settings.sampling == Sampling::Corners ? 1 : 0;
+    return {settings.size.width + extra, settings.size.height + extra};
+}
+
+// A film position: x in the low 16 bits and y in the high ones.
+using PixelId = std::uint32_t;
+
+[[nodiscard]] constexpr PixelId pixelId(int x, int y) {
+    return PixelId(x) | PixelId(y) << 16;
+}
+
+// A back end. Calls return when their work is done, and throw DeviceError if the device fails.
+// Any thread may call, but only one at a time.
+class Renderer {
+public:
+    virtual ~Renderer() = default;
+
+    // Takes everything but the camera and the settings. Only what differs from the last scene is packed again.
+    // The next call must be startShot().
+    virtual void setScene(const Scene& scene) = 0;
+
+    // Empties the film. Cheap, unless the shot needs a shader that has not been compiled yet.
+    virtual void startShot(const Shot& shot) = 0;
+
+    // Adds that many samples to each of these pixels. A pixel may be listed once.
+    virtual void trace(Rect region, int samples) = 0;
+    virtual void trace(std::span<const PixelId> pixels, int samples) = 0;
+
+    [[nodiscard]] virtual Film readFilm() = 0;
+    // Takes a film that readFilm() gave for the same shot.
+    virtual void writeFilm(const Film& film) = 0;
+
+    // Replays one sample of the shot, and leaves the film and the statistics as they are.
+    [[nodiscard]] virtual RayTree traceTree(ivec2 pixel, int sample) = 0;
+
+    [[nodiscard]] virtual Statistics statistics() const = 0;
+};
+
+}  // namespace raywalk

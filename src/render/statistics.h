@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace raywalk {
+
+struct RayCounts {
+    std::uint64_t eye = 0;
+    std::uint64_t eyeHits = 0;
+    std::uint64_t reflection = 0;
+    std::uint64_t refraction = 0;
+    std::uint64_t totalInternal = 0;  // Refractions that turned out impossible; no ray was traced for them.
+    std::uint64_t shadow = 0;
+    std::uint64_t diffuse = 0;
+
+    [[nodiscard]] std::uint64_t traced() const { return eye + reflection + refraction + shadow + diffuse; }
+    bool operator==(const RayCounts&) const = default;
+};
+
+// Totals since the renderer was made.
+struct Statistics {
+    std::string backend;  // "vulkan" or "cpu".
+    std::string device;
+    std::string traversal;  // "compute", "hardware" or "embree".
+    RayCounts rays;
+    std::uint64_t badSamples = 0;  // NaN or infinite; each was counted as black.
+    std::uint64_t uploadedBytes = 0;
+    double buildSeconds = 0;
+    double compileSeconds = 0;
+    double traceSeconds = 0;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/texture.h"
+
+namespace raywalk {
+
+enum class LightKind { Point, Spot, Directional, Ball };
+
+// How a ball light's rays are spread: evenly over its outline, or crowded towards its centre.
+enum class BallSpread { Even, Centered };
+
+// Lights are never seen themselves. A white matte surface facing an intensity of pi shows 1.
+struct Light {
+    std::string name;
+    LightKind kind = LightKind::Point;
+    vec3 color{1};
+    float intensity = kPi;
+    vec3 position{0};
+    vec3 direction{0, -1, 0};   // The way the light travels; of any length.
+    vec3 attenuation{0, 0, 1};  // Divides by x + y d + z d^2 at distance d, where that is above 0.
+    float range = 0;            // Fades to nothing at this distance; 0 is endless.
+    float innerDegrees = 25;    // Spot: the half angle of full strength.
+    float outerDegrees = 35;    // Spot: the half angle of the edge.
+    float radius = 0.25f;       // Ball.
+    BallSpread spread = BallSpread::Even;
+    float softnessDegrees = 0;  // Directional: the angular radius of the source.
+
+    bool operator==(const Light&) const = default;
+};
+
+enum class SkyKind {
+    Color,     // color.
+    Gradient,  // color overhead, horizon, and ground below it.
+    Skyline,   // color above the skyline and ground below it.
+    Image,     // An equirectangular image, whose middle is towards +x.
+    Studio,    // A built-in room of soft boxes.
+};
+
+// What rays that hit nothing show. Up is +y.
+struct Sky {
+    SkyKind kind = SkyKind::Color;
+    vec3 color{0};
+    vec3 horizon{0.8f, 0.87f, 0.95f};
+    vec3 ground{0.3f, 0.28f, 0.25f};
+    std::vector<float> skyline;  // Sines of elevation at even steps from -z through +x, joined by straight lines.
+    std::shared_ptr<const TextureImage> image;
+    bool srgb = true;  // Of an 8-bit image.
+    float intensity = 1;
+    float rotationDegrees = 0;  // About +y.
+    float ambient = 0;          // The share of its light that the Whitted integrator adds, unshadowed, as ambient.
+
+    bool operator==(const Sky&) const = default;
+};
+
+// Blends a surface's own light towards `color`, by its distance from the eye. The sky stays clear.
+struct Fog {
+    vec3 color{0.5f};
+    float nearDistance = 0;
+    float farDistance = 100;
+    float nearAmount = 0;  // Linear between the two distances, and constant beyond them.
+    float farAmount = 1;
+    bool coversReflections = false;  // Also dims the mirrored and indirect light that the surface passes on.
+
+    bool operator==(const Fog&) const = default;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+
+#include "core/math.h"
+
+namespace raywalk {
+
+enum class Integrator { Whitted, Path };
+
+enum class Sampling {
+    Sequence,  // The first sample is the pixel's centre, and the rest fill the pixel evenly.
+    Corners,   // One ray per pixel corner; a pixel is the mean of its four.
+    Grid,      // Batches of `samples` cells: their centres first, then a random point in each.
+};
+
+enum class ToneMap { None, Reinhard, Aces, Agx, Neutral };
+enum class Transfer { Srgb, Linear };
+
+// What the picture shows.
+enum class Show { Color, Normals, Depth, Albedo, Uvs, RayCount, TraversalCost, SampleCount };
+
+struct RowRange {
+    int first = 0;
+    int last = 0;  // Inclusive.
+
+    bool operator==(const RowRange&) const = default;
+};
+
+struct RenderSettings {
+    Size size{1280, 720};
+    Integrator integrator = Integrator::Whitted;
+    int samples = 16;
+    Sampling sampling = Sampling::Sequence;
+    // If set, a pixel takes another batch of `samples` while its largest channel's variance is above this
+    // and it has fewer than adaptiveLimit samples.
+    std::optional<float> adaptiveThreshold;
+    int adaptiveLimit = 128;
+    std::uint32_t seed = 0;
+    int depth = 12;                // The eye ray is 1.
+    float minWeight = 1.0f / 512;  // Whitted rays that weigh less are dropped.
+    float fireflyClamp = 0;        // The most that indirect light adds to a path's sample; 0 is unbiased.
+    bool clampSamples = false;     // To 0..1, before they are averaged.
+    std::optional<RowRange> rows;  // The other rows stay black.
+    ToneMap toneMap = ToneMap::None;
+    float exposureStops = 0;
+    Transfer transfer = Transfer::Srgb;
+    bool denoise = false;
+    Show show = Show::Color;
+
+    bool operator==(const RenderSettings&) const = default;
+};
+
+// Diffuse rays of the Whitted integrator, spread over the hemisphere.
+struct IndirectRays {
+    int count = 0;
+    int numerator = 1;  // Each bounce sends count * numerator / denominator of them, rounded down.
+    int denominator = 2;
+    bool summed = false;  // The sum is not divided by the count.
+
+    bool operator==(const IndirectRays&) const = default;
+};
+
+// Where ray tracers disagree about light itself. All but surroundingIor concern only the Whitted integrator.
+struct Rules {
+    float surroundingIor = 1;
+    bool nestedMedia = true;  // Rays remember what they are inside. If not, every surface borders surroundingIor.
+    // A ray carries the product w of the mirror values it has met. Highlights and the next mirror are multiplied
+    // by w, and both vanish once w * mirror is 0.01 or less.
+    bool compoundingMirrors = false;
+    bool criticalAngleShowsSky = false;  // In place of total internal reflection.
+    bool shadowTintOnce = false;         // A sphere tints a shadow once, not at both crossings.
+    bool clampLocalLight = false;        // A surface's own light is capped at 1 before fog and further rays.
+    bool emittersLight = true;           // Glowing surfaces light others.
+    IndirectRays indirect;
+
+    bool operator==(const Rules&) const = default;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "image/image.h"
+
+namespace raywalk {
+
+// A decoded image, shared and never changed. Exactly one of `levels` and `light` holds pixels.
+struct TextureImage {
+    std::filesystem::path file;
+    int embeddedIndex = -1;  // Which image of `file`, where that is a model that holds its own.
+    Image8 levels;
+    ImageF light;
+};
+
+// What a map changes. Each multiplies the material's value of that name, unless it says otherwise.
+enum class MapRole {
+    Color,               // RGB; and alpha multiplies opacity.
+    Opacity,             // The alpha channel if it varies, else red.
+    Emission,            // RGB.
+    Normal,              // Tangent space: red leans to the image's right, green to its top.
+    Bump,                // Heights, in red.
+    Highlight,           // RGB; classic.
+    MetalRoughness,      // Blue and green; pbr, as are the rest.
+    Transmission,        // Red.
+    Specular,            // Alpha.
+    SpecularColor,       // RGB.
+    Clearcoat,           // Red.
+    ClearcoatRoughness,  // Green.
+    Occlusion,           // Red; dims ambient light.
+};
+
+enum class Wrap { Repeat, Mirror, Clamp };
+enum class Filter { Nearest, Bilinear, Trilinear };
+
+// (0, 0) is the image's top-left corner. A mesh's coordinates are scaled, rotated, then offset, as in glTF.
+struct TextureMap {
+    MapRole role = MapRole::Color;
+    std::shared_ptr<const TextureImage> image;
+    bool srgb = false;  // The RGB levels follow the sRGB curve.
+    Wrap wrapU = Wrap::Repeat;
+    Wrap wrapV = Wrap::Repeat;
+    Filter filter = Filter::Trilinear;
+    bool spansTexelCenters = false;  // 0 and 1 are the outer texels' centres, not their edges.
+    int uvSet = 0;                   // 0 or 1.
+    vec2 offset{0};
+    vec2 scale{1};
+    float rotationRadians = 0;
+    float strength = 1;  // Of Normal, Bump and Occlusion.
+
+    bool operator==(const TextureMap&) const = default;
+};
+
+// A ripple in space. The scene's waves bend normals, and together make the noise of the solid textures.
+struct Wave {
+    vec3 center{0};
+    float wavelength = 1;
+    float amplitude = 0.2f;
+    float damping = 1;  // Factor per half wavelength.
+    float phase = 0;    // 1 is a quarter of a period.
+
+    bool operator==(const Wave&) const = default;
+};
+
+// Solid textures: functions of the position in the world. Each names the fields of Pattern that it reads.
+enum class PatternKind {
+    None,
+    Checker,  // color in odd cells; size (0 drops an axis), offset (added to the position).
+    Edges,    // color along the vertical edges of cells; size, offset, width.
+    Brick,    // color in the mortar; size (of one brick), offset.
+    Rainbow,  // Hue by height; start, range (the height of one full turn).
+    Mottled,  // The material's colour times noise.
+    Marble,   // color, frequency, turbulence, squeeze.
+    Wood,     // color, strength, frequency, turbulence, squeeze.
+    Blend,    // color, start, range.
+    Snow,     // color, start, range, strength, threshold.
+    Ripples,  // Bends the normal; wave.
+    Pebbles,  // Bends the normal; strength, frequency.
+};
+
+struct Pattern {
+    PatternKind kind = PatternKind::None;
+    vec3 color{1};
+    vec3 size{1};
+    vec3 offset{0};
+    float width = 0.04f;
+    float frequency = 1;
+    float turbulence = 1;
+    float strength = 1;
+    int squeeze = 0;
+    float start = 0;
+    float range = 1;
+    float threshold = 1;
+    int wave = -1;  // An index into Scene::waves; -1 sums them all.
+
+    bool operator==(const Pattern&) const = default;
+};
+
+}  // namespace raywalk

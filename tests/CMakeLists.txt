@@ -1,0 +1,47 @@
+find_package(Catch2 REQUIRED)
+include(Catch)
+
+add_library(raywalk_test_support STATIC)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+target_sources(raywalk_test_support PRIVATE ${support})
+target_include_directories(raywalk_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(raywalk_test_support PUBLIC raywalk_core Catch2::Catch2WithMain)
+target_compile_definitions(raywalk_test_support PRIVATE
+    RAYWALK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" RAYWALK_BINARY_DIR="${PROJECT_BINARY_DIR}")
+raywalk_compile_options(raywalk_test_support)
+
+# Makes the program test_<folder> from that folder's sources, linked to the given libraries.
+function(raywalk_tests folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(test_${folder} ${sources})
+    target_link_libraries(test_${folder} PRIVATE raywalk_test_support ${ARGN})
+    raywalk_compile_options(test_${folder})
+    # Optimising assertions costs more compile time than it saves in running them.
+    target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " PROPERTIES LABELS ${folder} TIMEOUT 600)
+endfunction()
+
+raywalk_tests(core raywalk_core)
+
+raywalk_tests(image raywalk_image)
+
+raywalk_tests(scene raywalk_scene)
+
+raywalk_tests(formats raywalk_formats)
+
+raywalk_tests(pack raywalk_pack)
+
+raywalk_tests(render raywalk_cpu raywalk_gpu raywalk_formats)
+
+raywalk_tests(gpu raywalk_gpu raywalk_cpu raywalk_formats)
+
+raywalk_tests(navigation raywalk_navigation)
+
+raywalk_tests(viewer raywalk_viewer)
+
+raywalk_tests(terminal raywalk_terminal)
+
+raywalk_tests(cli raywalk_cli)

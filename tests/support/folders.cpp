@@ -1,0 +1,34 @@
+#include "support/folders.h"
+
+#include <random>
+
+#include "core/files.h"
+
+namespace raywalk::test {
+
+std::filesystem::path sourceFolder() {
+    return RAYWALK_SOURCE_DIR;
+}
+
+std::filesystem::path buildFolder() {
+    return RAYWALK_BINARY_DIR;
+}
+
+ScratchFolder::ScratchFolder()
+    : path_(std::filesystem::temp_directory_path() / ("raywalk-test-" + std::to_string(std::random_device{}()))) {
+    std::filesystem::create_directories(path_);
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, std::string_view content) const {
+    std::filesystem::path file = path_ / name;
+    std::filesystem::create_directories(file.parent_path());
+    writeFile(file, content);
+    return file;
+}
+
+}  // namespace raywalk::test
