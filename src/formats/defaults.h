@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/loaded_scene.h"
+
+namespace raywalk {
+
+// Places the camera so that the bounds fill the picture. Reads the picture's size and the field of view.
+void frameScene(Scene& scene);
+
+// Adds a sun, and a sky that lights the shade.
+void addDaylight(Scene& scene);
+
+// Gives the scene the camera and light that its file lacks, and clears the two wishes. Set the picture's size first.
+// `environment` is empty, or replaces the sky and the default light: "none", "studio" or an image file.
+// Throws InputError if that file is unreadable.
+void applyDefaults(LoadedScene& loaded, std::string_view environment = {});
+
+}  // namespace raywalk

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "formats/loaded_scene.h"
+
+namespace raywalk {
+
+enum class CourseOrder { Auto, Course, Readme };
+
+// Choices of the course format that nothing in a file tells.
+struct CourseOptions {
+    CourseOrder order = CourseOrder::Auto;  // Of the arguments of lights and faces.
+    bool twoSided = false;                  // Opaque triangles seen from behind turn their normal to the viewer.
+    bool shiftSeam = false;                 // Sphere textures start half a turn from +x.
+};
+
+struct LoadOptions {
+    CourseOptions course;
+    // Called on the loading thread before each file or batch of images is read. What it throws ends the load.
+    std::function<void(const std::filesystem::path&)> onFile;
+};
+
+// The file's own content; defaults.h adds what it lacks. The format follows the extension, in any letter case,
+// and the content where the extension is unknown or shared. Throws InputError.
+[[nodiscard]] LoadedScene loadScene(const std::filesystem::path& file, const LoadOptions& options = {});
+
+// The same for a file whose content is in memory. Files that it names are looked for beside `file`.
+[[nodiscard]] LoadedScene parseScene(const std::filesystem::path& file, std::string_view content,
+                                     const LoadOptions& options = {});
+
+// Of every format that opens, in lower case with the dot.
+[[nodiscard]] std::vector<std::string_view> sceneExtensions();
+
+}  // namespace raywalk

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace raywalk {
+
+// The JSON Schema of the native format.
+[[nodiscard]] std::string nativeSchema();
+
+}  // namespace raywalk

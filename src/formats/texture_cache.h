@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string_view>
+
+#include "core/error.h"
+#include "formats/loaded_scene.h"
+
+namespace raywalk {
+
+struct TextureRequest {
+    std::filesystem::path file;  // The image; or the model that holds it.
+    Location namedAt;            // For the warning.
+    int embeddedIndex = -1;
+    std::string_view embeddedBytes;  // Still encoded.
+};
+
+// Decodes each of a scene's images once. An image that is missing or unreadable gives null and one warning.
+// Past limits::kTexturePixels in all, it throws InputError before decoding.
+class TextureCache {
+public:
+    using Handle = std::shared_ptr<const TextureImage>;
+
+    // Warnings, and the files looked for, go to `report`.
+    [[nodiscard]] Handle load(const TextureRequest& request, LoadedScene& report);
+    // Decodes on all cores.
+    [[nodiscard]] std::vector<Handle> load(std::span<const TextureRequest> requests, LoadedScene& report);
+
+    // Later requests for its file get this image.
+    void adopt(const Handle& image);
+    // Null unless it was loaded or adopted.
+    [[nodiscard]] Handle find(const std::filesystem::path& file, int embeddedIndex) const;
+
+private:
+    std::map<std::pair<std::filesystem::path, int>, Handle> images_;
+    std::size_t pixels_ = 0;
+};
+
+}  // namespace raywalk

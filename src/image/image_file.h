@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "image/image.h"
+
+namespace raywalk {
+
+// Linear light from HDR and EXR; levels from PNG, JPEG, PPM, TGA, BMP and GIF.
+using AnyImage = std::variant<Image8, ImageF>;
+
+// The readers go by content, and throw an InputError that names the file.
+
+// From the header alone. Refuses a size that is past the limits, or that so few bytes cannot hold.
+[[nodiscard]] Size imageSize(std::string_view bytes, const std::filesystem::path& name);
+[[nodiscard]] AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name);
+[[nodiscard]] AnyImage readImage(const std::filesystem::path& file);
+
+enum class ImageFormat { Png, Jpeg, Ppm, Exr, Hdr };
+
+// By the extension, in any letter case. Throws an InputError that lists the known ones.
+[[nodiscard]] ImageFormat imageFormatFor(const std::filesystem::path& file);
+
+[[nodiscard]] constexpr bool holdsLight(ImageFormat format) {
+    return format == ImageFormat::Exr || format == ImageFormat::Hdr;
+}
+
+// Further channels of an EXR file. Each is empty, or as large as the picture.
+struct ExrLayers {
+    ImageF albedo;
+    ImageF normal;
+    Image<float> depth;
+};
+
+// Any format takes either kind of image, through the sRGB curve where it holds the other kind. Alpha is not stored.
+[[nodiscard]] std::string encodeImage(const Image8& levels, ImageFormat format);
+[[nodiscard]] std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers = {});
+
+// The format follows the extension. Throws as writeFile() does.
+void writeImage(const std::filesystem::path& file, const Image8& levels);
+void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers = {});
+
+// Through the sRGB curve; light outside 0..1 is clamped.
+[[nodiscard]] Image8 srgbLevels(const ImageF& light);
+[[nodiscard]] ImageF linearLight(const Image8& levels);
+
+}  // namespace raywalk
