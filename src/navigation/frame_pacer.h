@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+
+#include "render/renderer.h"
+
+namespace raywalk {
+
+enum class FrameKind {
+    Moving,    // A whole new picture, as large as the frame rate allows.
+    Refining,  // A slice of a sharper picture, or of further samples.
+    Idle,      // Nothing is left to do: wait for input.
+};
+
+struct FramePlan {
+    FrameKind kind = FrameKind::Idle;
+    bool startsShot = false;  // Call startShot() with settings.size = size first.
+    Size size;
+    Rect region;  // Of the film; then call trace(region, samples).
+    int samples = 0;
+    bool showable = false;  // After that the film is whole. If not, keep showing the last picture.
+};
+
+// Holds the frame rate by letting the picture give way. Each frame:
+//     plan = pacer.plan(settings, changed);   trace as it says, and show;   pacer.finish(traceSeconds, frameSeconds);
+class FramePacer {
+public:
+    explicit FramePacer(double targetFps = 30) { setTargetFps(targetFps); }
+
+    void setTargetFps(double fps) { targetSeconds_ = 1 / fps; }
+    [[nodiscard]] double targetSeconds() const { return targetSeconds_; }
+
+    // settings.size is the full resolution, and settings.samples where accumulation stops.
+    // `changed`: the camera, the scene or the settings differ from the last frame's.
+    [[nodiscard]] FramePlan plan(const RenderSettings& settings, bool changed);
+
+    // traceSeconds: the work that grows with the picture (tracing, filtering, reading back), without compiling or
+    // building. frameSeconds: all the work of the frame, without sleeping or waiting for the display.
+    void finish(double traceSeconds, double frameSeconds);
+
+    // The share of the full width that moving frames have.
+    [[nodiscard]] double motionScale() const;
+    // That every pixel has, at full resolution.
+    [[nodiscard]] int samples() const { return size_ == full_ ? samples_ : 0; }
+
+private:
+    [[nodiscard]] double traceBudget() const;
+    [[nodiscard]] Size sizeAt(double scale) const;
+    [[nodiscard]] double nextScale() const;
+    void resize(double traceSeconds);
+
+    double targetSeconds_ = 0;
+    double fixedSeconds_ = 0;                 // Of a frame, whatever its size.
+    std::array<double, 3> recentFixed_{};     // The median of three ignores one hiccup.
+    std::array<double, 3> recentPerPixel_{};  // Seconds, in moving frames.
+    double perPixel_ = 0;
+    double motionPixels_ = 160 * 90;
+    double slicePixels_ = 0;  // Times samples, that a refining frame can afford.
+    Size full_;
+    Size size_;
+    int samples_ = 0;
+    int nextRow_ = 0;
+    int passSamples_ = 1;
+    FramePlan last_;
+};
+
+// Does the plan's tracing, if it has any. The shot's size is replaced by the plan's.
+void traceFrame(Renderer& renderer, Shot shot, const FramePlan& plan);
+
+}  // namespace raywalk

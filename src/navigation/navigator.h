@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "cpu/scene_probe.h"
+
+namespace raywalk {
+
+// One frame's wishes, from whatever device. x is to the right and y is up.
+struct MoveInput {
+    vec3 move{0};     // Held keys or a stick, each from -1 to 1; z is forward.
+    vec2 turn{0};     // Held keys or a stick, as a share of Navigation::turnSpeed.
+    vec2 look{0};     // Radians that the mouse turned the view by. In orbit mode the eye swings round to do so.
+    vec2 pan{0};      // Picture heights that the scene was dragged by, at the distance of lookAt.
+    float wheel = 0;  // Notches: faster in fly and walk mode, closer in orbit mode.
+    float boost = 1;  // Multiplies the speed.
+};
+
+// The direction that turning keeps upright: the camera's `up`, or the world axis that it is pitched away from.
+[[nodiscard]] vec3 uprightAxis(const Camera& camera);
+
+// The scene's Navigation, with every 0 replaced by a value that suits the scene's size.
+[[nodiscard]] Navigation resolvedNavigation(const Scene& scene);
+
+// Moves a camera by flying, by orbiting its lookAt, or by walking.
+class Navigator {
+public:
+    // Call after every load or edit. The mode and the speed change only if the scene's own did.
+    void setScene(const Scene& scene);
+
+    // Returns whether the camera changed. Call it without input too: a walker may be falling.
+    bool step(Camera& camera, const MoveInput& input, float seconds);
+
+    [[nodiscard]] MoveMode mode() const { return current_.mode; }
+    void setMode(MoveMode mode) { current_.mode = mode; }
+    [[nodiscard]] float speed() const { return current_.speed; }
+    void setSpeed(float unitsPerSecond) { current_.speed = unitsPerSecond; }
+
+    // The geometry that walking collides with, for picking too. Built on first use, so flying never pays for it.
+    [[nodiscard]] const SceneProbe& probe();
+
+private:
+    void orbit(Camera& camera, const MoveInput& input, vec2 turn, float seconds) const;
+    void fly(Camera& camera, const MoveInput& input, float seconds) const;
+    void walk(Camera& camera, const MoveInput& input, float seconds);
+
+    Navigation current_;
+    std::optional<Navigation> stated_;  // As the last scene had it.
+    std::optional<Scene> unprobed_;     // A scene that the probe has not been given yet.
+    std::unique_ptr<SceneProbe> probe_;
+};
+
+}  // namespace raywalk
