@@ -1,0 +1,40 @@
+#include "core/platform.h"
+
+#include <cstdlib>
+
+namespace raywalk {
+namespace {
+
+std::filesystem::path xdgFolder(const char* variable, const char* underHome) {
+    // The XDG specification says to ignore a relative path.
+    const std::filesystem::path chosen = environmentVariable(variable).value_or("");
+    if (chosen.is_absolute()) return chosen / "raywalk";
+    const auto home = environmentVariable("HOME");
+    return home ? std::filesystem::path(*home) / underHome / "raywalk" : std::filesystem::path();
+}
+
+}  // namespace
+
+std::optional<std::string> environmentVariable(const char* name) {
+    const char* value = std::getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return value;
+}
+
+void setEnvironmentVariable(const char* name, const std::string& value) {
+    if (value.empty()) {
+        unsetenv(name);
+    } else {
+        setenv(name, value.c_str(), 1);
+    }
+}
+
+std::filesystem::path cacheFolder() {
+    return xdgFolder("XDG_CACHE_HOME", ".cache");
+}
+
+std::filesystem::path settingsFolder() {
+    return xdgFolder("XDG_CONFIG_HOME", ".config");
+}
+
+}  // namespace raywalk

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+// Everything that differs between operating systems.
+namespace raywalk {
+
+// Nothing if the variable is unset or empty.
+[[nodiscard]] std::optional<std::string> environmentVariable(const char* name);
+// An empty value removes it. Call this before starting threads that read the environment.
+void setEnvironmentVariable(const char* name, const std::string& value);
+
+// raywalk's own XDG folders, which may not exist yet. Empty if the user has no home.
+[[nodiscard]] std::filesystem::path cacheFolder();
+[[nodiscard]] std::filesystem::path settingsFolder();
+
+}  // namespace raywalk

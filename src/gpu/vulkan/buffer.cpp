@@ -1,0 +1,95 @@
+#include "gpu/vulkan/buffer.h"
+
+#include <algorithm>
+
+#include "gpu/vulkan/commands.h"
+
+namespace raywalk {
+namespace {
+
+constexpr VkDeviceSize kSmallestBuffer = 16;  // One texel of the widest format.
+constexpr std::size_t kStagingBytes = std::size_t(32) << 20;
+constexpr std::size_t kInlineUpdateBytes = 65536;  // The most that vkCmdUpdateBuffer takes.
+
+void copyBetween(Commands& commands, const Buffer& from, const Buffer& to, const VkBufferCopy& range) {
+    commands.run([&](VkCommandBuffer recording) { vkCmdCopyBuffer(recording, from.handle(), to.handle(), 1, &range); });
+}
+
+}  // namespace
+
+Buffer::Buffer(Device& device, VkDeviceSize bytes, VkBufferUsageFlags usage, Memory memory, const std::string& name)
+    : device_(&device), size_(std::max(bytes, kSmallestBuffer)) {
+    requireRoom(device, size_, name);
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .size = size_,
+                                  .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    buffer_ = device.make(vkCreateBuffer, vkDestroyBuffer, info, "make a buffer for " + name);
+    device.setName(VK_OBJECT_TYPE_BUFFER, handle(), name);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device.handle(), handle(), &needs);
+    Allocation allocation =
+        allocateMemory(device, needs, memory, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0, name);
+    memory_ = std::move(allocation.memory);
+    checkVulkan(vkBindBufferMemory(device.handle(), handle(), memory_.get(), 0), "bind a buffer's memory");
+    if (!allocation.mappable) return;
+    void* start = nullptr;
+    checkVulkan(vkMapMemory(device.handle(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &start), "map " + name);
+    mapped_ = static_cast<std::byte*>(start);
+}
+
+VkDeviceAddress Buffer::address() const {
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = handle()};
+    return device_->function<PFN_vkGetBufferDeviceAddress>("vkGetBufferDeviceAddress")(device_->handle(), &info);
+}
+
+void Buffer::upload(std::span<const std::byte> bytes, VkDeviceSize offset) {
+    requireRange(offset, bytes.size());
+    if (bytes.empty()) return;
+    if (mapped_) {
+        std::copy(bytes.begin(), bytes.end(), mapped_ + offset);
+        return;
+    }
+    Commands commands(*device_, "upload");
+    if (bytes.size() <= kInlineUpdateBytes && bytes.size() % 4 == 0 && offset % 4 == 0) {
+        // Edits are small, and this spares them an allocation.
+        commands.run([&](VkCommandBuffer to) { vkCmdUpdateBuffer(to, handle(), offset, bytes.size(), bytes.data()); });
+        return;
+    }
+    Buffer staging(*device_, std::min(bytes.size(), kStagingBytes), 0, Memory::Upload, "an upload");
+    for (std::size_t done = 0; done < bytes.size(); done += kStagingBytes) {
+        const auto piece = bytes.subspan(done, std::min(bytes.size() - done, kStagingBytes));
+        staging.upload(piece);
+        copyBetween(commands, staging, *this, {0, offset + done, piece.size()});
+    }
+}
+
+void Buffer::download(std::span<std::byte> bytes, VkDeviceSize offset) const {
+    requireRange(offset, bytes.size());
+    if (bytes.empty()) return;
+    if (mapped_) {
+        std::copy_n(mapped_ + offset, bytes.size(), bytes.begin());
+        return;
+    }
+    Commands commands(*device_, "download");
+    const Buffer staging(*device_, std::min(bytes.size(), kStagingBytes), 0, Memory::Readback, "a download");
+    for (std::size_t done = 0; done < bytes.size(); done += kStagingBytes) {
+        const auto piece = bytes.subspan(done, std::min(bytes.size() - done, kStagingBytes));
+        copyBetween(commands, *this, staging, {offset + done, 0, piece.size()});
+        staging.download(piece);
+    }
+}
+
+Owned<VkBufferView> Buffer::texelView(VkFormat format, VkDeviceSize offset, VkDeviceSize bytes) const {
+    const VkBufferViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                      .buffer = handle(),
+                                      .format = format,
+                                      .offset = offset,
+                                      .range = bytes};
+    return device_->make(vkCreateBufferView, vkDestroyBufferView, info, "make a texel view");
+}
+
+void Buffer::requireRange(VkDeviceSize offset, VkDeviceSize bytes) const {
+    if (offset > size_ || bytes > size_ - offset) throw std::out_of_range("a transfer runs past its buffer's end");
+}
+
+}  // namespace raywalk

@@ -1,0 +1,108 @@
+#include "gpu/vulkan/pipeline.h"
+
+#include <algorithm>
+
+namespace raywalk {
+
+DescriptorSet::DescriptorSet(const Device& device, std::vector<Binding> bindings, std::uint32_t pushConstantBytes,
+                             VkShaderStageFlags stages)
+    : device_(device.handle()), bindings_(std::move(bindings)), constants_{stages, 0, pushConstantBytes} {
+    std::vector<VkDescriptorSetLayoutBinding> slots;
+    std::vector<VkDescriptorPoolSize> sizes;
+    for (const Binding& binding : bindings_) {
+        slots.push_back({binding.number, binding.type, binding.count, stages});
+        sizes.push_back({binding.type, binding.count});
+    }
+    const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                              .bindingCount = std::uint32_t(slots.size()),
+                                              .pBindings = slots.data()};
+    setLayout_ = device.make(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set, "lay out descriptors");
+    const VkPipelineLayoutCreateInfo pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                              .setLayoutCount = 1,
+                                              .pSetLayouts = setLayout_.pointer(),
+                                              .pushConstantRangeCount = pushConstantBytes > 0 ? 1u : 0u,
+                                              .pPushConstantRanges = &constants_};
+    pipelineLayout_ = device.make(vkCreatePipelineLayout, vkDestroyPipelineLayout, pipeline, "lay out a pipeline");
+    const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                          .maxSets = 1,
+                                          .poolSizeCount = std::uint32_t(sizes.size()),
+                                          .pPoolSizes = sizes.data()};
+    pool_ = device.make(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "make a descriptor pool");
+    const VkDescriptorSetAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                 .descriptorPool = pool_.get(),
+                                                 .descriptorSetCount = 1,
+                                                 .pSetLayouts = setLayout_.pointer()};
+    checkVulkan(vkAllocateDescriptorSets(device_, &allocation, &set_), "make a descriptor set");
+}
+
+void DescriptorSet::setBuffer(std::uint32_t binding, VkBuffer buffer, std::uint32_t element, VkDeviceSize offset,
+                              VkDeviceSize bytes) {
+    const VkDescriptorBufferInfo info{buffer, offset, bytes};
+    write(binding, element, {.pBufferInfo = &info});
+}
+
+void DescriptorSet::setTexels(std::uint32_t binding, VkBufferView view, std::uint32_t element) {
+    write(binding, element, {.pTexelBufferView = &view});
+}
+
+void DescriptorSet::setImage(std::uint32_t binding, VkImageView view, std::uint32_t element, VkSampler sampler) {
+    const VkDescriptorImageInfo info{sampler, view, VK_IMAGE_LAYOUT_GENERAL};
+    write(binding, element, {.pImageInfo = &info});
+}
+
+void DescriptorSet::setAccelerationStructure(std::uint32_t binding, VkAccelerationStructureKHR structure) {
+    const VkWriteDescriptorSetAccelerationStructureKHR info{
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR,
+        .accelerationStructureCount = 1,
+        .pAccelerationStructures = &structure};
+    write(binding, 0, {.pNext = &info});
+}
+
+void DescriptorSet::write(std::uint32_t binding, std::uint32_t element, VkWriteDescriptorSet content) {
+    const auto found = std::ranges::find(bindings_, binding, &Binding::number);
+    if (found == bindings_.end() || element >= found->count) throw std::out_of_range("no such descriptor binding");
+    content.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+    content.dstSet = set_;
+    content.dstBinding = binding;
+    content.dstArrayElement = element;
+    content.descriptorCount = 1;
+    content.descriptorType = found->type;
+    vkUpdateDescriptorSets(device_, 1, &content, 0, nullptr);
+}
+
+void DescriptorSet::bind(VkCommandBuffer commands, VkPipelineBindPoint point, const void* constants) const {
+    vkCmdBindDescriptorSets(commands, point, layout(), 0, 1, &set_, 0, nullptr);
+    if (constants_.size > 0)
+        vkCmdPushConstants(commands, layout(), constants_.stageFlags, 0, constants_.size, constants);
+}
+
+Owned<VkShaderModule> makeShaderModule(const Device& device, std::span<const std::uint32_t> spirv) {
+    const VkShaderModuleCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = spirv.size_bytes(), .pCode = spirv.data()};
+    return device.make(vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
+}
+
+ComputePipeline::ComputePipeline(const Device& device, const DescriptorSet& set, std::span<const std::uint32_t> spirv,
+                                 const std::string& name) {
+    const Owned<VkShaderModule> shader = makeShaderModule(device, spirv);
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                     .module = shader.get(),
+                                                     .pName = "main"},
+                                           .layout = set.layout()};
+    VkPipeline made = VK_NULL_HANDLE;
+    checkVulkan(vkCreateComputePipelines(device.handle(), device.pipelineCache(), 1, &info, nullptr, &made),
+                "compile " + name);
+    pipeline_ = {device.handle(), made, vkDestroyPipeline};
+    device.setName(VK_OBJECT_TYPE_PIPELINE, made, name);
+}
+
+void ComputePipeline::dispatch(VkCommandBuffer commands, const DescriptorSet& set, const void* constants,
+                               std::uint32_t groupsX, std::uint32_t groupsY, std::uint32_t groupsZ) const {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
+    set.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, constants);
+    vkCmdDispatch(commands, groupsX, groupsY, groupsZ);
+}
+
+}  // namespace raywalk
