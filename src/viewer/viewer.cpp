@@ -8,7 +8,7 @@ bool displayAvailable() {
     return false;
 }
 
-ViewerResult runViewer(const ViewerOptions&) {
+SessionReport runViewer(const ViewerOptions&) {
     throw DeviceError("this build has no window yet");
 }
 

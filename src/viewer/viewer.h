@@ -5,6 +5,7 @@
 
 #include "formats/loaded_scene.h"
 #include "gpu/gpu_renderer.h"
+#include "navigation/session_report.h"
 
 namespace raywalk {
 
@@ -15,7 +16,9 @@ struct ViewerOptions {
     std::filesystem::path scene;
     // Reads a file into a scene that is ready to draw, with a camera and lights. It runs on a worker thread: for
     // `scene`, for each reload, and for each file that the user opens. Throws InputError.
-    std::function<LoadedScene(const std::filesystem::path&)> load;
+    // `onFile` is for LoadOptions::onFile: it shows progress, and throws to cancel.
+    using FileCallback = std::function<void(const std::filesystem::path&)>;
+    std::function<LoadedScene(const std::filesystem::path& file, const FileCallback& onFile)> load;
     std::optional<Size> windowSize;  // Otherwise a size that suits the screen.
     ViewerBackend backend = ViewerBackend::Auto;
     std::string device;  // Also shows the window when the CPU traces.
@@ -23,19 +26,11 @@ struct ViewerOptions {
     float targetFps = 30;
 };
 
-struct ViewerResult {
-    Statistics statistics;
-    double loadSeconds = 0;
-    int samples = 0;                        // Of each pixel of the last picture.
-    std::vector<double> frameMilliseconds;  // Of each frame shown while the camera moved.
-    Camera camera;
-};
-
 // Whether a window could be opened.
 [[nodiscard]] bool displayAvailable();
 
 // Returns when the window is closed. Throws InputError if the first scene cannot be read, and DeviceError if there
 // is no display or no usable device.
-ViewerResult runViewer(const ViewerOptions& options);
+SessionReport runViewer(const ViewerOptions& options);
 
 }  // namespace raywalk
