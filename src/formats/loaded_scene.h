@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,8 @@ struct LoadedScene {
     std::vector<std::filesystem::path> files;  // Every file read or looked for, for reloading.
     bool wantsCamera = false;                  // The file has none, so one should frame the bounds.
     bool wantsLight = false;                   // The file says nothing of light, so it should get a sun and sky.
+    // Set where the format's own count of triangles is not the scene's: it leaves out included models.
+    std::optional<std::size_t> ownTriangles;
 };
 
 }  // namespace raywalk
