@@ -14,11 +14,14 @@ inline constexpr int kIndirectRays = 255;
 inline constexpr std::size_t kPrimitives = 40'000'000;  // Stored triangles and shapes.
 inline constexpr std::size_t kInstances = 2'000'000;    // After expansion.
 inline constexpr std::size_t kLights = 65'535;
+inline constexpr std::size_t kMaterials = 1'000'000;
 inline constexpr std::size_t kWaves = 1'024;
 inline constexpr int kTextureSide = 16'384;
 inline constexpr std::size_t kTexturePixels = std::size_t(1) << 29;  // Decoded, in one scene.
 inline constexpr int kNesting = 256;
 inline constexpr int kIncludeDepth = 16;
+inline constexpr std::size_t kExpandedBytes = std::size_t(384) << 20;  // Objects and materials that includes copy.
+inline constexpr std::size_t kJsonValues = 32'000'000;
 inline constexpr float kCoordinate = 1e12f;  // Products of three must stay finite in 32-bit floats.
 
 }  // namespace raywalk::limits

@@ -18,7 +18,7 @@ struct CourseOptions {
 
 struct LoadOptions {
     CourseOptions course;
-    // Called on the loading thread before each file or batch of images is read. What it throws ends the load.
+    // Called on the loading thread before each scene or model file is read. What it throws ends the load.
     std::function<void(const std::filesystem::path&)> onFile;
 };
 

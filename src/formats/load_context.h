@@ -20,12 +20,16 @@ public:
     [[nodiscard]] const LoadedScene& include(const std::filesystem::path& file, const Location& namedAt,
                                              LoadedScene& report);
 
+    // Counts memory that is taken by copying, which a file's length does not bound. Throws past the limit.
+    void countCopy(std::size_t bytes, const Location& where);
+
     const LoadOptions options;
     TextureCache textures;
 
 private:
     std::vector<std::filesystem::path> openFiles_;
     std::map<std::filesystem::path, LoadedScene> included_;
+    std::size_t copiedBytes_ = 0;
 };
 
 // Every format has one. It need not fill in `format`, nor list `file` itself in `files`.
@@ -41,8 +45,6 @@ public:
     // Adds the file's materials to the scene, the first time. Throws InputError if it is no model.
     [[nodiscard]] ModelUse withMaterials(const std::filesystem::path& file, const Location& namedAt);
     [[nodiscard]] std::shared_ptr<const Model> geometry(const std::filesystem::path& file, const Location& namedAt);
-    // The names of its slots' materials.
-    [[nodiscard]] std::vector<std::string> slotNames(const std::filesystem::path& file, const Location& namedAt);
 
 private:
     const LoadedScene& source(const std::filesystem::path& file, const Location& namedAt);

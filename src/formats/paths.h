@@ -5,6 +5,8 @@
 
 namespace raywalk {
 
+[[nodiscard]] bool fileExists(const std::filesystem::path& file);
+
 // The file that `name`, written in a scene file, means in `folder`. Names come from Windows too, so if there is no
 // such file, backslashes count as slashes and letter case is ignored. Where none is found, the path as written.
 [[nodiscard]] std::filesystem::path findFile(const std::filesystem::path& folder, std::string_view name);

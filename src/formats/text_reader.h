@@ -50,6 +50,7 @@ public:
     [[nodiscard]] std::int64_t toInteger(std::string_view text, std::string_view what) const;
 
     [[nodiscard]] std::size_t lineNumber() const { return lineNumber_; }
+    void setLineNumber(std::size_t line) { lineNumber_ = line; }  // For content that starts within a file.
     [[nodiscard]] Location where() const { return {file_, lineNumber_}; }
     [[noreturn]] void fail(std::string_view message) const;
     [[noreturn]] void failExpecting(std::string_view what, std::string_view found) const;

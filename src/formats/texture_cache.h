@@ -6,8 +6,12 @@
 
 #include "core/error.h"
 #include "formats/loaded_scene.h"
+#include "image/image_file.h"
 
 namespace raywalk {
+
+[[nodiscard]] std::shared_ptr<const TextureImage> makeTexture(AnyImage image, const std::filesystem::path& file,
+                                                              int embeddedIndex = -1);
 
 struct TextureRequest {
     std::filesystem::path file;  // The image; or the model that holds it.
@@ -27,6 +31,8 @@ public:
     // Decodes on all cores.
     [[nodiscard]] std::vector<Handle> load(std::span<const TextureRequest> requests, LoadedScene& report);
 
+    // Counts the pixels of an image that a loader is about to make itself.
+    void count(std::size_t pixels, const Location& where);
     // Later requests for its file get this image.
     void adopt(const Handle& image);
     // Null unless it was loaded or adopted.

@@ -1,0 +1,73 @@
+#include "formats/defaults.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/texture_cache.h"
+
+namespace raywalk {
+namespace {
+
+Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
+    if (environment == "none") return {};
+    if (environment == "studio") return {.kind = SkyKind::Studio, .ambient = 1};
+    const std::filesystem::path& file = loaded.files.emplace_back(environment);
+    return {.kind = SkyKind::Image, .image = makeTexture(readImage(file), file), .ambient = 1};
+}
+
+}  // namespace
+
+void frameScene(Scene& scene) {
+    const Aabb bounds = sceneBounds(scene);
+    if (bounds.empty()) return;
+    const vec3 extent = bounds.extent();
+    // A three-quarter view, which turns towards the broad side of a flat model.
+    vec3 toEye(0.42f, 0.3f, 0.86f);
+    if (extent.y < 0.1f * std::min(extent.x, extent.z)) toEye.y = 0.9f;
+    if (extent.x < 0.1f * std::min(extent.y, extent.z)) std::swap(toEye.x, toEye.z);
+    toEye = glm::normalize(toEye);
+
+    Camera& camera = scene.camera;
+    camera.eye = toEye;
+    camera.lookAt = vec3(0);
+    camera.up = {0, 1, 0};
+    const CameraAxes axes = cameraAxes(camera);
+    const Window window = cameraWindow(camera, scene.settings.size);
+    constexpr float kFill = 0.92f;
+    float distance = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+        const vec3 offset = extent * (vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f);
+        const float reach = std::max(std::abs(glm::dot(offset, axes.right)) / window.right,
+                                     std::abs(glm::dot(offset, axes.up)) / window.top);
+        distance = std::max(distance, glm::dot(offset, toEye) + reach / kFill);
+    }
+    camera.focusDistance = distance > 0 ? distance : 1;
+    camera.lookAt = bounds.center();
+    camera.eye = camera.lookAt + toEye * camera.focusDistance;
+}
+
+void addDaylight(Scene& scene) {
+    // High enough to reach the floor of a courtyard, and from the left of the framed view, which shows form.
+    scene.lights.push_back({.name = "sun",
+                            .kind = LightKind::Directional,
+                            .color = {1, 0.95f, 0.86f},
+                            .intensity = 2.7f,
+                            .direction = {0.42f, -1, -0.2f}});
+    scene.sky = {.kind = SkyKind::Gradient,
+                 .color = {0.28f, 0.42f, 0.7f},
+                 .horizon = {0.66f, 0.7f, 0.75f},
+                 .ground = {0.3f, 0.28f, 0.26f},
+                 .ambient = 0.65f};
+}
+
+void applyDefaults(LoadedScene& loaded, std::string_view environment) {
+    if (!environment.empty()) {
+        loaded.scene.sky = environmentSky(environment, loaded);
+    } else if (loaded.wantsLight) {
+        addDaylight(loaded.scene);
+    }
+    if (loaded.wantsCamera) frameScene(loaded.scene);
+    loaded.wantsCamera = loaded.wantsLight = false;
+}
+
+}  // namespace raywalk

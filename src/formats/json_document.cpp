@@ -1,0 +1,262 @@
+#include "formats/json_document.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include <fmt/core.h>
+#include <json/reader.h>
+#include <json/value.h>
+
+#include "core/limits.h"
+#include "core/text.h"
+#include "formats/text_reader.h"
+
+namespace raywalk {
+
+struct JsonDocument::State {
+    std::filesystem::path file;
+    std::string_view text;
+    Json::Value root;
+    std::vector<std::size_t> lineStarts;
+    std::set<std::string> unknownKeys;
+
+    [[nodiscard]] Location locate(std::size_t offset) const {
+        return {file, std::size_t(std::ranges::upper_bound(lineStarts, offset) - lineStarts.begin())};
+    }
+
+    [[nodiscard]] std::string_view source(const Json::Value& value) const {
+        if (text.empty()) return {};
+        return text.substr(value.getOffsetStart(), value.getOffsetLimit() - value.getOffsetStart());
+    }
+
+    void findLines() {
+        lineStarts.push_back(0);
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            if (text[at] == '\n' || (text[at] == '\r' && text.substr(at, 2) != "\r\n")) lineStarts.push_back(at + 1);
+        }
+    }
+
+    // jsoncpp has no limit on the count of values, and gives no line when it meets its limit on depth.
+    void checkLimits() const {
+        int depth = 0;
+        std::size_t values = 0;
+        for (std::size_t at = 0; at < text.size(); ++at) {
+            const char letter = text[at];
+            if (letter == '"') {
+                for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
+            } else if (letter == '/') {
+                const bool block = text.substr(at, 2) == "/*";
+                at = std::min(block ? text.find("*/", at + 2) : text.find_first_of("\r\n", at), text.size());
+                at += block ? 1 : 0;
+            } else if (letter == ']' || letter == '}') {
+                --depth;
+            } else if (letter == '[' || letter == '{' || letter == ',') {
+                if (letter != ',' && ++depth > limits::kNesting) {
+                    throw InputError(locate(at), fmt::format("brackets nest more than {} deep", limits::kNesting));
+                }
+                if (++values > limits::kJsonValues) {
+                    throw InputError(locate(at), fmt::format("has more than {} values", limits::kJsonValues));
+                }
+            }
+        }
+    }
+
+    // jsoncpp reports "* Line 3, Column 7\n  Missing ',' or '}' in object declaration\n".
+    [[noreturn]] void failSyntax(std::string_view report) const {
+        Location where{file};
+        const std::string_view place = report.substr(std::min(report.find_first_of("0123456789"), report.size()));
+        std::from_chars(place.data(), place.data() + place.size(), where.line);
+        TextReader lines(report, file);
+        lines.nextLine();
+        lines.nextLine();
+        std::string cause(lines.rest().substr(0, 200));
+        std::ranges::replace_if(cause, [](char letter) { return std::uint8_t(letter) < ' '; }, '?');
+        throw InputError(where, "is not valid JSON: " + cause);
+    }
+};
+
+JsonDocument::JsonDocument(std::filesystem::path file, std::string_view text) : state_(std::make_unique<State>()) {
+    state_->text = plainText(text, file);
+    state_->file = std::move(file);
+    state_->findLines();
+    state_->checkLimits();
+    Json::CharReaderBuilder builder;
+    builder["collectComments"] = false;
+    builder["rejectDupKeys"] = true;
+    builder["failIfExtra"] = true;
+    builder["skipBom"] = false;
+    const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());
+    const char* const begin = state_->text.data();
+    std::string report;
+    try {
+        if (!reader->parse(begin, begin + state_->text.size(), &state_->root, &report)) state_->failSyntax(report);
+    } catch (const Json::Exception& failure) {
+        throw InputError({state_->file}, fmt::format("is not valid JSON: {}", failure.what()));
+    }
+}
+
+JsonDocument::JsonDocument(std::filesystem::path name, Json::Value&& root) : state_(std::make_unique<State>()) {
+    state_->file = std::move(name);
+    state_->root = std::move(root);
+}
+
+JsonDocument::~JsonDocument() = default;
+
+JsonNode JsonDocument::root() const {
+    return {*this, state_->root, {}};
+}
+
+const Json::Value& JsonDocument::rootValue() const {
+    return state_->root;
+}
+
+bool JsonNode::isNull() const {
+    return value_->isNull();
+}
+
+bool JsonNode::isNumber() const {
+    return value_->isNumeric();
+}
+
+bool JsonNode::isText() const {
+    return value_->isString();
+}
+
+bool JsonNode::isList() const {
+    return value_->isArray();
+}
+
+bool JsonNode::isObject() const {
+    return value_->isObject();
+}
+
+bool JsonNode::boolean() const {
+    if (!value_->isBool()) expected("true or false");
+    return value_->asBool();
+}
+
+float JsonNode::number() const {
+    if (!isNumber()) expected("a number");
+    // jsoncpp reads by the global locale, and takes a lone minus sign for 0.
+    const std::string_view source = document_->state_->source(*value_);
+    const std::optional<double> value = source.empty() ? value_->asDouble() : parseNumber(source);
+    if (!value || !std::isfinite(float(*value))) expected("a number that fits in 32 bits");
+    return float(*value);
+}
+
+std::int64_t JsonNode::integer(std::int64_t least, std::int64_t most) const {
+    const std::string_view source = document_->state_->source(*value_);
+    std::optional<std::int64_t> value = parseInteger(source);
+    if (source.empty() && value_->isInt64()) value = value_->asInt64();
+    if (!value || *value < least || *value > most) expected(fmt::format("a whole number from {} to {}", least, most));
+    return *value;
+}
+
+std::string_view JsonNode::text() const {
+    if (!isText()) expected("text in quotes");
+    const char* begin = nullptr;
+    const char* end = nullptr;
+    value_->getString(&begin, &end);
+    return {begin, end};
+}
+
+void JsonNode::numbers(std::span<float> into) const {
+    if (!isList() || value_->size() != into.size()) expected(fmt::format("a list of {} numbers", into.size()));
+    auto next = into.begin();
+    for (const Json::Value& item : *value_) *next++ = JsonNode(*document_, item, name_).number();
+}
+
+vec3 JsonNode::vector() const {
+    vec3 result;
+    numbers({&result.x, 3});
+    return result;
+}
+
+std::vector<JsonNode> JsonNode::items() const {
+    if (!isList()) expected("a list in [ ]");
+    std::vector<JsonNode> nodes;
+    nodes.reserve(value_->size());
+    for (const Json::Value& item : *value_) nodes.emplace_back(*document_, item, name_);
+    return nodes;
+}
+
+std::vector<JsonNode> JsonNode::members() const {
+    if (!isObject()) expected("an object in { }");
+    std::vector<JsonNode> nodes;
+    nodes.reserve(value_->size());
+    for (auto member = value_->begin(); member != value_->end(); ++member) {
+        const char* end = nullptr;
+        const char* const begin = member.memberName(&end);
+        nodes.emplace_back(*document_, *member, std::string_view(begin, end));
+    }
+    std::ranges::stable_sort(nodes, {}, [](const JsonNode& node) { return node.value_->getOffsetStart(); });
+    return nodes;
+}
+
+std::optional<JsonNode> JsonNode::find(std::string_view key) const {
+    if (!isObject()) expected("an object in { }");
+    const Json::Value* const member = value_->find(key.data(), key.data() + key.size());
+    if (member == nullptr) return std::nullopt;
+    return JsonNode(*document_, *member, key);
+}
+
+JsonNode JsonNode::at(std::string_view key) const {
+    const std::optional<JsonNode> member = find(key);
+    if (!member) fail(fmt::format("the key \"{}\" is missing", key));
+    return *member;
+}
+
+void JsonNode::warnOfUnknownKeys(std::span<const std::string_view> known, std::vector<std::string>& warnings) const {
+    for (const JsonNode& member : members()) {
+        if (std::ranges::find(known, member.name_) != known.end()) continue;
+        if (!document_->state_->unknownKeys.emplace(member.name_).second) continue;
+        warnings.push_back(located(member.where(), fmt::format("unknown key {}; the nearest known one is \"{}\"",
+                                                               quote(member.name_), nearestWord(member.name_, known))));
+    }
+}
+
+Location JsonNode::where() const {
+    return document_->state_->locate(std::size_t(value_->getOffsetStart()));
+}
+
+void JsonNode::fail(std::string_view message) const {
+    throw InputError(where(), message);
+}
+
+void JsonNode::expected(std::string_view what) const {
+    std::string found(document_->state_->source(*value_).substr(0, 40));
+    if (isList()) {
+        found = fmt::format("a list of {}", value_->size());
+    } else if (isObject()) {
+        found = "an object";
+    } else if (isText()) {
+        found = quote(text());
+    } else if (found.empty()) {
+        found = isNumber() ? fmt::format("{:g}", value_->asDouble()) : isNull() ? "null" : value_->asString();
+    }
+    fail(fmt::format("{} is {}; expected {}", name_.empty() ? "the value" : quote(name_), found, what));
+}
+
+std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known) {
+    constexpr std::size_t kLongestWord = 64;
+    const std::string wanted = lowerCase(word.substr(0, kLongestWord));
+    const auto edits = [&](std::string_view candidate) {
+        std::vector<std::size_t> row(wanted.size() + 1);
+        std::iota(row.begin(), row.end(), 0);
+        for (const char letter : candidate.substr(0, kLongestWord)) {
+            std::size_t diagonal = row[0]++;
+            for (std::size_t column = 1; column < row.size(); ++column) {
+                const std::size_t replaced = diagonal + (wanted[column - 1] == letter ? 0 : 1);
+                diagonal = row[column];
+                row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+            }
+        }
+        return row.back();
+    };
+    return std::ranges::min(known, {}, edits);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,62 @@
+#include "formats/load.h"
+
+#include <algorithm>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "formats/format_table.h"
+#include "formats/obj/obj.h"
+
+namespace raywalk {
+namespace {
+
+// Formats with a sure signature come first.
+constexpr std::array kFormats{
+    SceneFormat{"obj", {".obj"}, looksLikeObj, loadObj, true},
+};
+
+}  // namespace
+
+const SceneFormat& formatOf(const std::filesystem::path& file, std::string_view content) {
+    const std::string extension = lowerCase(file.extension().string());
+    const auto claims = [&](const SceneFormat& format) {
+        return !extension.empty() && std::ranges::count(format.extensions, extension) > 0;
+    };
+    const auto claimants = std::ranges::count_if(kFormats, claims);
+    if (claimants != 1) {
+        for (const SceneFormat& format : kFormats) {
+            if ((claimants == 0 || claims(format)) && format.recognises(content)) return format;
+        }
+    }
+    // Its loader can say best what is wrong with the content.
+    if (claimants > 0) return *std::ranges::find_if(kFormats, claims);
+    std::string known;
+    for (const std::string_view name : sceneExtensions()) known.append(" ").append(name);
+    throw InputError({file}, "is in no known scene format; expected one of" + known);
+}
+
+bool isModelFormat(std::string_view name) {
+    return std::ranges::any_of(kFormats,
+                               [&](const SceneFormat& format) { return format.name == name && format.isModel; });
+}
+
+LoadedScene loadScene(const std::filesystem::path& file, const LoadOptions& options) {
+    if (options.onFile) options.onFile(file);
+    return parseScene(file, readFile(file), options);
+}
+
+LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
+    return LoadContext(options).parse(file, content);
+}
+
+std::vector<std::string_view> sceneExtensions() {
+    std::vector<std::string_view> extensions;
+    for (const SceneFormat& format : kFormats) {
+        for (const std::string_view extension : format.extensions) {
+            if (!extension.empty() && std::ranges::count(extensions, extension) == 0) extensions.push_back(extension);
+        }
+    }
+    return extensions;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,105 @@
+#include "formats/load_context.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/files.h"
+#include "core/limits.h"
+#include "formats/format_table.h"
+#include "formats/paths.h"
+#include "formats/text_reader.h"
+
+namespace raywalk {
+namespace {
+
+template <typename Item>
+void moveItems(std::vector<Item>& from, std::vector<Item>& to) {
+    std::ranges::move(from, std::back_inserter(to));
+    from.clear();
+}
+
+const ModelUse* wholeModel(const Scene& scene) {
+    return scene.objects.size() == 1 ? std::get_if<ModelUse>(&scene.objects[0].shape) : nullptr;
+}
+
+}  // namespace
+
+LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_view content) {
+    const SceneFormat& format = formatOf(file, content);
+    openFiles_.push_back(fileIdentity(file));
+    struct Closer {
+        std::vector<std::filesystem::path>& files;
+        ~Closer() { files.pop_back(); }
+    } const closer{openFiles_};
+    LoadedScene loaded = format.load(file, content, *this);
+    loaded.format = format.name;
+    std::erase(loaded.files, file);
+    loaded.files.insert(loaded.files.begin(), file);
+    return loaded;
+}
+
+const LoadedScene& LoadContext::include(const std::filesystem::path& file, const Location& namedAt,
+                                        LoadedScene& report) {
+    const std::filesystem::path identity = fileIdentity(file);
+    if (const auto known = included_.find(identity); known != included_.end()) return known->second;
+    if (std::ranges::find(openFiles_, identity) != openFiles_.end()) {
+        throw InputError(namedAt, fmt::format("{} includes itself", quote(file.filename().string())));
+    }
+    if (openFiles_.size() > limits::kIncludeDepth) {
+        throw InputError(namedAt, fmt::format("files include each other more than {} deep", limits::kIncludeDepth));
+    }
+    if (options.onFile) options.onFile(file);
+    std::string content;
+    try {
+        content = readFile(file);
+    } catch (const InputError& error) {
+        throw InputError(namedAt, error.what());
+    }
+    LoadedScene& loaded = included_.emplace(identity, parse(file, content)).first->second;
+    moveItems(loaded.warnings, report.warnings);
+    moveItems(loaded.notes, report.notes);
+    moveItems(loaded.files, report.files);
+    return loaded;
+}
+
+void LoadContext::countCopy(std::size_t bytes, const Location& where) {
+    copiedBytes_ += bytes;
+    if (copiedBytes_ > limits::kExpandedBytes) {
+        throw InputError(where, fmt::format("includes and shared models expand to more than the limit of {} MiB",
+                                            limits::kExpandedBytes >> 20));
+    }
+}
+
+const LoadedScene& ModelIncluder::source(const std::filesystem::path& file, const Location& namedAt) {
+    const LoadedScene*& known = sources_[file];
+    if (known != nullptr) return *known;
+    const LoadedScene& loaded = context_.include(file, namedAt, into_);
+    if (!isModelFormat(loaded.format) || wholeModel(loaded.scene) == nullptr) {
+        throw InputError(namedAt, fmt::format("{} holds no model; expected OBJ, glTF, PLY or STL with triangles",
+                                              quote(file.filename().string())));
+    }
+    known = &loaded;
+    return loaded;
+}
+
+ModelUse ModelIncluder::withMaterials(const std::filesystem::path& file, const Location& namedAt) {
+    const LoadedScene& loaded = source(file, namedAt);
+    const auto [entry, isNew] = uses_.try_emplace(&loaded, *wholeModel(loaded.scene));
+    ModelUse& use = entry->second;
+    if (isNew) {
+        context_.countCopy(loaded.scene.materials.size() * sizeof(Material), namedAt);
+        std::vector<Material>& materials = into_.scene.materials;
+        if (use.materials.empty()) use.materials.assign(use.model->slotCount, loaded.scene.objects[0].material);
+        for (std::uint32_t& material : use.materials) material += std::uint32_t(materials.size());
+        materials.insert(materials.end(), loaded.scene.materials.begin(), loaded.scene.materials.end());
+    }
+    context_.countCopy(use.materials.size() * sizeof(std::uint32_t), namedAt);
+    return use;
+}
+
+std::shared_ptr<const Model> ModelIncluder::geometry(const std::filesystem::path& file, const Location& namedAt) {
+    return wholeModel(source(file, namedAt).scene)->model;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,282 @@
+// Three passes over the pieces of a file: count, read vertices, read faces. The counts give every piece its place
+// in the final arrays, so nothing is copied, and limits are checked before memory is taken.
+#include "formats/obj/geometry.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "formats/obj/statements.h"
+#include "formats/triangulate.h"
+
+namespace raywalk::obj {
+namespace {
+
+enum Element { kPosition, kUv, kNormal, kTriangle, kLine, kElementCount };
+using Counts = std::array<std::size_t, kElementCount>;
+
+struct Piece {
+    std::string_view text;
+    Counts counts{};
+    Counts before{};
+    bool hasColors = false;
+    std::vector<NamedRun> libraries, materials, smoothingGroups;
+    std::map<std::string, std::size_t> warnings;  // With the first line of each.
+
+    void warn(std::string message, std::size_t line) {
+        constexpr std::size_t kMostWarnings = 20;
+        if (warnings.size() < kMostWarnings) warnings.try_emplace(std::move(message), line);
+    }
+};
+
+std::vector<Piece> splitIntoPieces(std::string_view text, std::size_t pieceBytes) {
+    std::vector<Piece> pieces;
+    while (!text.empty()) {
+        std::size_t end = text.find('\n', pieceBytes);
+        const auto continues = [&] {
+            const std::size_t last = text.substr(0, end).find_last_not_of(" \t\r\v\f");
+            return last != std::string_view::npos && text[last] == '\\';
+        };
+        while (end != std::string_view::npos && continues()) end = text.find('\n', end + 1);
+        pieces.push_back({text.substr(0, end == std::string_view::npos ? end : end + 1)});
+        text.remove_prefix(pieces.back().text.size());
+    }
+    return pieces;
+}
+
+Element elementOf(std::string_view keyword) {
+    if (keyword == "v") return kPosition;
+    if (keyword == "f") return kTriangle;
+    if (keyword == "vt") return kUv;
+    return keyword == "vn" ? kNormal : kLine;
+}
+
+std::size_t wordsLeft(Statements& reader) {
+    reader.dropComment();
+    std::size_t words = 0;
+    while (!reader.word().empty()) ++words;
+    return words;
+}
+
+void noteStatement(std::string_view keyword, const Statements& reader, Piece& piece) {
+    constexpr std::array<std::string_view, 8> kHarmless{"g", "o", "mg", "lod", "bevel", "c_interp", "d_interp", "vp"};
+    constexpr std::array<std::string_view, 14> kFreeForm{"cstype", "deg",  "bmat", "step", "curv", "curv2", "surf",
+                                                         "parm",   "trim", "hole", "scrv", "sp",   "end",   "con"};
+    const std::size_t line = reader.lineNumber();
+    const auto add = [&](std::vector<NamedRun>& runs, std::string_view name) {
+        runs.push_back({std::string(name), line, piece.counts[kTriangle]});
+    };
+    if (keyword == "usemtl") {
+        add(piece.materials, reader.name());
+    } else if (keyword == "s") {
+        add(piece.smoothingGroups, beforeComment(reader.rest()));
+    } else if (keyword == "mtllib") {
+        add(piece.libraries, reader.name());
+    } else if (keyword == "l" || keyword == "p") {
+        piece.warn("lines and points are not drawn", line);
+    } else if (std::ranges::count(kFreeForm, keyword) > 0) {
+        piece.warn("free-form curves and surfaces are not drawn", line);
+    } else if (std::ranges::count(kHarmless, keyword) == 0) {
+        piece.warn(fmt::format("unknown statement {} is skipped", quote(keyword)), line);
+    }
+}
+
+class GeometryParser {
+public:
+    GeometryParser(const std::filesystem::path& file, std::string_view content, std::size_t pieceBytes)
+        : file_(file), pieces_(splitIntoPieces(plainText(content, file), pieceBytes)) {}
+
+    Geometry run() {
+        forEachPiece(&GeometryParser::count);
+        allocate();
+        forEachPiece(&GeometryParser::readVertices);
+        forEachPiece(&GeometryParser::readFaces);
+        gatherNotes();
+        return std::move(geometry_);
+    }
+
+private:
+    // Of several errors, the first in the file is thrown, whichever core met one first.
+    void forEachPiece(void (GeometryParser::*pass)(Piece&, Statements&)) {
+        std::vector<std::exception_ptr> errors(pieces_.size());
+        parallelFor(pieces_.size(), [&](std::size_t index) {
+            try {
+                Statements reader(pieces_[index].text, file_);
+                reader.setLineNumber(pieces_[index].before[kLine]);
+                (this->*pass)(pieces_[index], reader);
+            } catch (const InputError&) {
+                errors[index] = std::current_exception();
+            }
+        });
+        for (const std::exception_ptr& error : errors) {
+            if (error) std::rethrow_exception(error);
+        }
+    }
+
+    void count(Piece& piece, Statements& reader) {
+        for (std::string_view keyword; !(keyword = reader.next()).empty();) {
+            const Element element = elementOf(keyword);
+            if (element == kLine) {
+                noteStatement(keyword, reader, piece);
+            } else if (element == kTriangle) {
+                const std::size_t corners = wordsLeft(reader);
+                if (corners < 3) piece.warn("faces with fewer than three corners are not drawn", reader.lineNumber());
+                piece.counts[kTriangle] += std::max<std::size_t>(corners, 2) - 2;
+            } else {
+                ++piece.counts[element];
+                if (element == kPosition && !piece.hasColors) piece.hasColors = wordsLeft(reader) >= 6;
+            }
+        }
+        piece.counts[kLine] = reader.lineNumber();
+    }
+
+    void allocate() {
+        for (Piece& piece : pieces_) {
+            piece.before = totals_;
+            for (int element = 0; element < kElementCount; ++element) totals_[element] += piece.counts[element];
+        }
+        if (totals_[kTriangle] > limits::kPrimitives) {
+            throw InputError({file_},
+                             fmt::format("has {} triangles; the limit is {}", totals_[kTriangle], limits::kPrimitives));
+        }
+        if (const std::size_t most = std::max({totals_[kPosition], totals_[kUv], totals_[kNormal]});
+            most > 3 * limits::kPrimitives) {
+            throw InputError({file_}, fmt::format("has {} vertices; the limit is {}", most, 3 * limits::kPrimitives));
+        }
+        geometry_.positions.resize(totals_[kPosition]);
+        if (std::ranges::any_of(pieces_, &Piece::hasColors)) geometry_.colors.resize(totals_[kPosition], vec4(-1));
+        geometry_.uvs.resize(totals_[kUv]);
+        geometry_.normals.resize(totals_[kNormal]);
+        geometry_.triangles.resize(totals_[kTriangle]);
+        if (totals_[kUv] > 0) geometry_.uvIndices.resize(totals_[kTriangle]);
+        if (totals_[kNormal] > 0) geometry_.normalIndices.resize(totals_[kTriangle]);
+    }
+
+    void readVertices(Piece& piece, Statements& reader) {
+        if (piece.counts[kPosition] + piece.counts[kUv] + piece.counts[kNormal] == 0) return;
+        Counts next = piece.before;
+        for (std::string_view keyword; !(keyword = reader.next()).empty();) {
+            const Element element = elementOf(keyword);
+            if (element > kNormal) continue;
+            reader.dropComment();
+            const std::size_t index = next[element]++;
+            if (element == kPosition) {
+                geometry_.positions[index] = reader.vector("a coordinate");
+                if (piece.hasColors) readColor(reader, geometry_.colors[index]);
+            } else if (element == kNormal) {
+                geometry_.normals[index] = reader.vector("a normal's coordinate");
+            } else {
+                const float u = reader.number("a texture coordinate");
+                geometry_.uvs[index] = {u, reader.peek().empty() ? 1 : 1 - reader.number("a texture coordinate")};
+            }
+        }
+    }
+
+    static void readColor(Statements& reader, vec4& color) {
+        const std::array words{reader.word(), reader.word(), reader.word()};
+        if (words[2].empty()) return;
+        for (int channel = 0; channel < 3; ++channel) color[channel] = reader.toNumber(words[channel], "a colour");
+        color.a = 1;
+    }
+
+    // "v", "v/vt", "v//vn" or "v/vt/vn".
+    uvec3 readCorner(std::string_view word, const Counts& seen, const Statements& reader, Piece& piece) const {
+        constexpr std::array kNames{"vertex", "texture coordinate", "normal"};
+        uvec3 corner(kNoIndex);
+        const char* next = word.data();
+        const char* const end = next + word.size();
+        for (int element = kPosition; element <= kNormal && next != end; ++element) {
+            std::int64_t index = 0;
+            if (*next == '+') ++next;
+            next = std::from_chars(next, end, index).ptr;
+            if (next != end && *next++ != '/') reader.failExpecting("a corner such as 1, 1/2, 1//3 or 1/2/3", word);
+            if (element != kPosition && index == 0) continue;
+            if (element != kPosition && totals_[element] == 0) {
+                piece.warn(fmt::format("faces use a {}, but the file has none", kNames[element]),
+                           reader.lineNumber() - piece.before[kLine]);
+                continue;
+            }
+            const auto available = std::int64_t(index < 0 ? seen[element] : totals_[element]);
+            if (index == 0 || index > available || index < -available) {
+                reader.fail(fmt::format("a face uses {} {}, but {} has {}, counted from 1", kNames[element], index,
+                                        index < 0 ? "so far the file" : "the file", available));
+            }
+            corner[element] = std::uint32_t(index < 0 ? available + index : index - 1);
+        }
+        if (next != end) reader.failExpecting("a corner of at most three indices", word);
+        return corner;
+    }
+
+    void readFaces(Piece& piece, Statements& reader) {
+        if (piece.counts[kTriangle] == 0) return;
+        Counts seen = piece.before;
+        std::vector<uvec3> corners;
+        std::vector<vec3> points;
+        std::vector<uvec3> triangles;
+        const auto store = [&](const uvec3& a, const uvec3& b, const uvec3& c) {
+            const std::size_t index = seen[kTriangle]++;
+            geometry_.triangles[index] = {a[kPosition], b[kPosition], c[kPosition]};
+            if (totals_[kUv] > 0) geometry_.uvIndices[index] = {a[kUv], b[kUv], c[kUv]};
+            if (totals_[kNormal] > 0) geometry_.normalIndices[index] = {a[kNormal], b[kNormal], c[kNormal]};
+        };
+        for (std::string_view keyword; !(keyword = reader.next()).empty();) {
+            if (const Element element = elementOf(keyword); element != kTriangle) {
+                ++seen[element];
+                continue;
+            }
+            reader.dropComment();
+            corners.clear();
+            for (std::string_view word; !(word = reader.word()).empty();) {
+                corners.push_back(readCorner(word, seen, reader, piece));
+            }
+            if (corners.size() == 3) {
+                store(corners[0], corners[1], corners[2]);
+                continue;
+            }
+            points.clear();
+            triangles.clear();
+            for (const uvec3& corner : corners) points.push_back(geometry_.positions[corner[kPosition]]);
+            triangulate(points, triangles);
+            for (const uvec3& triangle : triangles)
+                store(corners[triangle.x], corners[triangle.y], corners[triangle.z]);
+        }
+    }
+
+    void gatherNotes() {
+        std::set<std::string> warned;
+        for (Piece& piece : pieces_) {
+            const auto gather = [&](std::vector<NamedRun>& from, std::vector<NamedRun>& to) {
+                for (NamedRun& run : from) {
+                    to.push_back({std::move(run.name), run.line + piece.before[kLine],
+                                  run.firstTriangle + piece.before[kTriangle]});
+                }
+            };
+            gather(piece.libraries, geometry_.libraries);
+            gather(piece.materials, geometry_.materials);
+            gather(piece.smoothingGroups, geometry_.smoothingGroups);
+            for (const auto& [message, line] : piece.warnings) {
+                if (!warned.insert(message).second) continue;
+                geometry_.warnings.push_back(located({file_, line + piece.before[kLine]}, message));
+            }
+        }
+    }
+
+    const std::filesystem::path& file_;
+    std::vector<Piece> pieces_;
+    Counts totals_{};
+    Geometry geometry_;
+};
+
+}  // namespace
+
+Geometry parseGeometry(const std::filesystem::path& file, std::string_view content, std::size_t pieceBytes) {
+    return GeometryParser(file, content, pieceBytes).run();
+}
+
+}  // namespace raywalk::obj

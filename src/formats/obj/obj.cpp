@@ -1,0 +1,136 @@
+#include "formats/obj/obj.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/files.h"
+#include "core/limits.h"
+#include "formats/obj/geometry.h"
+#include "formats/obj/mtl.h"
+#include "formats/obj/statements.h"
+#include "formats/paths.h"
+
+namespace raywalk {
+namespace obj {
+namespace {
+
+// One name with blanks in it, or several names.
+std::vector<std::filesystem::path> libraryFiles(const std::filesystem::path& model, std::string_view names) {
+    const std::filesystem::path whole = findNamedFile(model.parent_path(), names);
+    if (fileExists(whole)) return {whole};
+    std::vector<std::filesystem::path> files;
+    TextReader words(beforeComment(names), model);
+    while (words.seekWord()) files.push_back(findNamedFile(model.parent_path(), words.word()));
+    return std::ranges::any_of(files, fileExists) ? files : std::vector{whole};
+}
+
+class Library {
+public:
+    Library(const std::filesystem::path& model, const std::vector<NamedRun>& statements, LoadedScene& report)
+        : model_(model), report_(report) {
+        std::set<std::string_view> seen;
+        for (const NamedRun& statement : statements) {
+            if (statement.name.empty() || !seen.insert(statement.name).second) continue;
+            for (const std::filesystem::path& file : libraryFiles(model, statement.name)) read(file, statement.line);
+        }
+    }
+
+    [[nodiscard]] MtlMaterial find(const NamedRun& use) const {
+        auto entry = materials_.find(use.name);
+        if (entry == materials_.end()) entry = materials_.find(beforeComment(use.name));
+        if (entry != materials_.end()) return entry->second;
+        // Blender writes "(null)" and "None" for faces without a material.
+        if (complete_ && !use.name.empty() && use.name != "(null)" && use.name != "None") {
+            report_.warnings.push_back(located(
+                {model_, use.line}, fmt::format("no MTL file defines the material {}; it is grey", quote(use.name))));
+        }
+        return {use.name.empty() ? "default" : use.name};
+    }
+
+private:
+    void read(const std::filesystem::path& file, std::size_t line) {
+        if (!read_.insert(fileIdentity(file)).second) return;
+        report_.files.push_back(file);
+        std::string content;
+        try {
+            content = readFile(file);
+        } catch (const InputError& error) {
+            report_.warnings.push_back(
+                located({model_, line}, fmt::format("materials are left out: {}", error.what())));
+            complete_ = false;
+        }
+        for (MtlMaterial& material : parseMtl(file, content, report_.warnings)) {
+            materials_.try_emplace(std::string(beforeComment(material.name)), material);
+            materials_.insert_or_assign(std::string(material.name), std::move(material));
+        }
+    }
+
+    const std::filesystem::path& model_;
+    LoadedScene& report_;
+    std::map<std::string, MtlMaterial, std::less<>> materials_;
+    std::set<std::filesystem::path> read_;
+    bool complete_ = true;
+};
+
+struct Slots {
+    std::vector<MtlMaterial> materials;
+    std::vector<std::uint32_t> ofTriangles;
+};
+
+Slots assignSlots(const std::filesystem::path& file, Geometry& geometry, const Library& library) {
+    std::vector<NamedRun>& runs = geometry.materials;
+    runs.insert(runs.begin(), NamedRun{});
+    Slots slots;
+    std::map<std::string_view, std::uint32_t> slotOfName;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        const std::size_t end = geometry.runEnd(runs, run);
+        if (end == runs[run].firstTriangle) continue;
+        const auto [entry, isNew] = slotOfName.try_emplace(runs[run].name, std::uint32_t(slotOfName.size()));
+        if (slotOfName.size() > limits::kMaterials) {
+            throw InputError({file, runs[run].line}, fmt::format("uses more than {} materials", limits::kMaterials));
+        }
+        if (isNew) slots.materials.push_back(library.find(runs[run]));
+        if (slotOfName.size() == 1) continue;
+        slots.ofTriangles.resize(geometry.triangles.size());
+        std::fill(slots.ofTriangles.data() + runs[run].firstTriangle, slots.ofTriangles.data() + end, entry->second);
+    }
+    return slots;
+}
+
+}  // namespace
+}  // namespace obj
+
+bool looksLikeObj(std::string_view content) {
+    // The course format has "v" and "f" too, but cannot do without "eye".
+    bool hasVertex = false;
+    bool hasFace = false;
+    obj::Statements reader(content, {});
+    for (std::string_view keyword; !(keyword = reader.next()).empty();) {
+        if (keyword == "eye") return false;
+        hasFace = hasFace || (hasVertex && keyword == "f");
+        hasVertex = hasVertex || (keyword == "v" && parseNumber(reader.word()));
+    }
+    return hasFace;
+}
+
+LoadedScene loadObj(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
+    obj::Geometry geometry = obj::parseGeometry(file, content);
+    if (geometry.triangles.empty()) throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"");
+    LoadedScene loaded{.warnings = std::move(geometry.warnings), .wantsCamera = true, .wantsLight = true};
+    obj::Slots slots = obj::assignSlots(file, geometry, obj::Library(file, geometry.libraries, loaded));
+    if (!geometry.colors.empty()) {
+        for (obj::MtlMaterial& material : slots.materials) material.diffuse = material.diffuse.value_or(vec3(1));
+    }
+    loaded.scene.materials = obj::convertMaterials(std::move(slots.materials), file, context.textures, loaded);
+
+    Mesh mesh = obj::weld(std::move(geometry));
+    mesh.slots = std::move(slots.ofTriangles);
+    ModelUse use{makeModel(std::move(mesh), file)};
+    for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) use.materials.push_back(slot);
+    loaded.scene.objects.push_back({file.stem().string(), std::move(use)});
+    return loaded;
+}
+
+}  // namespace raywalk

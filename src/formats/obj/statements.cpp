@@ -1,0 +1,48 @@
+#include "formats/obj/statements.h"
+
+namespace raywalk::obj {
+namespace {
+
+constexpr std::string_view kSpaces = " \t";
+
+std::string_view endingBefore(std::string_view text, std::size_t end) {
+    text = text.substr(0, end);
+    return text.substr(0, text.find_last_not_of(kSpaces) + 1);
+}
+
+}  // namespace
+
+std::string_view Statements::next() {
+    while (nextLine()) {
+        std::string_view line = rest();
+        if (line.empty() || line.front() == '#') continue;
+        if (line.back() == '\\' && line.find('#') == std::string_view::npos) {
+            joined_.clear();
+            while (line.ends_with('\\')) {
+                joined_.append(line.substr(0, line.size() - 1)).push_back(' ');
+                line = nextLine() ? rest() : std::string_view();
+            }
+            setRest(joined_.append(line));
+        }
+        if (const std::string_view keyword = word(); !keyword.empty()) return keyword;
+    }
+    return {};
+}
+
+std::string_view Statements::name() const {
+    const std::string_view text = rest();
+    const auto blankAt = [&](std::size_t at) { return at >= text.size() || text[at] == ' ' || text[at] == '\t'; };
+    for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+        if ((at == 0 || blankAt(at - 1)) && blankAt(at + 1)) return endingBefore(text, at);
+    }
+    return text;
+}
+
+std::string_view beforeComment(std::string_view name) {
+    const std::size_t mark = name.find('#');
+    const bool isNumbered =
+        mark != std::string_view::npos && mark + 1 < name.size() && name[mark + 1] >= '0' && name[mark + 1] <= '9';
+    return isNumbered ? name : endingBefore(name, mark);
+}
+
+}  // namespace raywalk::obj

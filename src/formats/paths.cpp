@@ -1,0 +1,52 @@
+#include "formats/paths.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace raywalk {
+namespace {
+
+// The first in sorted order, so that the choice does not depend on the file system.
+std::filesystem::path entryInAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name) {
+    if (fileExists(folder / name)) return folder / name;
+    const std::string wanted = lowerCase(name.string());
+    std::filesystem::path found;
+    std::error_code failure;
+    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, failure), end; entry != end;
+         entry.increment(failure)) {
+        const std::filesystem::path candidate = entry->path().filename();
+        if (lowerCase(candidate.string()) == wanted && (found.empty() || candidate < found)) found = candidate;
+    }
+    return found.empty() ? found : folder / found;
+}
+
+}  // namespace
+
+bool fileExists(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::filesystem::exists(file, ignored);
+}
+
+std::filesystem::path findFile(const std::filesystem::path& folder, std::string_view name) {
+    std::filesystem::path asWritten = folder / name;
+    if (fileExists(asWritten)) return asWritten;
+    std::string slashed(name);
+    std::ranges::replace(slashed, '\\', '/');
+    std::filesystem::path found = folder;
+    for (const std::filesystem::path& part : std::filesystem::path(slashed)) {
+        found = entryInAnyCase(found, part);
+        if (found.empty()) return asWritten;
+    }
+    return found;
+}
+
+std::filesystem::path fileIdentity(const std::filesystem::path& file) {
+    // A link to a file keeps its own place, since that is where the files that it names are looked for.
+    std::error_code failure;
+    const std::filesystem::path folder =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(file, failure).parent_path(), failure);
+    return failure ? file.lexically_normal() : folder / file.filename();
+}
+
+}  // namespace raywalk

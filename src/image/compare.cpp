@@ -1,0 +1,100 @@
+#include "image/compare.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+
+namespace raywalk {
+namespace {
+
+void requireEqualSizes(Size first, Size second) {
+    if (first == second) return;
+    throw InputError(fmt::format("the pictures differ in size: {} x {} and {} x {}", first.width, first.height,
+                                 second.width, second.height));
+}
+
+glm::ivec3 channelErrors(Rgba8 first, Rgba8 second) {
+    return glm::abs(glm::ivec3(first) - glm::ivec3(second));
+}
+
+int largestError(glm::ivec3 errors) {
+    return std::max({errors.r, errors.g, errors.b});
+}
+
+Rgba8 heatColor(int error) {
+    if (error == 0) return {0, 0, 0, 255};
+    const std::array<vec3, 4> ramp{vec3(20, 40, 160), vec3(220, 30, 30), vec3(255, 220, 0), vec3(255)};
+    const float position = std::min(std::log2(float(error)) / 2, 3.0f);
+    const int step = std::min(int(position), 2);
+    return {glm::round(glm::mix(ramp[step], ramp[step + 1], position - float(step))), 255};
+}
+
+}  // namespace
+
+ImageDiff compare(const Image8& first, const Image8& second, const CompareOptions& options) {
+    requireEqualSizes(first.size, second.size);
+    ImageDiff diff;
+    std::uint64_t sum = 0;
+    std::uint64_t squares = 0;
+    for (int y = 0; y < first.size.height; ++y) {
+        for (int x = 0; x < first.size.width; ++x) {
+            const glm::ivec3 errors = channelErrors(first.at(x, y), second.at(x, y));
+            sum += errors.r + errors.g + errors.b;
+            squares += errors.r * errors.r + errors.g * errors.g + errors.b * errors.b;
+            const int error = largestError(errors);
+            if (error > options.outlierLevels) ++diff.outlierPixels;
+            if (error > diff.worstError) {
+                diff.worstError = error;
+                diff.worstPixel = {x, y};
+            }
+        }
+    }
+    const auto pixels = double(std::max<std::size_t>(first.size.area(), 1));
+    diff.meanError = double(sum) / (3 * pixels);
+    diff.psnr = squares == 0 ? double(kInfinity) : 10 * std::log10(255.0 * 255.0 * 3 * pixels / double(squares));
+    diff.outlierShare = double(diff.outlierPixels) / pixels;
+    return diff;
+}
+
+Image8 heatMap(const Image8& first, const Image8& second) {
+    requireEqualSizes(first.size, second.size);
+    Image8 heat(first.size);
+    std::ranges::transform(first.pixels, second.pixels, heat.pixels.begin(),
+                           [](Rgba8 one, Rgba8 other) { return heatColor(largestError(channelErrors(one, other))); });
+    return heat;
+}
+
+Image8 sideBySide(std::span<const Image8> images) {
+    Size size;
+    for (const Image8& image : images) size = {size.width + image.size.width, std::max(size.height, image.size.height)};
+    Image8 joined(size, {0, 0, 0, 255});
+    int left = 0;
+    for (const Image8& image : images) {
+        if (image.empty()) continue;
+        for (int y = 0; y < image.size.height; ++y) std::copy_n(&image.at(0, y), image.size.width, &joined.at(left, y));
+        left += image.size.width;
+    }
+    return joined;
+}
+
+Image8 shrunk(const Image8& image, int factor) {
+    Image8 small({(image.size.width + factor - 1) / factor, (image.size.height + factor - 1) / factor});
+    for (int y = 0; y < small.size.height; ++y) {
+        for (int x = 0; x < small.size.width; ++x) {
+            const int width = std::min(factor, image.size.width - x * factor);
+            const int height = std::min(factor, image.size.height - y * factor);
+            glm::dvec4 sum(0);
+            for (int row = 0; row < height; ++row) {
+                for (int column = 0; column < width; ++column) sum += image.at(x * factor + column, y * factor + row);
+            }
+            small.at(x, y) = glm::round(sum / double(width * height));
+        }
+    }
+    return small;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,170 @@
+#include "image/image_file.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <memory>
+
+#include <fmt/core.h>
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/limits.h"
+#include "core/text.h"
+#include "image/codecs.h"
+#include "image/srgb.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kJpegQuality = 92;  // Above 90, stb keeps colour at full resolution.
+
+const stbi_uc* stbBytes(std::string_view bytes) {
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+int stbLength(std::string_view bytes) {
+    return int(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
+}
+
+Size headerSize(std::string_view bytes, const std::filesystem::path& name) {
+    if (codecs::isPpm(bytes)) return codecs::ppmSize(bytes, name);
+    if (codecs::isExr(bytes)) return codecs::exrSize(bytes, name);
+    Size size;
+    if (stbi_info_from_memory(stbBytes(bytes), stbLength(bytes), &size.width, &size.height, nullptr) == 0) {
+        throw InputError({name}, "is not a readable image; expected PNG, JPEG, PPM, TGA, BMP, GIF, HDR or EXR");
+    }
+    size.height = int(std::min<std::int64_t>(std::abs(std::int64_t(size.height)), 1 << 30));  // Top-down BMP.
+    return size;
+}
+
+// Deflate packs 1,032 bytes into one, and a PNG's pixel can be a bit. JPEG spends a bit on 8 x 8 pixels at the least.
+std::size_t mostPixelsPerByte(std::string_view bytes) {
+    return bytes.starts_with("\x89PNG") || bytes.starts_with("GIF") || codecs::isExr(bytes) ? 8'256 : 512;
+}
+
+template <typename Pixel, typename Load>
+Image<Pixel> decodeWithStb(std::string_view bytes, const std::filesystem::path& name, Load load) {
+    Size size;
+    const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
+        load(stbBytes(bytes), stbLength(bytes), &size.width, &size.height, nullptr, Pixel::length()), stbi_image_free);
+    if (!decoded) {
+        const char* const cause = stbi_failure_reason();
+        throw InputError({name}, fmt::format("is a damaged image: {}", cause != nullptr ? cause : "unknown cause"));
+    }
+    Image<Pixel> image;
+    image.size = size;
+    const auto* const first = static_cast<const Pixel*>(decoded.get());
+    image.pixels.assign(first, first + size.area());
+    return image;
+}
+
+ImageF finiteLight(ImageF image) {
+    for (vec3& pixel : image.pixels) {
+        for (int channel = 0; channel < 3; ++channel) {
+            // An infinity is a half float that overflowed.
+            if (std::isinf(pixel[channel])) pixel[channel] = std::copysign(65'504.0f, pixel[channel]);
+            if (std::isnan(pixel[channel])) pixel[channel] = 0;
+        }
+    }
+    return image;
+}
+
+void appendEncoded(void* bytes, void* data, int length) {
+    static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), std::size_t(length));
+}
+
+}  // namespace
+
+Size imageSize(std::string_view bytes, const std::filesystem::path& name) {
+    const Size size = headerSize(bytes, name);
+    if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > limits::kTextureSide) {
+        throw InputError({name}, fmt::format("is {} x {} pixels; expected 1 to {} each way", size.width, size.height,
+                                             limits::kTextureSide));
+    }
+    if (size.area() > bytes.size() * mostPixelsPerByte(bytes)) {
+        throw InputError({name}, fmt::format("claims {} x {} pixels, which its {} bytes cannot hold", size.width,
+                                             size.height, bytes.size()));
+    }
+    return size;
+}
+
+AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name) {
+    (void)imageSize(bytes, name);
+    if (codecs::isPpm(bytes)) return codecs::decodePpm(bytes, name);
+    if (codecs::isExr(bytes)) return finiteLight(codecs::decodeExr(bytes, name));
+    if (stbi_is_hdr_from_memory(stbBytes(bytes), stbLength(bytes)) != 0) {
+        return finiteLight(decodeWithStb<vec3>(bytes, name, stbi_loadf_from_memory));
+    }
+    return decodeWithStb<Rgba8>(bytes, name, stbi_load_from_memory);
+}
+
+AnyImage readImage(const std::filesystem::path& file) {
+    return decodeImage(readFile(file), file);
+}
+
+ImageFormat imageFormatFor(const std::filesystem::path& file) {
+    const std::string extension = lowerCase(file.extension().string());
+    if (extension == ".png") return ImageFormat::Png;
+    if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::Jpeg;
+    if (extension == ".ppm") return ImageFormat::Ppm;
+    if (extension == ".exr") return ImageFormat::Exr;
+    if (extension == ".hdr") return ImageFormat::Hdr;
+    throw InputError({file}, "has no picture's extension; expected .png, .jpg, .ppm, .exr or .hdr");
+}
+
+std::string encodeImage(const Image8& levels, ImageFormat format) {
+    if (holdsLight(format)) return encodeImage(linearLight(levels), format);
+    if (format == ImageFormat::Png) return codecs::encodePng(levels);
+    if (format == ImageFormat::Ppm) return codecs::encodePpm(levels);
+    std::string bytes;
+    if (stbi_write_jpg_to_func(appendEncoded, &bytes, levels.size.width, levels.size.height, 4, levels.pixels.data(),
+                               kJpegQuality) == 0) {
+        throw DeviceError("a JPEG cannot be encoded");
+    }
+    return bytes;
+}
+
+std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers) {
+    if (!holdsLight(format)) return encodeImage(srgbLevels(light), format);
+    if (format == ImageFormat::Exr) return codecs::encodeExr(light, layers);
+    std::vector<vec3> positive = light.pixels;  // Radiance's format has no sign.
+    for (vec3& pixel : positive) pixel = glm::max(pixel, 0.0f);
+    std::string bytes;
+    if (stbi_write_hdr_to_func(appendEncoded, &bytes, light.size.width, light.size.height, 3,
+                               reinterpret_cast<const float*>(positive.data())) == 0) {
+        throw DeviceError("an HDR image cannot be encoded");
+    }
+    return bytes;
+}
+
+void writeImage(const std::filesystem::path& file, const Image8& levels) {
+    writeFile(file, encodeImage(levels, imageFormatFor(file)));
+}
+
+void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers) {
+    writeFile(file, encodeImage(light, imageFormatFor(file), layers));
+}
+
+Image8 srgbLevels(const ImageF& light) {
+    const auto level = [](float value) {
+        return std::lround(255 * srgbFromLinear(value > 0 ? std::min(value, 1.0f) : 0));
+    };
+    Image8 levels(light.size);
+    std::ranges::transform(light.pixels, levels.pixels.begin(),
+                           [&](vec3 pixel) { return Rgba8(level(pixel.r), level(pixel.g), level(pixel.b), 255); });
+    return levels;
+}
+
+ImageF linearLight(const Image8& levels) {
+    std::array<float, 256> linear{};
+    for (int level = 0; level < 256; ++level) linear[level] = linearFromSrgb(float(level) / 255);
+    ImageF light(levels.size);
+    std::ranges::transform(levels.pixels, light.pixels.begin(),
+                           [&](Rgba8 pixel) { return vec3(linear[pixel.r], linear[pixel.g], linear[pixel.b]); });
+    return light;
+}
+
+}  // namespace raywalk

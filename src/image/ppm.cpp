@@ -1,0 +1,109 @@
+// Netpbm's P2, P3, P5 and P6. stb refuses the ASCII ones, and misreads a maximum other than 255.
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "image/codecs.h"
+
+namespace raywalk::codecs {
+namespace {
+
+std::string_view withoutByteOrderMark(std::string_view bytes) {
+    return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
+}
+
+class PpmReader {
+public:
+    PpmReader(std::string_view bytes, const std::filesystem::path& name)
+        : bytes_(withoutByteOrderMark(bytes)), name_(name) {
+        size.width = number("a width");
+        size.height = number("a height");
+        maximum_ = number("a maximum level");
+        if (maximum_ < 1 || maximum_ > 65'535)
+            fail(fmt::format("the maximum level is {}; expected 1 to 65535", maximum_));
+    }
+
+    Image8 pixels() {
+        const bool ascii = bytes_[1] <= '3';
+        const int channels = bytes_[1] == '3' || bytes_[1] == '6' ? 3 : 1;
+        const std::size_t leastBytes = size.area() * channels * (ascii || maximum_ > 255 ? 2 : 1);
+        if (!ascii) skipHeaderEnd(leastBytes);
+        if (bytes_.size() - next_ < leastBytes) {
+            fail(fmt::format("ends before its {} x {} pixels do", size.width, size.height));
+        }
+        Image8 image(size, Rgba8(255));
+        for (Rgba8& pixel : image.pixels) {
+            for (int channel = 0; channel < channels; ++channel) {
+                const int level = std::min(ascii ? number("a level") : binaryLevel(), maximum_);
+                pixel[channel] = std::uint8_t(maximum_ == 255 ? level : (level * 255 + maximum_ / 2) / maximum_);
+            }
+            if (channels == 1) pixel.g = pixel.b = pixel.r;
+        }
+        return image;
+    }
+
+    Size size;
+
+private:
+    // One blank ends the header. A writer on Windows makes it two, which only the file's length tells.
+    void skipHeaderEnd(std::size_t pixelBytes) {
+        const std::string_view rest = bytes_.substr(next_);
+        next_ += rest.starts_with("\r\n") && rest.size() >= pixelBytes + 2 ? 2 : std::min<std::size_t>(1, rest.size());
+    }
+
+    int binaryLevel() {
+        const int first = std::uint8_t(bytes_[next_++]);
+        return maximum_ > 255 ? first << 8 | std::uint8_t(bytes_[next_++]) : first;
+    }
+
+    int number(std::string_view what) {
+        while (next_ < bytes_.size() && (std::uint8_t(bytes_[next_]) <= ' ' || bytes_[next_] == '#')) {
+            next_ = bytes_[next_] == '#' ? std::min(bytes_.find_first_of("\r\n", next_), bytes_.size()) : next_ + 1;
+        }
+        if (next_ == bytes_.size()) fail(fmt::format("the file ends; expected {}", what));
+        int value = 0;
+        const auto [end, failure] = std::from_chars(bytes_.data() + next_, bytes_.data() + bytes_.size(), value);
+        if (failure != std::errc() || value < 0) fail(fmt::format("expected {}, as a whole number", what));
+        next_ = std::size_t(end - bytes_.data());
+        return value;
+    }
+
+    [[noreturn]] void fail(std::string_view message) const {
+        throw InputError({name_, std::size_t(1 + std::ranges::count(bytes_.substr(0, next_), '\n'))}, message);
+    }
+
+    std::string_view bytes_;
+    const std::filesystem::path& name_;
+    std::size_t next_ = 2;
+    int maximum_ = 0;
+};
+
+}  // namespace
+
+bool isPpm(std::string_view bytes) {
+    const std::string_view magic = withoutByteOrderMark(bytes).substr(0, 2);
+    return magic == "P2" || magic == "P3" || magic == "P5" || magic == "P6";
+}
+
+Size ppmSize(std::string_view bytes, const std::filesystem::path& name) {
+    return PpmReader(bytes, name).size;
+}
+
+Image8 decodePpm(std::string_view bytes, const std::filesystem::path& name) {
+    return PpmReader(bytes, name).pixels();
+}
+
+std::string encodePpm(const Image8& levels) {
+    std::string bytes = fmt::format("P6\n{} {}\n255\n", levels.size.width, levels.size.height);
+    const std::size_t header = bytes.size();
+    bytes.resize(header + 3 * levels.pixels.size());
+    char* next = bytes.data() + header;
+    for (const Rgba8 pixel : levels.pixels) {
+        for (int channel = 0; channel < 3; ++channel) *next++ = char(pixel[channel]);
+    }
+    return bytes;
+}
+
+}  // namespace raywalk::codecs
