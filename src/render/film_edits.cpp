@@ -1,0 +1,48 @@
+#include "render/film_edits.h"
+
+#include <algorithm>
+
+#include "render/coverage.h"
+
+namespace raywalk {
+
+void fillHoles(Film& film, Rect rect) {
+    const auto isHole = [&](ivec2 at) {
+        const bool inside =
+            at.x >= rect.x && at.x < rect.x + rect.width && at.y >= rect.y && at.y < rect.y + rect.height;
+        return inside && film.color.at(at.x, at.y).w == 0;
+    };
+    std::vector<PixelId> filled;
+    for (int y = rect.y; y < rect.y + rect.height; ++y) {
+        for (int x = rect.x; x < rect.x + rect.width; ++x) {
+            if (!isHole({x, y})) filled.push_back(pixelId(x, y));
+        }
+    }
+    // Breadth first from every sampled pixel at once, so each hole is reached from the nearest.
+    const std::size_t area = Size{rect.width, rect.height}.area();
+    for (std::size_t next = 0; next < filled.size() && filled.size() < area; ++next) {
+        const ivec2 from = pixelPosition(filled[next]);
+        for (const ivec2 step : {ivec2(1, 0), ivec2(0, 1), ivec2(-1, 0), ivec2(0, -1)}) {
+            const ivec2 to = from + step;
+            if (!isHole(to)) continue;
+            for (const auto layer : kFilmLayers) {
+                if (!(film.*layer).empty()) (film.*layer).at(to.x, to.y) = (film.*layer).at(from.x, from.y);
+            }
+            filled.push_back(pixelId(to.x, to.y));
+        }
+    }
+}
+
+Film cropped(const Film& film, Rect rect) {
+    Film crop;
+    for (const auto layer : kFilmLayers) {
+        if ((film.*layer).empty()) continue;
+        crop.*layer = Image<vec4>({rect.width, rect.height});
+        for (int y = 0; y < rect.height; ++y) {
+            std::copy_n(&(film.*layer).at(rect.x, rect.y + y), rect.width, &(crop.*layer).at(0, y));
+        }
+    }
+    return crop;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,238 @@
+#include "render/schedule.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "core/limits.h"
+#include "core/stopwatch.h"
+#include "render/cell_noise.h"
+
+namespace raywalk {
+namespace {
+
+constexpr double kStepSeconds = 0.2;
+constexpr double kFirstStepSamples = 256;
+constexpr int kMostSamplesAPass = 64;
+constexpr int kSamplesBeforeChoosing = 4;   // Under a time limit.
+constexpr int kSamplesBeforeStopping = 16;  // Fewer often miss a cell's noise altogether.
+constexpr int kNoiseSampleLimit = 16'384;
+constexpr int kCoarseLevels = 6;
+// A cell that looks clean may hide a rare bright sample, so it is never taken for cleaner than this.
+constexpr float kLeastDeviation = 0.01f;
+
+// Pixels, by how many more samples they take.
+using Round = std::map<int, std::vector<PixelId>>;
+
+// Each function that traces returns false once the render has to end early.
+class Scheduler {
+public:
+    Scheduler(Renderer& renderer, const RenderSettings& settings, const Goal& goal, const StepHook& onStep)
+        : renderer_(renderer),
+          settings_(settings),
+          goal_(goal),
+          onStep_(onStep),
+          rect_(coveredRect(settings, goal.coverage)) {}
+
+    Ending run(const Film* resumed) {
+        if (rect_.height == 0) return ending_;
+        if (goal_.coverage.parts > 1 || resumed || needsSpread(settings_, goal_) || goal_.seconds) {
+            pixels_ = coveredPixels(settings_, goal_.coverage);
+        }
+        const double area = goal_.coverage.parts > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
+        planned_ = area * (refinesByNoise() ? sampleLimit() : evenSamples());
+        if (!(resumed ? level(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
+        if (refinesByNoise()) {
+            while (noiseRound()) continue;
+        } else if (needsSpread(settings_, goal_)) {
+            while (adaptiveRound()) continue;
+        }
+        return ending_;
+    }
+
+private:
+    [[nodiscard]] bool refinesByNoise() const {
+        return (goal_.seconds || goal_.noise) && settings_.sampling != Sampling::Corners;
+    }
+
+    [[nodiscard]] int sampleLimit() const {
+        return goal_.sampleLimit.value_or(goal_.seconds ? limits::kSamples : kNoiseSampleLimit);
+    }
+
+    // What every pixel takes before any is chosen for more.
+    [[nodiscard]] int evenSamples() const {
+        if (settings_.sampling == Sampling::Corners) return 1;
+        if (!refinesByNoise()) return settings_.samples;
+        return std::min(sampleLimit(), goal_.seconds ? kSamplesBeforeChoosing : kSamplesBeforeStopping);
+    }
+
+    // Catches up the pixels that an interrupted pass had not reached.
+    bool level(const Film& film) {
+        for (const PixelId pixel : pixels_) {
+            const int count = int(valueAt(film.color, pixel).w);
+            even_ = std::max(even_, std::min(count, evenSamples()));
+            traced_ += count;
+        }
+        Round round;
+        for (const PixelId pixel : pixels_) {
+            const int missing = even_ - int(valueAt(film.color, pixel).w);
+            if (missing > 0) round[missing].push_back(pixel);
+        }
+        return traceRound(round);
+    }
+
+    // One sample each, on ever finer grids, so that any beginning of it is spread over the whole picture.
+    bool coarsePass() {
+        std::vector<std::vector<PixelId>> grids(3 * (kCoarseLevels + 1) + 1);
+        for (const PixelId pixel : pixels_) {
+            const uvec2 position(pixelPosition(pixel));
+            const int stride = std::countr_zero(position.x | position.y | 1u << kCoarseLevels);
+            const unsigned corner = (position.x >> stride & 1) + 2 * (position.y >> stride & 1);
+            grids[3 * (kCoarseLevels - stride) + corner].push_back(pixel);
+        }
+        even_ = 1;
+        return std::ranges::all_of(grids, [&](const auto& grid) { return traceList(grid, 1); });
+    }
+
+    // Passes over the whole picture, so that stopping early leaves it evenly noisy.
+    bool evenPasses() {
+        while (even_ < evenSamples()) {
+            const int samples = std::min({std::max(1, 3 * even_), kMostSamplesAPass, evenSamples() - even_});
+            if (!(goal_.coverage.parts > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
+            even_ += samples;
+        }
+        return true;
+    }
+
+    bool adaptiveRound() {
+        const Film film = renderer_.readFilm();
+        std::vector<PixelId> chosen;
+        for (const PixelId pixel : pixels_) {
+            const float count = valueAt(film.color, pixel).w;
+            const vec4 spread = valueAt(film.spread, pixel);
+            const float variance = std::max({spread.x, spread.y, spread.z}) / count;
+            if (variance > *settings_.adaptiveThreshold && int(count) < settings_.adaptiveLimit)
+                chosen.push_back(pixel);
+        }
+        planned_ = traced_ + 2.0 * double(chosen.size()) * settings_.samples;
+        return !chosen.empty() && traceList(chosen, settings_.samples);
+    }
+
+    bool noiseRound() {
+        if (sampleLimit() <= evenSamples()) return false;
+        std::vector<CellNoise> cells = cellNoise(renderer_.readFilm(), settings_, pixels_);
+        std::erase_if(cells, [&](const CellNoise& cell) {
+            const bool clean = goal_.noise && cell.noise <= *goal_.noise && cell.samples >= kSamplesBeforeStopping;
+            return clean || cell.samples >= sampleLimit();
+        });
+        if (goal_.noise) planNoiseGoal(cells);
+        if (goal_.seconds) keepMostRewarding(cells);
+        Round round;
+        for (const CellNoise& cell : cells) {
+            // Powers of two keep the groups few, and suit the sample sequence.
+            const int growth = std::clamp(int(std::bit_floor(unsigned(cell.samples))) / 2, 4, 4 * kMostSamplesAPass);
+            auto& group = round[std::min(growth, sampleLimit() - cell.samples)];
+            group.insert(group.end(), cell.pixels.begin(), cell.pixels.end());
+        }
+        return !round.empty() && traceRound(round);
+    }
+
+    // Noise falls with the square root of the samples.
+    void planNoiseGoal(const std::vector<CellNoise>& cells) {
+        planned_ = traced_;
+        for (const CellNoise& cell : cells) {
+            const double excess = std::max(cell.noise / *goal_.noise, 1.0f);
+            const double needed = std::min(cell.samples * excess * excess, double(sampleLimit()));
+            planned_ += (needed - cell.samples) * double(cell.pixels.size());
+        }
+    }
+
+    // One more sample lowers a cell's squared error by its variance over its count squared.
+    static void keepMostRewarding(std::vector<CellNoise>& cells) {
+        std::ranges::stable_sort(cells, std::greater{}, [](const CellNoise& cell) {
+            const auto count = float(cell.samples);
+            return (cell.noise * cell.noise * count + kLeastDeviation * kLeastDeviation) / (count * count);
+        });
+        cells.resize((cells.size() + 3) / 4);
+    }
+
+    bool traceRound(const Round& round) {
+        return std::ranges::all_of(round, [&](const auto& group) { return traceList(group.second, group.first); });
+    }
+
+    bool traceList(std::span<const PixelId> pixels, int samples) {
+        while (!pixels.empty()) {
+            auto count = std::size_t(std::clamp(stepSamples_ / samples, 1.0, double(pixels.size())));
+            while (count < pixels.size() && inSameCell(pixels[count - 1], pixels[count])) ++count;
+            if (!step(double(count) * samples, [&] { renderer_.trace(pixels.first(count), samples); })) return false;
+            pixels = pixels.subspan(count);
+        }
+        return true;
+    }
+
+    bool traceRect(int samples) {
+        const double rowSamples = double(rect_.width) * samples;
+        for (int row = 0; row < rect_.height;) {
+            int rows = int(std::clamp(stepSamples_ / rowSamples, 1.0, double(limits::kPictureSide)));
+            if (rows > kCellSide) rows -= rows % kCellSide;
+            const Rect band{rect_.x, rect_.y + row, rect_.width, std::min(rows, rect_.height - row)};
+            if (!step(rowSamples * band.height, [&] { renderer_.trace(band, samples); })) return false;
+            row += band.height;
+        }
+        return true;
+    }
+
+    // Does one piece of work, and sizes the next from how long it took.
+    bool step(double samples, const std::function<void()>& work) {
+        if (goal_.seconds && traced_ > 0 && clock_.seconds() >= *goal_.seconds) return end(Ending::OutOfTime);
+        const Stopwatch stopwatch;
+        work();
+        const double taken = std::max(stopwatch.seconds(), 1e-6);
+        traced_ += samples;
+        // The next rows may cost far more than these, so steps shrink towards a deadline.
+        const double left = goal_.seconds ? *goal_.seconds - clock_.seconds() : kInfinity;
+        const double allowed = std::clamp(left / 4, kStepSeconds / 40, kStepSeconds);
+        const bool tooSmallToTell = samples < stepSamples_ / 2 && taken < allowed;
+        if (!tooSmallToTell) stepSamples_ = samples * std::min(allowed / taken, goal_.seconds ? 2.0 : 8.0);
+        done_ = std::max({done_, traced_ / planned_, goal_.seconds ? clock_.seconds() / *goal_.seconds : 0});
+        return !onStep_ || onStep_(std::min(done_, 1.0)) || end(Ending::Stopped);
+    }
+
+    bool end(Ending ending) {
+        ending_ = ending;
+        return false;
+    }
+
+    Renderer& renderer_;
+    const RenderSettings& settings_;
+    const Goal& goal_;
+    const StepHook& onStep_;
+    const Rect rect_;
+    std::vector<PixelId> pixels_;  // Left empty by plain renders, which need only the rectangle.
+    Stopwatch clock_;
+    int even_ = 0;  // The samples that every pixel has.
+    double stepSamples_ = kFirstStepSamples;
+    double traced_ = 0;
+    double planned_ = 0;
+    double done_ = 0;
+    Ending ending_ = Ending::Done;
+};
+
+}  // namespace
+
+bool needsSpread(const RenderSettings& settings, const Goal& goal) {
+    if (settings.sampling == Sampling::Corners) return false;
+    return goal.seconds || goal.noise || (settings.adaptiveThreshold && settings.samples > 1);
+}
+
+Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal, const StepHook& onStep,
+                   const Film* resumed) {
+    Scheduler scheduler(renderer, shot.settings, goal, onStep);
+    Shot started = shot;
+    started.layers.spread = shot.layers.spread || needsSpread(shot.settings, goal);
+    renderer.startShot(started);
+    if (resumed) renderer.writeFilm(*resumed);
+    return scheduler.run(resumed);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+
+#include "render/coverage.h"
+
+namespace raywalk {
+
+// What a render covers and when it is done. With neither `seconds` nor `noise`, the shot's settings say how many
+// samples each pixel takes. Without `seconds`, a pixel's samples depend on its own cell alone, so parts and resumed
+// renders give exactly the picture of one run.
+struct Goal {
+    Coverage coverage;
+    std::optional<double> seconds;   // A coarse pass, then samples where they lower the noise most, for this long.
+    std::optional<float> noise;      // A cell is done once CellNoise::noise is no more than this.
+    std::optional<int> sampleLimit;  // For each pixel, under those two.
+};
+
+enum class Ending { Done, OutOfTime, Stopped };
+
+// Called after each short step with the share that is done; it may read the film. Returning false stops the render.
+using StepHook = std::function<bool(double done)>;
+
+// Whether a shot for this goal needs Layers::spread.
+[[nodiscard]] bool needsSpread(const RenderSettings& settings, const Goal& goal);
+
+// Starts the shot on a renderer that has its scene, goes on from `resumed` if given, and traces until the goal is met.
+Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal = {}, const StepHook& onStep = {},
+                   const Film* resumed = nullptr);
+
+}  // namespace raywalk
