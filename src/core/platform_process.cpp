@@ -1,0 +1,109 @@
+#include "core/platform_process.h"
+
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/error.h"
+
+namespace raywalk {
+namespace {
+
+std::atomic<int> notedSignal = 0;
+std::atomic<std::chrono::steady_clock::time_point> firstNoted;
+
+void noteInterrupt(int number) {
+    const auto now = std::chrono::steady_clock::now();
+    if (notedSignal == 0) {
+        firstNoted = now;
+        notedSignal = number;
+    } else if (now - firstNoted.load() > std::chrono::seconds(1)) {  // Wrappers such as `timeout` signal twice at once.
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    }
+}
+
+int waitForExit(int process) {
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+}
+
+}  // namespace
+
+std::filesystem::path programFile() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+void surviveFailedWrites() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void catchInterrupts() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        // `nohup` ignores hang-ups on purpose.
+        if (std::signal(number, noteInterrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+    }
+}
+
+int interruptSignal() {
+    return notedSignal;
+}
+
+PipedProgram::PipedProgram(std::vector<std::string> arguments) : name_(arguments.front()) {
+    int ends[2];
+    if (pipe(ends) != 0) throw DeviceError(name_ + " cannot be given a pipe: " + std::strerror(errno));
+    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+    std::vector<char*> words;
+    words.reserve(arguments.size() + 1);
+    for (std::string& argument : arguments) words.push_back(argument.data());
+    words.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[0]);
+    pipe_ = ends[1];
+    if (failure != 0) {
+        close(pipe_);
+        throw InputError(name_ + " cannot be started: " + std::strerror(failure) + "; is it installed?");
+    }
+}
+
+PipedProgram::~PipedProgram() {
+    if (pipe_ < 0) return;
+    kill(process_, SIGKILL);
+    close(pipe_);
+    waitForExit(process_);
+}
+
+void PipedProgram::write(std::string_view bytes) {
+    if (!writeFully(pipe_, bytes)) throw DeviceError(name_ + " stopped reading");
+}
+
+void PipedProgram::finish() {
+    close(std::exchange(pipe_, -1));
+    if (waitForExit(process_) != 0) throw DeviceError(name_ + " failed");
+}
+
+bool writeFully(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) bytes.remove_prefix(std::size_t(written));
+    }
+    return true;
+}
+
+}  // namespace raywalk

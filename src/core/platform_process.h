@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace raywalk {
+
+[[nodiscard]] std::filesystem::path programFile();
+
+// Makes a closed pipe or a file size limit fail the write, where it would end the program.
+void surviveFailedWrites();
+
+// From now on Ctrl+C, SIGTERM and SIGHUP are only noted. One more, a second or more later, ends the program.
+void catchInterrupts();
+// The number of the signal that was noted, or 0.
+[[nodiscard]] int interruptSignal();
+
+// Another program, reading what is written here. No shell is involved, so arguments stay as they are.
+class PipedProgram {
+public:
+    // Looks along PATH. Throws InputError if it cannot be started.
+    explicit PipedProgram(std::vector<std::string> arguments);
+    // Kills it unless it was finished.
+    ~PipedProgram();
+    PipedProgram(const PipedProgram&) = delete;
+    PipedProgram& operator=(const PipedProgram&) = delete;
+
+    // These two throw DeviceError if the program fails.
+    void write(std::string_view bytes);
+    void finish();
+
+private:
+    std::string name_;
+    int process_ = -1;
+    int pipe_ = -1;
+};
+
+// Writes all of it to a file descriptor, and says whether that worked. Safe in a signal handler.
+bool writeFully(int descriptor, std::string_view bytes);
+
+}  // namespace raywalk
