@@ -12,6 +12,7 @@ endif()
 option(BUILD_TESTING "Build the tests" ON)
 option(RAYWALK_WERROR "Treat compiler warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/layer.cmake)
 include(third_party/dependencies.cmake)
 

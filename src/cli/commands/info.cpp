@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+#include <json/value.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/open_scene.h"
+#include "core/printable.h"
+
+namespace raywalk {
+namespace {
+
+using Counts = std::vector<std::pair<std::string, std::uint64_t>>;
+
+Counts countContent(const LoadedScene& loaded) {
+    const Scene& scene = loaded.scene;
+    std::uint64_t spheres = 0, otherShapes = 0, instances = 0, triangles = 0, stored = 0;
+    std::set<const Mesh*> meshes;
+    for (const Object& object : scene.objects) {
+        const auto* use = std::get_if<ModelUse>(&object.shape);
+        if (!use) {
+            ++(std::holds_alternative<Sphere>(object.shape) ? spheres : otherShapes);
+            continue;
+        }
+        instances += use->model->parts.size();
+        for (const ModelPart& part : use->model->parts) {
+            triangles += part.mesh->triangles.size();
+            if (meshes.insert(part.mesh.get()).second) stored += part.mesh->triangles.size();
+        }
+    }
+    std::set<const TextureImage*> textures;
+    for (const Material& material : scene.materials) {
+        for (const TextureMap& map : material.maps) textures.insert(map.image.get());
+    }
+    return {{"objects", scene.objects.size()},
+            {"spheres", spheres},
+            {"other_shapes", otherShapes},
+            {"triangles", loaded.ownTriangles.value_or(triangles)},
+            {"triangles_stored", loaded.ownTriangles.value_or(stored)},
+            {"meshes", meshes.size()},
+            {"instances", instances},
+            {"materials", scene.materials.size()},
+            {"textures", textures.size()},
+            {"lights", scene.lights.size()}};
+}
+
+Json::Value jsonTexts(const std::vector<std::string>& texts) {
+    Json::Value list(Json::arrayValue);
+    for (const std::string& text : texts) list.append(text);
+    return list;
+}
+
+Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
+    const Scene& scene = loaded.scene;
+    Json::Value root;
+    root["format"] = loaded.format;
+    for (const auto& [name, count] : counts) root[name] = count;
+    for (const int side : {scene.settings.size.width, scene.settings.size.height}) root["size"].append(side);
+    root["camera"]["eye"] = jsonVector(scene.camera.eye);
+    root["camera"]["look_at"] = jsonVector(scene.camera.lookAt);
+    if (const Aabb bounds = sceneBounds(scene); !bounds.empty()) {
+        root["bounds"]["lower"] = jsonVector(bounds.lower);
+        root["bounds"]["upper"] = jsonVector(bounds.upper);
+    }
+    root["notes"] = jsonTexts(loaded.notes);
+    root["warnings"] = jsonTexts(loaded.warnings);
+    return root;
+}
+
+std::string infoText(const LoadedScene& loaded, const Counts& counts) {
+    const Scene& scene = loaded.scene;
+    std::string text;
+    const auto line = [&](std::string name, const std::string& value) {
+        std::ranges::replace(name, '_', ' ');
+        text += fmt::format("{:<18}{}\n", name, printable(value));
+    };
+    line("format", loaded.format);
+    for (const auto& [name, count] : counts) line(name, std::to_string(count));
+    if (const Aabb bounds = sceneBounds(scene); !bounds.empty()) {
+        line("bounds", vectorText(bounds.lower) + " to " + vectorText(bounds.upper));
+    }
+    line("size", fmt::format("{}x{}", scene.settings.size.width, scene.settings.size.height));
+    line("camera", fmt::format("--eye {} --look-at {}", vectorText(scene.camera.eye), vectorText(scene.camera.lookAt)));
+    line("warnings", std::to_string(loaded.warnings.size()));
+    return text;
+}
+
+}  // namespace
+
+int infoCommand(const Options& options) {
+    LoadedScene loaded = loadScene(chosenScene(options), {options.scene.course});
+    const Counts counts = countContent(loaded);  // Before lights are added: the counts are the file's own.
+    applyFlags(loaded, options.scene);
+    if (!options.json) printWarnings(loaded);
+    printResult(options.json ? jsonText(infoJson(loaded, counts)) : infoText(loaded, counts));
+    return kExitSuccess;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include "cli/backend.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/film_file.h"
+#include "cli/frames.h"
+#include "cli/open_scene.h"
+#include "cli/stats_file.h"
+#include "cli/still.h"
+#include "core/error.h"
+#include "core/platform_process.h"
+
+namespace raywalk {
+namespace {
+
+void checkStillOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
+    const BatchFlags& batch = options.batch;
+    if (batch.resume && batch.checkpoint.empty()) throw InputError("--resume needs --checkpoint FILE");
+    if (!batch.checkpoint.empty() && batch.checkpoint.lexically_normal() == options.output.lexically_normal()) {
+        throw InputError("--checkpoint and -o name the same file");
+    }
+    checkWritable(batch.checkpoint, inputs);
+    if (!batch.writesPart) return checkPictureOutputs(options, inputs);
+    if (options.output.empty() || namesPicture(options.output)) {
+        throw InputError("--part writes a file for merge, not a picture; give it a name such as -o 1.part");
+    }
+    if (!options.sampleMap.empty()) throw InputError("a part has no --sample-map; give that option to merge");
+    checkWritable(options.output, inputs);
+}
+
+std::optional<Film> resumedFilm(const BatchFlags& batch, const FilmHeader& header) {
+    if (batch.checkpoint.empty() || !std::filesystem::exists(batch.checkpoint)) return std::nullopt;
+    if (!batch.resume) throw InputError({batch.checkpoint}, "exists; add --resume to go on from it, or delete it");
+    const FilmFile checkpoint(batch.checkpoint, FilmKind::Checkpoint);
+    const FilmHeader& saved = checkpoint.header();
+    if (saved.job != header.job || saved.coverage != header.coverage || saved.layers != header.layers ||
+        filmSize(saved.settings) != filmSize(header.settings)) {
+        throw InputError({batch.checkpoint}, "is from another render: the scene, its files or the options differ");
+    }
+    Film film;
+    checkpoint.copyInto(film);
+    printNote("resuming from " + batch.checkpoint.string());
+    return film;
+}
+
+// Returns the most samples that a pixel took.
+int renderStill(const Options& options, Renderer& renderer, const Shot& shot, const Goal& goal, FilmHeader header,
+                const std::optional<Film>& resumed) {
+    const BatchFlags& batch = options.batch;
+    const bool checkpoints = !batch.checkpoint.empty();
+    Stopwatch sinceSaved;
+    const auto saveIfDue = [&] {
+        if (!checkpoints || sinceSaved.seconds() < batch.checkpointSeconds) return;
+        writeFilmFile(batch.checkpoint, header, renderer.readFilm());
+        sinceSaved = {};
+    };
+    const Ending ending =
+        traceWithProgress(renderer, shot, goal, "rendering", saveIfDue, resumed ? &*resumed : nullptr);
+    Film film = renderer.readFilm();
+    const int samples = mostSamples(film);
+    // Even a finished film is saved, so that it outlives a failure to write the picture.
+    if (checkpoints) writeFilmFile(batch.checkpoint, header, film);
+
+    if (!batch.writesPart) {
+        writeSampleMap(options.sampleMap, film, shot.settings, goal.coverage);
+        const bool timed = goal.seconds.has_value();
+        writePicture(options.output, finishedExposure(std::move(film), shot.settings, goal.coverage, timed),
+                     options.layers);
+    } else if (ending != Ending::Stopped) {
+        header.kind = FilmKind::Part;
+        writeFilmFile(options.output, header, film);
+    }
+    if (ending == Ending::Stopped) {
+        printProblem(fmt::format(
+            "interrupted; {}{}",
+            batch.writesPart ? "the part is not written" : options.output.string() + " holds the picture so far",
+            checkpoints ? ", and --resume goes on from here" : ""));
+    }
+    if (checkpoints && ending == Ending::Done) std::filesystem::remove(batch.checkpoint);
+    return samples;
+}
+
+}  // namespace
+
+int renderCommand(const Options& options) {
+    const Stopwatch clock;
+    const std::filesystem::path file = chosenScene(options);
+    const LoadedScene loaded = openScene(file, options.scene);
+    const double loadSeconds = clock.seconds();
+    checkWritable(options.stats, loaded.files);
+    if (wantsFrames(options)) return renderFrames(options, loaded, loadSeconds);
+
+    checkStillOutputs(options, loaded.files);
+    Shot shot = shotOf(loaded.scene, options.layers);
+    shot.layers.spread = needsSpread(shot.settings, goalOf(options, shot.settings, 0)) || shot.layers.spread;
+    FilmHeader header{FilmKind::Checkpoint, "", "", options.batch.coverage, shot.layers, shot.settings};
+    if (options.batch.writesPart || !options.batch.checkpoint.empty()) header.job = jobDigest(loaded, file, options);
+    const std::optional<Film> resumed = resumedFilm(options.batch, header);
+
+    const Backend backend(options);
+    const auto renderer = backend.rendererFor(loaded.scene);
+    header.backend = renderer->statistics().backend;
+    catchInterrupts();
+    const Goal goal = goalOf(options, shot.settings, clock.seconds());
+    const int samples = renderStill(options, *renderer, shot, goal, header, resumed);
+
+    const Statistics statistics = renderer->statistics();
+    writeStats(options.stats, {statistics, {}, shot.camera, samples}, loadSeconds);
+    if (statistics.badSamples > 0) {
+        printProblem(fmt::format("warning: {} samples were not finite, and count as black", statistics.badSamples));
+    }
+    if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();
+    printNote(fmt::format("wrote {} in {}, with {}{} per pixel", options.output.string(), durationText(clock.seconds()),
+                          needsSpread(shot.settings, goal) ? "up to " : "", counted(samples, "sample")));
+    return kExitSuccess;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,106 @@
+#include "cli/console.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include <fmt/core.h>
+#include <json/writer.h>
+
+#include "core/error.h"
+#include "core/platform_process.h"
+#include "core/platform_terminal.h"
+#include "core/printable.h"
+
+namespace raywalk {
+namespace {
+
+constexpr double kRedrawSeconds = 0.25;
+constexpr double kLogSeconds = 30;
+constexpr int kBarWidth = 30;
+
+bool notesAreQuiet = false;
+
+void toStandardError(std::string_view text) {
+    writeFully(int(Stream::Error), text);
+}
+
+}  // namespace
+
+void printResult(std::string_view text) {
+    // A reader such as `head` may leave early, having got what it wanted.
+    if (!writeFully(int(Stream::Output), text) && errno != EPIPE) {
+        throw DeviceError(fmt::format("standard output cannot be written: {}", std::strerror(errno)));
+    }
+}
+
+std::string jsonText(const Json::Value& value) {
+    Json::StreamWriterBuilder builder;
+    builder["indentation"] = "  ";
+    builder["commentStyle"] = "None";
+    builder["enableYAMLCompatibility"] = true;  // No space before a colon.
+    builder["precision"] = 7;
+    return Json::writeString(builder, value) + "\n";
+}
+
+Json::Value jsonVector(vec3 vector) {
+    Json::Value list;
+    for (const float number : {vector.x, vector.y, vector.z}) list.append(number);
+    return list;
+}
+
+std::string vectorText(vec3 vector, int digits) {
+    vector += 0.0f;  // Turns -0 into 0.
+    return fmt::format("{0:.{3}g},{1:.{3}g},{2:.{3}g}", vector.x, vector.y, vector.z, digits);
+}
+
+void printProblem(std::string_view message) {
+    toStandardError(printable(message, true) + "\n");
+}
+
+void printNote(std::string_view message) {
+    if (!notesAreQuiet) printProblem(message);
+}
+
+void setQuiet(bool quiet) {
+    notesAreQuiet = quiet;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string durationText(double seconds) {
+    if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0);
+    const auto whole = std::int64_t(std::min(seconds, 1e15));
+    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+ProgressBar::ProgressBar(std::string_view label) : label_(printable(label)) {}
+
+ProgressBar::~ProgressBar() {
+    if (drawn_) toStandardError("\r\x1b[K");
+}
+
+void ProgressBar::show(double done) {
+    if (firstDone_ < 0) firstDone_ = done;
+    const double now = clock_.seconds();
+    if (notesAreQuiet || now - shownAt_ < kRedrawSeconds || done <= firstDone_) return;
+    const std::string left = durationText(now * (1 - done) / (done - firstDone_));
+    const std::string figures = fmt::format("{:3}%, {} left", int(100 * done), left);
+    if (const auto size = terminalSize(Stream::Error)) {
+        const std::string bar(std::size_t(done * kBarWidth), '#');
+        const std::string line = fmt::format("{} [{:-<{}}] {}", label_, bar, kBarWidth, figures);
+        // A line that wraps cannot be drawn over.
+        toStandardError("\r" + (int(line.size()) < size->cells.width ? line : figures) + "\x1b[K");
+        drawn_ = true;
+    } else if (now - shownAt_ >= kLogSeconds) {
+        toStandardError(fmt::format("{}: {}\n", label_, figures));
+    } else {
+        return;
+    }
+    shownAt_ = now;
+}
+
+}  // namespace raywalk

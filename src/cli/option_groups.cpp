@@ -1,0 +1,197 @@
+#include "cli/option_groups.h"
+
+#include "cli/option_values.h"
+#include "core/limits.h"
+
+namespace raywalk {
+namespace {
+
+using Text = std::string_view;
+
+// The choices are in the order of the enumeration that `store` casts their index to.
+OptionSpec choiceOption(std::string name, const std::vector<std::string>& choices, std::string help,
+                        void (*store)(Options&, int)) {
+    std::string value;
+    for (const std::string& choice : choices) value += (value.empty() ? "" : "|") + choice;
+    const auto apply = [=](Options& o, Text text) { store(o, int(parseChoice(text, choices))); };
+    return {std::move(name), value, std::move(help), apply, choices};
+}
+
+}  // namespace
+
+// clang-format off
+OptionGroup sceneOptions() {
+    return {"Scene", {
+        {"--set", "PATH=VALUE", "Change any value of the native form, such as lights.0.intensity=3; may be repeated",
+         [](Options& o, Text text) { o.scene.assignments.emplace_back(text); }},
+        {"--environment", "none|studio|FILE", "Replace the sky and the default light",
+         [](Options& o, Text text) { o.scene.environment = text; }},
+        choiceOption("--course-order", {"auto", "course", "readme"}, "Course files: the order of arguments",
+                     [](Options& o, int index) { o.scene.course.order = CourseOrder(index); }),
+        {"--two-sided", "", "Course files: light triangles from both sides",
+         [](Options& o, Text) { o.scene.course.twoSided = true; }},
+        {"--shift-seam", "", "Course files: turn the textures of spheres by half a turn",
+         [](Options& o, Text) { o.scene.course.shiftSeam = true; }},
+    }};
+}
+
+OptionGroup pictureOptions() {
+    return {"Picture", {
+        {"--size", "WxH", "In pixels; for term, in characters",
+         [](Options& o, Text text) { o.scene.size = parseSize(text); }},
+        {"--spp", "N", "Samples per pixel; a single one goes through the centre",
+         [](Options& o, Text text) { o.scene.samples = int(parseWhole(text, 1, limits::kSamples)); }},
+        {"--seed", "N", "Choose other random numbers",
+         [](Options& o, Text text) { o.scene.seed = std::uint32_t(parseWhole(text, 0, UINT32_MAX)); }},
+        choiceOption("--sampling", {"sequence", "corners", "grid"}, "Where samples lie in a pixel",
+                     [](Options& o, int index) { o.scene.sampling = Sampling(index); }),
+        choiceOption("--integrator", {"whitted", "path"}, "Direct light, mirrors and glass, or global illumination",
+                     [](Options& o, int index) { o.scene.integrator = Integrator(index); }),
+        {"--depth", "N", "The longest chain of rays; the eye ray is 1",
+         [](Options& o, Text text) { o.scene.depth = int(parseWhole(text, 1, limits::kDepth)); }},
+        {"--min-weight", "W", "Drop Whitted rays that weigh less; 0 drops none",
+         [](Options& o, Text text) { o.scene.minWeight = float(parseNumber(text, 0, 1)); }},
+        {"--clamp", "LIGHT", "Cap the indirect light of a path's sample, against fireflies; 0 is unbiased",
+         [](Options& o, Text text) { o.scene.fireflyClamp = float(parseNumber(text, 0, 1e12)); }},
+        choiceOption("--tonemap", {"none", "reinhard", "aces", "agx", "neutral"}, "How bright light is fitted in",
+                     [](Options& o, int index) { o.scene.toneMap = ToneMap(index); }),
+        {"--exposure", "STOPS", "Brighten or darken",
+         [](Options& o, Text text) { o.scene.exposureStops = float(parseNumber(text, -60, 60)); }},
+        {"--denoise", "", "Filter the noise out", [](Options& o, Text) { o.scene.denoise = true; }},
+        choiceOption("--show", {"color", "normals", "depth", "albedo", "uvs", "rays", "cost"}, "What the picture shows",
+                     [](Options& o, int index) { o.scene.show = Show(index); }),
+    }};
+}
+
+OptionGroup cameraOptions() {
+    return {"Camera", {
+        {"--eye", "X,Y,Z", "Where the camera is", [](Options& o, Text text) { o.scene.eye = parsePoint(text); }},
+        {"--look-at", "X,Y,Z", "What it looks at", [](Options& o, Text text) { o.scene.lookAt = parsePoint(text); }},
+        {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parsePoint(text); }},
+        {"--fov", "DEGREES", "The vertical field of view",
+         [](Options& o, Text text) { o.scene.fovDegrees = float(parseNumber(text, 0.01, 179)); }},
+    }};
+}
+
+OptionSpec deviceOption() {
+    return {"--device", "N|NAME", "A Vulkan device's number, or part of its name",
+            [](Options& o, Text text) { o.backend.device = text; }};
+}
+
+OptionGroup backendOptions() {
+    return {"Back end", {
+        choiceOption("--backend", {"auto", "vulkan", "cpu"}, "What traces the rays; vulkan and cpu never fall back",
+                     [](Options& o, int index) { o.backend.choice = BackendChoice(index); }),
+        deviceOption(),
+        choiceOption("--traversal", {"auto", "compute", "hardware"}, "Our own BVH, or the device's ray queries",
+                     [](Options& o, int index) { o.backend.traversal = Traversal(index); }),
+        {"--shader-dir", "FOLDER", "Read the shaders from there; the window reloads them when they are saved",
+         [](Options& o, Text text) { o.backend.shaderFolder = text; }},
+    }};
+}
+
+OptionGroup motionOptions() {
+    return {"Motion", {
+        {"--target-fps", "N", "The frame rate to hold while moving (30)",
+         [](Options& o, Text text) { o.targetFps = parseNumber(text, 1, 1000); }},
+        choiceOption("--mode", {"fly", "orbit", "walk"}, "How the camera moves at first",
+                     [](Options& o, int index) { o.scene.moveMode = MoveMode(index); }),
+    }};
+}
+
+OptionGroup terminalOptions() {
+    return {"Terminal", {
+        choiceOption("--style", {"auto", "color", "shades", "ascii"}, "Coloured half blocks, distance, or plain text",
+                     [](Options& o, int index) { o.style = TerminalStyle(index); }),
+        choiceOption("--colors", {"16", "256", "true"}, "How many colours the terminal has, if it does not tell",
+                     [](Options& o, int index) { o.colors = ColorDepth(index + 1); }),
+        {"--once", "", "Print one frame and exit", [](Options& o, Text) { o.once = true; }},
+    }};
+}
+
+OptionGroup batchOptions() {
+    return {"Batch", {
+        {"--time", "SECONDS", "End on time with a whole picture; also 5m or 8h",
+         [](Options& o, Text text) { o.batch.seconds = parseDuration(text); }},
+        {"--noise", "LEVEL", "Sample until the noise is this share of white, such as 0.01",
+         [](Options& o, Text text) { o.batch.noise = float(parseNumber(text, 1e-6, 1)); }},
+        {"--region", "X,Y,W,H", "Render only this crop",
+         [](Options& o, Text text) { o.batch.coverage.region = parseRegion(text); }},
+        {"--part", "K/N", "Render part K of N, from 1, as a file for merge",
+         [](Options& o, Text text) {
+             const ivec2 part = parsePart(text);
+             o.batch.coverage = {o.batch.coverage.region, part.x, part.y};
+             o.batch.writesPart = true;
+         }},
+        {"--checkpoint", "FILE", "Save the progress there, now and then and when interrupted",
+         [](Options& o, Text text) { o.batch.checkpoint = text; }},
+        {"--checkpoint-every", "SECONDS", "The time between checkpoints (60)",
+         [](Options& o, Text text) { o.batch.checkpointSeconds = parseDuration(text); }},
+        {"--resume", "", "Go on from the checkpoint, if there is one", [](Options& o, Text) { o.batch.resume = true; }},
+        {"--frames", "A-B|all", "Render these frames of the camera path, from 0, and skip those already done",
+         [](Options& o, Text text) { o.batch.frames = parseFrames(text); }},
+        {"--turntable", "N", "Use one turn round the scene, in N frames, as the path",
+         [](Options& o, Text text) { o.batch.turntableFrames = int(parseWhole(text, 1, 1'000'000)); }},
+        {"--video", "FILE", "Pipe the frames to ffmpeg, which writes this video",
+         [](Options& o, Text text) { o.batch.video = text; }},
+    }};
+}
+
+OptionGroup diffOptions() {
+    return {"Comparison", {
+        {"--max-mean", "LEVELS", "The largest mean error that passes, in levels of 255 (1)",
+         [](Options& o, Text text) { o.diff.maxMeanError = parseNumber(text, 0, 255); }},
+        {"--max-outliers", "SHARE", "The largest share of outliers that passes (0.005)",
+         [](Options& o, Text text) { o.diff.maxOutlierShare = parseNumber(text, 0, 1); }},
+        {"--outlier-levels", "LEVELS", "A pixel is an outlier if a channel differs by more (16)",
+         [](Options& o, Text text) { o.diff.compare.outlierLevels = int(parseWhole(text, 0, 255)); }},
+        {"--min-psnr", "DECIBELS", "The lowest peak signal-to-noise ratio that passes (0)",
+         [](Options& o, Text text) { o.diff.minPsnr = parseNumber(text, 0, 1000); }},
+        {"--references", "FOLDER", "Compare each scene's picture with NAME.png there, not with the other back end's",
+         [](Options& o, Text text) { o.diff.references = text; }},
+        {"--html", "FILE", "Write one report, with every picture in it",
+         [](Options& o, Text text) { o.diff.html = text; }},
+    }};
+}
+
+OptionGroup pixelOptions() {
+    return {"Ray tree", {
+        {"--pixel", "X,Y", "From the top-left corner; required", [](Options& o, Text text) { o.pixel = parsePixel(text); }},
+        {"--sample", "N", "Which of the pixel's samples, from 0",
+         [](Options& o, Text text) { o.sample = int(parseWhole(text, 0, limits::kSamples)); }},
+    }};
+}
+// clang-format on
+
+OptionSpec outputOption(std::string help) {
+    return {"--output", "FILE", std::move(help), [](Options& o, Text text) { o.output = text; }, {}, "-o"};
+}
+
+OptionSpec sampleMapOption() {
+    return {"--sample-map", "FILE", "Also write a picture of how many samples each pixel took",
+            [](Options& o, Text text) { o.sampleMap = text; }};
+}
+
+OptionSpec layersOption() {
+    return {"--layers", "", "Add albedo, normal and depth layers to an EXR", [](Options& o, Text) { o.layers = true; }};
+}
+
+OptionSpec statsOption() {
+    return {"--stats", "FILE", "Write times and ray counts as JSON on exit",
+            [](Options& o, Text text) { o.stats = text; }};
+}
+
+OptionSpec jsonOption() {
+    return {"--json", "", "Print JSON", [](Options& o, Text) { o.json = true; }};
+}
+
+OptionSpec quietOption() {
+    return {"--quiet", "", "Say nothing but warnings and errors", [](Options& o, Text) { o.quiet = true; }, {}, "-q"};
+}
+
+OptionSpec tuneOption() {
+    return {"--tune", "", "Time the kernel's variants on this device, and remember the fastest",
+            [](Options& o, Text) { o.tune = true; }};
+}
+
+}  // namespace raywalk

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/command_table.h"
+
+namespace raywalk {
+
+[[nodiscard]] OptionGroup sceneOptions();
+[[nodiscard]] OptionGroup pictureOptions();
+[[nodiscard]] OptionGroup cameraOptions();
+[[nodiscard]] OptionGroup backendOptions();
+[[nodiscard]] OptionGroup motionOptions();
+[[nodiscard]] OptionGroup terminalOptions();
+[[nodiscard]] OptionGroup batchOptions();
+[[nodiscard]] OptionGroup diffOptions();
+[[nodiscard]] OptionGroup pixelOptions();
+
+[[nodiscard]] OptionSpec outputOption(std::string help);
+[[nodiscard]] OptionSpec sampleMapOption();
+[[nodiscard]] OptionSpec layersOption();
+[[nodiscard]] OptionSpec statsOption();
+[[nodiscard]] OptionSpec jsonOption();
+[[nodiscard]] OptionSpec quietOption();
+[[nodiscard]] OptionSpec deviceOption();
+[[nodiscard]] OptionSpec tuneOption();
+
+}  // namespace raywalk

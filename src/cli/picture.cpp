@@ -1,0 +1,135 @@
+#include "cli/picture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "render/develop.h"
+#include "render/film_edits.h"
+
+namespace raywalk {
+namespace {
+
+ImageF lightOf(const Exposure& exposure) {
+    return resolveFilm(exposure.film, exposure.settings);
+}
+
+ExrLayers exrLayersOf(const Exposure& exposure) {
+    const Size size = exposure.settings.size;
+    ExrLayers layers{ImageF(size), ImageF(size), Image<float>(size)};
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const vec4 albedo = exposure.film.albedo.at(x, y);
+            const vec4 normalDepth = exposure.film.normalDepth.at(x, y);
+            layers.albedo.at(x, y) = vec3(albedo);
+            layers.normal.at(x, y) = vec3(normalDepth);
+            // Misses count as 0 in the mean, which would pull outlines towards the eye.
+            layers.depth.at(x, y) = albedo.w > 0 ? normalDepth.w / albedo.w : 0;
+        }
+    }
+    return layers;
+}
+
+}  // namespace
+
+void checkWritable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs) {
+    if (file.empty()) return;
+    std::error_code ignored;
+    if (std::filesystem::exists(file, ignored) && !std::filesystem::is_regular_file(file, ignored)) {
+        throw InputError({file}, "cannot be written: it is not an ordinary file");
+    }
+    for (const std::filesystem::path& input : inputs) {
+        if (std::filesystem::equivalent(file, input, ignored)) {
+            throw InputError({file}, "is one of the inputs, so it is not overwritten; choose another name");
+        }
+    }
+    const auto trial = file.parent_path() / fmt::format(".raywalk-{:08x}.try", std::random_device{}());
+    try {
+        writeFile(trial, {});
+    } catch (const InputError&) {
+        const bool hasFolder = std::filesystem::is_directory(trial.parent_path() / ".", ignored);
+        throw InputError({file}, hasFolder ? "cannot be written: its folder takes no new files"
+                                           : "cannot be written: its folder does not exist");
+    }
+    std::filesystem::remove(trial, ignored);
+}
+
+void checkPictureOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
+    if (options.output.empty()) throw InputError("-o FILE is missing: say where the picture goes");
+    if (imageFormatFor(options.output) != ImageFormat::Exr && options.layers) {
+        throw InputError({options.output}, "cannot hold --layers; expected an .exr file");
+    }
+    if (!options.sampleMap.empty()) (void)imageFormatFor(options.sampleMap);
+    checkWritable(options.output, inputs);
+    checkWritable(options.sampleMap, inputs);
+}
+
+Shot shotOf(const Scene& scene, bool wantsGuides) {
+    const bool denoise = scene.settings.denoise;
+    return {scene.camera, scene.settings, {.spread = denoise, .guides = denoise || wantsGuides}};
+}
+
+Exposure croppedTo(Exposure exposure, std::optional<Rect> region) {
+    if (!region) return exposure;
+    RenderSettings& settings = exposure.settings;
+    settings.size = {region->width, region->height};
+    if (settings.rows) settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
+    const Size size = filmSize(settings);
+    return {cropped(exposure.film, {region->x, region->y, size.width, size.height}), settings};
+}
+
+Image8 levelsOf(const Exposure& exposure) {
+    return toneMapped(lightOf(exposure), exposure.settings);
+}
+
+Image8 readLevels(const std::filesystem::path& file) {
+    AnyImage image = readImage(file);
+    if (const auto* light = std::get_if<ImageF>(&image)) return srgbLevels(*light);
+    return std::get<Image8>(std::move(image));
+}
+
+bool namesPicture(const std::filesystem::path& file) {
+    try {
+        (void)imageFormatFor(file);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+void writePicture(const std::filesystem::path& file, const Exposure& exposure, bool withLayers) {
+    if (!holdsLight(imageFormatFor(file))) return writeImage(file, levelsOf(exposure));
+    ImageF light = lightOf(exposure);
+    const float gain = exposure.settings.show == Show::Color ? std::exp2(exposure.settings.exposureStops) : 1;
+    for (vec3& pixel : light.pixels) pixel *= gain;
+    writeImage(file, light, withLayers ? exrLayersOf(exposure) : ExrLayers{});
+}
+
+void writeSampleMap(const std::filesystem::path& file, const Film& whole, const RenderSettings& settings,
+                    const Coverage& coverage) {
+    if (file.empty()) return;
+    const Rect all{0, 0, settings.size.width, settings.size.height};
+    const Film film = cropped(whole, coverage.region.value_or(all));
+    if (holdsLight(imageFormatFor(file))) {
+        ImageF counts(film.color.size);
+        std::ranges::transform(film.color.pixels, counts.pixels.begin(), [](vec4 pixel) { return vec3(pixel.w); });
+        return writeImage(file, counts);
+    }
+    const float scale = 255.0f / float(std::max(1, mostSamples(film)));
+    Image8 greys(film.color.size);
+    std::ranges::transform(film.color.pixels, greys.pixels.begin(),
+                           [&](vec4 pixel) { return Rgba8(vec4(vec3(scale * pixel.w + 0.5f), 255)); });
+    writeImage(file, greys);
+}
+
+int mostSamples(const Film& film) {
+    float most = 0;
+    for (const vec4& pixel : film.color.pixels) most = std::max(most, pixel.w);
+    return int(most);
+}
+
+}  // namespace raywalk

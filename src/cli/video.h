@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "core/platform_process.h"
+#include "image/image.h"
+
+namespace raywalk {
+
+// Pipes pictures to ffmpeg, which takes the format from the extension. An old file is replaced only by a whole video.
+class Video {
+public:
+    // Throws InputError if ffmpeg is not installed.
+    Video(const std::filesystem::path& file, float framesPerSecond);
+    ~Video();
+    Video(const Video&) = delete;
+    Video& operator=(const Video&) = delete;
+
+    // Throws an InputError that names `source` if the picture's size is not that of the first.
+    void add(const Image8& picture, const std::filesystem::path& source);
+    void finish();
+
+private:
+    std::filesystem::path file_;
+    std::filesystem::path partial_;
+    std::optional<PipedProgram> ffmpeg_;
+    std::optional<Size> size_;
+};
+
+}  // namespace raywalk
