@@ -21,6 +21,8 @@ foreach(layer core image scene formats pack render cpu gpu navigation viewer ter
     add_subdirectory(src/${layer})
 endforeach()
 
+add_subdirectory(packaging)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -25,7 +25,7 @@ const std::vector<CommandSpec>& commandTable() {
          withScene({motionOptions(), outputGroup({statsOption()}), backendOptions()})},
         {"term", "Fly or walk through a scene in the terminal", "SCENE", 0, false, termCommand,
          withScene({terminalOptions(), motionOptions(), outputGroup({statsOption()}), backendOptions()})},
-        {"render", "Render a picture, a part of one, or the frames of a film", "SCENE", 1, false, renderCommand,
+        {"render", "Render a picture, a part of one, or the frames of a film", "SCENE", 0, false, renderCommand,
          withScene({outputGroup({outputOption(picture), layersOption(), sampleMapOption(), statsOption()}),
                     batchOptions(), backendOptions()})},
         {"merge",

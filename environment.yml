@@ -1,0 +1,24 @@
+# Current versions of raywalk's libraries; docs/install.md says how to build with them.
+# conda-forge has neither stb nor tinygltf, so those come from the system, as do the compiler and Xvfb.
+name: raywalk
+channels:
+  - conda-forge
+dependencies:
+  - catch2
+  - cli11
+  - cmake
+  - draco
+  - embree
+  - fmt
+  - glfw
+  - glm
+  - imgui
+  - jsoncpp
+  - libpng
+  - libvulkan-headers
+  - libvulkan-loader
+  - mesa-lavapipe
+  - ninja
+  - openexr
+  - shaderc
+  - vulkan-validation-layers
