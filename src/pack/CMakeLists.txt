@@ -1,1 +1,2 @@
 raywalk_layer(PUBLIC raywalk_scene)
+target_include_directories(raywalk_pack PUBLIC ${PROJECT_SOURCE_DIR}/shaders)

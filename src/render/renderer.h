@@ -16,6 +16,11 @@ struct Shot {
     Layers layers;
     // Added to every sample's number. The viewer counts it up so that noise differs from frame to frame.
     std::uint32_t firstSample = 0;
+    // For frames that are put together over time: every ray goes through its pixel's centre plus pixelShift,
+    // and textures are filtered for pixels textureBlur times the size.
+    bool centerRays = false;
+    vec2 pixelShift{0};
+    float textureBlur = 1;
 
     bool operator==(const Shot&) const = default;
 };

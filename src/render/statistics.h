@@ -15,6 +15,16 @@ struct RayCounts {
     std::uint64_t diffuse = 0;
 
     [[nodiscard]] std::uint64_t traced() const { return eye + reflection + refraction + shadow + diffuse; }
+    RayCounts& operator+=(const RayCounts& more) {
+        eye += more.eye;
+        eyeHits += more.eyeHits;
+        reflection += more.reflection;
+        refraction += more.refraction;
+        totalInternal += more.totalInternal;
+        shadow += more.shadow;
+        diffuse += more.diffuse;
+        return *this;
+    }
     bool operator==(const RayCounts&) const = default;
 };
 

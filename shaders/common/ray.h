@@ -1,0 +1,171 @@
+// Rays, and what they meet.
+
+struct Ray {
+    vec3 origin;
+    vec3 direction;  // Of unit length.
+    vec3 weight;
+    uint id;
+    uint kind;
+    uint depth;
+    uvec2 media;      // A stack of four 16-bit indices with its top in the lowest bits; 0 is the surroundings.
+    float coneWidth;  // The ray's footprint picks mip levels (Akenine-Moller et al. 2019).
+    float coneSpread;
+    float mirrorProduct;  // Whitted.
+    uint indirectCount;   // Whitted: the diffuse rays that its hit sends.
+    float density;        // Path: of its direction; 0 if light sampling could not have found it.
+};
+
+struct Hit {
+    float distance;
+    uint primitive;  // kNone for a miss.
+    uint instance;   // kNone outside one.
+    vec2 weights;    // Of a triangle's second and third corners.
+};
+
+// The geometry at a hit.
+struct Surface {
+    vec3 position;
+    float rounding;   // A bound on how far `position` may lie from the surface that later rays are tested against.
+    vec3 trueNormal;  // Outward.
+    vec3 normal;      // Outward, and interpolated.
+    vec2 uv;
+    vec2 secondUv;
+    vec3 tangent;  // The image's right and top, of any length.
+    vec3 bitangent;
+    float uvPerUnit;
+    vec4 vertexColor;
+    vec4 sphere;  // Its centre and radius; the radius is 0 on other shapes.
+    uint tag;
+    bool sampledAsEmitter;  // If it glows.
+    uint material;
+    uint object;
+};
+
+// The material at a hit, after its textures.
+struct Shading {
+    uint flags;
+    bool entering;
+    vec3 faceNormal;  // The true normal, facing the ray.
+    vec3 normal;      // Bumped, and on the ray's side.
+    vec3 color;
+    vec3 emission;
+    float alpha;
+    float occlusion;
+    vec3 highlight;
+    float metallic;
+    float roughness;
+    float transmission;
+    float specular;
+    vec3 reflectance;
+    float clearcoat;
+    float clearcoatRoughness;
+};
+
+// Where a ray starts that leaves the surface in this direction.
+RW_FN vec3 leave(RW_IN(Surface) surface, vec3 direction) {
+    float away = dot(direction, surface.trueNormal) >= 0.0f ? surface.rounding : -surface.rounding;
+    return surface.position + away * surface.trueNormal;
+}
+
+// Where to take up the search again behind a hit. The margin steps over the twin hit at a shared edge.
+RW_FN float justBeyond(float distance) {
+    return distance * 1.000002f;
+}
+
+RW_FN uvec2 pushMedium(uvec2 media, uint medium) {
+    bool full = (media.y >> 16) != 0u;
+    return full ? uvec2((media.x & 0xffff0000u) | medium, media.y)
+                : uvec2((media.x << 16) | medium, (media.y << 16) | (media.x >> 16));
+}
+
+RW_FN uvec2 popMedium(uvec2 media) {
+    return uvec2((media.x >> 16) | (media.y << 16), media.y >> 16);
+}
+
+RW_FN uint topMedium(uvec2 media) {
+    return media.x & 0xffffu;
+}
+
+// The back of a single-sided mesh is skipped only where light sampling, which it blocks, cannot disagree,
+// and never from inside glass.
+RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
+    return ray.kind != kRayDiffuse && ray.density == 0.0f && ray.media.x == 0u;
+}
+
+RW_FN Ray childRay(RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind, vec3 direction) {
+    Ray ray = parent;
+    ray.origin = leave(surface, direction);
+    ray.direction = direction;
+    ray.id = childId(parent.id, kind);
+    ray.kind = kind;
+    ray.depth = parent.depth + 1u;
+    ray.coneWidth = parent.coneWidth + parent.coneSpread * distance;
+    return ray;
+}
+
+RW_FN RayLog logOfRay(RW_IN(Ray) ray, vec3 contribution) {
+    RayLog entry;
+    entry.origin = ray.origin;
+    entry.id = ray.id;
+    entry.direction = ray.direction;
+    entry.distance = kFar;
+    entry.weight = ray.weight;
+    entry.kind = ray.kind;
+    entry.contribution = contribution;
+    entry.depth = ray.depth;
+    entry.normal = vec3(0.0f);
+    entry.hit = 0u;
+    entry.object = kNone;
+    entry.material = kNone;
+    entry.light = kNone;
+    entry.unused = 0u;
+    entry.iors = vec2(1.0f);
+    entry.unusedToo = vec2(0.0f);
+    return entry;
+}
+
+RW_FN RayLog logOfHit(RW_IN(Ray) ray, vec3 contribution, float distance, RW_IN(Surface) surface, vec3 normal,
+                      vec2 iors) {
+    RayLog entry = logOfRay(ray, contribution);
+    entry.distance = distance;
+    entry.normal = normal;
+    entry.hit = 1u;
+    entry.object = surface.object;
+    entry.material = surface.material;
+    entry.iors = iors;
+    return entry;
+}
+
+// A shadow ray, and what the light adds if nothing is in the way.
+struct Shadow {
+    bool needed;
+    vec3 origin;
+    vec3 direction;
+    float distance;
+    vec3 light;
+    uint source;  // A light's index; kNone for an emitter or the sky.
+};
+
+RW_FN RayLog logOfShadow(RW_IN(Ray) ray, RW_IN(Shadow) shadow, vec3 tint, vec3 contribution) {
+    RayLog entry = logOfRay(ray, contribution);
+    entry.origin = shadow.origin;
+    entry.id = childId(ray.id, kRayShadow + 256u * (shadow.source + 1u));
+    entry.direction = shadow.direction;
+    entry.distance = shadow.distance;
+    entry.weight = ray.weight * tint;
+    entry.kind = kRayShadow;
+    entry.hit = largest(tint) > 0.0f ? 0u : 1u;
+    entry.light = shadow.source;
+    return entry;
+}
+
+// What one sample leaves on the film. Both are running means, so long renders lose no precision.
+RW_FN vec4 withSample(vec4 color, vec3 value) {
+    float count = color.w + 1.0f;
+    return vec4(vec3(color) + (value - vec3(color)) / count, count);
+}
+
+RW_FN vec4 spreadOfSample(vec4 before, vec4 after, vec3 value) {
+    vec3 deviation = value - vec3(after);
+    return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
+}

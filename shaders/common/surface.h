@@ -1,0 +1,218 @@
+// The geometry at a hit. Positions are put back onto the surface, so that their error depends on the shape's
+// coordinates and not on how far the ray came.
+
+// Relative to the coordinates that enter a hit and the next ray's test: eight units in the last place.
+RW_CONST float kRounding = 1.0f / 1048576.0f;
+
+RW_FN vec3 blend(vec3 a, vec3 b, vec3 c, vec2 weights) {
+    return a + weights.x * (b - a) + weights.y * (c - a);
+}
+
+RW_FN vec2 floatPair(uint x, uint y) {
+    return vec2(uintBitsToFloat(x), uintBitsToFloat(y));
+}
+
+// Rows: normals; uv of a and b; uv of c and second uv of a; second uv of b and c; colours; tangents.
+RW_FN uint firstUvRow(RW_IN(Primitive) triangle) {
+    return triangle.extra + (flagged(triangle.tag, kWithNormals) ? 1u : 0u);
+}
+
+struct CornerUvs {
+    vec2 a;
+    vec2 b;
+    vec2 c;
+};
+
+RW_FN CornerUvs cornerUvs(RW_IN(Primitive) triangle, bool second) {
+    CornerUvs uvs;
+    bool secondHalf = flagged(triangle.tag, kSecondHalf);
+    uvs.a = vec2(0.0f, 1.0f);
+    uvs.b = vec2(1.0f, secondHalf ? 0.0f : 1.0f);
+    uvs.c = vec2(secondHalf ? 0.0f : 1.0f, 0.0f);
+    if (flagged(triangle.tag, second ? kWithSecondUvs : kWithUvs)) {
+        uint row = firstUvRow(triangle) + (second ? 1u : 0u);
+        uvec4 low = attributeAt(row);
+        uvec4 high = attributeAt(row + 1u);
+        uvs.a = second ? floatPair(low.z, low.w) : floatPair(low.x, low.y);
+        uvs.b = second ? floatPair(high.x, high.y) : floatPair(low.z, low.w);
+        uvs.c = second ? floatPair(high.z, high.w) : floatPair(high.x, high.y);
+    }
+    return uvs;
+}
+
+RW_FN vec2 blendUvs(RW_IN(CornerUvs) uvs, vec2 weights) {
+    return uvs.a + weights.x * (uvs.b - uvs.a) + weights.y * (uvs.c - uvs.a);
+}
+
+RW_FN void addVertexExtras(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, vec2 weights) {
+    bool secondUvs = flagged(triangle.tag, kWithSecondUvs);
+    if (secondUvs) surface.secondUv = blendUvs(cornerUvs(triangle, true), weights);
+    if (!flagged(triangle.tag, kWithColorsAndTangents)) return;
+    uint row = firstUvRow(triangle) + (secondUvs ? 3u : flagged(triangle.tag, kWithUvs) ? 2u : 0u);
+    uvec4 colors = attributeAt(row);
+    vec4 a = bytesOf(colors.x);
+    vec4 b = bytesOf(colors.y);
+    vec4 c = bytesOf(colors.z);
+    // Stored as square roots, for the darks' sake.
+    surface.vertexColor = (1.0f - weights.x - weights.y) * a * a + weights.x * b * b + weights.y * c * c;
+    uvec4 tangents = attributeAt(row + 1u);
+    float handedness = uintBitsToFloat(tangents.w);
+    if (handedness != 0.0f) {
+        surface.tangent =
+            blend(unpackDirection(tangents.x), unpackDirection(tangents.y), unpackDirection(tangents.z), weights);
+        surface.bitangent = handedness * cross(surface.normal, surface.tangent);
+    }
+}
+
+RW_FN void describeTriangle(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, vec2 weights) {
+    vec3 edgeB = triangle.b - triangle.a;
+    vec3 edgeC = triangle.c - triangle.a;
+    vec3 areaNormal = cross(edgeB, edgeC);
+    surface.position = triangle.a + weights.x * edgeB + weights.y * edgeC;
+    surface.trueNormal = unitOfAnySize(areaNormal);
+    surface.normal = surface.trueNormal;
+    surface.rounding = dot(abs(surface.trueNormal), abs(surface.position)) + largest(abs(edgeB) + abs(edgeC));
+    if (has(kHasVertexNormals) && flagged(triangle.tag, kWithNormals)) {
+        uvec4 normals = attributeAt(triangle.extra);
+        surface.normal =
+            unitOr(blend(unpackDirection(normals.x), unpackDirection(normals.y), unpackDirection(normals.z), weights),
+                   surface.trueNormal);
+    }
+    if (has(kHasMaps) || wants(kWantsViews)) {
+        CornerUvs uvs = cornerUvs(triangle, false);
+        surface.uv = blendUvs(uvs, weights);
+        vec2 stepB = uvs.b - uvs.a;
+        vec2 stepC = uvs.c - uvs.a;
+        float uvArea = stepB.x * stepC.y - stepB.y * stepC.x;
+        float side = uvArea < 0.0f ? -1.0f : 1.0f;
+        surface.tangent = side * (edgeB * stepC.y - edgeC * stepB.y);
+        surface.bitangent = side * (edgeB * stepC.x - edgeC * stepB.x);
+        surface.uvPerUnit = sqrt(abs(uvArea) / dot(areaNormal, surface.trueNormal));
+    }
+    surface.secondUv = surface.uv;
+    if (has(kHasVertexExtras)) addVertexExtras(surface, triangle, weights);
+}
+
+// In turns from 0 to 1. GLSL leaves atan(0, 0) undefined.
+RW_FN float azimuthTurns(float y, float x) {
+    return x == 0.0f && y == 0.0f ? 0.0f : fract(atan(y, x) * (1.0f / kTurn));
+}
+
+// The angle from the pole in half turns. By the arctangent, which drivers compute far better than acos.
+RW_FN float polarHalfTurns(float along, vec2 across) {
+    return atan(length(across), along) * (1.0f / kHalfTurn);
+}
+
+RW_FN void describeSphere(RW_INOUT(Surface) surface, RW_IN(Primitive) sphere, vec3 point) {
+    float radius = abs(sphere.b.x);
+    vec3 outward = unitOfAnySize(point - sphere.a);
+    surface.position = sphere.a + radius * outward;
+    surface.trueNormal = sphere.b.x < 0.0f ? -outward : outward;
+    surface.rounding = dot(abs(outward), abs(sphere.a)) + radius;
+    surface.sphere = vec4(sphere.a, radius);
+    if (has(kHasMaps) || wants(kWantsViews)) {
+        vec3 pole = fromOctahedral(vec2(sphere.b.y, sphere.b.z));
+        vec2 across = vec2(dot(outward, sphere.c), dot(outward, cross(pole, sphere.c)));
+        surface.uv = vec2(azimuthTurns(across.y, across.x), polarHalfTurns(dot(outward, pole), across));
+        surface.tangent = cross(pole, outward);
+        surface.bitangent = pole;
+        surface.uvPerUnit = 0.225f / radius;
+    }
+}
+
+RW_FN void describeCone(RW_INOUT(Surface) surface, RW_IN(Primitive) cone, vec3 point) {
+    float height = length(cone.b - cone.a);
+    mat3 basis = basisAround((cone.b - cone.a) / height);
+    float along = dot(point - cone.a, basis[2]);
+    vec3 radial = unitOr(point - cone.a - along * basis[2], basis[0]);
+    float slope = (abs(cone.c.y) - abs(cone.c.x)) / height;
+    vec3 outward = normalize(radial - slope * basis[2]);
+    float widest = max(abs(cone.c.x), abs(cone.c.y));
+    // Slides along the normal, which also suits a cone that is nearly flat.
+    surface.position = point - dot(point - cone.a - abs(cone.c.x) * radial, outward) * outward;
+    surface.trueNormal = min(cone.c.x, cone.c.y) < 0.0f ? -outward : outward;
+    surface.rounding = dot(abs(outward), abs(cone.a)) + height + widest;
+    if (has(kHasMaps) || wants(kWantsViews)) {
+        surface.uv = vec2(azimuthTurns(dot(radial, basis[1]), dot(radial, basis[0])), 1.0f - along / height);
+        surface.tangent = cross(basis[2], radial);
+        surface.bitangent = basis[2];
+        surface.uvPerUnit = inversesqrt(kTurn * widest * height);
+    }
+}
+
+RW_FN void describeFlat(RW_INOUT(Surface) surface, RW_IN(Primitive) shape, vec3 point) {
+    bool isDisc = has(kHasDiscs) && (shape.tag & kKindMask) == kDisc;
+    vec3 normal = isDisc ? unitOfAnySize(cross(shape.b, shape.c)) : shape.b;
+    vec3 offset = point - shape.a;
+    offset -= dot(offset, normal) * normal;
+    surface.position = shape.a + offset;
+    surface.trueNormal = normal;
+    surface.rounding = dot(abs(normal), abs(shape.a)) + largest(abs(offset)) + 1e-3f * world.size;
+    surface.tangent = isDisc ? shape.b : shape.c;
+    surface.bitangent = isDisc ? shape.c : cross(normal, shape.c);
+    surface.uv = isDisc ? 0.5f + vec2(0.5f, -0.5f) * discCoordinates(shape, normal, offset)
+                        : vec2(dot(offset, surface.tangent), -dot(offset, surface.bitangent));
+    surface.uvPerUnit = isDisc ? 0.5f * inversesqrt(dot(cross(shape.b, shape.c), normal)) : 1.0f;
+}
+
+RW_FN void moveToWorld(RW_INOUT(Surface) surface, RW_IN(Instance) instance) {
+    Affine toWorld = instance.worldFromObject;
+    vec3 normal = applyTransposed(instance.objectFromWorld, surface.trueNormal);
+    float shrink = length(normal);
+    vec3 reach = abs(surface.position);
+    vec3 summed = vec3(dot(abs(toWorld.x), vec4(reach, 1.0f)), dot(abs(toWorld.y), vec4(reach, 1.0f)),
+                       dot(abs(toWorld.z), vec4(reach, 1.0f)));
+    surface.position = applyToPoint(toWorld, surface.position);
+    surface.trueNormal = normal / shrink;
+    surface.rounding = surface.rounding / shrink + largest(summed);
+    surface.normal = normalize(applyTransposed(instance.objectFromWorld, surface.normal));
+    surface.tangent = applyToVector(toWorld, surface.tangent);
+    surface.bitangent = applyToVector(toWorld, surface.bitangent);
+    surface.uvPerUnit *= shrink;
+    surface.sphere = vec4(0.0f);
+}
+
+RW_FN Surface describeHit(vec3 origin, vec3 direction, RW_IN(Hit) hit) {
+    RW_REF(Primitive) primitive = primitiveAt(hit.primitive);
+    uint kind = primitive.tag & kKindMask;
+    bool warped = isWarped(primitive);
+    bool moved = warped || (has(kHasInstances) && hit.instance != kNone);
+    uint instanceIndex = warped ? primitive.extra : moved ? hit.instance : primitive.tag >> kOwnerShift;
+
+    Surface surface;
+    surface.position = origin;
+    surface.trueNormal = -direction;
+    surface.normal = -direction;
+    surface.rounding = 0.0f;
+    surface.uv = vec2(0.0f);
+    surface.secondUv = vec2(0.0f);
+    surface.tangent = vec3(0.0f);
+    surface.bitangent = vec3(0.0f);
+    surface.uvPerUnit = 0.0f;
+    surface.vertexColor = vec4(1.0f);
+    surface.sphere = vec4(0.0f);
+    surface.tag = primitive.tag;
+    surface.sampledAsEmitter = kind == kTriangle || kind == kDisc || (kind == kSphere && !warped);
+    surface.material = primitive.material;
+    surface.object = primitive.tag >> kOwnerShift;
+    if (has(kHasModels) && !flagged(primitive.tag, kLoose)) {
+        RW_REF(Instance) instance = instanceAt(instanceIndex);
+        surface.material = wordAt(instance.firstSlot + instance.slotStride * primitive.material);
+        surface.object = instance.object;
+    }
+
+    if (has(kHasTriangles) && kind == kTriangle) {
+        describeTriangle(surface, primitive, hit.weights);
+    } else if (has(kHasSpheres | kHasCones | kHasDiscs | kHasPlanes)) {
+        vec3 point = origin + hit.distance * direction;
+        if (warped) point = applyToPoint(instanceAt(instanceIndex).objectFromWorld, point);
+        if (has(kHasSpheres) && kind == kSphere) describeSphere(surface, primitive, point);
+        if (has(kHasCones) && kind == kCone) describeCone(surface, primitive, point);
+        if (has(kHasDiscs | kHasPlanes) && kind >= kDisc) describeFlat(surface, primitive, point);
+        surface.normal = surface.trueNormal;
+        surface.secondUv = surface.uv;
+    }
+    if (moved) moveToWorld(surface, instanceAt(instanceIndex));
+    surface.rounding *= kRounding;
+    return surface;
+}

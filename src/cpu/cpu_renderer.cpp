@@ -1,0 +1,123 @@
+#include "cpu/cpu_renderer.h"
+
+#include <mutex>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "core/stopwatch.h"
+#include "cpu/sample_tracer.h"
+#include "pack/packer.h"
+#include "render/shot_record.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kTileSide = 16;
+
+class CpuRenderer final : public Renderer {
+public:
+    void setScene(const Scene& scene) override {
+        const Stopwatch clock;
+        packer_.update(scene);
+        embree_.update();
+        statistics_.buildSeconds += clock.seconds();
+    }
+
+    void startShot(const Shot& shot) override {
+        if (shot.settings.show == Show::TraversalCost) {
+            throw InputError("traversal cost is counted only by the vulkan back end; Embree does not report it");
+        }
+        if (shot.settings.integrator == Integrator::Path) packer_.includePathTables();
+        shot_ = shot;
+        kernel_.emplace(packer_.packed(), recordOf(shot), wishesOf(shot));
+        film_ = emptyFilm(shot);
+    }
+
+    void trace(Rect region, int samples) override {
+        region = clippedTo(film_.color.size, region);
+        const int columns = (region.width + kTileSide - 1) / kTileSide;
+        const int rows = (region.height + kTileSide - 1) / kTileSide;
+        inParallel(std::size_t(columns) * rows, [&](SampleTracer& tracer, std::size_t tile) {
+            const int left = region.x + int(tile % columns) * kTileSide;
+            const int top = region.y + int(tile / columns) * kTileSide;
+            for (int y = top; y < std::min(top + kTileSide, region.y + region.height); ++y) {
+                for (int x = left; x < std::min(left + kTileSide, region.x + region.width); ++x) {
+                    tracePixel(tracer, x, y, samples);
+                }
+            }
+        });
+    }
+
+    void trace(std::span<const PixelId> pixels, int samples) override {
+        constexpr std::size_t kRun = 64;
+        inParallel((pixels.size() + kRun - 1) / kRun, [&](SampleTracer& tracer, std::size_t run) {
+            for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
+                tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
+            }
+        });
+    }
+
+    Film readFilm() override { return film_; }
+
+    void writeFilm(const Film& film) override {
+        requireFilmOf(shot_, film);
+        film_ = film;
+    }
+
+    RayTree traceTree(ivec2 pixel, int sample) override {
+        std::vector<shader::RayLog> logs;
+        const std::uint32_t wishes = wishesOf(shot_) & ~shader::kWantsViews;
+        SampleTracer tracer(shader::Kernel(packer_.packed(), recordOf(shot_), wishes), embree_);
+        tracer.logs = &logs;
+        const vec3 color = tracer.trace(pixel, shot_.firstSample + sample);
+        return rayTreeOf(logs, color);
+    }
+
+    [[nodiscard]] Statistics statistics() const override { return statistics_; }
+
+private:
+    template <typename Work>
+    void inParallel(std::size_t count, const Work& work) {
+        const Stopwatch clock;
+        std::mutex mutex;
+        parallelFor(count, [&](std::size_t item) {
+            SampleTracer tracer(kernel_.value(), embree_);
+            work(tracer, item);
+            const std::lock_guard lock(mutex);
+            statistics_.rays += tracer.rays;
+            statistics_.badSamples += tracer.badSamples;
+        });
+        statistics_.traceSeconds += clock.seconds();
+    }
+
+    void tracePixel(SampleTracer& tracer, int x, int y, int samples) {
+        vec4& color = film_.color.at(x, y);
+        for (int sample = 0; sample < samples; ++sample) {
+            const vec3 value = tracer.trace(uvec2(x, y), shot_.firstSample + std::uint32_t(color.w));
+            const vec4 before = color;
+            color = shader::withSample(before, value);
+            if (shot_.layers.spread) film_.spread.at(x, y) += shader::spreadOfSample(before, color, value);
+            if (shot_.layers.guides) {
+                film_.albedo.at(x, y) += (tracer.guide.albedo - film_.albedo.at(x, y)) / color.w;
+                film_.normalDepth.at(x, y) += (tracer.guide.normalDepth - film_.normalDepth.at(x, y)) / color.w;
+            }
+        }
+    }
+
+    Packer packer_;
+    EmbreeScene embree_{packer_.packed()};
+    Shot shot_;
+    std::optional<shader::Kernel> kernel_;
+    Film film_;
+    Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree"};
+};
+
+}  // namespace
+
+std::unique_ptr<Renderer> makeCpuRenderer() {
+    return std::make_unique<CpuRenderer>();
+}
+
+}  // namespace raywalk

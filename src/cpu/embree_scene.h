@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+
+#include "pack/kernel.h"
+
+struct RTCDeviceTy;
+struct RTCSceneTy;
+
+namespace raywalk {
+
+// A stretch of a ray.
+struct Segment {
+    vec3 origin;
+    float near;  // Exclusive.
+    vec3 direction;
+    float far;
+};
+
+// A packed scene's geometry in Embree, which knows nothing of our BVH. Any number of threads may query it.
+class EmbreeScene {
+public:
+    // The scene must outlive this, and update() must follow each change to it.
+    explicit EmbreeScene(const PackedScene& packed);
+    ~EmbreeScene();
+
+    void update();
+
+    [[nodiscard]] shader::Hit nearest(const Segment& segment, bool cullsBackFaces) const;
+    [[nodiscard]] bool blocked(const Segment& segment) const;
+
+private:
+    struct Release {
+        void operator()(RTCDeviceTy* device) const;
+        void operator()(RTCSceneTy* scene) const;
+    };
+    using SceneHandle = std::unique_ptr<RTCSceneTy, Release>;
+
+    // One of Embree's geometries in the top scene.
+    struct Member {
+        std::uint32_t firstPrimitive = 0;
+        std::uint32_t instance = shader::kNone;
+        const std::uint32_t* primitives = nullptr;  // Where they are not consecutive.
+    };
+    struct Callbacks;
+
+    [[nodiscard]] SceneHandle makeScene() const;
+    [[nodiscard]] RTCSceneTy* sceneOfBatch(std::uint32_t batch);
+    void attachTriangles(RTCSceneTy* scene, const shader::Primitive* first, std::size_t count, bool singleSided) const;
+    void attachBatch(RTCSceneTy* scene, std::uint32_t batch) const;
+    void attachLoose();
+    void attachInstance(std::uint32_t instance);
+    void throwIfFailed() const;
+
+    const PackedScene& packed_;
+    std::unique_ptr<shader::Kernel> kernel_;
+    std::unique_ptr<RTCDeviceTy, Release> device_;
+    std::vector<SceneHandle> batches_;
+    SceneHandle top_;
+    std::vector<Member> members_;
+    // The largest untransformed batch is traced on its own, after the top scene: as an instance it would be
+    // slower, and as a part of the top scene every edit would rebuild it.
+    RTCSceneTy* main_ = nullptr;
+    std::uint32_t mainFirstPrimitive_ = 0;
+    std::vector<shader::Primitive> looseTriangles_;
+    std::vector<std::uint32_t> triangleNumbers_;
+    std::vector<std::uint32_t> shapeNumbers_;
+    const shader::Primitive* sharedTriangles_ = nullptr;
+    std::uint64_t epoch_ = 0;
+    std::uint64_t revision_ = 0;
+};
+
+}  // namespace raywalk

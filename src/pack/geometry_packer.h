@@ -1,0 +1,29 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "pack/batches.h"
+
+namespace raywalk {
+
+// Keeps a PackedGeometry equal to a list of objects. A model's batches are made once and stay for as long as
+// anything might use them again, so moving, copying and undoing rebuild no mesh.
+class GeometryPacker {
+public:
+    void update(PackedGeometry& geometry, const std::vector<Object>& objects);
+
+private:
+    struct Walls {
+        WallGrid grid;
+        std::shared_ptr<const Model> model;
+    };
+
+    [[nodiscard]] std::vector<std::shared_ptr<const Model>> modelsOf(const std::vector<Object>& objects);
+    void makeBatches(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models);
+
+    std::vector<Object> objects_;
+    std::vector<Walls> walls_;
+    std::unordered_map<std::shared_ptr<const Model>, std::vector<BatchUse>> batches_;
+};
+
+}  // namespace raywalk

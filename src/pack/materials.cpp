@@ -1,0 +1,198 @@
+#include "pack/materials.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+
+namespace raywalk {
+namespace {
+
+static_assert(std::uint32_t(PatternKind::Checker) == shader::kPatternChecker &&
+              std::uint32_t(PatternKind::Pebbles) == shader::kPatternPebbles);
+static_assert(std::uint32_t(MapRole::Color) == shader::kMapColor &&
+              std::uint32_t(MapRole::Occlusion) == shader::kMapOcclusion);
+
+constexpr std::uint32_t flagIf(bool condition, std::uint32_t flag) {
+    return condition ? flag : 0;
+}
+
+float inverseOrZero(float value) {
+    return std::abs(value) > 1e-20f ? 1 / value : 0;
+}
+
+void packPattern(shader::MaterialRecord& record, const Pattern& pattern, std::size_t waveCount) {
+    record.pattern = std::uint32_t(pattern.kind);
+    record.patternColor = pattern.color;
+    if (pattern.kind <= PatternKind::Brick) {
+        record.patternScale = {inverseOrZero(pattern.size.x), inverseOrZero(pattern.size.y),
+                               inverseOrZero(pattern.size.z)};
+        record.patternOffset = pattern.offset;
+        record.patternDetail = pattern.width;
+        return;
+    }
+    record.patternScale = {pattern.frequency, pattern.turbulence,
+                           pattern.kind == PatternKind::Marble ? 1 : pattern.strength};
+    // With no range, the change is a step.
+    record.patternOffset = {pattern.start, pattern.range == 0 ? 1e12f : inverseOrZero(pattern.range), 0};
+    record.patternDetail = std::exp2(float(std::clamp(pattern.squeeze, 0, 30)));
+    if (pattern.kind == PatternKind::Snow) record.patternDetail = pattern.threshold;
+    if (pattern.kind == PatternKind::Ripples) {
+        record.patternDetail = std::size_t(pattern.wave) < waveCount ? float(pattern.wave) : -1;
+    }
+}
+
+void packClassic(shader::MaterialRecord& record, const ClassicSurface& classic) {
+    using namespace shader;
+    record.diffuseWeight = classic.diffuseWeight;
+    record.ambientWeight = classic.ambientWeight;
+    record.highlight = classic.highlight;
+    record.shininess = std::max(classic.shininess, 0.0f);
+    record.mirror = classic.mirror;
+    record.rimGain = classic.rimGain;
+    record.transmit = classic.transmit;
+    record.normalJitter = classic.normalJitter;
+    const bool clear = largest(classic.transmit) > 0;
+    record.flags |= flagIf(!classic.twoSided && !clear, kFrontLit) |
+                    flagIf(classic.lobe != HighlightLobe::HalfVector, kPhongLobe) |
+                    flagIf(classic.lobe == HighlightLobe::ReflectedWrap, kWrapLobe) |
+                    flagIf(classic.fresnel == Fresnel::Schlick, kSchlick) |
+                    flagIf(classic.fresnel == Fresnel::Exact, kExactFresnel);
+
+    // Its likeness for the path integrator: a dielectric as shiny as its mirror, or failing that its highlight.
+    const bool mirrors = largest(classic.mirror) > 0;
+    const float exponent = record.shininess * (classic.lobe == HighlightLobe::HalfVector ? 1.0f : 4.0f);
+    record.roughness =
+        mirrors || clear ? std::sqrt(saturate(0.5f * classic.normalJitter)) : std::pow(2 / (exponent + 2), 0.25f);
+    record.transmission = saturate(largest(classic.transmit));
+    record.specular = mirrors ? 1 : saturate(2 * largest(classic.highlight));
+    const float headOn = classic.fresnel == Fresnel::None ? 1 : headOnReflectance(1, record.ior);
+    record.reflectance = mirrors ? glm::clamp(classic.mirror * headOn, 0.0f, 1.0f) : vec3(0.04f);
+}
+
+void packPbr(shader::MaterialRecord& record, const PbrSurface& pbr) {
+    using namespace shader;
+    record.flags |= kPbr | flagIf(pbr.unlit, kUnlit) | flagIf(pbr.thinWalled, kThinWalled);
+    record.metallic = saturate(pbr.metallic);
+    record.roughness = saturate(pbr.roughness);
+    record.transmission = pbr.unlit ? 0 : saturate(pbr.transmission);
+    record.specular = saturate(pbr.specular);
+    record.reflectance = headOnReflectance(1, record.ior) * glm::max(pbr.specularColor, 0.0f);
+    record.clearcoat = pbr.unlit ? 0 : saturate(pbr.clearcoat);
+    record.clearcoatRoughness = saturate(pbr.clearcoatRoughness);
+}
+
+shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
+    using namespace shader;
+    MaterialRecord record{};
+    record.color = material.color;
+    record.emission = material.emission;
+    record.ior = std::max(material.ior, 0.0f);
+    record.opacity = saturate(material.opacity);
+    record.alphaCutoff = material.alphaCutoff;
+    record.flags = flagIf(!material.castsShadows, kShadowless) |
+                   flagIf(material.alphaMode == AlphaMode::Mask, kMasked) |
+                   flagIf(material.alphaMode == AlphaMode::Blend, kBlended);
+    packPattern(record, material.pattern, scene.waves.size());
+    if (material.kind == MaterialKind::Classic) packClassic(record, material.classic);
+    if (material.kind == MaterialKind::Pbr) packPbr(record, material.pbr);
+    // Nothing passes through an index of 0, which only makes sense as a perfect reflector's.
+    if (record.transmission > 0 && record.ior < 1e-3f) record.ior = 1;
+    return record;
+}
+
+shader::MapRecord recordOf(const TextureMap& map, const MipChain& chain, std::uint32_t firstLevel) {
+    using namespace shader;
+    MapRecord record{};
+    record.flags = std::uint32_t(map.role) | flagIf(texelKeyOf(map).use == TexelUse::Srgb, kMapSrgb) |
+                   flagIf(map.wrapU == Wrap::Mirror, kMapMirrorU) | flagIf(map.wrapV == Wrap::Mirror, kMapMirrorV) |
+                   flagIf(map.wrapU == Wrap::Clamp, kMapClampU) | flagIf(map.wrapV == Wrap::Clamp, kMapClampV) |
+                   flagIf(map.filter == Filter::Nearest, kMapNearest) |
+                   flagIf(map.spansTexelCenters, kMapSpansCenters) | flagIf(map.uvSet == 1, kMapSecondUvs);
+    record.firstLevel = firstLevel;
+    record.size = chain.packedSize();
+    record.lastLevel = map.filter == Filter::Trilinear ? std::uint32_t(chain.starts.size() - 1) : 0;
+    const float cosine = std::cos(map.rotationRadians);
+    const float sine = std::sin(map.rotationRadians);
+    record.uRow = {cosine * map.scale.x, sine * map.scale.y, map.offset.x};
+    record.vRow = {-sine * map.scale.x, cosine * map.scale.y, map.offset.y};
+    record.strength = map.strength;
+    record.texelDensity = std::sqrt(float(chain.size.area()) * std::abs(map.scale.x * map.scale.y));
+    return record;
+}
+
+std::uint32_t featuresOf(const shader::MaterialRecord& record, const Material& material) {
+    using namespace shader;
+    const auto hasMap = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };
+    const bool pbr = flagged(record.flags, kPbr);
+    const bool shiny = record.roughness < 0.6f || hasMap(MapRole::MetalRoughness) || record.clearcoat > 0;
+    const PatternKind pattern = material.pattern.kind;
+    const bool wavy = pattern >= PatternKind::Mottled && pattern != PatternKind::Blend && pattern != PatternKind::Snow;
+    return (pbr ? kHasPbr : kHasClassic) | flagIf(!material.maps.empty(), kHasMaps) |
+           flagIf(hasMap(MapRole::Normal) || hasMap(MapRole::Bump), kHasNormalMaps) |
+           flagIf(flagged(record.flags, kMasked | kBlended), kHasAlpha) |
+           flagIf(pattern != PatternKind::None, kHasPatterns) | flagIf(wavy, kHasWaves) |
+           flagIf(largest(record.highlight) > 0, kHasHighlights) |
+           flagIf(pbr ? shiny : largest(record.mirror) > 0 || record.transmission > 0, kHasMirrors) |
+           flagIf(record.transmission > 0, kHasGlass) | flagIf(record.clearcoat > 0, kHasClearcoat) |
+           flagIf(record.normalJitter > 0, kHasJitter) | flagIf(!material.castsShadows, kHasShadowless);
+}
+
+class MaterialWriter {
+public:
+    MaterialWriter(PackedScene& packed, const TexelStore& texels) : packed_(packed), texels_(texels) {}
+
+    void add(const Material& material, const Scene& scene, bool used) {
+        shader::MaterialRecord record = recordOf(material, scene);
+        if (record.transmission > 0 && !shader::flagged(record.flags, shader::kThinWalled)) {
+            record.medium = mediumOf(material, record.ior);
+        }
+        record.firstMap = std::uint32_t(packed_.maps.size());
+        for (const bool glowing : {true, false}) {
+            for (const TextureMap& map : material.maps) {
+                if (map.image && (map.role == MapRole::Emission) == glowing) addMap(map);
+            }
+        }
+        record.mapCount = std::uint32_t(packed_.maps.size()) - record.firstMap;
+        if (used) packed_.features |= featuresOf(record, material);
+        packed_.materials.push_back(record);
+    }
+
+private:
+    std::uint32_t mediumOf(const Material& material, float ior) {
+        const vec3 absorption = -glm::log(glm::clamp(material.attenuationColor, 1e-6f, 1.0f)) /
+                                std::max(material.attenuationDistance, 1e-20f);
+        const auto [entry, isNew] =
+            media_.try_emplace({absorption.x, absorption.y, absorption.z, ior}, std::uint32_t(packed_.media.size()));
+        if (isNew) packed_.media.push_back({absorption, ior});
+        if (entry->second > 0xffff) throw InputError("the scene has over 65535 different glasses, which is the limit");
+        return entry->second;
+    }
+
+    void addMap(const TextureMap& map) {
+        const MipChain& chain = texels_.find(texelKeyOf(map));
+        const auto [entry, isNew] = levels_.try_emplace(&chain, std::uint32_t(packed_.words.size()));
+        if (isNew) packed_.words.insert(packed_.words.end(), chain.starts.begin(), chain.starts.end());
+        packed_.maps.push_back(recordOf(map, chain, entry->second));
+    }
+
+    PackedScene& packed_;
+    const TexelStore& texels_;
+    std::map<std::array<float, 4>, std::uint32_t> media_;
+    std::map<const MipChain*, std::uint32_t> levels_;
+};
+
+}  // namespace
+
+void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& texels) {
+    packed.materials.clear();
+    packed.maps.clear();
+    packed.media = {{vec3(0), std::max(scene.rules.surroundingIor, 1e-3f)}};
+    std::vector<bool> used(scene.materials.size());
+    for (const std::uint32_t material : packed.geometry.slots) used.at(material) = true;
+    for (const shader::Primitive& primitive : packed.geometry.loose) used.at(primitive.material) = true;
+    MaterialWriter writer(packed, texels);
+    for (std::size_t i = 0; i < scene.materials.size(); ++i) writer.add(scene.materials[i], scene, used[i]);
+}
+
+}  // namespace raywalk

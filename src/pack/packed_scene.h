@@ -1,0 +1,66 @@
+#pragma once
+
+#include <vector>
+
+#include "pack/shader_math.h"
+
+namespace raywalk {
+
+// Triangles that move together, and so share one BVH.
+struct Batch {
+    std::uint32_t firstPrimitive = 0;
+    std::uint32_t primitiveCount = 0;
+    Aabb bounds;
+    std::uint32_t features = 0;
+};
+
+struct Placement {
+    std::uint32_t instance = 0;
+    bool inPlace = false;  // Untransformed and its batch's first use, so rays need not be moved to meet it.
+    Aabb bounds;
+};
+
+struct PackedGeometry {
+    // These three only grow, until `epoch` changes.
+    std::vector<Batch> batches;
+    std::vector<shader::Primitive> triangles;
+    std::vector<uvec4> attributes;
+    std::uint64_t epoch = 0;
+
+    // These are made anew whenever `revision` changes. Primitive number triangles.size() + i is loose[i].
+    std::vector<shader::Primitive> loose;  // Planes come first.
+    std::vector<Aabb> looseBounds;
+    std::uint32_t planeCount = 0;
+    std::vector<shader::Instance> instances;
+    std::vector<Placement> placements;
+    std::vector<std::uint32_t> slots;
+    std::uint32_t features = 0;
+    Aabb bounds;
+    std::uint64_t revision = 0;
+};
+
+// A scene as the flat tables that the kernels read.
+struct PackedScene {
+    PackedGeometry geometry;
+    shader::World world{};
+    std::uint32_t features = 0;
+    std::vector<shader::MaterialRecord> materials;
+    std::vector<shader::MapRecord> maps;
+    std::vector<shader::Medium> media;
+    std::vector<shader::LightRecord> lights;
+    std::vector<shader::WaveRecord> waves;
+    std::vector<shader::Emitter> emitters;
+    std::vector<shader::Choice> choices;  // Among the lights, then among the emitters.
+    std::vector<shader::Choice> skyChoices;
+    std::uint64_t skyChoicesEpoch = 0;
+    std::vector<std::uint32_t> words;   // The geometry's slots, then small tables of every sort.
+    std::vector<std::uint32_t> texels;  // Only grows, until texelsEpoch changes.
+    std::uint64_t texelsEpoch = 0;
+};
+
+// Zero-area triangles keep their place in a batch, shrunk to a point.
+[[nodiscard]] inline bool isCollapsed(const shader::Primitive& triangle) {
+    return triangle.a == triangle.b;
+}
+
+}  // namespace raywalk

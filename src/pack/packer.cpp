@@ -1,0 +1,142 @@
+#include "pack/packer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "pack/energy_tables.h"
+#include "pack/materials.h"
+#include "pack/sky.h"
+
+namespace raywalk {
+namespace {
+
+std::vector<TexelKey> imagesOf(const Scene& scene) {
+    std::vector<TexelKey> keys;
+    for (const Material& material : scene.materials) {
+        for (const TextureMap& map : material.maps) {
+            if (map.image) keys.push_back(texelKeyOf(map));
+        }
+    }
+    if (const auto sky = texelKeyOf(scene.sky)) keys.push_back(*sky);
+    return keys;
+}
+
+void packRules(PackedScene& packed, const Scene& scene) {
+    using namespace shader;
+    const Rules& rules = scene.rules;
+    World& world = packed.world;
+    const std::pair<bool, std::uint32_t> switches[] = {
+        {rules.nestedMedia, kRuleNestedMedia},
+        {rules.compoundingMirrors, kRuleCompoundingMirrors},
+        {rules.criticalAngleShowsSky, kRuleCriticalAngleSky},
+        {rules.shadowTintOnce, kRuleShadowTintOnce},
+        {rules.clampLocalLight, kRuleClampLocal},
+        {rules.emittersLight, kRuleEmittersLight},
+        {rules.indirect.summed, kRuleIndirectSummed},
+        {scene.fog && scene.fog->coversReflections, kRuleFogCoversReflections},
+    };
+    for (const auto& [on, rule] : switches) world.rules |= on ? rule : 0;
+    world.indirectCount = std::clamp(rules.indirect.count, 0, 255);
+    world.indirectNumerator = std::max(rules.indirect.numerator, 0);
+    world.indirectDenominator = std::max(rules.indirect.denominator, 1);
+    if (world.indirectCount > 0) packed.features |= kHasIndirectRays;
+    if (!scene.fog) return;
+    const Fog& fog = *scene.fog;
+    world.fogColor = fog.color;
+    world.fogNear = fog.nearDistance;
+    world.fogScale = fog.farDistance == fog.nearDistance ? 1e12f : 1 / (fog.farDistance - fog.nearDistance);
+    world.fogNearAmount = fog.nearAmount;
+    world.fogFarAmount = fog.farAmount;
+    packed.features |= kHasFog;
+}
+
+void packWaves(PackedScene& packed, const Scene& scene) {
+    packed.waves.clear();
+    for (const Wave& wave : scene.waves) {
+        const bool waves = std::abs(wave.wavelength) > 1e-20f;
+        packed.waves.push_back({wave.center, waves ? 2 / wave.wavelength : 0, waves ? wave.amplitude : 0,
+                                std::log2(std::max(wave.damping, 1e-30f)), wave.phase / 2, 0});
+    }
+    packed.world.waveCount = std::uint32_t(packed.waves.size());
+}
+
+std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>& words) {
+    packed.words.insert(packed.words.end(), words.begin(), words.end());
+    return std::uint32_t(packed.words.size() - words.size());
+}
+
+}  // namespace
+
+void Packer::update(const Scene& scene) {
+    geometry_.update(packed_.geometry, scene.objects);
+    const bool materialsChanged = scene.materials != scene_.materials;
+    scene_ = {.rules = scene.rules,
+              .materials = scene.materials,
+              .lights = scene.lights,
+              .ambient = scene.ambient,
+              .sky = scene.sky,
+              .fog = scene.fog,
+              .waves = scene.waves};
+    packTables(materialsChanged);
+}
+
+bool Packer::includePathTables() {
+    if (std::exchange(paths_, true)) return false;
+    packTables(false);
+    return true;
+}
+
+void Packer::packTables(bool materialsChanged) {
+    const PackedGeometry& geometry = packed_.geometry;
+    packed_.world = {};
+    packed_.world.size = geometry.bounds.empty() ? 1 : std::max(glm::length(geometry.bounds.extent()), 1e-12f);
+    packed_.world.planeCount = geometry.planeCount;
+    packed_.features = geometry.features;
+    packed_.words = geometry.slots;
+    texels_.require(packed_, imagesOf(scene_));
+    packMaterials(packed_, scene_, texels_);
+    packRules(packed_, scene_);
+    packWaves(packed_, scene_);
+    packSky(packed_, scene_, texels_);
+    packLights(packed_, scene_);
+    if (paths_ || scene_.rules.emittersLight) packEmitters(materialsChanged);
+    if (materialsChanged && !(paths_ || scene_.rules.emittersLight)) emittersRevision_ = 0;
+    if (paths_ || alwaysEnergy_ || shader::flagged(packed_.features, shader::kHasPbr)) {
+        packed_.world.firstEnergy = appendWords(packed_, reflectedEnergyTable());
+    }
+    if (paths_) packPathTables();
+}
+
+void Packer::packEmitters(bool materialsChanged) {
+    if (materialsChanged || emittersRevision_ != packed_.geometry.revision) {
+        emitters_ = findEmitters(packed_);
+        emittersRevision_ = packed_.geometry.revision;
+        packed_.emitters = std::move(emitters_.emitters);
+    }
+    for (std::size_t i = 0; i < emitters_.densities.size(); ++i) {
+        packed_.materials[i].emitterDensity = emitters_.densities[i];
+    }
+    packed_.choices.insert(packed_.choices.end(), emitters_.choices.begin(), emitters_.choices.end());
+    packed_.world.emitterCount = std::uint32_t(packed_.emitters.size());
+    if (!packed_.emitters.empty()) packed_.features |= shader::kHasEmitters;
+}
+
+void Packer::packPathTables() {
+    shader::World& world = packed_.world;
+    if (shader::flagged(packed_.features, shader::kHasGlass)) {
+        world.firstGlassEnergy = appendWords(packed_, glassEnergyTable());
+    }
+    const auto sky = texelKeyOf(scene_.sky);
+    if (sky) {
+        world.skyCells = skyCells(texels_.find(*sky));
+        if (*sky != sampledSky_) {
+            packed_.skyChoices = skyChoices(packed_, texels_.find(*sky));
+            ++packed_.skyChoicesEpoch;
+            sampledSky_ = *sky;
+        }
+    }
+    const vec3 present(world.lightCount > 0, world.emitterCount > 0, sky && scene_.sky.intensity > 0);
+    world.lightShares = present / std::max(present.x + present.y + present.z, 1.0f);
+}
+
+}  // namespace raywalk

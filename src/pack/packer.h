@@ -1,0 +1,38 @@
+#pragma once
+
+#include "pack/geometry_packer.h"
+#include "pack/lights.h"
+#include "pack/texel_store.h"
+#include "scene/scene.h"
+
+namespace raywalk {
+
+// Keeps a PackedScene equal to a Scene, redoing only the costly parts that an edit touches.
+class Packer {
+public:
+    void update(const Scene& scene);
+
+    // Adds the tables that only the path integrator reads, from now on. Returns whether that changed anything.
+    bool includePathTables();
+    // Includes the tables of every material kind, whichever the scene uses now.
+    void includeEnergyTable() { alwaysEnergy_ = true; }
+
+    [[nodiscard]] const PackedScene& packed() const { return packed_; }
+
+private:
+    void packTables(bool materialsChanged);
+    void packEmitters(bool materialsChanged);
+    void packPathTables();
+
+    Scene scene_;  // Without its objects.
+    PackedScene packed_;
+    GeometryPacker geometry_;
+    TexelStore texels_;
+    EmitterSet emitters_;
+    std::uint64_t emittersRevision_ = 0;
+    TexelKey sampledSky_;
+    bool paths_ = false;
+    bool alwaysEnergy_ = false;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,142 @@
+#include "pack/sky.h"
+
+#include <algorithm>
+
+#include "pack/alias_table.h"
+#include "pack/kernel.h"
+
+namespace raywalk {
+namespace {
+
+struct SoftBox {
+    vec3 towards;
+    vec2 halfSize;  // On the plane at distance 1.
+    vec3 light;
+};
+
+vec3 studioLight(vec3 direction) {
+    static const SoftBox kBoxes[] = {
+        {{-0.6f, 0.7f, 0.7f}, {0.35f, 0.25f}, {9.0f, 8.6f, 8.0f}},
+        {{0.9f, 0.3f, 0.4f}, {0.2f, 0.4f}, {2.6f, 2.8f, 3.2f}},
+        {{0.2f, 0.6f, -0.9f}, {0.5f, 0.08f}, {7.0f, 7.0f, 7.0f}},
+    };
+    vec3 light(glm::mix(0.12f, 0.42f, glm::smoothstep(-0.5f, 0.7f, direction.y)));
+    for (const SoftBox& box : kBoxes) {
+        const vec3 forward = glm::normalize(box.towards);
+        const vec3 right = glm::normalize(glm::cross(forward, vec3(0, 1, 0)));
+        const float along = glm::dot(direction, forward);
+        if (along <= 0) continue;
+        const vec2 place = glm::abs(vec2(glm::dot(direction, right), glm::dot(direction, glm::cross(right, forward))));
+        const vec2 inside = 1.0f - glm::smoothstep(box.halfSize - 0.03f, box.halfSize + 0.03f, place / along);
+        light += inside.x * inside.y * box.light;
+    }
+    return light;
+}
+
+std::shared_ptr<const TextureImage> studioImage() {
+    static const auto image = [] {
+        const PackedScene empty;
+        shader::Kernel kernel(empty);
+        TextureImage made{.light = ImageF({512, 256})};
+        for (int y = 0; y < 256; ++y) {
+            for (int x = 0; x < 512; ++x) {
+                made.light.at(x, y) = studioLight(kernel.skyDirection((vec2(x, y) + 0.5f) / vec2(512, 256)));
+            }
+        }
+        return std::make_shared<const TextureImage>(std::move(made));
+    }();
+    return image;
+}
+
+// What a white matte surface shows under the open sky, facing along each axis.
+void addSkyAmbient(PackedScene& packed, float share) {
+    constexpr int kRows = 32;
+    shader::Kernel kernel(packed);
+    vec4 sums[6] = {};
+    for (int row = 0; row < kRows; ++row) {
+        for (int column = 0; column < 2 * kRows; ++column) {
+            const vec3 direction = kernel.skyDirection((vec2(column, row) + 0.5f) / vec2(2 * kRows, kRows));
+            const vec4 light = vec4(kernel.skyLight(direction, kPi / kRows), 1) * std::hypot(direction.x, direction.z);
+            for (int axis = 0; axis < 3; ++axis) {
+                sums[2 * axis + (direction[axis] < 0 ? 1 : 0)] += light * std::abs(direction[axis]);
+            }
+        }
+    }
+    for (int side = 0; side < 6; ++side) packed.world.ambientByAxis[side] += share * sums[side] / sums[side].w;
+}
+
+// The finest level that is small enough to tabulate quickly.
+std::size_t choiceLevel(const MipChain& image) {
+    std::size_t level = 0;
+    while (image.levelSize(level).area() > std::size_t(1024) * 512) ++level;
+    return level;
+}
+
+}  // namespace
+
+std::optional<TexelKey> texelKeyOf(const Sky& sky) {
+    if (sky.kind == SkyKind::Studio) return TexelKey{studioImage(), TexelUse::Sky};
+    if (sky.kind != SkyKind::Image || !sky.image) return std::nullopt;
+    return TexelKey{sky.image, sky.srgb ? TexelUse::SrgbSky : TexelUse::Sky};
+}
+
+void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) {
+    const Sky& sky = scene.sky;
+    shader::World& world = packed.world;
+    const bool shaped = sky.kind == SkyKind::Gradient || sky.kind == SkyKind::Skyline;
+    world.skyTop = sky.intensity * sky.color;
+    world.skyHorizon = sky.intensity * (shaped ? sky.horizon : sky.color);
+    world.skyGround = sky.intensity * (shaped ? sky.ground : sky.color);
+    world.skyTurn = shader::fract(sky.rotationDegrees / 360);
+    world.skyAmbient = sky.ambient;
+    if (sky.kind == SkyKind::Skyline) {
+        world.firstSkylineHeight = std::uint32_t(packed.words.size());
+        for (const float height : sky.skyline) packed.words.push_back(shader::floatBitsToUint(height));
+        if (sky.skyline.empty()) packed.words.push_back(0);
+        world.skylineCount = std::uint32_t(packed.words.size()) - world.firstSkylineHeight;
+        packed.features |= shader::kHasSkyline;
+    }
+    if (const auto key = texelKeyOf(sky)) {
+        const MipChain& chain = texels.find(*key);
+        world.skyTop = vec3(sky.intensity * chain.scale);
+        world.skyFirstLevel = std::uint32_t(packed.words.size());
+        world.skySize = chain.packedSize();
+        world.skyLastLevel = std::uint32_t(chain.starts.size() - 1);
+        packed.words.insert(packed.words.end(), chain.starts.begin(), chain.starts.end());
+        packed.features |= shader::kHasSkyImage;
+    }
+    std::ranges::fill(world.ambientByAxis, vec4(scene.ambient, 0));
+    if (sky.ambient != 0) addSkyAmbient(packed, sky.ambient);
+}
+
+uvec2 skyCells(const MipChain& image) {
+    const Size size = image.levelSize(choiceLevel(image));
+    return {size.width, size.height};
+}
+
+std::vector<shader::Choice> skyChoices(const PackedScene& packed, const MipChain& image) {
+    const std::size_t level = choiceLevel(image);
+    const Size size = image.levelSize(level);
+    shader::Kernel kernel(packed);
+    Image<float> light(size);
+    for (std::size_t i = 0; i < size.area(); ++i) {
+        light.pixels[i] = shader::largest(kernel.sharedExponentTexel(packed.texels[image.starts[level] + i]));
+    }
+    // Bilinear filtering spreads an eighth of each texel into its neighbours.
+    Image<float> weights(size);
+    for (int y = 0; y < size.height; ++y) {
+        const float area = std::sin(kPi * (float(y) + 0.5f) / float(size.height));
+        for (int x = 0; x < size.width; ++x) {
+            const int left = x == 0 ? size.width - 1 : x - 1;
+            const int right = x + 1 == size.width ? 0 : x + 1;
+            const auto across = [&](int row) {
+                return light.at(left, row) + 6 * light.at(x, row) + light.at(right, row);
+            };
+            weights.at(x, y) =
+                area * (across(std::max(y - 1, 0)) + 6 * across(y) + across(std::min(y + 1, size.height - 1)));
+        }
+    }
+    return aliasTable(weights.pixels);
+}
+
+}  // namespace raywalk

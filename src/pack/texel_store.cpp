@@ -1,0 +1,167 @@
+#include "pack/texel_store.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/error.h"
+#include "core/parallel.h"
+#include "pack/encoding.h"
+
+namespace raywalk {
+namespace {
+
+// The height of white in a bump map, as a share of the image's side.
+constexpr float kBumpHeight = 0.004f;
+
+Size sizeOf(const TextureImage& image) {
+    return image.levels.empty() ? image.light.size : image.levels.size;
+}
+
+// Calls write(x, y, mean) for each texel of the level below `finer`.
+template <typename Read, typename Write>
+void shrinkLevel(Size finer, Size coarser, Read read, Write write) {
+    for (int y = 0; y < coarser.height; ++y) {
+        const int top = y * finer.height / coarser.height;
+        const int bottom = (y + 1) * finer.height / coarser.height;
+        for (int x = 0; x < coarser.width; ++x) {
+            const int left = 2 * x;
+            const int right = x + 1 == coarser.width ? finer.width : left + 2;
+            decltype(read(0)) sum(0);
+            for (int row = top; row < bottom; ++row) {
+                for (int column = left; column < right; ++column) sum += read(std::size_t(row) * finer.width + column);
+            }
+            write(std::size_t(y) * coarser.width + x, sum / float((bottom - top) * (right - left)));
+        }
+    }
+}
+
+void writeLevels(const TextureImage& image, std::uint32_t* texels) {
+    for (const Rgba8& pixel : image.levels.pixels) *texels++ = pixel.r | pixel.g << 8 | pixel.b << 16 | pixel.a << 24;
+    for (const vec3& light : image.light.pixels) *texels++ = packBytes(vec4(light, 1));
+}
+
+void moveOpacityToAlpha(std::span<std::uint32_t> texels) {
+    if (std::ranges::any_of(texels, [](std::uint32_t texel) { return texel >> 24 != 0xff; })) return;
+    for (std::uint32_t& texel : texels) texel <<= 24;
+}
+
+// Slopes filter as heights do, and the kernel then needs one lookup, not three.
+void turnHeightsToNormals(std::span<std::uint32_t> texels, Size size) {
+    const std::vector<std::uint8_t> heights(texels.begin(), texels.end());
+    const auto height = [&](int x, int y) {
+        return float(heights[std::size_t(y % size.height) * size.width + x % size.width]);
+    };
+    const vec2 slopePerLevel = vec2(size.width, size.height) * (kBumpHeight / 510);
+    for (int y = 0; y < size.height; ++y) {
+        for (int x = 0; x < size.width; ++x) {
+            const vec2 fall(height(x + size.width - 1, y) - height(x + 1, y),
+                            height(x, y + 1) - height(x, y + size.height - 1));
+            const vec3 normal = glm::normalize(vec3(fall * slopePerLevel, 1));
+            texels[std::size_t(y) * size.width + x] = packBytes(vec4((normal * 127.0f + 128.0f) / 255.0f, 1));
+        }
+    }
+}
+
+void fillMap(const TexelKey& key, const MipChain& chain, std::uint32_t* texels) {
+    const std::span finest(texels + chain.starts[0], chain.size.area());
+    writeLevels(*key.image, finest.data());
+    if (key.use == TexelUse::Opacity) moveOpacityToAlpha(finest);
+    if (key.use == TexelUse::Heights) turnHeightsToNormals(finest, chain.size);
+    const bool squared = key.use == TexelUse::Srgb;
+    for (std::size_t level = 1; level < chain.starts.size(); ++level) {
+        const auto read = [&](std::size_t at) {
+            const vec4 value = shader::bytesOf(texels[chain.starts[level - 1] + at]);
+            return squared ? value * vec4(vec3(value), 1) : value;
+        };
+        const auto write = [&](std::size_t at, vec4 mean) {
+            texels[chain.starts[level] + at] = packBytes(squared ? vec4(glm::sqrt(vec3(mean)), mean.w) : mean);
+        };
+        shrinkLevel(chain.levelSize(level - 1), chain.levelSize(level), read, write);
+    }
+}
+
+// The inverse of the kernel's sharedExponentTexel().
+std::uint32_t packSharedExponent(vec3 light) {
+    const auto peakExponent = int(shader::floatBitsToUint(shader::largest(light) * (512.0f / 511.4f)) >> 23);
+    const auto exponent = std::uint32_t(std::clamp(peakExponent - 104, 0, 31));
+    const vec3 mantissas = glm::min(light / shader::uintBitsToFloat((exponent + 96) << 23), 511.0f);
+    return roundToWhole(mantissas.x) | roundToWhole(mantissas.y) << 9 | roundToWhole(mantissas.z) << 18 |
+           exponent << 27;
+}
+
+void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
+    std::array<float, 256> lightOfLevel{};
+    for (int level = 0; level < 256; ++level) {
+        const float fraction = float(level) / 255;
+        lightOfLevel[level] = key.use == TexelUse::SrgbSky ? shader::fromSrgb(fraction) : fraction;
+    }
+    const TextureImage& image = *key.image;
+    const auto finest = [&](std::size_t at) {
+        if (image.levels.empty()) {
+            const vec3 light = image.light.pixels[at];
+            return shader::isFinite(light) ? glm::max(light, 0.0f) : vec3(0);
+        }
+        const Rgba8 pixel = image.levels.pixels[at];
+        return vec3(lightOfLevel[pixel.r], lightOfLevel[pixel.g], lightOfLevel[pixel.b]);
+    };
+    float peak = 1e-20f;
+    for (std::size_t at = 0; at < chain.size.area(); ++at) peak = std::max(peak, shader::largest(finest(at)));
+    chain.scale = peak / 511;
+
+    ImageF finer;
+    for (std::size_t level = 0; level < chain.starts.size(); ++level) {
+        ImageF current(level == 0 ? Size{} : chain.levelSize(level));
+        const auto read = [&](std::size_t at) { return level <= 1 ? finest(at) : finer.pixels[at]; };
+        const auto write = [&](std::size_t at, vec3 light) {
+            if (level > 0) current.pixels[at] = light;
+            texels[chain.starts[level] + at] = packSharedExponent(light / chain.scale);
+        };
+        if (level > 0) shrinkLevel(chain.levelSize(level - 1), chain.levelSize(level), read, write);
+        for (std::size_t at = 0; level == 0 && at < chain.size.area(); ++at) write(at, read(at));
+        finer = std::move(current);
+    }
+}
+
+}  // namespace
+
+TexelKey texelKeyOf(const TextureMap& map) {
+    if (map.role == MapRole::Opacity) return {map.image, TexelUse::Opacity};
+    if (map.role == MapRole::Bump) return {map.image, TexelUse::Heights};
+    const bool srgb = map.srgb && map.role != MapRole::Normal && map.image->light.empty();
+    return {map.image, srgb ? TexelUse::Srgb : TexelUse::Linear};
+}
+
+void TexelStore::require(PackedScene& packed, std::span<const TexelKey> keys) {
+    const std::set<TexelKey> wanted(keys.begin(), keys.end());
+    const auto held =
+        std::size_t(std::ranges::count_if(wanted, [&](const auto& key) { return chains_.contains(key); }));
+    if (held == wanted.size()) return;
+    if (held < chains_.size()) {
+        chains_.clear();
+        packed.texels = {};
+        ++packed.texelsEpoch;
+    }
+    std::vector<std::pair<TexelKey, MipChain>> added;
+    std::size_t end = packed.texels.size();
+    for (const TexelKey& key : wanted) {
+        if (chains_.contains(key)) continue;
+        MipChain chain{sizeOf(*key.image)};
+        for (std::size_t level = 0; level == 0 || chain.levelSize(level - 1).area() > 1; ++level) {
+            chain.starts.push_back(std::uint32_t(end));
+            end += chain.levelSize(level).area();
+        }
+        if (end >= std::size_t(1) << 31)
+            throw InputError("the scene's images have over 2^31 texels with their mip levels");
+        added.emplace_back(key, std::move(chain));
+    }
+    packed.texels.resize(end);
+    parallelFor(added.size(), [&](std::size_t index) {
+        auto& [key, chain] = added[index];
+        if (key.use == TexelUse::Sky || key.use == TexelUse::SrgbSky) return fillSky(key, chain, packed.texels.data());
+        fillMap(key, chain, packed.texels.data());
+    });
+    chains_.insert(added.begin(), added.end());
+}
+
+}  // namespace raywalk

@@ -1,0 +1,118 @@
+#include "render/shot_record.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/limits.h"
+
+namespace raywalk {
+namespace {
+
+static_assert(std::uint32_t(Show::Color) == shader::kShowColor &&
+              std::uint32_t(Show::SampleCount) == shader::kShowSampleCount);
+static_assert(std::uint32_t(RayKind::Eye) == shader::kRayEye && std::uint32_t(RayKind::Shadow) == shader::kRayShadow);
+
+// Columns and rows, as near to a square as the count allows.
+uvec2 gridOf(int samples) {
+    int rows = 1;
+    for (int candidate = 1; candidate * candidate <= samples; ++candidate) {
+        if (samples % candidate == 0) rows = candidate;
+    }
+    return {std::max(samples / rows, 1), rows};
+}
+
+}  // namespace
+
+shader::ShotRecord recordOf(const Shot& shot) {
+    using namespace shader;
+    const Camera& camera = shot.camera;
+    const RenderSettings& settings = shot.settings;
+    const CameraAxes axes = cameraAxes(camera);
+    const Window window = cameraWindow(camera, settings.size);
+    const bool corners = settings.sampling == Sampling::Corners;
+    ShotRecord record{};
+    record.eye = camera.eye;
+    record.right = axes.right;
+    record.up = axes.up;
+    record.forward = axes.forward;
+    record.aperture = camera.aperture;
+    record.focusDistance = std::max(camera.focusDistance, 1e-12f);
+    record.windowStep =
+        vec2(window.right - window.left, window.bottom - window.top) / vec2(settings.size.width, settings.size.height);
+    record.windowOrigin = vec2(window.left, window.top) + (shot.pixelShift - (corners ? 0.5f : 0)) * record.windowStep;
+    record.pixelWidth = std::sqrt(std::abs(record.windowStep.x * record.windowStep.y)) * shot.textureBlur;
+    record.flags = (camera.projection == Projection::Parallel ? kShotParallel : 0) |
+                   (camera.lens == LensShape::Square ? kShotSquareLens : 0) |
+                   (camera.focus == FocusShape::Sphere ? kShotSphereFocus : 0) |
+                   (settings.clampSamples ? kShotClampSamples : 0) | (corners || shot.centerRays ? kShotCenterRays : 0);
+    record.seed = settings.seed;
+    record.firstSample = shot.firstSample;
+    record.depth = std::clamp(settings.depth, 1, limits::kDepth);
+    record.show = std::uint32_t(settings.show);
+    record.grid = settings.sampling == Sampling::Grid ? gridOf(settings.samples) : uvec2(0);
+    record.minWeight = settings.minWeight;
+    record.fireflyClamp = settings.fireflyClamp;
+    return record;
+}
+
+std::uint32_t wishesOf(const Shot& shot) {
+    using namespace shader;
+    const Show show = shot.settings.show;
+    return (shot.settings.integrator == Integrator::Path ? kWantsPaths : 0) |
+           (shot.camera.aperture > 0 ? kWantsLens : 0) | (shot.layers.spread ? kWantsSpread : 0) |
+           (shot.layers.guides ? kWantsGuides : 0) |
+           (show != Show::Color && show != Show::SampleCount ? kWantsViews : 0);
+}
+
+Film emptyFilm(const Shot& shot) {
+    const auto layer = [&](bool wanted) {
+        return wanted ? Image<vec4>(filmSize(shot.settings), vec4(0)) : Image<vec4>();
+    };
+    return {layer(true), layer(shot.layers.spread), layer(shot.layers.guides), layer(shot.layers.guides)};
+}
+
+void requireFilmOf(const Shot& shot, const Film& film) {
+    const auto fits = [&](const Image<vec4>& layer, bool wanted) {
+        return layer.size == (wanted ? filmSize(shot.settings) : Size{});
+    };
+    if (!fits(film.color, true) || !fits(film.spread, shot.layers.spread) || !fits(film.albedo, shot.layers.guides) ||
+        !fits(film.normalDepth, shot.layers.guides)) {
+        throw InputError("the saved samples have another size or other layers than the picture");
+    }
+}
+
+Rect clippedTo(Size size, Rect region) {
+    const ivec2 limit(size.width, size.height);
+    const ivec2 low = glm::clamp(ivec2(region.x, region.y), ivec2(0), limit);
+    const ivec2 high = glm::clamp(ivec2(region.x + region.width, region.y + region.height), low, limit);
+    return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color) {
+    RayTree tree{.color = color, .truncated = logs.size() > shader::kMostRayLogs};
+    std::vector<int> lastAtDepth(limits::kDepth + 1, -1);
+    for (const shader::RayLog& log : logs.first(std::min<std::size_t>(logs.size(), shader::kMostRayLogs))) {
+        const bool shadow = log.kind == shader::kRayShadow;
+        const int parent = lastAtDepth.at(shadow ? log.depth : log.depth - 1);
+        if (!shadow) lastAtDepth.at(log.depth) = int(tree.rays.size());
+        tree.rays.push_back({.id = log.id,
+                             .parent = parent,
+                             .kind = RayKind(log.kind),
+                             .depth = int(log.depth),
+                             .origin = log.origin,
+                             .direction = log.direction,
+                             .hit = log.hit != 0,
+                             .distance = log.distance > 0.5f * shader::kFar ? kInfinity : log.distance,
+                             .object = int(log.object),
+                             .material = int(log.material),
+                             .light = int(log.light),
+                             .normal = log.normal,
+                             .iorBefore = log.iors.x,
+                             .iorAfter = log.iors.y,
+                             .weight = log.weight,
+                             .contribution = log.contribution});
+    }
+    return tree;
+}
+
+}  // namespace raywalk
