@@ -3,14 +3,17 @@
 #include <filesystem>
 #include <string>
 
-#include "scene/scene.h"
+#include "formats/loaded_scene.h"
 
 namespace raywalk {
 
 // The scene in the native format, naming models and images relative to `folder`. Equal scenes give equal text.
 [[nodiscard]] std::string nativeText(const Scene& scene, const std::filesystem::path& folder);
+// The same; and a scene that still wants a camera or light is written without, so that it wants them again.
+[[nodiscard]] std::string nativeText(const LoadedScene& loaded, const std::filesystem::path& folder);
 
-// Throws as writeFile() does.
+// These throw as writeFile() does.
 void writeNative(const std::filesystem::path& file, const Scene& scene);
+void writeNative(const std::filesystem::path& file, const LoadedScene& loaded);
 
 }  // namespace raywalk

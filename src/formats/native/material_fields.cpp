@@ -1,0 +1,208 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/native/fields.h"
+#include "formats/native/values.h"
+
+namespace raywalk::native {
+namespace {
+
+constexpr std::array<std::string_view, 13> kRoleNames{
+    "color", "opacity", "emission", "normal", "bump", "highlight", "metal_roughness", "transmission", "specular",
+    "specular_color", "clearcoat", "clearcoat_roughness", "occlusion"};
+static_assert(kRoleNames.size() == std::size_t(MapRole::Occlusion) + 1);
+
+const Record<TextureMap>& mapRecord() {
+    static const auto wrap = choice<Wrap>({"repeat", "mirror", "clamp"});
+    static const Record<TextureMap> record{
+        field("image", &TextureMap::image, imageCodec(), "The image."),
+        field("srgb", &TextureMap::srgb, flag(), "Whether its levels follow the sRGB curve. True by default for maps of colours."),
+        field("scale", &TextureMap::scale, pair(), "Repeats across the surface."),
+        field("rotate", &TextureMap::rotationRadians, number(), "Radians, after scale, as in glTF."),
+        field("offset", &TextureMap::offset, pair(), "Added last."),
+        field("wrap_u", &TextureMap::wrapU, wrap, "Beyond the left and right edges."),
+        field("wrap_v", &TextureMap::wrapV, wrap, "Beyond the top and bottom edges."),
+        field("filter", &TextureMap::filter, choice<Filter>({"nearest", "bilinear", "trilinear"}), "Trilinear also blurs with distance."),
+        field("spans_texel_centers", &TextureMap::spansTexelCenters, flag(), "0 and 1 are the outer texels' centres, not their edges."),
+        field("uv_set", &TextureMap::uvSet, whole(0, 1), "Which of a mesh's coordinates it uses."),
+        field("strength", &TextureMap::strength, number(), "Of a normal, bump or occlusion map."),
+    };
+    return record;
+}
+
+TextureMap defaultMap(MapRole role) {
+    return {.role = role,
+            .srgb = role == MapRole::Color || role == MapRole::Emission || role == MapRole::Highlight ||
+                    role == MapRole::SpecularColor};
+}
+
+void readMaps(const JsonNode& node, std::vector<TextureMap>& maps, Reading& reading) {
+    node.warnOfUnknownKeys(kRoleNames, reading.unknownKeys);
+    for (const JsonNode& member : node.members()) {
+        const auto role = std::ranges::find(kRoleNames, member.name());
+        if (role == kRoleNames.end()) continue;
+        TextureMap map = defaultMap(MapRole(role - kRoleNames.begin()));
+        if (member.isText()) {
+            mapRecord().fields().front().read(member, map, reading);
+        } else {
+            (void)member.at("image");
+            mapRecord().read(member, map, reading);
+        }
+        if (map.image) maps.push_back(std::move(map));
+    }
+}
+
+Json::Value writeMaps(const std::vector<TextureMap>& maps, Writing& writing) {
+    Json::Value object(Json::objectValue);
+    for (const TextureMap& map : maps) {
+        const Json::Value keys = mapRecord().write(map, writing, defaultMap(map.role));
+        addMember(object, kRoleNames[std::size_t(map.role)], keys.size() == 1 && keys["image"].isString() ? keys["image"] : keys);
+    }
+    return object;
+}
+
+Codec<std::vector<TextureMap>> mapsCodec() {
+    Json::Value schema = mapSchema(anySchema({typeSchema("string"), closedSchema(mapRecord().properties())}));
+    addMember(schema, "propertyNames", choiceSchema(kRoleNames));
+    return {readMaps, writeMaps, schema};
+}
+
+Codec<Pattern> patternCodec() {
+    constexpr int kLargest = std::numeric_limits<int>::max();
+    const Record<Pattern> pattern{
+        always(field("type", &Pattern::kind, choice<PatternKind>({"none", "checker", "edges", "brick", "rainbow", "mottled", "marble", "wood", "blend", "snow", "ripples", "pebbles"}), "Each reads some of the keys below.")),
+        field("color", &Pattern::color, color(), "The second colour: checker, edges, brick, marble, wood, blend, snow."),
+        field("size", &Pattern::size, factors(), "Of one cell; 0 drops an axis: checker, edges, brick."),
+        field("offset", &Pattern::offset, vector(), "Added to the position: checker, edges, brick."),
+        field("width", &Pattern::width, number(), "Of the lines: edges."),
+        field("frequency", &Pattern::frequency, number(), "Higher is finer: marble, wood, pebbles."),
+        field("turbulence", &Pattern::turbulence, number(), "How far noise bends the grain: marble, wood."),
+        field("strength", &Pattern::strength, number(), "Of the effect: wood, snow, pebbles."),
+        field("squeeze", &Pattern::squeeze, whole(-kLargest, kLargest), "Higher makes thinner veins: marble, wood."),
+        field("start", &Pattern::start, number(), "The height where it begins: rainbow, blend, snow."),
+        field("range", &Pattern::range, number(), "The height that it takes: rainbow, blend, snow."),
+        field("threshold", &Pattern::threshold, number(), "Where cover begins: snow."),
+        field("wave", &Pattern::wave, whole(-1, limits::kWaves - 1), "An index into waves; -1 sums them all: ripples."),
+    };
+    return pattern.codec();
+}
+
+Field<Material> diffuseShorthand() {
+    const auto readColors = [](const JsonNode& node, Material& material, Reading&) {
+        const std::vector<JsonNode> colors = node.items();
+        if (colors.size() != 2) node.expected("a list of 2 colours");
+        material.color = readColor(colors[0]);
+        // The offset keeps floors and walls at whole numbers off the cells' borders.
+        material.pattern = {.kind = PatternKind::Checker, .color = readColor(colors[1]), .offset = vec3(1.0f / 1024)};
+    };
+    const auto readSize = [size = factors().read](const JsonNode& node, Material& material, Reading& reading) {
+        size(node, material.pattern.size, reading);
+    };
+    const Record<Material> checker{
+        {"checker", described(listSchema(color().schema, 2), "The two colours."), readColors},
+        {"size", described(factors().schema, "Of one cell."), readSize},
+    };
+    return {"diffuse",
+            described(anySchema({color().schema, closedSchema(checker.properties())}), "Shorthand for color, or for color and a checker pattern."),
+            [checker](const JsonNode& node, Material& material, Reading& reading) {
+                if (node.isObject()) {
+                    checker.read(node, material, reading);
+                } else {
+                    material.color = readColor(node);
+                }
+            }};
+}
+
+Record<ClassicSurface> classicRecord() {
+    using S = ClassicSurface;
+    return {
+        field("diffuse_weight", &S::diffuseWeight, number(), "Classic: multiplies the colour under lights."),
+        field("ambient_weight", &S::ambientWeight, number(), "Classic: multiplies the colour under ambient light."),
+        field("highlight", &S::highlight, color(), "Classic: the colour of highlights."),
+        field("shininess", &S::shininess, number(), "Classic: their exponent; higher is tighter."),
+        field("lobe", &S::lobe, choice<HighlightLobe>({"half_vector", "reflected", "reflected_wrap"}), "Classic: Blinn's highlight, Phong's, or Phong's from lights behind too."),
+        field("mirror", &S::mirror, color(), "Classic: the mirrored ray's weight."),
+        field("rim_gain", &S::rimGain, number(), "Classic: g in the mirror's factor 1 + g (1 - cos)^5."),
+        field("transmit", &S::transmit, color(), "Classic: the refracted ray's weight, and the tint of shadows."),
+        field("fresnel", &S::fresnel, choice<Fresnel>({"none", "schlick", "exact"}), "Classic: shares light between mirror and transmit by the angle."),
+        field("normal_jitter", &S::normalJitter, number(), "Classic: shakes the normal, for a frosted look."),
+        field("two_sided", &S::twoSided, flag(), "Classic: if false, a surface seen from behind is lit from its front."),
+    };
+}
+
+Record<PbrSurface> pbrRecord() {
+    using S = PbrSurface;
+    return {
+        field("metallic", &S::metallic, number(), "Pbr: 0 is paint or glass, 1 is metal."),
+        field("roughness", &S::roughness, number(), "Pbr: 0 is polished, 1 is matte."),
+        field("transmission", &S::transmission, number(), "Pbr: 1 is glass."),
+        field("thin_walled", &S::thinWalled, flag(), "Pbr: transmitted light goes straight on."),
+        field("specular", &S::specular, number(), "Pbr: scales the reflection of what is not metal."),
+        field("specular_color", &S::specularColor, color(), "Pbr: tints it."),
+        field("clearcoat", &S::clearcoat, number(), "Pbr: the strength of a layer of varnish."),
+        field("clearcoat_roughness", &S::clearcoatRoughness, number(), "Pbr: the varnish's roughness."),
+        field("unlit", &S::unlit, flag(), "Pbr: shows the colour as it is."),
+    };
+}
+
+// Defaults that follow from the keys that are given. The writer spells these out.
+void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
+    if (!node.find("type") && material.pbr != PbrSurface{}) material.kind = MaterialKind::Pbr;
+    if (!node.find("color") && !node.find("diffuse")) {
+        const auto isColor = [](const TextureMap& map) { return map.role == MapRole::Color; };
+        if (material.pbr.transmission > 0 || std::ranges::any_of(material.maps, isColor)) material.color = vec3(1);
+    }
+}
+
+Codec<Material> makeMaterialCodec() {
+    Field<Material> name = field("name", &Material::name, text(), "Shown in the viewer, if it differs from the key.");
+    name.write = nullptr;
+    Record<Material> material{
+        always(field("type", &Material::kind, choice<MaterialKind>({"classic", "pbr"}), "If left out, it is pbr when a pbr key is changed.")),
+        name,
+        always(field("color", &Material::color, color(), "The diffuse or base colour. White by default with a colour map or transmission.")),
+        field("pattern", &Material::pattern, patternCodec(), "A solid texture, by the position in the world."),
+        diffuseShorthand(),
+        field("maps", &Material::maps, mapsCodec(), "Image textures, by what they change."),
+        field("emission", &Material::emission, color(), "The light that it gives off."),
+        field("ior", &Material::ior, positive(), "The index of refraction."),
+        field("attenuation_color", &Material::attenuationColor, color(), "What is left of white light after attenuation_distance inside."),
+        field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),
+        field("opacity", &Material::opacity, number(), "Read by alpha_mode."),
+        field("alpha_mode", &Material::alphaMode, choice<AlphaMode>({"opaque", "mask", "blend"}), "Mask cuts the surface away; blend lets a share of the rays through."),
+        field("alpha_cutoff", &Material::alphaCutoff, number(), "Mask cuts where opacity is lower."),
+        field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),
+    };
+    material.flatten(&Material::classic, classicRecord()).flatten(&Material::pbr, pbrRecord());
+    return finished(material.codec(), inferMaterial);
+}
+
+}  // namespace
+
+const Codec<Material>& materialCodec() {
+    static const Codec<Material> codec = makeMaterialCodec();
+    return codec;
+}
+
+bool isNumberKey(std::string_view key) {
+    return key.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading) {
+    std::vector<Material>& materials = reading.loaded.scene.materials;
+    if (materials.size() >= limits::kMaterials) node.fail(fmt::format("more than {} materials", limits::kMaterials));
+    Material material{.name = isNumberKey(key) ? "" : std::string(key)};
+    materialCodec().read(node, material, reading);
+    materials.push_back(std::move(material));
+    return std::uint32_t(materials.size() - 1);
+}
+
+Json::Value writeMaterial(const Material& material, std::string_view key, Writing& writing) {
+    Json::Value object = materialCodec().write(material, writing);
+    if (!material.name.empty() && material.name != key) addMember(object, "name", material.name);
+    return object;
+}
+
+}  // namespace raywalk::native

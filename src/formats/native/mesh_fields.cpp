@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "formats/native/fields.h"
+#include "formats/native/number_lists.h"
+#include "formats/native/values.h"
+#include "formats/text_reader.h"
+
+namespace raywalk::native {
+namespace {
+
+const Record<Mesh>& meshRecord() {
+    static const Record<Mesh> record{
+        field("single_sided", &Mesh::singleSided, flag(), "Rays pass through the back, except shadow rays."),
+        field("slot", &Mesh::slot, whole<std::uint32_t>(0, limits::kMaterials - 1), "The material slot of all triangles."),
+        field("positions", &Mesh::positions, packedList<vec3>(), "Three numbers for each vertex."),
+        field("normals", &Mesh::normals, packedList<vec3>(), "Three for each vertex. Without them, triangles are flat."),
+        field("tangents", &Mesh::tangents, packedList<vec4>(), "Four for each vertex, as in glTF."),
+        field("uvs", &Mesh::uvs, packedList<vec2>(), "Two for each vertex; (0, 0) is an image's top-left corner."),
+        field("second_uvs", &Mesh::secondUvs, packedList<vec2>(), "The same, for maps with uv_set 1."),
+        field("colors", &Mesh::colors, packedList<vec4>(), "Linear red, green, blue and alpha for each vertex."),
+        field("triangles", &Mesh::triangles, packedList<uvec3>(), "Three vertices each, counted from 0, counter-clockwise from outside."),
+        field("slots", &Mesh::slots, packedList<std::uint32_t, std::uint32_t>(), "A material slot for each triangle."),
+    };
+    return record;
+}
+
+void readPart(const JsonNode& node, ModelPart& part, Reading& reading) {
+    constexpr std::array<std::string_view, 2> kKeys{"mesh", "matrix"};
+    node.warnOfUnknownKeys(kKeys, reading.unknownKeys);
+    const std::shared_ptr<const Model> model = namedMesh(node.at("mesh"), reading);
+    if (!isSingleMesh(*model)) node.fail("a part cannot have parts");
+    part.mesh = model->parts[0].mesh;
+    if (const auto matrix = node.find("matrix")) matrix->numbers({&part.modelFromPart[0].x, 16});
+}
+
+Json::Value writePart(const ModelPart& part, Writing& writing) {
+    return jsonObject({{"mesh", writing.meshKeys.at(part.mesh.get())}, {"matrix", numberList({&part.modelFromPart[0].x, 16})}});
+}
+
+const Codec<std::vector<ModelPart>>& partsCodec() {
+    static const auto codec = listOf(
+        Codec<ModelPart>{readPart, writePart,
+                         closedSchema(jsonObject({{"mesh", described(typeSchema("string"), "An earlier key of meshes.")},
+                                                  {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
+        limits::kInstances);
+    return codec;
+}
+
+void checkMesh(const JsonNode& node, const Mesh& mesh) {
+    const auto checkCount = [&](std::string_view key, std::size_t count, std::size_t wanted) {
+        if (count == 0 || count == wanted) return;
+        node.at(key).fail(fmt::format("\"{}\" has {} entries; expected {}", key, count, wanted));
+    };
+    const std::size_t vertices = mesh.positions.size();
+    checkCount("normals", mesh.normals.size(), vertices);
+    checkCount("tangents", mesh.tangents.size(), vertices);
+    checkCount("uvs", mesh.uvs.size(), vertices);
+    checkCount("second_uvs", mesh.secondUvs.size(), vertices);
+    checkCount("colors", mesh.colors.size(), vertices);
+    checkCount("slots", mesh.slots.size(), mesh.triangles.size());
+    if (mesh.triangles.size() > limits::kPrimitives) node.fail(fmt::format("more than {} triangles", limits::kPrimitives));
+    for (const uvec3& triangle : mesh.triangles) {
+        const std::uint32_t last = std::max({triangle.x, triangle.y, triangle.z});
+        if (last < vertices) continue;
+        node.at("triangles").fail(fmt::format("a triangle uses vertex {}, but there are {}, counted from 0", last, vertices));
+    }
+    if (!mesh.slots.empty() && std::ranges::max(mesh.slots) >= limits::kMaterials) {
+        node.at("slots").fail(fmt::format("a slot is past the limit of {}", limits::kMaterials));
+    }
+}
+
+}  // namespace
+
+std::span<const std::string_view> meshKeys() {
+    static const std::vector<std::string_view> keys = [] {
+        std::vector<std::string_view> all = meshRecord().keys();
+        all.emplace_back("parts");
+        return all;
+    }();
+    return keys;
+}
+
+Json::Value meshProperties(Json::Value all) {
+    all = meshRecord().properties(std::move(all));
+    addMember(all, "parts", described(partsCodec().schema, "In place of all the above: placed copies of other meshes."));
+    return all;
+}
+
+bool isSingleMesh(const Model& model) {
+    return model.parts.size() == 1 && model.parts[0].modelFromPart == mat4(1);
+}
+
+std::shared_ptr<const Model> readMesh(const JsonNode& node, Reading& reading) {
+    if (const auto list = node.find("parts")) {
+        std::vector<ModelPart> parts;
+        partsCodec().read(*list, parts, reading);
+        return makeModel(std::move(parts));
+    }
+    Mesh mesh;
+    meshRecord().readOwnKeys(node, mesh, reading);
+    if (mesh.triangles.empty()) node.fail("a mesh needs \"positions\" and \"triangles\"");
+    checkMesh(node, mesh);
+    return makeModel(std::move(mesh));
+}
+
+std::shared_ptr<const Model> namedMesh(const JsonNode& name, const Reading& reading) {
+    const auto entry = reading.meshes.find(name.text());
+    if (entry == reading.meshes.end()) name.fail(fmt::format("\"meshes\" has no {}", quote(name.text())));
+    return entry->second;
+}
+
+Json::Value writeMesh(const Model& model, Writing& writing) {
+    if (isSingleMesh(model)) return meshRecord().write(*model.parts[0].mesh, writing);
+    return jsonObject({{"parts", partsCodec().write(model.parts, writing)}});
+}
+
+}  // namespace raywalk::native

@@ -1,0 +1,108 @@
+#include "formats/native/native.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/native/fields.h"
+#include "formats/text_reader.h"
+
+namespace raywalk {
+namespace native {
+namespace {
+
+void checkVersion(const JsonNode& root) {
+    const std::optional<JsonNode> version = root.find("raywalk");
+    if (!version) root.fail(fmt::format("is not marked as a scene; expected the key \"raywalk\": {}", kFormatVersion));
+    if (version->number() != kFormatVersion) version->expected(fmt::format("{}, the version that this program reads", kFormatVersion));
+}
+
+// Decodes them together, on all cores.
+void loadImagesOf(const std::vector<JsonNode>& materials, Reading& reading) {
+    std::vector<TextureRequest> requests;
+    for (const JsonNode& material : materials) {
+        const std::optional<JsonNode> maps = material.find("maps");
+        if (!maps) continue;
+        for (const JsonNode& map : maps->members()) {
+            const JsonNode image = map.isObject() ? map.at("image") : map;
+            if (image.isText()) requests.push_back({reading.file(image), image.where()});
+        }
+    }
+    (void)reading.context.textures.load(requests, reading.loaded);
+}
+
+void readContent(const JsonNode& root, Reading& reading) {
+    if (const auto section = root.find("materials")) {
+        const std::vector<JsonNode> materials = section->members();
+        loadImagesOf(materials, reading);
+        for (const JsonNode& material : materials) {
+            reading.materials.emplace(material.name(), addMaterial(material, material.name(), reading));
+        }
+    }
+    if (const auto section = root.find("meshes")) {
+        for (const JsonNode& mesh : section->members()) {
+            mesh.warnOfUnknownKeys(meshKeys(), reading.unknownKeys);
+            reading.meshes.emplace(mesh.name(), readMesh(mesh, reading));
+        }
+    }
+    if (const auto section = root.find("objects")) {
+        for (const JsonNode& object : section->items()) addObjects(object, reading);
+    }
+}
+
+}  // namespace
+
+const Record<Scene>& sceneRecord() {
+    static const Record<Scene> record = [] {
+        Record<Scene> fields{};
+        addViewFields(fields);
+        addLightFields(fields);
+        return fields;
+    }();
+    return record;
+}
+
+std::vector<std::string_view> topLevelKeys() {
+    std::vector<std::string_view> keys = sceneRecord().keys();
+    keys.insert(keys.end(), {"raywalk", "$schema", "materials", "objects", "meshes"});
+    return keys;
+}
+
+void checkScene(const Scene& scene, const Location& where) {
+    for (const Material& material : scene.materials) {
+        if (material.pattern.wave < int(scene.waves.size())) continue;
+        throw InputError(where, fmt::format("the material {} uses wave {}, but there are {}, counted from 0",
+                                            quote(material.name), material.pattern.wave, scene.waves.size()));
+    }
+}
+
+}  // namespace native
+
+bool looksLikeNative(std::string_view content) {
+    constexpr std::string_view kMark = "\"raywalk\"";
+    for (std::size_t at = 0; (at = content.find(kMark, at)) != std::string_view::npos;) {
+        at = content.find_first_not_of(" \t\r\n", at + kMark.size());
+        if (at != std::string_view::npos && content[at] == ':') return true;
+    }
+    return false;
+}
+
+LoadedScene loadNative(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
+    const JsonDocument document(file, content);
+    const JsonNode root = document.root();
+    native::checkVersion(root);
+    LoadedScene loaded;
+    native::Reading reading(context, loaded, file.parent_path());
+    root.warnOfUnknownKeys(native::topLevelKeys(), reading.unknownKeys);
+    native::sceneRecord().readOwnKeys(root, loaded.scene, reading);
+    native::readContent(root, reading);
+    native::checkScene(loaded.scene, root.find("materials").value_or(root).where());
+
+    loaded.warnings.insert(loaded.warnings.begin(), reading.unknownKeys.begin(), reading.unknownKeys.end());
+    const std::optional<JsonNode> camera = root.find("camera");
+    loaded.wantsCamera = !camera || !(camera->find("eye") || camera->find("look_at"));
+    loaded.wantsLight = loaded.scene.lights.empty() && !root.find("lights") && !root.find("sky") && !root.find("ambient");
+    return loaded;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,242 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/native/fields.h"
+#include "formats/native/placing.h"
+#include "formats/native/shape_fields.h"
+#include "formats/native/values.h"
+#include "formats/text_reader.h"
+
+namespace raywalk::native {
+namespace {
+
+const Record<Object>& commonRecord() {
+    static const Record<Object> record = [] {
+        const auto scale = finished(factors(), [](const JsonNode& node, vec3 value, Reading&) {
+            if (value.x == 0 || value.y == 0 || value.z == 0) node.fail("a scale cannot be zero");
+        });
+        Record<Object> common{field("name", &Object::name, text(), "Shown in the viewer, and usable in --set.")};
+        return common.flatten(&Object::transform,
+                              Record<Transform>{
+                                  field("scale", &Transform::scale, scale, "Applied first."),
+                                  field("rotate", &Transform::rotationDegrees, vector(), "Degrees about x, then y, then z."),
+                                  field("translate", &Transform::translation, vector(), "Applied last."),
+                              });
+    }();
+    return record;
+}
+
+std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
+    if (node.isObject()) return addMaterial(node, "", reading);
+    const auto entry = reading.materials.find(node.text());
+    if (entry != reading.materials.end()) return entry->second;
+    std::vector<std::string_view> names;
+    for (const auto& [name, index] : reading.materials) names.push_back(name);
+    node.fail(fmt::format("\"materials\" has no {}{}", quote(node.text()),
+                          names.empty() ? "" : "; the nearest is " + quote(nearestWord(node.text(), names))));
+}
+
+std::uint32_t materialOrDefault(const Placing& placing, Reading& reading) {
+    if (placing.material) return *placing.material;
+    if (!reading.defaultMaterial) {
+        std::vector<Material>& materials = reading.loaded.scene.materials;
+        reading.defaultMaterial = std::uint32_t(materials.size());
+        materials.push_back({.name = "default"});
+    }
+    return *reading.defaultMaterial;
+}
+
+// Slots that "materials" does not fill keep those in `use`.
+void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::path& file, Reading& reading) {
+    if (node.isList()) {
+        const std::vector<JsonNode> items = node.items();
+        if (items.size() != use.materials.size()) {
+            reading.loaded.warnings.push_back(located(node.where(), fmt::format("there are {} materials for {} slots", items.size(), use.materials.size())));
+        }
+        for (std::size_t slot = 0; slot < std::min(items.size(), use.materials.size()); ++slot) {
+            if (!items[slot].isNull()) use.materials[slot] = readMaterialUse(items[slot], reading);
+        }
+        return;
+    }
+    if (file.empty()) node.expected("a list, with a material for each slot");
+    const std::vector<std::uint32_t> own = reading.models.withMaterials(file, node.where()).materials;
+    const std::vector<Material>& materials = reading.loaded.scene.materials;
+    std::vector<std::string_view> names;
+    names.reserve(own.size());
+    for (const std::uint32_t material : own) names.push_back(materials[material].name);
+    node.warnOfUnknownKeys(names, reading.unknownKeys);
+    for (std::size_t slot = 0; slot < own.size(); ++slot) {
+        const std::string name = materials[own[slot]].name;
+        if (const auto member = node.find(name)) use.materials[slot] = readMaterialUse(*member, reading);
+    }
+}
+
+// `file` is empty for a mesh, which has no materials of its own.
+void placeModel(const JsonNode& node, Object object, const Placing& placing, std::shared_ptr<const Model> model,
+                const std::filesystem::path& file, Reading& reading) {
+    ModelUse use{std::move(model)};
+    const std::optional<JsonNode> slots = node.find("materials");
+    const bool allGiven = slots && slots->isList() && slots->items().size() >= use.model->slotCount &&
+                          std::ranges::none_of(slots->items(), &JsonNode::isNull);
+    if (!allGiven && !placing.material && !file.empty()) {
+        use = reading.models.withMaterials(file, node.where());
+    } else {
+        object.material = allGiven ? placing.material.value_or(0) : materialOrDefault(placing, reading);
+        if (slots) {
+            reading.context.countCopy(use.model->slotCount * sizeof(std::uint32_t), node.where());
+            use.materials.assign(use.model->slotCount, object.material);
+        }
+    }
+    if (slots) overrideSlots(*slots, use, file, reading);
+    object.shape = std::move(use);
+    placeObject(std::move(object), node, reading);
+}
+
+void placeModelFile(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+    const std::filesystem::path& file = reading.file(node.at("file"));
+    std::shared_ptr<const Model>& model = reading.heldModels[file];
+    if (!model) model = reading.models.geometry(file, node.where());
+    placeModel(node, std::move(object), placing, model, file, reading);
+}
+
+void placeMesh(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+    const std::optional<JsonNode> name = node.find("mesh");
+    placeModel(node, std::move(object), placing, name ? namedMesh(*name, reading) : readMesh(node, reading), {}, reading);
+}
+
+void placeTriangle(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+    Mesh mesh{.triangles = {{0, 1, 2}}};
+    for (const JsonNode& corner : node.at("corners").items()) mesh.positions.push_back(readVector(corner));
+    if (mesh.positions.size() != 3) node.at("corners").expected("a list of 3 points");
+    placeModel(node, std::move(object), placing, makeModel(std::move(mesh)), {}, reading);
+}
+
+void placeAny(const JsonNode& node, const Placing& outer, Reading& reading);
+
+struct ObjectType {
+    std::string_view name;
+    Json::Value properties;
+    std::function<void(const JsonNode&, Object, const Placing&, Reading&)> place;
+    std::vector<std::string> keyTexts;
+    std::vector<std::string_view> keys;
+};
+
+Json::Value materialUseSchema() {
+    return anySchema({typeSchema("string"), referenceSchema("material")});
+}
+
+Json::Value commonProperties() {
+    const Json::Value material = described(materialUseSchema(), "A key of materials, or a material itself.");
+    return commonRecord().properties(jsonObject({{"material", material}}));
+}
+
+std::vector<ObjectType> makeObjectTypes() {
+    std::vector<ObjectType> types;
+    for (const ShapeType& shape : shapeTypes()) {
+        types.push_back({shape.name, shape.properties, [&shape](const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+                             object.shape = shape.read(node, reading);
+                             object.material = materialOrDefault(placing, reading);
+                             placeObject(std::move(object), node, reading);
+                         }});
+    }
+    const Json::Value slotList = listSchema(anySchema({typeSchema("null"), materialUseSchema()}));
+    const Json::Value string = typeSchema("string");
+    types.push_back({"triangle", jsonObject({{"corners", described(listSchema(vector().schema, 3), "Counter-clockwise from the front.")}}), placeTriangle});
+    types.push_back({"mesh", meshProperties(jsonObject({{"mesh", described(string, "A key of meshes, in place of the mesh's own keys.")},
+                                                        {"materials", described(slotList, "One for each slot.")}})), placeMesh});
+    types.push_back({"model", jsonObject({{"file", described(string, "An OBJ, glTF, PLY or STL file.")},
+                                          {"materials", described(anySchema({slotList, mapSchema(materialUseSchema())}), "Replaces the file's materials, by slot or by name.")}}), placeModelFile});
+    types.push_back({"scene", jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")}}),
+                     [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) { placeScene(node, placing, reading); }});
+    types.push_back({"group", jsonObject({{"objects", described(listSchema(referenceSchema("object")), "They take its transform, and its material unless they have one.")}}),
+                     [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
+                         for (const JsonNode& item : node.at("objects").items()) placeAny(item, placing, reading);
+                     }});
+    for (ObjectType& type : types) {
+        type.keyTexts = type.properties.getMemberNames();
+        std::ranges::move(commonProperties().getMemberNames(), std::back_inserter(type.keyTexts));
+        type.keyTexts.emplace_back("type");
+        type.keys.assign(type.keyTexts.begin(), type.keyTexts.end());
+    }
+    return types;
+}
+
+const std::vector<ObjectType>& objectTypes() {
+    static const std::vector<ObjectType> types = makeObjectTypes();
+    return types;
+}
+
+std::vector<std::string_view> objectTypeNames() {
+    std::vector<std::string_view> names;
+    for (const ObjectType& type : objectTypes()) names.push_back(type.name);
+    return names;
+}
+
+void placeAny(const JsonNode& node, const Placing& outer, Reading& reading) {
+    static const std::vector<std::string_view> names = objectTypeNames();
+    const ObjectType& type = objectTypes()[readChoice(node.at("type"), names)];
+    node.warnOfUnknownKeys(type.keys, reading.unknownKeys);
+    Object object;
+    commonRecord().readOwnKeys(node, object, reading);
+    Placing placing{combined(outer.transform, object.transform, node), outer.material};
+    if (const auto material = node.find("material")) placing.material = readMaterialUse(*material, reading);
+    object.transform = placing.transform;
+    type.place(node, std::move(object), placing, reading);
+}
+
+void writeModelUse(const ModelUse& use, Json::Value& json, Writing& writing) {
+    const bool inFile = !use.model->file.empty();
+    addMember(json, "type", inFile ? "model" : "mesh");
+    addMember(json, inFile ? "file" : "mesh", inFile ? writing.fileName(use.model->file) : writing.meshKeys.at(use.model.get()));
+    Json::Value slots;
+    for (const std::uint32_t material : use.materials) slots.append(writing.materialKeys.at(material));
+    addMember(json, "materials", std::move(slots));
+}
+
+void writeShape(const Shape& shape, Json::Value& json, Writing& writing) {
+    const Cone* const cone = std::get_if<Cone>(&shape);
+    const bool isCylinder = cone != nullptr && cone->baseRadius == cone->apexRadius;
+    for (const ShapeType& type : shapeTypes()) {
+        if (isCylinder && type.name == "cone") continue;
+        if (!type.write(shape, json, writing)) continue;
+        addMember(json, "type", jsonText(type.name));
+        return;
+    }
+}
+
+}  // namespace
+
+void addObjects(const JsonNode& node, Reading& reading) {
+    placeAny(node, {}, reading);
+}
+
+Json::Value writeObject(const Object& object, Writing& writing) {
+    Json::Value json(Json::objectValue);
+    const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
+    if (use != nullptr) {
+        writeModelUse(*use, json, writing);
+    } else {
+        writeShape(object.shape, json, writing);
+    }
+    if (use == nullptr || use->materials.empty() || object.material != 0) {
+        addMember(json, "material", writing.materialKeys.at(object.material));
+    }
+    json = commonRecord().write(object, writing, {}, std::move(json));
+    json["type"].setOffsetStart(-2);
+    if (json.isMember("name")) json["name"].setOffsetStart(-1);
+    return json;
+}
+
+Json::Value objectSchema() {
+    Json::Value cases(Json::arrayValue);
+    for (const ObjectType& type : objectTypes()) {
+        const Json::Value isType = jsonObject({{"properties", jsonObject({{"type", jsonObject({{"const", jsonText(type.name)}})}})}});
+        cases.append(jsonObject({{"if", isType}, {"then", jsonObject({{"properties", type.properties}})}}));
+    }
+    Json::Value properties = commonProperties();
+    addMember(properties, "type", described(choiceSchema(objectTypeNames()), "What it is."));
+    return jsonObject({{"type", "object"}, {"required", jsonList({"type"})}, {"properties", properties}, {"allOf", cases}, {"unevaluatedProperties", false}});
+}
+
+}  // namespace raywalk::native

@@ -1,0 +1,187 @@
+// Only the part of the scene that a path names is turned into JSON and read back, so meshes and images stay shared.
+#include "formats/native/set.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "formats/native/fields.h"
+#include "formats/native/json_path.h"
+#include "formats/text_reader.h"
+
+namespace raywalk {
+namespace native {
+namespace {
+
+class Setter {
+public:
+    Setter(LoadedScene& loaded, std::string_view text)
+        : loaded_(loaded), scene_(loaded.scene), text_(text), writing_(scene_, {}), reading_(context_, loaded, {}) {
+        writing_.withDefaults = true;
+        for (std::uint32_t index = 0; index < scene_.materials.size(); ++index) {
+            reading_.materials.emplace(writing_.materialKeys[index], index);
+        }
+        for (const auto& model : writing_.meshes) reading_.meshes.emplace(writing_.meshKeys.at(model.get()), model);
+    }
+
+    void set(std::string_view path) {
+        const std::size_t warningsBefore = loaded_.warnings.size();
+        const std::string_view section = takePart(path);
+        if (section == "materials") {
+            setMaterial(path);
+        } else if (section == "objects") {
+            setObject(path);
+        } else if (section == "meshes") {
+            setMesh(path);
+        } else {
+            setSection(section, path);
+        }
+        if (!reading_.unknownKeys.empty()) throw InputError(reading_.unknownKeys.front());
+        checkScene(scene_, {});
+        for (std::size_t index = warningsBefore; index < loaded_.warnings.size(); ++index) {
+            if (loaded_.warnings[index].starts_with(": ")) loaded_.warnings[index].insert(0, "--set");
+        }
+    }
+
+private:
+    // The node lives until the next call.
+    JsonNode changed(std::string_view name, Json::Value value, std::string_view path) {
+        assignAt(value, path, text_);
+        Json::Value root(Json::objectValue);
+        root[std::string(name)] = std::move(value);
+        return document_.emplace(std::filesystem::path(), std::move(root)).root().members().front();
+    }
+
+    // A key may have dots in it, as Blender's "Material.001" has, so the longest that fits is taken.
+    template <typename Map>
+    static std::string_view takeKey(std::string_view& path, const Map& known) {
+        for (std::size_t end = path.size(); end != std::string_view::npos && end > 0; end = path.rfind('.', end - 1)) {
+            const std::string_view key = path.substr(0, end);
+            if (!known.contains(key)) continue;
+            path.remove_prefix(std::min(path.size(), end + 1));
+            return key;
+        }
+        return takePart(path);
+    }
+
+    template <typename Map>
+    [[noreturn]] static void failForKey(std::string_view section, std::string_view key, const Map& known) {
+        std::vector<std::string_view> keys;
+        keys.reserve(known.size());
+        for (const auto& entry : known) keys.push_back(entry.first);
+        throw InputError(fmt::format("\"{}\" has no {}{}", section, quote(key),
+                                     keys.empty() ? "" : "; the nearest is " + quote(nearestWord(key, keys))));
+    }
+
+    void hold(const TextureCache::Handle& image) {
+        if (image && !image->file.empty()) context_.textures.adopt(image);
+    }
+
+    void setSection(std::string_view key, std::string_view path) {
+        const auto& fields = sceneRecord().fields();
+        const auto section = std::ranges::find(fields, key, &Field<Scene>::key);
+        if (section == fields.end()) {
+            throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key), nearestWord(key, topLevelKeys())));
+        }
+        hold(scene_.sky.image);
+        const Scene defaults;
+        Json::Value value = section->write(scene_, defaults, writing_);
+        if (key == "sky" && path == "image") value.removeMember("type");
+        const JsonNode node = changed(key, std::move(value), path);
+        section->reset(scene_);
+        if (!node.isNull()) section->read(node, scene_, reading_);
+        const std::string_view inner = takePart(path);
+        if (key == "camera" && (inner.empty() || inner == "eye" || inner == "look_at")) loaded_.wantsCamera = false;
+        if (key == "lights" || key == "sky" || key == "ambient") loaded_.wantsLight = false;
+    }
+
+    void setMaterial(std::string_view path) {
+        const std::string_view key = takeKey(path, reading_.materials);
+        const auto known = reading_.materials.find(key);
+        if (known == reading_.materials.end()) {
+            if (key.empty() || !path.empty()) failForKey("materials", key, reading_.materials);
+            addMaterial(changed(key, {}, path), key, reading_);
+            return;
+        }
+        const Material& old = scene_.materials[known->second];
+        for (const TextureMap& map : old.maps) hold(map.image);
+        Material material{.name = old.name};
+        materialCodec().read(changed(key, materialCodec().write(old, writing_), path), material, reading_);
+        scene_.materials[known->second] = std::move(material);
+    }
+
+    [[nodiscard]] std::size_t objectIndex(std::string_view part) const {
+        const std::optional<std::int64_t> index = parseInteger(part);
+        if (index && *index >= 0 && std::size_t(*index) <= scene_.objects.size()) return std::size_t(*index);
+        const auto named = std::ranges::find(scene_.objects, part, &Object::name);
+        if (named != scene_.objects.end()) return std::size_t(named - scene_.objects.begin());
+        throw InputError(fmt::format("there is no object {} among {}, counted from 0", quote(part), scene_.objects.size()));
+    }
+
+    void setObject(std::string_view path) {
+        std::vector<Object>& objects = scene_.objects;
+        if (path.empty()) {
+            objects.clear();
+            for (const JsonNode& item : changed("objects", {}, path).items()) addObjects(item, reading_);
+            return;
+        }
+        const std::size_t index = objectIndex(takePart(path));
+        Json::Value value;
+        if (index < objects.size()) {
+            value = writeObject(objects[index], writing_);
+            const ModelUse* const use = std::get_if<ModelUse>(&objects[index].shape);
+            if (use != nullptr && !use->model->file.empty()) reading_.heldModels[writing_.fileName(use->model->file)] = use->model;
+            if (path == "material" || path == "file") value.removeMember("materials");
+            objects.erase(objects.begin() + std::ptrdiff_t(index));
+        }
+        const JsonNode node = changed("objects", std::move(value), path);
+        const auto others = std::ptrdiff_t(objects.size());
+        if (!node.isNull()) addObjects(node, reading_);
+        std::rotate(objects.begin() + std::ptrdiff_t(index), objects.begin() + others, objects.end());
+    }
+
+    void setMesh(std::string_view path) {
+        const std::string_view key = takeKey(path, reading_.meshes);
+        const auto known = reading_.meshes.find(key);
+        if (known == reading_.meshes.end()) failForKey("meshes", key, reading_.meshes);
+        const JsonNode node = changed(key, writeMesh(*known->second, writing_), path);
+        node.warnOfUnknownKeys(meshKeys(), reading_.unknownKeys);
+        const std::shared_ptr<const Model> model = readMesh(node, reading_);
+        for (Object& object : scene_.objects) {
+            ModelUse* const use = std::get_if<ModelUse>(&object.shape);
+            if (use == nullptr || use->model != known->second) continue;
+            use->model = model;
+            if (!use->materials.empty()) use->materials.resize(model->slotCount, object.material);
+        }
+    }
+
+    LoadedScene& loaded_;
+    Scene& scene_;
+    std::string_view text_;
+    LoadContext context_;
+    Writing writing_;
+    Reading reading_;
+    std::optional<JsonDocument> document_;
+};
+
+}  // namespace
+}  // namespace native
+
+void setValues(LoadedScene& loaded, std::span<const std::string> assignments) {
+    if (assignments.empty()) return;
+    LoadedScene changed = loaded;
+    for (const std::string_view assignment : assignments) {
+        try {
+            const std::size_t equals = assignment.find('=');
+            if (equals == std::string_view::npos) throw InputError("expected PATH=VALUE, such as lights.0.intensity=3");
+            native::Setter(changed, assignment.substr(equals + 1)).set(assignment.substr(0, equals));
+        } catch (const InputError& error) {
+            // The values were in no file, so their locations are empty.
+            const std::string_view cause = error.what();
+            throw InputError(fmt::format("--set {}: {}", quote(assignment), cause.substr(cause.starts_with(": ") ? 2 : 0)));
+        }
+    }
+    loaded = std::move(changed);
+}
+
+}  // namespace raywalk

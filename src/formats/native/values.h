@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/limits.h"
+#include "formats/native/codec.h"
+
+// Codecs for the kinds of value that keys have.
+namespace raywalk::native {
+
+[[nodiscard]] Codec<bool> flag();
+[[nodiscard]] Codec<std::string> text();
+[[nodiscard]] Codec<float> number();
+[[nodiscard]] Codec<float> coordinate();
+[[nodiscard]] Codec<float> between(float above, float below);  // Without its ends.
+[[nodiscard]] Codec<float> positive();
+[[nodiscard]] Codec<vec3> vector();
+[[nodiscard]] Codec<vec3> factors();  // One number stands for three.
+[[nodiscard]] Codec<vec2> pair();     // Likewise for two.
+[[nodiscard]] Codec<vec3> color();    // Linear [r, g, b], a grey, or sRGB "#rrggbb".
+
+[[nodiscard]] float readCoordinate(const JsonNode& node);
+[[nodiscard]] vec3 readVector(const JsonNode& node);
+[[nodiscard]] vec3 readColor(const JsonNode& node);
+[[nodiscard]] std::size_t readChoice(const JsonNode& node, std::span<const std::string_view> names);
+[[nodiscard]] Json::Value numberList(std::span<const float> numbers);
+[[nodiscard]] Json::Value choiceSchema(std::span<const std::string_view> names);
+
+// What "vector", "factors" and "color" refer to.
+[[nodiscard]] Json::Value valueDefinitions();
+
+template <typename Integer = int>
+[[nodiscard]] Codec<Integer> whole(std::int64_t least, std::int64_t most) {
+    return {[=](const JsonNode& node, Integer& value, Reading&) { value = Integer(node.integer(least, most)); },
+            [](Integer value, Writing&) { return Json::Value(Json::Int64(value)); },
+            jsonObject({{"type", "integer"}, {"minimum", Json::Int64(least)}, {"maximum", Json::Int64(most)}})};
+}
+
+// The names are in the enum's order.
+template <typename Enum>
+[[nodiscard]] Codec<Enum> choice(const std::vector<std::string_view>& names) {
+    return {[names](const JsonNode& node, Enum& value, Reading&) { value = Enum(readChoice(node, names)); },
+            [names](Enum value, Writing&) { return jsonText(names.at(std::size_t(value))); }, choiceSchema(names)};
+}
+
+template <typename Value>
+[[nodiscard]] Codec<std::optional<Value>> optional(const Codec<Value>& codec) {
+    return {[read = codec.read](const JsonNode& node, std::optional<Value>& value, Reading& reading) {
+                read(node, *(value = Value{}), reading);
+            },
+            [write = codec.write](const std::optional<Value>& value, Writing& writing) {
+                return value ? write(*value, writing) : Json::Value();
+            },
+            codec.schema};
+}
+
+template <typename Value>
+[[nodiscard]] Codec<std::vector<Value>> listOf(const Codec<Value>& codec, std::size_t most = limits::kJsonValues) {
+    return {[read = codec.read, most](const JsonNode& node, std::vector<Value>& values, Reading& reading) {
+                const std::vector<JsonNode> items = node.items();
+                if (items.size() > most) node.expected("at most " + std::to_string(most));
+                values.clear();
+                for (const JsonNode& item : items) read(item, values.emplace_back(), reading);
+            },
+            [write = codec.write](const std::vector<Value>& values, Writing& writing) {
+                Json::Value list(Json::arrayValue);
+                for (const Value& value : values) list.append(write(value, writing));
+                return list;
+            },
+            listSchema(codec.schema)};
+}
+
+// Runs `finish(node, value, reading)` after reading, for what concerns several keys.
+template <typename Value, typename Finish>
+[[nodiscard]] Codec<Value> finished(Codec<Value> codec, Finish finish) {
+    codec.read = [read = codec.read, finish](const JsonNode& node, Value& value, Reading& reading) {
+        read(node, value, reading);
+        finish(node, value, reading);
+    };
+    return codec;
+}
+
+}  // namespace raywalk::native

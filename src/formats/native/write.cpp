@@ -1,0 +1,70 @@
+#include "formats/native/write.h"
+
+#include "core/files.h"
+#include "formats/native/fields.h"
+#include "formats/native/print.h"
+
+namespace raywalk {
+namespace native {
+namespace {
+
+Json::Value writeHead(const Scene& scene, bool wantsCamera, bool wantsLight, Writing& writing) {
+    // A camera equals no default with a NaN in it, and so is always written.
+    Scene defaults;
+    defaults.camera.eye.x = std::numeric_limits<float>::quiet_NaN();
+    Json::Value head = sceneRecord().write(scene, writing, defaults, jsonObject({{"raywalk", kFormatVersion}}));
+    if (!wantsLight && !head.isMember("lights")) addMember(head, "lights", Json::arrayValue);
+    if (wantsCamera) {
+        head["camera"].removeMember("eye");
+        head["camera"].removeMember("look_at");
+    }
+    return head;
+}
+
+std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, const std::filesystem::path& folder) {
+    Writing writing(scene, folder.empty() ? "." : folder);
+    std::string text;
+    Block root(text, '{');
+    root.addMembers(writeHead(scene, wantsCamera, wantsLight, writing));
+
+    Block materials = root.open("materials", '{');
+    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+        const std::string& key = writing.materialKeys[index];
+        materials.add(key, writeMaterial(scene.materials[index], key, writing));
+    }
+    materials.close();
+
+    Block objects = root.open("objects", '[');
+    for (const Object& object : scene.objects) objects.add(writeObject(object, writing));
+    objects.close();
+
+    if (!writing.meshes.empty()) {
+        Block meshes = root.open("meshes", '{');
+        for (const auto& model : writing.meshes) meshes.add(writing.meshKeys.at(model.get()), writeMesh(*model, writing));
+        meshes.close();
+    }
+    root.close();
+    text += '\n';
+    return text;
+}
+
+}  // namespace
+}  // namespace native
+
+std::string nativeText(const Scene& scene, const std::filesystem::path& folder) {
+    return native::sceneText(scene, false, false, folder);
+}
+
+std::string nativeText(const LoadedScene& loaded, const std::filesystem::path& folder) {
+    return native::sceneText(loaded.scene, loaded.wantsCamera, loaded.wantsLight, folder);
+}
+
+void writeNative(const std::filesystem::path& file, const Scene& scene) {
+    writeFile(file, nativeText(scene, file.parent_path()));
+}
+
+void writeNative(const std::filesystem::path& file, const LoadedScene& loaded) {
+    writeFile(file, nativeText(loaded, file.parent_path()));
+}
+
+}  // namespace raywalk
