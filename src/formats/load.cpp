@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/format_table.h"
+#include "formats/native/native.h"
 #include "formats/obj/obj.h"
 
 namespace raywalk {
@@ -12,6 +13,7 @@ namespace {
 
 // Formats with a sure signature come first.
 constexpr std::array kFormats{
+    SceneFormat{"native", {".json"}, looksLikeNative, loadNative},
     SceneFormat{"obj", {".obj"}, looksLikeObj, loadObj, true},
 };
 

@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC raywalk_core PRIVATE PkgConfig::stb PNG::PNG OpenEXR::OpenEXR)
+raywalk_layer(PUBLIC raywalk_core PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR)

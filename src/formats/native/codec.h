@@ -45,7 +45,7 @@ struct Writing {
     std::filesystem::path folder;
     std::map<std::filesystem::path, std::string> fileNames;
     std::vector<std::string> materialKeys;
-    std::vector<std::shared_ptr<const Model>> meshes;  // Parts come before their wholes.
+    std::vector<std::shared_ptr<const Model>> meshes;       // Parts come before their wholes.
     std::unordered_map<const void*, std::string> meshKeys;  // Of models, and of the meshes that are their parts.
 };
 
@@ -129,7 +129,8 @@ public:
                                    read(node, owner.*member, reading);
                                }};
             if (inner.write) {
-                outer.write = [member, write = inner.write](const Owner& owner, const Owner& defaults, Writing& writing) {
+                outer.write = [member, write = inner.write](const Owner& owner, const Owner& defaults,
+                                                            Writing& writing) {
                     return write(owner.*member, defaults.*member, writing);
                 };
             }

@@ -21,7 +21,8 @@ const Record<ImageSource>& imageRecord() {
         field("file", &ImageSource::file, text(), "A model file that holds images."),
         field("index", &ImageSource::index, whole(-1, std::numeric_limits<int>::max()), "Which of them."),
         field("width", &ImageSource::width, whole(0, limits::kTextureSide), "Of an image whose pixels are spelt out."),
-        field("levels", &ImageSource::levels, packedList<Rgba8>(), "Red, green, blue and alpha from 0 to 255, row by row from the top."),
+        field("levels", &ImageSource::levels, packedList<Rgba8>(),
+              "Red, green, blue and alpha from 0 to 255, row by row from the top."),
         field("light", &ImageSource::light, packedList<vec3>(), "Or linear red, green and blue."),
     };
     return record;
@@ -44,7 +45,8 @@ TextureCache::Handle embeddedImage(const JsonNode& node, int index, Reading& rea
     if (!textures.find(file, index)) (void)reading.models.geometry(file, node.where());
     TextureCache::Handle image = textures.find(file, index);
     if (!image) {
-        reading.loaded.warnings.push_back(located(node.where(), fmt::format("an image is left out: {} uses no image {}", file.string(), index)));
+        reading.loaded.warnings.push_back(
+            located(node.where(), fmt::format("an image is left out: {} uses no image {}", file.string(), index)));
     }
     return image;
 }
@@ -69,7 +71,8 @@ Json::Value writeImageValue(const TextureCache::Handle& image, Writing& writing)
     if (!image) return {};
     if (image->file.empty()) {
         const int width = std::max(image->levels.size.width, image->light.size.width);
-        return imageRecord().write({.width = width, .levels = image->levels.pixels, .light = image->light.pixels}, writing);
+        return imageRecord().write({.width = width, .levels = image->levels.pixels, .light = image->light.pixels},
+                                   writing);
     }
     const std::string& name = writing.fileName(image->file);
     return image->embeddedIndex < 0 ? Json::Value(name) : imageRecord().write({name, image->embeddedIndex}, writing);

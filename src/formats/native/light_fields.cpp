@@ -6,7 +6,8 @@ namespace {
 
 Codec<Light> lightCodec() {
     const Record<Light> light{
-        always(field("type", &Light::kind, choice<LightKind>({"point", "spot", "directional", "ball"}), "A ball gives soft shadows.")),
+        always(field("type", &Light::kind, choice<LightKind>({"point", "spot", "directional", "ball"}),
+                     "A ball gives soft shadows.")),
         field("name", &Light::name, text(), "Shown in the viewer, and usable in --set."),
         field("position", &Light::position, vector(), "Of all but a directional light."),
         field("direction", &Light::direction, vector(), "The way that a spot's or a directional light travels."),
@@ -14,12 +15,14 @@ Codec<Light> lightCodec() {
          [](const JsonNode& node, Light& value, Reading&) { value.direction = readVector(node) - value.position; }},
         field("color", &Light::color, color(), "Multiplies the intensity."),
         field("intensity", &Light::intensity, number(), "A white matte surface that receives pi shows 1."),
-        field("attenuation", &Light::attenuation, vector(), "[a, b, c] divides the light by a + b d + c d^2 at distance d."),
+        field("attenuation", &Light::attenuation, vector(),
+              "[a, b, c] divides the light by a + b d + c d^2 at distance d."),
         field("range", &Light::range, number(), "The distance at which it has faded to nothing; 0 is endless."),
         field("inner_angle", &Light::innerDegrees, number(), "A spot's half angle of full strength, in degrees."),
         field("outer_angle", &Light::outerDegrees, number(), "A spot's half angle at its edge, in degrees."),
         field("radius", &Light::radius, coordinate(), "Of a ball."),
-        field("spread", &Light::spread, choice<BallSpread>({"even", "centered"}), "How shadow rays are spread over a ball."),
+        field("spread", &Light::spread, choice<BallSpread>({"even", "centered"}),
+              "How shadow rays are spread over a ball."),
         field("softness", &Light::softnessDegrees, number(), "A directional light's angular radius, in degrees."),
     };
     return light.codec();
@@ -36,7 +39,8 @@ void finishSky(const JsonNode& node, Sky& sky, Reading& /*reading*/) {
 
 Codec<Sky> skyCodec() {
     const Record<Sky> sky{
-        always(field("type", &Sky::kind, choice<SkyKind>({"color", "gradient", "skyline", "image", "studio"}), "It is image if only an image is given.")),
+        always(field("type", &Sky::kind, choice<SkyKind>({"color", "gradient", "skyline", "image", "studio"}),
+                     "It is image if only an image is given.")),
         field("color", &Sky::color, color(), "The whole sky; or the top of a gradient, or above a skyline."),
         field("horizon", &Sky::horizon, color(), "Of a gradient."),
         field("ground", &Sky::ground, color(), "Below a gradient's horizon, or below a skyline."),
@@ -45,7 +49,8 @@ Codec<Sky> skyCodec() {
         field("srgb", &Sky::srgb, flag(), "Whether an 8-bit image follows the sRGB curve."),
         field("intensity", &Sky::intensity, number(), "Multiplies its light."),
         field("rotate", &Sky::rotationDegrees, number(), "Degrees about +y."),
-        field("ambient", &Sky::ambient, number(), "The share of its light that the Whitted integrator adds as ambient light."),
+        field("ambient", &Sky::ambient, number(),
+              "The share of its light that the Whitted integrator adds as ambient light."),
     };
     return finished(sky.codec(), finishSky);
 }
@@ -79,8 +84,10 @@ void addLightFields(Record<Scene>& record) {
     record.add(field("ambient", &Scene::ambient, color(), "Light that reaches everything."));
     record.add(field("sky", &Scene::sky, skyCodec(), "What rays that hit nothing show."));
     record.add(field("fog", &Scene::fog, optional(fogCodec()), "Fades surfaces by their distance."));
-    record.add(field("waves", &Scene::waves, listOf(waveCodec(), limits::kWaves), "Ripples in space. Together they are the noise of the solid textures."));
-    record.add(field("lights", &Scene::lights, listOf(lightCodec(), limits::kLights), "A scene without lights, sky and ambient gets a sun and a sky."));
+    record.add(field("waves", &Scene::waves, listOf(waveCodec(), limits::kWaves),
+                     "Ripples in space. Together they are the noise of the solid textures."));
+    record.add(field("lights", &Scene::lights, listOf(lightCodec(), limits::kLights),
+                     "A scene without lights, sky and ambient gets a sun and a sky."));
 }
 
 }  // namespace raywalk::native

@@ -10,22 +10,26 @@ namespace raywalk::native {
 namespace {
 
 constexpr std::array<std::string_view, 13> kRoleNames{
-    "color", "opacity", "emission", "normal", "bump", "highlight", "metal_roughness", "transmission", "specular",
-    "specular_color", "clearcoat", "clearcoat_roughness", "occlusion"};
+    "color",           "opacity",      "emission", "normal",         "bump",      "highlight",
+    "metal_roughness", "transmission", "specular", "specular_color", "clearcoat", "clearcoat_roughness",
+    "occlusion"};
 static_assert(kRoleNames.size() == std::size_t(MapRole::Occlusion) + 1);
 
 const Record<TextureMap>& mapRecord() {
     static const auto wrap = choice<Wrap>({"repeat", "mirror", "clamp"});
     static const Record<TextureMap> record{
         field("image", &TextureMap::image, imageCodec(), "The image."),
-        field("srgb", &TextureMap::srgb, flag(), "Whether its levels follow the sRGB curve. True by default for maps of colours."),
+        field("srgb", &TextureMap::srgb, flag(),
+              "Whether its levels follow the sRGB curve. True by default for maps of colours."),
         field("scale", &TextureMap::scale, pair(), "Repeats across the surface."),
         field("rotate", &TextureMap::rotationRadians, number(), "Radians, after scale, as in glTF."),
         field("offset", &TextureMap::offset, pair(), "Added last."),
         field("wrap_u", &TextureMap::wrapU, wrap, "Beyond the left and right edges."),
         field("wrap_v", &TextureMap::wrapV, wrap, "Beyond the top and bottom edges."),
-        field("filter", &TextureMap::filter, choice<Filter>({"nearest", "bilinear", "trilinear"}), "Trilinear also blurs with distance."),
-        field("spans_texel_centers", &TextureMap::spansTexelCenters, flag(), "0 and 1 are the outer texels' centres, not their edges."),
+        field("filter", &TextureMap::filter, choice<Filter>({"nearest", "bilinear", "trilinear"}),
+              "Trilinear also blurs with distance."),
+        field("spans_texel_centers", &TextureMap::spansTexelCenters, flag(),
+              "0 and 1 are the outer texels' centres, not their edges."),
         field("uv_set", &TextureMap::uvSet, whole(0, 1), "Which of a mesh's coordinates it uses."),
         field("strength", &TextureMap::strength, number(), "Of a normal, bump or occlusion map."),
     };
@@ -58,7 +62,8 @@ Json::Value writeMaps(const std::vector<TextureMap>& maps, Writing& writing) {
     Json::Value object(Json::objectValue);
     for (const TextureMap& map : maps) {
         const Json::Value keys = mapRecord().write(map, writing, defaultMap(map.role));
-        addMember(object, kRoleNames[std::size_t(map.role)], keys.size() == 1 && keys["image"].isString() ? keys["image"] : keys);
+        addMember(object, kRoleNames[std::size_t(map.role)],
+                  keys.size() == 1 && keys["image"].isString() ? keys["image"] : keys);
     }
     return object;
 }
@@ -72,8 +77,12 @@ Codec<std::vector<TextureMap>> mapsCodec() {
 Codec<Pattern> patternCodec() {
     constexpr int kLargest = std::numeric_limits<int>::max();
     const Record<Pattern> pattern{
-        always(field("type", &Pattern::kind, choice<PatternKind>({"none", "checker", "edges", "brick", "rainbow", "mottled", "marble", "wood", "blend", "snow", "ripples", "pebbles"}), "Each reads some of the keys below.")),
-        field("color", &Pattern::color, color(), "The second colour: checker, edges, brick, marble, wood, blend, snow."),
+        always(field("type", &Pattern::kind,
+                     choice<PatternKind>({"none", "checker", "edges", "brick", "rainbow", "mottled", "marble", "wood",
+                                          "blend", "snow", "ripples", "pebbles"}),
+                     "Each reads some of the keys below.")),
+        field("color", &Pattern::color, color(),
+              "The second colour: checker, edges, brick, marble, wood, blend, snow."),
         field("size", &Pattern::size, factors(), "Of one cell; 0 drops an axis: checker, edges, brick."),
         field("offset", &Pattern::offset, vector(), "Added to the position: checker, edges, brick."),
         field("width", &Pattern::width, number(), "Of the lines: edges."),
@@ -105,7 +114,8 @@ Field<Material> diffuseShorthand() {
         {"size", described(factors().schema, "Of one cell."), readSize},
     };
     return {"diffuse",
-            described(anySchema({color().schema, closedSchema(checker.properties())}), "Shorthand for color, or for color and a checker pattern."),
+            described(anySchema({color().schema, closedSchema(checker.properties())}),
+                      "Shorthand for color, or for color and a checker pattern."),
             [checker](const JsonNode& node, Material& material, Reading& reading) {
                 if (node.isObject()) {
                     checker.read(node, material, reading);
@@ -122,13 +132,16 @@ Record<ClassicSurface> classicRecord() {
         field("ambient_weight", &S::ambientWeight, number(), "Classic: multiplies the colour under ambient light."),
         field("highlight", &S::highlight, color(), "Classic: the colour of highlights."),
         field("shininess", &S::shininess, number(), "Classic: their exponent; higher is tighter."),
-        field("lobe", &S::lobe, choice<HighlightLobe>({"half_vector", "reflected", "reflected_wrap"}), "Classic: Blinn's highlight, Phong's, or Phong's from lights behind too."),
+        field("lobe", &S::lobe, choice<HighlightLobe>({"half_vector", "reflected", "reflected_wrap"}),
+              "Classic: Blinn's highlight, Phong's, or Phong's from lights behind too."),
         field("mirror", &S::mirror, color(), "Classic: the mirrored ray's weight."),
         field("rim_gain", &S::rimGain, number(), "Classic: g in the mirror's factor 1 + g (1 - cos)^5."),
         field("transmit", &S::transmit, color(), "Classic: the refracted ray's weight, and the tint of shadows."),
-        field("fresnel", &S::fresnel, choice<Fresnel>({"none", "schlick", "exact"}), "Classic: shares light between mirror and transmit by the angle."),
+        field("fresnel", &S::fresnel, choice<Fresnel>({"none", "schlick", "exact"}),
+              "Classic: shares light between mirror and transmit by the angle."),
         field("normal_jitter", &S::normalJitter, number(), "Classic: shakes the normal, for a frosted look."),
-        field("two_sided", &S::twoSided, flag(), "Classic: if false, a surface seen from behind is lit from its front."),
+        field("two_sided", &S::twoSided, flag(),
+              "Classic: if false, a surface seen from behind is lit from its front."),
     };
 }
 
@@ -160,18 +173,22 @@ Codec<Material> makeMaterialCodec() {
     Field<Material> name = field("name", &Material::name, text(), "Shown in the viewer, if it differs from the key.");
     name.write = nullptr;
     Record<Material> material{
-        always(field("type", &Material::kind, choice<MaterialKind>({"classic", "pbr"}), "If left out, it is pbr when a pbr key is changed.")),
+        always(field("type", &Material::kind, choice<MaterialKind>({"classic", "pbr"}),
+                     "If left out, it is pbr when a pbr key is changed.")),
         name,
-        always(field("color", &Material::color, color(), "The diffuse or base colour. White by default with a colour map or transmission.")),
+        always(field("color", &Material::color, color(),
+                     "The diffuse or base colour. White by default with a colour map or transmission.")),
         field("pattern", &Material::pattern, patternCodec(), "A solid texture, by the position in the world."),
         diffuseShorthand(),
         field("maps", &Material::maps, mapsCodec(), "Image textures, by what they change."),
         field("emission", &Material::emission, color(), "The light that it gives off."),
         field("ior", &Material::ior, positive(), "The index of refraction."),
-        field("attenuation_color", &Material::attenuationColor, color(), "What is left of white light after attenuation_distance inside."),
+        field("attenuation_color", &Material::attenuationColor, color(),
+              "What is left of white light after attenuation_distance inside."),
         field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),
         field("opacity", &Material::opacity, number(), "Read by alpha_mode."),
-        field("alpha_mode", &Material::alphaMode, choice<AlphaMode>({"opaque", "mask", "blend"}), "Mask cuts the surface away; blend lets a share of the rays through."),
+        field("alpha_mode", &Material::alphaMode, choice<AlphaMode>({"opaque", "mask", "blend"}),
+              "Mask cuts the surface away; blend lets a share of the rays through."),
         field("alpha_cutoff", &Material::alphaCutoff, number(), "Mask cuts where opacity is lower."),
         field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),
     };

@@ -14,14 +14,17 @@ namespace {
 const Record<Mesh>& meshRecord() {
     static const Record<Mesh> record{
         field("single_sided", &Mesh::singleSided, flag(), "Rays pass through the back, except shadow rays."),
-        field("slot", &Mesh::slot, whole<std::uint32_t>(0, limits::kMaterials - 1), "The material slot of all triangles."),
+        field("slot", &Mesh::slot, whole<std::uint32_t>(0, limits::kMaterials - 1),
+              "The material slot of all triangles."),
         field("positions", &Mesh::positions, packedList<vec3>(), "Three numbers for each vertex."),
-        field("normals", &Mesh::normals, packedList<vec3>(), "Three for each vertex. Without them, triangles are flat."),
+        field("normals", &Mesh::normals, packedList<vec3>(),
+              "Three for each vertex. Without them, triangles are flat."),
         field("tangents", &Mesh::tangents, packedList<vec4>(), "Four for each vertex, as in glTF."),
         field("uvs", &Mesh::uvs, packedList<vec2>(), "Two for each vertex; (0, 0) is an image's top-left corner."),
         field("second_uvs", &Mesh::secondUvs, packedList<vec2>(), "The same, for maps with uv_set 1."),
         field("colors", &Mesh::colors, packedList<vec4>(), "Linear red, green, blue and alpha for each vertex."),
-        field("triangles", &Mesh::triangles, packedList<uvec3>(), "Three vertices each, counted from 0, counter-clockwise from outside."),
+        field("triangles", &Mesh::triangles, packedList<uvec3>(),
+              "Three vertices each, counted from 0, counter-clockwise from outside."),
         field("slots", &Mesh::slots, packedList<std::uint32_t, std::uint32_t>(), "A material slot for each triangle."),
     };
     return record;
@@ -37,14 +40,16 @@ void readPart(const JsonNode& node, ModelPart& part, Reading& reading) {
 }
 
 Json::Value writePart(const ModelPart& part, Writing& writing) {
-    return jsonObject({{"mesh", writing.meshKeys.at(part.mesh.get())}, {"matrix", numberList({&part.modelFromPart[0].x, 16})}});
+    return jsonObject(
+        {{"mesh", writing.meshKeys.at(part.mesh.get())}, {"matrix", numberList({&part.modelFromPart[0].x, 16})}});
 }
 
 const Codec<std::vector<ModelPart>>& partsCodec() {
     static const auto codec = listOf(
         Codec<ModelPart>{readPart, writePart,
-                         closedSchema(jsonObject({{"mesh", described(typeSchema("string"), "An earlier key of meshes.")},
-                                                  {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
+                         closedSchema(jsonObject(
+                             {{"mesh", described(typeSchema("string"), "An earlier key of meshes.")},
+                              {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
         limits::kInstances);
     return codec;
 }
@@ -61,11 +66,13 @@ void checkMesh(const JsonNode& node, const Mesh& mesh) {
     checkCount("second_uvs", mesh.secondUvs.size(), vertices);
     checkCount("colors", mesh.colors.size(), vertices);
     checkCount("slots", mesh.slots.size(), mesh.triangles.size());
-    if (mesh.triangles.size() > limits::kPrimitives) node.fail(fmt::format("more than {} triangles", limits::kPrimitives));
+    if (mesh.triangles.size() > limits::kPrimitives)
+        node.fail(fmt::format("more than {} triangles", limits::kPrimitives));
     for (const uvec3& triangle : mesh.triangles) {
         const std::uint32_t last = std::max({triangle.x, triangle.y, triangle.z});
         if (last < vertices) continue;
-        node.at("triangles").fail(fmt::format("a triangle uses vertex {}, but there are {}, counted from 0", last, vertices));
+        node.at("triangles")
+            .fail(fmt::format("a triangle uses vertex {}, but there are {}, counted from 0", last, vertices));
     }
     if (!mesh.slots.empty() && std::ranges::max(mesh.slots) >= limits::kMaterials) {
         node.at("slots").fail(fmt::format("a slot is past the limit of {}", limits::kMaterials));
@@ -85,7 +92,8 @@ std::span<const std::string_view> meshKeys() {
 
 Json::Value meshProperties(Json::Value all) {
     all = meshRecord().properties(std::move(all));
-    addMember(all, "parts", described(partsCodec().schema, "In place of all the above: placed copies of other meshes."));
+    addMember(all, "parts",
+              described(partsCodec().schema, "In place of all the above: placed copies of other meshes."));
     return all;
 }
 

@@ -14,7 +14,8 @@ namespace {
 void checkVersion(const JsonNode& root) {
     const std::optional<JsonNode> version = root.find("raywalk");
     if (!version) root.fail(fmt::format("is not marked as a scene; expected the key \"raywalk\": {}", kFormatVersion));
-    if (version->number() != kFormatVersion) version->expected(fmt::format("{}, the version that this program reads", kFormatVersion));
+    if (version->number() != kFormatVersion)
+        version->expected(fmt::format("{}, the version that this program reads", kFormatVersion));
 }
 
 // Decodes them together, on all cores.
@@ -101,7 +102,8 @@ LoadedScene loadNative(const std::filesystem::path& file, std::string_view conte
     loaded.warnings.insert(loaded.warnings.begin(), reading.unknownKeys.begin(), reading.unknownKeys.end());
     const std::optional<JsonNode> camera = root.find("camera");
     loaded.wantsCamera = !camera || !(camera->find("eye") || camera->find("look_at"));
-    loaded.wantsLight = loaded.scene.lights.empty() && !root.find("lights") && !root.find("sky") && !root.find("ambient");
+    loaded.wantsLight =
+        loaded.scene.lights.empty() && !root.find("lights") && !root.find("sky") && !root.find("ambient");
     return loaded;
 }
 

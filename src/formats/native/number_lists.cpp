@@ -14,7 +14,8 @@ Scalar scalarOfWord(std::string_view word, const JsonNode& node) {
     if constexpr (std::is_floating_point_v<Scalar>) {
         const std::optional<double> value = parseNumber(word);
         if (value && std::abs(*value) <= 1.000001 * limits::kCoordinate) return float(*value);
-        node.fail(fmt::format("{} is in \"{}\"; expected a number up to {:g}", quote(word), node.name(), limits::kCoordinate));
+        node.fail(fmt::format("{} is in \"{}\"; expected a number up to {:g}", quote(word), node.name(),
+                              limits::kCoordinate));
     } else {
         const std::optional<std::int64_t> value = parseInteger(word);
         if (value && std::in_range<Scalar>(*value)) return Scalar(*value);

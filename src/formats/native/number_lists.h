@@ -28,7 +28,8 @@ template <typename Element, typename Scalar = typename Element::value_type>
             },
             [](const std::vector<Element>& elements, Writing&) {
                 if (elements.empty()) return Json::Value();
-                return writeNumbers(std::span(reinterpret_cast<const Scalar*>(elements.data()), elements.size() * kGroup), kGroup);
+                return writeNumbers(
+                    std::span(reinterpret_cast<const Scalar*>(elements.data()), elements.size() * kGroup), kGroup);
             },
             referenceSchema("numbers")};
 }

@@ -17,12 +17,13 @@ const Record<Object>& commonRecord() {
             if (value.x == 0 || value.y == 0 || value.z == 0) node.fail("a scale cannot be zero");
         });
         Record<Object> common{field("name", &Object::name, text(), "Shown in the viewer, and usable in --set.")};
-        return common.flatten(&Object::transform,
-                              Record<Transform>{
-                                  field("scale", &Transform::scale, scale, "Applied first."),
-                                  field("rotate", &Transform::rotationDegrees, vector(), "Degrees about x, then y, then z."),
-                                  field("translate", &Transform::translation, vector(), "Applied last."),
-                              });
+        return common.flatten(
+            &Object::transform,
+            Record<Transform>{
+                field("scale", &Transform::scale, scale, "Applied first."),
+                field("rotate", &Transform::rotationDegrees, vector(), "Degrees about x, then y, then z."),
+                field("translate", &Transform::translation, vector(), "Applied last."),
+            });
     }();
     return record;
 }
@@ -52,7 +53,8 @@ void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::p
     if (node.isList()) {
         const std::vector<JsonNode> items = node.items();
         if (items.size() != use.materials.size()) {
-            reading.loaded.warnings.push_back(located(node.where(), fmt::format("there are {} materials for {} slots", items.size(), use.materials.size())));
+            reading.loaded.warnings.push_back(located(
+                node.where(), fmt::format("there are {} materials for {} slots", items.size(), use.materials.size())));
         }
         for (std::size_t slot = 0; slot < std::min(items.size(), use.materials.size()); ++slot) {
             if (!items[slot].isNull()) use.materials[slot] = readMaterialUse(items[slot], reading);
@@ -102,7 +104,8 @@ void placeModelFile(const JsonNode& node, Object object, const Placing& placing,
 
 void placeMesh(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
     const std::optional<JsonNode> name = node.find("mesh");
-    placeModel(node, std::move(object), placing, name ? namedMesh(*name, reading) : readMesh(node, reading), {}, reading);
+    placeModel(node, std::move(object), placing, name ? namedMesh(*name, reading) : readMesh(node, reading), {},
+               reading);
 }
 
 void placeTriangle(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
@@ -134,7 +137,8 @@ Json::Value commonProperties() {
 std::vector<ObjectType> makeObjectTypes() {
     std::vector<ObjectType> types;
     for (const ShapeType& shape : shapeTypes()) {
-        types.push_back({shape.name, shape.properties, [&shape](const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+        types.push_back({shape.name, shape.properties,
+                         [&shape](const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
                              object.shape = shape.read(node, reading);
                              object.material = materialOrDefault(placing, reading);
                              placeObject(std::move(object), node, reading);
@@ -142,17 +146,33 @@ std::vector<ObjectType> makeObjectTypes() {
     }
     const Json::Value slotList = listSchema(anySchema({typeSchema("null"), materialUseSchema()}));
     const Json::Value string = typeSchema("string");
-    types.push_back({"triangle", jsonObject({{"corners", described(listSchema(vector().schema, 3), "Counter-clockwise from the front.")}}), placeTriangle});
-    types.push_back({"mesh", meshProperties(jsonObject({{"mesh", described(string, "A key of meshes, in place of the mesh's own keys.")},
-                                                        {"materials", described(slotList, "One for each slot.")}})), placeMesh});
-    types.push_back({"model", jsonObject({{"file", described(string, "An OBJ, glTF, PLY or STL file.")},
-                                          {"materials", described(anySchema({slotList, mapSchema(materialUseSchema())}), "Replaces the file's materials, by slot or by name.")}}), placeModelFile});
-    types.push_back({"scene", jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")}}),
-                     [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) { placeScene(node, placing, reading); }});
-    types.push_back({"group", jsonObject({{"objects", described(listSchema(referenceSchema("object")), "They take its transform, and its material unless they have one.")}}),
-                     [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
-                         for (const JsonNode& item : node.at("objects").items()) placeAny(item, placing, reading);
-                     }});
+    types.push_back(
+        {"triangle",
+         jsonObject({{"corners", described(listSchema(vector().schema, 3), "Counter-clockwise from the front.")}}),
+         placeTriangle});
+    types.push_back(
+        {"mesh",
+         meshProperties(jsonObject({{"mesh", described(string, "A key of meshes, in place of the mesh's own keys.")},
+                                    {"materials", described(slotList, "One for each slot.")}})),
+         placeMesh});
+    types.push_back({"model",
+                     jsonObject({{"file", described(string, "An OBJ, glTF, PLY or STL file.")},
+                                 {"materials", described(anySchema({slotList, mapSchema(materialUseSchema())}),
+                                                         "Replaces the file's materials, by slot or by name.")}}),
+                     placeModelFile});
+    types.push_back(
+        {"scene",
+         jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")}}),
+         [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
+             placeScene(node, placing, reading);
+         }});
+    types.push_back(
+        {"group",
+         jsonObject({{"objects", described(listSchema(referenceSchema("object")),
+                                           "They take its transform, and its material unless they have one.")}}),
+         [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
+             for (const JsonNode& item : node.at("objects").items()) placeAny(item, placing, reading);
+         }});
     for (ObjectType& type : types) {
         type.keyTexts = type.properties.getMemberNames();
         std::ranges::move(commonProperties().getMemberNames(), std::back_inserter(type.keyTexts));
@@ -188,7 +208,8 @@ void placeAny(const JsonNode& node, const Placing& outer, Reading& reading) {
 void writeModelUse(const ModelUse& use, Json::Value& json, Writing& writing) {
     const bool inFile = !use.model->file.empty();
     addMember(json, "type", inFile ? "model" : "mesh");
-    addMember(json, inFile ? "file" : "mesh", inFile ? writing.fileName(use.model->file) : writing.meshKeys.at(use.model.get()));
+    addMember(json, inFile ? "file" : "mesh",
+              inFile ? writing.fileName(use.model->file) : writing.meshKeys.at(use.model.get()));
     Json::Value slots;
     for (const std::uint32_t material : use.materials) slots.append(writing.materialKeys.at(material));
     addMember(json, "materials", std::move(slots));
@@ -231,12 +252,17 @@ Json::Value writeObject(const Object& object, Writing& writing) {
 Json::Value objectSchema() {
     Json::Value cases(Json::arrayValue);
     for (const ObjectType& type : objectTypes()) {
-        const Json::Value isType = jsonObject({{"properties", jsonObject({{"type", jsonObject({{"const", jsonText(type.name)}})}})}});
+        const Json::Value isType =
+            jsonObject({{"properties", jsonObject({{"type", jsonObject({{"const", jsonText(type.name)}})}})}});
         cases.append(jsonObject({{"if", isType}, {"then", jsonObject({{"properties", type.properties}})}}));
     }
     Json::Value properties = commonProperties();
     addMember(properties, "type", described(choiceSchema(objectTypeNames()), "What it is."));
-    return jsonObject({{"type", "object"}, {"required", jsonList({"type"})}, {"properties", properties}, {"allOf", cases}, {"unevaluatedProperties", false}});
+    return jsonObject({{"type", "object"},
+                       {"required", jsonList({"type"})},
+                       {"properties", properties},
+                       {"allOf", cases},
+                       {"unevaluatedProperties", false}});
 }
 
 }  // namespace raywalk::native

@@ -15,7 +15,8 @@ vec3 degreesOfRotation(const glm::dmat3& rotation) {
     const double level = std::hypot(rotation[0].x, rotation[0].y);
     const double pitch = std::atan2(-rotation[0].z, level);
     if (level < 1e-5) return glm::degrees(glm::dvec3(std::atan2(-rotation[2].y, rotation[1].y), pitch, 0));
-    return glm::degrees(glm::dvec3(std::atan2(rotation[1].z, rotation[2].z), pitch, std::atan2(rotation[0].y, rotation[0].x)));
+    return glm::degrees(
+        glm::dvec3(std::atan2(rotation[1].z, rotation[2].z), pitch, std::atan2(rotation[0].y, rotation[0].x)));
 }
 
 std::size_t instancesOf(const Object& object) {
@@ -44,7 +45,8 @@ std::uint32_t placeMaterials(const LoadedScene& included, const JsonNode& node, 
     if (!isNew) return entry->second;
     const Location where = node.where();
     for (Material material : included.scene.materials) {
-        reading.context.countCopy(sizeof(Material) + material.name.size() + material.maps.size() * sizeof(TextureMap), where);
+        reading.context.countCopy(sizeof(Material) + material.name.size() + material.maps.size() * sizeof(TextureMap),
+                                  where);
         if (material.pattern.wave >= 0) material.pattern.wave += int(scene.waves.size());
         scene.materials.push_back(std::move(material));
     }
@@ -55,7 +57,8 @@ std::uint32_t placeMaterials(const LoadedScene& included, const JsonNode& node, 
 
 void placeLights(const Scene& included, const Transform& transform, const JsonNode& node, Reading& reading) {
     std::vector<Light>& lights = reading.loaded.scene.lights;
-    if (lights.size() + included.lights.size() > limits::kLights) node.fail(fmt::format("more than {} lights", limits::kLights));
+    if (lights.size() + included.lights.size() > limits::kLights)
+        node.fail(fmt::format("more than {} lights", limits::kLights));
     const mat4 matrix = transform.matrix();
     const vec3 sides = glm::abs(transform.scale);
     const float size = std::max({sides.x, sides.y, sides.z});
@@ -97,7 +100,9 @@ Transform combined(const Transform& outer, const Transform& inner, const JsonNod
 void placeObject(Object object, const JsonNode& node, Reading& reading) {
     checkInstances(reading.instances += instancesOf(object), node);
     // Shapes are made of sums of coordinates, so they may reach a little beyond the limit on one.
-    const auto inRange = [](vec3 point) { return glm::all(glm::lessThanEqual(glm::abs(point), vec3(8 * limits::kCoordinate))); };
+    const auto inRange = [](vec3 point) {
+        return glm::all(glm::lessThanEqual(glm::abs(point), vec3(8 * limits::kCoordinate)));
+    };
     const Aabb own = shapeBounds(object.shape);
     const Aabb bounds = object.transform == Transform{} ? own : transformBounds(object.transform.matrix(), own);
     if (!inRange(object.transform.translation) || !inRange(object.transform.scale) ||

@@ -31,7 +31,8 @@ void appendQuoted(std::string& text, std::string_view content) {
 std::vector<Json::ValueConstIterator> orderedEntries(const Json::Value& value) {
     std::vector<Json::ValueConstIterator> entries;
     for (auto entry = value.begin(); entry != value.end(); ++entry) entries.push_back(entry);
-    if (value.isObject()) std::ranges::stable_sort(entries, {}, [](const auto& entry) { return entry->getOffsetStart(); });
+    if (value.isObject())
+        std::ranges::stable_sort(entries, {}, [](const auto& entry) { return entry->getOffsetStart(); });
     return entries;
 }
 
@@ -77,7 +78,8 @@ void appendFloat(std::string& text, float value) {
     text.append(first, end);
 }
 
-Block::Block(std::string& text, char opener, int indent) : text_(text), closer_(opener == '[' ? ']' : '}'), indent_(indent) {
+Block::Block(std::string& text, char opener, int indent)
+    : text_(text), closer_(opener == '[' ? ']' : '}'), indent_(indent) {
     text_ += opener;
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 Json::Value schemaDefinitions() {
     Json::Value definitions = valueDefinitions();
-    addMember(definitions, "numbers", anySchema({typeSchema("string"), listSchema(anySchema({typeSchema("number"), referenceSchema("numbers")}))}));
+    addMember(
+        definitions, "numbers",
+        anySchema({typeSchema("string"), listSchema(anySchema({typeSchema("number"), referenceSchema("numbers")}))}));
     addMember(definitions, "image", imageSchema());
     addMember(definitions, "material", materialCodec().schema);
     addMember(definitions, "object", objectSchema());
@@ -19,12 +21,15 @@ Json::Value schemaDefinitions() {
 
 Json::Value rootSchema() {
     Json::Value properties = sceneRecord().properties(jsonObject({
-        {"raywalk", described(jsonObject({{"const", kFormatVersion}}), "Marks the file as a scene, and gives the format's version.")},
+        {"raywalk", described(jsonObject({{"const", kFormatVersion}}),
+                              "Marks the file as a scene, and gives the format's version.")},
         {"$schema", described(typeSchema("string"), "Tells an editor where this schema is.")},
     }));
-    addMember(properties, "materials", described(mapSchema(referenceSchema("material")), "By the keys that objects use."));
+    addMember(properties, "materials",
+              described(mapSchema(referenceSchema("material")), "By the keys that objects use."));
     addMember(properties, "objects", described(listSchema(referenceSchema("object")), "What there is to see."));
-    addMember(properties, "meshes", described(mapSchema(closedSchema(meshProperties())), "Triangles that objects share, by their keys."));
+    addMember(properties, "meshes",
+              described(mapSchema(closedSchema(meshProperties())), "Triangles that objects share, by their keys."));
     return jsonObject({{"$schema", "https://json-schema.org/draft/2020-12/schema"},
                        {"title", "A raywalk scene"},
                        {"type", "object"},

@@ -81,7 +81,8 @@ private:
         const auto& fields = sceneRecord().fields();
         const auto section = std::ranges::find(fields, key, &Field<Scene>::key);
         if (section == fields.end()) {
-            throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key), nearestWord(key, topLevelKeys())));
+            throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key),
+                                         nearestWord(key, topLevelKeys())));
         }
         hold(scene_.sky.image);
         const Scene defaults;
@@ -115,7 +116,8 @@ private:
         if (index && *index >= 0 && std::size_t(*index) <= scene_.objects.size()) return std::size_t(*index);
         const auto named = std::ranges::find(scene_.objects, part, &Object::name);
         if (named != scene_.objects.end()) return std::size_t(named - scene_.objects.begin());
-        throw InputError(fmt::format("there is no object {} among {}, counted from 0", quote(part), scene_.objects.size()));
+        throw InputError(
+            fmt::format("there is no object {} among {}, counted from 0", quote(part), scene_.objects.size()));
     }
 
     void setObject(std::string_view path) {
@@ -130,7 +132,8 @@ private:
         if (index < objects.size()) {
             value = writeObject(objects[index], writing_);
             const ModelUse* const use = std::get_if<ModelUse>(&objects[index].shape);
-            if (use != nullptr && !use->model->file.empty()) reading_.heldModels[writing_.fileName(use->model->file)] = use->model;
+            if (use != nullptr && !use->model->file.empty())
+                reading_.heldModels[writing_.fileName(use->model->file)] = use->model;
             if (path == "material" || path == "file") value.removeMember("materials");
             objects.erase(objects.begin() + std::ptrdiff_t(index));
         }
@@ -178,7 +181,8 @@ void setValues(LoadedScene& loaded, std::span<const std::string> assignments) {
         } catch (const InputError& error) {
             // The values were in no file, so their locations are empty.
             const std::string_view cause = error.what();
-            throw InputError(fmt::format("--set {}: {}", quote(assignment), cause.substr(cause.starts_with(": ") ? 2 : 0)));
+            throw InputError(
+                fmt::format("--set {}: {}", quote(assignment), cause.substr(cause.starts_with(": ") ? 2 : 0)));
         }
     }
     loaded = std::move(changed);

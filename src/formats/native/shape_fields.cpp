@@ -134,12 +134,13 @@ Record<WallGrid> wallsRecord() {
                                 },
                                 [](char value, Writing&) { return jsonText({&value, 1}); },
                                 jsonObject({{"type", "string"}, {"minLength", 1}, {"maxLength", 1}})};
-    const auto rows = finished(listOf(text()), [](const JsonNode& node, const std::vector<std::string>& list, Reading&) {
-        std::size_t columns = 0;
-        for (const std::string& row : list) columns = std::max(columns, row.size());
-        if (columns * list.size() <= limits::kInstances) return;
-        node.fail("the grid has more than " + std::to_string(limits::kInstances) + " cells");
-    });
+    const auto rows =
+        finished(listOf(text()), [](const JsonNode& node, const std::vector<std::string>& list, Reading&) {
+            std::size_t columns = 0;
+            for (const std::string& row : list) columns = std::max(columns, row.size());
+            if (columns * list.size() <= limits::kInstances) return;
+            node.fail("the grid has more than " + std::to_string(limits::kInstances) + " cells");
+        });
     return {
         field("wall", &WallGrid::wall, character, "The character that stands for a block."),
         field("cell_size", &WallGrid::cellSize, positive(), "A cell's side."),
@@ -158,8 +159,13 @@ const std::vector<ShapeType>& shapeTypes() {
         shapeType("quad", quadRecord()),
         shapeType("disc", discRecord()),
         shapeType("ring", discRecord(), {.hole = 0.5f}),
-        coneType("cone", {}, [](const JsonNode& node, Cone& cone) { cone.baseRadius = readCoordinate(node); }, "base_radius."),
-        coneType("cylinder", {.apexRadius = 1}, [](const JsonNode& node, Cone& cone) { cone.baseRadius = cone.apexRadius = readCoordinate(node); }, "both radii."),
+        coneType(
+            "cone", {}, [](const JsonNode& node, Cone& cone) { cone.baseRadius = readCoordinate(node); },
+            "base_radius."),
+        coneType(
+            "cylinder", {.apexRadius = 1},
+            [](const JsonNode& node, Cone& cone) { cone.baseRadius = cone.apexRadius = readCoordinate(node); },
+            "both radii."),
         shapeType("box", boxRecord()),
         shapeType("walls", wallsRecord()),
     };

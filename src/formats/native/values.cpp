@@ -91,7 +91,8 @@ Json::Value valueDefinitions() {
     const Json::Value one = typeSchema("number");
     const Json::Value three = listSchema(one, 3);
     const Json::Value code = jsonObject({{"type", "string"}, {"pattern", "^#[0-9a-fA-F]{6}$"}});
-    return jsonObject({{"vector", three}, {"factors", anySchema({one, three})}, {"color", anySchema({one, three, code})}});
+    return jsonObject(
+        {{"vector", three}, {"factors", anySchema({one, three})}, {"color", anySchema({one, three, code})}});
 }
 
 Codec<bool> flag() {
@@ -117,10 +118,11 @@ Codec<float> between(float above, float below) {
         node.expected(below == kInfinity ? fmt::format("a number above {}", above)
                                          : fmt::format("a number above {} and below {}", above, below));
     };
-    return plainCodec<float>(read, scalarJson,
-                             jsonObject({{"type", "number"},
-                                         {"exclusiveMinimum", above},
-                                         {"exclusiveMaximum", below == kInfinity ? Json::Value() : Json::Value(below)}}));
+    return plainCodec<float>(
+        read, scalarJson,
+        jsonObject({{"type", "number"},
+                    {"exclusiveMinimum", above},
+                    {"exclusiveMaximum", below == kInfinity ? Json::Value() : Json::Value(below)}}));
 }
 
 Codec<float> positive() {
@@ -136,7 +138,8 @@ Codec<vec3> factors() {
 }
 
 Codec<vec2> pair() {
-    return plainCodec<vec2>(readFactors<vec2>, vectorJson, anySchema({typeSchema("number"), listSchema(typeSchema("number"), 2)}));
+    return plainCodec<vec2>(readFactors<vec2>, vectorJson,
+                            anySchema({typeSchema("number"), listSchema(typeSchema("number"), 2)}));
 }
 
 Codec<vec3> color() {

@@ -19,16 +19,21 @@ Codec<Camera> cameraCodec() {
         always(field("eye", &Camera::eye, vector(), "Where the camera stands.")),
         always(field("look_at", &Camera::lookAt, vector(), "The point in the picture's middle.")),
         field("up", &Camera::up, vector(), "The direction that points up in the picture."),
-        field("projection", &Camera::projection, choice<Projection>({"perspective", "parallel"}), "How rays leave the camera."),
+        field("projection", &Camera::projection, choice<Projection>({"perspective", "parallel"}),
+              "How rays leave the camera."),
         field("fov", &Camera::fovDegrees, between(0, 180), "The field of view, in degrees."),
         field("extent", &Camera::parallelExtent, coordinate(), "The length that a parallel projection covers."),
         field("fov_axis", &Camera::fovAxis, choice<Axis>({"vertical", "horizontal"}), "The axis of fov and extent."),
-        field("spans_pixel_centers", &Camera::spansPixelCenters, flag(), "Whether they run between the outer pixels' centres, not their edges."),
-        field("window", &Camera::window, optional(window.codec()), "The picture's edges at distance 1. It replaces fov and extent."),
+        field("spans_pixel_centers", &Camera::spansPixelCenters, flag(),
+              "Whether they run between the outer pixels' centres, not their edges."),
+        field("window", &Camera::window, optional(window.codec()),
+              "The picture's edges at distance 1. It replaces fov and extent."),
         field("aperture", &Camera::aperture, coordinate(), "The lens's radius; 0 is a pinhole."),
         field("focus_distance", &Camera::focusDistance, coordinate(), "The distance that is sharp."),
-        field("lens", &Camera::lens, choice<LensShape>({"disc", "square"}), "The shape of the lens, and so of blurred highlights."),
-        field("focus", &Camera::focus, choice<FocusShape>({"plane", "sphere"}), "The shape of the surface that is sharp."),
+        field("lens", &Camera::lens, choice<LensShape>({"disc", "square"}),
+              "The shape of the lens, and so of blurred highlights."),
+        field("focus", &Camera::focus, choice<FocusShape>({"plane", "sphere"}),
+              "The shape of the surface that is sharp."),
     };
     return camera.codec();
 }
@@ -51,7 +56,8 @@ Codec<RenderSettings> settingsCodec() {
     const auto size = finished(twoNumbers(&Size::width, &Size::height, 1, limits::kPictureSide),
                                [](const JsonNode& node, Size value, Reading&) {
                                    if (value.area() <= limits::kPicturePixels) return;
-                                   node.fail(fmt::format("a picture of {} x {} is past the limit of {} pixels", value.width, value.height, limits::kPicturePixels));
+                                   node.fail(fmt::format("a picture of {} x {} is past the limit of {} pixels",
+                                                         value.width, value.height, limits::kPicturePixels));
                                });
     const auto rows = finished(twoNumbers(&RowRange::first, &RowRange::last, 0, std::numeric_limits<int>::max() - 1),
                                [](const JsonNode& node, RowRange value, Reading&) {
@@ -59,22 +65,31 @@ Codec<RenderSettings> settingsCodec() {
                                });
     const Record<S> settings{
         field("size", &S::size, size, "The picture's width and height."),
-        field("integrator", &S::integrator, choice<Integrator>({"whitted", "path"}), "Classic ray tracing, or global illumination."),
+        field("integrator", &S::integrator, choice<Integrator>({"whitted", "path"}),
+              "Classic ray tracing, or global illumination."),
         field("samples", &S::samples, whole(1, limits::kSamples), "Samples for each pixel."),
         field("sampling", &S::sampling, choice<Sampling>({"sequence", "corners", "grid"}), "Where in a pixel they go."),
-        field("adaptive_threshold", &S::adaptiveThreshold, optional(number()), "If given, a pixel takes more batches of samples while its variance is above this."),
-        field("adaptive_limit", &S::adaptiveLimit, whole(1, limits::kSamples), "The count at which it takes no further batch."),
-        field("seed", &S::seed, whole<std::uint32_t>(0, std::numeric_limits<std::uint32_t>::max()), "Chooses the random numbers."),
+        field("adaptive_threshold", &S::adaptiveThreshold, optional(number()),
+              "If given, a pixel takes more batches of samples while its variance is above this."),
+        field("adaptive_limit", &S::adaptiveLimit, whole(1, limits::kSamples),
+              "The count at which it takes no further batch."),
+        field("seed", &S::seed, whole<std::uint32_t>(0, std::numeric_limits<std::uint32_t>::max()),
+              "Chooses the random numbers."),
         field("depth", &S::depth, whole(1, limits::kDepth), "The longest chain of rays; the eye ray is 1."),
         field("min_weight", &S::minWeight, number(), "Whitted rays that weigh less are dropped."),
-        field("firefly_clamp", &S::fireflyClamp, number(), "The most that indirect light adds to a path's sample; 0 is unbiased."),
+        field("firefly_clamp", &S::fireflyClamp, number(),
+              "The most that indirect light adds to a path's sample; 0 is unbiased."),
         field("clamp_samples", &S::clampSamples, flag(), "Clamps samples to 0..1 before they are averaged."),
         field("rows", &S::rows, optional(rows), "The first and last row to render; the others stay black."),
-        field("tonemap", &S::toneMap, choice<ToneMap>({"none", "reinhard", "aces", "agx", "neutral"}), "How bright light is brought into range."),
+        field("tonemap", &S::toneMap, choice<ToneMap>({"none", "reinhard", "aces", "agx", "neutral"}),
+              "How bright light is brought into range."),
         field("exposure", &S::exposureStops, number(), "In stops."),
         field("transfer", &S::transfer, choice<Transfer>({"srgb", "linear"}), "The curve from light to levels."),
         field("denoise", &S::denoise, flag(), "Filters the finished picture."),
-        field("show", &S::show, choice<Show>({"color", "normals", "depth", "albedo", "uvs", "ray_count", "traversal_cost", "sample_count"}), "What the picture shows."),
+        field(
+            "show", &S::show,
+            choice<Show>({"color", "normals", "depth", "albedo", "uvs", "ray_count", "traversal_cost", "sample_count"}),
+            "What the picture shows."),
     };
     return settings.codec();
 }
@@ -83,16 +98,20 @@ Codec<Rules> rulesCodec() {
     constexpr int kLargest = std::numeric_limits<int>::max() / limits::kIndirectRays;
     const Record<IndirectRays> indirect{
         field("count", &IndirectRays::count, whole(0, limits::kIndirectRays), "Diffuse rays from the first hit."),
-        field("numerator", &IndirectRays::numerator, whole(0, kLargest), "Each bounce sends count * numerator / denominator of them."),
+        field("numerator", &IndirectRays::numerator, whole(0, kLargest),
+              "Each bounce sends count * numerator / denominator of them."),
         field("denominator", &IndirectRays::denominator, whole(1, kLargest), "See numerator."),
         field("summed", &IndirectRays::summed, flag(), "Their sum is not divided by their count."),
     };
     const Record<Rules> rules{
         field("surrounding_ior", &Rules::surroundingIor, positive(), "The index of refraction outside all objects."),
         field("nested_media", &Rules::nestedMedia, flag(), "Rays remember what they are inside."),
-        field("compounding_mirrors", &Rules::compoundingMirrors, flag(), "Highlights and mirrors are weighted again by the mirrors before them."),
-        field("critical_angle_shows_sky", &Rules::criticalAngleShowsSky, flag(), "Shows the sky in place of total internal reflection."),
-        field("shadow_tint_once", &Rules::shadowTintOnce, flag(), "A sphere tints a shadow once, not at both crossings."),
+        field("compounding_mirrors", &Rules::compoundingMirrors, flag(),
+              "Highlights and mirrors are weighted again by the mirrors before them."),
+        field("critical_angle_shows_sky", &Rules::criticalAngleShowsSky, flag(),
+              "Shows the sky in place of total internal reflection."),
+        field("shadow_tint_once", &Rules::shadowTintOnce, flag(),
+              "A sphere tints a shadow once, not at both crossings."),
         field("clamp_local_light", &Rules::clampLocalLight, flag(), "A surface's own light is capped at 1."),
         field("emitters_light", &Rules::emittersLight, flag(), "Glowing surfaces light others."),
         field("indirect", &Rules::indirect, indirect.codec(), "Diffuse rays of the Whitted integrator."),
@@ -102,7 +121,8 @@ Codec<Rules> rulesCodec() {
 
 Codec<Navigation> navigationCodec() {
     const Record<Navigation> navigation{
-        field("mode", &Navigation::mode, choice<MoveMode>({"fly", "orbit", "walk"}), "How the window and the terminal start to move."),
+        field("mode", &Navigation::mode, choice<MoveMode>({"fly", "orbit", "walk"}),
+              "How the window and the terminal start to move."),
         field("speed", &Navigation::speed, coordinate(), "Units a second; 0 follows the scene's size."),
         field("turn_speed", &Navigation::turnSpeed, coordinate(), "Radians a second, for keys."),
         field("eye_height", &Navigation::eyeHeight, coordinate(), "Of a walker; 0 follows the scene's size."),
@@ -119,10 +139,12 @@ Codec<CameraPath> pathCodec() {
         field("up", &CameraKey::up, vector(), "The direction that points up in the picture."),
         field("fov", &CameraKey::fovDegrees, between(0, 180), "The field of view, in degrees."),
     };
-    const auto keys = finished(listOf(key.codec()), [](const JsonNode& node, const std::vector<CameraKey>& list, Reading&) {
-        const auto late = std::ranges::is_sorted_until(list, {}, &CameraKey::seconds);
-        if (late != list.end()) node.items()[late - list.begin()].fail("this key's \"seconds\" are before the last one's");
-    });
+    const auto keys =
+        finished(listOf(key.codec()), [](const JsonNode& node, const std::vector<CameraKey>& list, Reading&) {
+            const auto late = std::ranges::is_sorted_until(list, {}, &CameraKey::seconds);
+            if (late != list.end())
+                node.items()[late - list.begin()].fail("this key's \"seconds\" are before the last one's");
+        });
     const Record<CameraPath> path{
         field("fps", &CameraPath::framesPerSecond, positive(), "Frames a second, for render --frames."),
         field("keys", &CameraPath::keys, keys, "In order of time."),

@@ -40,7 +40,8 @@ std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, con
 
     if (!writing.meshes.empty()) {
         Block meshes = root.open("meshes", '{');
-        for (const auto& model : writing.meshes) meshes.add(writing.meshKeys.at(model.get()), writeMesh(*model, writing));
+        for (const auto& model : writing.meshes)
+            meshes.add(writing.meshKeys.at(model.get()), writeMesh(*model, writing));
         meshes.close();
     }
     root.close();
