@@ -1,6 +1,5 @@
 #include "formats/native/codec.h"
 
-#include <algorithm>
 #include <set>
 
 #include "formats/native/fields.h"
@@ -15,7 +14,7 @@ std::vector<std::string> keysOfMaterials(const std::vector<Material>& materials)
     for (const Material& material : materials) {
         const std::string number = std::to_string(keys.size());
         std::string key = material.name.empty() ? number : material.name;
-        while ((!material.name.empty() && isNumberKey(key)) || !taken.insert(key).second) key += "~" + number;
+        while (!taken.insert(key).second) key += "~" + number;
         keys.push_back(std::move(key));
     }
     return keys;

@@ -18,9 +18,7 @@ void addLightFields(Record<Scene>& record);
 [[nodiscard]] const Codec<Material>& materialCodec();
 // Appends it to the scene.
 std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading);
-// A material's key is its name, unless it is a number or the material has a "name".
-[[nodiscard]] bool isNumberKey(std::string_view key);
-[[nodiscard]] Json::Value writeMaterial(const Material& material, std::string_view key, Writing& writing);
+[[nodiscard]] Json::Value writeMaterial(const Material& material, std::size_t index, Writing& writing);
 
 // A mesh's keys, which stand in "meshes" and in objects of the type "mesh".
 [[nodiscard]] std::span<const std::string_view> meshKeys();

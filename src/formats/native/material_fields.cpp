@@ -196,6 +196,11 @@ Codec<Material> makeMaterialCodec() {
     return finished(material.codec(), inferMaterial);
 }
 
+// A material without a name has its index for a key.
+std::string nameFromKey(std::string_view key, std::size_t index) {
+    return key == std::to_string(index) ? "" : std::string(key);
+}
+
 }  // namespace
 
 const Codec<Material>& materialCodec() {
@@ -203,22 +208,18 @@ const Codec<Material>& materialCodec() {
     return codec;
 }
 
-bool isNumberKey(std::string_view key) {
-    return key.find_first_not_of("0123456789") == std::string_view::npos;
-}
-
 std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading) {
     std::vector<Material>& materials = reading.loaded.scene.materials;
     if (materials.size() >= limits::kMaterials) node.fail(fmt::format("more than {} materials", limits::kMaterials));
-    Material material{.name = isNumberKey(key) ? "" : std::string(key)};
+    Material material{.name = nameFromKey(key, materials.size())};
     materialCodec().read(node, material, reading);
     materials.push_back(std::move(material));
     return std::uint32_t(materials.size() - 1);
 }
 
-Json::Value writeMaterial(const Material& material, std::string_view key, Writing& writing) {
+Json::Value writeMaterial(const Material& material, std::size_t index, Writing& writing) {
     Json::Value object = materialCodec().write(material, writing);
-    if (!material.name.empty() && material.name != key) addMember(object, "name", material.name);
+    if (material.name != nameFromKey(writing.materialKeys[index], index)) addMember(object, "name", material.name);
     return object;
 }
 

@@ -29,8 +29,7 @@ std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, con
 
     Block materials = root.open("materials", '{');
     for (std::size_t index = 0; index < scene.materials.size(); ++index) {
-        const std::string& key = writing.materialKeys[index];
-        materials.add(key, writeMaterial(scene.materials[index], key, writing));
+        materials.add(writing.materialKeys[index], writeMaterial(scene.materials[index], index, writing));
     }
     materials.close();
 

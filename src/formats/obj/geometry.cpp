@@ -194,8 +194,11 @@ private:
         for (int element = kPosition; element <= kNormal && next != end; ++element) {
             std::int64_t index = 0;
             if (*next == '+') ++next;
-            next = std::from_chars(next, end, index).ptr;
-            if (next != end && *next++ != '/') reader.failExpecting("a corner such as 1, 1/2, 1//3 or 1/2/3", word);
+            const auto [stop, failure] = std::from_chars(next, end, index);
+            next = stop;
+            if (failure == std::errc::result_out_of_range || (next != end && *next++ != '/')) {
+                reader.failExpecting("a corner such as 1, 1/2, 1//3 or 1/2/3", word);
+            }
             if (element != kPosition && index == 0) continue;
             if (element != kPosition && totals_[element] == 0) {
                 piece.warn(fmt::format("faces use a {}, but the file has none", kNames[element]),

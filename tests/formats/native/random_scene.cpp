@@ -1,0 +1,208 @@
+// Structs are filled by position, and warnings are errors here, so a field that is added to the scene model
+// must be added here too. The round trip then fails until the native format has a key for it.
+#include "formats/native/random_scene.h"
+
+#include <array>
+#include <cmath>
+#include <random>
+
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+
+namespace raywalk::test {
+namespace {
+
+class FieldDice {
+public:
+    explicit FieldDice(std::uint32_t seed) : random_(seed) {}
+
+    Scene scene() {
+        return {
+            camera(),
+            settings(),
+            {positive(), flag(), flag(), flag(), flag(), flag(), flag(), {below(9), below(9), 1 + below(9), flag()}},
+            several(kMaterials, &FieldDice::material),
+            several(14, &FieldDice::object),
+            several(below(3), &FieldDice::light),
+            triple(),
+            {pick(SkyKind::Studio), triple(), triple(), triple(), several(1 + below(40), &FieldDice::real), image(),
+             flag(), real(), real(), real()},
+            maybe(Fog{triple(), real(), real(), real(), real(), flag()}),
+            {{triple(), real(), real(), real(), real()}},
+            {pick(MoveMode::Walk), real(), real(), real(), real()},
+            {{name(), camera()}},
+            {{{-1, triple(), triple(), triple(), angle()}, {positive(), triple(), triple(), triple(), angle()}},
+             positive()}};
+    }
+
+private:
+    static constexpr int kMaterials = 6;
+
+    int below(int count) { return int(random_() % count); }
+    bool flag() { return below(2) == 0; }
+    float positive() { return std::ldexp(float(1 + below(1 << 24)), below(40) - 52); }
+    float angle() { return 1 + float(below(1780)) / 10; }
+    // 7.038531e-26 is the one float whose shortest text does not survive being read as a double.
+    float real() { return below(20) == 0 ? 7.038531e-26f : flag() ? positive() : -positive(); }
+    vec2 couple() { return {real(), real()}; }
+    vec3 triple() { return {real(), real(), real()}; }
+    vec4 quadruple() { return {triple(), real()}; }
+    std::uint32_t materialIndex() { return below(kMaterials); }
+
+    std::string name() {
+        constexpr std::array kNames{"", "", "1", "twin", "twin~2", "a.b", "\"q\" \\ \n\x1B", "caf\xC3\xA9", "caf\xE9"};
+        return kNames[below(kNames.size())];
+    }
+
+    template <typename Enum>
+    Enum pick(Enum last) {
+        return Enum(below(int(last) + 1));
+    }
+
+    template <typename Value>
+    std::optional<Value> maybe(Value value) {
+        return flag() ? std::optional(value) : std::nullopt;
+    }
+
+    template <typename Value>
+    std::vector<Value> several(int count, Value (FieldDice::*make)()) {
+        std::vector<Value> values;
+        while (count-- > 0) values.push_back((this->*make)());
+        return values;
+    }
+
+    Camera camera() {
+        return {triple(),
+                triple(),
+                triple(),
+                pick(Projection::Parallel),
+                angle(),
+                real(),
+                pick(Axis::Horizontal),
+                flag(),
+                maybe(Window{real(), real(), real(), real()}),
+                real(),
+                real(),
+                pick(LensShape::Square),
+                pick(FocusShape::Sphere)};
+    }
+
+    RenderSettings settings() {
+        return {{1 + below(999), 1 + below(999)},
+                pick(Integrator::Path),
+                1 + below(99),
+                pick(Sampling::Grid),
+                maybe(real()),
+                1 + below(99),
+                std::uint32_t(random_()),
+                1 + below(64),
+                real(),
+                real(),
+                flag(),
+                maybe(RowRange{below(9), 9 + below(9)}),
+                pick(ToneMap::Neutral),
+                real(),
+                pick(Transfer::Linear),
+                flag(),
+                pick(Show::SampleCount)};
+    }
+
+    Light light() {
+        return {
+            name(), pick(LightKind::Ball),      triple(), real(), triple(), triple(), triple(), real(), real(), real(),
+            real(), pick(BallSpread::Centered), real()};
+    }
+
+    std::shared_ptr<const TextureImage> image() {
+        TextureImage texture;
+        const Size size{1 + below(6), 1 + below(6)};
+        if (flag()) {
+            texture.levels = Image8(size, {below(256), below(256), below(256), below(256)});
+        } else {
+            texture.light = ImageF(size, triple());
+        }
+        return std::make_shared<const TextureImage>(std::move(texture));
+    }
+
+    TextureMap map(MapRole role) {
+        return {role,
+                image(),
+                flag(),
+                pick(Wrap::Clamp),
+                pick(Wrap::Clamp),
+                pick(Filter::Trilinear),
+                flag(),
+                below(2),
+                couple(),
+                couple(),
+                real(),
+                real()};
+    }
+
+    Material material() {
+        return {name(),
+                pick(MaterialKind::Pbr),
+                triple(),
+                {pick(PatternKind::Pebbles), triple(), triple(), triple(), real(), real(), real(), real(), below(9),
+                 real(), real(), real(), -below(2)},
+                {map(MapRole::Occlusion), map(pick(MapRole::ClearcoatRoughness))},
+                triple(),
+                positive(),
+                triple(),
+                positive(),
+                real(),
+                pick(AlphaMode::Blend),
+                real(),
+                flag(),
+                {real(), real(), triple(), real(), pick(HighlightLobe::ReflectedWrap), triple(), real(), triple(),
+                 pick(Fresnel::Exact), real(), flag()},
+                {real(), real(), real(), flag(), real(), triple(), real(), real(), flag()}};
+    }
+
+    std::shared_ptr<const Mesh> mesh() {
+        const int count = 3 + below(30);
+        const auto some = [&](auto make) { return several(flag() ? count : 0, make); };
+        return std::make_shared<const Mesh>(Mesh{
+            several(count, &FieldDice::triple), some(&FieldDice::triple), some(&FieldDice::quadruple),
+            some(&FieldDice::couple), some(&FieldDice::couple), some(&FieldDice::quadruple),
+            std::vector(count, uvec3(0, 1, below(count))), some(&FieldDice::materialIndex), materialIndex(), flag()});
+    }
+
+    ModelUse modelUse() {
+        if (!model_ || flag()) {
+            const auto shared = mesh();
+            model_ = flag() ? makeModel({{shared, mat4(1)}})
+                            : makeModel({{shared, Transform{triple(), triple(), triple()}.matrix()},
+                                         {mesh(), mat4(1)},
+                                         {shared, mat4(1)}});
+        }
+        return {model_, several(flag() ? int(model_->slotCount) : 0, &FieldDice::materialIndex)};
+    }
+
+    Shape shape() {
+        switch (below(11)) {
+            case 0: return Sphere{triple(), real(), triple(), triple()};
+            case 1: return Ellipsoid{triple(), triple()};
+            case 2: return Plane{triple(), triple()};
+            case 3: return Quad{triple(), triple(), triple()};
+            case 4: return Disc{triple(), triple(), triple(), real()};
+            case 5: return Cone{triple(), triple(), real(), real(), flag()};
+            case 6: return Cone{triple(), triple(), 1, 1, flag()};
+            case 7: return Box{triple(), triple()};
+            case 8: return WallGrid{several(3, &FieldDice::name), char('!' + below(90)), positive(), real()};
+            default: return modelUse();
+        }
+    }
+
+    Object object() { return {name(), shape(), {triple(), triple(), triple()}, materialIndex()}; }
+
+    std::mt19937 random_;
+    std::shared_ptr<const Model> model_;
+};
+
+}  // namespace
+
+Scene sceneOfRandomFields(std::uint32_t seed) {
+    return FieldDice(seed).scene();
+}
+
+}  // namespace raywalk::test

@@ -1,0 +1,78 @@
+#include "formats/native/set.h"
+
+#include "formats/load.h"
+#include "support/catch.h"
+#include "support/folders.h"
+#include "support/messages.h"
+
+namespace raywalk::test {
+namespace {
+
+struct SetFixture {
+    [[nodiscard]] Scene after(const std::vector<std::string>& assignments) const {
+        LoadedScene changed = loaded;
+        setValues(changed, assignments);
+        return changed.scene;
+    }
+
+    [[nodiscard]] std::string refusal(const std::string& assignment) const {
+        return refusalOf([&] { return after({assignment}); });
+    }
+
+    const LoadedScene loaded = parseScene(sourceFolder() / "scenes/a.json", R"({"raywalk": 1,
+        "lights": [{"name": "key"}],
+        "materials": {"Material.001": {"maps": {"color": "assets/bricks.jpg"}}, "7": {}},
+        "objects": [{"type": "sphere", "name": "ball", "material": "Material.001"},
+                    {"type": "model", "file": "assets/knot.obj"},
+                    {"type": "triangle", "corners": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "material": "7"}]})");
+};
+
+TEST_CASE_METHOD(SetFixture, "--set changes the value named, and nothing else") {
+    Scene expected = loaded.scene;
+    expected.lights[0].intensity = 3;
+    expected.lights[0].color = {1, 0, 0};
+    expected.camera.eye = {4, 7, 6};
+    expected.camera.up.x = 1;
+    expected.settings.size = {64, 48};
+    expected.settings.integrator = Integrator::Path;
+    expected.settings.denoise = true;
+    expected.fog = Fog{.farDistance = 9};
+    expected.materials[0].classic.mirror = vec3(0.5f);
+    std::get<Sphere>(expected.objects[0].shape).center.y = 2;
+    expected.objects[0].material = 1;
+    expected.objects[1].transform.scale = vec3(2);
+    expected.objects[2].name = "flag";
+    CHECK(after({"lights.0.intensity=3", "lights.key.color=#ff0000", "camera.eye=4,5,6", "camera.eye.1=7",
+                 "camera.up.0=1", "render.size=64x48", "render.integrator=path", "render.denoise=true", "fog.far=9",
+                 "materials.Material.001.mirror=0.5", "objects.ball.center.1=2", "objects.0.material=7",
+                 "objects.1.scale=2", "objects.2.name=flag"}) == expected);
+}
+
+TEST_CASE_METHOD(SetFixture, "--set adds and removes") {
+    CHECK(after({"lights.1.type=ball"}).lights.at(1).kind == LightKind::Ball);
+    CHECK(after({"lights.0=null"}).lights.empty());
+    CHECK(after({"lights=null", "lights.0.intensity=2"}).lights.at(0).intensity == 2);
+    CHECK(after({"objects.0=null"}).objects.size() == 2);
+    CHECK(after({"fog.far=9", "fog=null"}) == loaded.scene);
+    CHECK(after({"materials.Material.001.maps.color=null"}).materials[0].maps.empty());
+    const Scene added = after({R"(materials.gold={"metallic": 1})", R"(objects.3={"type": "box", "material": "gold"})",
+                               "objects.1.material=gold"});
+    CHECK(added.materials.at(added.objects.at(3).material).pbr.metallic == 1);
+    CHECK(std::get<ModelUse>(added.objects[1].shape).materials.empty());
+    CHECK(objectBounds(after({"meshes.mesh0.positions.1.0=5"}).objects[2]).upper.x == 5);
+}
+
+TEST_CASE_METHOD(SetFixture, "--set refuses what it does not know") {
+    CHECK(refusal("lights.0.intensty=3") ==
+          "--set \"lights.0.intensty=3\": unknown key \"intensty\"; the nearest known one is \"intensity\"");
+    CHECK(refusal("camra.fov=3") == Holding{"\"camera\""});
+    CHECK(refusal("camera.fov=wide") == Holding{"\"fov\" is \"wide\"; expected a number"});
+    CHECK(refusal("camera.fov=1,5") == Holding{"expected a number"});
+    CHECK(refusal("camera.fov.x=1") == Holding{"single value"});
+    CHECK(refusal("lights.5.intensity=1") == Holding{"no item \"5\" in a list of 1"});
+    CHECK(refusal("materials.Material.002.ior=1") == Holding{"the nearest is"});
+    CHECK(refusal("camera") == Holding{"expected PATH=VALUE"});
+}
+
+}  // namespace
+}  // namespace raywalk::test

@@ -1,0 +1,45 @@
+#include "formats/same_scene.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace raywalk::test {
+namespace {
+
+auto meshContent(const Mesh& mesh) {
+    return std::tie(mesh.positions, mesh.normals, mesh.tangents, mesh.uvs, mesh.secondUvs, mesh.colors, mesh.triangles,
+                    mesh.slots, mesh.slot, mesh.singleSided);
+}
+
+void shareIfEqual(const std::shared_ptr<const TextureImage>& first, std::shared_ptr<const TextureImage>& second) {
+    if (first && second && first->levels == second->levels && first->light == second->light) second = first;
+}
+
+void shareIfEqual(const ModelUse* first, ModelUse* second) {
+    const auto equal = [](const ModelPart& a, const ModelPart& b) {
+        return a.modelFromPart == b.modelFromPart && meshContent(*a.mesh) == meshContent(*b.mesh);
+    };
+    if (first && second && std::ranges::equal(first->model->parts, second->model->parts, equal))
+        second->model = first->model;
+}
+
+}  // namespace
+
+bool haveSameContent(const Scene& first, Scene second) {
+    if (first.materials.size() != second.materials.size() || first.objects.size() != second.objects.size())
+        return false;
+    shareIfEqual(first.sky.image, second.sky.image);
+    for (std::size_t index = 0; index < first.materials.size(); ++index) {
+        const auto& maps = first.materials[index].maps;
+        auto& others = second.materials[index].maps;
+        for (std::size_t map = 0; map < std::min(maps.size(), others.size()); ++map)
+            shareIfEqual(maps[map].image, others[map].image);
+    }
+    for (std::size_t index = 0; index < first.objects.size(); ++index) {
+        shareIfEqual(std::get_if<ModelUse>(&first.objects[index].shape),
+                     std::get_if<ModelUse>(&second.objects[index].shape));
+    }
+    return first == second;
+}
+
+}  // namespace raywalk::test

@@ -1,0 +1,47 @@
+#include "image/compare.h"
+
+#include <array>
+#include <cmath>
+
+#include "support/catch.h"
+#include "support/messages.h"
+
+namespace raywalk::test {
+namespace {
+
+TEST_CASE("the figures of a comparison are those worked out by hand") {
+    const Image8 grey({4, 2}, {100, 100, 100, 255});
+    Image8 other = grey;
+    other.at(3, 1).g = 130;
+    other.at(0, 0).r = 94;
+    const ImageDiff diff = compare(grey, other);
+    CHECK(diff.meanError == Approx(36.0 / 24));
+    CHECK(diff.psnr == Approx(10 * std::log10(255.0 * 255 / (936.0 / 24))));
+    CHECK(diff.outlierPixels == 1);
+    CHECK(diff.outlierShare == 0.125);
+    CHECK(diff.worstError == 30);
+    CHECK(diff.worstPixel == ivec2(3, 1));
+    CHECK(compare(grey, other, {.outlierLevels = 5}).outlierPixels == 2);
+    CHECK(std::isinf(compare(grey, grey).psnr));
+    CHECK(refusalOf([&] { return compare(grey, Image8({2, 4})); }) == Holding{"4 x 2 and 2 x 4"});
+}
+
+TEST_CASE("a heat map runs from black to white") {
+    Image8 other({2, 1});
+    other.at(1, 0).b = 64;
+    CHECK(heatMap(Image8({2, 1}), other).pixels == std::vector<Rgba8>{{0, 0, 0, 255}, Rgba8(255)});
+}
+
+TEST_CASE("pictures are joined and shrunk") {
+    const std::array images{Image8({1, 2}, Rgba8(200)), Image8({2, 1}, Rgba8(100))};
+    const Image8 joined = sideBySide(images);
+    REQUIRE(joined.size == Size{3, 2});
+    CHECK(joined.at(2, 0).r == 100);
+    const Image8 small = shrunk(joined, 2);
+    REQUIRE(small.size == Size{2, 1});
+    CHECK(small.at(0, 0).r == 125);
+    CHECK(small.at(1, 0).r == 50);
+}
+
+}  // namespace
+}  // namespace raywalk::test

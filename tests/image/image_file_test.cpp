@@ -1,0 +1,101 @@
+#include "image/image_file.h"
+
+#include "image/compare.h"
+#include "support/catch.h"
+#include "support/folders.h"
+#include "support/messages.h"
+
+namespace raywalk::test {
+namespace {
+
+using namespace std::string_literals;
+
+Image8 colorRamp() {
+    Image8 image({31, 17});
+    for (int y = 0; y < 17; ++y) {
+        for (int x = 0; x < 31; ++x) image.at(x, y) = Rgba8(8 * x, 15 * y, 100, 255);
+    }
+    return image;
+}
+
+Image8 decodedLevels(std::string_view bytes) {
+    return std::get<Image8>(decodeImage(bytes, "a.ppm"));
+}
+
+std::string imageRefusal(std::string_view bytes) {
+    return refusalOf([&] { return decodeImage(bytes, "bad.img"); });
+}
+
+TEST_CASE("PNG and PPM keep every level, and JPEG nearly") {
+    const ScratchFolder folder;
+    const Image8 ramp = colorRamp();
+    for (const char* name : {"a.png", "b.PPM"}) {
+        writeImage(folder.path() / name, ramp);
+        CHECK(std::get<Image8>(readImage(folder.path() / name)) == ramp);
+    }
+    CHECK(compare(decodedLevels(encodeImage(ramp, ImageFormat::Jpeg)), ramp).meanError < 1.5);
+    CHECK(refusalOf([&] { writeImage(folder.path() / "a.tiff", ramp); }) == Holding{"expected .png"});
+}
+
+TEST_CASE("EXR keeps light exactly, and HDR to its eight bits") {
+    ImageF light({3, 2}, vec3(0.5f, 0.25f, 1));
+    light.at(2, 1) = {100'000, 70'000, 123'456};
+    CHECK(std::get<ImageF>(decodeImage(encodeImage(light, ImageFormat::Exr), "a")) == light);
+    const ImageF radiance = std::get<ImageF>(decodeImage(encodeImage(light, ImageFormat::Hdr), "a"));
+    CHECK(radiance.at(0, 0) == light.at(0, 0));
+    CHECK(radiance.at(2, 1).z == Approx(123'456).epsilon(1.0 / 128));
+}
+
+TEST_CASE("EXR layers get their own channels and leave the picture alone") {
+    const ImageF light({2, 2}, vec3(1, 2, 3));
+    const std::string bytes =
+        encodeImage(light, ImageFormat::Exr, {ImageF({2, 2}), ImageF({2, 2}), Image<float>({2, 2})});
+    for (const char* channel : {"albedo.R", "normal.Z", "depth.Z"}) CHECK(bytes.find(channel) != std::string::npos);
+    CHECK(std::get<ImageF>(decodeImage(bytes, "a")) == light);
+}
+
+TEST_CASE("light that is not finite does not leave an EXR file") {
+    const ImageF light({1, 1}, vec3(kInfinity, std::numeric_limits<float>::quiet_NaN(), 1));
+    CHECK(std::get<ImageF>(decodeImage(encodeImage(light, ImageFormat::Exr), "a")).at(0, 0) == vec3(65'504, 0, 1));
+}
+
+TEST_CASE("PPM is read however it was saved") {
+    Image8 expected({2, 1});
+    expected.pixels = {{255, 0, 51, 255}, {0, 255, 0, 255}};
+    CHECK(decodedLevels("P3 2 1 255 255 0 51 0 255 0") == expected);
+    CHECK(decodedLevels("\xEF\xBB\xBFP3\r\n# note\r\n2\t1\r\n\r\n5 # most\r\n5 0 1\r\n0 5 0\r\n") == expected);
+    CHECK(decodedLevels("P6\r\n2 1\r\n255\r\n\xFF\0\x33\0\xFF\0"s) == expected);
+    CHECK(decodedLevels("P6 2 1 65535\n\xFF\xFF\0\0\x33\x33\0\0\xFF\xFF\0\0"s) == expected);
+    CHECK(decodedLevels("P5 1 1 255\n\n").at(0, 0) == Rgba8(10, 10, 10, 255));
+}
+
+TEST_CASE("damaged images are refused with their cause") {
+    CHECK(imageRefusal("") == Holding{"bad.img: is not a readable image"});
+    CHECK(imageRefusal("P3\n1 1\n255\n1 two 3\n") == Holding{"bad.img:4: expected a level"});
+    CHECK(imageRefusal("P6 4 4 255\nabc") == Holding{"ends before its 4 x 4 pixels"});
+    CHECK(imageRefusal("P3 1 1 0 0 0 0") == Holding{"maximum level is 0"});
+    for (const ImageFormat format : {ImageFormat::Png, ImageFormat::Exr}) {
+        const std::string whole = encodeImage(colorRamp(), format);
+        CHECK(imageRefusal(whole.substr(0, whole.size() - 40)) == Holding{"bad.img: is "});
+    }
+}
+
+TEST_CASE("a header that lies is refused before any pixel is made") {
+    CHECK(imageRefusal("P6 2000000 2000000 255\n") == Holding{"2000000 x 2000000"});
+    CHECK(imageRefusal("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\nabcd") == Holding{"cannot hold"});
+    std::string png = encodeImage(colorRamp(), ImageFormat::Png);
+    png[18] = png[22] = 0x3E;  // The third bytes of the width and the height.
+    CHECK(imageRefusal(png) == Holding{"cannot hold"});
+    std::string jpeg = encodeImage(colorRamp(), ImageFormat::Jpeg);
+    const std::size_t frame = jpeg.find("\xFF\xC0");
+    jpeg[frame + 5] = jpeg[frame + 7] = 0x3E;
+    CHECK(imageRefusal(jpeg) == Holding{"cannot hold"});
+}
+
+TEST_CASE("the sRGB curve goes both ways") {
+    CHECK(srgbLevels(ImageF({1, 1}, vec3(0.5f, -1, 7))).at(0, 0) == Rgba8(188, 0, 255, 255));
+    CHECK(srgbLevels(linearLight(colorRamp())) == colorRamp());
+}
+
+}  // namespace
+}  // namespace raywalk::test
