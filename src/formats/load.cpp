@@ -4,9 +4,17 @@
 
 #include "core/files.h"
 #include "core/text.h"
+#include "formats/course/course.h"
+#include "formats/dbw/dbw.h"
 #include "formats/format_table.h"
+#include "formats/gltf/gltf.h"
 #include "formats/native/native.h"
+#include "formats/nff/nff.h"
 #include "formats/obj/obj.h"
+#include "formats/ply/ply.h"
+#include "formats/signatures.h"
+#include "formats/simple_json/simple_json.h"
+#include "formats/stl/stl.h"
 
 namespace raywalk {
 namespace {
@@ -14,7 +22,14 @@ namespace {
 // Formats with a sure signature come first.
 constexpr std::array kFormats{
     SceneFormat{"native", {".json"}, looksLikeNative, loadNative},
+    SceneFormat{"gltf", {".gltf", ".glb"}, looksLikeGltf, loadGltf, true},
+    SceneFormat{"ply", {".ply"}, looksLikePly, loadPly, true},
+    SceneFormat{"stl", {".stl"}, looksLikeStl, loadStl, true},
+    SceneFormat{"simple-json", {".json"}, looksLikeSimpleJson, loadSimpleJson},
+    SceneFormat{"course", {".txt"}, looksLikeCourse, loadCourse},
+    SceneFormat{"nff", {".nff"}, looksLikeNff, loadNff},
     SceneFormat{"obj", {".obj"}, looksLikeObj, loadObj, true},
+    SceneFormat{"dbw", {".dat"}, looksLikeDbw, loadDbw},
 };
 
 }  // namespace

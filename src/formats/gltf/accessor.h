@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/gltf/document.h"
+
+namespace raywalk::gltf {
+
+// Typed, strided and perhaps sparse elements, known to lie within their buffers. Nothing is copied until it is read.
+class Accessor {
+public:
+    // Throws InputError unless its elements have from `least` to `most` components.
+    // `decoded`, if not empty, holds the elements packed, in place of a buffer view.
+    Accessor(const Document& document, int index, int least, int most, std::string_view decoded = {});
+
+    [[nodiscard]] std::size_t count() const { return count_; }
+    // Fills as many of `into` as the element has. Throws InputError if one is not finite.
+    void read(std::size_t element, std::span<float> into) const;
+    template <int Count>
+    [[nodiscard]] glm::vec<Count, float> read(std::size_t element, glm::vec<Count, float> otherwise) const {
+        read(element, std::span(&otherwise[0], Count));
+        return otherwise;
+    }
+    // Throws InputError unless it holds unsigned whole numbers.
+    [[nodiscard]] std::vector<std::uint32_t> indices() const;
+
+private:
+    void readSparse(const tinygltf::Accessor& accessor);
+    [[nodiscard]] const char* within(std::string_view view, std::size_t offset, std::size_t length) const;
+    // Null where the element is all zeros.
+    [[nodiscard]] const char* bytesOf(std::size_t element) const;
+    [[noreturn]] void fail(std::string_view message) const;
+
+    const Document* document_;
+    int index_;
+    int componentType_;
+    bool normalized_;
+    std::size_t components_, componentSize_, count_;
+    const char* data_ = nullptr;
+    std::size_t stride_;
+    std::vector<std::uint32_t> replaced_;  // Increasing.
+    const char* replacements_ = nullptr;
+};
+
+}  // namespace raywalk::gltf

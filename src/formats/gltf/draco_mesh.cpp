@@ -1,0 +1,81 @@
+#include "formats/gltf/draco_mesh.h"
+
+#include <array>
+#include <cstring>
+
+#include <draco/compression/decode.h>
+#include <fmt/core.h>
+
+#include "formats/text_reader.h"
+
+namespace raywalk::gltf {
+namespace {
+
+// Empty if the values do not fit the type.
+template <typename Component>
+std::string packed(const draco::PointAttribute& attribute, std::uint32_t points, int components) {
+    const std::size_t size = components * sizeof(Component);
+    std::string bytes(points * size, '\0');
+    std::array<Component, 4> element{};
+    for (std::uint32_t point = 0; point < points; ++point) {
+        const draco::AttributeValueIndex value = attribute.mapped_index(draco::PointIndex(point));
+        if (value.value() >= attribute.size()) return {};
+        if (!attribute.ConvertValue(value, std::int8_t(components), element.data())) return {};
+        std::memcpy(&bytes[point * size], element.data(), size);
+    }
+    return bytes;
+}
+
+std::string packed(const draco::PointAttribute& attribute, std::uint32_t points, const tinygltf::Accessor& accessor) {
+    const int components = tinygltf::GetNumComponentsInType(accessor.type);
+    if (components > 4) return {};
+    switch (accessor.componentType) {
+        case TINYGLTF_COMPONENT_TYPE_BYTE: return packed<std::int8_t>(attribute, points, components);
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return packed<std::uint8_t>(attribute, points, components);
+        case TINYGLTF_COMPONENT_TYPE_SHORT: return packed<std::int16_t>(attribute, points, components);
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return packed<std::uint16_t>(attribute, points, components);
+        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return packed<std::uint32_t>(attribute, points, components);
+        default: return packed<float>(attribute, points, components);
+    }
+}
+
+}  // namespace
+
+DracoMesh decodeDraco(const Document& document, const tinygltf::Primitive& primitive, const Extension& extension) {
+    const int view = extension["bufferView"].index();
+    const std::string_view bytes = document.bufferView(view);
+    const auto fail = [&](std::string_view cause) {
+        document.fail(fmt::format("the Draco mesh in buffer view {} {}", view, cause));
+    };
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    draco::Mesh mesh;
+    try {
+        const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
+        if (!status.ok()) fail("is damaged: " + status.error_msg_string());
+    } catch (const std::bad_alloc&) {
+        fail("is damaged: it claims more than memory holds");
+    } catch (const std::length_error&) {
+        fail("is damaged: it claims more than memory holds");
+    }
+
+    DracoMesh decoded{.vertexCount = mesh.num_points()};
+    decoded.indices.reserve(3 * std::size_t(mesh.num_faces()));
+    for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
+        for (const draco::PointIndex& corner : mesh.face(face)) decoded.indices.push_back(corner.value());
+    }
+    for (const auto& [name, accessor] : primitive.attributes) {
+        const int id = extension["attributes"][name].index();
+        if (id < 0) continue;
+        const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id);
+        std::string& values = decoded.attributes[name];
+        if (attribute != nullptr) {
+            values =
+                packed(*attribute, mesh.num_points(), document.item(document.model.accessors, accessor, "accessor"));
+        }
+        if (values.empty()) fail(fmt::format("has no values that fit the attribute {}", quote(name)));
+    }
+    return decoded;
+}
+
+}  // namespace raywalk::gltf

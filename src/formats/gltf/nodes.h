@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "formats/gltf/document.h"
+
+namespace raywalk::gltf {
+
+// The node tree of the file's default scene, flattened.
+class Nodes {
+public:
+    // Throws InputError unless the nodes form trees, which also keeps a small file from growing by doubling.
+    explicit Nodes(const Document& document);
+
+    // Parents first.
+    [[nodiscard]] const std::vector<int>& shown() const { return shown_; }
+    [[nodiscard]] mat4 worldFromNode(int node) const { return mat4(world_[node]); }
+
+    // How many times a node shows its mesh, and where: more than once with EXT_mesh_gpu_instancing.
+    [[nodiscard]] std::size_t instanceCount(int node) const;
+    [[nodiscard]] std::vector<mat4> instances(int node) const;
+
+    // From a skinned mesh to the world, for each joint.
+    [[nodiscard]] std::vector<mat4> joints(int skin) const;
+
+private:
+    [[nodiscard]] std::vector<int> roots() const;
+    void descend(std::span<const int> from, std::vector<int>& order);
+    [[nodiscard]] glm::dmat4 checked(const glm::dmat4& matrix) const;
+    [[nodiscard]] Extension instancing(int node) const;
+
+    const Document& document_;
+    std::vector<int> parents_;
+    std::vector<glm::dmat4> world_;
+    std::vector<int> shown_;
+};
+
+}  // namespace raywalk::gltf

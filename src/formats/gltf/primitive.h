@@ -1,0 +1,19 @@
+#pragma once
+
+#include "formats/gltf/document.h"
+
+namespace raywalk::gltf {
+
+// What a node does to its mesh's vertices when nothing is animated.
+struct Pose {
+    std::span<const double> morphWeights;
+    std::span<const mat4> joints;  // Empty without a skin.
+};
+
+// As its accessors state it, without reading them. 0 for points and lines.
+[[nodiscard]] std::size_t triangleCount(const Document& document, const tinygltf::Primitive& primitive);
+
+// For a primitive that has triangles. Throws InputError.
+[[nodiscard]] Mesh readPrimitive(const Document& document, const tinygltf::Primitive& primitive, const Pose& pose);
+
+}  // namespace raywalk::gltf

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <bit>
+#include <vector>
+
+#include "formats/text_reader.h"
+
+namespace raywalk::ply {
+
+enum class Type { Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64 };
+
+[[nodiscard]] std::size_t sizeOf(Type type);
+
+struct Property {
+    std::string_view name;
+    Type type = Type::Float32;
+    std::optional<Type> lengthType;  // Set for a list.
+};
+
+struct Element {
+    std::string_view name;
+    std::size_t count = 0;
+    std::size_t line = 0;
+    std::vector<Property> properties;
+};
+
+struct Header {
+    std::optional<std::endian> byteOrder;  // Not set for text.
+    std::vector<Element> elements;
+    std::string_view textureFile;  // From the comment that scanning programs write.
+};
+
+// Leaves `text` on the header's last line. Throws InputError, also for a count that the file cannot hold.
+[[nodiscard]] Header readHeader(TextReader& text);
+
+// The numbers after the header, in either encoding.
+class Values {
+public:
+    Values(TextReader& text, const Header& header)
+        : text_(text), byteOrder_(header.byteOrder), bytes_(text.laterLines()) {}
+
+    // May be infinite or NaN.
+    [[nodiscard]] double next(Type type);
+    [[nodiscard]] std::size_t nextLength(Type type);
+    void skip(const Property& property);
+    // In text, a record is a line.
+    void endRecord();
+    [[noreturn]] void fail(std::string_view message) const;
+
+private:
+    template <typename Number>
+    [[nodiscard]] double stored();
+
+    TextReader& text_;
+    std::optional<std::endian> byteOrder_;
+    std::string_view bytes_;
+};
+
+}  // namespace raywalk::ply

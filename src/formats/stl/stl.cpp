@@ -1,0 +1,130 @@
+#include "formats/stl/stl.h"
+
+#include <fmt/core.h>
+
+#include "core/limits.h"
+#include "core/text.h"
+#include "formats/bytes.h"
+#include "formats/plain_model.h"
+#include "formats/text_reader.h"
+#include "formats/triangulate.h"
+
+namespace raywalk {
+namespace stl {
+namespace {
+
+constexpr std::size_t kHeaderBytes = 84;
+constexpr std::size_t kFacetBytes = 50;
+
+bool spells(std::string_view word, std::string_view keyword) {
+    return word == keyword || lowerCase(word) == keyword;
+}
+
+// A binary file's header may begin with "solid" too, but its count has a zero byte unless it is beyond 16 million.
+bool isBinary(std::string_view content) {
+    if (content.size() < kHeaderBytes) return false;
+    if (content.size() == kHeaderBytes + kFacetBytes * littleEndian<std::uint32_t>(&content[80])) return true;
+    const bool isWideText = content.starts_with("\xFF\xFEs") || content.starts_with(std::string_view("\xFE\xFF\0s", 4));
+    return !isWideText && content.substr(0, kHeaderBytes + kFacetBytes).find('\0') != std::string_view::npos;
+}
+
+void checkCount(std::size_t triangles, const Location& where) {
+    if (triangles > limits::kPrimitives) {
+        throw InputError(where, fmt::format("too many triangles; the limit is {}", limits::kPrimitives));
+    }
+}
+
+Mesh readBinary(const std::filesystem::path& file, std::string_view content) {
+    const auto count = littleEndian<std::uint32_t>(&content[80]);
+    if (const std::size_t room = (content.size() - kHeaderBytes) / kFacetBytes; count > room) {
+        throw InputError({file}, fmt::format("the header promises {} triangles, but the file holds {}", count, room));
+    }
+    checkCount(count, {file});
+    Mesh mesh;
+    mesh.positions.resize(3 * std::size_t(count));
+    mesh.triangles.reserve(count);
+    for (std::uint32_t facet = 0; facet < count; ++facet) {
+        const char* corners = &content[kHeaderBytes + facet * kFacetBytes + sizeof(vec3)];
+        for (int number = 0; number < 9; ++number) {
+            const auto value = littleEndian<float>(corners + number * sizeof(float));
+            if (!(std::abs(value) <= limits::kCoordinate)) {
+                throw InputError({file}, fmt::format("triangle {} has the coordinate {:g}; expected a finite one "
+                                                     "within {:g}",
+                                                     facet + 1, value, limits::kCoordinate));
+            }
+            mesh.positions[3 * facet + number / 3][number % 3] = value;
+        }
+        mesh.triangles.push_back(uvec3(0, 1, 2) + 3 * facet);
+    }
+    return mesh;
+}
+
+class TextParser {
+public:
+    TextParser(const std::filesystem::path& file, std::string_view content) : text_(content, file) {}
+
+    Mesh run() {
+        expect("solid");
+        skipName();
+        while (text_.seekWord()) {
+            const std::string_view keyword = text_.word();
+            if (spells(keyword, "facet")) {
+                readFacet();
+            } else if (spells(keyword, "endsolid") || spells(keyword, "solid")) {
+                skipName();
+            } else if (spells(keyword, "color")) {
+                text_.setRest({});
+            } else {
+                text_.failExpecting(R"("facet" or "endsolid")", keyword);
+            }
+        }
+        return std::move(mesh_);
+    }
+
+private:
+    std::string_view word() { return text_.seekWord() ? text_.word() : std::string_view(); }
+
+    void expect(std::string_view keyword) {
+        if (const std::string_view found = word(); !spells(found, keyword)) text_.failExpecting(quote(keyword), found);
+    }
+
+    // It runs to the end of the line, unless the whole file is on that line.
+    void skipName() {
+        const bool isOneLine = text_.laterLines().empty();
+        while (!text_.peek().empty() && !(isOneLine && spells(text_.peek(), "facet"))) text_.word();
+    }
+
+    void readFacet() {
+        // The stored normal is often zero or NaN, and the corners' order says the same.
+        std::string_view keyword = word();
+        for (int skipped = 0; skipped < 4 && !spells(keyword, "outer"); ++skipped) keyword = word();
+        if (!spells(keyword, "outer")) text_.failExpecting("\"outer loop\"", keyword);
+        expect("loop");
+        const auto first = std::uint32_t(mesh_.positions.size());
+        for (keyword = word(); spells(keyword, "vertex"); keyword = word()) {
+            mesh_.positions.push_back(text_.vector("a coordinate"));
+        }
+        const auto corners = std::span(mesh_.positions).subspan(first);
+        if (corners.size() < 3) text_.failExpecting("\"vertex\"", keyword);
+        if (!spells(keyword, "endloop")) text_.failExpecting("\"endloop\"", keyword);
+        expect("endfacet");
+        const std::size_t before = mesh_.triangles.size();
+        triangulate(corners, mesh_.triangles);
+        for (uvec3& triangle : std::span(mesh_.triangles).subspan(before)) triangle += first;
+        if (mesh_.triangles.size() > limits::kPrimitives) checkCount(mesh_.triangles.size(), text_.where());
+    }
+
+    TextReader text_;
+    Mesh mesh_;
+};
+
+}  // namespace
+}  // namespace stl
+
+LoadedScene loadStl(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
+    Mesh mesh = stl::isBinary(content) ? stl::readBinary(file, content) : stl::TextParser(file, content).run();
+    if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
+    return plainModel(std::move(mesh), file);
+}
+
+}  // namespace raywalk

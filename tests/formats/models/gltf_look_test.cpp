@@ -1,0 +1,78 @@
+#include "formats/models/gltf_file.h"
+#include "image/image_file.h"
+#include "support/catch.h"
+
+namespace raywalk::test {
+
+GltfFile gltfWithMaterial(const std::string& material) {
+    GltfFile file;
+    file.setPrimitive(R"("attributes": {"POSITION": 0}, "material": 0)");
+    file.lists["materials"] = material;
+    return file;
+}
+
+TEST_CASE("glTF: a material's extensions are read") {
+    const LoadedScene loaded =
+        gltfWithMaterial(R"({"emissiveFactor": [1, 0.5, 0], "alphaMode": "MASK", "alphaCutoff": 0.25,
+        "pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 0.5], "metallicFactor": 0}, "extensions": {
+        "KHR_materials_emissive_strength": {"emissiveStrength": 4}, "KHR_materials_ior": {"ior": 2},
+        "KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_clearcoat": {"clearcoatFactor": 0.5},
+        "KHR_materials_specular": {"specularColorFactor": [0, 1, 0]},
+        "KHR_materials_volume": {"thicknessFactor": 1, "attenuationDistance": 3, "attenuationColor": [0, 0, 1]}}})")
+            .load();
+    const Material& material = loaded.scene.materials.at(0);
+    CHECK(material.emission == vec3(4, 2, 0));
+    CHECK((material.alphaMode == AlphaMode::Mask && material.opacity == 0.5f && material.alphaCutoff == 0.25f));
+    CHECK(material.pbr == PbrSurface{.roughness = 1, .transmission = 1, .specularColor = {0, 1, 0}, .clearcoat = 0.5f});
+    CHECK((material.ior == 2 && material.attenuationDistance == 3 && material.attenuationColor == vec3(0, 0, 1)));
+    CHECK_FALSE(lastMesh(loaded).singleSided);
+    CHECK(lastMesh(gltfWithMaterial("{}").load()).singleSided);
+    CHECK(gltfWithMaterial(R"({"extensions": {"KHR_materials_unlit": {}}})").load().scene.materials.at(0).pbr.unlit);
+}
+
+TEST_CASE("glTF: maps share their image, and keep their sampler, transform and colour space") {
+    GltfFile file = gltfWithMaterial(R"({"normalTexture": {"index": 0, "scale": 2}, "occlusionTexture": {"index": 1},
+        "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions": {"KHR_texture_transform":
+        {"offset": [0.5, 0], "rotation": 1, "texCoord": 1}}}}})");
+    file.addView(encodeImage(Image8({2, 1}, {255, 0, 0, 255}), ImageFormat::Png));
+    file.lists["images"] = R"({"bufferView": 1}, {"uri": "gone.png"})";
+    file.lists["textures"] = R"({"source": 0, "sampler": 0}, {"source": 1})";
+    file.lists["samplers"] = R"({"magFilter": 9728, "wrapS": 33648, "wrapT": 33071})";
+    const LoadedScene loaded = file.load();
+    const std::vector<TextureMap>& maps = loaded.scene.materials.at(0).maps;
+    REQUIRE(maps.size() == 2);
+    CHECK(maps[0] == TextureMap{.image = maps[1].image,
+                                .srgb = true,
+                                .wrapU = Wrap::Mirror,
+                                .wrapV = Wrap::Clamp,
+                                .filter = Filter::Nearest,
+                                .uvSet = 1,
+                                .offset = {0.5f, 0},
+                                .rotationRadians = 1});
+    CHECK((maps[1].role == MapRole::Normal && !maps[1].srgb && maps[1].strength == 2));
+    CHECK(maps[1].image->levels.size == Size{2, 1});
+    CHECK(anyHolds(loaded.warnings, "gone.png"));
+}
+
+TEST_CASE("glTF: lights and cameras look down their node's -z") {
+    GltfFile file;
+    file.topLevel = R"("extensions": {"KHR_lights_punctual": {"lights": [
+        {"type": "spot", "intensity": 7, "spot": {"outerConeAngle": 0.5235988}}]}}, )";
+    file.lists["cameras"] =
+        R"({"type": "perspective", "perspective": {"yfov": 1.5707963, "znear": 1, "aspectRatio": 2}},
+        {"type": "orthographic", "orthographic": {"xmag": 1, "ymag": 3, "znear": 0, "zfar": 1}})";
+    file.lists["nodes"] =
+        R"({"camera": 0, "children": [1], "translation": [0, 5, 0], "rotation": [-0.7071068, 0, 0, 0.7071068]},
+        {"camera": 1, "scale": [3, 3, 3], "extensions": {"KHR_lights_punctual": {"light": 0}}})";
+    const LoadedScene loaded = file.load();
+    const Scene& scene = loaded.scene;
+    CHECK_FALSE((loaded.wantsCamera || loaded.wantsLight));
+    CHECK(isNear(scene.lights.at(0).direction, {0, -1, 0}));
+    CHECK(scene.lights[0].intensity == 7);
+    CHECK(scene.lights[0].outerDegrees == Approx(30));
+    CHECK(scene.settings.size == Size{1440, 720});
+    CHECK(isNear(cameraRay(scene.camera, {2, 2}, {1, 0}).direction, glm::normalize(vec3(0, -1, -1))));
+    CHECK(scene.bookmarks.at(1).camera.parallelExtent == 6);
+}
+
+}  // namespace raywalk::test

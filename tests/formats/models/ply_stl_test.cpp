@@ -1,0 +1,79 @@
+#include <array>
+#include <bit>
+
+#include "formats/parsing.h"
+#include "support/catch.h"
+
+namespace raywalk::test::scans {
+
+template <typename Number>
+std::string bytesOf(std::initializer_list<Number> numbers, std::endian order = std::endian::little) {
+    std::string bytes;
+    for (const Number number : numbers) {
+        auto stored = std::bit_cast<std::array<char, sizeof(Number)>>(number);
+        if (order != std::endian::native) std::ranges::reverse(stored);
+        bytes.append(stored.begin(), stored.end());
+    }
+    return bytes;
+}
+
+std::string plyHeader(const std::string& format, const std::string& vertices = "4") {
+    return "ply\nformat " + format + " 1.0\ncomment a dart\nelement vertex " + vertices +
+           "\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty uchar flags\n"
+           "property list uchar int vertex_indices\nend_header\n";
+}
+
+constexpr const char* kDart = "0 0 0\n2 1 0\n0 2 0\n1 1 0\n7 4 0 1 2 3\n";
+
+TEST_CASE("PLY: text and both byte orders give the same concave face") {
+    const LoadedScene text = parseScene("a.ply", plyHeader("ascii") + kDart);
+    CHECK(areaVector(lastMesh(text), 0).z == 0.5f);
+    CHECK(areaVector(lastMesh(text), 1).z == 0.5f);
+    CHECK(isSameContent(parseScene("a.PLY", savedOnWindows(plyHeader("ascii") + kDart)), text));
+    for (const std::endian order : {std::endian::little, std::endian::big}) {
+        const std::string binary = plyHeader(order == std::endian::big ? "binary_big_endian" : "binary_little_endian") +
+                                   bytesOf<float>({0, 0, 0, 2, 1, 0, 0, 2, 0, 1, 1, 0}, order) + "\7\4" +
+                                   bytesOf({0, 1, 2, 3}, order);
+        CHECK(isSameContent(parseScene("a", binary), text));
+        CHECK(holds(refusalOf("a.ply", binary.substr(0, binary.size() - 1)), "the file ends"));
+    }
+}
+
+TEST_CASE("PLY: colours, coordinates and strips") {
+    const LoadedScene loaded = parseScene(
+        "a.ply",
+        "ply\nformat ascii 1.0\nelement tristrips 1\nproperty list int int vertex_indices\nelement vertex 4\n"
+        "property double x\nproperty double y\nproperty double z\nproperty uchar red\nproperty uchar green\n"
+        "property uchar blue\nproperty float s\nproperty float t\nend_header\n8 0 1 2 3 -1 0 1 2\n"
+        "0 0 0 255 188 0 0 .25\n1 0 0 0 0 0 0 0\n0 1 0 0 0 0 0 0\n1 1 0 0 0 0 0 0\n");
+    const Mesh& mesh = lastMesh(loaded);
+    REQUIRE(mesh.triangles.size() == 3);
+    CHECK(areaVector(mesh, 1).z == 0.5f);
+    CHECK(isNear(mesh.colors.at(0), {1, 0.5029f, 0}, 1e-3f));
+    CHECK(mesh.uvs.at(0) == vec2(0, 0.75f));
+}
+
+TEST_CASE("PLY: counts and indices are checked") {
+    CHECK(holds(refusalOf("a.ply", plyHeader("ascii", "4000000000") + kDart), "a.ply:4: the file is too short"));
+    CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "0 0 0\n0 0 0\n0 0 0\n0 0 0\n0 3 0 1 4\n"),
+                "a.ply:16: a face uses vertex 4"));
+    CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "nan 0 0\n" + kDart), "a.ply:12: found nan"));
+    CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "0 0 0 1\n" + kDart), "more than the header describes"));
+}
+
+TEST_CASE("STL: text and binary agree, even if the binary header says solid") {
+    const std::string words =
+        "solid my part\nfacet normal nan nan nan\nouter loop\nvertex 0 0 0\nVERTEX 2 0 0\nvertex 0 1.0E+0 0\nendloop\n"
+        "endfacet\nendsolid my part\n";
+    const LoadedScene text = parseScene("a.stl", words);
+    CHECK(areaVector(lastMesh(text), 0) == vec3(0, 0, 1));
+    CHECK(isSameContent(parseScene("a.STL", savedOnWindows(words)), text));
+
+    const std::string header = "solid" + std::string(75, ' ');
+    const std::string facet = bytesOf<float>({0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0}) + "  ";
+    CHECK(isSameContent(parseScene("a", header + bytesOf({1}) + facet), text));
+    CHECK(holds(refusalOf("a.stl", header + bytesOf({1'000'000}) + facet), "promises 1000000 triangles"));
+    CHECK(holds(refusalOf("a.stl", words.substr(0, words.find("endloop"))), "a.stl:6: expected \"endloop\""));
+}
+
+}  // namespace raywalk::test::scans
