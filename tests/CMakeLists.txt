@@ -38,6 +38,8 @@ raywalk_tests(render raywalk_cpu raywalk_gpu raywalk_formats)
 
 raywalk_tests(gpu raywalk_gpu raywalk_cpu raywalk_formats)
 
+raywalk_tests(schedule raywalk_render)
+
 raywalk_tests(navigation raywalk_navigation)
 
 raywalk_tests(viewer raywalk_viewer)
@@ -45,3 +47,4 @@ raywalk_tests(viewer raywalk_viewer)
 raywalk_tests(terminal raywalk_terminal)
 
 raywalk_tests(cli raywalk_cli)
+add_dependencies(test_cli raywalk)

@@ -1,0 +1,210 @@
+#include <algorithm>
+#include <csignal>
+
+#include "child.h"
+#include "cli/film_file.h"
+#include "cli/frames.h"
+#include "support/catch.h"
+
+namespace raywalk::test {
+namespace {
+
+const Words kOnCpu{"render", "ball.json", "--backend", "cpu"};
+
+// Saves after every step, so that a test need not wait.
+const Words kCheckpointed{"--checkpoint", "saved", "--checkpoint-every", "0.001", "--resume"};
+
+Words partFlags(int part, int parts, const std::string& name) {
+    return {"--part", std::to_string(part) + "/" + std::to_string(parts), "-o", name};
+}
+
+TEST_CASE("merged parts are exactly the picture of one run") {
+    const Workshop shop;
+    const auto [backend, flags] = GENERATE(table<std::string, Words>({
+        {"cpu", {"--exposure", "1"}},
+        {"cpu", {"--sampling", "corners", "--region", "5,3,40,30"}},
+        {"cpu", {"--noise", "0.02", "--integrator", "path", "--denoise"}},
+        {"vulkan", {"--noise", "0.02"}},
+    }));
+    CAPTURE(flags);
+    const Words render = Words{"render", "ball.json", "--backend", backend} + flags;
+    shop.succeed(render + Words{"-o", "whole.exr", "--sample-map", "whole.png"});
+    for (const int part : {1, 2, 3}) shop.succeed(render + partFlags(part, 3, std::to_string(part)));
+    shop.succeed({"merge", "3", "1", "2", "-o", "merged.exr", "--sample-map", "merged.png"});
+    CHECK((shop.read("merged.exr") == shop.read("whole.exr")));
+    CHECK((shop.read("merged.png") == shop.read("whole.png")));
+}
+
+TEST_CASE("merge names what is missing, doubled, foreign or damaged") {
+    const Workshop shop;
+    shop.succeed(kOnCpu + partFlags(1, 3, "one"));
+    shop.succeed(kOnCpu + partFlags(2, 3, "dim") + Words{"--set", "lights.0.intensity=89"});
+    shop.succeed(kOnCpu + partFlags(2, 2, "half"));
+    std::string bytes = shop.read("one");
+    shop.write("again", bytes);
+    shop.write("short", bytes.substr(0, bytes.size() / 2));
+    bytes[bytes.size() - 100] ^= 1;
+    shop.write("flipped", bytes);
+    shop.write("newer", "raywalk film 2\n");
+    const Words merge{"merge", "-o", "out.png", "one"};
+    shop.refuse(merge, "2 parts missing: 2/3, 3/3");
+    shop.refuse(merge + Words{"again"}, "again: is part 1/3, and so is one");
+    shop.refuse(merge + Words{"dim"}, "dim: is from another render than one");
+    shop.refuse(merge + Words{"half"}, "half: is one of 2 parts");
+    shop.refuse(merge + Words{"short"}, "short: is damaged");
+    shop.refuse(merge + Words{"flipped"}, "flipped: is damaged");
+    shop.refuse(merge + Words{"newer"}, "newer: was written by another version");
+    shop.refuse(merge + Words{"ball.json"}, "ball.json: is not a part");
+}
+
+TEST_CASE("a part belongs to its model's content, wherever the model lies") {
+    const Workshop shop;
+    const std::string model = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 ";
+    shop.write("here/model.obj", model + "3\n");
+    shop.write("far/away/model.obj", model + "3\n");
+    shop.write("edited/model.obj", model + "4\n");
+    const Words flags{"render", "--backend", "cpu", "--size", "32x32"};
+    shop.succeed(flags + Words{"here/model.obj"} + partFlags(1, 2, "1"));
+    shop.succeed(flags + Words{shop.path() / "far/away/model.obj"} + partFlags(2, 2, "2"));
+    shop.succeed(flags + Words{"edited/model.obj"} + partFlags(2, 2, "edited.part"));
+    shop.succeed({"merge", "1", "2", "-o", "out.png"});
+    shop.refuse({"merge", "1", "edited.part", "-o", "out.png"}, "another render");
+}
+
+TEST_CASE("a region is that crop of the whole picture") {
+    const Workshop shop;
+    shop.succeed(kOnCpu + Words{"-o", "whole.png"});
+    shop.succeed(kOnCpu + Words{"-o", "crop.png", "--region", "11,17,30,9"});
+    const Image8 whole = readLevels(shop.path() / "whole.png");
+    Image8 expected({30, 9});
+    for (int y = 0; y < 9; ++y) std::copy_n(&whole.at(11, 17 + y), 30, &expected.at(0, y));
+    CHECK((readLevels(shop.path() / "crop.png") == expected));
+}
+
+TEST_CASE("a time limit ends an endless render with a whole picture, however short it is") {
+    const Workshop shop;
+    shop.succeed(kOnCpu + Words{"-o", "out.png", "--size", "400x300", "--time", GENERATE("0.001", "0.5s"), "--set",
+                                "ambient=0.2"});
+    CHECK(std::ranges::count(readLevels(shop.path() / "out.png").pixels, Rgba8(0, 0, 0, 255)) == 0);
+}
+
+TEST_CASE("the sample map shows that a noise goal spares the sky") {
+    const Workshop shop;
+    shop.succeed(kOnCpu + Words{"-o", "out.png", "--noise", "0.005", "--spp", "200", "--sample-map", "map.exr"});
+    const auto map = std::get<ImageF>(readImage(shop.path() / "map.exr"));
+    CHECK(map.at(0, 0).x == 16);
+    CHECK(map.at(14, 25).x == 200);  // In the soft shadow.
+}
+
+TEST_CASE("Ctrl+C writes the picture so far and a checkpoint, which only the same render resumes") {
+    const Workshop shop;
+    const Words endless = kOnCpu + Words{"-o", "out.png", "--spp", "16000000"};
+    Child child(Words{program()} + endless + kCheckpointed, shop.path());
+    REQUIRE(child.waitUntil([&] { return shop.has("saved"); }));
+    child.signal(SIGINT);
+    CHECK(child.finish().status == 130);
+    CHECK(readLevels(shop.path() / "out.png").at(0, 0).b == 188);  // The sky's 0.5.
+    shop.refuse(endless + Words{"--checkpoint", "saved"}, "add --resume");
+    shop.refuse(endless + kCheckpointed + Words{"--seed", "2"}, "saved: is from another render");
+    shop.refuse({"merge", "saved", "-o", "out.png"}, "is a checkpoint");
+}
+
+TEST_CASE("a killed render resumes to the same result, and does no work twice") {
+    const Workshop shop;
+    const Words render = kOnCpu + Words{"--spp", "600"};
+    shop.succeed(render + Words{"-o", "whole.exr"});
+    const Words resumable = render + kCheckpointed + Words{"-o", "resumed.exr", "--stats", "stats.json"};
+    Child child(Words{program()} + resumable, shop.path());
+    REQUIRE(child.waitUntil([&] { return shop.has("saved"); }));
+    child.signal(SIGKILL);
+    REQUIRE(child.finish().status == 128 + SIGKILL);
+
+    Film saved;
+    FilmFile(shop.path() / "saved", FilmKind::Checkpoint).copyInto(saved);
+    float left = 0;
+    for (const vec4& pixel : saved.color.pixels) left += 600 - pixel.w;
+    shop.succeed(resumable);
+    CHECK((shop.read("resumed.exr") == shop.read("whole.exr")));
+    CHECK(ParsedJson(shop.read("stats.json"))["rays"].at("eye").number() == left);
+    CHECK_FALSE(shop.has("saved"));
+}
+
+TEST_CASE("a lost device exits with 3, and keeps the checkpoint and the old picture") {
+    const Workshop shop;
+    const Words render{"render", "ball.json", "--backend", "vulkan", "--spp", "1500", "--size", "24x18"};
+    const Words resumable = render + kCheckpointed + Words{"-o", "out.exr"};
+    shop.write("out.exr", "old");
+    const Outcome outcome = shop.run(resumable, {"env", "RAYWALK_FAULT=lose-device=20"});
+    CHECK(outcome.status == 3);
+    CHECK(shop.read("out.exr") == "old");
+    CHECK(shop.has("saved"));
+    shop.succeed(resumable);
+    shop.succeed(render + Words{"-o", "whole.exr"});
+    CHECK((shop.read("out.exr") == shop.read("whole.exr")));
+}
+
+TEST_CASE("a failed allocation exits with 3 and writes nothing") {
+    const Workshop shop;
+    const std::string fault = "RAYWALK_FAULT=fail-allocation=" + std::to_string(GENERATE(1, 2, 4));
+    const Outcome outcome =
+        shop.run({"render", "ball.json", "--backend", "vulkan", "-o", "out.png"}, {"env", fault, "RAYWALK_VALIDATE=1"});
+    CAPTURE(outcome.err);
+    CHECK(outcome.status == 3);
+    CHECK(mentions(outcome.err, "memory"));
+    CHECK_FALSE(mentions(outcome.err, "Vulkan validation"));
+    CHECK(shop.files() == Words{"ball.json"});
+}
+
+TEST_CASE("a disk that takes no more exits with 3, and leaves the old files whole") {
+    const Workshop shop;
+    const Words render = kOnCpu + kCheckpointed + Words{"--time", "0.001", "-o", "out.ppm"};
+    shop.succeed(render);
+    const std::string before = shop.read("out.ppm") + shop.read("saved");
+    const Words tinyFiles{"bash", "-c", "ulimit -f 1; exec \"$@\"", "bash"};
+    for (const Words& command : {render, kOnCpu + Words{"-o", "out.ppm"}}) {
+        const Outcome outcome = shop.run(command, tinyFiles);
+        CHECK(outcome.status == 3);
+        CHECK(mentions(outcome.err, "cannot be written"));
+        CHECK((shop.read("out.ppm") + shop.read("saved") == before));
+        CHECK(shop.files() == Words{"ball.json", "out.ppm", "saved"});
+    }
+}
+
+TEST_CASE("frames are numbered in the file's name alone") {
+    CHECK(frameFile("a#b/f#1_##.png", 7) == "a#b/f#1_07.png");
+    CHECK(frameFile("##.png", 123) == "123.png");
+    CHECK(frameFile("100%d.jpg", 7) == "100%d-0007.jpg");
+}
+
+TEST_CASE("frames follow the turntable, skip those that are done, and make a video") {
+    const Workshop shop;
+    shop.refuse(kOnCpu + Words{"-o", "f.png", "--frames", "0-3"}, "no camera path");
+    const Words turntable = kOnCpu + Words{"--turntable", "4", "-o", "f#.ppm", "--size", "47x35"};
+    shop.refuse(turntable + Words{"--frames", "2-4"}, "the last frame, which is 3");
+    shop.succeed(turntable + Words{"--frames", "1-2"});
+    CHECK(shop.files() == Words{"ball.json", "f1.ppm", "f2.ppm"});
+    shop.succeed(kOnCpu + Words{"-o", "side.ppm", "--size", "47x35", "--eye", "5,1,0"});
+    shop.succeed({"diff", "f1.ppm", "side.ppm", "--max-mean", "0.01"});
+
+    shop.succeed(turntable + Words{"--video", "-a;b $c:d.mp4", "--stats", "stats.json"});
+    CHECK(ParsedJson(shop.read("stats.json"))["rays"].at("eye").number() == 2 * 47 * 35 * 6);
+    const Words probe{"ffprobe", "-v", "error", "-show_entries", "stream=width,nb_frames", "-of", "csv=p=0"};
+    CHECK(Child(probe + Words{"./-a;b $c:d.mp4"}, shop.path()).finish().out == "48,4\n");
+
+    const Words before = shop.files();
+    CHECK(shop.run(turntable + Words{"--video", "film.unknown"}).status == 3);
+    CHECK(shop.files() == before);
+}
+
+TEST_CASE("frames follow the scene's camera path") {
+    const Workshop shop;
+    const std::string path = R"(camera_path={"fps": 2, "keys": [{"time": 0, "eye": [0, 1, 5], "look_at": [0, 1, 0]},
+                                                                 {"time": 2, "eye": [0, 1, 9], "look_at": [0, 1, 0]}]})";
+    shop.succeed(kOnCpu + Words{"--set", path, "--frames", "all", "-o", "f#.ppm"});
+    CHECK(shop.files().size() == 1 + 5);
+    shop.succeed(kOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});
+    CHECK((shop.read("f2.ppm") == shop.read("middle.ppm")));
+}
+
+}  // namespace
+}  // namespace raywalk::test

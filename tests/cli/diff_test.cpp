@@ -1,0 +1,57 @@
+#include "child.h"
+#include "cli/picture.h"
+#include "support/catch.h"
+
+namespace raywalk::test {
+namespace {
+
+TEST_CASE("diff measures two pictures, and its thresholds set the exit status") {
+    const Workshop shop;
+    Image8 picture({10, 10}, {100, 100, 100, 255});
+    writeImage(shop.path() / "a.png", picture);
+    picture.at(7, 2).g = 130;
+    writeImage(shop.path() / "b.ppm", picture);
+
+    const Outcome outcome = shop.run({"diff", "a.png", "b.ppm", "--json", "-o", "three.png"});
+    CHECK(outcome.status == 1);
+    const ParsedJson list(outcome.out);
+    const JsonNode diff = list.root().items().at(0);
+    CHECK(diff.at("mean_error").number() == Approx(0.1));
+    CHECK(diff.at("psnr").number() == Approx(43.3596));  // 10 log(255^2 / 3).
+    CHECK(diff.at("outliers").number() == 1);
+    CHECK(diff.at("worst_pixel").items().at(0).number() == 7);
+    CHECK(readLevels(shop.path() / "three.png").size == Size{30, 10});
+
+    const Words lenient{"diff", "a.png", "b.ppm", "--max-outliers", "0.01"};
+    CHECK(shop.run(lenient).status == 0);
+    CHECK(shop.run(lenient + Words{"--max-mean", "0.09"}).status == 1);
+    CHECK(shop.run(lenient + Words{"--min-psnr", "44"}).status == 1);
+    CHECK(shop.run({"diff", "a.png", "b.ppm", "--outlier-levels", "30"}).status == 0);
+    CHECK(mentions(shop.succeed({"diff", "a.png", "a.png"}), "identical"));
+    shop.refuse({"diff", "a.png", "three.png"}, "30");
+}
+
+TEST_CASE("diff reports on many scenes in one page, where names stay text") {
+    const Workshop shop;
+    const std::string name = "<img src=x onerror='a&b'>.json";
+    shop.write(name, shop.read("ball.json"));
+    shop.write("<broken>.json", "{\"raywalk\": 1, \"objects\": \"<b>\"}");
+    const Outcome outcome = shop.run({"diff", "<broken>.json", "ball.json", name, "--html", "report.html"});
+    CHECK(outcome.status == 2);
+    const std::string html = shop.read("report.html");
+    CHECK(mentions(html, "2 of 3 pass"));
+    CHECK(mentions(html, "&#60;img src=x onerror=&#39;a&#38;b&#39;&#62;.json"));
+    CHECK(mentions(html, "base64,iVBORw0KGgo"));  // PNG's signature.
+    for (const char* markup : {"<img src=x", "<broken>", "<b>"}) CHECK_FALSE(mentions(html, markup));
+}
+
+TEST_CASE("diff holds scenes to stored pictures") {
+    const Workshop shop;
+    shop.succeed({"render", "ball.json", "-o", "ball.png", "--backend", "cpu"});
+    const Words diff{"diff", "ball.json", "--references", ".", "--backend", "cpu"};
+    CHECK(mentions(shop.succeed(diff), "identical"));
+    CHECK(shop.run(diff + Words{"--set", "lights.0.intensity=60"}).status == 1);
+}
+
+}  // namespace
+}  // namespace raywalk::test
