@@ -81,6 +81,16 @@ TEST_CASE("convert keeps the flags, and changes no pixel") {
     CHECK((shop.read("a.ppm") == shop.read("b.ppm")));
 }
 
+TEST_CASE("a converted model still takes its camera and its light from the flags") {
+    const Workshop shop;
+    shop.write("model.obj", "v 0 0 0\nv 3 0 0\nv 0 1 0\nf 1 2 3\n");
+    shop.succeed({"convert", "model.obj", "-o", "model.json"});
+    const Words flags{"--size", "20x40", "--environment", "studio", "--backend", "cpu"};
+    shop.succeed(Words{"render", "model.obj", "-o", "a.ppm"} + flags);
+    shop.succeed(Words{"render", "model.json", "-o", "b.ppm"} + flags);
+    CHECK((shop.read("a.ppm") == shop.read("b.ppm")));
+}
+
 TEST_CASE("with no Vulkan driver, auto renders on the CPU and vulkan says what to install") {
     const Workshop shop;
     CHECK(shop.run({"info", "ball.json"}, kNoDriver).err.empty());

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/open_scene.h"
@@ -11,9 +13,19 @@ int convertCommand(const Options& options) {
     if (options.output.extension() != ".json" && options.output.extension() != ".JSON") {
         throw InputError("convert writes the native format; expected -o FILE.json");
     }
-    const LoadedScene loaded = openScene(chosenScene(options), options.scene);
+    const SceneFlags& flags = options.scene;
+    LoadedScene loaded = loadScene(chosenScene(options), {flags.course});
+    // What no flag touches is left open, so that the new file answers --size and --environment as the old one does.
+    const bool placesCamera = flags.eye || flags.lookAt || flags.up || !flags.assignments.empty();
+    const bool setsLight = !flags.environment.empty() || !flags.assignments.empty();
+    const bool cameraOpen = !placesCamera && std::exchange(loaded.wantsCamera, false);
+    const bool lightOpen = !setsLight && std::exchange(loaded.wantsLight, false);
+    applyFlags(loaded, flags);
+    loaded.wantsCamera = cameraOpen;
+    loaded.wantsLight = lightOpen;
+    printWarnings(loaded);
     checkWritable(options.output, loaded.files);
-    writeNative(options.output, loaded.scene);
+    writeNative(options.output, loaded);
     printNote("wrote " + options.output.string());
     return kExitSuccess;
 }
