@@ -21,7 +21,7 @@ TEST_CASE("colours go to the nearest of the palette") {
         CHECK(cellColor({170, 170, 170, 255}, ColorDepth::Sixteen, position) == 7);
         lit += cellColor({42, 42, 42, 255}, ColorDepth::Sixteen, position) == 8 ? 1 : 0;
     }
-    CHECK(lit == 7);  // Just under half way from black to dark grey.
+    CHECK(lit == 8);  // Half way from black to dark grey.
 }
 
 TEST_CASE("only the cells that changed are sent, and each colour once") {
