@@ -17,16 +17,21 @@ float shownBrightness(float exposed, const RenderSettings& settings) {
 
 void measureCell(CellNoise& cell, const Film& film, const RenderSettings& settings) {
     const float exposure = std::exp2(settings.exposureStops);
+    const auto brightness = [&](PixelId pixel) {
+        return exposure * glm::dot(vec3(valueAt(film.color, pixel)), vec3(0.2126f, 0.7152f, 0.0722f));
+    };
     float squares = 0;
     float least = kInfinity;
     for (const PixelId pixel : cell.pixels) {
-        const vec4 color = valueAt(film.color, pixel);
-        const float mean = exposure * glm::dot(vec3(color), vec3(0.2126f, 0.7152f, 0.0722f));
+        const float count = valueAt(film.color, pixel).w;
+        const float mean = brightness(pixel);
         const float deviations = std::max(valueAt(film.spread, pixel).w, 0.0f);
-        const float error = std::min(exposure * std::sqrt(deviations / (color.w * (color.w - 1))), 1e30f);
+        // One sample has no spread, so another pixel of the cell stands in for a second.
+        const float error = count > 1 ? exposure * std::sqrt(deviations / (count * (count - 1)))
+                                      : std::abs(mean - brightness(cell.pixels[cell.pixels.size() / 2])) / 2;
         const float shown = (shownBrightness(mean + error, settings) - shownBrightness(mean - error, settings)) / 2;
         if (std::isfinite(shown)) squares += shown * shown;
-        least = std::min(least, color.w);
+        least = std::min(least, count);
     }
     cell.samples = int(least);
     cell.noise = std::sqrt(squares / float(cell.pixels.size()));

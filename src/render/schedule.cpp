@@ -14,7 +14,6 @@ namespace {
 constexpr double kStepSeconds = 0.2;
 constexpr double kFirstStepSamples = 256;
 constexpr int kMostSamplesAPass = 64;
-constexpr int kSamplesBeforeChoosing = 4;   // Under a time limit.
 constexpr int kSamplesBeforeStopping = 16;  // Fewer often miss a cell's noise altogether.
 constexpr int kNoiseSampleLimit = 16'384;
 constexpr int kCoarseLevels = 6;
@@ -63,7 +62,7 @@ private:
     [[nodiscard]] int evenSamples() const {
         if (settings_.sampling == Sampling::Corners) return 1;
         if (!refinesByNoise()) return settings_.samples;
-        return std::min(sampleLimit(), goal_.seconds ? kSamplesBeforeChoosing : kSamplesBeforeStopping);
+        return std::min(sampleLimit(), goal_.seconds ? 1 : kSamplesBeforeStopping);
     }
 
     // Catches up the pixels that an interrupted pass had not reached.
@@ -130,7 +129,8 @@ private:
         Round round;
         for (const CellNoise& cell : cells) {
             // Powers of two keep the groups few, and suit the sample sequence.
-            const int growth = std::clamp(int(std::bit_floor(unsigned(cell.samples))) / 2, 4, 4 * kMostSamplesAPass);
+            const int half = int(std::bit_floor(unsigned(cell.samples))) / 2;
+            const int growth = cell.samples < 4 ? 4 - cell.samples : std::clamp(half, 4, 4 * kMostSamplesAPass);
             auto& group = round[std::min(growth, sampleLimit() - cell.samples)];
             group.insert(group.end(), cell.pixels.begin(), cell.pixels.end());
         }

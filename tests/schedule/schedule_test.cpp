@@ -109,7 +109,7 @@ TEST_CASE("under a time limit, the noisy half gets the samples") {
     const auto untilBusy = [&](double) { return renderer.readFilm().color.at(30, 0).w < 200; };
     CHECK(runSchedule(renderer, {{}, kPlain}, {.seconds = 1e6}, untilBusy) == Ending::Stopped);
     const Film film = renderer.readFilm();
-    CHECK(film.color.at(0, 0).w >= 4);
+    CHECK(film.color.at(0, 0).w >= 2);  // What looks clean is still checked now and then.
     CHECK(film.color.at(0, 0).w <= 16);
 }
 
