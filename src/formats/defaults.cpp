@@ -22,9 +22,9 @@ void frameScene(Scene& scene) {
     if (bounds.empty()) return;
     const vec3 extent = bounds.extent();
     // A three-quarter view, which turns towards the broad side of a flat model.
-    vec3 toEye(0.42f, 0.3f, 0.86f);
+    vec3 toEye(-0.42f, 0.3f, 0.86f);
     if (extent.y < 0.1f * std::min(extent.x, extent.z)) toEye.y = 0.9f;
-    if (extent.x < 0.1f * std::min(extent.y, extent.z)) std::swap(toEye.x, toEye.z);
+    if (extent.x < 0.1f * std::min(extent.y, extent.z)) toEye = {-0.86f, 0.3f, 0.42f};
     toEye = glm::normalize(toEye);
 
     Camera& camera = scene.camera;
@@ -50,14 +50,14 @@ void addDaylight(Scene& scene) {
     // High enough to reach the floor of a courtyard, and from the left of the framed view, which shows form.
     scene.lights.push_back({.name = "sun",
                             .kind = LightKind::Directional,
-                            .color = {1, 0.95f, 0.86f},
-                            .intensity = 2.7f,
-                            .direction = {0.42f, -1, -0.2f}});
+                            .color = {1, 0.93f, 0.8f},
+                            .intensity = 2.9f,
+                            .direction = {0.62f, -1, -0.14f}});
     scene.sky = {.kind = SkyKind::Gradient,
-                 .color = {0.28f, 0.42f, 0.7f},
-                 .horizon = {0.66f, 0.7f, 0.75f},
-                 .ground = {0.3f, 0.28f, 0.26f},
-                 .ambient = 0.65f};
+                 .color = {0.38f, 0.47f, 0.66f},
+                 .horizon = {0.72f, 0.72f, 0.72f},
+                 .ground = {0.2f, 0.185f, 0.17f},
+                 .ambient = 0.6f};
 }
 
 void applyDefaults(LoadedScene& loaded, std::string_view environment) {

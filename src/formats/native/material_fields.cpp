@@ -103,8 +103,7 @@ Field<Material> diffuseShorthand() {
         const std::vector<JsonNode> colors = node.items();
         if (colors.size() != 2) node.expected("a list of 2 colours");
         material.color = readColor(colors[0]);
-        // The offset keeps floors and walls at whole numbers off the cells' borders.
-        material.pattern = {.kind = PatternKind::Checker, .color = readColor(colors[1]), .offset = vec3(1.0f / 1024)};
+        material.pattern = {.kind = PatternKind::Checker, .color = readColor(colors[1])};
     };
     const auto readSize = [size = factors().read](const JsonNode& node, Material& material, Reading& reading) {
         size(node, material.pattern.size, reading);
