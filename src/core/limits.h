@@ -5,14 +5,20 @@
 // Input past one of these is refused before its memory is taken. docs/limits.md states them for users.
 namespace raywalk::limits {
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+inline constexpr std::size_t kShrink = 1'000;  // Or the fuzzer spends its time on scenes that are huge but allowed.
+#else
+inline constexpr std::size_t kShrink = 1;
+#endif
+
 inline constexpr std::size_t kFileBytes = std::size_t(4) << 30;
 inline constexpr int kPictureSide = 16'383;  // Corner sampling adds one, and devices' images stop at 16,384.
-inline constexpr std::size_t kPicturePixels = std::size_t(1) << 26;
+inline constexpr std::size_t kPicturePixels = std::size_t(1) << (kShrink > 1 ? 20 : 26);
 inline constexpr int kSamples = 1 << 24;  // The film counts in floats.
 inline constexpr int kDepth = 64;
 inline constexpr int kIndirectRays = 255;
-inline constexpr std::size_t kPrimitives = 40'000'000;  // Stored triangles and shapes.
-inline constexpr std::size_t kInstances = 2'000'000;    // After expansion.
+inline constexpr std::size_t kPrimitives = 40'000'000 / kShrink;  // Stored triangles and shapes.
+inline constexpr std::size_t kInstances = 2'000'000 / kShrink;    // After expansion.
 inline constexpr std::size_t kLights = 65'535;
 inline constexpr std::size_t kMaterials = 1'000'000;
 inline constexpr std::size_t kWaves = 1'024;
