@@ -2,6 +2,7 @@
 
 // clang-format off
 #include "common/layout.h"
+#include "common/bindings.h"
 #include "common/vectors.h"
 #include "common/random.h"
 #include "common/microfacet.h"

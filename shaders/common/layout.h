@@ -91,7 +91,7 @@ struct Instance {
     uint firstSlot;   // Where its materials start among the words.
     uint slotStride;  // 0 if all slots share one.
     uint object;
-    uint batch;
+    uint firstPrimitive;  // Of its batch, before any BVH reorders them.
 };
 
 RW_CONST uint kPbr = 1u << 0;

@@ -47,9 +47,7 @@ struct EmbreeScene::Callbacks {
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
         const PackedGeometry& geometry = self.packed_.geometry;
         const Aabb& box = geometry.looseBounds[self.shapeNumbers_[arguments->primID] - geometry.triangles.size()];
-        const vec3 margin = 1e-6f * glm::max(glm::abs(box.lower), glm::abs(box.upper));
-        const vec3 lower = box.lower - margin;
-        const vec3 upper = box.upper + margin;
+        const auto [lower, upper] = widenedForRounding(box);
         *arguments->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
     }
 
@@ -100,7 +98,7 @@ void EmbreeScene::update() {
     batches_.resize(geometry.batches.size());
 
     const auto sizeOf = [&](const Placement& placement) {
-        return placement.inPlace ? geometry.batches[placement.instance].primitiveCount : 0;
+        return placement.inPlace ? geometry.batches[placement.batch].primitiveCount : 0;
     };
     const auto largest = std::ranges::max_element(geometry.placements, {}, sizeOf);
     top_ = makeScene();
@@ -108,13 +106,13 @@ void EmbreeScene::update() {
     main_ = nullptr;
     for (const Placement& placement : geometry.placements) {
         if (placement.inPlace && sizeOf(placement) <= kSmallBatch) {
-            attachBatch(top_.get(), placement.instance);
-            members_.push_back({geometry.batches[placement.instance].firstPrimitive});
+            attachBatch(top_.get(), placement.batch);
+            members_.push_back({geometry.batches[placement.batch].firstPrimitive});
         } else if (placement.inPlace && &placement == &*largest) {
-            main_ = sceneOfBatch(placement.instance);
-            mainFirstPrimitive_ = geometry.batches[placement.instance].firstPrimitive;
+            main_ = sceneOfBatch(placement.batch);
+            mainFirstPrimitive_ = geometry.batches[placement.batch].firstPrimitive;
         } else {
-            attachInstance(placement.instance);
+            attachInstance(placement);
         }
     }
     attachLoose();
@@ -191,13 +189,13 @@ void EmbreeScene::attachLoose() {
     members_.push_back({.primitives = shapeNumbers_.data()});
 }
 
-void EmbreeScene::attachInstance(std::uint32_t instance) {
-    const shader::Instance& record = packed_.geometry.instances[instance];
+void EmbreeScene::attachInstance(const Placement& placement) {
+    const shader::Instance& record = packed_.geometry.instances[placement.instance];
     RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-    rtcSetGeometryInstancedScene(geometry, sceneOfBatch(record.batch));
+    rtcSetGeometryInstancedScene(geometry, sceneOfBatch(placement.batch));
     rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &record.worldFromObject);
     commitAndAttach(top_.get(), geometry);
-    members_.push_back({packed_.geometry.batches[record.batch].firstPrimitive, instance});
+    members_.push_back({record.firstPrimitive, placement.instance});
 }
 
 void EmbreeScene::throwIfFailed() const {

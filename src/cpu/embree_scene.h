@@ -49,7 +49,7 @@ private:
     void attachTriangles(RTCSceneTy* scene, const shader::Primitive* first, std::size_t count, bool singleSided) const;
     void attachBatch(RTCSceneTy* scene, std::uint32_t batch) const;
     void attachLoose();
-    void attachInstance(std::uint32_t instance);
+    void attachInstance(const Placement& placement);
     void throwIfFailed() const;
 
     const PackedScene& packed_;

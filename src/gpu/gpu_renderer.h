@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include <vulkan/vulkan.h>
 
+#include "gpu/kernel_variant.h"
 #include "render/renderer.h"
 
 namespace raywalk {
@@ -16,9 +18,13 @@ enum class Traversal { Auto, Compute, Hardware };
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.
-    // Compiles in what sliders can switch on, so that dragging one never waits for a compiler. Costs a little speed.
+    // A scene that outgrows its shader gets the one of prepareForEditing(), so that the next edit need not wait too.
     bool interactive = false;
     bool countRays = true;
+    std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.
+    // Lower the device's limits, to try what big scenes need on small ones.
+    std::uint32_t mostTexels = UINT32_MAX;
+    std::uint32_t mostStorageBytes = UINT32_MAX;
 };
 
 // An RGBA8 UNORM image in layout TRANSFER_SRC_OPTIMAL, whose top-left `size` holds the levels to show.
@@ -33,7 +39,8 @@ public:
     // submitted to the device's queue before the renderer's next call.
     [[nodiscard]] virtual DisplayImage develop() = 0;
 
-    // Compiles in what moving and adding objects needs, ahead of the first such edit.
+    // Compiles a general shader for the last shot, ahead of the edits that need it: whatever sliders can switch on,
+    // and moving and adding objects. It is slower, so it runs only while the scene's own shader will not do.
     virtual void prepareForEditing() = 0;
 
     // Reads shaderFolder again. Throws InputError with the compiler's located message, and keeps the old shaders.

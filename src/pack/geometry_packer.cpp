@@ -46,11 +46,11 @@ void placeModel(PackedGeometry& geometry, const Object& object, std::uint32_t ob
         instance->firstSlot = firstSlot;
         instance->slotStride = bySlot ? 1 : 0;
         instance->object = objectIndex;
-        instance->batch = use.batch;
+        instance->firstPrimitive = batch.firstPrimitive;
         const bool isFirst = !placed[use.batch];
         placed[use.batch] = true;
         if (!isFirst) geometry.instances.emplace_back();
-        const Placement placement{isFirst ? use.batch : std::uint32_t(geometry.instances.size() - 1),
+        const Placement placement{use.batch, isFirst ? use.batch : std::uint32_t(geometry.instances.size() - 1),
                                   isFirst && matrix == mat4(1), transformBounds(matrix, batch.bounds)};
         geometry.instances[placement.instance] = *instance;
         geometry.placements.push_back(placement);

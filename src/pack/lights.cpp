@@ -57,7 +57,7 @@ public:
         if (std::ranges::none_of(glow_, [](float glow) { return glow > 0; })) return set_;
         for (const shader::Primitive& shape : packed_.geometry.loose) add(shape, shape.material, shape);
         for (const Placement& placement : packed_.geometry.placements) {
-            addInstance(packed_.geometry.instances[placement.instance]);
+            addInstance(packed_.geometry.instances[placement.instance], placement.batch);
             if (weights_.size() > kMostEmitters) return {.densities = std::move(set_.densities)};
         }
         const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);
@@ -88,10 +88,10 @@ private:
         return lists;
     }
 
-    void addInstance(const shader::Instance& instance) {
+    void addInstance(const shader::Instance& instance, std::uint32_t batch) {
         const shader::Affine& matrix = instance.worldFromObject;
         const bool mirrored = glm::determinant(glm::dmat3(vec3(matrix.x), vec3(matrix.y), vec3(matrix.z))) < 0;
-        const auto& lists = trianglesBySlot(instance.batch);
+        const auto& lists = trianglesBySlot(batch);
         for (std::uint32_t slot = 0; slot < lists.size(); ++slot) {
             const std::uint32_t material = packed_.geometry.slots[instance.firstSlot + instance.slotStride * slot];
             if (glow_[material] == 0) continue;

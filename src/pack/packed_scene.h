@@ -15,6 +15,7 @@ struct Batch {
 };
 
 struct Placement {
+    std::uint32_t batch = 0;
     std::uint32_t instance = 0;
     bool inPlace = false;  // Untransformed and its batch's first use, so rays need not be moved to meet it.
     Aabb bounds;
@@ -57,6 +58,12 @@ struct PackedScene {
     std::vector<std::uint32_t> texels;  // Only grows, until texelsEpoch changes.
     std::uint64_t texelsEpoch = 0;
 };
+
+// Analytic shapes and transformed boxes are found with some rounding.
+[[nodiscard]] inline Aabb widenedForRounding(const Aabb& box) {
+    const vec3 margin = 1e-6f * glm::max(glm::abs(box.lower), glm::abs(box.upper));
+    return {box.lower - margin, box.upper + margin};
+}
 
 // Zero-area triangles keep their place in a batch, shrunk to a point.
 [[nodiscard]] inline bool isCollapsed(const shader::Primitive& triangle) {

@@ -1,0 +1,83 @@
+// The scene's tables, and the shared code that reads them.
+// The host defines FEATURES, WISHES, TABLE_PARTS, PART_BITS and FETCH_FROM_STORAGE.
+//
+// Loops in these shaders test their condition last. Software drivers run eight invocations under a mask, and
+// would otherwise go through the whole body once more, masked off, to find that it has ended.
+
+#include "glsl.glsl"
+
+layout(binding = kBindConstants, std140) uniform Constants {
+    World world;
+    ShotRecord shot;
+    Roots roots;
+};
+
+layout(push_constant) uniform JobBlock {
+    Job job;
+};
+
+#define has(features) ((uint(FEATURES) & (features)) != 0u)
+#define wants(wishes) ((uint(WISHES) & (wishes)) != 0u)
+
+const int kParts[kTableCount] = {TABLE_PARTS};
+
+// Constant indices, since not every device can index an array of descriptors by a variable.
+#define FROM_PART(name, table, part)                    \
+    if (kParts[table] > part && index >> PART_BITS == part) \
+    return texelFetch(name##Parts[min(part, kParts[table] - 1)], int(index & ((1u << PART_BITS) - 1u)))
+
+#define TABLE(name, table)                                                     \
+    layout(binding = table) uniform usamplerBuffer name##Parts[kParts[table]]; \
+    uvec4 name(uint index) {                                                   \
+        FROM_PART(name, table, 1);                                             \
+        FROM_PART(name, table, 2);                                             \
+        FROM_PART(name, table, 3);                                             \
+        FROM_PART(name, table, 4);                                             \
+        FROM_PART(name, table, 5);                                             \
+        FROM_PART(name, table, 6);                                             \
+        FROM_PART(name, table, 7);                                             \
+        return texelFetch(name##Parts[0], int(index));                         \
+    }
+
+#if FETCH_FROM_STORAGE
+layout(binding = kBindNodeStorage, std430) readonly buffer NodeRows {
+    uvec4 nodeRows[];
+};
+layout(binding = kBindPrimitiveStorage, std430) readonly buffer PrimitiveRows {
+    uvec4 primitiveRows[];
+};
+#define nodeRow(index) nodeRows[index]
+#define primitiveRow(index) primitiveRows[index]
+#else
+TABLE(nodeRow, kTableNodes)
+TABLE(primitiveRow, kTablePrimitives)
+#endif
+TABLE(attributeAt, kTableAttributes)
+TABLE(instanceRow, kTableInstances)
+TABLE(materialRow, kTableMaterials)
+TABLE(mapRow, kTableMaps)
+TABLE(mediumRow, kTableMedia)
+TABLE(lightRow, kTableLights)
+TABLE(waveRow, kTableWaves)
+TABLE(emitterRow, kTableEmitters)
+TABLE(choiceRow, kTableChoices)
+TABLE(skyChoiceRow, kTableSkyChoices)
+TABLE(wordRow, kTableWords)
+TABLE(texelRow, kTableTexels)
+
+#include "records.glsl"
+#include "common/kernel.h"
+
+// Old versions of lavapipe give all the loops of a shader one budget of passes. Once it is spent, every loop
+// runs just once, with no error. Whatever was computed before this returns true is sound.
+bool withinLoopBudget() {
+#if HAS_LOOP_BUDGET
+    uint passes = 0u;
+    for (;;) {
+        if (++passes >= job.two) break;
+    }
+    return passes == 2u;
+#else
+    return true;
+#endif
+}

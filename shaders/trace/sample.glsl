@@ -1,0 +1,95 @@
+// A sample under way: its current ray, the stack of those still to follow, and what it has gathered.
+// The stack lives in a buffer, so its depth costs no registers and a sample can be parked between dispatches.
+
+layout(binding = kBindWork, std430) restrict buffer Work {
+    uvec4 work[];
+};
+layout(binding = kBindStatus, std430) restrict buffer StatusBlock {
+    Status status;
+};
+layout(binding = kBindLogs, std430) restrict writeonly buffer Logs {
+    RayLog logs[];
+};
+
+struct Sample {
+    Dice dice;
+    Ray ray;
+    uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light sources done.
+    vec3 ownLight;  // Of its surface, so far.
+    vec3 light;
+    uint stackSize;
+    uint rays;
+    bool finished;
+};
+
+uint slot;
+uint raysNow = 0u;  // In this dispatch.
+uint counts[kCountTotalInternal + 1u] = {0u, 0u, 0u, 0u, 0u, 0u, 0u};
+Guide guide;
+bool guideIsNew = false;
+
+#define WORK(row) work[(row) * job.slotCount + slot]
+#define asBits floatBitsToUint
+
+// `fan` is for diffuse rays that share an entry: how many there are, and above that the next one's number.
+void storeRay(uint entry, Ray ray, uint fan) {
+    uint row = kWorkHeaderRows + kRowsPerRay * entry;
+    WORK(row) = uvec4(asBits(ray.origin), ray.id);
+    WORK(row + 1u) = asBits(vec4(ray.direction, wants(kWantsPaths) ? ray.density : ray.mirrorProduct));
+    WORK(row + 2u) = uvec4(asBits(ray.weight), (ray.depth - 1u) | (ray.kind << 6) | (ray.indirectCount << 8) | (fan << 16));
+    WORK(row + 3u) = uvec4(ray.media, asBits(ray.coneWidth), asBits(ray.coneSpread));
+}
+
+Ray loadRay(uint entry, out uint fan) {
+    uint row = kWorkHeaderRows + kRowsPerRay * entry;
+    uvec4 origin = WORK(row);
+    vec4 direction = asFloat(WORK(row + 1u));
+    uvec4 weight = WORK(row + 2u);
+    uvec4 rest = WORK(row + 3u);
+    fan = weight.w >> 16;
+    return Ray(asFloat(origin.xyz), direction.xyz, asFloat(weight.xyz), origin.w, (weight.w >> 6) & 3u,
+               (weight.w & 63u) + 1u, rest.xy, asFloat(rest.z), asFloat(rest.w), wants(kWantsPaths) ? 1.0 : direction.w,
+               (weight.w >> 8) & 255u, wants(kWantsPaths) ? direction.w : 0.0);
+}
+
+void popRay(inout Sample state) {
+    uint fan;
+    state.ray = loadRay(--state.stackSize, fan);
+    if (!has(kHasIndirectRays) || fan == 0u) return;
+    state.ray = indirectRay(state.ray, fan >> 8, state.dice);
+    if ((fan >> 8) + 1u < (fan & 255u)) WORK(kWorkHeaderRows + kRowsPerRay * state.stackSize++ + 2u).w += 1u << 24;
+}
+
+// Row 0 is written by the caller.
+void park(Sample state) {
+    storeRay(state.stackSize, state.ray, 0u);
+    WORK(1u) = uvec4(asBits(state.light), state.stackSize);
+    WORK(2u) = uvec4(asBits(state.ownLight), state.stage);
+}
+
+void unpark(inout Sample state) {
+    uvec4 light = WORK(1u);
+    uvec4 ownLight = WORK(2u);
+    state.light = asFloat(light.xyz);
+    state.stackSize = light.w;
+    state.ownLight = asFloat(ownLight.xyz);
+    state.stage = ownLight.w;
+    uint fan;
+    state.ray = loadRay(state.stackSize, fan);
+}
+
+void count(uint counter, bool happened) {
+    if (wants(kWantsCounts)) counts[counter] += happened ? 1u : 0u;
+}
+
+void countRay(inout Sample state, uint kind) {
+    ++state.rays;
+    ++raysNow;
+    [[unroll]] for (uint each = kRayEye; each <= kRayShadow; ++each) count(each, kind == each);
+}
+
+void record(RayLog entry) {
+    if (!wants(kWantsRecords)) return;
+    uint index = status.logCount++;
+    if (index < kMostRayLogs) logs[index] = entry;
+}

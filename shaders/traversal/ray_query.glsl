@@ -1,0 +1,46 @@
+// Traversal by VK_KHR_ray_query. Primitives keep the order in which they were packed.
+
+layout(binding = kBindStructure) uniform accelerationStructureEXT structure;
+
+uint primitiveNumber(int customIndex, int primitiveIndex) {
+    bool loose = !has(kHasModels) || uint(customIndex) == kLooseStructure;
+    return (loose ? roots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
+}
+
+void traverse(Query query, inout Hit hit) {
+    // Only single-sided meshes are built as non-opaque, so only they come back as candidates.
+    uint flags = (query.anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) |
+                 (has(kHasCulling) && query.cullsBackFaces ? 0u : gl_RayFlagsOpaqueEXT);
+    rayQueryEXT rays;
+    rayQueryInitializeEXT(rays, structure, flags, 0xffu, query.origin, query.near, query.direction, hit.distance);
+    float nearestShape = hit.distance;
+    while (rayQueryProceedEXT(rays)) {
+        if (!has(kHasCulling | kHasSpheres | kHasCones | kHasDiscs)) continue;
+        Primitive primitive = primitiveAt(primitiveNumber(rayQueryGetIntersectionInstanceCustomIndexEXT(rays, false),
+                                                          rayQueryGetIntersectionPrimitiveIndexEXT(rays, false)));
+        if (rayQueryGetIntersectionTypeEXT(rays, false) == gl_RayQueryCandidateIntersectionTriangleEXT) {
+            vec3 direction = rayQueryGetIntersectionObjectRayDirectionEXT(rays, false);
+            bool back = dot(direction, cross(primitive.b - primitive.a, primitive.c - primitive.a)) > 0.0;
+            if (!back || !flagged(primitive.tag, kSingleSided)) rayQueryConfirmIntersectionEXT(rays);
+            continue;
+        }
+        // A generated hit must be nearer than the one committed.
+        if (rayQueryGetIntersectionTypeEXT(rays, true) != gl_RayQueryCommittedIntersectionNoneEXT) {
+            nearestShape = rayQueryGetIntersectionTEXT(rays, true);
+        }
+        float distance = crossShape(primitive, query.origin, query.direction, query.near);
+        if (distance < nearestShape) rayQueryGenerateIntersectionEXT(rays, distance);
+    }
+    uint found = rayQueryGetIntersectionTypeEXT(rays, true);
+    if (found == gl_RayQueryCommittedIntersectionNoneEXT) return;
+    int customIndex = rayQueryGetIntersectionInstanceCustomIndexEXT(rays, true);
+    hit.distance = rayQueryGetIntersectionTEXT(rays, true);
+    hit.primitive = primitiveNumber(customIndex, rayQueryGetIntersectionPrimitiveIndexEXT(rays, true));
+    // The binding table's offset is free, and says whether the instance is transformed.
+    bool moved = rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT(rays, true) != 0u;
+    hit.instance = moved ? uint(customIndex) : kNone;
+    hit.weights = vec2(0.0);
+    if (found == gl_RayQueryCommittedIntersectionTriangleEXT) {
+        hit.weights = rayQueryGetIntersectionBarycentricsEXT(rays, true);
+    }
+}

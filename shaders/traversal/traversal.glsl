@@ -1,0 +1,36 @@
+// The one way in which shaders find what a ray hits, through our BVH or through the device's ray queries.
+
+struct Query {
+    vec3 origin;
+    float near;  // Exclusive.
+    vec3 direction;
+    float far;
+    bool cullsBackFaces;
+    bool anyHit;  // Any will do, not only the nearest.
+};
+
+// Nodes and primitives tested by this invocation, for the view of traversal cost.
+uint traversalSteps = 0u;
+
+#if HARDWARE_TRAVERSAL
+#include "traversal/ray_query.glsl"
+#else
+#include "traversal/bvh.glsl"
+#endif
+
+Hit findHit(Query query) {
+    Hit hit = Hit(query.far, kNone, kNone, vec2(0.0));
+    if (has(kHasPlanes) && world.planeCount > 0u) {
+        uint index = 0u;
+        for (;;) {
+            Primitive plane = primitiveAt(roots.firstPlane + index);
+            float distance = crossPlane(plane.a, plane.b, query.origin, query.direction, query.near);
+            if (distance < hit.distance) hit = Hit(distance, roots.firstPlane + index, kNone, vec2(0.0));
+            if (++index >= world.planeCount) break;
+        }
+    }
+    // A ray that is no number would visit every node.
+    bool sound = isFinite(query.origin + query.direction) && query.far > query.near;
+    if (sound && !(query.anyHit && hit.primitive != kNone)) traverse(query, hit);
+    return hit;
+}

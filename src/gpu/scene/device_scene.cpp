@@ -1,0 +1,68 @@
+#include "gpu/scene/device_scene.h"
+
+#include <array>
+#include <bit>
+
+namespace raywalk {
+namespace {
+
+constexpr std::array<const char*, shader::kTableCount> kTableNames{
+    "the BVH's nodes", "the primitives", "the vertex attributes", "the instances", "the materials",
+    "the texture maps", "the media", "the lights", "the waves", "the glowing surfaces",
+    "the lights' chances", "the sky's chances", "the small tables", "the textures"};
+
+// A software driver's ray queries are slower than our traversal.
+bool usesRayQueries(const Device& device, Traversal traversal) {
+    if (traversal == Traversal::Hardware && !device.info().rayQuery) {
+        throw DeviceError(device.info().name + " has no VK_KHR_ray_query, which --traversal hardware needs");
+    }
+    return traversal == Traversal::Hardware ||
+           (traversal == Traversal::Auto && device.info().rayQuery && !device.isSoftware());
+}
+
+}  // namespace
+
+DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
+    : partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.mostTexels, 1u << 30})) - 1) {
+    const bool hardware = usesRayQueries(device, options.traversal);
+    tables_.reserve(shader::kTableCount);
+    for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
+        VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+        if (hardware && table == shader::kTablePrimitives) usage |= kBuildInputUsage;
+        tables_.emplace_back(device, kTableNames.at(table), table >= shader::kTableWords, partBits_, usage);
+    }
+    if (hardware) {
+        hardware_ = std::make_unique<HardwareBvh>(device, tables_[shader::kTablePrimitives]);
+    } else {
+        compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
+    }
+}
+
+void DeviceScene::update(const PackedScene& packed) {
+    using namespace shader;
+    const PackedGeometry& geometry = packed.geometry;
+    if (geometry.revision != revision_) {
+        roots_ = hardware_ ? hardware_->update(geometry) : compute_->update(geometry);
+        tables_[kTableAttributes].follow(bytesOf(geometry.attributes), geometry.epoch);
+        tables_[kTableInstances].mirror(bytesOf(geometry.instances));
+        revision_ = geometry.revision;
+    }
+    tables_[kTableMaterials].mirror(bytesOf(packed.materials));
+    tables_[kTableMaps].mirror(bytesOf(packed.maps));
+    tables_[kTableMedia].mirror(bytesOf(packed.media));
+    tables_[kTableLights].mirror(bytesOf(packed.lights));
+    tables_[kTableWaves].mirror(bytesOf(packed.waves));
+    tables_[kTableEmitters].mirror(bytesOf(packed.emitters));
+    tables_[kTableChoices].mirror(bytesOf(packed.choices));
+    tables_[kTableSkyChoices].follow(bytesOf(packed.skyChoices), packed.skyChoicesEpoch);
+    tables_[kTableWords].mirror(bytesOf(packed.words));
+    tables_[kTableTexels].follow(bytesOf(packed.texels), packed.texelsEpoch);
+}
+
+std::uint64_t DeviceScene::uploadedBytes() const {
+    std::uint64_t bytes = 0;
+    for (const Table& table : tables_) bytes += table.uploadedBytes();
+    return bytes;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/vulkan/buffer.h"
+
+namespace raywalk {
+
+// A growing array on the device, which shaders read as one or more texel buffers.
+class Table {
+public:
+    // Each view covers 2^partBits texels, which are 16 bytes or, with `ofWords`, 4.
+    Table(Device& device, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage = 0);
+
+    // Makes room, and keeps the first `keptBytes`. Throws DeviceError, with both sizes, if the device has none.
+    void reserve(std::size_t bytes, std::size_t keptBytes);
+    void write(std::size_t offset, std::span<const std::byte> bytes);
+
+    // Makes the bytes from `offset` on equal these, uploading only the stretch that differs from the last call's.
+    void mirror(std::span<const std::byte> bytes, std::size_t offset = 0);
+    // The same for an array that only grows until its epoch changes, with no need for a copy to compare with.
+    void follow(std::span<const std::byte> bytes, std::uint64_t epoch);
+
+    [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+    [[nodiscard]] const std::vector<Owned<VkBufferView>>& parts() const { return parts_; }
+    [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }
+
+private:
+    Device* device_;
+    std::string name_;
+    bool ofWords_;
+    std::size_t partBytes_;
+    VkBufferUsageFlags usage_;
+    Buffer buffer_;
+    std::vector<Owned<VkBufferView>> parts_;
+    std::vector<std::byte> mirrored_;
+    std::size_t mirroredOffset_ = 0;
+    std::size_t followedBytes_ = 0;
+    std::uint64_t followedEpoch_ = 0;
+    std::uint64_t uploadedBytes_ = 0;
+};
+
+template <typename Item>
+[[nodiscard]] std::span<const std::byte> bytesOf(const std::vector<Item>& items) {
+    return std::as_bytes(std::span(items));
+}
+
+}  // namespace raywalk

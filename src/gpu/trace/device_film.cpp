@@ -1,0 +1,75 @@
+#include "gpu/trace/device_film.h"
+
+#include <algorithm>
+
+#include "gpu/vulkan/commands.h"
+#include "render/shot_record.h"
+
+namespace raywalk {
+namespace {
+
+constexpr std::array kFilmLayers{&Film::color, &Film::spread, &Film::albedo, &Film::normalDepth};
+
+// In bands, which bounds the staging memory.
+template <typename Transfer>
+void forEachBand(Size size, const Transfer& transfer) {
+    const int rows = std::max((1 << 21) / size.width, 1);
+    for (int y = 0; y < size.height; y += rows) {
+        const Rect band{0, y, size.width, std::min(rows, size.height - y)};
+        transfer(band, std::size_t(y) * size.width, std::size_t(band.height) * size.width);
+    }
+}
+
+}  // namespace
+
+bool DeviceFilm::uses(std::size_t layer) const {
+    return layer == Color || (layer == Spread ? shot_.layers.spread : shot_.layers.guides);
+}
+
+void DeviceFilm::start(const Shot& shot) {
+    shot_ = shot;
+    stale_ = true;
+    for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+        const Size needed = uses(layer) ? size() : Size{1, 1};
+        const Size held = images_.at(layer).size();
+        if (needed.width <= held.width && needed.height <= held.height) continue;
+        const Size grown{std::max(needed.width, held.width), std::max(needed.height, held.height)};
+        images_.at(layer) = StorageImage(device_, grown, VK_FORMAT_R32G32B32A32_SFLOAT, "the film");
+    }
+}
+
+void DeviceFilm::clearIfStale() {
+    if (!stale_) return;
+    Commands(device_).run([&](VkCommandBuffer commands) {
+        for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+            if (uses(layer)) images_.at(layer).clear(commands);
+        }
+    });
+    stale_ = false;
+}
+
+Film DeviceFilm::read() {
+    Film film = emptyFilm(shot_);
+    for (std::size_t layer = 0; layer < images_.size() && !stale_; ++layer) {
+        if (!uses(layer)) continue;
+        const std::span pixels((film.*kFilmLayers.at(layer)).pixels);
+        forEachBand(size(), [&](Rect band, std::size_t first, std::size_t count) {
+            images_.at(layer).download(std::as_writable_bytes(pixels.subspan(first, count)), band);
+        });
+    }
+    return film;
+}
+
+void DeviceFilm::write(const Film& film) {
+    requireFilmOf(shot_, film);
+    for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+        if (!uses(layer)) continue;
+        const std::span pixels((film.*kFilmLayers.at(layer)).pixels);
+        forEachBand(size(), [&](Rect band, std::size_t first, std::size_t count) {
+            images_.at(layer).upload(std::as_bytes(pixels.subspan(first, count)), band);
+        });
+    }
+    stale_ = false;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "gpu/vulkan/storage_image.h"
+#include "pack/shader_math.h"
+#include "render/renderer.h"
+
+namespace raywalk {
+
+// A Film's layers as images, which may be larger than the shot, so that changing its size allocates nothing.
+class DeviceFilm {
+public:
+    enum Layer : std::uint8_t { Color, Spread, Albedo, NormalDepth };
+
+    explicit DeviceFilm(Device& device) : device_(device) {}
+
+    // Empties the film, without touching the images yet. They may be replaced.
+    void start(const Shot& shot);
+    // Whether the images still hold an earlier shot.
+    [[nodiscard]] bool isStale() const { return stale_; }
+    void clearIfStale();
+    // For a caller that has written every pixel.
+    void markWritten() { stale_ = false; }
+
+    [[nodiscard]] Film read();
+    void write(const Film& film);
+
+    [[nodiscard]] Size size() const { return filmSize(shot_.settings); }
+    // In layout GENERAL. A layer that the shot lacks may be a single pixel.
+    [[nodiscard]] const StorageImage& image(std::size_t layer) const { return images_.at(layer); }
+
+private:
+    [[nodiscard]] bool uses(std::size_t layer) const;
+
+    Device& device_;
+    Shot shot_;
+    std::array<StorageImage, shader::kFilmLayerCount> images_;
+    bool stale_ = true;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,181 @@
+#include "gpu/trace/kernels.h"
+
+#include <bit>
+#include <numeric>
+
+#include "core/stopwatch.h"
+
+namespace raywalk {
+namespace {
+
+// Shaders compiled with these still do without them, when the shot does.
+constexpr std::uint32_t kOptionalWishes = shader::kWantsLens | shader::kWantsViews;
+
+struct KernelConstants {
+    shader::World world;
+    shader::ShotRecord shot;
+    shader::Roots roots;
+};
+
+// About the golden section of the rows, which spreads any run of them evenly.
+std::uint32_t shufflingStride(std::uint32_t rows) {
+    std::uint32_t stride = rows * 5 / 13 + 1;
+    while (std::gcd(stride, rows) != 1) ++stride;
+    return stride;
+}
+
+}  // namespace
+
+bool KernelNeeds::covers(const KernelNeeds& other) const {
+    return program == other.program && (other.features & ~features) == 0 && (other.wishes & ~wishes) == 0 &&
+           (wishes & ~other.wishes & ~kOptionalWishes) == 0 && stacks.top >= other.stacks.top &&
+           stacks.instance >= other.stacks.instance;
+}
+
+Kernels::Kernels(Device& device, const DeviceScene& scene, const GpuOptions& options)
+    : device_(device),
+      scene_(scene),
+      shaderFolder_(options.shaderFolder),
+      variant_(options.variant ? *options.variant : kernelVariantFor(device.info())),
+      mostStorageBytes_(std::min(device.limits().maxStorageBufferRange, options.mostStorageBytes)),
+      compiler_(shaderFolder_),
+      constants_(device, sizeof(KernelConstants), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::Upload, "constants"),
+      buffers_{{shader::kBindConstants, constants_.handle()}} {
+    setConstants({}, {});
+}
+
+void Kernels::bindScene() {
+    const std::vector<Table>& tables = scene_.tables();
+    const Buffer& nodes = tables[shader::kTableNodes].buffer();
+    const Buffer& primitives = tables[shader::kTablePrimitives].buffer();
+    Layout layout{.storageBuffers =
+                      variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= mostStorageBytes_};
+    for (const Table& table : tables) layout.parts.push_back(std::uint32_t(table.parts().size()));
+    if (layout != layout_) {
+        layout_ = layout;
+        makeDescriptors();
+    }
+    for (std::uint32_t table = 0; table < tables.size(); ++table) {
+        for (std::uint32_t part = 0; part < layout.parts[table]; ++part) {
+            set_.setTexels(table, tables[table].parts()[part].get(), part);
+        }
+    }
+    if (layout.storageBuffers) {
+        set_.setBuffer(shader::kBindNodeStorage, nodes.handle());
+        set_.setBuffer(shader::kBindPrimitiveStorage, primitives.handle());
+    }
+    if (const HardwareBvh* hardware = scene_.hardwareBvh()) {
+        set_.setAccelerationStructure(shader::kBindStructure, hardware->top());
+    }
+}
+
+void Kernels::makeDescriptors() {
+    using namespace shader;
+    std::vector<Binding> bindings{{kBindConstants, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
+                                  {kBindInput, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
+                                  {kBindWork},
+                                  {kBindStatus},
+                                  {kBindLogs}};
+    for (std::uint32_t table = 0; table < kTableCount; ++table) {
+        bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.parts[table]});
+    }
+    for (std::uint32_t layer = 0; layer < kFilmLayerCount; ++layer) {
+        bindings.push_back({kBindFilm + layer, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
+    }
+    if (layout_.storageBuffers) bindings.insert(bindings.end(), {{kBindNodeStorage}, {kBindPrimitiveStorage}});
+    if (scene_.hardwareBvh()) bindings.push_back({kBindStructure, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR});
+    pipelines_.clear();
+    set_ = DescriptorSet(device_, std::move(bindings), sizeof(Job));
+    for (const auto& [binding, buffer] : buffers_) set_.setBuffer(binding, buffer);
+    for (const auto& [binding, image] : images_) set_.setImage(binding, image);
+    if (input_ != VK_NULL_HANDLE) set_.setTexels(kBindInput, input_);
+}
+
+void Kernels::bindBuffer(std::uint32_t binding, VkBuffer buffer) {
+    buffers_[binding] = buffer;
+    if (!layout_.parts.empty()) set_.setBuffer(binding, buffer);
+}
+
+void Kernels::bindInput(VkBufferView texels) {
+    input_ = texels;
+    if (!layout_.parts.empty()) set_.setTexels(shader::kBindInput, texels);
+}
+
+void Kernels::bindImage(std::uint32_t binding, VkImageView image) {
+    images_[binding] = image;
+    if (!layout_.parts.empty()) set_.setImage(binding, image);
+}
+
+void Kernels::setConstants(const shader::World& world, const shader::ShotRecord& shot) {
+    const KernelConstants constants{world, shot, scene_.roots()};
+    constants_.upload(std::as_bytes(std::span(&constants, 1)));
+}
+
+std::optional<KernelNeeds> Kernels::leanestCover(const KernelNeeds& needs) const {
+    const auto weight = [](const KernelNeeds& each) { return std::popcount(each.features) + std::popcount(each.wishes); };
+    std::optional<KernelNeeds> leanest;
+    for (const auto& [compiled, pipeline] : pipelines_) {
+        if (compiled.covers(needs) && (!leanest || weight(compiled) < weight(*leanest))) leanest = compiled;
+    }
+    return leanest;
+}
+
+void Kernels::compile(const KernelNeeds& needs) {
+    if (!pipelines_.contains(needs)) pipelines_.emplace(needs, build(compiler_, needs));
+}
+
+void Kernels::reload(const std::optional<KernelNeeds>& needs) {
+    ShaderCompiler compiler(shaderFolder_);
+    std::map<KernelNeeds, ComputePipeline> pipelines;
+    if (needs) pipelines.emplace(*needs, build(compiler, *needs));
+    compiler_ = std::move(compiler);
+    pipelines_ = std::move(pipelines);
+}
+
+ShaderOptions Kernels::shaderOptions(const KernelNeeds& needs) const {
+    const bool hardware = scene_.hardwareBvh() != nullptr;
+    ShaderOptions options{.vulkan12 = hardware};
+    const auto define = [&](const char* name, auto value) { options.macros[name] = std::to_string(int(value)); };
+    define("FEATURES", needs.features);
+    define("WISHES", needs.wishes);
+    define("TRACES_PATHS", shader::flagged(needs.wishes, shader::kWantsPaths));
+    define("ANY_HIT", needs.program == Program::AnyHits);
+    define("TOP_STACK_SIZE", needs.stacks.top);
+    define("INSTANCE_STACK_SIZE", needs.stacks.instance);
+    define("GROUP_SIZE", variant_.groupSize);
+    define("STACK_PLACE", variant_.stack);
+    define("LEAF_LOOP", variant_.leaves);
+    define("FETCH_FROM_STORAGE", layout_.storageBuffers);
+    define("PART_BITS", scene_.partBits());
+    define("HARDWARE_TRAVERSAL", hardware);
+    define("HAS_LOOP_BUDGET", device_.isSoftware());
+    std::string& parts = options.macros["TABLE_PARTS"];
+    for (const std::uint32_t count : layout_.parts) parts += (parts.empty() ? "" : ",") + std::to_string(count);
+    return options;
+}
+
+ComputePipeline Kernels::build(const ShaderCompiler& compiler, const KernelNeeds& needs) {
+    const Stopwatch clock;
+    const std::string name = needs.program == Program::Trace ? "trace.comp" : "bench.comp";
+    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(needs)), name);
+    // Some drivers make machine code only at the first dispatch, which is then no time to measure.
+    const shader::Job nothing{.rowStride = 1};
+    Commands(device_).run([&](VkCommandBuffer commands) { pipeline.dispatch(commands, set_, &nothing, 1); });
+    compileSeconds_ += clock.seconds();
+    return pipeline;
+}
+
+void Kernels::dispatch(VkCommandBuffer commands, const KernelNeeds& compiled, shader::Job job, Grid grid) const {
+    job.slotCount = grid.columns * grid.rows * variant_.groupSize;
+    job.rowStride = device_.isSoftware() ? shufflingStride(grid.rows) : 1;
+    job.two = 2;
+    pipelines_.at(compiled).dispatch(commands, set_, &job, grid.columns, grid.rows);
+}
+
+Grid Kernels::gridForList(std::size_t count) const {
+    const auto groups = std::uint32_t((count + variant_.groupSize - 1) / variant_.groupSize);
+    const std::uint32_t columns = std::max(groups / 4096, 1u) * (groups > 256 ? 16 : 1);
+    return {columns, (groups + columns - 1) / columns};
+}
+
+}  // namespace raywalk

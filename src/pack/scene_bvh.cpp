@@ -1,0 +1,57 @@
+#include "pack/scene_bvh.h"
+
+#include <algorithm>
+
+namespace raywalk {
+
+Bvh buildBatchBvh(const PackedGeometry& geometry, const Batch& batch, std::uint32_t firstNode,
+                  std::uint32_t firstPrimitive) {
+    std::vector<BvhItem> items;
+    items.reserve(batch.primitiveCount);
+    for (std::uint32_t i = 0; i < batch.primitiveCount; ++i) {
+        const shader::Primitive& triangle = geometry.triangles[batch.firstPrimitive + i];
+        if (isCollapsed(triangle)) continue;
+        items.emplace_back(Aabb{glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
+                                glm::max(triangle.a, glm::max(triangle.b, triangle.c))},
+                           i);
+    }
+    return buildBvh(items, {.firstNode = firstNode, .firstPrimitive = firstPrimitive});
+}
+
+TopLevel buildTopLevel(const PackedGeometry& geometry, std::span<const StoredBvh> batches, std::uint32_t firstNode,
+                       std::uint32_t firstPrimitive) {
+    TopLevel top;
+    std::vector<Graft> grafts;
+    std::vector<BvhItem> items;
+    for (const Placement& placement : geometry.placements) {
+        if (!placement.inPlace) continue;
+        items.emplace_back(placement.bounds, std::uint32_t(grafts.size()));
+        grafts.push_back(batches[placement.batch].graft);
+    }
+    std::vector<shader::Primitive> leaves;
+    const auto addLeaf = [&](const shader::Primitive& primitive, const Aabb& bounds) {
+        items.emplace_back(widenedForRounding(bounds), std::uint32_t(grafts.size() + leaves.size()));
+        leaves.push_back(primitive);
+    };
+    for (const Placement& placement : geometry.placements) {
+        if (placement.inPlace) continue;
+        const StoredBvh& batch = batches[placement.batch];
+        addLeaf({.tag = shader::kInstance, .material = batch.firstNode, .extra = placement.instance}, placement.bounds);
+        top.instanceDepth = std::max(top.instanceDepth, batch.graft.depth);
+    }
+    for (std::size_t i = geometry.planeCount; i < geometry.loose.size(); ++i) {
+        addLeaf(geometry.loose[i], geometry.looseBounds[i]);
+    }
+
+    Bvh bvh = buildBvh(items, {.grafts = grafts,
+                               .leafSize = top.instanceDepth > 0 ? 1 : BvhNode::kLeafSize,
+                               .firstNode = firstNode,
+                               .firstPrimitive = firstPrimitive + geometry.planeCount});
+    top.nodes = std::move(bvh.nodes);
+    top.depth = bvh.depth;
+    top.primitives.assign(geometry.loose.begin(), geometry.loose.begin() + geometry.planeCount);
+    for (const std::uint32_t number : bvh.order) top.primitives.push_back(leaves[number - grafts.size()]);
+    return top;
+}
+
+}  // namespace raywalk
