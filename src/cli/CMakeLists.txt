@@ -8,6 +8,5 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${PROJECT_BINARY_DIR}/scenes SYMBO
 
 add_executable(raywalk main.cpp)
 target_link_libraries(raywalk PRIVATE raywalk_cli)
-target_link_options(raywalk PRIVATE LINKER:--unresolved-symbols=ignore-in-object-files)  # TEMPORARY: until every layer has landed.
 set_target_properties(raywalk PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 raywalk_compile_options(raywalk)

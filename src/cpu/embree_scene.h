@@ -3,19 +3,12 @@
 #include <memory>
 
 #include "pack/kernel.h"
+#include "pack/segment.h"
 
 struct RTCDeviceTy;
 struct RTCSceneTy;
 
 namespace raywalk {
-
-// A stretch of a ray.
-struct Segment {
-    vec3 origin;
-    float near;  // Exclusive.
-    vec3 direction;
-    float far;
-};
 
 // A packed scene's geometry in Embree, which knows nothing of our BVH. Any number of threads may query it.
 class EmbreeScene {

@@ -162,7 +162,8 @@ private:
 
         // Each level of a Whitted tree may leave its refraction and its fan of diffuse rays waiting.
         const std::uint32_t features = packer_.packed().features;
-        const int perLevel = std::popcount(features & (shader::kHasGlass | shader::kHasAlpha | shader::kHasIndirectRays));
+        const int perLevel =
+            std::popcount(features & (shader::kHasGlass | shader::kHasAlpha | shader::kHasIndirectRays));
         const bool stacks = !shader::flagged(wishes, shader::kWantsPaths);
         return {needs, 1 + (stacks ? std::uint32_t(std::min(perLevel, 2)) * recordOf(shot_).depth : 0)};
     }

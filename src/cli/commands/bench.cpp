@@ -1,10 +1,89 @@
+#include <fmt/core.h>
+#include <json/value.h>
+
+#include "cli/backend.h"
+#include "cli/bench/race.h"
+#include "cli/bench/tuning.h"
 #include "cli/commands.h"
-#include "core/error.h"
+#include "cli/console.h"
+#include "cli/open_scene.h"
+#include "core/printable.h"
+#include "pack/packer.h"
 
 namespace raywalk {
+namespace {
 
-int benchCommand(const Options& /*options*/) {
-    throw InputError("bench has not been written yet");
+std::vector<NamedScene> benchScenes(const Options& options, const Device& device) {
+    SceneFlags flags = options.scene;
+    // A GPU needs millions of rays to fill it.
+    if (!flags.size) flags.size = device.isSoftware() ? Size{512, 512} : Size{2048, 2048};
+    std::vector<NamedScene> scenes;
+    for (const std::string& name : options.inputs) scenes.push_back({name, openScene(findScene(name), flags).scene});
+    if (!scenes.empty()) return scenes;
+    for (NamedScene& builtIn : builtInScenes()) {
+        LoadedScene loaded{.scene = std::move(builtIn.scene)};
+        applyFlags(loaded, flags);
+        scenes.push_back({builtIn.name, std::move(loaded.scene)});
+    }
+    return scenes;
+}
+
+Json::Value raceEntry(const std::string& scene, const RaySet& set, const RaceResult& result) {
+    Json::Value entry;
+    entry["scene"] = scene;
+    entry["rays"] = std::string(set.kind);
+    entry["count"] = Json::UInt64(set.rays.size());
+    entry["mrays_per_second"]["vulkan"] = result.vulkan.perSecond;
+    entry["mrays_per_second"]["embree"] = result.embree.perSecond;
+    entry["mismatches"] = Json::UInt64(result.mismatches);
+    return entry;
+}
+
+}  // namespace
+
+int benchCommand(const Options& options) {
+    if (options.backend.choice == BackendChoice::Cpu) {
+        throw InputError("bench compares both back ends, so it cannot go with --backend cpu");
+    }
+    Device device({options.backend.device});
+    const std::vector<NamedScene> scenes = benchScenes(options, device);
+    GpuOptions gpu = gpuOptions(options.backend, false);
+    if (options.tune) {
+        gpu.variant = fastestVariant(device, gpu, scenes);
+        rememberKernelVariant(device.info(), *gpu.variant);
+        printNote(fmt::format("{} will use {} from now on", device.info().name, gpu.variant->name()));
+    }
+
+    if (!options.json) {
+        printResult(fmt::format("Millions of rays a second on {}, {}\n\n{:<8} {:>9} {:>9} {:>9} {:>7} {:>11}  scene\n",
+                                printable(device.info().name), printable(device.info().driver), "rays", "count",
+                                "Vulkan", "Embree", "ratio", "mismatches"));
+    }
+    Json::Value list(Json::arrayValue);
+    for (const auto& [name, scene] : scenes) {
+        Packer packer;
+        packer.update(scene);
+        EmbreeScene embree(packer.packed());
+        embree.update();
+        RayCaster caster(device, packer.packed(), gpu);
+        for (const RaySet& set : raySetsOf(scene, packer.packed(), embree)) {
+            const RaceResult result = race(caster, embree, set);
+            Json::Value& entry = list.append(raceEntry(name, set, result));
+            entry["device"] = device.info().name;
+            entry["traversal"] = caster.usesHardware() ? "hardware" : "compute";
+            if (device.isSoftware()) {
+                entry["mrays_per_cpu_second"]["vulkan"] = result.vulkan.perCpuSecond;
+                entry["mrays_per_cpu_second"]["embree"] = result.embree.perCpuSecond;
+            }
+            if (options.json) continue;
+            printResult(fmt::format("{:<8} {:>9} {:>9.2f} {:>9.2f} {:>7.2f} {:>11}  {}\n", set.kind, set.rays.size(),
+                                    result.vulkan.perSecond, result.embree.perSecond,
+                                    result.vulkan.perSecond / result.embree.perSecond, result.mismatches,
+                                    printable(name)));
+        }
+    }
+    if (options.json) printResult(jsonText(list));
+    return kExitSuccess;
 }
 
 }  // namespace raywalk

@@ -95,7 +95,8 @@ void DeviceBvh::addBatches(const PackedGeometry& geometry) {
         for (std::size_t done = 0; done < tree.order.size(); done += PrimitiveAppender::kPieceSize) {
             const auto piece = primitives.extend(std::min(PrimitiveAppender::kPieceSize, tree.order.size() - done));
             parallelRanges(piece.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t place = begin; place < end; ++place) piece[place] = triangles[tree.order[done + place]];
+                for (std::size_t place = begin; place < end; ++place)
+                    piece[place] = triangles[tree.order[done + place]];
             });
         }
     }

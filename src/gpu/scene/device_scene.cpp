@@ -6,10 +6,20 @@
 namespace raywalk {
 namespace {
 
-constexpr std::array<const char*, shader::kTableCount> kTableNames{
-    "the BVH's nodes", "the primitives", "the vertex attributes", "the instances", "the materials",
-    "the texture maps", "the media", "the lights", "the waves", "the glowing surfaces",
-    "the lights' chances", "the sky's chances", "the small tables", "the textures"};
+constexpr std::array<const char*, shader::kTableCount> kTableNames{"the BVH's nodes",
+                                                                   "the primitives",
+                                                                   "the vertex attributes",
+                                                                   "the instances",
+                                                                   "the materials",
+                                                                   "the texture maps",
+                                                                   "the media",
+                                                                   "the lights",
+                                                                   "the waves",
+                                                                   "the glowing surfaces",
+                                                                   "the lights' chances",
+                                                                   "the sky's chances",
+                                                                   "the small tables",
+                                                                   "the textures"};
 
 // A software driver's ray queries are slower than our traversal.
 bool usesRayQueries(const Device& device, Traversal traversal) {

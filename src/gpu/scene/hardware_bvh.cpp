@@ -85,7 +85,8 @@ Structures HardwareBvh::buildLoose(const PackedGeometry& geometry) const {
     const Buffer cornerBuffer = inputBuffer(bytesOf(corners));
     const Buffer boxBuffer = inputBuffer(bytesOf(boxes));
     std::vector<StructureInput> inputs;
-    if (!corners.empty()) inputs.push_back(StructureInput::triangles(cornerBuffer.address(), sizeof(vec3), count, true));
+    if (!corners.empty())
+        inputs.push_back(StructureInput::triangles(cornerBuffer.address(), sizeof(vec3), count, true));
     if (!boxes.empty()) inputs.push_back(StructureInput::boxes(boxBuffer.address(), count));
     return {device_, inputs};
 }

@@ -112,7 +112,9 @@ void Kernels::setConstants(const shader::World& world, const shader::ShotRecord&
 }
 
 std::optional<KernelNeeds> Kernels::leanestCover(const KernelNeeds& needs) const {
-    const auto weight = [](const KernelNeeds& each) { return std::popcount(each.features) + std::popcount(each.wishes); };
+    const auto weight = [](const KernelNeeds& each) {
+        return std::popcount(each.features) + std::popcount(each.wishes);
+    };
     std::optional<KernelNeeds> leanest;
     for (const auto& [compiled, pipeline] : pipelines_) {
         if (compiled.covers(needs) && (!leanest || weight(compiled) < weight(*leanest))) leanest = compiled;

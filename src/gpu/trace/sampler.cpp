@@ -50,7 +50,8 @@ void Sampler::forgetSpeed() {
 }
 
 std::size_t Sampler::slotsPerJob(const Workload& workload) const {
-    const std::size_t bytes = std::min<std::size_t>({kernels_.mostStorageBytes(), device_.info().heapBytes / 16, 1 << 30});
+    const std::size_t bytes =
+        std::min<std::size_t>({kernels_.mostStorageBytes(), device_.info().heapBytes / 16, 1 << 30});
     // Grids are rounded up to whole rows of groups, which adds at most a sixteenth.
     const std::size_t fitting = bytes / workBytesPerSlot(workload) / 17 * 16;
     const auto timely = std::max<std::size_t>(std::size_t(slotsPerSecond_ * kSubmitSeconds), 4096);
@@ -91,7 +92,8 @@ void Sampler::trace(const Workload& workload, std::span<const PixelId> pixels, i
 RayTree Sampler::replay(const Workload& workload, ivec2 pixel, int sample) {
     const std::uint64_t badBefore = badSamples_;
     const double speedBefore = slotsPerSecond_;
-    run(workload, {.corner = uvec2(pixel), .size = uvec2(1), .samples = 1, .replayedSample = std::uint32_t(sample)}, {});
+    run(workload, {.corner = uvec2(pixel), .size = uvec2(1), .samples = 1, .replayedSample = std::uint32_t(sample)},
+        {});
     badSamples_ = badBefore;
     slotsPerSecond_ = speedBefore;
     std::vector<shader::RayLog> logs(std::min(status_.logCount, shader::kMostRayLogs));
@@ -120,7 +122,8 @@ void Sampler::run(const Workload& workload, shader::Job job, Grid grid) {
     while (true) {
         // Pixels whose samples were parked fall behind, and need more dispatches than there are samples.
         const std::uint32_t expected = done < job.samples ? job.samples - done : 1 + done / 8;
-        const auto timely = std::uint32_t(std::clamp<double>(kSubmitSeconds / dispatchSeconds, 1, kMostDispatchesPerSubmit));
+        const auto timely =
+            std::uint32_t(std::clamp<double>(kSubmitSeconds / dispatchSeconds, 1, kMostDispatchesPerSubmit));
         const std::uint32_t dispatches = std::min(expected, timely);
         dispatchSeconds = std::max(submit(workload, job, grid, dispatches) / dispatches, 1e-7);
         // A small job's time is mostly overhead, so it can only show that the device is faster than thought.
@@ -132,10 +135,12 @@ void Sampler::run(const Workload& workload, shader::Job job, Grid grid) {
         if (status_.unfinished == 0) return;
         stalls = status_.unfinished == 1 ? stalls + 1 : 0;
         if (stalls > 1) {
-            throw DeviceError(device_.info().name + " cuts a shader's loops short after 65,535 passes, and one ray of "
+            throw DeviceError(device_.info().name +
+                              " cuts a shader's loops short after 65,535 passes, and one ray of "
                               "this scene needs more; use --backend cpu, or a newer Mesa");
         }
-        if (done > 1 && dispatchSeconds < kSubmitSeconds / 2) job.rayLimit = std::min(2 * job.rayLimit, kLargestRayLimit);
+        if (done > 1 && dispatchSeconds < kSubmitSeconds / 2)
+            job.rayLimit = std::min(2 * job.rayLimit, kLargestRayLimit);
         if (dispatchSeconds > 2 * kSubmitSeconds) job.rayLimit = std::max(job.rayLimit / 2, kFirstRayLimit);
     }
 }
@@ -144,7 +149,8 @@ double Sampler::submit(const Workload& workload, shader::Job& job, Grid grid, st
     const Stopwatch clock;
     commands_.run([&](VkCommandBuffer commands) {
         // A replay's count of logs runs on from one submission to the next.
-        const VkDeviceSize kept = shader::flagged(job.flags, shader::kJobStarts) ? 0 : offsetof(shader::Status, unfinished);
+        const VkDeviceSize kept =
+            shader::flagged(job.flags, shader::kJobStarts) ? 0 : offsetof(shader::Status, unfinished);
         vkCmdFillBuffer(commands, statusOnDevice_.handle(), kept, sizeof(shader::Status) - kept, 0);
         for (std::uint32_t i = 1; i <= dispatches; ++i) {
             fullBarrier(commands);

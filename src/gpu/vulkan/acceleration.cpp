@@ -25,12 +25,13 @@ StructureInput inputOf(VkGeometryTypeKHR type, std::uint32_t count, bool opaque)
 
 VkAccelerationStructureBuildGeometryInfoKHR buildOf(const StructureInput& input) {
     const bool top = input.geometry.geometryType == VK_GEOMETRY_TYPE_INSTANCES_KHR;
-    return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
-            .type = top ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
-            .flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
-            .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
-            .geometryCount = 1,
-            .pGeometries = &input.geometry};
+    return {
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
+        .type = top ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR,
+        .flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR,
+        .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
+        .geometryCount = 1,
+        .pGeometries = &input.geometry};
 }
 
 }  // namespace
@@ -82,16 +83,18 @@ Structures::Structures(Device& device, std::span<const StructureInput> inputs) {
                          Memory::Device, "building acceleration structures");
 
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const VkAccelerationStructureCreateInfoKHR info{.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
-                                                        .buffer = storage_.handle(),
-                                                        .offset = starts[i],
-                                                        .size = starts[i + 1] - starts[i],
-                                                        .type = buildOf(inputs[i]).type};
+        const VkAccelerationStructureCreateInfoKHR info{
+            .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
+            .buffer = storage_.handle(),
+            .offset = starts[i],
+            .size = starts[i + 1] - starts[i],
+            .type = buildOf(inputs[i]).type};
         handles_.push_back(device.make(RW_EXTENSION(vkCreateAccelerationStructureKHR),
                                        RW_EXTENSION(vkDestroyAccelerationStructureKHR), info,
                                        "make an acceleration structure"));
         const VkAccelerationStructureDeviceAddressInfoKHR which{
-            .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, .accelerationStructure = handle(i)};
+            .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
+            .accelerationStructure = handle(i)};
         addresses_.push_back(RW_EXTENSION(vkGetAccelerationStructureDeviceAddressKHR)(device.handle(), &which));
     }
 

@@ -1,0 +1,77 @@
+#include "cli/bench/race.h"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "core/parallel.h"
+#include "core/stopwatch.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kTurns = 5;
+constexpr double kLeastRunSeconds = 0.05;
+constexpr int kMostRepeats = 1000;
+
+void castWithEmbree(const EmbreeScene& embree, const RaySet& set, std::vector<float>& distances) {
+    parallelRanges(set.rays.size(), 1024, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) {
+            if (set.anyHit) {
+                distances[i] = embree.blocked(set.rays[i]) ? 0 : shader::kFar;
+            } else {
+                distances[i] = embree.nearest(set.rays[i], false).distance;
+            }
+        }
+    });
+}
+
+// Two triangle tests round differently, by an amount that follows the coordinates.
+bool isSameHit(const Segment& ray, float first, float second) {
+    return std::abs(first - second) <= 1e-4f * (std::min(first, second) + shader::largest(glm::abs(ray.origin)));
+}
+
+}  // namespace
+
+std::vector<Speed> timeByTurns(std::span<const Runner> runners, std::size_t rayCount) {
+    std::vector<int> repeats;
+    for (const Runner& run : runners) {
+        run(1);
+        const Stopwatch clock;
+        run(1);
+        repeats.push_back(int(std::min<double>(std::ceil(kLeastRunSeconds / clock.seconds()), kMostRepeats)));
+    }
+    std::vector<Speed> speeds(runners.size());
+    for (int turn = 0; turn < kTurns; ++turn) {
+        for (std::size_t i = 0; i < runners.size(); ++i) {
+            const std::clock_t cpuBefore = std::clock();
+            const Stopwatch clock;
+            runners[i](repeats[i]);
+            const double millions = 1e-6 * double(rayCount) * repeats[i];
+            speeds[i].perSecond = std::max(speeds[i].perSecond, millions / clock.seconds());
+            const double cpuSeconds = double(std::max<std::clock_t>(std::clock() - cpuBefore, 1)) / CLOCKS_PER_SEC;
+            speeds[i].perCpuSecond = std::max(speeds[i].perCpuSecond, millions / cpuSeconds);
+        }
+    }
+    return speeds;
+}
+
+RaceResult race(RayCaster& caster, const EmbreeScene& embree, const RaySet& set) {
+    caster.setRays(set.rays, set.anyHit);
+    std::vector<float> expected(set.rays.size());
+    const std::array<Runner, 2> runners{[&](int times) { caster.cast(times); },
+                                        [&](int times) {
+                                            for (int i = 0; i < times; ++i) castWithEmbree(embree, set, expected);
+                                        }};
+    const std::vector<Speed> speeds = timeByTurns(runners, set.rays.size());
+    RaceResult result{speeds[0], speeds[1]};
+    const std::vector<float> found = caster.distances();
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const bool same = set.anyHit ? (found[i] < shader::kFar) == (expected[i] < shader::kFar)
+                                     : isSameHit(set.rays[i], found[i], expected[i]);
+        result.mismatches += same ? 0 : 1;
+    }
+    return result;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "cli/bench/ray_sets.h"
+#include "gpu/ray_caster.h"
+
+namespace raywalk {
+
+// In millions of rays, from the best run.
+struct Speed {
+    double perSecond = 0;
+    double perCpuSecond = 0;  // Other programs disturb this less. It says nothing about a GPU.
+};
+
+// Casts a set of rays the given number of times.
+using Runner = std::function<void(int times)>;
+
+// Warms each runner up, and then times them by turns.
+[[nodiscard]] std::vector<Speed> timeByTurns(std::span<const Runner> runners, std::size_t rayCount);
+
+struct RaceResult {
+    Speed vulkan;
+    Speed embree;
+    std::size_t mismatches = 0;
+};
+
+[[nodiscard]] RaceResult race(RayCaster& caster, const EmbreeScene& embree, const RaySet& set);
+
+}  // namespace raywalk

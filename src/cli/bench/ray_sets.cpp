@@ -1,0 +1,51 @@
+#include "cli/bench/ray_sets.h"
+
+namespace raywalk {
+namespace {
+
+// As placeInJob() in shaders/trace/invocation.glsl.
+std::vector<ivec2> pixelsByTile(Size size) {
+    std::vector<ivec2> pixels;
+    for (int top = 0; top < size.height; top += 8) {
+        for (int left = 0; left < size.width; left += 8) {
+            for (int lane = 0; lane < 64; ++lane) {
+                const ivec2 pixel(left + ((lane & 3) | (lane >> 1 & 4)), top + ((lane >> 2 & 1) | lane >> 4 << 1));
+                if (pixel.x < size.width && pixel.y < size.height) pixels.push_back(pixel);
+            }
+        }
+    }
+    return pixels;
+}
+
+}  // namespace
+
+std::vector<RaySet> raySetsOf(const Scene& scene, const PackedScene& packed, const EmbreeScene& embree) {
+    shader::Kernel kernel(packed);
+    RaySet primary{"primary"};
+    RaySet shadow{"shadow", true};
+    RaySet diffuse{"diffuse"};
+    for (const ivec2 pixel : pixelsByTile(scene.settings.size)) {
+        const CameraRay eye = cameraRay(scene.camera, scene.settings.size, vec2(pixel) + 0.5f);
+        primary.rays.push_back({eye.origin, 0, eye.direction, shader::kFar});
+        const shader::Hit hit = embree.nearest(primary.rays.back(), false);
+        if (hit.primitive == shader::kNone) continue;
+
+        const shader::Surface surface = kernel.describeHit(eye.origin, eye.direction, hit);
+        const shader::Dice dice = shader::diceFor(scene.settings.seed, uvec2(pixel), 0);
+        const vec3 normal = glm::faceforward(surface.trueNormal, eye.direction, surface.trueNormal);
+        const vec3 scattered =
+            shader::basisAround(normal) * shader::cosineDirection(shader::roll(dice, 0, shader::kForDirection));
+        diffuse.rays.push_back({shader::leave(surface, scattered), 0, scattered, shader::kFar});
+        if (packed.world.lightCount == 0) continue;
+        const shader::Shadow towards =
+            kernel.shadowTowards(surface, kernel.sampleLight(0, surface.position, dice, 0), vec3(1));
+        shadow.rays.push_back({towards.origin, 0, towards.direction, towards.distance});
+    }
+    std::vector<RaySet> sets;
+    for (RaySet* set : {&primary, &shadow, &diffuse}) {
+        if (!set->rays.empty()) sets.push_back(std::move(*set));
+    }
+    return sets;
+}
+
+}  // namespace raywalk

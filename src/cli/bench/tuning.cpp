@@ -1,0 +1,49 @@
+#include "cli/bench/tuning.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/bench/race.h"
+#include "cli/console.h"
+#include "pack/packer.h"
+
+namespace raywalk {
+
+KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const NamedScene> scenes) {
+    options.traversal = Traversal::Compute;
+    const std::vector<KernelVariant> variants = allKernelVariants();
+    std::vector<double> logSpeeds(variants.size());
+    int setCount = 0;
+    {
+        ProgressBar progress("tuning");
+        std::size_t done = 0;
+        for (const NamedScene& named : scenes) {
+            Packer packer;
+            packer.update(named.scene);
+            EmbreeScene embree(packer.packed());
+            embree.update();
+            const std::vector<RaySet> sets = raySetsOf(named.scene, packer.packed(), embree);
+            setCount += int(sets.size());
+            for (std::size_t i = 0; i < variants.size(); ++i) {
+                options.variant = variants[i];
+                RayCaster caster(device, packer.packed(), options);
+                const Runner runner = [&](int times) { caster.cast(times); };
+                for (const RaySet& set : sets) {
+                    caster.setRays(set.rays, set.anyHit);
+                    const Speed speed = timeByTurns({&runner, 1}, set.rays.size())[0];
+                    logSpeeds[i] += std::log(device.isSoftware() ? speed.perCpuSecond : speed.perSecond);
+                }
+                progress.show(double(++done) / double(scenes.size() * variants.size()));
+            }
+        }
+    }
+    const auto best = std::ranges::max_element(logSpeeds);
+    for (std::size_t i = 0; i < variants.size(); ++i) {
+        printNote(
+            fmt::format("{:<32} {:3.0f} %", variants[i].name(), 100 * std::exp((logSpeeds[i] - *best) / setCount)));
+    }
+    return variants[best - logSpeeds.begin()];
+}
+
+}  // namespace raywalk

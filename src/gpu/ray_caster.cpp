@@ -1,0 +1,54 @@
+#include "gpu/ray_caster.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace raywalk {
+
+RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions& options)
+    : device_(device), scene_(device, options), kernels_(device, scene_, options), commands_(device, "casting rays") {
+    scene_.update(packed);
+    kernels_.bindScene();
+    kernels_.setConstants(packed.world, {});
+    needs_.features = packed.features;
+    if (const DeviceBvh* bvh = scene_.computeBvh()) needs_.stacks = bvh->stacks();
+}
+
+void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
+    const std::size_t most = device_.limits().maxTexelBufferElements / 2;
+    if (rays.size() > most) {
+        throw DeviceError(fmt::format("{} can list {} rays, not {}", device_.info().name, most, rays.size()));
+    }
+    count_ = rays.size();
+    rayTexels_ = {};
+    rays_ = Buffer(device_, rays.size_bytes(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, Memory::Device, "the rays");
+    rays_.upload(std::as_bytes(rays));
+    rayTexels_ = rays_.texelView(VK_FORMAT_R32G32B32A32_UINT);
+    distances_ =
+        Buffer(device_, count_ * sizeof(float), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the hits");
+    kernels_.bindInput(rayTexels_.get());
+    kernels_.bindBuffer(shader::kBindWork, distances_.handle());
+    needs_.program = anyHit ? Program::AnyHits : Program::NearestHits;
+    kernels_.compile(needs_);
+}
+
+void RayCaster::cast(int times) {
+    commands_.run([&](VkCommandBuffer commands) {
+        for (int i = 0; i < times; ++i) {
+            fullBarrier(commands);
+            kernels_.dispatch(commands, needs_, {.size = uvec2(count_, 1)}, kernels_.gridForList(count_));
+        }
+    });
+}
+
+std::vector<float> RayCaster::distances() const {
+    std::vector<float> found(count_);
+    distances_.download(std::as_writable_bytes(std::span(found)));
+    if (std::ranges::any_of(found, [](float distance) { return distance < 0; })) {
+        throw DeviceError(device_.info().name + " cut a shader's loops short; try a newer Mesa");
+    }
+    return found;
+}
+
+}  // namespace raywalk

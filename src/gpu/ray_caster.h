@@ -1,0 +1,35 @@
+#pragma once
+
+#include "gpu/trace/kernels.h"
+#include "pack/segment.h"
+
+namespace raywalk {
+
+// Finds where given rays hit, with the traversal that rendering uses and no shading.
+class RayCaster {
+public:
+    RayCaster(Device& device, const PackedScene& packed, const GpuOptions& options = {});
+
+    // Compiles the shader too. With `anyHit`, a search may end at a hit that is not the nearest.
+    void setRays(std::span<const Segment> rays, bool anyHit);
+    // Casts all the rays that many times, in one submission.
+    void cast(int times = 1);
+    // For each ray of the last cast(); shader::kFar for a miss.
+    [[nodiscard]] std::vector<float> distances() const;
+
+    [[nodiscard]] bool usesHardware() const { return scene_.hardwareBvh() != nullptr; }
+    [[nodiscard]] const KernelVariant& variant() const { return kernels_.variant(); }
+
+private:
+    Device& device_;
+    DeviceScene scene_;
+    Kernels kernels_;
+    Commands commands_;
+    KernelNeeds needs_;
+    Buffer rays_;
+    Owned<VkBufferView> rayTexels_;
+    Buffer distances_;
+    std::size_t count_ = 0;
+};
+
+}  // namespace raywalk

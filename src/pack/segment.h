@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/math.h"
+
+namespace raywalk {
+
+// A stretch of a ray.
+struct Segment {
+    vec3 origin;
+    float near;  // Exclusive.
+    vec3 direction;
+    float far;
+};
+
+static_assert(sizeof(Segment) == 32, "shaders/bench.comp reads it as two rows");
+
+}  // namespace raywalk
