@@ -37,4 +37,15 @@ std::filesystem::path settingsFolder() {
     return xdgFolder("XDG_CONFIG_HOME", ".config");
 }
 
+std::filesystem::path interfaceFontFile() {
+    for (const char* file :
+         {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+          "/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
+          "/usr/share/fonts/noto/NotoSans-Regular.ttf"}) {
+        std::error_code unknown;
+        if (std::filesystem::is_regular_file(file, unknown)) return file;
+    }
+    return {};
+}
+
 }  // namespace raywalk

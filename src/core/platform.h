@@ -16,4 +16,7 @@ void setEnvironmentVariable(const char* name, const std::string& value);
 [[nodiscard]] std::filesystem::path cacheFolder();
 [[nodiscard]] std::filesystem::path settingsFolder();
 
+// A TrueType sans-serif font of the system's. Empty if none is in its usual place.
+[[nodiscard]] std::filesystem::path interfaceFontFile();
+
 }  // namespace raywalk

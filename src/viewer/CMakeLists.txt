@@ -1,1 +1,2 @@
-raywalk_layer(PUBLIC raywalk_navigation raywalk_gpu raywalk_formats)
+raywalk_layer(PUBLIC raywalk_navigation raywalk_gpu raywalk_formats PRIVATE imgui::imgui glfw)
+target_compile_definitions(raywalk_viewer PRIVATE GLFW_INCLUDE_VULKAN)

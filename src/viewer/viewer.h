@@ -9,6 +9,8 @@
 
 namespace raywalk {
 
+class Studio;
+
 // Auto takes Vulkan on a GPU, and the CPU reference where Vulkan is only software.
 enum class ViewerBackend { Auto, Vulkan, Cpu };
 
@@ -23,7 +25,12 @@ struct ViewerOptions {
     ViewerBackend backend = ViewerBackend::Auto;
     std::string device;  // Also shows the window when the CPU traces.
     GpuOptions gpu;
-    float targetFps = 30;
+    float targetFps = 0;  // 0 is 60 on a GPU, and 30 without one.
+
+    // For tests. The first makes a software device show pictures in the way that a GPU does.
+    // The second is called on the window's thread after each frame, and five times a second when idle.
+    bool presentLikeGpu = false;
+    std::function<void(Studio&)> observer;
 };
 
 // Whether a window could be opened.

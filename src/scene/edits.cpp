@@ -1,0 +1,139 @@
+#include "scene/edits.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_set>
+
+#include <fmt/core.h>
+#include <glm/ext/matrix_transform.hpp>
+
+namespace raywalk {
+namespace {
+
+vec3 shapePivot(const Shape& shape) {
+    if (const auto* plane = std::get_if<Plane>(&shape)) return plane->point;
+    const Aabb bounds = shapeBounds(shape);
+    return bounds.empty() ? vec3(0) : bounds.center();
+}
+
+// The inverse of Transform's rotation. Where y is a quarter turn, x and z do the same thing, and x does all of it.
+vec3 eulerDegrees(const mat3& rotation) {
+    const float cosY = std::hypot(rotation[0].x, rotation[0].y);
+    const float y = std::atan2(-rotation[0].z, cosY);
+    if (cosY < 1e-4f) return glm::degrees(vec3(std::atan2(-rotation[2].y, rotation[1].y), y, 0));
+    return glm::degrees(vec3(std::atan2(rotation[1].z, rotation[2].z), y, std::atan2(rotation[0].y, rotation[0].x)));
+}
+
+Transform keepingPivot(const Object& object, Transform changed) {
+    changed.translation += objectPivot(object) - transformPoint(changed.matrix(), shapePivot(object.shape));
+    return changed;
+}
+
+// "Ball", then "Ball 2" and "Ball 3", also from "Ball 2".
+template <typename Item>
+std::string freeName(const std::vector<Item>& items, std::string_view wanted) {
+    std::unordered_set<std::string_view> taken;
+    for (const Item& item : items) taken.insert(item.name);
+    const std::size_t space = wanted.find_last_not_of("0123456789");
+    const std::string_view stem = space != wanted.npos && wanted[space] == ' ' ? wanted.substr(0, space) : wanted;
+    std::string name(wanted);
+    for (int number = 2; taken.contains(name); ++number) name = fmt::format("{} {}", stem, number);
+    return name;
+}
+
+template <typename Item>
+Item& addCopy(std::vector<Item>& items, std::size_t index) {
+    Item copy = items[index];
+    if (!copy.name.empty()) copy.name = freeName(items, copy.name);
+    return items.emplace_back(std::move(copy));
+}
+
+}  // namespace
+
+std::string objectLabel(const Scene& scene, std::size_t index) {
+    const Object& object = scene.objects[index];
+    if (!object.name.empty()) return object.name;
+    const auto* use = std::get_if<ModelUse>(&object.shape);
+    const bool hasFile = use && !use->model->file.empty();
+    return fmt::format("{} {}", hasFile ? use->model->file.stem().string() : kShapeNames[object.shape.index()], index);
+}
+
+std::string lightLabel(const Scene& scene, std::size_t index) {
+    const Light& light = scene.lights[index];
+    return light.name.empty() ? fmt::format("{} light {}", kLightNames[int(light.kind)], index) : light.name;
+}
+
+std::string materialLabel(const Scene& scene, std::size_t index) {
+    const std::string& name = scene.materials[index].name;
+    return name.empty() ? fmt::format("Material {}", index) : name;
+}
+
+vec3 objectPivot(const Object& object) {
+    return transformPoint(object.transform.matrix(), shapePivot(object.shape));
+}
+
+mat3 objectAxes(const Object& object) {
+    return {Transform{.rotationDegrees = object.transform.rotationDegrees}.matrix()};
+}
+
+Transform turnedAboutPivot(const Object& object, vec3 unitAxis, float radians) {
+    if (radians == 0) return object.transform;
+    Transform turned = object.transform;
+    turned.rotationDegrees = eulerDegrees(mat3(glm::rotate(mat4(1), radians, unitAxis)) * objectAxes(object));
+    return keepingPivot(object, turned);
+}
+
+Transform scaledAboutPivot(const Object& object, vec3 factors) {
+    Transform scaled = object.transform;
+    scaled.scale *= factors;
+    return keepingPivot(object, scaled);
+}
+
+vec3 lightMarker(const Light& light, const Aabb& sceneBounds) {
+    if (light.kind != LightKind::Directional || light.direction == vec3(0)) return light.position;
+    if (sceneBounds.empty()) return -glm::normalize(light.direction);
+    return sceneBounds.center() - 0.3f * glm::length(sceneBounds.extent()) * glm::normalize(light.direction);
+}
+
+void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds) {
+    if (light.kind != LightKind::Directional) {
+        light.position = marker;
+    } else if (const vec3 way = (sceneBounds.empty() ? vec3(0) : sceneBounds.center()) - marker; glm::length(way) > 0) {
+        light.direction = glm::normalize(way);
+    }
+}
+
+void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size) {
+    scene.materials.push_back({.name = freeName(scene.materials, name), .kind = MaterialKind::Pbr});
+    scene.objects.push_back({.name = freeName(scene.objects, name),
+                             .shape = std::move(shape),
+                             .transform = {.translation = position, .scale = vec3(size)},
+                             .material = std::uint32_t(scene.materials.size() - 1)});
+}
+
+void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target) {
+    const float distance = glm::distance(position, target);
+    Light light{.name = freeName(scene.lights, std::string(kLightNames[int(kind)]) + " light"), .kind = kind};
+    light.position = position;
+    light.intensity = 0.5f * kPi;
+    if (distance > 0) {
+        light.direction = (target - position) / distance;
+        light.radius = distance / 10;
+        if (kind != LightKind::Directional) light.intensity *= distance * distance;
+    }
+    scene.lights.push_back(std::move(light));
+}
+
+void duplicateObject(Scene& scene, std::size_t index, vec3 offset) {
+    addCopy(scene.objects, index).transform.translation += offset;
+}
+
+void duplicateLight(Scene& scene, std::size_t index, vec3 offset) {
+    addCopy(scene.lights, index).position += offset;
+}
+
+void duplicateMaterial(Scene& scene, std::size_t index) {
+    addCopy(scene.materials, index);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "scene/scene.h"
+
+namespace raywalk {
+
+// In the order of Shape's alternatives.
+inline constexpr std::array<const char*, std::variant_size_v<Shape>> kShapeNames{
+    "Sphere", "Ellipsoid", "Plane", "Quad", "Disc", "Cone", "Box", "Walls", "Model"};
+inline constexpr std::array kLightNames{"Point", "Spot", "Directional", "Ball"};
+
+// Edits keep each factor of a scale between this and its inverse, so that transforms stay invertible.
+inline constexpr float kLargestScale = 1e9f;
+
+// The item's own name, or its kind and number.
+[[nodiscard]] std::string objectLabel(const Scene& scene, std::size_t index);
+[[nodiscard]] std::string lightLabel(const Scene& scene, std::size_t index);
+[[nodiscard]] std::string materialLabel(const Scene& scene, std::size_t index);
+
+// What an object turns and grows about, in the world: the middle of its shape.
+[[nodiscard]] vec3 objectPivot(const Object& object);
+
+// The object's own x, y and z, in the world.
+[[nodiscard]] mat3 objectAxes(const Object& object);
+
+// These keep the pivot in place. The axis is in the world; the factors are along the object's own axes.
+[[nodiscard]] Transform turnedAboutPivot(const Object& object, vec3 unitAxis, float radians);
+[[nodiscard]] Transform scaledAboutPivot(const Object& object, vec3 factors);
+
+// Where a light is shown and dragged. A directional one has no place, so its marker lies off the middle of the
+// scene, on the side that it shines from, and moving the marker turns it.
+[[nodiscard]] vec3 lightMarker(const Light& light, const Aabb& sceneBounds);
+void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds);
+
+// Each of these adds to the end of its list, under a name that is not taken.
+
+// With a material of its own. `size` scales the shape.
+void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size);
+// Bright enough to light a surface at `target`.
+void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target);
+void duplicateObject(Scene& scene, std::size_t index, vec3 offset);
+void duplicateLight(Scene& scene, std::size_t index, vec3 offset);
+void duplicateMaterial(Scene& scene, std::size_t index);
+
+}  // namespace raywalk

@@ -1,0 +1,162 @@
+#include "viewer/display/presenter.h"
+
+#include <algorithm>
+
+#include "core/stopwatch.h"
+#include "viewer/display/stretch.h"
+
+namespace raywalk {
+namespace {
+
+constexpr VkImageSubresourceLayers kColorLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+constexpr Rgba8 kEmptyWindow{17, 19, 24, 255};
+
+VkBufferImageCopy wholePicture(Size size) {
+    return {.imageSubresource = kColorLayer, .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
+}
+
+// Pictures change size in motion, so the image only ever grows.
+void reserveImage(Device& device, StorageImage& image, Size size) {
+    const Size had = image.size();
+    if (size.width <= had.width && size.height <= had.height) return;
+    device.waitIdle();
+    image = StorageImage(device, {std::max(size.width, had.width), std::max(size.height, had.height)},
+                         VK_FORMAT_R8G8B8A8_UNORM, "the window's picture", VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
+}  // namespace
+
+Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
+    Image8 levels(picture.size);
+    const auto bytes = std::as_writable_bytes(std::span(levels.pixels));
+    if (reusedStaging.size() < bytes.size())
+        reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");
+    const VkBufferImageCopy copy = wholePicture(picture.size);
+    Commands(device).run([&](VkCommandBuffer commands) {
+        vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, reusedStaging.handle(), 1,
+                               &copy);
+    });
+    reusedStaging.download(bytes);
+    return levels;
+}
+
+Presenter::Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost)
+    : window_(window),
+      device_(device),
+      stretchOnHost_(stretchOnHost),
+      copies_(device, "picture copies"),
+      frames_{Frame(device), Frame(device)},
+      swapchain_(device, window.makeSurface(device.instance())) {
+    followContentScale();
+    setPicture(Image8({1, 1}, kEmptyWindow));
+}
+
+void Presenter::followContentScale() {
+    if (overlay_ && overlay_->contentScale() == window_.contentScale()) return;
+    overlay_.reset();
+    overlay_ = std::make_unique<Overlay>(window_, device_, swapchain_.renderPass());
+}
+
+void Presenter::reserveStaging(Size size, Memory memory) {
+    if (staging_.size() < size.area() * 4)
+        staging_ = Buffer(device_, size.area() * 4, 0, memory, "the window's picture");
+}
+
+void Presenter::setPicture(Image8 levels) {
+    if (stretchOnHost_) {
+        levels_ = std::move(levels);
+        stretchedTo_.reset();
+        return;
+    }
+    reserveStaging(levels.size, Memory::Upload);
+    reserveImage(device_, uploaded_, levels.size);
+    staging_.upload(std::as_bytes(std::span(levels.pixels)));
+    copies_.run([&](VkCommandBuffer commands) {
+        uploaded_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+        uploaded_.copyFrom(commands, staging_.handle(), {0, 0, levels.size.width, levels.size.height});
+    });
+    setPicture(DisplayImage{uploaded_.handle(), levels.size});
+}
+
+void Presenter::setPicture(const DisplayImage& source) {
+    const auto [width, height] = pictureSize_ = source.size;
+    reserveImage(device_, image_, {width + 1, height + 1});
+    const auto piece = [](Rect from, int x, int y) {
+        return VkImageCopy{kColorLayer,
+                           {from.x, from.y, 0},
+                           kColorLayer,
+                           {x, y, 0},
+                           {std::uint32_t(from.width), std::uint32_t(from.height), 1}};
+    };
+    const std::array pieces{piece({0, 0, width, height}, 0, 0), piece({width - 1, 0, 1, height}, width, 0),
+                            piece({0, height - 1, width, 1}, 0, height),
+                            piece({width - 1, height - 1, 1, 1}, width, height)};
+    copies_.run([&](VkCommandBuffer commands) {
+        image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        vkCmdCopyImage(commands, source.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image_.handle(),
+                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, pieces.size(), pieces.data());
+        image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    });
+}
+
+Image8 Presenter::picture() {
+    Buffer staging;
+    return stretchOnHost_ ? levels_ : downloadPicture(device_, {image_.handle(), pictureSize_}, staging);
+}
+
+void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
+    const Size size = swapchain_.size();
+    if (stretchedTo_ != size) {
+        for (Frame& frame : frames_) frame.commands.wait();
+        reserveStaging(size, Memory::Readback);
+        stretchPicture(levels_, size, swapchain_.blueFirst(), staging_.mapped());
+        stretchedTo_ = size;
+    }
+    const VkBufferImageCopy copy = wholePicture(size);
+    vkCmdCopyBufferToImage(commands, staging_.handle(), target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+}
+
+void Presenter::blit(VkCommandBuffer commands, VkImage target) {
+    const Size size = swapchain_.size();
+    const VkImageBlit region{kColorLayer,
+                             {{}, {pictureSize_.width, pictureSize_.height, 1}},
+                             kColorLayer,
+                             {{}, {size.width, size.height, 1}}};
+    vkCmdBlitImage(commands, image_.handle(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target,
+                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region,
+                   size == pictureSize_ ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
+}
+
+bool Presenter::present(Size windowPixels) {
+    const Stopwatch waiting;
+    Frame& frame = frames_[frameNumber_++ % frames_.size()];
+    frame.commands.wait();
+    const Swapchain::Target* target = swapchain_.acquire(windowPixels, frame.ready.get());
+    waitedSeconds_ = waiting.seconds();
+    if (!target) return false;
+
+    VkCommandBuffer commands = frame.commands.begin();
+    changeLayout(commands, target->image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    if (stretchOnHost_) {
+        copyStretched(commands, target->image);
+    } else {
+        blit(commands, target->image);
+    }
+    const Size size = swapchain_.size();
+    const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     .renderPass = swapchain_.renderPass(),
+                                     .framebuffer = target->framebuffer.get(),
+                                     .renderArea = {{}, {std::uint32_t(size.width), std::uint32_t(size.height)}}};
+    vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
+    overlay_->record(commands);
+    vkCmdEndRenderPass(commands);
+    frame.commands.submit(frame.ready.get(), target->drawn.get());
+
+    // Some GPU drivers wait for the display here. A software one draws and copies here, which is work.
+    const Stopwatch showing;
+    const bool shown = swapchain_.present(*target);
+    if (!device_.isSoftware()) waitedSeconds_ += showing.seconds();
+    return shown;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "gpu/gpu_renderer.h"
+#include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/commands.h"
+#include "gpu/vulkan/storage_image.h"
+#include "viewer/display/overlay.h"
+#include "viewer/display/swapchain.h"
+
+namespace raywalk {
+
+// Returns when the image has been copied to the host.
+[[nodiscard]] Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging);
+
+// Keeps a copy of the latest picture, and shows it stretched over the window, under the overlay.
+class Presenter {
+public:
+    // `stretchOnHost` suits software devices. Without it the device blits.
+    Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost);
+
+    void setPicture(Image8 levels);
+    // The image must belong to this presenter's device, which must not stretch on the host.
+    void setPicture(const DisplayImage& source);
+    [[nodiscard]] Image8 picture();
+
+    [[nodiscard]] Overlay& overlay() { return *overlay_; }
+    // Makes the overlay again if the window has moved to a screen of another density.
+    void followContentScale();
+
+    // False if the window was changing, and it has to be drawn again.
+    bool present(Size windowPixels);
+    // Of the last present(): the time in which nothing was done but wait for the display.
+    [[nodiscard]] double waitedSeconds() const { return waitedSeconds_; }
+
+private:
+    struct Frame {
+        explicit Frame(Device& device) : ready(makeSemaphore(device)), commands(device, "a frame") {}
+
+        Owned<VkSemaphore> ready;
+        Commands commands;
+    };
+
+    void reserveStaging(Size size, Memory memory);
+    void copyStretched(VkCommandBuffer commands, VkImage target);
+    void blit(VkCommandBuffer commands, VkImage target);
+
+    const DesktopWindow& window_;
+    Device& device_;
+    const bool stretchOnHost_;
+    Image8 levels_;
+    Buffer staging_;
+    std::optional<Size> stretchedTo_;
+    StorageImage uploaded_;
+    StorageImage image_;  // Its picture has a border on the right and below, for the filter to reach into.
+    Size pictureSize_;
+    Commands copies_;
+    std::array<Frame, 2> frames_;
+    std::size_t frameNumber_ = 0;
+    Swapchain swapchain_;
+    std::unique_ptr<Overlay> overlay_;
+    double waitedSeconds_ = 0;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,147 @@
+#include "viewer/display/swapchain.h"
+
+#include <algorithm>
+
+#include "gpu/vulkan/storage_image.h"
+
+namespace raywalk {
+namespace {
+
+// Pictures arrive with their transfer curve applied, so an sRGB format would apply it twice.
+VkSurfaceFormatKHR plainSurfaceFormat(const Device& device, VkSurfaceKHR surface) {
+    for (const auto& offer : vulkanList<VkSurfaceFormatKHR>(
+             "list the window's formats", vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical(), surface)) {
+        const bool plain = offer.format == VK_FORMAT_B8G8R8A8_UNORM || offer.format == VK_FORMAT_R8G8B8A8_UNORM;
+        if (plain && offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return offer;
+    }
+    throw DeviceError(device.info().name + " offers this window no 8-bit UNORM format");
+}
+
+Owned<VkRenderPass> makeOverlayPass(const Device& device, VkFormat format) {
+    const VkAttachmentDescription attachment{.format = format,
+                                             .samples = VK_SAMPLE_COUNT_1_BIT,
+                                             .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                             .initialLayout = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                                             .finalLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
+    const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &color};
+    const VkSubpassDependency afterTransfer{
+        .srcSubpass = VK_SUBPASS_EXTERNAL,
+        .srcStageMask = VK_PIPELINE_STAGE_TRANSFER_BIT,
+        .dstStageMask = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
+    const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                      .attachmentCount = 1,
+                                      .pAttachments = &attachment,
+                                      .subpassCount = 1,
+                                      .pSubpasses = &subpass,
+                                      .dependencyCount = 1,
+                                      .pDependencies = &afterTransfer};
+    return device.make(vkCreateRenderPass, vkDestroyRenderPass, info, "make a render pass");
+}
+
+}  // namespace
+
+Owned<VkSemaphore> makeSemaphore(const Device& device) {
+    const VkSemaphoreCreateInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    return device.make(vkCreateSemaphore, vkDestroySemaphore, info, "make a semaphore");
+}
+
+Swapchain::Swapchain(Device& device, VkSurfaceKHR surface) : device_(device), surface_{device.instance(), surface} {
+    VkBool32 supported = VK_FALSE;
+    checkVulkan(vkGetPhysicalDeviceSurfaceSupportKHR(device.physical(), device.info().queueFamily, surface, &supported),
+                "ask about the window");
+    if (!supported) throw DeviceError(device.info().name + " cannot draw in this window");
+    format_ = plainSurfaceFormat(device, surface);
+    renderPass_ = makeOverlayPass(device, format_.format);
+}
+
+Swapchain::~Swapchain() {
+    device_.waitIdle();
+}
+
+void Swapchain::rebuild(Size windowPixels) {
+    VkSurfaceCapabilitiesKHR offered;
+    checkVulkan(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device_.physical(), surface_.handle, &offered),
+                "ask about the window");
+    const VkExtent2D extent{
+        std::clamp(std::uint32_t(windowPixels.width), offered.minImageExtent.width, offered.maxImageExtent.width),
+        std::clamp(std::uint32_t(windowPixels.height), offered.minImageExtent.height, offered.maxImageExtent.height)};
+    builtFor_.reset();
+    if (extent.width == 0 || extent.height == 0) return;
+    if (!(offered.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT)) {
+        throw DeviceError(device_.info().name + " cannot copy pictures into this window");
+    }
+    const VkCompositeAlphaFlagsKHR blends = offered.supportedCompositeAlpha;
+    const VkSwapchainCreateInfoKHR info{
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface_.handle,
+        .minImageCount = std::max(offered.minImageCount, 2u),
+        .imageFormat = format_.format,
+        .imageColorSpace = format_.colorSpace,
+        .imageExtent = extent,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = offered.currentTransform,
+        .compositeAlpha = VkCompositeAlphaFlagBitsKHR(blends & -blends),  // The lowest bit is "opaque".
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+        .clipped = VK_TRUE,
+        .oldSwapchain = swapchain_.get()};
+    device_.waitIdle();
+    targets_.clear();
+    swapchain_ = device_.make(vkCreateSwapchainKHR, vkDestroySwapchainKHR, info, "make a swapchain");
+    size_ = {int(extent.width), int(extent.height)};
+    for (VkImage image :
+         vulkanList<VkImage>("list the window's images", vkGetSwapchainImagesKHR, device_.handle(), swapchain_.get())) {
+        addTarget(image);
+    }
+    builtFor_ = windowPixels;
+}
+
+void Swapchain::addTarget(VkImage image) {
+    Target target{
+        .image = image, .view = makeImageView(device_, image, format_.format), .drawn = makeSemaphore(device_)};
+    const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                       .renderPass = renderPass(),
+                                       .attachmentCount = 1,
+                                       .pAttachments = target.view.pointer(),
+                                       .width = std::uint32_t(size_.width),
+                                       .height = std::uint32_t(size_.height),
+                                       .layers = 1};
+    target.framebuffer = device_.make(vkCreateFramebuffer, vkDestroyFramebuffer, info, "make a framebuffer");
+    targets_.push_back(std::move(target));
+}
+
+const Swapchain::Target* Swapchain::acquire(Size windowPixels, VkSemaphore ready) {
+    if (builtFor_ != windowPixels) rebuild(windowPixels);
+    if (!builtFor_) return nullptr;
+    std::uint32_t index = 0;
+    const VkResult result =
+        vkAcquireNextImageKHR(device_.handle(), swapchain_.get(), UINT64_MAX, ready, VK_NULL_HANDLE, &index);
+    if (result != VK_SUCCESS) builtFor_.reset();
+    if (result == VK_ERROR_OUT_OF_DATE_KHR) return nullptr;
+    checkVulkan(result, "get an image of the window");
+    return &targets_[index];
+}
+
+bool Swapchain::present(const Target& target) {
+    const auto index = std::uint32_t(&target - targets_.data());
+    const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                .waitSemaphoreCount = 1,
+                                .pWaitSemaphores = target.drawn.pointer(),
+                                .swapchainCount = 1,
+                                .pSwapchains = swapchain_.pointer(),
+                                .pImageIndices = &index};
+    const auto lock = device_.lockQueue();
+    const VkResult result = vkQueuePresentKHR(device_.queue(), &info);
+    if (result != VK_SUCCESS) builtFor_.reset();
+    if (result == VK_ERROR_OUT_OF_DATE_KHR) return false;
+    checkVulkan(result, "show a picture");
+    return true;
+}
+
+}  // namespace raywalk

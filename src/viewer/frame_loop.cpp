@@ -1,0 +1,158 @@
+#include "viewer/frame_loop.h"
+
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "image/image_file.h"
+#include "viewer/tools/camera_control.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kSettlingFrames = 3;
+constexpr int kMostFailuresInARow = 3;
+constexpr double kBusyFrameSeconds = 1.0 / 20;  // While only a worker has anything to do.
+constexpr double kGamepadSeconds = 1.0 / 30;    // Sticks send no events.
+constexpr float kWakingStepSeconds = 1.0f / 60;
+
+std::string windowTitle(const Document& document) {
+    if (!document.isOpen()) return "raywalk";
+    return fmt::format("raywalk - {}{}", document.file().filename().string(), document.hasUnsavedEdits() ? " *" : "");
+}
+
+}  // namespace
+
+FrameLoop::FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, const ViewerOptions& options)
+    : window_(window), studio_(studio), files_(files), options_(options) {
+    window.setTitle(windowTitle(studio.document));
+    const DeviceInfo device = chooseDevice(listDevices(), options.device);
+    const bool software = device.kind == DeviceKind::Software;
+    // Shaders from a folder, or a chosen device, are a wish to see Vulkan at work.
+    const bool cpuSuits = software && options.device.empty() && options.gpu.shaderFolder.empty();
+    studio.view.onCpu = options.backend == ViewerBackend::Cpu || (options.backend == ViewerBackend::Auto && cpuSuits);
+    studio.view.targetFps = options.targetFps > 0 ? options.targetFps : software || studio.view.onCpu ? 30.0f : 60.0f;
+    studio.status.device = device.name;
+    if (options.backend == ViewerBackend::Auto) {
+        fmt::print(stderr, "raywalk: tracing on {}\n",
+                   studio.view.onCpu ? "the CPU, since there is no GPU" : device.name);
+    }
+}
+
+void FrameLoop::startGraphics() {
+    graphics_ = std::make_unique<Graphics>(window_, studio_, options_);
+    framesOwed_ = kSettlingFrames;
+    windowStale_ = true;
+}
+
+void FrameLoop::recover(const DeviceError& error) {
+    graphics_.reset();
+    fmt::print(stderr, "raywalk: {}; starting the device again\n", error.what());
+    studio_.notices.say(std::string(error.what()) + ". The device was started again, and nothing was lost.");
+    ++studio_.status.deviceRebuilds;
+    studio_.status.idle = false;
+    // A driver takes a moment to come back from a reset.
+    std::this_thread::sleep_for(std::chrono::milliseconds(500) * (failuresInARow_ - 1));
+}
+
+SessionReport FrameLoop::run() {
+    while (!studio_.requests.close) {
+        try {
+            if (!graphics_) startGraphics();
+            const double sleep = sleepSeconds();
+            const Input input = window_.takeInput(sleep);
+            if (sleep > 0 && !graphics_->picture.stalled()) sinceFrameBegan_ = {};
+            frame(input);
+        } catch (const DeviceError& error) {
+            const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
+            if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
+            recover(error);
+        }
+        if (options_.observer) options_.observer(studio_);
+    }
+    window_.hide();
+    report_.statistics = studio_.status.statistics;
+    report_.camera = studio_.scene().camera;
+    report_.samples = studio_.status.samples;
+    return report_;
+}
+
+double FrameLoop::sleepSeconds() const {
+    const LivePicture& picture = graphics_->picture;
+    if (studio_.status.windowSize.area() == 0) return FileWatcher::kPollSeconds;
+    if (picture.stalled() || !studio_.document.isOpen()) return kBusyFrameSeconds;
+    if (picture.working() || framesOwed_ > 0) return 0;
+    if (!studio_.status.loading.empty() || interface_.animating()) return kBusyFrameSeconds;
+    return hasGamepad_ ? kGamepadSeconds : FileWatcher::kPollSeconds;
+}
+
+void FrameLoop::frame(const Input& input) {
+    const Stopwatch interfaceClock;
+    const bool wasAsleep = sleepSeconds() > kBusyFrameSeconds;
+    hasGamepad_ = input.gamepad.connected;
+    if (input.closeRequested) studio_.requests.departure = Departure{};
+    if (!input.dropped.empty()) studio_.requests.departure = Departure{input.dropped.front()};
+    const bool filesChanged = files_.update();
+    const bool noticesChanged = studio_.notices.dropExpired();
+    if (input.any || wantsToMove(input.gamepad) || filesChanged || noticesChanged) framesOwed_ = kSettlingFrames;
+    windowStale_ = windowStale_ || input.exposed;
+    window_.setTitle(windowTitle(studio_.document));
+
+    LivePicture& picture = graphics_->picture;
+    if (framesOwed_ == 0 && !picture.working() && !interface_.animating() && !windowStale_) return;
+    const Size size = window_.pixels();
+    windowStale_ = windowStale_ || size != studio_.status.windowSize;
+    studio_.status.windowSize = size;
+    if (size.area() == 0) return;
+    framesOwed_ = std::max(framesOwed_ - 1, 0);
+
+    graphics_->presenter.followContentScale();
+    Overlay& overlay = graphics_->presenter.overlay();
+    const float seconds = wasAsleep ? kWakingStepSeconds : float(sinceInterface_.seconds());
+    sinceInterface_ = {};
+    overlay.beginFrame();
+    interface_.frame(studio_, input, seconds);
+    windowStale_ = overlay.endFrame() || windowStale_;
+    window_.captureCursor(interface_.capturesCursor());
+    window_.setFullscreen(studio_.view.fullscreen);
+    const double interfaceSeconds = interfaceClock.seconds();
+
+    const bool wasWorking = picture.working();
+    const bool newPicture = studio_.document.isOpen() && picture.advance(size);
+    // The overlay was laid out before this frame's tracing, and has yet to show how that ended.
+    if (wasWorking && !picture.working()) framesOwed_ = kSettlingFrames;
+    present(size, newPicture, interfaceSeconds);
+    if (studio_.status.samples > 0) failuresInARow_ = 0;
+    if (studio_.requests.screenshot && studio_.status.samples > 0) saveScreenshot();
+}
+
+void FrameLoop::present(Size size, bool newPicture, double otherSeconds) {
+    Presenter& presenter = graphics_->presenter;
+    LivePicture& picture = graphics_->picture;
+    if (newPicture || windowStale_) {
+        const Stopwatch presenting;
+        windowStale_ = !presenter.present(size);
+        otherSeconds += presenting.seconds() - presenter.waitedSeconds();
+    }
+    if (newPicture && picture.cameraMoved()) report_.frames.add(sinceFrameBegan_.seconds());
+    if (picture.stalled()) return;
+    if (picture.working()) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
+    sinceFrameBegan_ = {};
+    picture.finishFrame(otherSeconds);
+}
+
+void FrameLoop::saveScreenshot() {
+    studio_.requests.screenshot = false;
+    framesOwed_ = kSettlingFrames;
+    const Image8 picture = graphics_->presenter.picture();
+    try {
+        const auto file =
+            std::filesystem::absolute(unusedFileName(studio_.document.file().stem().string() + "-screenshot.png"));
+        writeImage(file, picture);
+        studio_.notices.say("Saved " + file.string());
+    } catch (const std::runtime_error& error) {
+        studio_.notices.fileError = error.what();
+    }
+}
+
+}  // namespace raywalk

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "viewer/interface.h"
+#include "viewer/studio/scene_files.h"
+#include "viewer/tracing/graphics.h"
+
+namespace raywalk {
+
+// Takes input, traces and presents until the window closes. With nothing to do it sleeps.
+class FrameLoop {
+public:
+    FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, const ViewerOptions& options);
+
+    [[nodiscard]] SessionReport run();
+
+private:
+    void startGraphics();
+    void recover(const DeviceError& error);
+    [[nodiscard]] double sleepSeconds() const;
+    void frame(const Input& input);
+    void present(Size size, bool newPicture, double otherSeconds);
+    void saveScreenshot();
+
+    DesktopWindow& window_;
+    Studio& studio_;
+    SceneFiles& files_;
+    const ViewerOptions& options_;
+    Interface interface_;
+    std::unique_ptr<Graphics> graphics_;
+    SessionReport report_;
+    int framesOwed_ = 0;  // The overlay needs a few to settle after anything happens.
+    bool windowStale_ = true;
+    bool hasGamepad_ = false;
+    int failuresInARow_ = 0;
+    Stopwatch sinceInterface_;
+    Stopwatch sinceFrameBegan_;
+};
+
+}  // namespace raywalk

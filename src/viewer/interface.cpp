@@ -1,0 +1,72 @@
+#include "viewer/interface.h"
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/panels/file_browser.h"
+#include "viewer/panels/panels.h"
+#include "viewer/studio/actions.h"
+#include "viewer/tools/camera_control.h"
+#include "viewer/tools/view_tools.h"
+
+namespace raywalk {
+
+struct Interface::Parts {
+    CameraControl camera;
+    ViewTools tools;
+    FileBrowser browser;
+    SceneList sceneList;
+};
+
+Interface::Interface() : parts_(std::make_unique<Parts>()) {}
+
+Interface::~Interface() = default;
+
+bool Interface::capturesCursor() const {
+    return parts_->camera.looking();
+}
+
+void Interface::handleKeys(Studio& studio, const Input& input) {
+    for (const KeyPress& press : input.presses) {
+        if (studio.dialog != Dialog::None) {
+            if (press.key != GLFW_KEY_ESCAPE) continue;
+            studio.dialog = Dialog::None;
+            studio.requests.departure.reset();
+        } else if (parts_->tools.editing()) {
+            if (press.key == GLFW_KEY_ESCAPE) parts_->tools.cancelDrag(studio);
+        } else if (!typing_ || (press.control && (press.letter == 'Q' || press.letter == 'S'))) {
+            performShortcut(studio, press);
+        }
+    }
+}
+
+void Interface::frame(Studio& studio, const Input& input, float seconds) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool hadDialog = studio.dialog != Dialog::None;
+    const bool mouseFree = (!io.WantCaptureMouse || capturesCursor()) && !hadDialog;
+    handleKeys(studio, input);
+
+    const bool open = studio.document.isOpen();
+    if (open) {
+        parts_->tools.handle(studio, input, mouseFree);
+        const InputClaims claims{!typing_ && !hadDialog, mouseFree, parts_->tools.leftDragFree()};
+        parts_->camera.update(studio, input, claims, io.DisplaySize.y, seconds);
+    }
+    if (open && studio.view.overlay) {
+        const float toolbarRight = drawToolbar(studio);
+        const float statusTop = drawStatusBar(studio);
+        const float sideLeft = drawSidePanel(studio, parts_->sceneList, toolbarRight, statusTop);
+        drawRayPanel(studio, sideLeft, statusTop);
+        parts_->tools.draw(studio, input, mouseFree);
+    }
+    drawNotices(studio);
+    if (studio.view.help) drawHelp(studio);
+    drawUnsavedQuestion(studio, hadDialog ? input.presses : std::vector<KeyPress>());
+    parts_->browser.draw(studio);
+
+    // A drag, a slider or a typed text is one step of the history, however many frames it lasts.
+    if (!ImGui::IsAnyItemActive() && !parts_->tools.editing()) studio.document.endEdit();
+    typing_ = io.WantTextInput;
+    animating_ = studio.playingSeconds || studio.recorder || !input.heldKeys.empty();
+}
+
+}  // namespace raywalk

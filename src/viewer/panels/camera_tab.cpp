@@ -1,0 +1,132 @@
+#include <fmt/core.h>
+
+#include "viewer/panels/form.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+#include "viewer/studio/operations.h"
+
+namespace raywalk {
+namespace {
+
+constexpr float kTurntableSeconds = 12;
+constexpr std::size_t kMostListedBookmarks = 100;
+
+void drawMovingForm(Studio& studio) {
+    Form form;
+    if (MoveMode mode = studio.navigator().mode(); form.choice("Moving", mode, kMoveModeNames))
+        setMoveMode(studio, mode);
+    if (float speed = studio.navigator().speed(); form.amount("Speed", speed, 1e-9f, limits::kCoordinate)) {
+        studio.navigator().setSpeed(speed);
+    }
+    if (studio.navigator().mode() != MoveMode::Walk) return;
+    float height = studio.scene().navigation.eyeHeight;
+    if (height <= 0) height = resolvedNavigation(studio.scene()).eyeHeight;
+    if (form.amount("Eye height", height, 1e-6f, limits::kCoordinate))
+        studio.document.edit("Eye height").navigation.eyeHeight = height;
+}
+
+void extentFields(Form& form, Camera& camera, Size size) {
+    const Window edges = cameraWindow(camera, size);
+    const float height = std::abs(edges.top - edges.bottom);
+    if (camera.window) {
+        camera.fovAxis = Axis::Vertical;
+        camera.fovDegrees = glm::degrees(2 * std::atan(height / 2));
+        camera.parallelExtent = height;
+    }
+    const bool changed = camera.projection == Projection::Parallel
+                             ? form.amount("Extent", camera.parallelExtent, 1e-6f, limits::kCoordinate)
+                             : form.slider("Field of view", camera.fovDegrees, 1, 170, "%.1f°");
+    if (changed) camera.window.reset();
+}
+
+void drawLensForm(Studio& studio) {
+    const Camera& original = studio.scene().camera;
+    Camera camera = original;
+    Form form(typicalLength(studio));
+    heading("Camera");
+    form.point("Eye", camera.eye);
+    form.point("Look at", camera.lookAt);
+    form.direction("Up", camera.up);
+    if (form.choice("Projection", camera.projection, std::array{"Perspective", "Parallel"})) {
+        // What is at the target keeps its size.
+        camera.window.reset();
+        camera.parallelExtent =
+            2 * glm::distance(camera.eye, camera.lookAt) * std::tan(glm::radians(camera.fovDegrees) / 2);
+    }
+    extentFields(form, camera, studio.scene().settings.size);
+    form.amount("Aperture", camera.aperture, 0, limits::kCoordinate);
+    if (camera.aperture > 0) {
+        form.length("Focus distance", camera.focusDistance, 1e-6f);
+        Form::beginRow("");
+        const vec3 forward = cameraAxes(camera).forward;
+        const auto hit = ImGui::Button("Focus on the middle", {-FLT_MIN, 0})
+                             ? studio.navigator().probe().cast(camera.eye, forward)
+                             : std::nullopt;
+        if (form.endRow("Focus", hit && hit->distance > 0)) camera.focusDistance = hit->distance;
+    }
+    if (form.changed() && camera.eye != camera.lookAt) studio.document.editCamera(form.changed()) = camera;
+}
+
+void drawBookmarks(Studio& studio) {
+    heading("Bookmarks");
+    const auto& bookmarks = studio.scene().bookmarks;
+    for (std::size_t index = 0; index < std::min(bookmarks.size(), kMostListedBookmarks); ++index) {
+        ImGui::PushID(int(index));
+        if (ImGui::Button(std::to_string(index + 1).c_str(), {scaled(30), 0})) goToBookmark(studio, index);
+        ImGui::SameLine();
+        ImGui::SetNextItemWidth(-scaled(32));
+        if (std::string name = bookmarks[index].name; textInput("##name", name)) {
+            studio.document.edit("Rename bookmark").bookmarks[index].name = name;
+        }
+        ImGui::SameLine();
+        if (ImGui::Button("×", {-FLT_MIN, 0})) {
+            auto& edited = studio.document.edit("Delete bookmark").bookmarks;
+            edited.erase(edited.begin() + std::ptrdiff_t(index));
+        }
+        ImGui::PopID();
+    }
+    actionButton(studio, Action::AddBookmark);
+}
+
+void drawPathTiming(Studio& studio) {
+    const CameraPath& path = studio.scene().cameraPath;
+    const float whole = pathSeconds(path);
+    Form form;
+    if (float time = studio.playingSeconds.value_or(studio.scrubbedSeconds);
+        form.slider("Time", time, 0, whole, "%.1f s")) {
+        studio.scrubbedSeconds = time;
+        jumpTo(studio, cameraOnPath(path, studio.scene().camera, time));
+    }
+    if (float duration = whole; form.amount("Seconds", duration, 0.1f, 86'400) && whole > 0) {
+        for (CameraKey& key : studio.document.edit("Path duration").cameraPath.keys) key.seconds *= duration / whole;
+    }
+    actionButton(studio, Action::PlayPath, studio.playingSeconds.has_value());
+    ImGui::SameLine();
+    if (ImGui::Button("Clear")) studio.document.edit("Clear path").cameraPath.keys.clear();
+}
+
+void drawPathControls(Studio& studio) {
+    const std::size_t keys = studio.scene().cameraPath.keys.size();
+    heading(keys == 0 ? "Path" : fmt::format("Path of {} {}", keys, keys == 1 ? "key" : "keys"));
+    if (toggleButton(studio.recorder ? "Stop###record" : "Record###record", studio.recorder.has_value()))
+        toggleRecording(studio);
+    ImGui::SameLine();
+    actionButton(studio, Action::AddPathKey);
+    ImGui::SameLine();
+    if (ImGui::Button("Turntable")) {
+        Scene& scene = studio.document.edit("Turntable path");
+        scene.cameraPath.keys = turntablePath(scene.camera, kTurntableSeconds).keys;
+    }
+    if (keys > 1) drawPathTiming(studio);
+}
+
+}  // namespace
+
+void drawCameraTab(Studio& studio) {
+    drawMovingForm(studio);
+    drawLensForm(studio);
+    drawBookmarks(studio);
+    drawPathControls(studio);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,126 @@
+#include "viewer/panels/form.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "viewer/panels/widgets.h"
+
+namespace raywalk {
+namespace {
+
+// Typed text can be anything, "nan" too.
+void keepInRange(float& value, float before, float least, float most) {
+    value = std::isnan(value) ? before : std::clamp(value, least, most);
+}
+
+}  // namespace
+
+float formLabelWidth() {
+    return std::round(scaled(120));
+}
+
+void Form::beginRow(const char* label) {
+    ImGui::PushID(label);
+    ImGui::AlignTextToFramePadding();
+    text(label, palette::kDim);
+    ImGui::SameLine(formLabelWidth());
+    ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+bool Form::endRow(const char* label, bool changed) {
+    ImGui::PopID();
+    if (changed) changed_ = label;
+    return changed;
+}
+
+bool Form::name(const char* label, std::string& value) {
+    beginRow(label);
+    return endRow(label, textInput("##field", value));
+}
+
+bool Form::flag(const char* label, bool& value) {
+    beginRow(label);
+    return endRow(label, ImGui::Checkbox("##field", &value));
+}
+
+bool Form::slider(const char* label, float& value, float least, float most, const char* format) {
+    beginRow(label);
+    const float before = value;
+    const bool changed = ImGui::SliderFloat("##field", &value, least, most, format);
+    if (changed) keepInRange(value, before, least, most);
+    return endRow(label, changed);
+}
+
+bool Form::count(const char* label, int& value, int least, int most) {
+    beginRow(label);
+    const float step = std::max(0.1f, float(value) / 100);
+    return endRow(label, ImGui::DragInt("##field", &value, step, least, most, "%d", ImGuiSliderFlags_AlwaysClamp));
+}
+
+bool Form::drag(const char* label, std::span<float> values, float step, float least, float most) {
+    beginRow(label);
+    vec3 before(0);
+    std::ranges::copy(values, &before.x);
+    const bool changed = ImGui::DragScalarN("##field", ImGuiDataType_Float, values.data(), int(values.size()), step,
+                                            nullptr, nullptr, "%.4g", ImGuiSliderFlags_NoRoundToFormat);
+    for (std::size_t i = 0; changed && i < values.size(); ++i) keepInRange(values[i], before[int(i)], least, most);
+    return endRow(label, changed);
+}
+
+bool Form::amount(const char* label, float& value, float least, float most) {
+    return drag(label, {&value, 1}, value == 0 ? 0.001f : std::abs(value) / 100, least, most);
+}
+
+bool Form::length(const char* label, float& value, float least) {
+    return drag(label, {&value, 1}, lengthStep_, least, limits::kCoordinate);
+}
+
+bool Form::radius(const char* label, float& value) {
+    const float before = value;
+    const bool changed = amount(label, value, -limits::kCoordinate, limits::kCoordinate);
+    if (value == 0) value = before;
+    return changed;
+}
+
+bool Form::vector(const char* label, vec3& value, float step, float least, float most) {
+    return drag(label, {&value.x, 3}, step, least, most);
+}
+
+bool Form::point(const char* label, vec3& value) {
+    return vector(label, value, lengthStep_, -limits::kCoordinate, limits::kCoordinate);
+}
+
+bool Form::direction(const char* label, vec3& value) {
+    const vec3 before = value;
+    const bool changed = vector(label, value, glm::length(value) / 200, -limits::kCoordinate, limits::kCoordinate);
+    if (glm::length(value) == 0) value = before;
+    return changed;
+}
+
+bool Form::color(const char* label, vec3& value, float most) {
+    beginRow(label);
+    const vec3 before = value;
+    const ImGuiColorEditFlags range = most > 1 ? ImGuiColorEditFlags_HDR : 0;
+    const bool changed =
+        ImGui::ColorEdit3("##field", &value.x, ImGuiColorEditFlags_Float | ImGuiColorEditFlags_NoOptions | range);
+    for (int channel = 0; changed && channel < 3; ++channel) keepInRange(value[channel], before[channel], 0, most);
+    return endRow(label, changed);
+}
+
+bool Form::chooseIndex(const char* label, int& index, std::span<const char* const> names) {
+    beginRow(label);
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    const float width = (ImGui::GetContentRegionAvail().x + gap) / float(names.size()) - gap;
+    const auto fits = [&](const char* option) { return ImGui::CalcTextSize(option).x + 2 * gap <= width; };
+    if (!std::ranges::all_of(names, fits)) {
+        return endRow(label, ImGui::Combo("##field", &index, names.data(), int(names.size()), 16));
+    }
+    const int before = index;
+    for (int option = 0; option < int(names.size()); ++option) {
+        if (option > 0) ImGui::SameLine(0, gap);
+        if (toggleButton(names[option], option == before, width)) index = option;
+    }
+    return endRow(label, index != before);
+}
+
+}  // namespace raywalk

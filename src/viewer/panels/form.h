@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/limits.h"
+#include "core/math.h"
+
+namespace raywalk {
+
+// Where the fields begin.
+[[nodiscard]] float formLabelWidth();
+
+// Rows of a label and a field. Whatever is typed into one, its value stays finite and in range.
+// Panels run a form over a copy of an item, and store the copy if changed() says so.
+class Form {
+public:
+    // Lengths are dragged in steps that suit a scene of this size.
+    explicit Form(float sceneSize = 1) : lengthStep_(sceneSize / 2000) {}
+
+    // The label of the field that was changed in this frame, or null.
+    [[nodiscard]] const char* changed() const { return changed_; }
+
+    bool name(const char* label, std::string& value);
+    bool flag(const char* label, bool& value);
+    bool slider(const char* label, float& value, float least, float most, const char* format = "%.2f");
+    bool count(const char* label, int& value, int least, int most);
+    // Dragged in steps that grow with the value.
+    bool amount(const char* label, float& value, float least = 0, float most = 1e30f);
+    bool length(const char* label, float& value, float least = -limits::kCoordinate);
+    // Any length but 0.
+    bool radius(const char* label, float& value);
+    bool vector(const char* label, vec3& value, float step, float least, float most);
+    bool point(const char* label, vec3& value);
+    // Any vector but 0.
+    bool direction(const char* label, vec3& value);
+    // Linear, as scene files have it.
+    bool color(const char* label, vec3& value, float most = 1);
+
+    // `names` is in the order of the enumeration. A few are shown as buttons, and more as a menu.
+    template <typename Enum>
+    bool choice(const char* label, Enum& value, std::span<const char* const> names) {
+        int index = int(value);
+        if (!chooseIndex(label, index, names)) return false;
+        value = Enum(index);
+        return true;
+    }
+
+    // For a field of the caller's own, which takes the rest of the row.
+    static void beginRow(const char* label);
+    bool endRow(const char* label, bool changed);
+
+private:
+    bool chooseIndex(const char* label, int& index, std::span<const char* const> names);
+    bool drag(const char* label, std::span<float> values, float step, float least, float most);
+
+    float lengthStep_;
+    const char* changed_ = nullptr;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include "viewer/display/desktop_window.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace raywalk {
+namespace {
+
+void helpRow(const std::string& keys, const std::string& meaning) {
+    text(keys);
+    ImGui::SameLine(scaled(100));
+    text(meaning, palette::kDim);
+}
+
+void helpRows(Action first, Action last) {
+    for (const ActionInfo& info : allActions()) {
+        if (info.action >= first && info.action <= last) helpRow(shortcutLabel(info.action), info.label);
+    }
+}
+
+}  // namespace
+
+void drawHelp(Studio& studio) {
+    const ImVec2 window = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x - 2 * panelMargin(), window.y - 2 * panelMargin()});
+    beginPanel("Keys", {window.x / 2, window.y / 2}, {0.5f, 0.5f});
+    ImGui::BeginGroup();
+    heading("Moving");
+    helpRow(fmt::format("{} {} {} {}", keyLabel('W'), keyLabel('A'), keyLabel('S'), keyLabel('D')), "Move");
+    helpRow(fmt::format("{} {}", keyLabel('Q'), keyLabel('E')), "Sink, rise");
+    helpRow("Shift", "Faster");
+    helpRow("Right button", "Look");
+    helpRow("Arrows", "Turn");
+    helpRow("Middle button", "Pan");
+    helpRow("Wheel", "Speed; zoom in orbit");
+    helpRows(Action::NextMode, Action::PlayPath);
+    helpRow("1 to 9", "Go to a bookmark");
+    ImGui::EndGroup();
+
+    ImGui::SameLine(0, scaled(28));
+    ImGui::BeginGroup();
+    heading("Editing");
+    helpRow("Click", "Select");
+    helpRow("Ctrl+drag", "Snap a handle");
+    helpRows(Action::Undo, Action::ScaleTool);
+    heading("Gamepad");
+    helpRow("Sticks", "Move, look");
+    helpRow("Triggers", "Sink, rise");
+    helpRow("A, X, Y", "Faster, bookmark, mode");
+    ImGui::EndGroup();
+
+    ImGui::SameLine(0, scaled(28));
+    ImGui::BeginGroup();
+    heading("Seeing");
+    helpRows(Action::RayTool, Action::Fullscreen);
+    heading("Files");
+    helpRows(Action::Open, Action::Quit);
+    ImGui::EndGroup();
+
+    if (ImGui::Button("Close")) studio.view.help = false;
+    ImGui::End();
+}
+
+}  // namespace raywalk

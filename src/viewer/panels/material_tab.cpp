@@ -1,0 +1,126 @@
+#include <algorithm>
+
+#include "scene/edits.h"
+#include "viewer/panels/form.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace raywalk {
+namespace {
+
+constexpr float kBrightest = 1e6f;
+
+void pbrFields(Form& form, PbrSurface& surface) {
+    form.slider("Metallic", surface.metallic, 0, 1);
+    form.slider("Roughness", surface.roughness, 0, 1);
+    form.slider("Transmission", surface.transmission, 0, 1);
+    if (surface.transmission > 0) form.flag("Thin walled", surface.thinWalled);
+    form.slider("Specular", surface.specular, 0, 1);
+    form.color("Specular tint", surface.specularColor);
+    form.slider("Clear coat", surface.clearcoat, 0, 1);
+    if (surface.clearcoat > 0) form.slider("Coat roughness", surface.clearcoatRoughness, 0, 1);
+    form.flag("Unlit", surface.unlit);
+}
+
+void classicFields(Form& form, ClassicSurface& surface) {
+    form.slider("Diffuse", surface.diffuseWeight, 0, 1);
+    form.slider("Ambient", surface.ambientWeight, 0, 1);
+    form.color("Highlight", surface.highlight);
+    form.amount("Shininess", surface.shininess, 0, 1e6f);
+    form.choice("Lobe", surface.lobe, std::array{"Blinn", "Phong", "Phong, wrapped"});
+    form.color("Mirror", surface.mirror);
+    form.color("Transmit", surface.transmit);
+    form.choice("Fresnel", surface.fresnel, std::array{"None", "Schlick", "Exact"});
+    form.slider("Fuzz", surface.normalJitter, 0, 1);
+}
+
+void patternFields(Form& form, Pattern& pattern) {
+    constexpr std::array kNames{"None",   "Checker", "Edges", "Brick", "Rainbow", "Mottled",
+                                "Marble", "Wood",    "Blend", "Snow",  "Ripples", "Pebbles"};
+    using enum PatternKind;
+    const auto among = [&](std::initializer_list<PatternKind> kinds) {
+        return std::ranges::count(kinds, pattern.kind) > 0;
+    };
+    form.choice("Pattern", pattern.kind, kNames);
+    if (among({Checker, Edges, Brick, Marble, Wood, Blend, Snow})) form.color("Second colour", pattern.color);
+    if (among({Checker, Edges, Brick})) {
+        form.vector("Cell size", pattern.size, 0.005f, 0, limits::kCoordinate);
+        form.point("Offset", pattern.offset);
+    }
+    if (among({Edges})) form.amount("Width", pattern.width);
+    if (among({Rainbow, Blend, Snow})) {
+        form.length("Start", pattern.start);
+        form.radius("Range", pattern.range);
+    }
+    if (among({Marble, Wood, Pebbles})) form.amount("Frequency", pattern.frequency);
+    if (among({Marble, Wood})) form.amount("Turbulence", pattern.turbulence);
+    if (among({Wood, Snow, Pebbles})) form.amount("Strength", pattern.strength);
+    if (among({Snow})) form.amount("Threshold", pattern.threshold);
+}
+
+void materialFields(Form& form, Material& material) {
+    form.name("Name", material.name);
+    form.choice("Kind", material.kind, std::array{"Classic", "PBR"});
+    form.color("Colour", material.color);
+    if (material.kind == MaterialKind::Pbr) {
+        pbrFields(form, material.pbr);
+    } else {
+        classicFields(form, material.classic);
+    }
+    form.slider("Index", material.ior, 1, 3, "%.3f");
+    const bool clear =
+        material.kind == MaterialKind::Pbr ? material.pbr.transmission > 0 : material.classic.transmit != vec3(0);
+    if (clear) {
+        form.color("Inner colour", material.attenuationColor);
+        form.amount("After distance", material.attenuationDistance, 1e-6f, limits::kCoordinate);
+    }
+    form.color("Emission", material.emission, kBrightest);
+    form.choice("Alpha", material.alphaMode, std::array{"Opaque", "Mask", "Blend"});
+    if (material.alphaMode != AlphaMode::Opaque) form.slider("Opacity", material.opacity, 0, 1);
+    if (material.alphaMode == AlphaMode::Mask) form.slider("Cut-off", material.alphaCutoff, 0, 1);
+    form.flag("Casts shadows", material.castsShadows);
+    patternFields(form, material.pattern);
+    if (!material.maps.empty()) heading("Image maps");
+    for (const TextureMap& map : material.maps) wrappedText(map.image ? map.image->file.filename().string() : "");
+}
+
+// Other objects keep the material that the selected one had.
+void giveSelectionOwnCopy(Studio& studio) {
+    Scene& scene = studio.document.edit("Copy material");
+    const auto shared = std::uint32_t(studio.material);
+    duplicateMaterial(scene, shared);
+    const auto own = std::uint32_t(studio.material = scene.materials.size() - 1);
+    Object& object = scene.objects[studio.selection.index];
+    auto* use = std::get_if<ModelUse>(&object.shape);
+    if (use && !use->materials.empty()) {
+        std::ranges::replace(use->materials, shared, own);
+    } else {
+        object.material = own;
+    }
+}
+
+}  // namespace
+
+void drawMaterialTab(Studio& studio) {
+    const Scene& scene = studio.scene();
+    if (scene.materials.empty()) {
+        wrappedText("The scene has no material. A shape that you add brings one.");
+        return;
+    }
+    const auto clicked = longList("##materials", scene.materials.size(), 4, studio.material,
+                                  [&](std::size_t index) { return materialLabel(scene, index); });
+    studio.material = clicked.value_or(studio.material);
+    ImGui::BeginDisabled(!studio.selection.isObject());
+    const bool copies = ImGui::Button("Give the selected object its own copy");
+    ImGui::EndDisabled();
+    if (copies) giveSelectionOwnCopy(studio);
+
+    Material material = scene.materials[studio.material];
+    Form form(typicalLength(studio));
+    ImGui::PushID(int(studio.material));
+    materialFields(form, material);
+    ImGui::PopID();
+    if (form.changed()) studio.document.edit(form.changed()).materials[studio.material] = std::move(material);
+}
+
+}  // namespace raywalk

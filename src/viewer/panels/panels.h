@@ -1,0 +1,38 @@
+#pragma once
+
+#include "viewer/display/input.h"
+#include "viewer/studio/studio.h"
+
+// Each panel has a file of its own. Those that others must keep clear of return their inner edge.
+namespace raywalk {
+
+// The objects whose names match a search, kept until the scene or the search changes.
+struct SceneList {
+    std::string search;
+    std::vector<std::size_t> matches;
+    std::uint64_t revision = 0;
+};
+
+[[nodiscard]] float drawToolbar(Studio& studio);
+[[nodiscard]] float drawStatusBar(Studio& studio);
+[[nodiscard]] float drawSidePanel(Studio& studio, SceneList& list, float toolbarRight, float bottom);
+void drawRayPanel(Studio& studio, float right, float bottom);
+void drawNotices(Studio& studio);
+void drawHelp(Studio& studio);
+void drawUnsavedQuestion(Studio& studio, const std::vector<KeyPress>& presses);
+
+// The side panel's tabs.
+void drawSceneTab(Studio& studio, SceneList& list);
+void drawMaterialTab(Studio& studio);
+void drawLightsTab(Studio& studio);
+void drawCameraTab(Studio& studio);
+void drawRenderTab(Studio& studio);
+
+// Menu items, for a popup that the caller has begun.
+void drawShapeChoices(Studio& studio);
+void drawLightChoices(Studio& studio);
+
+// What lengths are dragged in proportion to.
+[[nodiscard]] float typicalLength(Studio& studio);
+
+}  // namespace raywalk

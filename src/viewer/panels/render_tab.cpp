@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "viewer/panels/form.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+#include "viewer/studio/operations.h"
+
+namespace raywalk {
+namespace {
+
+void drawSettingsForm(Studio& studio) {
+    RenderSettings settings = studio.scene().settings;
+    Form form;
+    form.choice("Integrator", settings.integrator, kIntegratorNames);
+    form.count("Samples", settings.samples, 1, limits::kSamples);
+    if (const int resting = restingSamples(settings); resting != settings.samples) {
+        tooltip(fmt::format("When path tracing, the window goes on to {}.", resting));
+    }
+    form.count("Depth", settings.depth, 1, limits::kDepth);
+    if (settings.integrator == Integrator::Path) {
+        form.amount("Firefly clamp", settings.fireflyClamp);
+        tooltip("The most that indirect light adds to a sample. 0 is unbiased.");
+    } else {
+        form.amount("Least weight", settings.minWeight, 0, 1);
+        tooltip("Rays that weigh less are dropped.");
+    }
+    form.flag("Denoise", settings.denoise);
+    if (settings.denoise && studio.view.onCpu) {
+        ImGui::SameLine();
+        text("needs Vulkan", palette::kAccent);
+    }
+    form.choice("Tone map", settings.toneMap, std::array{"None", "Reinhard", "ACES", "AgX", "PBR Neutral"});
+    form.slider("Exposure", settings.exposureStops, -10, 10, "%+.1f stops");
+    form.choice("Transfer", settings.transfer, std::array{"sRGB", "Linear"});
+    if (form.changed()) studio.document.edit(form.changed()).settings = settings;
+}
+
+void drawViewForm(ViewOptions& view) {
+    Form form;
+    heading("This window");
+    form.choice("Back end", view.onCpu, std::array{"Vulkan", "CPU"});
+    form.choice("Show", view.show, kShowNames);
+    form.choice("Compare", view.comparison, std::array{"Off", "Wipe", "Heat"});
+    tooltip("Traces each picture on both back ends.");
+    form.slider("Frame rate", view.targetFps, 5, 144, "%.0f a second");
+    tooltip("In motion, the resolution drops to hold this.");
+}
+
+void drawFigures(const Status& status) {
+    const Statistics& statistics = status.statistics;
+    const RayCounts& rays = statistics.rays;
+    const auto row = [](const char* label, const std::string& value) {
+        text(label, palette::kDim);
+        ImGui::SameLine(formLabelWidth());
+        wrappedText(value, palette::kText);
+    };
+    const auto share = [&](std::uint64_t count) {
+        return 100.0 * double(count) / double(std::max<std::uint64_t>(rays.traced(), 1));
+    };
+    heading("Figures");
+    row("Device", statistics.device);
+    row("Traversal", statistics.traversal);
+    row("Rays", fmt::format("{:.0f} % eye, {:.0f} % shadow, {:.0f} % bounced", share(rays.eye), share(rays.shadow),
+                            share(rays.reflection + rays.refraction + rays.diffuse)));
+    row("Building", fmt::format("{:.2f} s", statistics.buildSeconds));
+    row("Compiling", fmt::format("{:.2f} s", statistics.compileSeconds));
+    if (statistics.uploadedBytes > 0)
+        row("Uploaded", fmt::format("{:.2f} MiB", double(statistics.uploadedBytes) / (1 << 20)));
+    if (statistics.badSamples > 0) row("Bad samples", std::to_string(statistics.badSamples));
+}
+
+}  // namespace
+
+void drawRenderTab(Studio& studio) {
+    drawSettingsForm(studio);
+    drawViewForm(studio.view);
+    drawFigures(studio.status);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,150 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/overloaded.h"
+#include "core/text.h"
+#include "scene/edits.h"
+#include "viewer/panels/form.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kObjectRows = 7;
+
+void drawObjectList(Studio& studio, SceneList& list) {
+    const Scene& scene = studio.scene();
+    bool stale = list.revision != studio.document.revision();
+    if (scene.objects.size() > kObjectRows || !list.search.empty()) {
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        const std::string hint = fmt::format("Search {} objects", scene.objects.size());
+        stale = textInput("##search", list.search, 0, hint.c_str()) || stale;
+    }
+    if (stale) {
+        list.revision = studio.document.revision();
+        list.matches.clear();
+        const std::string wanted = lowerCase(list.search);
+        for (std::size_t index = 0; index < scene.objects.size(); ++index) {
+            if (wanted.empty() || lowerCase(objectLabel(scene, index)).find(wanted) != std::string::npos)
+                list.matches.push_back(index);
+        }
+    }
+    std::optional<std::size_t> selected;
+    const auto found = std::ranges::lower_bound(list.matches, studio.selection.index);
+    if (studio.selection.isObject() && found != list.matches.end() && *found == studio.selection.index) {
+        selected = found - list.matches.begin();
+    }
+    const auto clicked = longList("##objects", list.matches.size(), kObjectRows, selected,
+                                  [&](std::size_t row) { return objectLabel(scene, list.matches[row]); });
+    if (clicked) studio.select({Selection::Kind::Object, list.matches[*clicked]});
+}
+
+void describeModel(const Model& model) {
+    std::size_t triangles = 0;
+    for (const ModelPart& part : model.parts) triangles += part.mesh->triangles.size();
+    wrappedText(
+        fmt::format("{} triangles{}", triangles, model.file.empty() ? "" : " from " + model.file.filename().string()));
+}
+
+void shapeFields(Form& form, Shape& shape) {
+    std::visit(Overloaded{[&](Sphere& sphere) {
+                              form.point("Centre", sphere.center);
+                              form.radius("Radius", sphere.radius);
+                          },
+                          [&](Ellipsoid& ellipsoid) {
+                              form.point("Centre", ellipsoid.center);
+                              form.vector("Radii", ellipsoid.radii, glm::length(ellipsoid.radii) / 200, 1e-6f,
+                                          limits::kCoordinate);
+                          },
+                          [&](Plane& plane) {
+                              form.point("Point", plane.point);
+                              form.direction("Normal", plane.normal);
+                          },
+                          [&](Quad& quad) {
+                              form.point("Corner", quad.corner);
+                              form.direction("Edge U", quad.edgeU);
+                              form.direction("Edge V", quad.edgeV);
+                          },
+                          [&](Disc& disc) {
+                              form.point("Centre", disc.center);
+                              form.direction("Axis U", disc.axisU);
+                              form.direction("Axis V", disc.axisV);
+                              form.slider("Hole", disc.hole, 0, 0.99f);
+                          },
+                          [&](Cone& cone) {
+                              form.point("Base", cone.base);
+                              form.point("Apex", cone.apex);
+                              form.length("Base radius", cone.baseRadius, 0);
+                              form.length("Apex radius", cone.apexRadius, 0);
+                              form.flag("Capped", cone.capped);
+                          },
+                          [&](Box& box) {
+                              if (form.point("Lower", box.lower)) box.lower = glm::min(box.lower, box.upper);
+                              if (form.point("Upper", box.upper)) box.upper = glm::max(box.lower, box.upper);
+                          },
+                          [&](WallGrid& grid) {
+                              form.length("Cell size", grid.cellSize, 1e-6f);
+                              form.length("Height", grid.height, 1e-6f);
+                          },
+                          [](const ModelUse& use) { describeModel(*use.model); }},
+               shape);
+}
+
+void materialField(Studio& studio, Form& form, Object& object) {
+    const Scene& scene = studio.scene();
+    auto* use = std::get_if<ModelUse>(&object.shape);
+    const bool several = use && use->materials.size() > 1;
+    const std::size_t current = use && use->materials.size() == 1 ? use->materials.front() : object.material;
+    Form::beginRow("Material");
+    ImGui::SetNextItemWidth(-ImGui::CalcTextSize("Edit").x - scaled(22));
+    std::optional<std::size_t> chosen;
+    if (ImGui::BeginCombo("##field", several ? "The model's own" : materialLabel(scene, current).c_str(),
+                          ImGuiComboFlags_HeightLargest)) {
+        chosen = longList("##materials", scene.materials.size(), 12, several ? std::nullopt : std::optional(current),
+                          [&](std::size_t index) { return materialLabel(scene, index); });
+        if (chosen) ImGui::CloseCurrentPopup();
+        ImGui::EndCombo();
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Edit")) studio.view.tab = SideTab::Material;
+    if (!form.endRow("Material", chosen.has_value())) return;
+    studio.material = object.material = std::uint32_t(*chosen);
+    if (use) use->materials.clear();
+}
+
+void drawObjectForm(Studio& studio) {
+    const Object& original = studio.scene().objects[studio.selection.index];
+    Object object = original;
+    Form form(typicalLength(studio));
+    ImGui::PushID(int(studio.selection.index));
+    heading("Object");
+    form.name("Name", object.name);
+    materialField(studio, form, object);
+    Transform& transform = object.transform;
+    form.point("Translation", transform.translation);
+    form.vector("Rotation", transform.rotationDegrees, 0.5f, -3600, 3600);
+    if (form.vector("Scale", transform.scale, glm::length(transform.scale) / 300, -kLargestScale, kLargestScale)) {
+        const glm::bvec3 vanishes = glm::lessThan(glm::abs(transform.scale), vec3(1 / kLargestScale));
+        transform.scale = glm::mix(transform.scale, original.transform.scale, vanishes);
+    }
+    heading(kShapeNames[object.shape.index()]);
+    shapeFields(form, object.shape);
+    ImGui::PopID();
+    if (form.changed()) studio.document.edit(form.changed()).objects[studio.selection.index] = std::move(object);
+}
+
+}  // namespace
+
+void drawSceneTab(Studio& studio, SceneList& list) {
+    drawObjectList(studio, list);
+    listButtons(studio, studio.selection.isObject(), drawShapeChoices);
+    if (studio.selection.isObject()) {
+        drawObjectForm(studio);
+    } else {
+        wrappedText("Click an object, here or in the picture, to edit it.");
+    }
+}
+
+}  // namespace raywalk

@@ -1,0 +1,80 @@
+#include "scene/edits.h"
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+#include "viewer/studio/operations.h"
+
+namespace raywalk {
+namespace {
+
+bool beginToolbarMenu(const char* label) {
+    if (toggleButton(label, ImGui::IsPopupOpen(label))) ImGui::OpenPopup(label);
+    if (!ImGui::IsPopupOpen(label)) return false;
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + scaled(10)});
+    return ImGui::BeginPopup(label);
+}
+
+void actionMenu(Studio& studio, const char* label, std::initializer_list<Action> actions) {
+    if (!beginToolbarMenu(label)) return;
+    for (const Action action : actions) {
+        if (ImGui::MenuItem(actionInfo(action).label, shortcutLabel(action).c_str(), false,
+                            canPerform(studio, action))) {
+            perform(studio, action);
+        }
+    }
+    ImGui::EndPopup();
+}
+
+}  // namespace
+
+void drawShapeChoices(Studio& studio) {
+    const vec3 down(0, -0.5f, 0);
+    // Each fits a unit cube about the origin.
+    const std::pair<const char*, Shape> shapes[] = {
+        {"Sphere", Sphere{.radius = 0.5f}},
+        {"Ellipsoid", Ellipsoid{.radii = {0.3f, 0.5f, 0.3f}}},
+        {"Box", Box{}},
+        {"Cylinder", Cone{down, -down, 0.35f, 0.35f}},
+        {"Cone", Cone{down, -down, 0.5f, 0}},
+        {"Disc", Disc{.axisU = {0.5f, 0, 0}, .axisV = {0, 0, -0.5f}}},
+        {"Quad", Quad{.corner = {-0.5f, -0.5f, 0}}},
+        {"Plane", Plane{}},
+    };
+    for (const auto& [name, shape] : shapes) {
+        if (ImGui::MenuItem(name)) addShapeInView(studio, shape, name);
+    }
+}
+
+void drawLightChoices(Studio& studio) {
+    for (std::size_t kind = 0; kind < kLightNames.size(); ++kind) {
+        if (ImGui::MenuItem((std::string(kLightNames[kind]) + " light").c_str()))
+            addLightInView(studio, LightKind(kind));
+    }
+}
+
+float drawToolbar(Studio& studio) {
+    beginStrip("Toolbar", {panelMargin(), panelMargin()}, {0, 0});
+    actionMenu(studio, "File",
+               {Action::Open, Action::Reload, Action::Save, Action::SaveAs, Action::Screenshot, Action::Fullscreen,
+                Action::Quit});
+    ImGui::SameLine();
+    actionMenu(studio, "Edit", {Action::Undo, Action::Redo, Action::Duplicate, Action::Delete, Action::Frame});
+    ImGui::SameLine();
+    if (beginToolbarMenu("Add")) {
+        drawShapeChoices(studio);
+        ImGui::Separator();
+        drawLightChoices(studio);
+        ImGui::EndPopup();
+    }
+    constexpr Action kTools[] = {Action::MoveTool, Action::TurnTool, Action::ScaleTool, Action::RayTool};
+    for (int tool = 0; tool < 4; ++tool) {
+        ImGui::SameLine(0, tool == 0 ? scaled(18) : -1);
+        actionButton(studio, kTools[tool], studio.view.tool == Tool(tool));
+    }
+    ImGui::SameLine(0, scaled(18));
+    actionButton(studio, Action::Help, studio.view.help);
+    const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
+    ImGui::End();
+    return right;
+}
+
+}  // namespace raywalk

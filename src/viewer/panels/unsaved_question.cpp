@@ -1,0 +1,37 @@
+#include <algorithm>
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/panels/panels.h"
+#include "viewer/panels/widgets.h"
+
+namespace raywalk {
+
+void drawUnsavedQuestion(Studio& studio, const std::vector<KeyPress>& presses) {
+    if (!beginDialog("Unsaved edits", studio.dialog == Dialog::UnsavedEdits, scaled(380))) return;
+    const auto pressed = [&](auto matches) {
+        return std::ranges::any_of(presses, [&](const KeyPress& press) { return !press.repeated && matches(press); });
+    };
+    text("Unsaved edits", palette::kAccent);
+    wrappedText("Save the changes to " + studio.document.file().filename().string() + " first?", palette::kText);
+    ImGui::Spacing();
+    if (toggleButton("Save (Enter)", true) ||
+        pressed([](const KeyPress& press) { return press.key == GLFW_KEY_ENTER; })) {
+        studio.dialog = Dialog::None;
+        perform(studio, Action::Save);
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Discard (Ctrl+D)") ||
+        pressed([](const KeyPress& press) { return press.control && press.letter == 'D'; })) {
+        studio.dialog = Dialog::None;
+        studio.requests.discardEdits = true;
+    }
+    ImGui::SameLine();
+    if (ImGui::Button("Cancel (Esc)")) {
+        studio.dialog = Dialog::None;
+        studio.requests.departure.reset();
+    }
+    ImGui::EndPopup();
+}
+
+}  // namespace raywalk

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "viewer/panels/theme.h"
+#include "viewer/studio/actions.h"
+
+namespace raywalk {
+
+// The gap between a panel and the window's edge.
+[[nodiscard]] float panelMargin();
+
+// A panel without a title bar, which stays where it is put. `anchor` is the share of its size that lies left of and
+// above `position`. A side of 0 fits the content. Always end it with ImGui::End().
+void beginPanel(const char* id, ImVec2 position, ImVec2 anchor, ImVec2 size = {});
+
+// A panel of one row, with a narrow rim.
+void beginStrip(const char* id, ImVec2 position, ImVec2 anchor, float width = 0);
+[[nodiscard]] float stripHeight();
+
+// Shows a dialog in the middle of the window while `open`. If it returns true, end it with ImGui::EndPopup().
+bool beginDialog(const char* id, bool open, float width);
+
+// All of these show users' text as it is.
+void text(const std::string& content, ImU32 color = palette::kText);
+void wrappedText(const std::string& content, ImU32 color = palette::kDim);
+void heading(const std::string& content);
+void tooltip(const std::string& content);
+bool selectableRow(const std::string& content, bool selected, ImU32 color = palette::kText);
+bool textInput(const char* id, std::string& content, ImGuiInputTextFlags flags = 0, const char* hint = "");
+
+// Lit while `on`.
+bool toggleButton(const char* label, bool on, float width = 0);
+void actionButton(Studio& studio, Action action, bool on = false);
+
+// Add, with the menu that `choices` draws, then Duplicate and Delete.
+void listButtons(Studio& studio, bool hasSelection, void (*choices)(Studio&));
+
+// A list of any length, of which only the visible rows are laid out. Returns the row that was clicked.
+// It scrolls to `selected` when that changes.
+[[nodiscard]] std::optional<std::size_t> longList(const char* id, std::size_t count, int mostRows,
+                                                  std::optional<std::size_t> selected,
+                                                  const std::function<std::string(std::size_t)>& label);
+
+}  // namespace raywalk

@@ -1,0 +1,179 @@
+#include "viewer/studio/actions.h"
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/display/desktop_window.h"
+#include "viewer/studio/operations.h"
+
+namespace raywalk {
+namespace {
+
+template <typename Enum, std::size_t Count>
+void cycle(Studio& studio, Enum& value, const std::array<const char*, Count>& names) {
+    value = Enum((std::size_t(value) + 1) % Count);
+    studio.notices.say(names[std::size_t(value)]);
+}
+
+void saveOrAskWhere(Studio& studio) {
+    if (studio.document.isNative()) {
+        studio.requests.saveTo = studio.document.file();
+    } else {
+        studio.dialog = Dialog::SaveAs;
+    }
+}
+
+template <bool Forward>
+void stepThroughHistory(Studio& studio) {
+    Document& document = studio.document;
+    document.endEdit();
+    const std::string label = Forward ? document.history().redoLabel() : document.history().undoLabel();
+    if (Forward ? document.redo() : document.undo()) studio.notices.say((Forward ? "Redone: " : "Undone: ") + label);
+    studio.dropStaleSelection();
+}
+
+// Closes one thing at a time, the most recent kind first.
+void backOut(Studio& studio) {
+    if (studio.view.help) {
+        studio.view.help = false;
+    } else if (studio.view.tool == Tool::Rays || studio.inspected) {
+        studio.view.tool = Tool::Move;
+        studio.stopInspecting();
+    } else if (studio.selection) {
+        studio.selection = {};
+    } else {
+        studio.view.tab.reset();
+    }
+}
+
+void nextMoveMode(Studio& studio) {
+    MoveMode mode = studio.navigator().mode();
+    cycle(studio, mode, kMoveModeNames);
+    setMoveMode(studio, mode);
+}
+
+void switchIntegrator(Studio& studio) {
+    cycle(studio, studio.document.edit("Integrator").settings.integrator, kIntegratorNames);
+}
+
+void switchDenoise(Studio& studio) {
+    bool& denoise = studio.document.edit("Denoise").settings.denoise;
+    denoise = !denoise;
+    studio.notices.say(denoise ? "Denoising" : "Not denoising");
+}
+
+template <Tool Chosen>
+void takeTool(Studio& studio) {
+    studio.view.tool = Chosen;
+}
+
+template <bool ViewOptions::* Option>
+void toggleView(Studio& studio) {
+    studio.view.*Option = !(studio.view.*Option);
+}
+
+constexpr ActionInfo kActions[] = {
+    {Action::Open, "Open...", {'O', true}, [](Studio& studio) { studio.dialog = Dialog::Open; }},
+    {Action::Reload,
+     "Reload",
+     {'R', true},
+     [](Studio& studio) {
+         studio.requests.reload = !studio.document.hasUnsavedEdits();
+         if (!studio.requests.reload) studio.notices.offersReload = true;
+     }},
+    {Action::Save, "Save", {'S', true}, saveOrAskWhere},
+    {Action::SaveAs, "Save as...", {'S', true, true}, [](Studio& studio) { studio.dialog = Dialog::SaveAs; }},
+    {Action::Screenshot, "Screenshot", {GLFW_KEY_F12}, [](Studio& studio) { studio.requests.screenshot = true; }},
+    {Action::Quit, "Quit", {'Q', true}, [](Studio& studio) { studio.requests.departure = Departure{}; }},
+    {Action::Undo, "Undo", {'Z', true}, stepThroughHistory<false>},
+    {Action::Redo, "Redo", {'Y', true}, stepThroughHistory<true>},
+    {Action::Duplicate, "Duplicate", {'D', true}, duplicateSelection},
+    {Action::Delete, "Delete", {GLFW_KEY_DELETE}, deleteSelection},
+    {Action::Deselect, "Deselect, close", {GLFW_KEY_ESCAPE}, backOut},
+    {Action::MoveTool, "Move", {GLFW_KEY_G}, takeTool<Tool::Move>},
+    {Action::TurnTool, "Turn", {GLFW_KEY_R}, takeTool<Tool::Turn>},
+    {Action::ScaleTool, "Scale", {GLFW_KEY_T}, takeTool<Tool::Scale>},
+    {Action::NextMode, "Fly, orbit, walk", {GLFW_KEY_M}, nextMoveMode},
+    {Action::Frame, "Frame the selection", {GLFW_KEY_F}, frameSelection},
+    {Action::Home,
+     "The file's camera",
+     {GLFW_KEY_HOME},
+     [](Studio& studio) { jumpTo(studio, studio.document.homeCamera()); }},
+    {Action::AddBookmark, "Add bookmark", {GLFW_KEY_B}, addBookmark},
+    {Action::AddPathKey, "Add path key", {GLFW_KEY_K}, addPathKey},
+    {Action::PlayPath, "Play the path", {GLFW_KEY_SPACE}, togglePlayback},
+    {Action::RayTool, "Rays", {GLFW_KEY_I}, takeTool<Tool::Rays>},
+    {Action::NextComparison,
+     "Vulkan against CPU",
+     {GLFW_KEY_C},
+     [](Studio& studio) { cycle(studio, studio.view.comparison, kComparisonNames); }},
+    {Action::NextShow,
+     "Normals, depth, ...",
+     {GLFW_KEY_V},
+     [](Studio& studio) { cycle(studio, studio.view.show, kShowNames); }},
+    {Action::SwitchIntegrator, "Whitted or path", {GLFW_KEY_P}, switchIntegrator},
+    {Action::SwitchDenoise, "Denoise", {GLFW_KEY_N}, switchDenoise},
+    {Action::Overlay, "Hide the overlay", {GLFW_KEY_H}, toggleView<&ViewOptions::overlay>},
+    {Action::Fullscreen, "Fullscreen", {GLFW_KEY_F11}, toggleView<&ViewOptions::fullscreen>},
+    {Action::Help, "Keys", {GLFW_KEY_F1}, toggleView<&ViewOptions::help>},
+};
+
+static_assert([] {
+    int index = 0;
+    for (const ActionInfo& info : kActions) {
+        if (int(info.action) != index++) return false;
+    }
+    return true;
+}());
+
+bool matchesShortcut(const KeyPress& press, const Shortcut& shortcut) {
+    if (press.control != shortcut.control) return false;
+    return press.control ? press.letter == shortcut.key && press.shift == shortcut.shift : press.key == shortcut.key;
+}
+
+}  // namespace
+
+std::span<const ActionInfo> allActions() {
+    return kActions;
+}
+
+const ActionInfo& actionInfo(Action action) {
+    return kActions[int(action)];
+}
+
+std::string shortcutLabel(Action action) {
+    const Shortcut shortcut = actionInfo(action).shortcut;
+    if (!shortcut.control) return keyLabel(shortcut.key);
+    return std::string(shortcut.shift ? "Ctrl+Shift+" : "Ctrl+") + char(shortcut.key);
+}
+
+bool canPerform(const Studio& studio, Action action) {
+    switch (action) {
+        case Action::Quit:
+        case Action::Help:
+        case Action::Fullscreen: return true;
+        case Action::Undo: return !studio.document.history().undoLabel().empty();
+        case Action::Redo: return !studio.document.history().redoLabel().empty();
+        case Action::Duplicate:
+        case Action::Delete: return bool(studio.selection);
+        case Action::PlayPath: return studio.scene().cameraPath.keys.size() > 1;
+        default: return studio.document.isOpen();
+    }
+}
+
+void perform(Studio& studio, Action action) {
+    studio.document.endEdit();
+    if (canPerform(studio, action)) actionInfo(action).run(studio);
+    studio.document.endEdit();
+}
+
+void performShortcut(Studio& studio, const KeyPress& press) {
+    if (matchesShortcut(press, {'Z', true, true})) perform(studio, Action::Redo);
+    if (!press.control && press.key >= GLFW_KEY_1 && press.key <= GLFW_KEY_9)
+        goToBookmark(studio, press.key - GLFW_KEY_1);
+    for (const ActionInfo& info : kActions) {
+        const bool repeats = info.action == Action::Undo || info.action == Action::Redo;
+        if (matchesShortcut(press, info.shortcut) && (repeats || !press.repeated)) perform(studio, info.action);
+    }
+}
+
+}  // namespace raywalk

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+
+#include "core/stopwatch.h"
+
+namespace raywalk {
+
+// Notices saved files by looking at their names from time to time. Unlike the system's notifications, that works
+// for editors that save by renaming, for files that do not exist yet, and on network drives.
+class FileWatcher {
+public:
+    static constexpr double kPollSeconds = 0.2;
+
+    // Files that were watched already keep their last known state, so a save during a reload is not missed.
+    void watch(std::span<const std::filesystem::path> files);
+    void alsoWatch(const std::filesystem::path& file);
+    // Takes the files as they are now to be known.
+    void acceptAll();
+    void accept(const std::filesystem::path& file);
+
+    // True once for each change, when the files have stopped changing. Looks only as often as kPollSeconds.
+    [[nodiscard]] bool poll();
+
+private:
+    struct Stamp {
+        std::filesystem::file_time_type written;
+        std::uintmax_t size = 0;
+
+        bool operator==(const Stamp&) const = default;
+    };
+
+    [[nodiscard]] static Stamp stampOf(const std::filesystem::path& file);
+    bool restamp();
+
+    std::map<std::filesystem::path, Stamp> stamps_;
+    Stopwatch sinceLook_;
+    double lookSeconds_ = 0;
+    bool changing_ = false;
+};
+
+}  // namespace raywalk

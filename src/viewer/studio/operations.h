@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+
+#include "viewer/studio/studio.h"
+
+namespace raywalk {
+
+// Each in the order of its enumeration.
+inline constexpr std::array kMoveModeNames{"Fly", "Orbit", "Walk"};
+inline constexpr std::array kIntegratorNames{"Whitted", "Path tracing"};
+inline constexpr std::array kComparisonNames{"No comparison", "Wipe", "Heat map"};
+inline constexpr std::array kShowNames{"Colour", "Normals", "Depth", "Albedo", "UVs", "Ray count", "Traversal cost"};
+
+// These put the new thing where the camera looks, at a size that suits the distance, and select it.
+void addShapeInView(Studio& studio, Shape shape, std::string_view name);
+void addLightInView(Studio& studio, LightKind kind);
+
+void duplicateSelection(Studio& studio);
+void deleteSelection(Studio& studio);
+
+// Orbiting begins about what is in the middle of the picture.
+void setMoveMode(Studio& studio, MoveMode mode);
+void jumpTo(Studio& studio, const Camera& camera);
+// Looks at the box along that direction, from just far enough to see all of it.
+void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection);
+// The whole scene, if nothing is selected.
+void frameSelection(Studio& studio);
+
+void addBookmark(Studio& studio);
+void goToBookmark(Studio& studio, std::size_t index);
+
+void addPathKey(Studio& studio);
+void togglePlayback(Studio& studio);
+// Stopping replaces the scene's path with the flight.
+void toggleRecording(Studio& studio);
+
+}  // namespace raywalk

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <deque>
+
+#include "core/stopwatch.h"
+#include "image/compare.h"
+#include "navigation/camera_path.h"
+#include "navigation/navigator.h"
+#include "viewer/studio/document.h"
+#include "viewer/tracing/inspection.h"
+
+namespace raywalk {
+
+struct Selection {
+    enum class Kind { Nothing, Object, Light };
+    Kind kind = Kind::Nothing;
+    std::size_t index = 0;
+
+    [[nodiscard]] bool isObject() const { return kind == Kind::Object; }
+    [[nodiscard]] bool isLight() const { return kind == Kind::Light; }
+    explicit operator bool() const { return kind != Kind::Nothing; }
+    bool operator==(const Selection&) const = default;
+};
+
+enum class Tool { Move, Turn, Scale, Rays };
+enum class SideTab { Scene, Material, Lights, Camera, Render };
+enum class Comparison { Off, Wipe, HeatMap };
+
+// How the scene is looked at. None of it is saved or undone.
+struct ViewOptions {
+    bool onCpu = false;
+    Show show = Show::Color;
+    Comparison comparison = Comparison::Off;
+    float wipe = 0.5f;  // The share of the width that Vulkan draws.
+    float targetFps = 30;
+    Tool tool = Tool::Move;
+    std::optional<SideTab> tab;
+    bool overlay = true;
+    bool lightMarkers = true;
+    bool shadowRays = true;
+    bool help = false;
+    bool fullscreen = false;
+};
+
+// A ratio of sums that is renewed a few times a second, so that it can be read.
+class Meter {
+public:
+    void add(double amount, double per);
+    [[nodiscard]] double value() const { return value_; }
+
+private:
+    double amount_ = 0;
+    double per_ = 0;
+    double value_ = 0;
+    Stopwatch age_;
+};
+
+struct Status {
+    std::string device;  // The Vulkan device that traces.
+    Statistics statistics;
+    Size windowSize;
+    Size pictureSize;
+    int samples = 0;  // At the window's full size.
+    int wantedSamples = 0;
+    std::uint64_t pictures = 0;
+    Meter frameSeconds;
+    Meter raysPerSecond;
+    std::optional<ImageDiff> diff;
+    bool idle = false;
+    bool stalled = false;  // On building or compiling.
+    std::string loading;   // What is being read, if anything.
+    int deviceRebuilds = 0;
+};
+
+struct Notices {
+    struct Passing {
+        std::string text;
+        Stopwatch age;
+    };
+
+    std::string fileError;  // These three stay until they are mended or dismissed.
+    std::string shaderError;
+    bool offersReload = false;  // Which would drop unsaved edits.
+    std::vector<std::string> warnings;
+    std::deque<Passing> passing;
+
+    void say(std::string text);
+    // Returns whether one went.
+    bool dropExpired();
+};
+
+// What would lose unsaved edits: quitting, or opening `file`.
+struct Departure {
+    std::optional<std::filesystem::path> file;
+};
+
+enum class Dialog { None, Open, SaveAs, UnsavedEdits };
+
+// Wishes that another part of the viewer carries out.
+struct Requests {
+    std::optional<Departure> departure;
+    bool discardEdits = false;  // For that departure.
+    std::optional<std::filesystem::path> saveTo;
+    bool reload = false;
+    bool cancelLoad = false;
+    bool reloadShaders = false;
+    bool screenshot = false;
+    bool close = false;
+};
+
+// All that the panels, the keys and the handles work on. It knows nothing of Vulkan, and outlives a lost device.
+class Studio {
+public:
+    Document document;
+    Selection selection;
+    std::size_t material = 0;  // The one being edited.
+    ViewOptions view;
+    std::optional<InspectedSample> inspected;
+    Camera inspectedFrom;
+    std::optional<Inspection> inspection;
+    std::optional<std::uint32_t> markedRay;  // A RayRecord::id.
+    std::optional<float> playingSeconds;     // On the camera path.
+    float scrubbedSeconds = 0;
+    std::optional<PathRecorder> recorder;
+    std::size_t nextBookmark = 0;
+    Dialog dialog = Dialog::None;
+    Requests requests;
+    Notices notices;
+    Status status;
+
+    [[nodiscard]] const Scene& scene() const { return document.scene(); }
+    // The document's camera, with a window fitted to a picture of this shape.
+    [[nodiscard]] Camera shownCamera(Size size) const;
+
+    // These two follow the document's edits.
+    [[nodiscard]] Navigator& navigator();
+    [[nodiscard]] Aabb bounds();
+
+    // Forgets all that concerned the last scene.
+    void startAfresh();
+    void stopInspecting();
+    void select(Selection chosen);
+    // Call after anything that may have removed what was selected.
+    void dropStaleSelection();
+
+private:
+    void followDocument();
+
+    Navigator navigator_;
+    Aabb bounds_;
+    std::uint64_t followedRevision_ = 0;
+};
+
+// Where accumulation stops in the window.
+[[nodiscard]] int restingSamples(const RenderSettings& settings);
+
+}  // namespace raywalk

@@ -1,0 +1,75 @@
+#include "viewer/tools/light_markers.h"
+
+#include "navigation/rotation.h"
+#include "scene/edits.h"
+#include "viewer/panels/theme.h"
+
+namespace raywalk {
+namespace {
+
+constexpr std::size_t kMostMarkers = 200;  // More would bury the picture; the list still reaches every light.
+
+std::vector<std::pair<std::size_t, vec2>> visibleMarkers(Studio& studio, const ViewProjection& view) {
+    std::vector<std::pair<std::size_t, vec2>> markers;
+    const auto& lights = studio.scene().lights;
+    for (std::size_t index = 0; index < lights.size(); ++index) {
+        const bool selected = studio.selection == Selection{Selection::Kind::Light, index};
+        if (!selected && (!studio.view.lightMarkers || markers.size() >= kMostMarkers)) continue;
+        const auto place = view.project(lightMarker(lights[index], studio.bounds()));
+        if (place && glm::clamp(*place, vec2(0), view.size()) == *place) markers.emplace_back(index, *place);
+    }
+    return markers;
+}
+
+void drawLightShape(const Light& light, vec3 marker, vec2 place, Canvas& canvas) {
+    const float unit = canvas.view().worldPerUnit(marker);
+    if (light.kind == LightKind::Ball) {
+        canvas.ring(place, palette::kAccent, std::min(light.radius / unit, 4000.0f) / scaled(1), 1);
+    }
+    if (light.kind == LightKind::Point || light.kind == LightKind::Ball || light.direction == vec3(0)) return;
+    const vec3 axis = glm::normalize(light.direction);
+    const float length = scaled(170) * unit;
+    canvas.line(marker, marker + length * axis, palette::kAccent, 2);
+    if (light.kind != LightKind::Spot) return;
+    const vec3 side = cameraAxes({.eye = vec3(0), .lookAt = axis}).right;
+    const vec3 edge = length * rotated(axis, side, glm::radians(light.outerDegrees));
+    constexpr int kSteps = 32;
+    const auto onRim = [&](int step) { return marker + rotated(edge, axis, 2 * kPi * float(step) / kSteps); };
+    for (int step = 0; step < kSteps; ++step) {
+        canvas.line(onRim(step), onRim(step + 1), palette::kAccent, 1);
+        if (step % 8 == 0) canvas.line(marker, onRim(step), palette::kAccent, 1);
+    }
+}
+
+}  // namespace
+
+std::optional<std::size_t> lightMarkerAt(Studio& studio, const ViewProjection& view, vec2 cursor) {
+    std::optional<std::size_t> nearest;
+    float reach = scaled(12);
+    for (const auto& [index, place] : visibleMarkers(studio, view)) {
+        if (glm::distance(place, cursor) > reach) continue;
+        reach = glm::distance(place, cursor);
+        nearest = index;
+    }
+    return nearest;
+}
+
+void drawLightMarkers(Studio& studio, Canvas& canvas) {
+    for (const auto& [index, place] : visibleMarkers(studio, canvas.view())) {
+        const Light& light = studio.scene().lights[index];
+        if (studio.selection == Selection{Selection::Kind::Light, index}) {
+            drawLightShape(light, lightMarker(light, studio.bounds()), place, canvas);
+        }
+        const vec3 hue =
+            glm::sqrt(glm::max(light.color, 0.0f) / std::max({light.color.r, light.color.g, light.color.b, 1e-6f}));
+        const ImU32 color = ImColor(hue.r, hue.g, hue.b);
+        for (int ray = 0; ray < 8; ++ray) {
+            const vec2 way(std::cos(kPi * float(ray) / 4), std::sin(kPi * float(ray) / 4));
+            canvas.line(place - 0.5f + scaled(7) * way, place - 0.5f + scaled(11) * way, palette::kRim, 3);
+            canvas.line(place - 0.5f + scaled(7) * way, place - 0.5f + scaled(10.5f) * way, color, 1.5f);
+        }
+        canvas.dot(place, color, 4);
+    }
+}
+
+}  // namespace raywalk

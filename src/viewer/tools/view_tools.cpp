@@ -1,0 +1,126 @@
+#include "viewer/tools/view_tools.h"
+
+#include <GLFW/glfw3.h>
+
+#include "viewer/panels/theme.h"
+#include "viewer/tools/light_markers.h"
+#include "viewer/tools/ray_lines.h"
+
+namespace raywalk {
+namespace {
+
+constexpr float kClickUnits = 4;  // A press that moves farther is a drag.
+
+ViewProjection currentView(const Studio& studio) {
+    const ImVec2 units = ImGui::GetIO().DisplaySize;
+    return {studio.shownCamera(studio.status.windowSize), {std::max(1, int(units.x)), std::max(1, int(units.y))}};
+}
+
+bool onWipeLine(const Studio& studio, const ViewProjection& view, vec2 position) {
+    return studio.view.comparison == Comparison::Wipe &&
+           std::abs(position.x - studio.view.wipe * view.size().x) < scaled(8);
+}
+
+void drawWipeLine(const Studio& studio, Canvas& canvas) {
+    const vec2 size = canvas.view().size();
+    const vec2 middle(std::round(studio.view.wipe * size.x), size.y / 2);
+    canvas.line(vec2(middle.x, 0), vec2(middle.x, size.y), palette::kText, 1);
+    canvas.dot(middle, palette::kAccent, 7);
+    canvas.label(middle - vec2(scaled(16), 0), "Vulkan", {1, 0.5f});
+    canvas.label(middle + vec2(scaled(16), 0), "CPU", {0, 0.5f});
+}
+
+void drawCameraPath(const Scene& scene, Canvas& canvas) {
+    constexpr int kSteps = 200;
+    const CameraPath& path = scene.cameraPath;
+    if (path.keys.size() < 2) return;
+    vec3 last = path.keys.front().eye;
+    for (int step = 1; step <= kSteps; ++step) {
+        const vec3 next = cameraOnPath(path, scene.camera, pathSeconds(path) * float(step) / kSteps).eye;
+        canvas.line(std::exchange(last, next), next, faded(palette::kAccent, 0.8f), 1.5f);
+    }
+}
+
+}  // namespace
+
+void ViewTools::beginPress(Studio& studio, const ViewProjection& view, vec2 position) {
+    press_ = Press::Click;
+    if (!studio.view.overlay) return;
+    if (const auto handle = Handles::at(studio, view, position)) {
+        handles_.grab(studio, view, *handle, position);
+        press_ = Press::Handle;
+    } else if (onWipeLine(studio, view, position)) {
+        press_ = Press::Wipe;
+    } else if (const auto light = lightMarkerAt(studio, view, position); light && studio.view.tool != Tool::Rays) {
+        studio.select({Selection::Kind::Light, *light});
+        handles_.grab(studio, view, Handles::kMiddle, position, true);
+        press_ = Press::Handle;
+    }
+}
+
+void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position) {
+    if (!studio.view.overlay) return;
+    if (studio.view.tool == Tool::Rays) {
+        const Size size = studio.status.windowSize;
+        const ivec2 last(size.width - 1, size.height - 1);
+        const ivec2 pixel = glm::clamp(ivec2((position + 0.5f) / view.size() * vec2(last + 1)), ivec2(0), last);
+        studio.inspected = InspectedSample{studio.shownCamera(size), size, pixel};
+        studio.inspectedFrom = studio.scene().camera;
+        studio.markedRay.reset();
+        return;
+    }
+    const CameraRay ray = view.ray(position + 0.5f);
+    const auto hit = studio.navigator().probe().cast(ray.origin, ray.direction);
+    studio.select(hit ? Selection{Selection::Kind::Object, hit->object} : Selection{});
+    if (hit) studio.material = hit->material;
+}
+
+void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
+    const ViewProjection view = currentView(studio);
+    const MouseButton& button = input.left;
+    if (std::exchange(released_, false)) press_ = Press::None;
+    if (button.pressed) {
+        // Two clicks can fall between two frames.
+        handles_.release();
+        press_ = Press::None;
+        if (mouseFree) beginPress(studio, view, button.pressedAt);
+    }
+    if (press_ == Press::None) return;
+
+    const vec2 position = button.down ? input.cursor : button.releasedAt;
+    if (press_ == Press::Click && glm::distance(position, button.pressedAt) > scaled(kClickUnits))
+        press_ = Press::Dragged;
+    if (press_ == Press::Wipe) studio.view.wipe = glm::clamp(position.x / view.size().x, 0.0f, 1.0f);
+    if (!studio.selection) handles_.release();
+    const bool snaps =
+        input.heldKeys.contains(GLFW_KEY_LEFT_CONTROL) || input.heldKeys.contains(GLFW_KEY_RIGHT_CONTROL);
+    handles_.drag(studio, view, position, snaps);
+    if (button.down) return;
+    if (press_ == Press::Click) click(studio, view, button.pressedAt);
+    handles_.release();
+    released_ = true;
+}
+
+void ViewTools::cancelDrag(Studio& studio) {
+    handles_.release();
+    studio.document.cancelEdit();
+}
+
+void ViewTools::drawSelection(Studio& studio, Canvas& canvas) {
+    const auto& segments = outline_.update(studio, canvas.view());
+    for (const auto& [from, to] : segments) canvas.line(from - 0.5f, to - 0.5f, palette::kAccent, 2);
+}
+
+void ViewTools::draw(Studio& studio, const Input& input, bool mouseFree) {
+    const ViewProjection view = currentView(studio);
+    Canvas canvas(view);
+    if (studio.selection.isObject()) drawSelection(studio, canvas);
+    if (studio.view.tab == SideTab::Camera && !studio.playingSeconds) drawCameraPath(studio.scene(), canvas);
+    drawRayLines(studio, canvas);
+    drawLightMarkers(studio, canvas);
+    handles_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);
+    if (studio.view.comparison == Comparison::Wipe) drawWipeLine(studio, canvas);
+    if (mouseFree && onWipeLine(studio, view, input.cursor)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "viewer/display/input.h"
+#include "viewer/tools/handles.h"
+#include "viewer/tools/outline.h"
+
+namespace raywalk {
+
+// What the left button does in the picture, and everything that is drawn in the scene.
+class ViewTools {
+public:
+    // Before the camera moves. `mouseFree`: the cursor is over no panel.
+    void handle(Studio& studio, const Input& input, bool mouseFree);
+    // After it has.
+    void draw(Studio& studio, const Input& input, bool mouseFree);
+
+    // Puts back what the drag in progress has changed.
+    void cancelDrag(Studio& studio);
+
+    [[nodiscard]] bool editing() const { return handles_.held(); }
+    // The left button went down on the picture, and no tool took it.
+    [[nodiscard]] bool leftDragFree() const { return press_ == Press::Dragged; }
+
+private:
+    enum class Press { None, Click, Dragged, Handle, Wipe };
+
+    void beginPress(Studio& studio, const ViewProjection& view, vec2 position);
+    static void click(Studio& studio, const ViewProjection& view, vec2 position);
+    void drawSelection(Studio& studio, Canvas& canvas);
+
+    Press press_ = Press::None;
+    bool released_ = false;
+    Handles handles_;
+    SelectionOutline outline_;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,147 @@
+#include "viewer/tracing/live_picture.h"
+
+#include <algorithm>
+
+namespace raywalk {
+namespace {
+
+constexpr double kPatienceSeconds = 0.15;
+constexpr double kStallSeconds = 0.4;  // A job that takes longer is announced.
+
+Image8 wiped(Image8 left, const Image8& right, float share) {
+    const int split = std::clamp(int(std::lround(share * float(left.size.width))), 0, left.size.width);
+    for (int y = 0; y < left.size.height; ++y) {
+        std::copy_n(&right.at(0, y) + split, left.size.width - split, &left.at(0, y) + split);
+    }
+    return left;
+}
+
+}  // namespace
+
+LivePicture::LivePicture(Studio& studio, Presenter& presenter, Device& device, const GpuOptions& options,
+                         bool picturesOnHost)
+    : studio_(studio), presenter_(presenter), tracer_(device, options, picturesOnHost), worker_(WindowSystem::wake) {}
+
+TraceJob LivePicture::wantedJob(Size size) const {
+    const ViewOptions& view = studio_.view;
+    TraceJob job{.scene = studio_.document.snapshot()};
+    job.backends = view.comparison != Comparison::Off ? Backends::Both : view.onCpu ? Backends::Cpu : Backends::Vulkan;
+    if (view.show == Show::TraversalCost) job.backends = Backends::Vulkan;  // Embree does not tell its own.
+    job.shot.camera = studio_.shownCamera(size);
+    RenderSettings& settings = job.shot.settings = job.scene->settings;
+    settings.size = size;
+    settings.samples = restingSamples(settings);
+    settings.sampling = Sampling::Sequence;
+    settings.adaptiveThreshold.reset();
+    settings.rows.reset();
+    settings.show = view.show;
+    settings.denoise = settings.denoise && job.backends == Backends::Vulkan && view.show == Show::Color;
+    return job;
+}
+
+bool LivePicture::startJob(Size size) {
+    TraceJob next = wantedJob(size);
+    next.reloadsShaders = std::exchange(studio_.requests.reloadShaders, false);
+    job_.shot.firstSample = 0;
+    const bool contentChanged =
+        next.scene != job_.scene || next.shot.settings != job_.shot.settings || next.reloadsShaders;
+    const bool moved = next.shot.camera != job_.shot.camera;
+    const bool changed = contentChanged || moved || next.backends != job_.backends;
+    if (failed_ && !changed) return false;
+
+    // Each of these empties the film too.
+    bool restarts = false;
+    const bool atFullSize = job_.plan.size == size;
+    if (studio_.inspected && (contentChanged || studio_.inspected != inspected_)) {
+        next.inspects = studio_.inspected;
+        restarts = !atFullSize || firstSample_ != 0 || inspectedShot(*next.inspects, next.shot.settings) != next.shot;
+    }
+    inspected_ = studio_.inspected;
+    if (!preparedForEditing_ && studio_.selection.isObject() && next.backends != Backends::Cpu) {
+        restarts = next.preparesForEditing = preparedForEditing_ = true;
+    }
+    // A picture at rest always begins with sample 0, so that the same scene and camera give the same pixels.
+    if (atFullSize && firstSample_ != 0) restarts = true;
+
+    pacer_.setTargetFps(studio_.view.targetFps);
+    next.plan = pacer_.plan(next.shot.settings, changed || restarts);
+    if (next.plan.kind == FrameKind::Idle && !next.inspects) return false;
+    if (next.plan.startsShot) {
+        // Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
+        const bool noisy = next.shot.settings.denoise || next.shot.settings.integrator == Integrator::Path;
+        firstSample_ = changed && noisy ? ++frameCount_ % 4096 : 0;
+    }
+    next.shot.firstSample = firstSample_;
+    next.develops = next.plan.showable && next.plan.region.y + next.plan.region.height == next.plan.size.height;
+
+    cameraMoved_ = moved && job_.scene && next.shot.settings.size == job_.shot.settings.size;
+    job_ = std::move(next);
+    sinceStart_ = {};
+    worker_.start([this] { result_ = tracer_.run(job_); });
+    return true;
+}
+
+bool LivePicture::advance(Size size) {
+    const bool started = !worker_.busy() && startJob(size);
+    bool changed = false;
+    try {
+        if (worker_.busy() && worker_.finish(started ? kPatienceSeconds : 0)) changed = takeResult();
+    } catch (const InputError& error) {
+        failed_ = true;
+        studio_.notices.shaderError = error.what();
+    }
+    idle_ = !started && !worker_.busy() && !unpaced_;
+    studio_.status.idle = idle_;
+    studio_.status.stalled = worker_.busy() && sinceStart_.seconds() > kStallSeconds;
+    return composeComparison() || changed;
+}
+
+bool LivePicture::takeResult() {
+    Status& status = studio_.status;
+    if (std::exchange(failed_, false) || job_.reloadsShaders)
+        studio_.notices.shaderError = result_.shaderError.value_or("");
+    if (result_.inspection && studio_.inspected) studio_.inspection = std::move(result_.inspection);
+    status.statistics = result_.statistics;
+    status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
+    unpaced_ = true;
+    if (job_.develops) showPicture();
+    return job_.develops;
+}
+
+void LivePicture::showPicture() {
+    Status& status = studio_.status;
+    status.pictureSize = job_.plan.size;
+    status.samples = pacer_.samples();
+    status.wantedSamples = job_.shot.settings.samples;
+    ++status.pictures;
+    status.diff.reset();
+    compared_[0] = compared_[1] = {};
+    composed_.reset();
+    if (job_.backends == Backends::Both) {
+        status.diff = result_.diff;
+        compared_[0] = std::move(result_.levels);
+        compared_[1] = std::move(result_.reference);
+    } else if (result_.image) {
+        presenter_.setPicture(*result_.image);
+    } else {
+        presenter_.setPicture(std::move(result_.levels));
+    }
+}
+
+bool LivePicture::composeComparison() {
+    const std::pair wanted(studio_.view.comparison, studio_.view.wipe);
+    if (compared_[0].empty() || wanted.first == Comparison::Off || composed_ == wanted) return false;
+    composed_ = wanted;
+    presenter_.setPicture(wanted.first == Comparison::Wipe ? wiped(compared_[0], compared_[1], wanted.second)
+                                                           : heatMap(compared_[0], compared_[1]));
+    return true;
+}
+
+void LivePicture::finishFrame(double otherSeconds) {
+    if (!std::exchange(unpaced_, false)) return;
+    // In motion, developing shrinks with the picture. At rest it comes once a pass, whatever the slice.
+    const double growing = result_.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result_.developSeconds : 0);
+    pacer_.finish(growing, result_.traceSeconds + result_.developSeconds + otherSeconds);
+}
+
+}  // namespace raywalk

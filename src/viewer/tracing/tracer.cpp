@@ -1,0 +1,115 @@
+#include "viewer/tracing/tracer.h"
+
+#include "core/stopwatch.h"
+#include "cpu/cpu_renderer.h"
+#include "render/develop.h"
+#include "viewer/display/presenter.h"
+
+namespace raywalk {
+
+Shot inspectedShot(const InspectedSample& inspected, RenderSettings settings) {
+    settings.size = inspected.size;
+    settings.show = Show::Color;
+    return {.camera = inspected.camera, .settings = settings};
+}
+
+Tracer::Tracer(Device& device, GpuOptions options, bool picturesOnHost)
+    : device_(device), options_(std::move(options)), picturesOnHost_(picturesOnHost) {
+    options_.interactive = true;
+}
+
+GpuRenderer& Tracer::gpu() {
+    if (!vulkan_.renderer) vulkan_.renderer = makeGpuRenderer(device_, options_);
+    return static_cast<GpuRenderer&>(*vulkan_.renderer);
+}
+
+Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
+    if (&slot == &cpu_ && !slot.renderer) slot.renderer = makeCpuRenderer();
+    Renderer& renderer = &slot == &cpu_ ? *slot.renderer : gpu();
+    if (slot.scene != scene) {
+        slot.shot.reset();
+        renderer.setScene(*scene);
+        slot.scene = scene;
+    }
+    return renderer;
+}
+
+double Tracer::setupSeconds() const {
+    double seconds = 0;
+    for (const Slot* slot : {&vulkan_, &cpu_}) {
+        if (!slot->renderer) continue;
+        const Statistics statistics = slot->renderer->statistics();
+        seconds += statistics.buildSeconds + statistics.compileSeconds;
+    }
+    return seconds;
+}
+
+RayTree Tracer::replay(Slot& slot, const TraceJob& job) {
+    Renderer& renderer = ready(slot, job.scene);
+    const Shot shot = inspectedShot(*job.inspects, job.shot.settings);
+    if (slot.shot != shot) {
+        slot.shot.reset();
+        renderer.startShot(shot);
+        slot.shot = shot;
+    }
+    return renderer.traceTree(job.inspects->pixel, job.inspects->sample);
+}
+
+void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
+    Renderer& renderer = ready(slot, job.scene);
+    const double setupBefore = setupSeconds();
+    const std::uint64_t raysBefore = renderer.statistics().rays.traced();
+    const Stopwatch clock;
+    if (job.plan.startsShot) slot.shot.reset();
+    traceFrame(renderer, job.shot, job.plan);
+    if (job.plan.startsShot) {
+        slot.shot = job.shot;
+        slot.shot->settings.size = job.plan.size;
+    }
+    result.traceSeconds += clock.seconds() - (setupSeconds() - setupBefore);
+    result.rays += renderer.statistics().rays.traced() - raysBefore;
+}
+
+void Tracer::develop(const TraceJob& job, TraceResult& result) {
+    const double setupBefore = setupSeconds();
+    const Stopwatch clock;
+    if (job.backends == Backends::Vulkan && !picturesOnHost_) {
+        result.image = gpu().develop();
+    } else if (job.backends != Backends::Cpu) {
+        result.levels = downloadPicture(device_, gpu().develop(), staging_);
+    }
+    if (job.backends != Backends::Vulkan) {
+        const RenderSettings& settings = cpu_.shot->settings;
+        (job.backends == Backends::Cpu ? result.levels : result.reference) =
+            toneMapped(resolveFilm(cpu_.renderer->readFilm(), settings), settings);
+    }
+    if (job.backends == Backends::Both) result.diff = compare(result.levels, result.reference);
+    result.developSeconds = clock.seconds() - (setupSeconds() - setupBefore);
+}
+
+TraceResult Tracer::run(const TraceJob& job) {
+    TraceResult result;
+    if (job.reloadsShaders && vulkan_.renderer) {
+        try {
+            gpu().reloadShaders();
+            vulkan_.shot.reset();
+        } catch (const InputError& error) {
+            result.shaderError = error.what();
+        }
+    }
+    if (job.preparesForEditing && job.backends != Backends::Cpu) gpu().prepareForEditing();
+    if (job.inspects) {
+        Inspection& inspection =
+            result.inspection.emplace(Inspection{*job.inspects, job.scene, replay(vulkan_, job), replay(cpu_, job)});
+        inspection.parting = firstParting(inspection.vulkan, inspection.cpu);
+    }
+    if (job.plan.kind != FrameKind::Idle) {
+        if (job.backends != Backends::Cpu) trace(vulkan_, job, result);
+        if (job.backends != Backends::Vulkan) trace(cpu_, job, result);
+    }
+    if (job.develops) develop(job, result);
+    result.statistics = (job.backends == Backends::Cpu ? cpu_ : vulkan_).renderer->statistics();
+    return result;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "gpu/gpu_renderer.h"
+#include "gpu/vulkan/buffer.h"
+#include "image/compare.h"
+#include "navigation/frame_pacer.h"
+#include "viewer/tracing/inspection.h"
+
+namespace raywalk {
+
+enum class Backends { Vulkan, Cpu, Both };
+
+struct TraceJob {
+    std::shared_ptr<const Scene> scene;
+    Backends backends = Backends::Vulkan;
+    Shot shot;  // At full size.
+    FramePlan plan;
+    bool develops = false;
+    bool reloadsShaders = false;
+    bool preparesForEditing = false;
+    std::optional<InspectedSample> inspects;
+};
+
+struct TraceResult {
+    // A job that develops gives one of the first two; for both back ends, the last three.
+    std::optional<DisplayImage> image;
+    Image8 levels;
+    Image8 reference;
+    ImageDiff diff;
+
+    std::optional<Inspection> inspection;
+    std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
+    Statistics statistics;
+    double traceSeconds = 0;  // These two leave out building and compiling.
+    double developSeconds = 0;
+    std::uint64_t rays = 0;
+};
+
+// The shot that an inspection replays.
+[[nodiscard]] Shot inspectedShot(const InspectedSample& inspected, RenderSettings settings);
+
+// Both back ends, each made when first needed. Its jobs can take long, so it runs on a worker.
+class Tracer {
+public:
+    // With `picturesOnHost`, no job gives a DisplayImage.
+    Tracer(Device& device, GpuOptions options, bool picturesOnHost);
+
+    // An inspection of another shot than the one in progress ends that one, so the plan must start anew.
+    [[nodiscard]] TraceResult run(const TraceJob& job);
+
+private:
+    struct Slot {
+        std::unique_ptr<Renderer> renderer;
+        std::shared_ptr<const Scene> scene;
+        std::optional<Shot> shot;
+    };
+
+    GpuRenderer& gpu();
+    Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
+    RayTree replay(Slot& slot, const TraceJob& job);
+    void trace(Slot& slot, const TraceJob& job, TraceResult& result);
+    void develop(const TraceJob& job, TraceResult& result);
+    [[nodiscard]] double setupSeconds() const;
+
+    Device& device_;
+    GpuOptions options_;
+    bool picturesOnHost_;
+    Slot vulkan_;
+    Slot cpu_;
+    Buffer staging_;
+};
+
+}  // namespace raywalk
