@@ -42,7 +42,7 @@ raywalk_tests(schedule raywalk_render)
 
 raywalk_tests(navigation raywalk_navigation)
 
-raywalk_tests(viewer raywalk_viewer)
+raywalk_tests(viewer raywalk_viewer imgui::imgui)
 
 raywalk_tests(terminal raywalk_terminal)
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/platform_process.h"
 #include "image/image_file.h"
 #include "viewer/tools/camera_control.h"
 
@@ -28,15 +29,9 @@ FrameLoop::FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, c
     window.setTitle(windowTitle(studio.document));
     const DeviceInfo device = chooseDevice(listDevices(), options.device);
     const bool software = device.kind == DeviceKind::Software;
-    // Shaders from a folder, or a chosen device, are a wish to see Vulkan at work.
-    const bool cpuSuits = software && options.device.empty() && options.gpu.shaderFolder.empty();
-    studio.view.onCpu = options.backend == ViewerBackend::Cpu || (options.backend == ViewerBackend::Auto && cpuSuits);
+    studio.view.onCpu = options.backend == ViewerBackend::Cpu;
     studio.view.targetFps = options.targetFps > 0 ? options.targetFps : software || studio.view.onCpu ? 30.0f : 60.0f;
     studio.status.device = device.name;
-    if (options.backend == ViewerBackend::Auto) {
-        fmt::print(stderr, "raywalk: tracing on {}\n",
-                   studio.view.onCpu ? "the CPU, since there is no GPU" : device.name);
-    }
 }
 
 void FrameLoop::startGraphics() {
@@ -68,6 +63,8 @@ SessionReport FrameLoop::run() {
             if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
             recover(error);
         }
+        if (interruptSignal() != 0) studio_.requests.close = true;
+        studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame();
         if (options_.observer) options_.observer(studio_);
     }
     window_.hide();
@@ -75,6 +72,10 @@ SessionReport FrameLoop::run() {
     report_.camera = studio_.scene().camera;
     report_.samples = studio_.status.samples;
     return report_;
+}
+
+bool FrameLoop::wantsFrame() const {
+    return framesOwed_ > 0 || graphics_->picture.working() || interface_.animating() || windowStale_;
 }
 
 double FrameLoop::sleepSeconds() const {
@@ -99,7 +100,7 @@ void FrameLoop::frame(const Input& input) {
     window_.setTitle(windowTitle(studio_.document));
 
     LivePicture& picture = graphics_->picture;
-    if (framesOwed_ == 0 && !picture.working() && !interface_.animating() && !windowStale_) return;
+    if (!wantsFrame()) return;
     const Size size = window_.pixels();
     windowStale_ = windowStale_ || size != studio_.status.windowSize;
     studio_.status.windowSize = size;
@@ -110,7 +111,7 @@ void FrameLoop::frame(const Input& input) {
     Overlay& overlay = graphics_->presenter.overlay();
     const float seconds = wasAsleep ? kWakingStepSeconds : float(sinceInterface_.seconds());
     sinceInterface_ = {};
-    overlay.beginFrame();
+    overlay.beginFrame(input);
     interface_.frame(studio_, input, seconds);
     windowStale_ = overlay.endFrame() || windowStale_;
     window_.captureCursor(interface_.capturesCursor());

@@ -4,9 +4,19 @@
 
 #include <fmt/core.h>
 
+#include "core/platform_process.h"
+#include "core/printable.h"
 #include "viewer/frame_loop.h"
 
 namespace raywalk {
+namespace {
+
+void rescueEdits(Document& document) {
+    if (!document.hasUnsavedEdits()) return;
+    fmt::print(stderr, "raywalk: the unsaved edits are in {}\n", printable(rescueScene(document).string()));
+}
+
+}  // namespace
 
 bool displayAvailable() {
     try {
@@ -25,11 +35,11 @@ SessionReport runViewer(const ViewerOptions& options) {
     files.update(0.1);
     DesktopWindow window(options.windowSize);
     try {
-        return FrameLoop(window, studio, files, options).run();
+        SessionReport report = FrameLoop(window, studio, files, options).run();
+        if (interruptSignal() != 0) rescueEdits(studio.document);
+        return report;
     } catch (const std::exception&) {
-        if (studio.document.hasUnsavedEdits()) {
-            fmt::print(stderr, "raywalk: the unsaved edits are in {}\n", rescueScene(studio.document).string());
-        }
+        rescueEdits(studio.document);
         throw;
     }
 }

@@ -11,8 +11,8 @@ namespace raywalk {
 
 class Studio;
 
-// Auto takes Vulkan on a GPU, and the CPU reference where Vulkan is only software.
-enum class ViewerBackend { Auto, Vulkan, Cpu };
+// The one that traces at first. The overlay can switch.
+enum class ViewerBackend { Vulkan, Cpu };
 
 struct ViewerOptions {
     std::filesystem::path scene;
@@ -22,7 +22,7 @@ struct ViewerOptions {
     using FileCallback = std::function<void(const std::filesystem::path&)>;
     std::function<LoadedScene(const std::filesystem::path& file, const FileCallback& onFile)> load;
     std::optional<Size> windowSize;  // Otherwise a size that suits the screen.
-    ViewerBackend backend = ViewerBackend::Auto;
+    ViewerBackend backend = ViewerBackend::Vulkan;
     std::string device;  // Also shows the window when the CPU traces.
     GpuOptions gpu;
     float targetFps = 0;  // 0 is 60 on a GPU, and 30 without one.
@@ -36,8 +36,9 @@ struct ViewerOptions {
 // Whether a window could be opened.
 [[nodiscard]] bool displayAvailable();
 
-// Returns when the window is closed. Throws InputError if the first scene cannot be read, and DeviceError if there
-// is no display or no usable device.
+// Returns when the window is closed, or interruptSignal() is set. Throws InputError if the first scene cannot be
+// read, and DeviceError if there is no display or no usable device. A signal or a failure saves unsaved edits
+// under a new name.
 SessionReport runViewer(const ViewerOptions& options);
 
 }  // namespace raywalk

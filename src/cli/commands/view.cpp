@@ -6,6 +6,7 @@
 #include "cli/open_scene.h"
 #include "cli/picture.h"
 #include "cli/stats_file.h"
+#include "core/platform_process.h"
 #include "viewer/viewer.h"
 
 namespace raywalk {
@@ -17,6 +18,13 @@ SceneFlags flagsForOtherScenes(SceneFlags flags) {
     flags.fovDegrees.reset();
     flags.assignments.clear();
     return flags;
+}
+
+ViewerBackend firstBackend(const Options& options) {
+    BackendFlags flags = options.backend;
+    // Only Vulkan filters moving pictures.
+    if (flags.choice == BackendChoice::Auto && options.scene.denoise) flags.choice = BackendChoice::Vulkan;
+    return resolveBackend(flags) == BackendChoice::Cpu ? ViewerBackend::Cpu : ViewerBackend::Vulkan;
 }
 
 }  // namespace
@@ -36,14 +44,14 @@ int viewCommand(const Options& options) {
         return loaded;
     };
     viewer.windowSize = options.scene.size;
-    viewer.backend = options.backend.choice == BackendChoice::Cpu ? ViewerBackend::Cpu : ViewerBackend::Vulkan;
+    viewer.backend = firstBackend(options);
     viewer.device = options.backend.device;
     viewer.gpu = gpuOptions(options.backend, true);  // The overlay shows rays a second.
-    viewer.gpu.interactive = true;
     viewer.targetFps = float(options.targetFps);
+    catchInterrupts();
     const SessionReport report = runViewer(viewer);
     writeStats(options.stats, report, loadSeconds);
-    return kExitSuccess;
+    return interruptSignal() == 0 ? kExitSuccess : kExitSignalBase + interruptSignal();
 }
 
 }  // namespace raywalk

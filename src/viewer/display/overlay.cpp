@@ -9,6 +9,8 @@
 
 // From 1.92 the back end uploads fonts itself, as glyphs are needed. Debian 12 has 1.86.
 #define RAYWALK_IMGUI_MANAGES_FONTS (IMGUI_VERSION_NUM >= 19200)
+// Before 1.87 it looks at the keys once a frame, and would miss a tap that falls between two slow frames.
+#define RAYWALK_IMGUI_QUEUES_INPUT (IMGUI_VERSION_NUM >= 18700)
 
 namespace raywalk {
 namespace {
@@ -81,14 +83,25 @@ void Overlay::startVulkan(VkRenderPass renderPass) {
 #endif
 }
 
-void Overlay::beginFrame() {
+void Overlay::beginFrame([[maybe_unused]] const Input& input) {
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+#if !RAYWALK_IMGUI_QUEUES_INPUT
+    ImGuiIO& io = ImGui::GetIO();
+    for (const KeyPress& press : input.presses) {
+        if (press.key < 0 || press.repeated) continue;
+        io.KeysDownDuration[press.key] = -1;  // A new press, even if the last frame had one too.
+        if (!std::exchange(io.KeysDown[press.key], true)) tappedKeys_.push_back(press.key);
+    }
+#endif
     ImGui::NewFrame();
 }
 
 bool Overlay::endFrame() {
     ImGui::Render();
+#if !RAYWALK_IMGUI_QUEUES_INPUT
+    for (const int key : std::exchange(tappedKeys_, {})) ImGui::GetIO().KeysDown[key] = false;
+#endif
     const ImDrawData& data = *ImGui::GetDrawData();
     std::string vertices;
     vertices.reserve(lastVertices_.size());

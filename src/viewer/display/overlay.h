@@ -19,7 +19,7 @@ public:
     // The window's content scale that the text was made for.
     [[nodiscard]] float contentScale() const { return contentScale_; }
 
-    void beginFrame();
+    void beginFrame(const Input& input);
     // Returns whether it looks different from the last frame.
     bool endFrame();
     // Inside the render pass.
@@ -33,6 +33,7 @@ private:
     Owned<VkDescriptorPool> pool_;
     ImGuiContext* context_ = nullptr;
     float contentScale_ = 1;
+    std::vector<int> tappedKeys_;
     std::string lastVertices_;
 };
 

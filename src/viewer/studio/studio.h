@@ -66,7 +66,8 @@ struct Status {
     Meter frameSeconds;
     Meter raysPerSecond;
     std::optional<ImageDiff> diff;
-    bool idle = false;
+    bool idle = false;     // The picture is finished.
+    bool asleep = false;   // So is the overlay, and nothing happens until the next input.
     bool stalled = false;  // On building or compiling.
     std::string loading;   // What is being read, if anything.
     int deviceRebuilds = 0;

@@ -1,0 +1,82 @@
+#include "viewer/virtual_screen.h"
+
+#include <array>
+#include <csignal>
+#include <stdexcept>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/platform.h"
+
+namespace raywalk::test {
+namespace {
+
+struct ChildProcess {
+    int id = -1;
+    int output = -1;
+};
+
+ChildProcess startChild(std::vector<std::string> arguments) {
+    std::vector<char*> words;
+    words.reserve(arguments.size() + 1);
+    for (std::string& argument : arguments) words.push_back(argument.data());
+    words.push_back(nullptr);
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::runtime_error("no pipe for " + arguments.front());
+    const int id = fork();
+    if (id < 0) throw std::runtime_error("no process for " + arguments.front());
+    if (id == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);  // A test that crashes leaves no server behind.
+        dup2(ends[1], STDOUT_FILENO);
+        execvp(words[0], words.data());
+        _exit(127);
+    }
+    close(ends[1]);
+    return {id, ends[0]};
+}
+
+std::string readOutput(const ChildProcess& child, bool oneLine) {
+    std::string text;
+    std::array<char, 1 << 16> chunk{};
+    while (!oneLine || !text.ends_with('\n')) {
+        const ssize_t count = read(child.output, chunk.data(), chunk.size());
+        if (count <= 0) break;
+        text.append(chunk.data(), std::size_t(count));
+    }
+    close(child.output);
+    return text;
+}
+
+}  // namespace
+
+std::string outputOf(const std::vector<std::string>& arguments) {
+    const ChildProcess child = startChild(arguments);
+    std::string text = readOutput(child, false);
+    int status = 0;
+    waitpid(child.id, &status, 0);
+    if (status != 0) throw std::runtime_error(arguments.front() + " failed or is missing; see tools/setup");
+    return text;
+}
+
+VirtualScreen::VirtualScreen() {
+    // The server picks a free display, and prints its number once it takes connections.
+    const ChildProcess server =
+        startChild({"Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24", "-nolisten", "tcp", "-noreset"});
+    const std::string number = readOutput(server, true);
+    if (number.empty()) throw std::runtime_error("Xvfb failed or is missing; see tools/setup");
+    process_ = server.id;
+    setEnvironmentVariable("DISPLAY", ":" + number.substr(0, number.size() - 1));
+    setEnvironmentVariable("WAYLAND_DISPLAY", "");
+    setEnvironmentVariable("XDG_SESSION_TYPE", "x11");
+}
+
+VirtualScreen::~VirtualScreen() {
+    kill(process_, SIGTERM);
+    waitpid(process_, nullptr, 0);
+    setEnvironmentVariable("DISPLAY", "");
+}
+
+}  // namespace raywalk::test

@@ -1,0 +1,276 @@
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "core/files.h"
+#include "formats/load.h"
+#include "gpu/vulkan/faults.h"
+#include "gpu/vulkan/shader_compiler.h"
+#include "image/image_file.h"
+#include "support/folders.h"
+#include "support/messages.h"
+#include "viewer/driven_viewer.h"
+
+namespace raywalk::test {
+namespace {
+
+constexpr vec3 kBallCenter(-1, 0, 0);
+constexpr vec3 kLampPlace(-2, 1, 1);
+
+// A ball before a black sky, which is quick to trace. The ball is on line 6.
+std::string ballScene(std::string_view color = "[1, 0, 0]", std::string_view moreObjects = "") {
+    return fmt::format(R"({{"raywalk": 1,
+        "camera": {{"eye": [0, 0, 8], "look_at": [0, 0, 0], "fov": 40}},
+        "render": {{"samples": 1, "depth": 3}}, "sky": {{"color": 0}},
+        "lights": [{{"type": "point", "position": [-2, 1, 1], "intensity": 3}}],
+        "materials": {{"paint": {{"color": 0.1, "mirror": 0.25,
+            "emission": {}}}}},
+        "objects": [{{"type": "sphere", "center": [-1, 0, 0], "radius": 0.7, "material": "paint"}}{}]}})",
+                       color, moreObjects);
+}
+
+void selectBall(DrivenViewer& viewer) {
+    viewer.click(viewer.placeOf(kBallCenter));
+    viewer.await("the ball selected", [](Studio& studio) { return studio.selection.isObject(); });
+}
+
+// In two frames at least, which must still make one step of the history.
+void dragToEdit(DrivenViewer& viewer, ivec2 from, ivec2 by) {
+    const auto revision = [](Studio& studio) { return studio.document.revision(); };
+    viewer.point(from);
+    viewer.send("mousedown 1");
+    for (const ivec2 place : {from + by / 2, from + by}) {
+        const auto before = viewer.read(revision);
+        viewer.point(place);
+        viewer.await("an edit by dragging", [&](Studio& studio) { return revision(studio) != before; });
+    }
+    viewer.send("mouseup 1");
+    viewer.await("the end of the drag", [](Studio& studio) { return !studio.document.isEditing(); });
+}
+
+void pressToEdit(DrivenViewer& viewer, const std::string& key) {
+    const auto state = [](Studio& studio) { return studio.document.history().state(); };
+    const auto before = viewer.read(state);
+    viewer.send("key " + key);
+    viewer.await("an edit by " + key, [&](Studio& studio) { return state(studio) != before; });
+}
+
+void takeTool(DrivenViewer& viewer, const std::string& key, Tool tool) {
+    viewer.send("key " + key);
+    viewer.await("another tool", [&](Studio& studio) { return studio.view.tool == tool; });
+}
+
+void awaitDialog(DrivenViewer& viewer, Dialog dialog) {
+    viewer.await("another dialog", [&](Studio& studio) { return studio.dialog == dialog; });
+}
+
+std::string awaitText(DrivenViewer& viewer, std::string Notices::* notice) {
+    viewer.await("an error", [&](Studio& studio) { return !(studio.notices.*notice).empty(); });
+    return viewer.read([&](Studio& studio) { return studio.notices.*notice; });
+}
+
+Rgba8 shownAt(DrivenViewer& viewer, vec3 point) {
+    const ivec2 place = viewer.placeOf(point);
+    return viewer.barePicture().at(place.x, place.y);
+}
+
+bool samePicture(const Image8& first, const Image8& second) {
+    return first.size == second.size && compare(first, second).worstError == 0;
+}
+
+}  // namespace
+
+TEST_CASE("the window flies, looks, follows its size, takes a screenshot and quits") {
+    const ScratchFolder folder;
+    std::filesystem::current_path(folder.path());
+    ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
+    options.presentLikeGpu = GENERATE(false, true);
+    DrivenViewer viewer(options);
+    CHECK(viewer.title() == "raywalk - ball.json");
+    CHECK(shownAt(viewer, kBallCenter).r == 255);
+
+    viewer.send("keydown s");
+    viewer.await("flying back", [](Studio& studio) { return studio.scene().camera.eye.z > 8.2f; });
+    viewer.send("keyup s");
+    viewer.point({400, 225});
+    viewer.send("mousedown 3 mousemove_relative -- -30 0");
+    viewer.await("looking left", [](Studio& studio) { return studio.scene().camera.lookAt.x < -0.3f; });
+    viewer.send("mouseup 3");
+
+    viewer.send("windowsize WINDOW 501 333");
+    viewer.await("a smaller picture", [](Studio& studio) { return studio.status.pictureSize == Size{501, 333}; });
+    const Image8 shown = viewer.barePicture();
+    viewer.send("key F12");
+    const auto screenshot = folder.path() / "ball-screenshot.png";
+    viewer.await("a screenshot", [&](Studio&) { return std::filesystem::exists(screenshot); });
+    CHECK(samePicture(std::get<Image8>(readImage(screenshot)), shown));
+
+    viewer.send("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW");
+    CHECK(samePicture(viewer.barePicture(), shown));
+
+    viewer.send("key ctrl+q");
+    const SessionReport report = viewer.awaitExit();
+    CHECK(report.statistics.backend == "vulkan");
+    CHECK(report.frames.count() > 0);
+    CHECK(report.camera.eye.x == 0);
+    CHECK(report.camera.eye.z > 8.2f);
+    std::filesystem::current_path(buildFolder());
+}
+
+TEST_CASE("undoing every edit gives back the first picture exactly") {
+    const ScratchFolder folder;
+    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene())));
+    const Image8 first = viewer.barePicture();
+    const Scene original = viewer.scene();
+
+    selectBall(viewer);
+    const ivec2 ball = viewer.placeOf(kBallCenter);
+    takeTool(viewer, "t", Tool::Scale);
+    dragToEdit(viewer, ball, {45, -45});
+    CHECK(viewer.scene().objects[0].transform.scale.x == Approx(2));
+    takeTool(viewer, "r", Tool::Turn);
+    dragToEdit(viewer, ball + ivec2(-64, 64), {128, 0});
+    CHECK(viewer.scene().objects[0].transform.rotationDegrees.z == Approx(90).margin(2));
+    takeTool(viewer, "g", Tool::Move);
+    const vec3 before = viewer.scene().objects[0].transform.translation;
+    dragToEdit(viewer, ball + ivec2(60, 0), viewer.placeOf(kBallCenter - vec3(1, 0, 0)) - ball + ivec2(0, 30));
+    const vec3 moved = viewer.scene().objects[0].transform.translation - before;
+    CHECK(moved.x == Approx(-1).margin(0.03));
+    CHECK(moved.y == 0);
+    pressToEdit(viewer, "ctrl+d");
+    CHECK(viewer.scene().objects.size() == 2);
+    dragToEdit(viewer, viewer.placeOf(kLampPlace), {40, 0});
+    CHECK(viewer.scene().lights[0].position.x > kLampPlace.x);
+    pressToEdit(viewer, "Delete");
+    CHECK(viewer.scene().lights.empty());
+    const Image8 edited = viewer.barePicture();
+    CHECK_FALSE(samePicture(edited, first));
+    CHECK(viewer.title() == "raywalk - ball.json *");
+
+    for (int step = 0; step < 6; ++step) pressToEdit(viewer, "ctrl+z");
+    CHECK((viewer.scene() == original));
+    CHECK(samePicture(viewer.barePicture(), first));
+    CHECK(viewer.title() == "raywalk - ball.json");
+    for (int step = 0; step < 6; ++step) pressToEdit(viewer, "ctrl+y");
+    CHECK(samePicture(viewer.barePicture(), edited));
+}
+
+TEST_CASE("quitting asks about edits, and what was saved opens with the same picture") {
+    const ScratchFolder folder;
+    const auto file = folder.write("ball.json", ballScene());
+    Image8 saved;
+    {
+        DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+        selectBall(viewer);
+        dragToEdit(viewer, viewer.placeOf(kBallCenter), {-50, 40});
+        saved = viewer.barePicture();
+        viewer.send("key ctrl+q");
+        awaitDialog(viewer, Dialog::UnsavedEdits);
+        viewer.send("key Escape");
+        awaitDialog(viewer, Dialog::None);
+        CHECK(readFile(file) == ballScene());
+        viewer.send("key ctrl+q");
+        awaitDialog(viewer, Dialog::UnsavedEdits);
+        viewer.send("key Return");
+        CHECK(viewer.awaitExit().statistics.backend == "cpu");
+    }
+    DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+    CHECK(viewer.scene().objects[0].transform.translation.y < 0);
+    CHECK(samePicture(viewer.barePicture(), saved));
+}
+
+TEST_CASE("the file browser opens a model, which is saved beside itself and never overwritten") {
+    const ScratchFolder folder;
+    const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    const auto model = folder.write("my model.obj", triangle);
+    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene()), ViewerBackend::Cpu));
+    viewer.send("key ctrl+o");
+    viewer.typeFileName("my model.obj");
+    viewer.await("the model", [](Studio& studio) { return studio.document.file().filename() == "my model.obj"; });
+
+    viewer.send("key ctrl+s");
+    viewer.typeFileName("kept");
+    viewer.await("saving", [](Studio& studio) { return studio.document.isNative(); });
+    CHECK(loadScene(folder.path() / "kept.json").scene.objects.size() == 1);
+    CHECK(readFile(model) == triangle);
+}
+
+TEST_CASE("saving the scene or its mesh reloads it, and a broken save keeps the last picture") {
+    const ScratchFolder folder;
+    const std::string wall = R"(, {"type": "model", "file": "wall.obj", "material": "paint"})";
+    folder.write("wall.obj", "v 1 0 0\nv 2 0 0\nv 1 1 0\nf 1 2 3\n");
+    const auto file = folder.write("ball.json", ballScene("[1, 0, 0]", wall));
+    DrivenViewer viewer(viewing(file));
+    viewer.send("key e");
+    viewer.await("rising", [](Studio& studio) { return studio.scene().camera.eye.y > 0; });
+    viewer.awaitRest();
+    const Camera camera = viewer.scene().camera;
+    const auto reloadAfter = [&](const std::function<void()>& save) {
+        const auto before = viewer.read([](Studio& studio) { return studio.document.revision(); });
+        save();
+        viewer.await("a reload", [&](Studio& studio) { return studio.document.revision() != before; });
+        CHECK((viewer.scene().camera == camera));
+    };
+
+    reloadAfter([&] { std::ofstream(file) << ballScene("[0, 1, 0]", wall); });
+    CHECK(shownAt(viewer, kBallCenter).g == 255);
+    reloadAfter([&] {
+        std::filesystem::rename(file, folder.path() / "ball.json~");
+        std::filesystem::rename(folder.write("new", ballScene("[0, 0, 1]", wall)), file);
+    });
+    CHECK(shownAt(viewer, kBallCenter).b == 255);
+    reloadAfter([&] { folder.write("wall.obj", "v 1 0 0\nv 2 0 0\nv 1 -1 0\nf 1 3 2\n"); });
+    CHECK(shownAt(viewer, {1.2f, -0.2f, 0}).b == 255);
+
+    const Image8 good = viewer.barePicture();
+    folder.write("ball.json", ballScene("[1, 1 0]", wall));
+    CHECK(awaitText(viewer, &Notices::fileError) == Holding{"ball.json:6"});
+    const Image8 withError = viewer.barePicture();
+    CHECK_FALSE(samePicture(withError, good));
+    const ivec2 ball = viewer.placeOf(kBallCenter);
+    CHECK(withError.at(ball.x, ball.y) == good.at(ball.x, ball.y));
+    reloadAfter([&] { folder.write("ball.json", ballScene("[0, 0, 1]", wall)); });
+    CHECK(samePicture(viewer.barePicture(), good));
+}
+
+TEST_CASE("a lost device is started again, with the unsaved edits and the same picture") {
+    const ScratchFolder folder;
+    ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
+    options.presentLikeGpu = GENERATE(false, true);
+    DrivenViewer viewer(options);
+    selectBall(viewer);
+    dragToEdit(viewer, viewer.placeOf(kBallCenter), {-50, 40});
+    const Image8 edited = viewer.barePicture();
+    viewer.awaitRest();
+
+    planFaults({.loseDeviceAtSubmit = 1});
+    pressToEdit(viewer, "ctrl+z");
+    viewer.await("a new device", [](Studio& studio) { return studio.status.deviceRebuilds == 1; });
+    viewer.awaitRest();
+    pressToEdit(viewer, "ctrl+y");
+    CHECK(samePicture(viewer.barePicture(), edited));
+    CHECK(viewer.title() == "raywalk - ball.json *");
+}
+
+TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
+    const ScratchFolder folder;
+    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene())));
+    const Image8 first = viewer.barePicture();
+    takeTool(viewer, "i", Tool::Rays);
+    viewer.click(viewer.placeOf(kBallCenter + vec3(0, 0, 0.7f)));
+    viewer.await("a ray tree", [](Studio& studio) { return studio.inspection.has_value(); });
+    const Inspection inspection = viewer.read([](Studio& studio) { return *studio.inspection; });
+    CHECK_FALSE(inspection.parting);
+    REQUIRE(inspection.vulkan.rays.size() == 3);
+    CHECK(inspection.vulkan.rays[0].distance == Approx(std::hypot(1, 7.3)).margin(0.01));
+    CHECK(inspection.vulkan.rays[1].kind == RayKind::Shadow);
+    CHECK(inspection.vulkan.rays[2].weight.r == Approx(0.25));
+    CHECK(samePicture(viewer.barePicture(), first));
+
+    viewer.send("key c");
+    viewer.await("a comparison", [](Studio& studio) { return studio.status.diff.has_value(); });
+    CHECK(compare(viewer.barePicture(), first).meanError < 0.05);
+    CHECK(viewer.read([](Studio& studio) { return studio.status.diff->meanError; }) < 0.05);
+}
+
+}  // namespace raywalk::test
