@@ -14,7 +14,7 @@ constexpr std::size_t kItemsPerTask = 1 << 14;
 // Below this level ranges are halved, so no tree is deeper than 22 levels.
 constexpr int kLastFreeLevel = 13;
 // What visiting a node costs, in primitive tests.
-float kNodeCost = getenv("NC") ? atof(getenv("NC")) : 1.5f;
+constexpr float kNodeCost = 1.5f;
 
 struct Children {
     std::array<ItemRange, kWidth> ranges;
