@@ -1,5 +1,7 @@
 #include "viewer/driven_viewer.h"
 
+#include <utility>
+
 #include <sstream>
 
 #include <imgui.h>

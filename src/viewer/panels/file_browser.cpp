@@ -1,5 +1,7 @@
 #include "viewer/panels/file_browser.h"
 
+#include <utility>
+
 #include <algorithm>
 
 #include "core/text.h"

@@ -1,5 +1,7 @@
 #include "viewer/panels/widgets.h"
 
+#include <utility>
+
 #include <algorithm>
 
 namespace raywalk {

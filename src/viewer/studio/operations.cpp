@@ -1,5 +1,7 @@
 #include "viewer/studio/operations.h"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "core/limits.h"

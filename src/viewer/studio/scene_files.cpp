@@ -1,5 +1,7 @@
 #include "viewer/studio/scene_files.h"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "core/error.h"

@@ -1,5 +1,7 @@
 #include "viewer/tools/view_tools.h"
 
+#include <utility>
+
 #include <GLFW/glfw3.h>
 
 #include "viewer/panels/theme.h"
