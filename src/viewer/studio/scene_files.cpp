@@ -1,5 +1,6 @@
 #include "viewer/studio/scene_files.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>

@@ -1,5 +1,6 @@
 #include "viewer/tools/light_markers.h"
 
+#include <algorithm>
 #include "navigation/rotation.h"
 #include "scene/edits.h"
 #include "viewer/panels/theme.h"

@@ -1,5 +1,6 @@
 #include "viewer/tools/ray_lines.h"
 
+#include <algorithm>
 #include "navigation/rotation.h"
 #include "viewer/panels/theme.h"
 #include "viewer/studio/operations.h"
