@@ -30,7 +30,7 @@ raywalk_tests(image raywalk_image)
 
 raywalk_tests(scene raywalk_scene)
 
-raywalk_tests(formats raywalk_formats PkgConfig::draco)
+raywalk_tests(formats raywalk_formats raywalk::draco)
 
 raywalk_tests(pack raywalk_pack)
 
