@@ -11,6 +11,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(RAYWALK_WERROR "Treat compiler warnings as errors" OFF)
+option(RAYWALK_FUZZ "Build the fuzzer; the fuzz preset sets the flags that it needs" OFF)
 
 include(GNUInstallDirs)
 include(cmake/layer.cmake)

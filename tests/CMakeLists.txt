@@ -48,3 +48,5 @@ raywalk_tests(terminal raywalk_terminal)
 
 raywalk_tests(cli raywalk_cli)
 add_dependencies(test_cli raywalk)
+
+add_subdirectory(fuzz)

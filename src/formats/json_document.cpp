@@ -39,9 +39,29 @@ struct JsonDocument::State {
         }
     }
 
-    // jsoncpp has no limit on the count of values, and gives no line when it meets its limit on depth.
+    // A list or an object whose closing bracket is still to come.
+    struct Bracket {
+        bool isList;
+        std::size_t objects = 0;
+    };
+
+    // Lists of objects are a scene's shapes or nodes, and objects of objects its materials.
+    void open(std::size_t at, std::vector<Bracket>& brackets) const {
+        if (brackets.size() == limits::kNesting) {
+            throw InputError(locate(at), fmt::format("brackets nest more than {} deep", limits::kNesting));
+        }
+        if (text[at] == '{' && !brackets.empty()) {
+            const std::size_t most = brackets.back().isList ? limits::kInstances : limits::kMaterials;
+            if (++brackets.back().objects > most) {
+                throw InputError(locate(at), fmt::format("one pair of brackets holds more than {} objects", most));
+            }
+        }
+        brackets.push_back({text[at] == '['});
+    }
+
+    // jsoncpp takes 100 bytes a value with no limit, and gives no line when it meets its limit on depth.
     void checkLimits() const {
-        int depth = 0;
+        std::vector<Bracket> brackets;
         std::size_t values = 0;
         for (std::size_t at = 0; at < text.size(); ++at) {
             const char letter = text[at];
@@ -52,11 +72,9 @@ struct JsonDocument::State {
                 at = std::min(block ? text.find("*/", at + 2) : text.find_first_of("\r\n", at), text.size());
                 at += block ? 1 : 0;
             } else if (letter == ']' || letter == '}') {
-                --depth;
+                if (!brackets.empty()) brackets.pop_back();
             } else if (letter == '[' || letter == '{' || letter == ',') {
-                if (letter != ',' && ++depth > limits::kNesting) {
-                    throw InputError(locate(at), fmt::format("brackets nest more than {} deep", limits::kNesting));
-                }
+                if (letter != ',') open(at, brackets);
                 if (++values > limits::kJsonValues) {
                     throw InputError(locate(at), fmt::format("has more than {} values", limits::kJsonValues));
                 }

@@ -63,6 +63,15 @@ LoadedScene loadScene(const std::filesystem::path& file, const LoadOptions& opti
 }
 
 LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
+    // A scene names its images one by one, in many files. If they are large, a first pass only counts them, so that
+    // a scene past the limit is refused before gigabytes are decoded. A model counts all of its own at once.
+    if (!formatOf(file, content).isModel) {
+        constexpr std::size_t kPixelsOnTrust = std::size_t(1) << 26;
+        LoadContext context(options);
+        context.textures.stopDecodingPast(kPixelsOnTrust);
+        LoadedScene loaded = context.parse(file, content);
+        if (!context.textures.hasStoppedDecoding()) return loaded;
+    }
     return LoadContext(options).parse(file, content);
 }
 

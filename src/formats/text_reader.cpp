@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/limits.h"
+#include "core/printable.h"
 
 namespace raywalk {
 namespace {
@@ -49,12 +50,7 @@ std::string_view plainText(std::string_view content, const std::filesystem::path
 
 std::string quote(std::string_view text) {
     constexpr std::size_t kLongest = 60;
-    std::string shown = "\"";
-    for (const char c : text.substr(0, kLongest)) {
-        const auto byte = static_cast<unsigned char>(c);
-        shown += byte < 0x20 || byte >= 0x7F ? fmt::format("\\x{:02X}", byte) : std::string(1, c);
-    }
-    return shown.append(text.size() > kLongest ? "...\"" : "\"");
+    return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
 std::optional<double> parseNumber(std::string_view word) {

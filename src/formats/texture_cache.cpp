@@ -35,10 +35,11 @@ struct PendingTexture {
         }
     }
 
-    void decode() {
+    void decode(bool standIn) {
         if (!failure.empty()) return;
         try {
-            *slot = makeTexture(decodeImage(bytes(), name()), request->file, request->embeddedIndex);
+            *slot = makeTexture(standIn ? Image8({1, 1}, Rgba8(255)) : decodeImage(bytes(), name()), request->file,
+                                request->embeddedIndex);
         } catch (const InputError& error) {
             failure = error.what();
         }
@@ -69,7 +70,7 @@ std::vector<TextureCache::Handle> TextureCache::load(std::span<const TextureRequ
         if (request.embeddedIndex < 0) report.files.push_back(request.file);
         count(pending.emplace_back(PendingTexture{&request, &entry->second}).readPixelCount(), request.namedAt);
     }
-    parallelFor(pending.size(), [&](std::size_t index) { pending[index].decode(); });
+    parallelFor(pending.size(), [&](std::size_t index) { pending[index].decode(hasStoppedDecoding()); });
     for (const PendingTexture& texture : pending) {
         if (texture.failure.empty()) continue;
         report.warnings.push_back(located(texture.request->namedAt, "an image is left out: " + texture.failure));

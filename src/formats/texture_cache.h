@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <span>
 #include <string_view>
@@ -31,6 +32,10 @@ public:
     // Decodes on all cores.
     [[nodiscard]] std::vector<Handle> load(std::span<const TextureRequest> requests, LoadedScene& report);
 
+    // Once the images come to more than this, further ones are only counted, and one white pixel stands in for each.
+    void stopDecodingPast(std::size_t pixels) { decodingLimit_ = pixels; }
+    [[nodiscard]] bool hasStoppedDecoding() const { return pixels_ > decodingLimit_; }
+
     // Counts the pixels of an image that a loader is about to make itself.
     void count(std::size_t pixels, const Location& where);
     // Later requests for its file get this image.
@@ -41,6 +46,7 @@ public:
 private:
     std::map<std::pair<std::filesystem::path, int>, Handle> images_;
     std::size_t pixels_ = 0;
+    std::size_t decodingLimit_ = std::numeric_limits<std::size_t>::max();
 };
 
 }  // namespace raywalk

@@ -19,7 +19,13 @@ vec3 degreesOfRotation(const glm::dmat3& rotation) {
         glm::dvec3(std::atan2(rotation[1].z, rotation[2].z), pitch, std::atan2(rotation[0].y, rotation[0].x)));
 }
 
+// A wall's blocks count too, since each becomes triangles.
 std::size_t instancesOf(const Object& object) {
+    if (const auto* grid = std::get_if<WallGrid>(&object.shape)) {
+        std::size_t blocks = 0;
+        for (const std::string& row : grid->rows) blocks += std::size_t(std::ranges::count(row, grid->wall));
+        return std::max<std::size_t>(blocks, 1);
+    }
     const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
     return use != nullptr ? std::max<std::size_t>(use->model->parts.size(), 1) : 1;
 }

@@ -37,5 +37,6 @@ TEST_CASE("a bad number's message has its place, its text and the cause") {
                                                            "b\0 \0",
                                                            6)),
                       "UTF-16"));
-    CHECK(quote("\x1B[2J") == "\"\\x1B[2J\"");
+    CHECK(quote("\x1B[2J") == "\"\\x1b[2J\"");
+    CHECK(quote("caf\xC3\xA9") == "\"caf\xC3\xA9\"");
 }

@@ -1,0 +1,56 @@
+#include <array>
+
+#include <fmt/core.h>
+
+#include "cli/command_table.h"
+#include "cli/film_file.h"
+#include "cli/option_values.h"
+#include "core/error.h"
+#include "fuzz/targets.h"
+#include "terminal/keys.h"
+
+// Film files name it, and the real one would bring the whole program with it.
+std::string_view raywalk::programVersion() {
+    return "fuzz";
+}
+
+namespace raywalk::fuzz {
+
+void tryFilm(std::string_view input) {
+    // No fuzzer guesses a checksum, and everything of interest lies behind it.
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : input) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    writeInput("input.part", fmt::format("{}{:016x}", input, hash));
+    Film film;
+    FilmFile("input.part", FilmKind::Part).copyInto(film);
+}
+
+void tryKeys(std::string_view input) {
+    KeyDecoder decoder;
+    HeldKeys held;
+    for (const std::string_view half : {input.substr(0, input.size() / 2), input.substr(input.size() / 2)}) {
+        for (const KeyEvent event : decoder.decode(half)) held.apply(event);
+    }
+    for (const KeyEvent event : decoder.giveUpWaiting()) held.apply(event);
+    held.advance(1);
+}
+
+void tryOptionValues(std::string_view input) {
+    const auto attempt = [input](auto parse) {
+        try {
+            (void)parse(input);
+            return true;
+        } catch (const InputError&) {
+            return false;
+        }
+    };
+    attempt(parseSize);
+    attempt(parsePoint);
+    attempt(parsePixel);
+    attempt(parseRegion);
+    attempt(parsePart);
+    attempt(parseFrames);
+    attempt(parseDuration);
+}
+
+}  // namespace raywalk::fuzz

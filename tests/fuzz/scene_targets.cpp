@@ -1,0 +1,68 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "formats/defaults.h"
+#include "formats/load.h"
+#include "formats/native/set.h"
+#include "formats/native/write.h"
+#include "formats/same_scene.h"
+#include "formats/text_reader.h"
+#include "fuzz/targets.h"
+#include "image/image_file.h"
+
+namespace raywalk::fuzz {
+namespace {
+
+// Writing more would take the fuzzer's time and show it nothing new.
+bool isSmall(const Scene& scene) {
+    constexpr std::size_t kMost = 300;
+    std::size_t items = scene.objects.size();
+    for (const Object& object : scene.objects) {
+        const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
+        if (use == nullptr) continue;
+        for (const ModelPart& part : use->model->parts) items += 1 + part.mesh->triangles.size() / 4;
+    }
+    return items <= kMost;
+}
+
+// With its meshes spelt out, the native reader checks every number and index of the scene.
+void checkRoundTrip(LoadedScene loaded) {
+    applyDefaults(loaded);
+    if (!isSmall(loaded.scene)) return;
+    for (Object& object : loaded.scene.objects) {
+        if (auto* const use = std::get_if<ModelUse>(&object.shape)) use->model = makeModel(use->model->parts);
+    }
+    const std::string text = nativeText(loaded.scene, ".");
+    try {
+        if (test::haveSameContent(loaded.scene, parseScene("converted.json", text).scene)) return;
+    } catch (const InputError& error) {
+        throw std::logic_error(std::string("the converted scene is refused: ") + error.what() + "\n" + text);
+    }
+    throw std::logic_error("converting changes the scene:\n" + text);
+}
+
+}  // namespace
+
+void tryScene(std::string_view input, const std::filesystem::path& file, const std::filesystem::path& scene) {
+    writeInput(file, input);
+    // The fuzzer's own bytes end where its allocation does, so a read past them is caught.
+    checkRoundTrip(file == scene ? parseScene(file, input) : loadScene(scene));
+}
+
+void trySet(std::string_view input) {
+    static const LoadedScene sample = loadScene("sample.json");
+    std::vector<std::string> assignments;
+    for (TextReader lines(input, {}); lines.nextLine();) assignments.emplace_back(lines.rest());
+    LoadedScene loaded = sample;
+    setValues(loaded, assignments);
+    checkRoundTrip(std::move(loaded));
+}
+
+void tryPpm(std::string_view input) {
+    // The other image formats are read by libraries.
+    if (input.size() >= 2 && input[0] == 'P' && std::string_view("2356").find(input[1]) != std::string_view::npos) {
+        (void)decodeImage(input, "input.ppm");
+    }
+}
+
+}  // namespace raywalk::fuzz

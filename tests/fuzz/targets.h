@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+// Each runs in a folder that holds a copy of tests/formats/samples. Only an InputError may escape.
+namespace raywalk::fuzz {
+
+// Writes the input to `file`, loads `scene`, and checks that converting and reloading changes nothing.
+void tryScene(std::string_view input, const std::filesystem::path& file, const std::filesystem::path& scene);
+// One PATH=VALUE a line.
+void trySet(std::string_view input);
+void tryPpm(std::string_view input);
+
+// A part without its checksum.
+void tryFilm(std::string_view input);
+void tryKeys(std::string_view input);
+void tryOptionValues(std::string_view input);
+
+void writeInput(const std::filesystem::path& file, std::string_view input);
+
+}  // namespace raywalk::fuzz
