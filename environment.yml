@@ -20,5 +20,6 @@ dependencies:
   - mesa-lavapipe
   - ninja
   - openexr
+  - openimagedenoise
   - shaderc
   - vulkan-validation-layers

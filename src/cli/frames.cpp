@@ -87,8 +87,8 @@ int renderFrames(const Options& options, const LoadedScene& loaded, double loadS
         const Exposure exposure =
             finishedExposure(renderer->readFilm(), shot.settings, goal.coverage, goal.seconds.has_value());
         samples = std::max(samples, mostSamples(exposure.film));
-        if (!file.empty()) writePicture(file, exposure, options.layers);
-        if (video) video->add(file.empty() ? levelsOf(exposure) : readLevels(file), file);
+        if (!file.empty()) writePicture(file, exposure, options);
+        if (video) video->add(file.empty() ? levelsOf(exposure, options.denoiser) : readLevels(file), file);
         printNote(fmt::format("{}: done in {}", label, durationText(clock.seconds())));
     }
     writeStats(options.stats, {renderer->statistics(), {}, shot.camera, samples}, loadSeconds);

@@ -176,6 +176,15 @@ OptionSpec layersOption() {
     return {"--layers", "", "Add albedo, normal and depth layers to an EXR", [](Options& o, Text) { o.layers = true; }};
 }
 
+OptionSpec denoiserOption() {
+    return choiceOption("--denoiser", {"auto", "builtin", "oidn"},
+                        "Denoise with this filter; auto is Open Image Denoise if this build has it",
+                        [](Options& o, int index) {
+                            o.denoiser = Denoiser(index);
+                            o.scene.denoise = true;
+                        });
+}
+
 OptionSpec statsOption() {
     return {"--stats", "FILE", "Write times and ray counts as JSON on exit",
             [](Options& o, Text text) { o.stats = text; }};

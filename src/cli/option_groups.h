@@ -17,6 +17,7 @@ namespace raywalk {
 [[nodiscard]] OptionSpec outputOption(std::string help);
 [[nodiscard]] OptionSpec sampleMapOption();
 [[nodiscard]] OptionSpec layersOption();
+[[nodiscard]] OptionSpec denoiserOption();
 [[nodiscard]] OptionSpec statsOption();
 [[nodiscard]] OptionSpec jsonOption();
 [[nodiscard]] OptionSpec quietOption();

@@ -4,6 +4,7 @@
 #include "gpu/gpu_renderer.h"
 #include "image/compare.h"
 #include "render/coverage.h"
+#include "render/denoise/denoise.h"
 #include "terminal/look.h"
 
 namespace raywalk {
@@ -75,6 +76,7 @@ struct Options {
     std::filesystem::path sampleMap;
     std::filesystem::path stats;
     bool layers = false;
+    Denoiser denoiser = Denoiser::Auto;
     bool json = false;
     bool quiet = false;
     SceneFlags scene;

@@ -14,8 +14,10 @@
 namespace raywalk {
 namespace {
 
-ImageF lightOf(const Exposure& exposure) {
-    return resolveFilm(exposure.film, exposure.settings);
+ImageF lightOf(const Exposure& exposure, Denoiser denoiser) {
+    const auto& [film, settings] = exposure;
+    if (!settings.denoise || settings.show != Show::Color) return resolveFilm(film, settings);
+    return resolveFilm({.color = denoisedColor(film, denoiser)}, settings);
 }
 
 ExrLayers exrLayersOf(const Exposure& exposure) {
@@ -63,6 +65,7 @@ void checkPictureOutputs(const Options& options, std::span<const std::filesystem
     if (imageFormatFor(options.output) != ImageFormat::Exr && options.layers) {
         throw InputError({options.output}, "cannot hold --layers; expected an .exr file");
     }
+    requireDenoiser(options.denoiser);
     if (!options.sampleMap.empty()) (void)imageFormatFor(options.sampleMap);
     checkWritable(options.output, inputs);
     checkWritable(options.sampleMap, inputs);
@@ -82,8 +85,8 @@ Exposure croppedTo(Exposure exposure, std::optional<Rect> region) {
     return {cropped(exposure.film, {region->x, region->y, size.width, size.height}), settings};
 }
 
-Image8 levelsOf(const Exposure& exposure) {
-    return toneMapped(lightOf(exposure), exposure.settings);
+Image8 levelsOf(const Exposure& exposure, Denoiser denoiser) {
+    return toneMapped(lightOf(exposure, denoiser), exposure.settings);
 }
 
 Image8 readLevels(const std::filesystem::path& file) {
@@ -101,12 +104,12 @@ bool namesPicture(const std::filesystem::path& file) {
     }
 }
 
-void writePicture(const std::filesystem::path& file, const Exposure& exposure, bool withLayers) {
-    if (!holdsLight(imageFormatFor(file))) return writeImage(file, levelsOf(exposure));
-    ImageF light = lightOf(exposure);
+void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options) {
+    if (!holdsLight(imageFormatFor(file))) return writeImage(file, levelsOf(exposure, options.denoiser));
+    ImageF light = lightOf(exposure, options.denoiser);
     const float gain = exposure.settings.show == Show::Color ? std::exp2(exposure.settings.exposureStops) : 1;
     for (vec3& pixel : light.pixels) pixel *= gain;
-    writeImage(file, light, withLayers ? exrLayersOf(exposure) : ExrLayers{});
+    writeImage(file, light, options.layers ? exrLayersOf(exposure) : ExrLayers{});
 }
 
 void writeSampleMap(const std::filesystem::path& file, const Film& whole, const RenderSettings& settings,

@@ -24,7 +24,7 @@ struct Exposure {
 // As if only that region of the picture had been asked for.
 [[nodiscard]] Exposure croppedTo(Exposure exposure, std::optional<Rect> region);
 
-[[nodiscard]] Image8 levelsOf(const Exposure& exposure);
+[[nodiscard]] Image8 levelsOf(const Exposure& exposure, Denoiser denoiser = Denoiser::Auto);
 
 // Light goes through the sRGB curve.
 [[nodiscard]] Image8 readLevels(const std::filesystem::path& file);
@@ -33,7 +33,7 @@ struct Exposure {
 [[nodiscard]] bool namesPicture(const std::filesystem::path& file);
 
 // EXR and HDR files get the light after exposure, with no tone map.
-void writePicture(const std::filesystem::path& file, const Exposure& exposure, bool withLayers = false);
+void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options);
 
 // White is the most that any pixel took; EXR and HDR files get the counts themselves. Does nothing if `file` is empty.
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,

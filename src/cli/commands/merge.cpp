@@ -63,10 +63,12 @@ int mergeCommand(const Options& options) {
     }
     checkNoneMissing(found, first.coverage.parts);
     if (options.layers && !first.layers.guides) throw InputError("--layers needs parts that were rendered with it");
+    if (options.scene.denoise && !first.settings.denoise) {
+        throw InputError("--denoiser needs parts that were rendered with --denoise");
+    }
 
     writeSampleMap(options.sampleMap, film, first.settings, first.coverage);
-    writePicture(options.output, finishedExposure(std::move(film), first.settings, first.coverage, true),
-                 options.layers);
+    writePicture(options.output, finishedExposure(std::move(film), first.settings, first.coverage, true), options);
     printNote(fmt::format("wrote {} from {}", options.output.string(), counted(files.size(), "part")));
     return kExitSuccess;
 }

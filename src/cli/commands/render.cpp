@@ -65,8 +65,7 @@ int renderStill(const Options& options, Renderer& renderer, const Shot& shot, co
     if (!batch.writesPart) {
         writeSampleMap(options.sampleMap, film, shot.settings, goal.coverage);
         const bool timed = goal.seconds.has_value();
-        writePicture(options.output, finishedExposure(std::move(film), shot.settings, goal.coverage, timed),
-                     options.layers);
+        writePicture(options.output, finishedExposure(std::move(film), shot.settings, goal.coverage, timed), options);
     } else if (ending != Ending::Stopped) {
         header.kind = FilmKind::Part;
         writeFilmFile(options.output, header, film);

@@ -1,0 +1,24 @@
+#include "render/denoise/denoise.h"
+
+#include "core/error.h"
+#include "render/denoise/open_image_denoise.h"
+#include "render/denoise/still_filter.h"
+
+namespace raywalk {
+
+void requireDenoiser(Denoiser denoiser) {
+    if (denoiser == Denoiser::OpenImageDenoise && !hasOpenImageDenoise()) {
+        throw InputError("this raywalk was built without Open Image Denoise; expected --denoiser builtin");
+    }
+}
+
+Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
+    requireDenoiser(denoiser);
+    const Size size = film.color.size;
+    if (film.spread.size != size || film.albedo.size != size || film.normalDepth.size != size) {
+        throw InputError("these samples cannot be denoised: they were rendered without --denoise");
+    }
+    return denoiser != Denoiser::Builtin && hasOpenImageDenoise() ? openImageDenoised(film) : stillFiltered(film);
+}
+
+}  // namespace raywalk

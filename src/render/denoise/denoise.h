@@ -1,0 +1,19 @@
+#pragma once
+
+#include "render/film.h"
+
+namespace raywalk {
+
+enum class Denoiser {
+    Auto,  // Open Image Denoise if this build has it.
+    Builtin,
+    OpenImageDenoise,
+};
+
+// Throws InputError if this build lacks that denoiser.
+void requireDenoiser(Denoiser denoiser);
+
+// The film's colour layer with less noise. The film needs every layer; pixels without samples stay as they are.
+[[nodiscard]] Image<vec4> denoisedColor(const Film& film, Denoiser denoiser);
+
+}  // namespace raywalk

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "render/film.h"
+
+namespace raywalk {
+
+[[nodiscard]] bool hasOpenImageDenoise();
+
+// The film's colour layer, through Intel's network on the CPU. Throws DeviceError.
+[[nodiscard]] Image<vec4> openImageDenoised(const Film& film);
+
+}  // namespace raywalk
