@@ -291,6 +291,7 @@ RW_CONST uint kShotSquareLens = 1u << 1;
 RW_CONST uint kShotSphereFocus = 1u << 2;
 RW_CONST uint kShotClampSamples = 1u << 3;
 RW_CONST uint kShotCenterRays = 1u << 4;
+RW_CONST uint kShotForHistory = 1u << 5;
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;

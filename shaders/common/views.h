@@ -14,10 +14,27 @@ RW_FN Guide guideOfMiss() {
     return guide;
 }
 
+// How much of a surface's look is a sharp image of other things, which moves with the eye.
+RW_FN float glossOf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading) {
+    float image = largest(material.mirror + material.transmit);
+    float matte = largest(shading.color) * material.diffuseWeight;
+    if (isPbr(material.flags)) {
+        float plastic = (1.0f - shading.metallic) * (1.0f - shading.transmission);
+        image = mix(1.0f, 0.08f * shading.specular, plastic) * square(saturate(1.0f - 2.0f * shading.roughness)) +
+                0.08f * shading.clearcoat * square(saturate(1.0f - 2.0f * shading.clearcoatRoughness));
+        matte = mix(1.0f - min(image, 1.0f), largest(shading.color), plastic);
+    }
+    return mix(1.0f, saturate(image / max(image + matte, 1e-6f)), shading.alpha);
+}
+
 RW_FN Guide guideOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, float distance) {
     Guide guide;
     vec3 albedo = isPbr(material.flags) ? shading.color : shading.color + material.mirror + material.transmit;
     guide.albedo = vec4(clamp(albedo, 0.0f, 1.0f), 1.0f);
+    if (wants(kWantsGuides) && flagged(shot.flags, kShotForHistory)) {
+        bool lamp = largest(shading.emission) >= 1.0f || flagged(material.flags, kUnlit);
+        guide.albedo = vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
+    }
     guide.normalDepth = vec4(shading.normal, distance);
     guide.uv = surface.uv;
     return guide;

@@ -68,4 +68,9 @@ DisplayImage Developer::develop(const ShaderCompiler& compiler, VkImageView ligh
     return {display_.handle(), size};
 }
 
+VkImageView Developer::pictureForShaders() {
+    commands_.run([&](VkCommandBuffer commands) { display_.transition(commands, VK_IMAGE_LAYOUT_GENERAL); });
+    return display_.view();
+}
+
 }  // namespace raywalk

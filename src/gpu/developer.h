@@ -18,6 +18,8 @@ public:
     // `light` is an RGBA32F image in layout GENERAL that holds at least filmSize(settings).
     [[nodiscard]] DisplayImage develop(const ShaderCompiler& compiler, VkImageView light,
                                        const RenderSettings& settings);
+    // The last picture, for a shader to read: in layout GENERAL, so no longer a DisplayImage.
+    [[nodiscard]] VkImageView pictureForShaders();
     void forgetShaders() { pipelines_.clear(); }
 
     [[nodiscard]] double compileSeconds() const { return compileSeconds_; }

@@ -1,6 +1,7 @@
 #include "gpu/gpu_renderer.h"
 
 #include "core/stopwatch.h"
+#include "gpu/denoise/frame_history.h"
 #include "gpu/developer.h"
 #include "gpu/trace/sampler.h"
 #include "pack/packer.h"
@@ -25,7 +26,8 @@ public:
           kernels_(device, scene_, options),
           sampler_(device, kernels_),
           film_(device),
-          developer_(device) {}
+          developer_(device),
+          history_(device, film_, developer_) {}
 
     ComputeRenderer(const ComputeRenderer&) = delete;
     ComputeRenderer& operator=(const ComputeRenderer&) = delete;
@@ -33,6 +35,7 @@ public:
 
     void setScene(const Scene& scene) override {
         const Stopwatch clock;
+        history_.forget();
         packer_.update(scene);
         upload();
         buildSeconds_ += clock.seconds();
@@ -45,6 +48,7 @@ public:
         if (shot.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
         shot_ = shot;
         film_.start(shot);
+        history_.startShot(shot);
         for (std::uint32_t layer = 0; layer < shader::kFilmLayerCount; ++layer) {
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
@@ -61,6 +65,7 @@ public:
         if (region != Rect{0, 0, size.width, size.height}) film_.clearIfStale();
         sampler_.trace(workload, region, samples, film_.isStale());
         film_.markWritten();
+        history_.filmChanged();
         traceSeconds_ += clock.seconds();
     }
 
@@ -70,6 +75,7 @@ public:
         const Stopwatch clock;
         film_.clearIfStale();
         sampler_.trace(workload, pixels, samples);
+        history_.filmChanged();
         traceSeconds_ += clock.seconds();
     }
 
@@ -94,7 +100,7 @@ public:
                 .badSamples = sampler_.badSamples(),
                 .uploadedBytes = scene_.uploadedBytes(),
                 .buildSeconds = buildSeconds_,
-                .compileSeconds = kernels_.compileSeconds() + developer_.compileSeconds(),
+                .compileSeconds = kernels_.compileSeconds() + developer_.compileSeconds() + history_.compileSeconds(),
                 .traceSeconds = traceSeconds_};
     }
 
@@ -102,6 +108,13 @@ public:
         film_.clearIfStale();
         return developer_.develop(kernels_.compiler(), film_.image(DeviceFilm::Color).view(), shot_.settings);
     }
+
+    std::optional<DisplayImage> developWithHistory(std::optional<Size> upscaled, double seconds) override {
+        film_.clearIfStale();
+        return history_.develop(kernels_.compiler(), upscaled, seconds);
+    }
+
+    double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(kernels_.compiler()); }
 
     void prepareForEditing() override {
         if (!hasShot()) return;
@@ -114,6 +127,7 @@ public:
     void reloadShaders() override {
         kernels_.reload(hasShot() ? std::optional(needsFor(shotWishes())) : std::nullopt);
         developer_.forgetShaders();
+        history_.forgetShaders();
         workload_.reset();
     }
 
@@ -176,6 +190,7 @@ private:
     Sampler sampler_;
     DeviceFilm film_;
     Developer developer_;
+    FrameHistory history_;
     Shot shot_;
     std::optional<Workload> workload_;
     KernelNeeds lastKernel_;

@@ -39,6 +39,13 @@ public:
     // submitted to the device's queue before the renderer's next call.
     [[nodiscard]] virtual DisplayImage develop() = 0;
 
+    // The same with the help of earlier shots; see gpu/denoise/frame_history.h. Stops after about `seconds`, and then
+    // gives nothing; the next call goes on from there.
+    [[nodiscard]] virtual std::optional<DisplayImage> developWithHistory(std::optional<Size> upscaled,
+                                                                         double seconds) = 0;
+    // What upscaling costs on this device for each pixel that it makes. The first call measures it.
+    [[nodiscard]] virtual double upscalingSecondsPerPixel() = 0;
+
     // Compiles a general shader for the last shot, ahead of the edits that need it: whatever sliders can switch on,
     // and moving and adding objects. It is slower, so it runs only while the scene's own shader will not do.
     virtual void prepareForEditing() = 0;

@@ -21,6 +21,9 @@ struct Shot {
     bool centerRays = false;
     vec2 pixelShift{0};
     float textureBlur = 1;
+    // The guides are for a FrameHistory: albedo includes a faint glow, and its w says how much of a mirror the surface
+    // is, from 0 to 1, or is -1 for a lamp.
+    bool forHistory = false;
 
     bool operator==(const Shot&) const = default;
 };

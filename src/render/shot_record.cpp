@@ -44,7 +44,8 @@ shader::ShotRecord recordOf(const Shot& shot) {
     record.flags = (camera.projection == Projection::Parallel ? kShotParallel : 0) |
                    (camera.lens == LensShape::Square ? kShotSquareLens : 0) |
                    (camera.focus == FocusShape::Sphere ? kShotSphereFocus : 0) |
-                   (settings.clampSamples ? kShotClampSamples : 0) | (corners || shot.centerRays ? kShotCenterRays : 0);
+                   (settings.clampSamples ? kShotClampSamples : 0) |
+                   (corners || shot.centerRays ? kShotCenterRays : 0) | (shot.forHistory ? kShotForHistory : 0);
     record.seed = settings.seed;
     record.firstSample = shot.firstSample;
     record.depth = std::clamp(settings.depth, 1, limits::kDepth);

@@ -44,6 +44,8 @@ void drawViewForm(ViewOptions& view) {
     tooltip("Traces each picture on both back ends.");
     form.slider("Frame rate", view.targetFps, 5, 144, "%.0f a second");
     tooltip("In motion, the resolution drops to hold this.");
+    form.flag("Upscale", view.upscales);
+    tooltip("Sharpens those frames with earlier ones, if the device has the time.");
 }
 
 void drawFigures(const Status& status) {

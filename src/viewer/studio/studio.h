@@ -33,6 +33,7 @@ struct ViewOptions {
     Comparison comparison = Comparison::Off;
     float wipe = 0.5f;  // The share of the width that Vulkan draws.
     float targetFps = 30;
+    bool upscales = true;
     Tool tool = Tool::Move;
     std::optional<SideTab> tab;
     bool overlay = true;

@@ -6,7 +6,8 @@ namespace raywalk {
 namespace {
 
 constexpr double kPatienceSeconds = 0.15;
-constexpr double kStallSeconds = 0.4;  // A job that takes longer is announced.
+constexpr double kStallSeconds = 0.4;     // A job that takes longer is announced.
+constexpr double kUpscalingShare = 0.15;  // Of a frame.
 
 Image8 wiped(Image8 left, const Image8& right, float share) {
     const int split = std::clamp(int(std::lround(share * float(left.size.width))), 0, left.size.width);
@@ -35,7 +36,9 @@ TraceJob LivePicture::wantedJob(Size size) const {
     settings.adaptiveThreshold.reset();
     settings.rows.reset();
     settings.show = view.show;
-    settings.denoise = settings.denoise && job.backends == Backends::Vulkan && view.show == Show::Color;
+    const bool usesHistory = job.backends == Backends::Vulkan && view.show == Show::Color;
+    settings.denoise = settings.denoise && usesHistory;
+    if (view.upscales && usesHistory) job.upscalingSeconds = kUpscalingShare / view.targetFps;
     return job;
 }
 
@@ -64,15 +67,20 @@ bool LivePicture::startJob(Size size) {
     if (atFullSize && firstSample_ != 0) restarts = true;
 
     pacer_.setTargetFps(studio_.view.targetFps);
-    next.plan = pacer_.plan(next.shot.settings, changed || restarts);
-    if (next.plan.kind == FrameKind::Idle && !next.inspects) return false;
+    // A slow device takes several frames to filter a picture at rest, and traces nothing meanwhile.
+    const bool goesOnDeveloping = result_.undeveloped && !changed && !restarts;
+    next.plan =
+        goesOnDeveloping ? FramePlan{.size = job_.plan.size} : pacer_.plan(next.shot.settings, changed || restarts);
+    if (next.plan.kind == FrameKind::Idle && !next.inspects && !goesOnDeveloping) return false;
     if (next.plan.startsShot) {
         // Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
         const bool noisy = next.shot.settings.denoise || next.shot.settings.integrator == Integrator::Path;
-        firstSample_ = changed && noisy ? ++frameCount_ % 4096 : 0;
+        firstSample_ = changed && noisy ? 1 + frameCount_++ % 4096 : 0;
     }
     next.shot.firstSample = firstSample_;
-    next.develops = next.plan.showable && next.plan.region.y + next.plan.region.height == next.plan.size.height;
+    next.develops = goesOnDeveloping ||
+                    (next.plan.showable && next.plan.region.y + next.plan.region.height == next.plan.size.height);
+    if (next.plan.kind != FrameKind::Moving) next.developingSeconds = pacer_.targetSeconds();
 
     cameraMoved_ = moved && job_.scene && next.shot.settings.size == job_.shot.settings.size;
     job_ = std::move(next);
@@ -104,8 +112,9 @@ bool LivePicture::takeResult() {
     status.statistics = result_.statistics;
     status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
     unpaced_ = true;
-    if (job_.develops) showPicture();
-    return job_.develops;
+    const bool developed = job_.develops && !result_.undeveloped;
+    if (developed) showPicture();
+    return developed;
 }
 
 void LivePicture::showPicture() {
@@ -138,7 +147,7 @@ bool LivePicture::composeComparison() {
 }
 
 void LivePicture::finishFrame(double otherSeconds) {
-    if (!std::exchange(unpaced_, false)) return;
+    if (!std::exchange(unpaced_, false) || job_.plan.kind == FrameKind::Idle) return;
     // In motion, developing shrinks with the picture. At rest it comes once a pass, whatever the slice.
     const double growing = result_.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result_.developSeconds : 0);
     pacer_.finish(growing, result_.traceSeconds + result_.developSeconds + otherSeconds);

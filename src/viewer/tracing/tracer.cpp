@@ -57,11 +57,13 @@ RayTree Tracer::replay(Slot& slot, const TraceJob& job) {
 
 void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
     Renderer& renderer = ready(slot, job.scene);
+    const bool startsOnVulkan = &slot == &vulkan_ && job.plan.startsShot;
+    const Shot shot = startsOnVulkan ? history_.startShot(gpu(), job.shot, job.plan, job.upscalingSeconds) : job.shot;
     const double setupBefore = setupSeconds();
     const std::uint64_t raysBefore = renderer.statistics().rays.traced();
     const Stopwatch clock;
     if (job.plan.startsShot) slot.shot.reset();
-    traceFrame(renderer, job.shot, job.plan);
+    traceFrame(renderer, shot, job.plan);
     if (job.plan.startsShot) {
         slot.shot = job.shot;
         slot.shot->settings.size = job.plan.size;
@@ -73,10 +75,14 @@ void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
 void Tracer::develop(const TraceJob& job, TraceResult& result) {
     const double setupBefore = setupSeconds();
     const Stopwatch clock;
-    if (job.backends == Backends::Vulkan && !picturesOnHost_) {
-        result.image = gpu().develop();
-    } else if (job.backends != Backends::Cpu) {
-        result.levels = downloadPicture(device_, gpu().develop(), staging_);
+    if (job.backends != Backends::Cpu) {
+        const std::optional<DisplayImage> image = history_.develop(gpu(), job.developingSeconds);
+        result.undeveloped = !image;
+        if (job.backends == Backends::Vulkan && !picturesOnHost_) {
+            result.image = image;
+        } else if (image) {
+            result.levels = downloadPicture(device_, *image, staging_);
+        }
     }
     if (job.backends != Backends::Vulkan) {
         const RenderSettings& settings = cpu_.shot->settings;

@@ -4,6 +4,7 @@
 #include "gpu/vulkan/buffer.h"
 #include "image/compare.h"
 #include "navigation/frame_pacer.h"
+#include "viewer/tracing/history_use.h"
 #include "viewer/tracing/inspection.h"
 
 namespace raywalk {
@@ -15,7 +16,9 @@ struct TraceJob {
     Backends backends = Backends::Vulkan;
     Shot shot;  // At full size.
     FramePlan plan;
+    double upscalingSeconds = 0;  // What a frame can spare for it.
     bool develops = false;
+    double developingSeconds = kInfinity;
     bool reloadsShaders = false;
     bool preparesForEditing = false;
     std::optional<InspectedSample> inspects;
@@ -27,6 +30,7 @@ struct TraceResult {
     Image8 levels;
     Image8 reference;
     ImageDiff diff;
+    bool undeveloped = false;  // Its time ran out, so it gives none: an idle job that develops goes on.
 
     std::optional<Inspection> inspection;
     std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
@@ -68,6 +72,7 @@ private:
     Slot vulkan_;
     Slot cpu_;
     Buffer staging_;
+    HistoryUse history_;
 };
 
 }  // namespace raywalk

@@ -1,0 +1,43 @@
+#version 460
+// Notes for each traced pixel how it moved, and what the upscaler may believe of its past.
+
+#define PASS_CONSTANTS Reprojection reprojection; vec2 shift; vec2 shiftBefore;
+#include "denoise/pass.glsl"
+#include "denoise/notes.glsl"
+
+layout(binding = 0, rgba8) uniform readonly image2D levels;
+layout(binding = 1, rgba32f) uniform readonly image2D filmAlbedo;
+layout(binding = 2, rgba32f) uniform readonly image2D filmNormalDepth;
+layout(binding = 3, rgba32ui) uniform readonly uimage2D before;
+layout(binding = 4, rgba32ui) uniform writeonly uimage2D now;
+
+void main() {
+    ivec2 pixel;
+    if (!findPixel(pixel)) return;
+    Notes notes = Notes(vec3(1.0), vec3(0.0), 0.0, vec2(0.0), kFar);
+    float farthest = 0.0;
+    [[unroll]] for (int i = 0; i < 9; ++i) {
+        ivec2 tap = within(pixel + ivec2(i % 3, i / 3) - 1, size);
+        vec3 level = imageLoad(levels, tap).rgb;
+        notes.lowest = min(notes.lowest, level);
+        notes.highest = max(notes.highest, level);
+        float depth = imageLoad(filmNormalDepth, tap).w;
+        notes.distance = min(notes.distance, depth > 0.0 ? depth : kFar);
+        farthest = max(farthest, depth > 0.0 ? depth : kFar);
+    }
+
+    // An outline moves with the nearer side.
+    vec2 position = vec2(pixel) + 0.5;
+    bool sky = notes.distance == kFar;
+    Sighting sighting = sightingBefore(reprojection, position, sky ? 0.0 : notes.distance, size.y);
+    if (sighting.seen) {
+        notes.motion = (sighting.position + shiftBefore) / vec2(reprojection.sizeBefore) - (position + shift) / vec2(size);
+        bool uncovered = false;
+        if (reprojection.hasDepthBefore != 0u) {
+            float nearestBefore = unpackNotes(imageLoad(before, within(ivec2(sighting.position), reprojection.sizeBefore))).distance;
+            uncovered = (sky ? kFar : sighting.distance) / nearestBefore > 1.05 * (farthest / notes.distance);
+        }
+        notes.trust = uncovered ? 0.0 : saturate(framesBeforeSmear(sighting, imageLoad(filmAlbedo, pixel).w) / kFullTrust);
+    }
+    imageStore(now, pixel, packNotes(notes));
+}

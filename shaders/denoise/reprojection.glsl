@@ -1,0 +1,44 @@
+// Finds what a pixel shows in the film before. The struct is as in gpu/denoise/reprojection.h.
+
+struct Reprojection {
+    vec4 beforeFromNow[3];
+    vec4 window;
+    vec4 windowBefore;
+    ivec2 sizeBefore;
+    uint parallel;
+    uint hasDepthBefore;
+};
+
+struct Sighting {
+    bool seen;
+    vec2 position;  // In the earlier film's pixels, with centres at halves.
+    float distance;
+    float parallax;  // How far the line of sight has turned about the point, in this film's pixels.
+};
+
+// A distance of 0 stands for the sky.
+Sighting sightingBefore(Reprojection how, vec2 position, float distance, int rows) {
+    vec2 onWindow = how.window.xy + position * how.window.zw;
+    bool parallel = how.parallel != 0u;
+    vec3 direction = parallel ? vec3(0.0, 0.0, 1.0) : normalize(vec3(onWindow, 1.0));
+    vec4 point = vec4(vec3(parallel ? onWindow : vec2(0.0), 0.0) + distance * direction, 1.0);
+    mat3x4 rowsBefore = mat3x4(how.beforeFromNow[0], how.beforeFromNow[1], how.beforeFromNow[2]);
+    vec3 turned = vec4(direction, 0.0) * rowsBefore;
+    vec3 before = distance > 0.0 || parallel ? point * rowsBefore : turned;
+
+    Sighting sighting;
+    vec2 onWindowBefore = parallel ? before.xy : before.xy / max(before.z, 1e-30);
+    vec2 extent = vec2(how.sizeBefore);
+    sighting.position = clamp((onWindowBefore - how.windowBefore.xy) / how.windowBefore.zw, vec2(-1.0), extent + 1.0);
+    sighting.seen = how.sizeBefore.x > 0 && (parallel || before.z > 0.0) &&
+                    all(lessThan(abs(sighting.position - 0.5 * extent), 0.5 * extent + 0.5));
+    sighting.distance = parallel ? before.z : length(before);
+    vec3 directionBefore = parallel ? vec3(0.0, 0.0, 1.0) : unitOfAnySize(before);
+    sighting.parallax = length(directionBefore - turned) * (parallel ? float(rows) : 1.0 / abs(how.window.w));
+    return sighting;
+}
+
+// An image in a mirror does not lie on the mirror, so it slides by the parallax. This many frames do not yet smear it.
+float framesBeforeSmear(Sighting sighting, float gloss) {
+    return max(0.5 / (square(saturate(gloss)) * sighting.parallax + 1e-3) - 0.5, 0.0);
+}

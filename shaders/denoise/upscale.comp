@@ -1,0 +1,64 @@
+#version 460
+// Moves the last large picture along, and adds each new ray to the pixels that it fell near.
+
+#define PASS_CONSTANTS ivec2 tracedSize; ivec2 sizeBefore; vec2 shift;
+#include "denoise/pass.glsl"
+#include "denoise/notes.glsl"
+
+layout(binding = 0, rgba8) uniform readonly image2D levels;
+layout(binding = 1, rgba32ui) uniform readonly uimage2D tracedNotes;
+layout(binding = 2, rgba16f) uniform readonly image2D before;
+layout(binding = 3, rgba16f) uniform writeonly image2D now;
+layout(binding = 4, rgba8) uniform writeonly image2D display;
+
+const float kMostWeight = 3.0;       // A ray through a pixel's middle weighs 1.
+const float kStretchedWeight = 0.03;  // Of the plainly stretched picture, which shows where nothing better is known.
+const float kRayReach = 1.0;          // In large pixels.
+
+vec4 catmullRomWeights(float t) {
+    return 0.5 * vec4(t * ((2.0 - t) * t - 1.0), t * t * (3.0 * t - 5.0) + 2.0, t * ((4.0 - 3.0 * t) * t + 1.0),
+                      t * t * (t - 1.0));
+}
+
+// A bilinear blend would blur the picture a little more with each frame. The four corners weigh next to nothing.
+vec4 pictureBefore(vec2 place) {
+    vec2 position = place * vec2(sizeBefore) - 0.5;
+    vec2 corner = floor(position);
+    vec4 across = catmullRomWeights(position.x - corner.x);
+    vec4 down = catmullRomWeights(position.y - corner.y);
+    vec4 sum = vec4(0.0);
+    float weights = 0.0;
+    [[unroll]] for (int i = 0; i < 16; ++i) {
+        if (i == 0 || i == 3 || i == 12 || i == 15) continue;
+        float weight = across[i & 3] * down[i >> 2];
+        sum += weight * imageLoad(before, within(ivec2(corner) + ivec2(i & 3, i >> 2) - 1, sizeBefore));
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+void main() {
+    ivec2 pixel;
+    if (!findPixel(pixel)) return;
+    vec2 place = (vec2(pixel) + 0.5) / vec2(size);
+    vec2 traced = place * vec2(tracedSize) - shift - 0.5;
+    vec2 corner = floor(traced);
+    vec2 enlargement = vec2(size) / vec2(tracedSize);
+    vec4 sum = vec4(0.0);
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        vec2 away = (traced - corner - vec2(cornerOffset(i))) * enlargement / kRayReach;
+        float weight = square(square(saturate(1.0 - dot(away, away)))) + kStretchedWeight * cornerWeight(i, traced - corner);
+        sum += weight * vec4(imageLoad(levels, within(ivec2(corner) + cornerOffset(i), tracedSize)).rgb, 1.0);
+    }
+
+    Notes notes = unpackNotes(imageLoad(tracedNotes, within(ivec2(floor(traced + 0.5)), tracedSize)));
+    if (notes.trust > 0.0) {
+        vec4 old = pictureBefore(place + notes.motion);
+        // What no ray nearby shows any more is a ghost.
+        vec3 believed = clamp(old.rgb, notes.lowest, notes.highest);
+        sum += kMostWeight * clamp(old.a, 0.0, notes.trust) * vec4(believed, 1.0);
+    }
+    vec3 level = sum.rgb / sum.a;
+    imageStore(now, pixel, vec4(level, min(sum.a / kMostWeight, 1.0)));
+    imageStore(display, pixel, vec4(level, 1.0));
+}

@@ -1,0 +1,55 @@
+#version 460
+// Estimates how noisy each pixel's light is: from its samples if it has enough, and else from its neighbours.
+
+#define PASS_CONSTANTS
+#include "denoise/pass.glsl"
+#include "denoise/texel.glsl"
+
+layout(binding = 0, rgba32ui) uniform readonly uimage2D source;
+layout(binding = 1, rgba32ui) uniform writeonly uimage2D target;
+
+const float kEnoughSamples = 4.0;
+
+void main() {
+    ivec2 pixel;
+    if (!findPixel(pixel)) return;
+    uvec4 words = imageLoad(source, pixel);
+    Texel own = unpackTexel(words);
+    if (own.distance == 0.0) {
+        imageStore(target, pixel, words);
+        return;
+    }
+    float brightness[25];
+    float likeness[25];
+    float pooled = 0.0;
+    float weights = 0.0;
+    [[unroll]] for (int i = 0; i < 25; ++i) {
+        ivec2 offset = ivec2(i % 5, i / 5) - 2;
+        Texel other = unpackTexel(imageLoad(source, within(pixel + offset, size)));
+        brightness[i] = luminance(other.light);
+        likeness[i] = falloff(surfaceDistance(own, other, float(abs(offset.x) + abs(offset.y))));
+        pooled += likeness[i] * square(other.deviation);
+        weights += likeness[i];
+    }
+    // A few samples can agree by chance, so a pixel is taken to be at least as noisy as its surroundings.
+    float fromSamples = max(square(own.deviation), pooled / weights) / max(own.samples - 1.0, 1.0);
+
+    // Noise differs in every direction, while an edge has one along which it does not.
+    vec4 squares = vec4(0.0);
+    vec4 pairs = vec4(1e-6);
+    [[unroll]] for (int i = 0; i < 25; ++i) {
+        [[unroll]] for (int way = 0; way < 4; ++way) {
+            ivec2 next = ivec2(i % 5, i / 5) + (way == 0 ? ivec2(1, 0) : ivec2(way - 2, 1));
+            if (!isWithin(next, ivec2(5))) continue;
+            int j = 5 * next.y + next.x;
+            float weight = likeness[i] * likeness[j];
+            squares[way] += weight * square(brightness[i] - brightness[j]);
+            pairs[way] += 2.0 * weight;
+        }
+    }
+    vec4 byWay = squares / pairs;
+    float fromNeighbors = min(min(byWay.x, byWay.y), min(byWay.z, byWay.w));
+
+    float variance = own.samples < kEnoughSamples ? max(fromNeighbors, fromSamples) : fromSamples;
+    imageStore(target, pixel, uvec4(packLight(own.light, sqrt(variance)), words.zw));
+}

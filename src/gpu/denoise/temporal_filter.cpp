@@ -1,0 +1,56 @@
+#include "gpu/denoise/temporal_filter.h"
+
+namespace raywalk {
+namespace {
+
+// These three are as in shaders/denoise/gather.comp, wavelet.comp and compose.comp.
+struct GatherConstants {
+    Reprojection reprojection;
+    float gain;
+};
+
+struct WaveletConstants {
+    int step;
+};
+
+struct ComposeConstants {
+    float gain;
+    float trueSamples;
+};
+
+// The last reaches across about a twelfth of the picture's height.
+int waveletLevels(Size size) {
+    return size.height < 150 ? 3 : size.height < 400 ? 4 : 5;
+}
+
+}  // namespace
+
+void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film,
+                               const Shot& shot) {
+    const Size size = shot.settings.size;
+    constexpr VkFormat kPacked = VK_FORMAT_R32G32B32A32_UINT;
+    reserveStorage(device_, gathered_.now(), size, kPacked, "the denoiser's history");
+    reserveStorage(device_, gathered_.before(), {1, 1}, kPacked, "the denoiser's history");
+    for (StorageImage& image : smoothed_) reserveStorage(device_, image, size, kPacked, "the denoiser's work");
+    reserveStorage(device_, light_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised light");
+
+    const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
+    const float gain = std::exp2(shot.settings.exposureStops);
+    queue.add(compiler, "denoise/gather.comp", size,
+              {layer(DeviceFilm::Color), layer(DeviceFilm::Spread), layer(DeviceFilm::Albedo),
+               layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
+              GatherConstants{reprojectionOf(shot, gathered_.shotBefore()), gain});
+    queue.add(compiler, "denoise/variance.comp", size, {gathered_.now().view(), smoothed_[0].view()}, 0);
+    const int levels = waveletLevels(size);
+    for (int level = 0; level < levels; ++level) {
+        queue.add(compiler, "denoise/wavelet.comp", size,
+                  {smoothed_.at(level % 2).view(), smoothed_.at(1 - level % 2).view()}, WaveletConstants{1 << level});
+    }
+    // Centred rays mark a frame in motion, which never stands for the finished picture.
+    const float trueSamples = shot.centerRays ? 1e9f : float(shot.settings.samples);
+    queue.add(compiler, "denoise/compose.comp", size,
+              {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::Albedo), light_.view()},
+              ComposeConstants{gain, trueSamples});
+}
+
+}  // namespace raywalk

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gpu/denoise/pass_queue.h"
+#include "gpu/denoise/reprojection.h"
+#include "gpu/trace/device_film.h"
+
+namespace raywalk {
+
+// Spatiotemporal variance-guided filtering (Schied et al. 2017): adds what earlier shots saw of each surface to the
+// film, and then smooths away the noise that is left.
+class TemporalFilter {
+public:
+    explicit TemporalFilter(Device& device) : device_(device) {}
+
+    void startShot() { gathered_.startShot(); }
+    void forget() { gathered_.forget(); }
+
+    // Once these have run, light() holds the result, and finish() makes it the next shot's history.
+    void addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film, const Shot& shot);
+    void finish(const Shot& shot) { gathered_.finish(shot); }
+
+    [[nodiscard]] VkImageView light() const { return light_.view(); }
+
+private:
+    Device& device_;
+    NowAndBefore<StorageImage> gathered_;
+    std::array<StorageImage, 2> smoothed_;
+    StorageImage light_;
+};
+
+}  // namespace raywalk

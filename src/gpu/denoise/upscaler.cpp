@@ -1,0 +1,105 @@
+#include "gpu/denoise/upscaler.h"
+
+#include <algorithm>
+
+#include "core/stopwatch.h"
+
+namespace raywalk {
+namespace {
+
+// These two are as in shaders/denoise/motion.comp and upscale.comp.
+struct MotionConstants {
+    Reprojection reprojection;
+    vec2 shift;
+    vec2 shiftBefore;
+};
+
+struct UpscaleConstants {
+    Size tracedSize;
+    Size sizeBefore;
+    vec2 shift;
+};
+
+constexpr double kTrustedSeconds = 0.002;  // A shorter measurement is mostly the cost of submitting.
+constexpr int kTimings = 3;
+
+}  // namespace
+
+void Upscaler::reserve(Frame& frame, Size picture, Size notes) {
+    reserveStorage(device_, frame.picture, picture, VK_FORMAT_R16G16B16A16_SFLOAT, "the upscaler's history");
+    reserveStorage(device_, frame.notes, notes, VK_FORMAT_R32G32B32A32_UINT, "the upscaler's notes");
+}
+
+void Upscaler::moveDisplay(VkImageLayout layout) {
+    commands_.run([&](VkCommandBuffer commands) { display_.transition(commands, layout); });
+}
+
+DisplayImage Upscaler::upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source, const Shot& shot,
+                               Size size) {
+    const Size traced = shot.settings.size;
+    Frame& now = frames_.now();
+    Frame& before = frames_.before();
+    reserve(now, size, traced);
+    reserve(before, {1, 1}, {1, 1});
+    reserveStorage(device_, display_, size, VK_FORMAT_R8G8B8A8_UNORM, "the upscaled picture");
+    moveDisplay(VK_IMAGE_LAYOUT_GENERAL);
+
+    const std::optional<Shot>& shotBefore = frames_.shotBefore();
+    MotionConstants motion{reprojectionOf(shot, shotBefore), shot.pixelShift,
+                           shotBefore ? shotBefore->pixelShift : vec2(0)};
+    motion.reprojection.hasDepthBefore = before.hasNotes ? 1 : 0;
+    queue.add(compiler, "denoise/motion.comp", traced,
+              {source.levels, source.albedo, source.normalDepth, before.notes.view(), now.notes.view()}, motion);
+    queue.add(compiler, "denoise/upscale.comp", size,
+              {source.levels, now.notes.view(), before.picture.view(), now.picture.view(), display_.view()},
+              UpscaleConstants{traced, shotBefore ? before.size : Size{1, 1}, shot.pixelShift});
+    queue.run();
+    moveDisplay(VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    now.size = size;
+    now.hasNotes = true;
+    frames_.finish(shot);
+    return {display_.handle(), size};
+}
+
+void Upscaler::remember(const DisplayImage& picture, const Shot& shot) {
+    Frame& now = frames_.now();
+    reserve(now, picture.size, {1, 1});
+    constexpr VkImageSubresourceLayers kLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkOffset3D corner{picture.size.width, picture.size.height, 1};
+    const VkImageBlit whole{kLayer, {{}, corner}, kLayer, {{}, corner}};
+    commands_.run([&](VkCommandBuffer commands) {
+        now.picture.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        // The picture's alpha of 1 becomes the greatest weight.
+        vkCmdBlitImage(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, now.picture.handle(),
+                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole, VK_FILTER_NEAREST);
+        now.picture.transition(commands, VK_IMAGE_LAYOUT_GENERAL);
+    });
+    now.size = picture.size;
+    now.hasNotes = false;
+    frames_.finish(shot);
+}
+
+double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler) {
+    for (int side = 128;; side *= 2) {
+        const Size traced{side / 2, side / 2};
+        StorageImage levels(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "blank levels");
+        StorageImage guides(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank guides");
+        Commands(device).run([&](VkCommandBuffer commands) {
+            levels.clear(commands);
+            guides.clear(commands, vec4(1));
+        });
+        Upscaler upscaler(device);
+        const Shot shot{.settings = {.size = traced}};
+        double least = kInfinity;
+        // The first two runs compile and allocate.
+        for (int run = 0; run < 2 + kTimings; ++run) {
+            const Stopwatch clock;
+            upscaler.startShot();
+            (void)upscaler.upscale(queue, compiler, {levels.view(), guides.view(), guides.view()}, shot, {side, side});
+            least = std::min(least, clock.seconds());
+        }
+        if (least >= kTrustedSeconds || side >= 2048) return least / (side * side);
+    }
+}
+
+}  // namespace raywalk

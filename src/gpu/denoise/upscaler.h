@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gpu/denoise/pass_queue.h"
+#include "gpu/denoise/reprojection.h"
+#include "gpu/gpu_renderer.h"
+
+namespace raywalk {
+
+// Builds a large picture from a series of small ones whose rays are shifted differently within their pixels.
+class Upscaler {
+public:
+    // A developed shot. The views are in layout GENERAL.
+    struct Source {
+        VkImageView levels = VK_NULL_HANDLE;
+        VkImageView albedo = VK_NULL_HANDLE;
+        VkImageView normalDepth = VK_NULL_HANDLE;
+    };
+
+    explicit Upscaler(Device& device) : device_(device), commands_(device, "upscaling") {}
+
+    void startShot() { frames_.startShot(); }
+    void forget() { frames_.forget(); }
+
+    [[nodiscard]] DisplayImage upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source,
+                                       const Shot& shot, Size size);
+    // Takes a picture that needed no upscaling as the next shot's history.
+    void remember(const DisplayImage& picture, const Shot& shot);
+
+private:
+    struct Frame {
+        StorageImage picture;  // Levels, and the weight of the samples behind them.
+        Size size;
+        StorageImage notes;  // For each traced pixel; see shaders/denoise/motion.comp.
+        bool hasNotes = false;
+    };
+
+    void reserve(Frame& frame, Size picture, Size notes);
+    void moveDisplay(VkImageLayout layout);
+
+    Device& device_;
+    Commands commands_;
+    NowAndBefore<Frame> frames_;
+    StorageImage display_;
+};
+
+// Times an upscaler on blank pictures, which cost what any others do.
+[[nodiscard]] double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler);
+
+}  // namespace raywalk
