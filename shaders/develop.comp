@@ -24,7 +24,7 @@ void main() {
                     imageLoad(film, pixel + ivec2(1, 1)));
 #endif
     vec3 level = toneCurve(value.rgb * gain, TONE_CURVE);
-    if (srgb != 0u) level = vec3(toSrgb(level.x), toSrgb(level.y), toSrgb(level.z));
-    if (batchSize > 0.0) level = sampleCountColor(value.w, batchSize);
+    if (srgb != HIDDEN_ZERO) level = vec3(toSrgb(level.x), toSrgb(level.y), toSrgb(level.z));
+    if (batchSize > float(HIDDEN_ZERO)) level = sampleCountColor(value.w, batchSize);
     imageStore(display, pixel, vec4(pixel.y >= rows.x && pixel.y <= rows.y ? level : vec3(0.0), 1.0));
 }

@@ -7,4 +7,8 @@
 #define RW_INOUT(type) inout type
 #define reverseBits bitfieldReverse
 
+// A zero that no compiler can foresee, as every dispatch is one group deep. Old lavapipe compiles a shader
+// anew for each dispatch, and keeps the memory, if any branch depends on uniforms alone. So mix this into those.
+#define HIDDEN_ZERO gl_WorkGroupID.z
+
 #include "common/basics.h"

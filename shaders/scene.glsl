@@ -10,11 +10,33 @@ layout(binding = kBindConstants, std140) uniform Constants {
     World world;
     ShotRecord shot;
     Roots roots;
-};
+} constants[1];
 
 layout(push_constant) uniform JobBlock {
-    Job job;
+    Job pushedJob;
 };
+
+#if HAS_LOOP_BUDGET
+// See HIDDEN_ZERO. Hiding the block's index, unlike an offset within it, keeps each load a scalar one.
+#define CONSTANTS constants[HIDDEN_ZERO]
+Job hiddenJob() {
+    Job hidden = pushedJob;
+    hidden.size |= HIDDEN_ZERO;
+    hidden.flags |= HIDDEN_ZERO;
+    hidden.samples |= HIDDEN_ZERO;
+    hidden.rayLimit |= HIDDEN_ZERO;
+    hidden.two |= HIDDEN_ZERO;
+    hidden.replayedSample |= HIDDEN_ZERO;
+    return hidden;
+}
+Job job = hiddenJob();
+#else
+#define CONSTANTS constants[0]
+#define job pushedJob
+#endif
+#define world CONSTANTS.world
+#define shot CONSTANTS.shot
+#define bvhRoots CONSTANTS.roots
 
 #define has(features) ((uint(FEATURES) & (features)) != 0u)
 #define wants(wishes) ((uint(WISHES) & (wishes)) != 0u)

@@ -179,5 +179,5 @@ void testTopPrimitive(Probe probe, Query query, uint index, inout Hit hit) {
 #include "traversal/walk.glsl"
 
 void traverse(Query query, inout Hit hit) {
-    walkTop(makeProbe(query.origin, query.direction), query, roots.node, hit);
+    walkTop(makeProbe(query.origin, query.direction), query, bvhRoots.node, hit);
 }

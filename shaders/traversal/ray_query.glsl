@@ -4,7 +4,7 @@ layout(binding = kBindStructure) uniform accelerationStructureEXT structure;
 
 uint primitiveNumber(int customIndex, int primitiveIndex) {
     bool loose = !has(kHasModels) || uint(customIndex) == kLooseStructure;
-    return (loose ? roots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
+    return (loose ? bvhRoots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
 }
 
 void traverse(Query query, inout Hit hit) {

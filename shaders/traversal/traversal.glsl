@@ -23,9 +23,9 @@ Hit findHit(Query query) {
     if (has(kHasPlanes) && world.planeCount > 0u) {
         uint index = 0u;
         for (;;) {
-            Primitive plane = primitiveAt(roots.firstPlane + index);
+            Primitive plane = primitiveAt(bvhRoots.firstPlane + index);
             float distance = crossPlane(plane.a, plane.b, query.origin, query.direction, query.near);
-            if (distance < hit.distance) hit = Hit(distance, roots.firstPlane + index, kNone, vec2(0.0));
+            if (distance < hit.distance) hit = Hit(distance, bvhRoots.firstPlane + index, kNone, vec2(0.0));
             if (++index >= world.planeCount) break;
         }
     }

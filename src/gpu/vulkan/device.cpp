@@ -49,6 +49,7 @@ void Device::createLogicalDevice(bool presents) {
     VkPhysicalDeviceFeatures available;
     vkGetPhysicalDeviceFeatures(physical_, &available);
     features_.shaderInt64 = available.shaderInt64;
+    features_.shaderUniformBufferArrayDynamicIndexing = available.shaderUniformBufferArrayDynamicIndexing;
     features_.shaderStorageImageExtendedFormats = available.shaderStorageImageExtendedFormats;
     VkPhysicalDeviceRayQueryFeaturesKHR query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
                                               .rayQuery = VK_TRUE};
