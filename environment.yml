@@ -22,4 +22,5 @@ dependencies:
   - openexr
   - openimagedenoise
   - shaderc
+  - spirv-tools
   - vulkan-validation-layers

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/limits.h"
+#include "gpu/vulkan/shader_pruning.h"
 
 namespace raywalk {
 namespace {
@@ -91,7 +92,7 @@ ShaderCompiler::ShaderCompiler(const std::filesystem::path& folder, DiskCache ca
 }
 
 std::vector<std::uint32_t> ShaderCompiler::compile(const std::string& name, const ShaderOptions& options) const {
-    const std::string request = fmt::format("{} {} {}", name, options.optimize, options.vulkan12);
+    const std::string request = fmt::format("{} {}", name, options.vulkan12);
     const std::uint64_t key = hashPairs(options.macros, hashBytes(request, sourcesHash_));
     std::optional<std::string> bytes = cache_.read(key);
     if (!bytes) {
@@ -110,7 +111,6 @@ std::string ShaderCompiler::runShaderc(const std::string& name, const ShaderOpti
     settings.SetIncluder(std::make_unique<SourceIncluder>(sources_, folder_));
     settings.SetTargetEnvironment(shaderc_target_env_vulkan,
                                   options.vulkan12 ? shaderc_env_version_vulkan_1_2 : shaderc_env_version_vulkan_1_1);
-    if (options.optimize) settings.SetOptimizationLevel(shaderc_optimization_level_performance);
     for (const auto& [macro, value] : options.macros) settings.AddMacroDefinition(macro, value);
 
     // One for the process: each new compiler would build glslang's tables of built-ins again.
@@ -122,7 +122,8 @@ std::string ShaderCompiler::runShaderc(const std::string& name, const ShaderOpti
         message.erase(message.find_last_not_of('\n') + 1);
         throw InputError(message);
     }
-    return {reinterpret_cast<const char*>(result.cbegin()), reinterpret_cast<const char*>(result.cend())};
+    const std::vector<std::uint32_t> words = prunedShader({result.cbegin(), result.cend()}, options.vulkan12);
+    return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
 }
 
 }  // namespace raywalk

@@ -21,7 +21,6 @@ using ShaderSources = std::map<std::string, std::string>;
 
 struct ShaderOptions {
     std::map<std::string, std::string> macros;
-    bool optimize = false;  // Runs SPIR-V's optimiser: a slower compile, and drivers optimise again anyway.
     bool vulkan12 = false;  // Ray queries need it.
 };
 
