@@ -2,9 +2,9 @@
 
 // Where in its pixel a sample lies, from 0 to 1.
 RW_FN vec2 placeInPixel(Dice dice, uint sampleIndex) {
-    if (flagged(shot.flags, kShotCenterRays)) return vec2(0.5f);
+    if (flagged(shot.flags, kShotCenterRays) || (sampleIndex == 0u && shot.grid.x == 0u)) return vec2(0.5f);
     vec2 place = roll(dice, 0u, kForPixel);
-    if (shot.grid.x == 0u) return sampleIndex == 0u ? vec2(0.5f) : place;
+    if (shot.grid.x == 0u) return place;
     // In floats, because software drivers divide integers one lane at a time.
     vec2 cells = vec2(shot.grid);
     float rows = floor((float(sampleIndex) + 0.5f) / cells.x);

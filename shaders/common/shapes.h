@@ -22,7 +22,18 @@ RW_FN float crossSphere(vec3 center, float radius, vec3 origin, vec3 direction, 
     return roots.x > near ? roots.x : roots.y > near ? roots.y : kFar;
 }
 
+// Whether a line surely passes the cone's axis by more than its widest radius. Most that meet a thin cone's box do.
+RW_FN bool passesCone(RW_IN(Primitive) cone, vec3 origin, vec3 direction) {
+    vec3 axis = cone.b - cone.a;
+    vec3 offset = origin - cone.a;
+    vec3 across = cross(direction, axis);
+    float rounding = 1e-11f * dot(offset, offset) * dot(axis, axis) * dot(direction, direction);
+    return square(dot(offset, across)) >
+           1.01f * max(square(cone.c.x), square(cone.c.y)) * dot(across, across) + rounding;
+}
+
 RW_FN float crossCone(RW_IN(Primitive) cone, vec3 origin, vec3 direction, float near) {
+    if (passesCone(cone, origin, direction)) return kFar;
     float height = length(cone.b - cone.a);
     vec3 axis = (cone.b - cone.a) / height;
     // Solving from the point nearest the cone keeps the coefficients small.

@@ -23,7 +23,8 @@ vec3 SampleTracer::trace(uvec2 pixel, std::uint32_t sampleIndex) {
 }
 
 // Each function returns the light that reaches the eye by way of its ray, that is, times the ray's weight.
-vec3 SampleTracer::whitted(const Ray& ray) {
+// Flattened, because the shared code passes large structs, of which inlining leaves only the parts that are used.
+[[gnu::flatten]] vec3 SampleTracer::whitted(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.whittedMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
@@ -53,7 +54,7 @@ vec3 SampleTracer::whitted(const Ray& ray) {
     return light;
 }
 
-vec3 SampleTracer::path(const Ray& ray) {
+[[gnu::flatten]] vec3 SampleTracer::path(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.pathMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
@@ -94,7 +95,8 @@ bool SampleTracer::findContact(const Ray& ray, Contact& contact) {
     }
     if (ray.kind == shader::kRayEye) {
         ++rays.eyeHits;
-        guide = kernel_.guideOfHit(*contact.material, contact.surface, contact.shading, contact.distance);
+        if (kernel_.wants(shader::kWantsGuides | shader::kWantsViews))
+            guide = kernel_.guideOfHit(*contact.material, contact.surface, contact.shading, contact.distance);
     }
     return true;
 }
