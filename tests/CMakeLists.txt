@@ -38,6 +38,8 @@ raywalk_tests(render raywalk_cpu raywalk_gpu raywalk_formats)
 
 raywalk_tests(gpu raywalk_gpu raywalk_cpu raywalk_formats)
 
+raywalk_tests(denoise raywalk_gpu raywalk_cpu raywalk_formats)
+
 raywalk_tests(schedule raywalk_render)
 
 raywalk_tests(navigation raywalk_navigation)
