@@ -33,7 +33,7 @@ void main() {
     if (sighting.seen) {
         notes.motion = (sighting.position + shiftBefore) / vec2(reprojection.sizeBefore) - (position + shift) / vec2(size);
         bool uncovered = false;
-        if (reprojection.hasDepthBefore != 0u) {
+        if (reprojection.hasDepthBefore != HIDDEN_ZERO) {
             float nearestBefore = unpackNotes(imageLoad(before, within(ivec2(sighting.position), reprojection.sizeBefore))).distance;
             uncovered = (sky ? kFar : sighting.distance) / nearestBefore > 1.05 * (farthest / notes.distance);
         }

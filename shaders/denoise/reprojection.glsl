@@ -19,7 +19,7 @@ struct Sighting {
 // A distance of 0 stands for the sky.
 Sighting sightingBefore(Reprojection how, vec2 position, float distance, int rows) {
     vec2 onWindow = how.window.xy + position * how.window.zw;
-    bool parallel = how.parallel != 0u;
+    bool parallel = how.parallel != HIDDEN_ZERO;
     vec3 direction = parallel ? vec3(0.0, 0.0, 1.0) : normalize(vec3(onWindow, 1.0));
     vec4 point = vec4(vec3(parallel ? onWindow : vec2(0.0), 0.0) + distance * direction, 1.0);
     mat3x4 rowsBefore = mat3x4(how.beforeFromNow[0], how.beforeFromNow[1], how.beforeFromNow[2]);
@@ -30,7 +30,7 @@ Sighting sightingBefore(Reprojection how, vec2 position, float distance, int row
     vec2 onWindowBefore = parallel ? before.xy : before.xy / max(before.z, 1e-30);
     vec2 extent = vec2(how.sizeBefore);
     sighting.position = clamp((onWindowBefore - how.windowBefore.xy) / how.windowBefore.zw, vec2(-1.0), extent + 1.0);
-    sighting.seen = how.sizeBefore.x > 0 && (parallel || before.z > 0.0) &&
+    sighting.seen = how.sizeBefore.x > int(HIDDEN_ZERO) && (parallel || before.z > 0.0) &&
                     all(lessThan(abs(sighting.position - 0.5 * extent), 0.5 * extent + 0.5));
     sighting.distance = parallel ? before.z : length(before);
     vec3 directionBefore = parallel ? vec3(0.0, 0.0, 1.0) : unitOfAnySize(before);
