@@ -83,11 +83,10 @@ public:
     void writeFilm(const Film& film) override { film_.write(film); }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
-        const std::uint32_t kept = wishesOf(shot_) & (shader::kWantsPaths | shader::kWantsLens);
         shader::ShotRecord record = recordOf(shot_);
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
-        RayTree tree = sampler_.replay(workloadFor(kept | shader::kWantsRecords), pixel, sample);
+        RayTree tree = sampler_.replay(workloadFor(replayWishes()), pixel, sample);
         kernels_.setConstants(packer_.packed().world, recordOf(shot_));
         return tree;
     }
@@ -116,13 +115,18 @@ public:
 
     double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(kernels_.compiler()); }
 
-    void prepareForEditing() override {
-        if (!hasShot()) return;
-        const KernelNeeds needs = needsFor(shotWishes());
-        KernelNeeds least = forEditing(needs);
-        least.stacks = needs.stacks;
-        if (!kernels_.leanestCover(least)) kernels_.compile(forEditing(needs));
+    bool prepare(Readiness readiness) override {
+        if (kernels_.aheadIsReady()) {
+            kernels_.finishAhead();
+            workload_.reset();
+        }
+        if (!kernels_.compilingAhead() && hasShot()) {
+            if (const auto needs = nextToPrepare(readiness)) kernels_.startAhead(*needs);
+        }
+        return kernels_.compilingAhead().has_value();
     }
+
+    [[nodiscard]] bool hasPreparedShader() const override { return kernels_.aheadIsReady(); }
 
     void reloadShaders() override {
         kernels_.reload(hasShot() ? std::optional(needsFor(shotWishes())) : std::nullopt);
@@ -143,6 +147,10 @@ private:
         return wishesOf(shot_) | (options_.countRays ? shader::kWantsCounts : 0);
     }
 
+    [[nodiscard]] std::uint32_t replayWishes() const {
+        return (wishesOf(shot_) & (shader::kWantsPaths | shader::kWantsLens)) | shader::kWantsRecords;
+    }
+
     [[nodiscard]] KernelNeeds needsFor(std::uint32_t wishes) const {
         const DeviceBvh* bvh = scene_.computeBvh();
         return {Program::Trace, packer_.packed().features, wishes, bvh ? bvh->stacks() : StackSizes{}};
@@ -156,6 +164,20 @@ private:
         return needs;
     }
 
+    [[nodiscard]] std::optional<KernelNeeds> nextToPrepare(Readiness readiness) const {
+        if (const KernelNeeds replay = needsFor(replayWishes()); readiness.rayTrees && !kernels_.leanestCover(replay)) {
+            return replay;
+        }
+        KernelNeeds own = needsFor(shotWishes());
+        const KernelNeeds general = forEditing(own);
+        if (readiness.editing && !kernels_.leanestCover({own.program, general.features, general.wishes, own.stacks})) {
+            return general;
+        }
+        const std::optional<KernelNeeds> used = kernels_.leanestCover(own);
+        own.stacks = general.stacks;
+        return used && used->features != own.features ? std::optional(own) : std::nullopt;
+    }
+
     const Workload& shotWorkload() {
         if (!workload_) workload_ = workloadFor(shotWishes());
         return *workload_;
@@ -163,6 +185,10 @@ private:
 
     Workload workloadFor(std::uint32_t wishes) {
         KernelNeeds needs = needsFor(wishes);
+        if (const auto ahead = kernels_.compilingAhead();
+            ahead && ahead->covers(needs) && !kernels_.leanestCover(needs)) {
+            kernels_.finishAhead();
+        }
         const std::optional<KernelNeeds> cover = options_.interactive ? kernels_.leanestCover(needs) : std::nullopt;
         if (!firstFeatures_.contains(wishes)) firstFeatures_[wishes] = needs.features;
         if (cover) {

@@ -18,7 +18,7 @@ enum class Traversal { Auto, Compute, Hardware };
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.
-    // A scene that outgrows its shader gets the one of prepareForEditing(), so that the next edit need not wait too.
+    // A scene that outgrows its shader gets that of Readiness::editing, so that the next edit need not wait too.
     bool interactive = false;
     bool countRays = true;
     std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.
@@ -31,6 +31,16 @@ struct GpuOptions {
 struct DisplayImage {
     VkImage image = VK_NULL_HANDLE;
     Size size;
+};
+
+// What shaders are wanted before anything needs them.
+struct Readiness {
+    // A general one, for whatever sliders can switch on and for moving and adding objects. It is slower, so it runs
+    // only until the edited scene has one of its own.
+    bool editing = false;
+    bool rayTrees = false;
+
+    bool operator==(const Readiness&) const = default;
 };
 
 class GpuRenderer : public Renderer {
@@ -46,9 +56,10 @@ public:
     // What upscaling costs on this device for each pixel that it makes. The first call measures it.
     [[nodiscard]] virtual double upscalingSecondsPerPixel() = 0;
 
-    // Compiles a general shader for the last shot, ahead of the edits that need it: whatever sliders can switch on,
-    // and moving and adding objects. It is slower, so it runs only while the scene's own shader will not do.
-    virtual void prepareForEditing() = 0;
+    // Takes up a shader that another thread has compiled, and starts that on the next one which the last shot lacks.
+    // Returns whether one is under way; call again when hasPreparedShader().
+    virtual bool prepare(Readiness readiness) = 0;
+    [[nodiscard]] virtual bool hasPreparedShader() const = 0;
 
     // Reads shaderFolder again. Throws InputError with the compiler's located message, and keeps the old shaders.
     virtual void reloadShaders() = 0;

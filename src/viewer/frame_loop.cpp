@@ -45,7 +45,7 @@ void FrameLoop::recover(const DeviceError& error) {
     fmt::print(stderr, "raywalk: {}; starting the device again\n", error.what());
     studio_.notices.say(std::string(error.what()) + ". The device was started again, and nothing was lost.");
     ++studio_.status.deviceRebuilds;
-    studio_.status.idle = false;
+    studio_.status.idle = studio_.status.preparing = false;
     // A driver takes a moment to come back from a reset.
     std::this_thread::sleep_for(std::chrono::milliseconds(500) * (failuresInARow_ - 1));
 }
@@ -58,13 +58,14 @@ SessionReport FrameLoop::run() {
             const Input input = window_.takeInput(sleep);
             if (sleep > 0 && !graphics_->picture.stalled()) sinceFrameBegan_ = {};
             frame(input);
+            if (sleepSeconds() > 0 && !graphics_->presenter.settle()) windowStale_ = true;
         } catch (const DeviceError& error) {
             const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
             if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
             recover(error);
         }
         if (interruptSignal() != 0) studio_.requests.close = true;
-        studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame();
+        studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame() && !studio_.status.preparing;
         if (options_.observer) options_.observer(studio_);
     }
     window_.hide();
@@ -75,7 +76,9 @@ SessionReport FrameLoop::run() {
 }
 
 bool FrameLoop::wantsFrame() const {
-    return framesOwed_ > 0 || graphics_->picture.working() || interface_.animating() || windowStale_;
+    const LivePicture& picture = graphics_->picture;
+    return framesOwed_ > 0 || picture.working() || picture.hasPreparedShader() || interface_.animating() ||
+           windowStale_;
 }
 
 double FrameLoop::sleepSeconds() const {

@@ -24,6 +24,10 @@ std::uint32_t shufflingStride(std::uint32_t rows) {
     return stride;
 }
 
+std::string sourceOf(Program program) {
+    return program == Program::Trace ? "trace.comp" : "bench.comp";
+}
+
 }  // namespace
 
 bool KernelNeeds::covers(const KernelNeeds& other) const {
@@ -84,6 +88,7 @@ void Kernels::makeDescriptors() {
     }
     if (layout_.storageBuffers) bindings.insert(bindings.end(), {{kBindNodeStorage}, {kBindPrimitiveStorage}});
     if (scene_.hardwareBvh()) bindings.push_back({kBindStructure, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR});
+    ahead_ = {};
     pipelines_.clear();
     set_ = DescriptorSet(device_, std::move(bindings), sizeof(Job));
     for (const auto& [binding, buffer] : buffers_) set_.setBuffer(binding, buffer);
@@ -126,10 +131,34 @@ void Kernels::compile(const KernelNeeds& needs) {
     if (!pipelines_.contains(needs)) pipelines_.emplace(needs, build(compiler_, needs));
 }
 
+void Kernels::startAhead(const KernelNeeds& needs) {
+    aheadNeeds_ = needs;
+    ahead_ = std::async(std::launch::async, [this, name = sourceOf(needs.program), options = shaderOptions(needs)] {
+        return ComputePipeline(device_, set_, compiler_.compile(name, options), name);
+    });
+}
+
+void Kernels::finishAhead() {
+    const Stopwatch clock;
+    ComputePipeline pipeline = ahead_.get();
+    warmUp(pipeline);
+    pipelines_.emplace(aheadNeeds_, std::move(pipeline));
+    compileSeconds_ += clock.seconds();
+}
+
+std::optional<KernelNeeds> Kernels::compilingAhead() const {
+    return ahead_.valid() ? std::optional(aheadNeeds_) : std::nullopt;
+}
+
+bool Kernels::aheadIsReady() const {
+    return ahead_.valid() && ahead_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 void Kernels::reload(const std::optional<KernelNeeds>& needs) {
     ShaderCompiler compiler(shaderFolder_);
     std::map<KernelNeeds, ComputePipeline> pipelines;
     if (needs) pipelines.emplace(*needs, build(compiler, *needs));
+    ahead_ = {};
     compiler_ = std::move(compiler);
     pipelines_ = std::move(pipelines);
 }
@@ -158,13 +187,17 @@ ShaderOptions Kernels::shaderOptions(const KernelNeeds& needs) const {
 
 ComputePipeline Kernels::build(const ShaderCompiler& compiler, const KernelNeeds& needs) {
     const Stopwatch clock;
-    const std::string name = needs.program == Program::Trace ? "trace.comp" : "bench.comp";
+    const std::string name = sourceOf(needs.program);
     ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(needs)), name);
-    // Some drivers make machine code only at the first dispatch, which is then no time to measure.
-    const shader::Job nothing{.rowStride = 1};
-    Commands(device_).run([&](VkCommandBuffer commands) { pipeline.dispatch(commands, set_, &nothing, 1); });
+    warmUp(pipeline);
     compileSeconds_ += clock.seconds();
     return pipeline;
+}
+
+// Some drivers make machine code only at the first dispatch, which is then no time to measure.
+void Kernels::warmUp(const ComputePipeline& pipeline) {
+    const shader::Job nothing{.rowStride = 1};
+    Commands(device_).run([&](VkCommandBuffer commands) { pipeline.dispatch(commands, set_, &nothing, 1); });
 }
 
 void Kernels::dispatch(VkCommandBuffer commands, const KernelNeeds& compiled, shader::Job job, Grid grid) const {

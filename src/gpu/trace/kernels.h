@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <map>
 
 #include "gpu/scene/device_scene.h"
@@ -46,6 +47,14 @@ public:
     [[nodiscard]] std::optional<KernelNeeds> leanestCover(const KernelNeeds& needs) const;
     // Does nothing if it is compiled already. Throws InputError if the shader is wrong.
     void compile(const KernelNeeds& needs);
+
+    // Compiles on another thread, one shader at a time. Nothing uses it until finishAhead(), which waits for it and
+    // throws as compile() does.
+    void startAhead(const KernelNeeds& needs);
+    void finishAhead();
+    [[nodiscard]] std::optional<KernelNeeds> compilingAhead() const;
+    [[nodiscard]] bool aheadIsReady() const;
+
     // Reads the shader folder again, and compiles for these needs. If that throws, the old shaders stay.
     void reload(const std::optional<KernelNeeds>& needs);
 
@@ -70,6 +79,7 @@ private:
     void makeDescriptors();
     [[nodiscard]] ShaderOptions shaderOptions(const KernelNeeds& needs) const;
     [[nodiscard]] ComputePipeline build(const ShaderCompiler& compiler, const KernelNeeds& needs);
+    void warmUp(const ComputePipeline& pipeline);
 
     Device& device_;
     const DeviceScene& scene_;
@@ -85,6 +95,8 @@ private:
     VkBufferView input_ = VK_NULL_HANDLE;
     std::map<KernelNeeds, ComputePipeline> pipelines_;
     double compileSeconds_ = 0;
+    KernelNeeds aheadNeeds_;
+    std::future<ComputePipeline> ahead_;  // It reads compiler_ and the layout of set_, so it must end before they do.
 };
 
 }  // namespace raywalk

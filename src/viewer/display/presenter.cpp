@@ -1,6 +1,7 @@
 #include "viewer/display/presenter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/stopwatch.h"
 #include "viewer/display/stretch.h"
@@ -46,7 +47,8 @@ Presenter::Presenter(const DesktopWindow& window, Device& device, bool stretchOn
       stretchOnHost_(stretchOnHost),
       copies_(device, "picture copies"),
       frames_{Frame(device), Frame(device)},
-      swapchain_(device, window.makeSurface(device.instance())) {
+      swapchain_(device, window.makeSurface(device.instance())),
+      showing_([] {}) {
     followContentScale();
     setPicture(Image8({1, 1}, kEmptyWindow));
 }
@@ -127,7 +129,13 @@ void Presenter::blit(VkCommandBuffer commands, VkImage target) {
                    size == pictureSize_ ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
 }
 
+bool Presenter::settle() {
+    while (showing_.busy() && !showing_.finish(1)) continue;
+    return std::exchange(shown_, true);
+}
+
 bool Presenter::present(Size windowPixels) {
+    settle();
     const Stopwatch waiting;
     Frame& frame = frames_[frameNumber_++ % frames_.size()];
     frame.commands.wait();
@@ -152,10 +160,15 @@ bool Presenter::present(Size windowPixels) {
     vkCmdEndRenderPass(commands);
     frame.commands.submit(frame.ready.get(), target->drawn.get());
 
-    // Some GPU drivers wait for the display here. A software one draws and copies here, which is work.
+    if (stretchOnHost_) {
+        // A software driver draws here, then copies to the display on one core. The others can trace the next frame.
+        showing_.start([this, target] { shown_ = swapchain_.present(*target); });
+        return true;
+    }
+    // Some GPU drivers wait for the display here.
     const Stopwatch showing;
     const bool shown = swapchain_.present(*target);
-    if (!device_.isSoftware()) waitedSeconds_ += showing.seconds();
+    waitedSeconds_ += showing.seconds();
     return shown;
 }
 

@@ -9,6 +9,7 @@
 #include "gpu/vulkan/storage_image.h"
 #include "viewer/display/overlay.h"
 #include "viewer/display/swapchain.h"
+#include "viewer/worker.h"
 
 namespace raywalk {
 
@@ -32,6 +33,8 @@ public:
 
     // False if the window was changing, and it has to be drawn again.
     bool present(Size windowPixels);
+    // Waits until the last picture is on the screen. False as for present().
+    bool settle();
     // Of the last present(): the time in which nothing was done but wait for the display.
     [[nodiscard]] double waitedSeconds() const { return waitedSeconds_; }
 
@@ -62,6 +65,8 @@ private:
     Swapchain swapchain_;
     std::unique_ptr<Overlay> overlay_;
     double waitedSeconds_ = 0;
+    bool shown_ = true;
+    Worker showing_;  // Last, so that its job ends before what it uses.
 };
 
 }  // namespace raywalk

@@ -10,9 +10,23 @@
 namespace raywalk {
 namespace {
 
-void statusItem(const std::string& content, ImU32 color = palette::kText) {
-    ImGui::SameLine(0, scaled(14));
-    text(content, color);
+struct StatusItem {
+    std::string content;
+    ImU32 color = palette::kText;
+};
+
+// A strip that fits itself to its content does so a frame late, and these change all the time.
+float widthOf(const std::vector<StatusItem>& items) {
+    float width = 0;
+    for (const StatusItem& item : items) width += std::round(scaled(14)) + ImGui::CalcTextSize(item.content.c_str()).x;
+    return width + std::round(scaled(17));
+}
+
+void drawItems(const std::vector<StatusItem>& items) {
+    for (const StatusItem& item : items) {
+        ImGui::SameLine(0, std::round(scaled(14)));
+        text(item.content, item.color);
+    }
 }
 
 std::string pictureState(const Status& status) {
@@ -36,18 +50,47 @@ std::string keyHint(Studio& studio) {
                        keyLabel('D'));
 }
 
-void drawDiffFigures(const ImageDiff& diff, float bottom) {
-    beginStrip("Difference", {panelMargin(), bottom}, {0, 1});
-    ImGui::AlignTextToFramePadding();
-    text(" Vulkan against CPU", palette::kAccent);
-    if (diff.worstError == 0) {
-        statusItem("Every pixel is equal ", palette::kGood);
-    } else {
-        statusItem(fmt::format("mean error {:.3f} levels", diff.meanError));
-        statusItem(fmt::format("PSNR {:.1f} dB", diff.psnr));
-        statusItem(fmt::format("{} outliers", diff.outlierPixels),
-                   diff.outlierPixels > 0 ? palette::kParting : palette::kText);
-        statusItem(fmt::format("worst {} at {}, {} ", diff.worstError, diff.worstPixel.x, diff.worstPixel.y));
+std::vector<StatusItem> statusItems(const Studio& studio) {
+    const Status& status = studio.status;
+    const double megarays = status.raysPerSecond.value() / 1e6;
+    std::vector<StatusItem> items{{tracerName(studio), palette::kDim}};
+    if (status.pictures > 0) {
+        items.push_back({fmt::format("{:.1f} ms", 1000 * status.frameSeconds.value())});
+        items.push_back({fmt::format("{:.{}f} Mrays/s", megarays, megarays < 10 ? 2 : 0)});
+    }
+    if (studio.view.show != Show::Color) items.push_back({kShowNames[int(studio.view.show)], palette::kAccent});
+    if (studio.recorder) items.push_back({"Recording", palette::kError});
+    items.push_back({pictureState(status), status.idle ? palette::kGood : palette::kAccent});
+    return items;
+}
+
+std::vector<StatusItem> diffItems(const ImageDiff& diff) {
+    if (diff.worstError == 0) return {{"Every pixel is equal", palette::kGood}};
+    return {{fmt::format("mean error {:.3f} levels", diff.meanError)},
+            {fmt::format("PSNR {:.1f} dB", diff.psnr)},
+            {fmt::format("{} {}", diff.outlierPixels, diff.outlierPixels == 1 ? "outlier" : "outliers"),
+             diff.outlierPixels > 0 ? palette::kParting : palette::kText},
+            {fmt::format("worst {} at {}, {}", diff.worstError, diff.worstPixel.x, diff.worstPixel.y)}};
+}
+
+void drawDiffFigures(Studio& studio, float bottom) {
+    const ImageDiff& diff = *studio.status.diff;
+    const std::vector<StatusItem> items = diffItems(diff);
+    // A reduced picture's pixels are not the window's.
+    const bool inspects = diff.worstError > 0 && studio.status.samples > 0;
+    const float modeWidth = std::round(scaled(84));
+    const float inspectWidth = inspects ? std::round(scaled(100)) : 0;
+    beginStrip("Difference", {panelMargin(), bottom}, {0, 1}, modeWidth + widthOf(items) + inspectWidth);
+    Comparison& comparison = studio.view.comparison;
+    if (ImGui::Button(kComparisonNames[int(comparison)], {modeWidth, 0})) {
+        comparison = comparison == Comparison::Wipe ? Comparison::HeatMap : Comparison::Wipe;
+    }
+    tooltip("Vulkan against the CPU reference, on the same samples. The heat map is black where they agree.");
+    drawItems(items);
+    if (inspects) {
+        ImGui::SameLine(0, std::round(scaled(14)));
+        if (ImGui::Button("Its rays", {-FLT_MIN, 0})) studio.inspect(diff.worstPixel, true);
+        tooltip("Shows the sample of the worst pixel in which the two differ most.");
     }
     ImGui::End();
 }
@@ -58,17 +101,14 @@ float drawStatusBar(Studio& studio) {
     const Status& status = studio.status;
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     const float bottom = window.y - panelMargin();
-    beginStrip("Status", {panelMargin(), bottom}, {0, 1});
-    if (ImGui::Button(kMoveModeNames[int(studio.navigator().mode())], {scaled(52), 0}))
+    const std::vector<StatusItem> items = statusItems(studio);
+    const float modeWidth = std::round(scaled(52));
+    beginStrip("Status", {panelMargin(), bottom}, {0, 1}, modeWidth + widthOf(items));
+    if (ImGui::Button(kMoveModeNames[int(studio.navigator().mode())], {modeWidth, 0}))
         perform(studio, Action::NextMode);
     tooltip(fmt::format("{:.3g} units a second. {} changes the mode.", studio.navigator().speed(),
                         shortcutLabel(Action::NextMode)));
-    statusItem(tracerName(studio), palette::kDim);
-    statusItem(fmt::format("{:.1f} ms", 1000 * status.frameSeconds.value()));
-    statusItem(fmt::format("{:.1f} Mrays/s", status.raysPerSecond.value() / 1e6));
-    if (studio.view.show != Show::Color) statusItem(kShowNames[int(studio.view.show)], palette::kAccent);
-    if (studio.recorder) statusItem("Recording", palette::kError);
-    statusItem(pictureState(status) + " ", status.idle ? palette::kGood : palette::kAccent);
+    drawItems(items);
     const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
     ImGui::End();
 
@@ -81,7 +121,7 @@ float drawStatusBar(Studio& studio) {
     }
     float top = bottom - stripHeight();
     if (status.diff && studio.view.comparison != Comparison::Off) {
-        drawDiffFigures(*status.diff, top - std::round(scaled(6)));
+        drawDiffFigures(studio, top - std::round(scaled(6)));
         top -= stripHeight() + std::round(scaled(6));
     }
     return top;

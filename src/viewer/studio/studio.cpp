@@ -8,6 +8,7 @@ namespace {
 constexpr double kMeterSeconds = 0.4;
 constexpr double kNoticeSeconds = 4;
 constexpr std::size_t kMostNotices = 3;
+constexpr int kMostSearchedSamples = 256;
 constexpr int kLeastPathSamples = 256;
 
 }  // namespace
@@ -72,6 +73,15 @@ void Studio::startAfresh() {
     playingSeconds.reset();
     recorder.reset();
     navigator_ = {};
+}
+
+void Studio::inspect(ivec2 pixel, bool worstSample) {
+    inspected = InspectedSample{.camera = shownCamera(status.windowSize),
+                                .size = status.windowSize,
+                                .pixel = pixel,
+                                .searchedSamples = worstSample ? std::min(status.samples, kMostSearchedSamples) : 0};
+    inspectedFrom = scene().camera;
+    markedRay.reset();
 }
 
 void Studio::stopInspecting() {

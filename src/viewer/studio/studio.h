@@ -67,10 +67,11 @@ struct Status {
     Meter frameSeconds;
     Meter raysPerSecond;
     std::optional<ImageDiff> diff;
-    bool idle = false;     // The picture is finished.
-    bool asleep = false;   // So is the overlay, and nothing happens until the next input.
-    bool stalled = false;  // On building or compiling.
-    std::string loading;   // What is being read, if anything.
+    bool idle = false;       // The picture is finished.
+    bool asleep = false;     // So is the overlay, and nothing happens until the next input.
+    bool stalled = false;    // On building or compiling.
+    bool preparing = false;  // A shader for later is being compiled, which holds nothing up.
+    std::string loading;     // What is being read, if anything.
     int deviceRebuilds = 0;
 };
 
@@ -140,6 +141,8 @@ public:
 
     // Forgets all that concerned the last scene.
     void startAfresh();
+    // Asks for the rays of a pixel of the window: of its first sample, or of its worst so far.
+    void inspect(ivec2 pixel, bool worstSample = false);
     void stopInspecting();
     void select(Selection chosen);
     // Call after anything that may have removed what was selected.

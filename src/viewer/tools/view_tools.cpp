@@ -66,9 +66,7 @@ void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position)
         const Size size = studio.status.windowSize;
         const ivec2 last(size.width - 1, size.height - 1);
         const ivec2 pixel = glm::clamp(ivec2((position + 0.5f) / view.size() * vec2(last + 1)), ivec2(0), last);
-        studio.inspected = InspectedSample{studio.shownCamera(size), size, pixel};
-        studio.inspectedFrom = studio.scene().camera;
-        studio.markedRay.reset();
+        studio.inspect(pixel);
         return;
     }
     const CameraRay ray = view.ray(position + 0.5f);

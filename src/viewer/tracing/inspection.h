@@ -13,6 +13,7 @@ struct InspectedSample {
     Size size;
     ivec2 pixel{0};
     int sample = 0;
+    int searchedSamples = 0;  // Above 0: take that of the first so many in which the back ends differ most.
 
     bool operator==(const InspectedSample&) const = default;
 };

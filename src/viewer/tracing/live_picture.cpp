@@ -21,7 +21,11 @@ Image8 wiped(Image8 left, const Image8& right, float share) {
 
 LivePicture::LivePicture(Studio& studio, Presenter& presenter, Device& device, const GpuOptions& options,
                          bool picturesOnHost)
-    : studio_(studio), presenter_(presenter), tracer_(device, options, picturesOnHost), worker_(WindowSystem::wake) {}
+    : studio_(studio),
+      presenter_(presenter),
+      preparesUnasked_(!device.isSoftware()),
+      tracer_(device, options, picturesOnHost),
+      worker_(WindowSystem::wake) {}
 
 TraceJob LivePicture::wantedJob(Size size) const {
     const ViewOptions& view = studio_.view;
@@ -42,6 +46,16 @@ TraceJob LivePicture::wantedJob(Size size) const {
     return job;
 }
 
+// A software device compiles on the cores that trace, so it waits for a sign that the user means to edit.
+Readiness LivePicture::wantedReadiness() const {
+    const bool edits = preparesUnasked_ || studio_.selection || studio_.view.tab;
+    return {.editing = edits && studio_.view.show == Show::Color, .rayTrees = studio_.view.tool == Tool::Rays};
+}
+
+bool LivePicture::hasPreparedShader() const {
+    return studio_.status.preparing && !worker_.busy() && !studio_.document.isEditing() && tracer_.hasPreparedShader();
+}
+
 bool LivePicture::startJob(Size size) {
     TraceJob next = wantedJob(size);
     next.reloadsShaders = std::exchange(studio_.requests.reloadShaders, false);
@@ -60,9 +74,6 @@ bool LivePicture::startJob(Size size) {
         restarts = !atFullSize || firstSample_ != 0 || inspectedShot(*next.inspects, next.shot.settings) != next.shot;
     }
     inspected_ = studio_.inspected;
-    if (!preparedForEditing_ && studio_.selection.isObject() && next.backends != Backends::Cpu) {
-        restarts = next.preparesForEditing = preparedForEditing_ = true;
-    }
     // A picture at rest always begins with sample 0, so that the same scene and camera give the same pixels.
     if (atFullSize && firstSample_ != 0) restarts = true;
 
@@ -71,7 +82,14 @@ bool LivePicture::startJob(Size size) {
     const bool goesOnDeveloping = result_.undeveloped && !changed && !restarts;
     next.plan =
         goesOnDeveloping ? FramePlan{.size = job_.plan.size} : pacer_.plan(next.shot.settings, changed || restarts);
-    if (next.plan.kind == FrameKind::Idle && !next.inspects && !goesOnDeveloping) return false;
+    // Never in motion, as taking up a shader can hold a software device for a second.
+    if (next.plan.kind == FrameKind::Moving || next.backends == Backends::Cpu) {
+        prepared_.reset();
+        studio_.status.preparing = false;
+    } else if (!studio_.document.isEditing() && (prepared_ != wantedReadiness() || hasPreparedShader())) {
+        next.prepares = prepared_ = wantedReadiness();
+    }
+    if (next.plan.kind == FrameKind::Idle && !next.inspects && !goesOnDeveloping && !next.prepares) return false;
     if (next.plan.startsShot) {
         // Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
         const bool noisy = next.shot.settings.denoise || next.shot.settings.integrator == Integrator::Path;
@@ -96,6 +114,7 @@ bool LivePicture::advance(Size size) {
         if (worker_.busy() && worker_.finish(started ? kPatienceSeconds : 0)) changed = takeResult();
     } catch (const InputError& error) {
         failed_ = true;
+        studio_.status.preparing = false;
         studio_.notices.shaderError = error.what();
     }
     idle_ = !started && !worker_.busy() && !unpaced_;
@@ -108,7 +127,12 @@ bool LivePicture::takeResult() {
     Status& status = studio_.status;
     if (std::exchange(failed_, false) || job_.reloadsShaders)
         studio_.notices.shaderError = result_.shaderError.value_or("");
-    if (result_.inspection && studio_.inspected) studio_.inspection = std::move(result_.inspection);
+    if (result_.inspection && studio_.inspected) {
+        // A search has settled on a sample.
+        if (studio_.inspected == job_.inspects) studio_.inspected = inspected_ = result_.inspection->of;
+        studio_.inspection = std::move(result_.inspection);
+    }
+    if (job_.prepares) status.preparing = result_.preparing;
     status.statistics = result_.statistics;
     status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
     unpaced_ = true;

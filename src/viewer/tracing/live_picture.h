@@ -22,11 +22,14 @@ public:
     // Whether advance() has more to do, and whether it is only waiting for the worker.
     [[nodiscard]] bool working() const { return !idle_; }
     [[nodiscard]] bool stalled() const { return worker_.busy(); }
+    // Whether a shader that was compiled meanwhile waits for advance() to take it up.
+    [[nodiscard]] bool hasPreparedShader() const;
     // Of the picture that the last advance() brought.
     [[nodiscard]] bool cameraMoved() const { return cameraMoved_; }
 
 private:
     [[nodiscard]] TraceJob wantedJob(Size size) const;
+    [[nodiscard]] Readiness wantedReadiness() const;
     bool startJob(Size size);
     bool takeResult();
     void showPicture();
@@ -40,7 +43,8 @@ private:
     std::uint32_t frameCount_ = 0;
     std::uint32_t firstSample_ = 0;  // Of the shot in progress.
     std::optional<InspectedSample> inspected_;
-    bool preparedForEditing_ = false;
+    bool preparesUnasked_;
+    std::optional<Readiness> prepared_;  // For the shot in progress.
     bool failed_ = false;  // The last job's shader did not compile, so only a change is worth another try.
     bool idle_ = false;
     bool cameraMoved_ = false;

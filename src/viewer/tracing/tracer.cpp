@@ -1,5 +1,8 @@
 #include "viewer/tracing/tracer.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/stopwatch.h"
 #include "cpu/cpu_renderer.h"
 #include "render/develop.h"
@@ -23,6 +26,10 @@ GpuRenderer& Tracer::gpu() {
     return static_cast<GpuRenderer&>(*vulkan_.renderer);
 }
 
+bool Tracer::hasPreparedShader() const {
+    return vulkan_.renderer && static_cast<const GpuRenderer&>(*vulkan_.renderer).hasPreparedShader();
+}
+
 Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
     if (&slot == &cpu_ && !slot.renderer) slot.renderer = makeCpuRenderer();
     Renderer& renderer = &slot == &cpu_ ? *slot.renderer : gpu();
@@ -44,7 +51,7 @@ double Tracer::setupSeconds() const {
     return seconds;
 }
 
-RayTree Tracer::replay(Slot& slot, const TraceJob& job) {
+RayTree Tracer::replay(Slot& slot, const TraceJob& job, int sample) {
     Renderer& renderer = ready(slot, job.scene);
     const Shot shot = inspectedShot(*job.inspects, job.shot.settings);
     if (slot.shot != shot) {
@@ -52,7 +59,26 @@ RayTree Tracer::replay(Slot& slot, const TraceJob& job) {
         renderer.startShot(shot);
         slot.shot = shot;
     }
-    return renderer.traceTree(job.inspects->pixel, job.inspects->sample);
+    return renderer.traceTree(job.inspects->pixel, sample);
+}
+
+Inspection Tracer::inspect(const TraceJob& job) {
+    Inspection worst{*job.inspects, job.scene};
+    const int searched = std::exchange(worst.of.searchedSamples, 0);
+    const int first = searched > 0 ? 0 : worst.of.sample;
+    float largestGap = 0;
+    for (int sample = first; sample < first + std::max(searched, 1); ++sample) {
+        RayTree vulkan = replay(vulkan_, job, sample);
+        RayTree cpu = replay(cpu_, job, sample);
+        const float gap = glm::distance(vulkan.color, cpu.color);
+        if (sample != first && !(gap > largestGap)) continue;
+        largestGap = gap;
+        worst.of.sample = sample;
+        worst.vulkan = std::move(vulkan);
+        worst.cpu = std::move(cpu);
+    }
+    worst.parting = firstParting(worst.vulkan, worst.cpu);
+    return worst;
 }
 
 void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
@@ -103,17 +129,13 @@ TraceResult Tracer::run(const TraceJob& job) {
             result.shaderError = error.what();
         }
     }
-    if (job.preparesForEditing && job.backends != Backends::Cpu) gpu().prepareForEditing();
-    if (job.inspects) {
-        Inspection& inspection =
-            result.inspection.emplace(Inspection{*job.inspects, job.scene, replay(vulkan_, job), replay(cpu_, job)});
-        inspection.parting = firstParting(inspection.vulkan, inspection.cpu);
-    }
+    if (job.inspects) result.inspection = inspect(job);
     if (job.plan.kind != FrameKind::Idle) {
         if (job.backends != Backends::Cpu) trace(vulkan_, job, result);
         if (job.backends != Backends::Vulkan) trace(cpu_, job, result);
     }
     if (job.develops) develop(job, result);
+    if (job.prepares) result.preparing = gpu().prepare(*job.prepares);
     result.statistics = (job.backends == Backends::Cpu ? cpu_ : vulkan_).renderer->statistics();
     return result;
 }

@@ -20,7 +20,7 @@ struct TraceJob {
     bool develops = false;
     double developingSeconds = kInfinity;
     bool reloadsShaders = false;
-    bool preparesForEditing = false;
+    std::optional<Readiness> prepares;
     std::optional<InspectedSample> inspects;
 };
 
@@ -34,6 +34,7 @@ struct TraceResult {
 
     std::optional<Inspection> inspection;
     std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
+    bool preparing = false;
     Statistics statistics;
     double traceSeconds = 0;  // These two leave out building and compiling.
     double developSeconds = 0;
@@ -51,6 +52,8 @@ public:
 
     // An inspection of another shot than the one in progress ends that one, so the plan must start anew.
     [[nodiscard]] TraceResult run(const TraceJob& job);
+    // Between jobs: whether one that prepares would find a shader to take up.
+    [[nodiscard]] bool hasPreparedShader() const;
 
 private:
     struct Slot {
@@ -61,7 +64,8 @@ private:
 
     GpuRenderer& gpu();
     Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
-    RayTree replay(Slot& slot, const TraceJob& job);
+    RayTree replay(Slot& slot, const TraceJob& job, int sample);
+    Inspection inspect(const TraceJob& job);
     void trace(Slot& slot, const TraceJob& job, TraceResult& result);
     void develop(const TraceJob& job, TraceResult& result);
     [[nodiscard]] double setupSeconds() const;
