@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "pack/triangle_pieces.h"
+
 namespace raywalk {
 
 Bvh buildBatchBvh(const PackedGeometry& geometry, const Batch& batch, std::uint32_t firstNode,
                   std::uint32_t firstPrimitive) {
-    std::vector<BvhItem> items;
-    items.reserve(batch.primitiveCount);
-    for (std::uint32_t i = 0; i < batch.primitiveCount; ++i) {
-        const shader::Primitive& triangle = geometry.triangles[batch.firstPrimitive + i];
-        if (isCollapsed(triangle)) continue;
-        items.emplace_back(Aabb{glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
-                                glm::max(triangle.a, glm::max(triangle.b, triangle.c))},
-                           i);
-    }
+    auto items = trianglePieces(std::span(geometry.triangles).subspan(batch.firstPrimitive, batch.primitiveCount));
     return buildBvh(items, {.firstNode = firstNode, .firstPrimitive = firstPrimitive});
 }
 
