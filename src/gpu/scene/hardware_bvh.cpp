@@ -63,31 +63,30 @@ void HardwareBvh::addBatches(const PackedGeometry& geometry) {
     triangleCount_ = geometry.triangles.size();
 }
 
-// Both structures list every loose primitive, so that their numbers agree. A NaN marks those of the other sort.
+// Both structures list every loose primitive, so that their numbers agree. Those of the other sort shrink to a
+// point. Vulkan would let a NaN mark them as inactive, but lavapipe then loses active ones too.
 Structures HardwareBvh::buildLoose(const PackedGeometry& geometry) const {
-    const vec3 absent(std::numeric_limits<float>::quiet_NaN());
     const auto count = std::uint32_t(geometry.loose.size());
     std::vector<vec3> corners;
     std::vector<Aabb> boxes;
-    for (std::size_t i = geometry.planeCount; i < count; ++i) {
+    bool anyTriangle = false;
+    bool anyShape = false;
+    for (std::size_t i = 0; i < count; ++i) {
         const shader::Primitive& primitive = geometry.loose[i];
-        if ((primitive.tag & shader::kKindMask) == shader::kTriangle) {
-            corners.resize(std::size_t(3) * count, absent);
-            corners[3 * i] = primitive.a;
-            corners[3 * i + 1] = primitive.b;
-            corners[3 * i + 2] = primitive.c;
-        } else {
-            boxes.resize(count, {absent, absent});
-            boxes[i] = widenedForRounding(geometry.looseBounds[i]);
-        }
+        const bool triangle = (primitive.tag & shader::kKindMask) == shader::kTriangle;
+        const bool shape = !triangle && i >= geometry.planeCount;
+        const vec3 point = primitive.a;
+        corners.insert(corners.end(), {point, triangle ? primitive.b : point, triangle ? primitive.c : point});
+        boxes.push_back(shape ? widenedForRounding(geometry.looseBounds[i]) : Aabb{point, point});
+        anyTriangle = anyTriangle || triangle;
+        anyShape = anyShape || shape;
     }
     static_assert(sizeof(Aabb) == sizeof(VkAabbPositionsKHR));
     const Buffer cornerBuffer = inputBuffer(bytesOf(corners));
     const Buffer boxBuffer = inputBuffer(bytesOf(boxes));
     std::vector<StructureInput> inputs;
-    if (!corners.empty())
-        inputs.push_back(StructureInput::triangles(cornerBuffer.address(), sizeof(vec3), count, true));
-    if (!boxes.empty()) inputs.push_back(StructureInput::boxes(boxBuffer.address(), count));
+    if (anyTriangle) inputs.push_back(StructureInput::triangles(cornerBuffer.address(), sizeof(vec3), count, true));
+    if (anyShape) inputs.push_back(StructureInput::boxes(boxBuffer.address(), count));
     return {device_, inputs};
 }
 
