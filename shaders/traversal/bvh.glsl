@@ -6,8 +6,7 @@
 #define STACK_IN_PRIVATE_MEMORY 2
 
 #define LEAVES_AFTER_EACH_NODE 0
-#define LEAVES_AFTER_A_RUN_OF_NODES 1
-#define ONE_LEAF_PER_STEP 2
+#define ONE_LEAF_PER_STEP 1
 
 // A ray, made ready for one level of the BVH.
 struct Probe {

@@ -18,9 +18,7 @@ void WALK(Probe probe, Query query, uint root, inout Hit hit) {
 #endif
 
     for (;;) {
-#if LEAF_LOOP == LEAVES_AFTER_A_RUN_OF_NODES
-        for (;;) {
-#elif LEAF_LOOP == ONE_LEAF_PER_STEP
+#if LEAF_LOOP == ONE_LEAF_PER_STEP
         if (visit.untested == 0u) {
 #else
         {
@@ -45,9 +43,6 @@ void WALK(Probe probe, Query query, uint root, inout Hit hit) {
 #else
             if (pushes) STACK(height++) = siblings;
             if (pops && height > 0u) children = STACK(--height);
-#endif
-#if LEAF_LOOP == LEAVES_AFTER_A_RUN_OF_NODES
-            if (visit.untested != 0u || (children & 0xffu) == 0u) break;
 #endif
         }
         if (visit.untested != 0u) {

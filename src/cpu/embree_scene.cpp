@@ -82,7 +82,8 @@ void EmbreeScene::Release::operator()(RTCSceneTy* scene) const {
     rtcReleaseScene(scene);
 }
 
-EmbreeScene::EmbreeScene(const PackedScene& packed) : packed_(packed), device_(rtcNewDevice(nullptr)) {
+EmbreeScene::EmbreeScene(const PackedScene& packed, bool watertight)
+    : packed_(packed), watertight_(watertight), device_(rtcNewDevice(nullptr)) {
     if (!device_) throw DeviceError("Embree cannot run on this processor");
 }
 
@@ -124,7 +125,7 @@ void EmbreeScene::update() {
 EmbreeScene::SceneHandle EmbreeScene::makeScene() const {
     SceneHandle scene(rtcNewScene(device_.get()));
     throwIfFailed();
-    rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);  // Watertight, as the shader is.
+    if (watertight_) rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
     return scene;
 }
 

@@ -14,7 +14,8 @@ namespace raywalk {
 class EmbreeScene {
 public:
     // The scene must outlive this, and update() must follow each change to it.
-    explicit EmbreeScene(const PackedScene& packed);
+    // Without `watertight`, Embree is faster, and a few rays slip between triangles.
+    explicit EmbreeScene(const PackedScene& packed, bool watertight = true);
     ~EmbreeScene();
 
     void update();
@@ -46,6 +47,7 @@ private:
     void throwIfFailed() const;
 
     const PackedScene& packed_;
+    bool watertight_;
     std::unique_ptr<shader::Kernel> kernel_;
     std::unique_ptr<RTCDeviceTy, Release> device_;
     std::vector<SceneHandle> batches_;

@@ -24,7 +24,7 @@ std::uint64_t tuningKey(const DeviceInfo& device) {
 
 std::string KernelVariant::name() const {
     constexpr std::array kStacks{"registers", "shared", "private"};
-    constexpr std::array kLeaves{"each-node", "node-runs", "one-leaf"};
+    constexpr std::array kLeaves{"each-node", "one-leaf"};
     return fmt::format("{}/{}/{}/{}", groupSize, kStacks.at(std::size_t(stack)), kLeaves.at(std::size_t(leaves)),
                        storageBuffers ? "storage" : "texels");
 }
@@ -35,7 +35,7 @@ std::vector<KernelVariant> allKernelVariants() {
     std::vector<KernelVariant> variants;
     for (const int groupSize : {64, 32}) {
         for (const auto stack : {Registers, Shared, Private}) {
-            for (const auto leaves : {AfterEachNode, AfterRunOfNodes, OnePerStep}) {
+            for (const auto leaves : {AfterEachNode, OnePerStep}) {
                 for (const bool storageBuffers : {false, true}) {
                     variants.push_back({groupSize, stack, leaves, storageBuffers});
                 }

@@ -11,7 +11,7 @@ struct DeviceInfo;
 struct KernelVariant {
     // Numbered as in shaders/traversal/bvh.glsl.
     enum class Stack { Registers, Shared, Private };
-    enum class Leaves { AfterEachNode, AfterRunOfNodes, OnePerStep };
+    enum class Leaves { AfterEachNode, OnePerStep };
 
     int groupSize = 64;
     Stack stack = Stack::Shared;

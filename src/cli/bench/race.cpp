@@ -56,6 +56,19 @@ std::vector<Speed> timeByTurns(std::span<const Runner> runners, std::size_t rayC
     return speeds;
 }
 
+std::size_t countMismatches(const RayCaster& caster, const EmbreeScene& embree, const RaySet& set) {
+    std::vector<float> expected(set.rays.size());
+    castWithEmbree(embree, set, expected);
+    const std::vector<float> found = caster.distances();
+    std::size_t mismatches = 0;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        const bool same = set.anyHit ? (found[i] < shader::kFar) == (expected[i] < shader::kFar)
+                                     : isSameHit(set.rays[i], found[i], expected[i]);
+        mismatches += same ? 0 : 1;
+    }
+    return mismatches;
+}
+
 RaceResult race(RayCaster& caster, const EmbreeScene& embree, const RaySet& set) {
     caster.setRays(set.rays, set.anyHit);
     std::vector<float> expected(set.rays.size());
@@ -64,14 +77,7 @@ RaceResult race(RayCaster& caster, const EmbreeScene& embree, const RaySet& set)
                                             for (int i = 0; i < times; ++i) castWithEmbree(embree, set, expected);
                                         }};
     const std::vector<Speed> speeds = timeByTurns(runners, set.rays.size());
-    RaceResult result{speeds[0], speeds[1]};
-    const std::vector<float> found = caster.distances();
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        const bool same = set.anyHit ? (found[i] < shader::kFar) == (expected[i] < shader::kFar)
-                                     : isSameHit(set.rays[i], found[i], expected[i]);
-        result.mismatches += same ? 0 : 1;
-    }
-    return result;
+    return {speeds[0], speeds[1], countMismatches(caster, embree, set)};
 }
 
 }  // namespace raywalk

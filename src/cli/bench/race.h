@@ -25,6 +25,9 @@ struct RaceResult {
     std::size_t mismatches = 0;
 };
 
+// Of the caster's last cast, which was of these rays.
+[[nodiscard]] std::size_t countMismatches(const RayCaster& caster, const EmbreeScene& embree, const RaySet& set);
+
 [[nodiscard]] RaceResult race(RayCaster& caster, const EmbreeScene& embree, const RaySet& set);
 
 }  // namespace raywalk

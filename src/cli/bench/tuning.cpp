@@ -33,15 +33,18 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
                     caster.setRays(set.rays, set.anyHit);
                     const Speed speed = timeByTurns({&runner, 1}, set.rays.size())[0];
                     logSpeeds[i] += std::log(device.isSoftware() ? speed.perCpuSecond : speed.perSecond);
+                    // Drivers have been seen to miscompile a variant.
+                    if (countMismatches(caster, embree, set) > 10 + set.rays.size() / 1000) logSpeeds[i] = -kInfinity;
                 }
                 progress.show(double(++done) / double(scenes.size() * variants.size()));
             }
         }
     }
     const auto best = std::ranges::max_element(logSpeeds);
+    if (std::isinf(*best)) throw DeviceError(device.info().name + " finds other hits than Embree with every kernel");
     for (std::size_t i = 0; i < variants.size(); ++i) {
-        printNote(
-            fmt::format("{:<32} {:3.0f} %", variants[i].name(), 100 * std::exp((logSpeeds[i] - *best) / setCount)));
+        const std::string speed = fmt::format("{:3.0f} %", 100 * std::exp((logSpeeds[i] - *best) / setCount));
+        printNote(fmt::format("{:<32} {}", variants[i].name(), std::isinf(logSpeeds[i]) ? "wrong hits" : speed));
     }
     return variants[best - logSpeeds.begin()];
 }

@@ -63,7 +63,7 @@ int benchCommand(const Options& options) {
     for (const auto& [name, scene] : scenes) {
         Packer packer;
         packer.update(scene);
-        EmbreeScene embree(packer.packed());
+        EmbreeScene embree(packer.packed(), false);  // At its fastest, though the shader is watertight.
         embree.update();
         RayCaster caster(device, packer.packed(), gpu);
         for (const RaySet& set : raySetsOf(scene, packer.packed(), embree)) {
