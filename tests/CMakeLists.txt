@@ -21,7 +21,8 @@ function(raywalk_tests folder)
     raywalk_compile_options(test_${folder})
     # Optimising assertions costs more compile time than it saves in running them.
     target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-    catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: " PROPERTIES LABELS ${folder} TIMEOUT 600)
+    catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: "
+        PROPERTIES LABELS ${folder} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "TEST SKIPPED")
 endfunction()
 
 raywalk_tests(core raywalk_core)

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "core/files.h"
+#include "formats/load.h"
+#include "gpu/pictures.h"
+#include "gpu/random_world.h"
+#include "support/folders.h"
+#include "support/vulkan.h"
+
+namespace raywalk::test {
+
+TEST_CASE("every shipped scene looks the same on both back ends") {
+    ValidatedDevice device;
+    const std::filesystem::path folder = sourceFolder() / "scenes";
+    int count = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        const std::filesystem::path name = entry.path().lexically_relative(folder);
+        if (*name.begin() == "assets" || std::ranges::count(sceneExtensions(), name.extension().string()) == 0)
+            continue;
+        INFO(name);
+        const Scene scene = shippedScene(name);
+        const Image8 reference = referenceOf(scene);
+        CHECK(compare(reference, Image8(reference.size)).meanError > 5);
+        checkAlike(name.stem().string(), pictureOf(*makeGpuRenderer(device), scene), reference);
+        ++count;
+    }
+    CHECK(count >= 10);
+}
+
+TEST_CASE("the comparison notices a shader that drops refractions from its stack") {
+    const ScratchFolder scratch;
+    std::filesystem::copy(sourceFolder() / "shaders", scratch.path(), std::filesystem::copy_options::recursive);
+    std::string source = readFile(scratch.path() / "trace/whitted.glsl");
+    const std::string_view condition = "if (reflects && refracts)";
+    source.replace(source.find(condition), condition.size(), "if (false)");
+    scratch.write("trace/whitted.glsl", source);
+
+    ValidatedDevice device;
+    const Scene scene = shippedScene("default.json");
+    const Image8 wrong = pictureOf(*makeGpuRenderer(device, {.shaderFolder = scratch.path()}), scene);
+    CHECK_FALSE(areAlike(compare(wrong, referenceOf(scene))));
+}
+
+TEST_CASE("random scenes look the same on both back ends, each an edit of the last") {
+    const auto integrator = GENERATE(Integrator::Whitted, Integrator::Path);
+    ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device, {.interactive = true});
+    for (std::uint32_t seed = 0; seed < 12; ++seed) {
+        Scene scene = randomWorld(seed);
+        scene.settings.integrator = integrator;
+        INFO("seed " << seed);
+        checkAlike("random-" + std::to_string(seed), pictureOf(*renderer, scene), referenceOf(scene));
+    }
+}
+
+TEST_CASE("ray queries draw what the reference draws") {
+    ValidatedDevice device;
+    if (!device.info().rayQuery) {
+        WARN("TEST SKIPPED: this device has no VK_KHR_ray_query");
+        return;
+    }
+    const auto renderer = makeGpuRenderer(device, {.traversal = Traversal::Hardware, .interactive = true});
+    for (std::uint32_t seed = 0; seed < 12; ++seed) {
+        const Scene scene = randomWorld(seed);
+        INFO("seed " << seed);
+        checkAlike("hardware-" + std::to_string(seed), pictureOf(*renderer, scene), referenceOf(scene));
+    }
+    CHECK(renderer->statistics().traversal == "hardware");
+}
+
+}  // namespace raywalk::test

@@ -1,0 +1,105 @@
+#include "cpu/cpu_renderer.h"
+#include "gpu/pictures.h"
+#include "gpu/random_world.h"
+#include "support/messages.h"
+#include "support/vulkan.h"
+
+namespace raywalk::test {
+
+TEST_CASE("a film is the same however its samples are split up") {
+    ValidatedDevice device;
+    const auto renderer = GENERATE(true, false) ? makeGpuRenderer(device) : makeCpuRenderer();
+    Scene scene = randomWorld(3);
+    scene.settings.samples = 5;
+    const Film whole = filmOf(*renderer, scene);
+
+    const Size size = scene.settings.size;
+    renderer->startShot(shotOf(scene));
+    renderer->trace({0, 0, 13, size.height}, 2);
+    renderer->trace({13, 0, size.width - 13, size.height}, 2);
+    const Film saved = renderer->readFilm();
+    renderer->startShot(shotOf(scene));
+    renderer->writeFilm(saved);
+    std::vector<PixelId> byColumns;
+    for (int x = 0; x < size.width; ++x) {
+        for (int y = 0; y < size.height; ++y) byColumns.push_back(pixelId(x, y));
+    }
+    renderer->trace(byColumns, 3);
+    CHECK((renderer->readFilm() == whole));
+}
+
+TEST_CASE("tables past a device's limits are split, and past eight parts refused with both sizes") {
+    ValidatedDevice device;
+    Scene scene = randomWorld(4);
+    scene.objects.push_back({.shape = ModelUse{makeModel(lumpyBall(40, 4))}, .transform = {.translation = {2, 0, 1}}});
+    const GpuOptions small{
+        .traversal = Traversal::Compute, .variant = KernelVariant{}, .mostTexels = 8192, .mostStorageBytes = 1 << 18};
+    checkAlike("split", pictureOf(*makeGpuRenderer(device, small), scene), referenceOf(scene));
+
+    scene.objects.push_back({.shape = ModelUse{makeModel(lumpyBall(80, 4))}});
+    try {
+        makeGpuRenderer(device, small)->setScene(scene);
+        FAIL("nothing was refused");
+    } catch (const DeviceError& error) {
+        CHECK(error.what() == Holding{"the primitives need 1.5 MiB"});
+        CHECK(error.what() == Holding{"at most 1.0 MiB"});
+    }
+}
+
+TEST_CASE("a ray tree too long for one dispatch is parked and finished") {
+    Scene scene;
+    scene.settings = {.size = {8, 8}, .samples = 1, .depth = 13, .minWeight = 0};
+    scene.sky.color = vec3(0.5f);
+    scene.lights = {{.kind = LightKind::Directional, .direction = {-1, -1, -1}}};
+    scene.materials = {{.color = vec3(0.01f), .ior = 1.05f, .classic = {.mirror = vec3(0.5f), .transmit = vec3(0.5f)}}};
+    for (int pane = 0; pane < 16; ++pane) {
+        scene.objects.push_back({.shape = Quad{{-50, -50, 12 - 1.5f * float(pane)}, {103, 0, 0}, {0, 100, 0}}});
+    }
+    ValidatedDevice device;
+    const auto gpu = makeGpuRenderer(device);
+    const auto cpu = makeCpuRenderer();
+    checkAlike("deep", pictureOf(*gpu, scene), pictureOf(*cpu, scene));
+    CHECK(cpu->statistics().rays.traced() > 64 * 4000);
+    CHECK(gpu->statistics().rays.reflection == cpu->statistics().rays.reflection);
+    CHECK(gpu->statistics().rays.refraction == cpu->statistics().rays.refraction);
+}
+
+TEST_CASE("rays that outrun a software driver's loop budget together are retried") {
+    // Rays along the stack meet every ring's box and pass through all the holes.
+    Scene scene;
+    scene.camera = {.eye = {0, 0, 5}, .lookAt = vec3(0), .projection = Projection::Parallel, .parallelExtent = 1};
+    scene.settings = {.size = {8, 8}, .samples = 1, .depth = 12, .minWeight = 0};
+    scene.ambient = vec3(1);
+    scene.materials = {{.color = vec3(0.05f), .classic = {.mirror = vec3(0.9f)}}};
+    scene.objects = {{.shape = Plane{{0, 0, -10}, {0, 0, 1}}}, {.shape = Plane{{0, 0, 6}, {0, 0, -1}}}};
+    for (int ring = 0; ring < 8000; ++ring) {
+        scene.objects.push_back({.shape = Disc{{0, 0, -0.001f * float(ring)}, {1, 0, 0}, {0, 1, 0}, 0.9f}});
+    }
+    ValidatedDevice device;
+    const auto gpu = makeGpuRenderer(device);
+    const Film film = filmOf(*gpu, scene);
+    CHECK(gpu->statistics().rays.reflection == 64 * 11);
+    for (const vec4 pixel : film.color.pixels) CHECK(pixel.x == Approx(0.5 * (1 - std::pow(0.9, 12))).epsilon(1e-4));
+}
+
+TEST_CASE("after prepareForEditing, edits compile nothing and upload little") {
+    Scene scene = randomWorld(5);
+    scene.objects = {{.shape = ModelUse{makeModel(lumpyBall(60, 5))}}, {.shape = Sphere{{2, 0, 0}}}};
+    scene.materials = {Material{}};
+    ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device, {.interactive = true});
+    const Film first = filmOf(*renderer, scene);
+    renderer->prepareForEditing();
+    const Statistics before = renderer->statistics();
+
+    Scene edited = scene;
+    edited.objects[0].transform.rotationDegrees.y = 30;
+    edited.objects.push_back({.shape = Cone{}, .transform = {.translation = {-2, 0, 0}}});
+    edited.materials[0].classic.mirror = vec3(0.5f);
+    checkAlike("edited", pictureOf(*renderer, edited), referenceOf(edited));
+    CHECK(renderer->statistics().compileSeconds == before.compileSeconds);
+    CHECK(renderer->statistics().uploadedBytes - before.uploadedBytes < before.uploadedBytes / 100);
+    CHECK((filmOf(*renderer, scene) == first));
+}
+
+}  // namespace raywalk::test
