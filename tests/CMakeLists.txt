@@ -31,7 +31,7 @@ raywalk_tests(image raywalk_image)
 
 raywalk_tests(scene raywalk_scene)
 
-raywalk_tests(formats raywalk_formats raywalk::draco)
+raywalk_tests(formats raywalk_formats raywalk::tinygltf)
 
 raywalk_tests(pack raywalk_pack)
 

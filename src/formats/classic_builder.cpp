@@ -49,6 +49,9 @@ std::uint32_t ClassicBuilder::material(const Material& wanted) {
 }
 
 void ClassicBuilder::addShape(Shape shape, std::uint32_t material, std::size_t line) {
+    if (scene_.objects.size() + 1 == limits::kInstances) {  // The triangles become one more.
+        throw InputError({file_, line}, fmt::format("too many shapes; the limit is {}", limits::kInstances));
+    }
     countPrimitive(line);
     scene_.objects.push_back({.shape = std::move(shape), .material = material});
 }

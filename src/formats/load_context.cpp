@@ -23,6 +23,21 @@ const ModelUse* wholeModel(const Scene& scene) {
     return scene.objects.size() == 1 ? std::get_if<ModelUse>(&scene.objects[0].shape) : nullptr;
 }
 
+// Surveys come in map coordinates, where a float's step can be half a metre.
+void warnIfFarOff(const std::filesystem::path& file, LoadedScene& model) {
+    const Aabb bounds = sceneBounds(model.scene);
+    if (bounds.empty()) return;
+    const vec3 reach = glm::max(glm::abs(bounds.lower), glm::abs(bounds.upper));
+    const float step = std::max({reach.x, reach.y, reach.z}) * std::numeric_limits<float>::epsilon();
+    const float size = glm::length(bounds.extent());
+    constexpr float kStepsAcross = 4'000;
+    if (step * kStepsAcross <= size) return;
+    model.warnings.push_back(
+        located({file}, fmt::format("is {:.3g} across, but so far from the origin that coordinates "
+                                    "are rounded to about {:.1g}; export it nearer the origin",
+                                    size, step)));
+}
+
 }  // namespace
 
 LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_view content) {
@@ -34,6 +49,7 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
     } const closer{openFiles_};
     LoadedScene loaded = format.load(file, content, *this);
     loaded.format = format.name;
+    if (format.isModel) warnIfFarOff(file, loaded);
     std::erase(loaded.files, file);
     loaded.files.insert(loaded.files.begin(), file);
     return loaded;

@@ -45,11 +45,43 @@ std::size_t mostPixelsPerByte(std::string_view bytes) {
     return bytes.starts_with("\x89PNG") || bytes.starts_with("GIF") || codecs::isExr(bytes) ? 8'256 : 512;
 }
 
+// stb takes the missing part of a file for zeros: a BMP, TGA or GIF comes out black there, and an HDR never ends.
+// This notes that it asked for more, and gives it ones, which end an HDR's row.
+struct StbSource {
+    std::string_view unread;
+    std::size_t bytesInvented = 0;
+
+    static int read(void* self, char* into, int wanted) {
+        auto& source = *static_cast<StbSource*>(self);
+        if (!source.unread.empty()) {
+            const std::size_t count = source.unread.copy(into, std::size_t(wanted));
+            source.unread.remove_prefix(count);
+            return int(count);
+        }
+        if (source.bytesInvented > kLongestRow) return 0;
+        std::fill_n(into, wanted, 1);
+        source.bytesInvented += std::size_t(wanted);
+        return wanted;
+    }
+
+    static void skip(void* self, int count) {
+        std::string_view& unread = static_cast<StbSource*>(self)->unread;
+        unread.remove_prefix(std::min(std::size_t(count), unread.size()));
+    }
+
+    static int isAtEnd(void* self) { return int(static_cast<StbSource*>(self)->unread.empty()); }
+
+    static constexpr std::size_t kLongestRow = std::size_t(16) * limits::kTextureSide;
+};
+
 template <typename Pixel, typename Load>
 Image<Pixel> decodeWithStb(std::string_view bytes, const std::filesystem::path& name, Load load) {
     Size size;
+    StbSource source{bytes};
+    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::isAtEnd};
     const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
-        load(stbBytes(bytes), stbLength(bytes), &size.width, &size.height, nullptr, Pixel::length()), stbi_image_free);
+        load(&callbacks, &source, &size.width, &size.height, nullptr, Pixel::length()), stbi_image_free);
+    if (source.bytesInvented > 0) throw InputError({name}, "is a damaged image: the file ends before its pixels do");
     if (!decoded) {
         const char* const cause = stbi_failure_reason();
         throw InputError({name}, fmt::format("is a damaged image: {}", cause != nullptr ? cause : "unknown cause"));
@@ -96,9 +128,9 @@ AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name) 
     if (codecs::isPpm(bytes)) return codecs::decodePpm(bytes, name);
     if (codecs::isExr(bytes)) return finiteLight(codecs::decodeExr(bytes, name));
     if (stbi_is_hdr_from_memory(stbBytes(bytes), stbLength(bytes)) != 0) {
-        return finiteLight(decodeWithStb<vec3>(bytes, name, stbi_loadf_from_memory));
+        return finiteLight(decodeWithStb<vec3>(bytes, name, stbi_loadf_from_callbacks));
     }
-    return decodeWithStb<Rgba8>(bytes, name, stbi_load_from_memory);
+    return decodeWithStb<Rgba8>(bytes, name, stbi_load_from_callbacks);
 }
 
 AnyImage readImage(const std::filesystem::path& file) {

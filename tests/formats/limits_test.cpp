@@ -66,6 +66,11 @@ TEST_CASE("the blocks of walls count as instances") {
           Holding{"more than 2000000 instances"});
 }
 
+TEST_CASE("the shapes of a classic scene count as instances") {
+    CHECK(refusalOfText("a.nff", "f 1 1 1 1 0 0 0 1\n" + repeated("s 0 0 0 1\n", limits::kInstances)) ==
+          Holding{"too many shapes"});
+}
+
 TEST_CASE("a glTF accessor with no data cannot claim millions of triangles") {
     CHECK(refusalOfText("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],

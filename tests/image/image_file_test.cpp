@@ -80,6 +80,19 @@ TEST_CASE("damaged images are refused with their cause") {
     }
 }
 
+TEST_CASE("an image that was cut short is refused, wherever the cut is") {
+    const std::string tga = "\0\0\2\0\0\0\0\0\0\0\0\0\x10\0\x10\0\x18\0"s + std::string(16 * 16 * 3, 'x');
+    CHECK(decodedLevels(tga).at(15, 15) == Rgba8('x', 'x', 'x', 255));
+    ImageF light({16, 4});
+    for (std::size_t pixel = 0; pixel < light.pixels.size(); ++pixel) light.pixels[pixel] = vec3(float(pixel));
+    for (const std::string& whole :
+         {tga, encodeImage(light, ImageFormat::Hdr), encodeImage(light, ImageFormat::Jpeg)}) {
+        for (std::size_t length = 0; length < whole.size() * 9 / 10; ++length) {
+            REQUIRE(imageRefusal(whole.substr(0, length)) == Holding{"bad.img: "});
+        }
+    }
+}
+
 TEST_CASE("a header that lies is refused before any pixel is made") {
     CHECK(imageRefusal("P6 2000000 2000000 255\n") == Holding{"2000000 x 2000000"});
     CHECK(imageRefusal("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\nabcd") == Holding{"cannot hold"});

@@ -13,6 +13,7 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "formats/obj/statements.h"
+#include "formats/scanned.h"
 #include "formats/triangulate.h"
 
 namespace raywalk::obj {
@@ -170,12 +171,24 @@ private:
                 geometry_.positions[index] = reader.vector("a coordinate");
                 if (piece.hasColors) readColor(reader, geometry_.colors[index]);
             } else if (element == kNormal) {
-                geometry_.normals[index] = reader.vector("a normal's coordinate");
+                const auto coordinate = [&] { return readAttribute(reader, "a normal's coordinate", piece); };
+                const vec3 normal{coordinate(), coordinate(), coordinate()};
+                geometry_.normals[index] = glm::any(glm::isnan(normal)) ? vec3(0) : normal;
             } else {
-                const float u = reader.number("a texture coordinate");
-                geometry_.uvs[index] = {u, reader.peek().empty() ? 1 : 1 - reader.number("a texture coordinate")};
+                const auto coordinate = [&] { return readAttribute(reader, "a texture coordinate", piece); };
+                const vec2 uv{coordinate(), reader.peek().empty() ? 1 : 1 - coordinate()};
+                geometry_.uvs[index] = glm::any(glm::isnan(uv)) ? vec2(0, 1) : uv;
             }
         }
+    }
+
+    // Exporters write NaN for the normals and coordinates of faces with no area.
+    static float readAttribute(Statements& reader, std::string_view what, Piece& piece) {
+        const std::string_view word = reader.word();
+        if (!spellsNonFinite(word)) return reader.toNumber(word, what);
+        piece.warn("normals and texture coordinates that are not finite are taken as zero",
+                   reader.lineNumber() - piece.before[kLine]);
+        return std::numeric_limits<float>::quiet_NaN();
     }
 
     static void readColor(Statements& reader, vec4& color) {

@@ -35,6 +35,13 @@ public:
             if (statement.name.empty() || !seen.insert(statement.name).second) continue;
             for (const std::filesystem::path& file : libraryFiles(model, statement.name)) read(file, statement.line);
         }
+        // People rename a model and its materials together, which leaves the old name inside the model.
+        const std::filesystem::path namesake = findFile(model.parent_path(), model.stem().string() + ".mtl");
+        if (complete_ || !fileExists(namesake) || read_.contains(fileIdentity(namesake))) return;
+        report.warnings.push_back(
+            located({model}, fmt::format("{} is read instead", quote(namesake.filename().string()))));
+        complete_ = true;
+        read(namesake, 0);
     }
 
     [[nodiscard]] MtlMaterial find(const NamedRun& use) const {

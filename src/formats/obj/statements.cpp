@@ -29,6 +29,14 @@ std::string_view Statements::next() {
     return {};
 }
 
+void Statements::dropComment() {
+    const std::string_view text = rest();
+    std::size_t mark = text.find('#');
+    // Older Windows programs print NaN as 1.#QNAN, which must not be read as 1.
+    while (mark != std::string_view::npos && text.substr(0, mark).ends_with("1.")) mark = text.find('#', mark + 1);
+    setRest(text.substr(0, mark));
+}
+
 std::string_view Statements::name() const {
     const std::string_view text = rest();
     const auto blankAt = [&](std::size_t at) { return at >= text.size() || text[at] == ' ' || text[at] == '\t'; };

@@ -13,7 +13,7 @@ public:
     std::string_view next();
 
     // For statements of numbers.
-    void dropComment() { setRest(rest().substr(0, rest().find('#'))); }
+    void dropComment();
 
     // The rest of the line. It may hold blanks, and a # too, as in "Material #25": only a lone # starts a comment.
     [[nodiscard]] std::string_view name() const;

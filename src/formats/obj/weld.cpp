@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "formats/obj/geometry.h"
-#include "image/srgb.h"
+#include "formats/scanned.h"
 
 namespace raywalk::obj {
 namespace {
@@ -70,16 +70,6 @@ void addSmoothNormals(Geometry& geometry) {
     }
 }
 
-// Scanners write sRGB, from 0 to 1 or to 255.
-void linearizeColors(std::vector<vec4>& colors) {
-    const bool levels =
-        std::ranges::any_of(colors, [](vec4 color) { return std::max({color.r, color.g, color.b}) >= 2; });
-    for (vec4& color : colors) {
-        const vec3 srgb = color.a < 0 ? vec3(1) : glm::clamp(vec3(color) / (levels ? 255.0f : 1.0f), 0.0f, 1.0f);
-        color = {linearFromSrgb(srgb.r), linearFromSrgb(srgb.g), linearFromSrgb(srgb.b), 1};
-    }
-}
-
 void dropIfUnused(std::vector<uvec3>& indices) {
     if (std::ranges::all_of(indices, [](uvec3 corners) { return corners == uvec3(kNoIndex); })) indices.clear();
 }
@@ -99,7 +89,7 @@ std::vector<Value> gathered(std::vector<Value> values, const Variants& variants,
 
 Mesh weld(Geometry geometry) {
     addSmoothNormals(geometry);
-    linearizeColors(geometry.colors);
+    linearizeVertexColors(geometry.colors);
     dropIfUnused(geometry.uvIndices);
     dropIfUnused(geometry.normalIndices);
     const bool hasUvs = !geometry.uvIndices.empty();

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "core/limits.h"
 #include "formats/bytes.h"
+#include "formats/scanned.h"
 
 namespace raywalk::ply {
 namespace {
@@ -87,8 +89,11 @@ Header readHeader(TextReader& text) {
         } else if (keyword == "property") {
             if (header.elements.empty()) text.fail("a property comes before any element");
             header.elements.back().properties.push_back(readProperty(text));
-        } else if (keyword == "comment" && text.word() == "TextureFile" && header.textureFile.empty()) {
-            header.textureFile = text.rest();
+        } else if (keyword == "comment" && text.word() == "TextureFile" && !text.rest().empty()) {
+            if (header.textureFiles.size() == limits::kMaterials) {
+                text.fail(fmt::format("too many textures; the limit is {}", limits::kMaterials));
+            }
+            header.textureFiles.push_back(text.rest());
         }
     }
     if (!hasFormat) text.fail("the header has no \"format\" line");
@@ -110,7 +115,7 @@ double Values::next(Type type) {
         text_.seekWord();
         const std::string_view word = text_.word();
         if (const auto value = parseNumber(word)) return *value;
-        if (!word.ends_with("nan") && !word.ends_with("inf")) text_.failExpecting("a number", word);
+        if (!spellsNonFinite(word)) text_.failExpecting("a number", word);
         return std::numeric_limits<double>::quiet_NaN();
     }
     switch (type) {
@@ -141,6 +146,11 @@ void Values::skip(const Property& property) {
 
 void Values::endRecord() {
     if (!text_.peek().empty()) fail(fmt::format("{} is more than the header describes", quote(text_.peek())));
+}
+
+bool Values::hasMore() const {
+    constexpr std::string_view kPadding(" \t\r\n\x1A\0", 6);
+    return (byteOrder_ ? bytes_ : text_.laterLines()).find_first_not_of(kPadding) != std::string_view::npos;
 }
 
 void Values::fail(std::string_view message) const {

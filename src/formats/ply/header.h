@@ -27,7 +27,7 @@ struct Element {
 struct Header {
     std::optional<std::endian> byteOrder;  // Not set for text.
     std::vector<Element> elements;
-    std::string_view textureFile;  // From the comment that scanning programs write.
+    std::vector<std::string_view> textureFiles;  // From the comments that scanning programs write.
 };
 
 // Leaves `text` on the header's last line. Throws InputError, also for a count that the file cannot hold.
@@ -45,6 +45,8 @@ public:
     void skip(const Property& property);
     // In text, a record is a line.
     void endRecord();
+    // Whether more than blanks and padding is left.
+    [[nodiscard]] bool hasMore() const;
     [[noreturn]] void fail(std::string_view message) const;
 
 private:

@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <glm/gtc/color_space.hpp>
 
 #include "core/limits.h"
 #include "formats/paths.h"
 #include "formats/plain_model.h"
 #include "formats/ply/header.h"
+#include "formats/scanned.h"
 #include "formats/triangulate.h"
 
 namespace raywalk {
@@ -20,26 +20,48 @@ namespace {
 enum Field { X, Y, Z, NormalX, NormalY, NormalZ, U, V, Red, Green, Blue, Unused };
 
 Field fieldOf(const Property& property) {
-    constexpr auto kNames = std::to_array<std::pair<std::string_view, Field>>({{"x", X},
-                                                                               {"y", Y},
-                                                                               {"z", Z},
-                                                                               {"nx", NormalX},
-                                                                               {"ny", NormalY},
-                                                                               {"nz", NormalZ},
-                                                                               {"s", U},
-                                                                               {"t", V},
-                                                                               {"u", U},
-                                                                               {"v", V},
-                                                                               {"texture_u", U},
-                                                                               {"texture_v", V},
-                                                                               {"red", Red},
-                                                                               {"green", Green},
-                                                                               {"blue", Blue},
-                                                                               {"diffuse_red", Red},
-                                                                               {"diffuse_green", Green},
-                                                                               {"diffuse_blue", Blue}});
-    const auto* found = std::ranges::find(kNames, property.name, &std::pair<std::string_view, Field>::first);
+    using Name = std::pair<std::string_view, Field>;
+    constexpr auto kNames = std::to_array<Name>({
+        {"x", X},
+        {"y", Y},
+        {"z", Z},
+        {"nx", NormalX},
+        {"ny", NormalY},
+        {"nz", NormalZ},
+        {"normal_x", NormalX},
+        {"normal_y", NormalY},
+        {"normal_z", NormalZ},
+        {"s", U},
+        {"t", V},
+        {"u", U},
+        {"v", V},
+        {"texture_u", U},
+        {"texture_v", V},
+        {"texture_s", U},
+        {"texture_t", V},
+        {"red", Red},
+        {"green", Green},
+        {"blue", Blue},
+        {"r", Red},
+        {"g", Green},
+        {"b", Blue},
+        {"diffuse_red", Red},
+        {"diffuse_green", Green},
+        {"diffuse_blue", Blue},
+    });
+    const auto* found = std::ranges::find(kNames, property.name, &Name::first);
     return found == kNames.end() || property.lengthType ? Unused : found->second;
+}
+
+std::vector<Field> fieldsOf(const Element& element) {
+    std::vector<Field> fields;
+    fields.reserve(element.properties.size());
+    for (const Property& property : element.properties) fields.push_back(fieldOf(property));
+    return fields;
+}
+
+bool hasAll(std::span<const Field> fields, std::initializer_list<Field> wanted) {
+    return std::ranges::all_of(wanted, [&](Field field) { return std::ranges::count(fields, field) > 0; });
 }
 
 float fullLevel(Type type) {
@@ -74,14 +96,19 @@ public:
         for (const Element& element : header_.elements) {
             if (&element == &*vertices) {
                 readVertices(element);
+            } else if (element.name == "face" && !element.properties.empty()) {
+                readFaces(element);
             } else if (!element.properties.empty()) {
                 readOthers(element);
             }
         }
-        if (cornerUvs_.size() == corners_.size() && !corners_.empty()) giveCornersTheirOwnVertices();
+        if (!cornerUvs_.empty() || !faceColors_.empty()) giveCornersTheirOwnVertices();
+        linearizeVertexColors(mesh_.colors);
         triangulateFaces();
         return std::move(mesh_);
     }
+
+    [[nodiscard]] bool hasUnreadData() const { return values_.hasMore(); }
 
 private:
     float finite(double value) const {
@@ -92,13 +119,11 @@ private:
     }
 
     void readVertices(const Element& element) {
-        std::vector<Field> fields;
-        for (const Property& property : element.properties) fields.push_back(fieldOf(property));
-        const auto has = [&](Field field) { return std::ranges::find(fields, field) != fields.end(); };
-        if (!has(X) || !has(Y) || !has(Z)) values_.fail("the vertices lack one of the properties x, y and z");
-        const bool hasNormals = has(NormalX);
-        const bool hasUvs = has(U) && has(V);
-        const bool hasColors = has(Red);
+        const std::vector<Field> fields = fieldsOf(element);
+        if (!hasAll(fields, {X, Y, Z})) values_.fail("the vertices lack one of the properties x, y and z");
+        const bool hasNormals = hasAll(fields, {NormalX, NormalY, NormalZ});
+        const bool hasUvs = hasAll(fields, {U, V});
+        const bool hasColors = hasAll(fields, {Red, Green, Blue});
         mesh_.positions.reserve(element.count);
         for (std::size_t vertex = 0; vertex < element.count; ++vertex) {
             std::array<double, Unused> value{};
@@ -120,22 +145,66 @@ private:
             const bool isNormalKnown = std::isfinite(value[NormalX] + value[NormalY] + value[NormalZ]);
             if (hasNormals) mesh_.normals.push_back(isNormalKnown ? triple(NormalX) : vec3(0));
             if (hasUvs) mesh_.uvs.push_back(fromTop(finite(value[U]), finite(value[V])));
-            if (hasColors) mesh_.colors.emplace_back(glm::convertSRGBToLinear(glm::clamp(triple(Red), 0.0f, 1.0f)), 1);
+            if (hasColors) mesh_.colors.emplace_back(triple(Red), 1);
         }
     }
 
+    static bool holdsIndices(const Property& property) {
+        return property.lengthType && property.name.starts_with("vertex_ind");
+    }
+
+    void readFaces(const Element& element) {
+        if (std::ranges::count_if(element.properties, holdsIndices) != 1) {
+            values_.fail("the faces need one list named vertex_indices");
+        }
+        checkTriangles(element.count);
+        const std::vector<Field> fields = fieldsOf(element);
+        const bool hasColors = hasAll(fields, {Red, Green, Blue});
+        for (std::size_t face = 0; face < element.count; ++face) {
+            const std::size_t firstCorner = corners_.size();
+            vec4 color(1);
+            std::uint32_t texture = 0;
+            for (std::size_t index = 0; index < fields.size(); ++index) {
+                const Property& property = element.properties[index];
+                if (holdsIndices(property)) {
+                    readFace(property);
+                } else if (property.lengthType && property.name == "texcoord") {
+                    readCornerUvs(property, firstCorner);
+                } else if (!property.lengthType && property.name == "texnumber") {
+                    texture = textureIndex(values_.next(property.type));
+                } else if (fields[index] >= Red && fields[index] <= Blue) {
+                    color[fields[index] - Red] = finite(values_.next(property.type)) / fullLevel(property.type);
+                } else {
+                    values_.skip(property);
+                }
+            }
+            values_.endRecord();
+            if (hasColors) setLast(faceColors_, color, vec4(1));
+            if (texture > 0) setLast(faceTextures_, texture, 0u);
+        }
+    }
+
+    // For a list by face that is only as long as it needs to be.
+    template <typename Value>
+    void setLast(std::vector<Value>& values, Value value, Value fallback) {
+        values.resize(faceSizes_.size(), fallback);
+        values.back() = value;
+    }
+
+    // A face with no texture has -1.
+    std::uint32_t textureIndex(double value) const {
+        const std::size_t count = header_.textureFiles.size();
+        if (count > 0 && !(value < double(count))) {
+            values_.fail(fmt::format("a face uses texture {}, but the header names {}, counted from 0", value, count));
+        }
+        return count > 0 && value > 0 ? std::uint32_t(value) : 0;
+    }
+
     void readOthers(const Element& element) {
-        const bool isFace = element.name == "face";
-        const bool isStrip = element.name == "tristrips";
         for (std::size_t record = 0; record < element.count; ++record) {
             for (const Property& property : element.properties) {
-                const bool holdsIndices = property.lengthType && property.name.starts_with("vertex_ind");
-                if (holdsIndices && isFace) {
-                    readFace(property);
-                } else if (holdsIndices && isStrip) {
+                if (holdsIndices(property) && element.name == "tristrips") {
                     readStrips(property);
-                } else if (isFace && property.lengthType && property.name == "texcoord") {
-                    readCornerUvs(property);
                 } else {
                     values_.skip(property);
                 }
@@ -152,12 +221,15 @@ private:
         return std::uint32_t(value);
     }
 
-    void endFace(std::size_t size) {
-        faceSizes_.push_back(std::uint32_t(size));
-        triangles_ += std::max<std::size_t>(size, 2) - 2;
-        if (triangles_ > limits::kPrimitives) {
+    void checkTriangles(std::size_t count) const {
+        if (count > limits::kPrimitives) {
             values_.fail(fmt::format("too many triangles; the limit is {}", limits::kPrimitives));
         }
+    }
+
+    void endFace(std::size_t size) {
+        faceSizes_.push_back(std::uint32_t(size));
+        checkTriangles(triangles_ += std::max<std::size_t>(size, 2) - 2);
     }
 
     void readFace(const Property& property) {
@@ -182,9 +254,10 @@ private:
         }
     }
 
-    void readCornerUvs(const Property& property) {
+    void readCornerUvs(const Property& property, std::size_t firstCorner) {
         const std::size_t length = values_.nextLength(*property.lengthType);
         if (length % 2 != 0) values_.fail("a face has an odd number of texture coordinates");
+        if (length > 0) cornerUvs_.resize(firstCorner, vec2(0));  // Faces with no texture have an empty list.
         for (std::size_t corner = 0; corner < length / 2; ++corner) {
             const float u = finite(values_.next(property.type));
             cornerUvs_.push_back(fromTop(u, finite(values_.next(property.type))));
@@ -195,7 +268,17 @@ private:
         spreadOverCorners(mesh_.positions, corners_);
         spreadOverCorners(mesh_.normals, corners_);
         spreadOverCorners(mesh_.colors, corners_);
-        mesh_.uvs = std::move(cornerUvs_);
+        spreadOverCorners(mesh_.uvs, corners_);
+        if (!cornerUvs_.empty()) {
+            mesh_.uvs = std::move(cornerUvs_);
+            mesh_.uvs.resize(corners_.size(), vec2(0));
+        }
+        if (mesh_.colors.empty() && !faceColors_.empty()) {
+            faceColors_.resize(faceSizes_.size(), vec4(1));
+            for (std::size_t face = 0; face < faceSizes_.size(); ++face) {
+                mesh_.colors.insert(mesh_.colors.end(), faceSizes_[face], faceColors_[face]);
+            }
+        }
         for (std::uint32_t corner = 0; corner < corners_.size(); ++corner) corners_[corner] = corner;
     }
 
@@ -204,7 +287,8 @@ private:
         mesh_.triangles.reserve(triangles_);
         std::span<const std::uint32_t> remaining = corners_;
         std::vector<vec3> outline;
-        for (const std::uint32_t size : faceSizes_) {
+        for (std::size_t index = 0; index < faceSizes_.size(); ++index) {
+            const std::uint32_t size = faceSizes_[index];
             const auto face = remaining.first(size);
             remaining = remaining.subspan(size);
             if (size < 3) continue;
@@ -215,6 +299,8 @@ private:
             for (uvec3& triangle : std::span(mesh_.triangles).subspan(before)) {
                 triangle = {face[triangle.x], face[triangle.y], face[triangle.z]};
             }
+            if (faceTextures_.empty()) continue;
+            mesh_.slots.resize(mesh_.triangles.size(), index < faceTextures_.size() ? faceTextures_[index] : 0);
         }
     }
 
@@ -223,9 +309,25 @@ private:
     Mesh mesh_;
     std::size_t vertexCount_ = 0;
     std::size_t triangles_ = 0;
-    std::vector<std::uint32_t> corners_, faceSizes_;
+    std::vector<std::uint32_t> corners_, faceSizes_, faceTextures_;
+    std::vector<vec4> faceColors_;
     std::vector<vec2> cornerUvs_;
 };
+
+void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& scene) {
+    const Material plain = scene.materials[0];
+    auto& use = std::get<ModelUse>(scene.objects[0].shape);
+    scene.materials.clear();
+    use.materials.clear();
+    for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) {
+        use.materials.push_back(slot);
+        Material& material = scene.materials.emplace_back(plain);
+        if (!images[slot]) continue;
+        material.name = images[slot]->file.stem().string();
+        material.color = vec3(1);
+        material.maps.push_back({.image = images[slot], .srgb = true});
+    }
+}
 
 }  // namespace
 }  // namespace ply
@@ -233,16 +335,28 @@ private:
 LoadedScene loadPly(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
     TextReader text(content, file);
     const ply::Header header = ply::readHeader(text);
-    Mesh mesh = ply::MeshReader(text, header).run();
+    ply::MeshReader reader(text, header);
+    Mesh mesh = reader.run();
     if (mesh.triangles.empty()) throw InputError({file}, "the file has no faces; point clouds cannot be drawn");
-    const bool isTextured = !mesh.uvs.empty() && !header.textureFile.empty();
-    LoadedScene loaded = plainModel(std::move(mesh), file);
-    if (!isTextured) return loaded;
-    const TextureRequest request{findFile(file.parent_path(), header.textureFile), {file}};
-    if (auto image = context.textures.load(request, loaded)) {
-        loaded.scene.materials[0].color = vec3(1);
-        loaded.scene.materials[0].maps.push_back({.image = std::move(image), .srgb = true});
+
+    LoadedScene report;
+    std::vector<TextureRequest> requests;
+    if (!mesh.uvs.empty()) {
+        for (const std::string_view name : header.textureFiles)
+            requests.push_back({findFile(file.parent_path(), name), {file}});
     }
+    const std::vector<TextureCache::Handle> images = context.textures.load(requests, report);
+    if (images.empty()) mesh.slots.clear();
+    // Scanners store the same colours in both, and their product would be too dark.
+    if (!images.empty() && std::ranges::count(images, nullptr) == 0) mesh.colors.clear();
+
+    LoadedScene loaded = plainModel(std::move(mesh), file);
+    loaded.warnings = std::move(report.warnings);
+    loaded.files = std::move(report.files);
+    if (reader.hasUnreadData()) {
+        loaded.warnings.push_back(located({file}, "the file goes on after the elements that its header counts"));
+    }
+    if (!images.empty()) ply::giveEachSlotItsImage(images, loaded.scene);
     return loaded;
 }
 

@@ -34,14 +34,22 @@ void checkCount(std::size_t triangles, const Location& where) {
     }
 }
 
-Mesh readBinary(const std::filesystem::path& file, std::string_view content) {
-    const auto count = littleEndian<std::uint32_t>(&content[80]);
-    if (const std::size_t room = (content.size() - kHeaderBytes) / kFacetBytes; count > room) {
+Mesh readBinary(const std::filesystem::path& file, std::string_view content, std::vector<std::string>& warnings) {
+    const std::size_t room = (content.size() - kHeaderBytes) / kFacetBytes;
+    std::size_t count = littleEndian<std::uint32_t>(&content[80]);
+    // Programs that write to a pipe cannot go back to fill in the count.
+    if (count == 0 && content.size() == kHeaderBytes + room * kFacetBytes) count = room;
+    if (count > room) {
         throw InputError({file}, fmt::format("the header promises {} triangles, but the file holds {}", count, room));
+    }
+    if (count < room) {
+        warnings.push_back(
+            located({file}, fmt::format("the header counts {} triangles, and the {} bytes after them are not read",
+                                        count, content.size() - kHeaderBytes - count * kFacetBytes)));
     }
     checkCount(count, {file});
     Mesh mesh;
-    mesh.positions.resize(3 * std::size_t(count));
+    mesh.positions.resize(3 * count);
     mesh.triangles.reserve(count);
     for (std::uint32_t facet = 0; facet < count; ++facet) {
         const char* corners = &content[kHeaderBytes + facet * kFacetBytes + sizeof(vec3)];
@@ -122,9 +130,13 @@ private:
 }  // namespace stl
 
 LoadedScene loadStl(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
-    Mesh mesh = stl::isBinary(content) ? stl::readBinary(file, content) : stl::TextParser(file, content).run();
+    std::vector<std::string> warnings;
+    Mesh mesh =
+        stl::isBinary(content) ? stl::readBinary(file, content, warnings) : stl::TextParser(file, content).run();
     if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
-    return plainModel(std::move(mesh), file);
+    LoadedScene loaded = plainModel(std::move(mesh), file);
+    loaded.warnings = std::move(warnings);
+    return loaded;
 }
 
 }  // namespace raywalk

@@ -3,6 +3,7 @@
 
 #include "formats/parsing.h"
 #include "support/catch.h"
+#include "support/folders.h"
 
 namespace raywalk::test::scans {
 
@@ -51,6 +52,48 @@ TEST_CASE("PLY: colours, coordinates and strips") {
     CHECK(areaVector(mesh, 1).z == 0.5f);
     CHECK(isNear(mesh.colors.at(0), {1, 0.5029f, 0}, 1e-3f));
     CHECK(mesh.uvs.at(0) == vec2(0, 0.75f));
+}
+
+// Two triangles, whose lines go on with the values of `faceProperties`.
+std::string plyPair(const std::string& faceProperties, const std::string& first, const std::string& second) {
+    return "ply\nformat ascii 1.0\ncomment TextureFile red.ppm\ncomment TextureFile blue.ppm\nelement vertex 4\n"
+           "property float x\nproperty float y\nproperty float z\nelement face 2\n"
+           "property list uchar int vertex_indices\n" +
+           faceProperties + "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n3 0 1 2 " + first + "\n3 2 1 3 " + second + "\n";
+}
+
+TEST_CASE("PLY: faces may have colours of their own, as reals up to 255 too") {
+    for (const std::string type : {"uchar", "float"}) {
+        const std::string colors = "property " + type + " r\nproperty " + type + " g\nproperty " + type + " b\n";
+        const LoadedScene loaded = parseScene("a.ply", plyPair(colors, "255 0 0", "0 188 0"));
+        const Mesh& mesh = lastMesh(loaded);
+        for (int corner = 0; corner < 3; ++corner) {
+            CHECK(isNear(mesh.colors.at(mesh.triangles.at(0)[corner]), {1, 0, 0}));
+            CHECK(isNear(mesh.colors.at(mesh.triangles.at(1)[corner]), {0, 0.5029f, 0}, 1e-3f));
+        }
+    }
+}
+
+TEST_CASE("PLY: each face chooses among the textures, and may have no coordinates") {
+    const ScratchFolder folder;
+    folder.write("red.ppm", "P3 1 1 255 255 0 0");
+    folder.write("blue.ppm", "P3 1 1 255 0 0 255");
+    const std::string properties = "property list uchar float texcoord\nproperty int texnumber\n";
+    const LoadedScene loaded = parseScene(folder.path() / "a.ply", plyPair(properties, "0 -1", "6 0 0 1 0 .5 .25 1"));
+    const Mesh& mesh = lastMesh(loaded);
+    CHECK(mesh.slots == std::vector<std::uint32_t>{0, 1});
+    CHECK(mesh.uvs.at(mesh.triangles.at(1).z) == vec2(0.5f, 0.75f));
+    CHECK(loaded.scene.materials.at(1).maps.at(0).image->file.filename() == "blue.ppm");
+    CHECK(holds(refusalOf("a.ply", plyPair(properties, "0 0", "0 2")), "a face uses texture 2"));
+}
+
+TEST_CASE("PLY and STL: triangles beyond the header's count are warned of") {
+    CHECK(anyHolds(parseScene("a.ply", plyHeader("ascii") + kDart + "0 3 0 1 2\n").warnings, "goes on after"));
+    CHECK(parseScene("a.ply", plyHeader("ascii") + kDart + "\r\n\x1A").warnings.empty());
+    const std::string facet = bytesOf<float>({0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 0}) + "  ";
+    const std::string header(80, ' ');
+    CHECK(anyHolds(parseScene("a.stl", header + bytesOf({1}) + facet + facet).warnings, "50 bytes after them"));
+    CHECK(lastMesh(parseScene("a.stl", header + bytesOf({0}) + facet + facet)).triangles.size() == 2);
 }
 
 TEST_CASE("PLY: counts and indices are checked") {

@@ -40,6 +40,14 @@ TEST_CASE_METHOD(MtlFolder, "MTL: each used material gets one slot") {
     CHECK(loaded.warnings[0] == Holding{"a.obj:12: no MTL file defines the material \"Material #27\""});
 }
 
+TEST_CASE_METHOD(MtlFolder, "MTL: a library that was renamed with its model is found, with a warning") {
+    write("a.mtl", "newmtl m\nKd 1 0 0");
+    const LoadedScene loaded = load("mtllib old name.mtl\nusemtl m\nf 1 2 3");
+    CHECK(loaded.scene.materials.at(0).color == vec3(1, 0, 0));
+    CHECK(loaded.warnings.at(0) == Holding{"old name.mtl"});
+    CHECK(loaded.warnings.at(1) == Holding{"\"a.mtl\" is read instead"});
+}
+
 TEST_CASE_METHOD(MtlFolder, "MTL: a missing library or image is a warning, and is watched") {
     const LoadedScene noLibrary = load("mtllib gone.mtl\nusemtl red\nf 1 2 3");
     REQUIRE(noLibrary.warnings.size() == 1);

@@ -66,6 +66,24 @@ TEST_CASE("OBJ: errors name the line and the cause") {
     CHECK(objRefusal(kObjCorners) == Holding{"has no faces"});
 }
 
+TEST_CASE("OBJ: NaN, in any C library's spelling, is no normal and no position") {
+    for (const std::string nan : {"nan", "-NAN", "-nan(ind)", "1.#QNAN0", "-1.#IND00", "inf"}) {
+        CAPTURE(nan);
+        const std::string text = kObjCorners + "vn 0 0 " + nan + "\nvt " + nan + " 0.5\nf 1/1/1 2/1/1 3/1/1\n";
+        CHECK(objMesh(text).normals.at(0) == vec3(0));
+        CHECK(objMesh(text).uvs.at(0) == vec2(0, 1));
+        CHECK(parseScene("a.obj", text).warnings.at(0) == Holding{"a.obj:4: normals and texture coordinates"});
+        CHECK(objRefusal("v 0 0 " + nan + "\nf 1 1 1") == Holding{"a.obj:1: expected a coordinate"});
+    }
+}
+
+TEST_CASE("OBJ: a survey in map coordinates is warned of their rounding") {
+    const auto warnings =
+        parseScene("a.obj", "v 500000 0 4000000\nv 500030 0 4000000\nv 500000 0 4000040\nf 1 2 3").warnings;
+    CHECK(warnings.at(0) == Holding{"is 50 across, but so far from the origin"});
+    CHECK(parseScene("a.obj", "v 1000 0 0\nv 1001 0 0\nv 1000 1 0\nf 1 2 3").warnings.empty());
+}
+
 TEST_CASE("OBJ: what is not drawn is warned of once") {
     const auto warnings = parseScene("a.obj", kObjCorners + "l 1 2\nl 2 3\nf 1/1 2/2 3/3\n").warnings;
     REQUIRE(warnings.size() == 2);
