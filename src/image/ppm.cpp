@@ -10,14 +10,15 @@
 namespace raywalk::codecs {
 namespace {
 
-std::string_view withoutByteOrderMark(std::string_view bytes) {
-    return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
+// Editors leave a byte order mark or blank lines before it.
+std::size_t magicOffset(std::string_view bytes) {
+    return std::min(bytes.find_first_not_of(" \t\r\n", bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0), bytes.size());
 }
 
 class PpmReader {
 public:
     PpmReader(std::string_view bytes, const std::filesystem::path& name)
-        : bytes_(withoutByteOrderMark(bytes)), name_(name) {
+        : bytes_(bytes), name_(name), next_(magicOffset(bytes) + 2), kind_(bytes[next_ - 1]) {
         size.width = number("a width");
         size.height = number("a height");
         maximum_ = number("a maximum level");
@@ -26,8 +27,8 @@ public:
     }
 
     Image8 pixels() {
-        const bool ascii = bytes_[1] <= '3';
-        const int channels = bytes_[1] == '3' || bytes_[1] == '6' ? 3 : 1;
+        const bool ascii = kind_ <= '3';
+        const int channels = kind_ == '3' || kind_ == '6' ? 3 : 1;
         const std::size_t leastBytes = size.area() * channels * (ascii || maximum_ > 255 ? 2 : 1);
         if (!ascii) skipHeaderEnd(leastBytes);
         if (bytes_.size() - next_ < leastBytes) {
@@ -76,14 +77,15 @@ private:
 
     std::string_view bytes_;
     const std::filesystem::path& name_;
-    std::size_t next_ = 2;
+    std::size_t next_;
+    char kind_;
     int maximum_ = 0;
 };
 
 }  // namespace
 
 bool isPpm(std::string_view bytes) {
-    const std::string_view magic = withoutByteOrderMark(bytes).substr(0, 2);
+    const std::string_view magic = bytes.substr(magicOffset(bytes), 2);
     return magic == "P2" || magic == "P3" || magic == "P5" || magic == "P6";
 }
 

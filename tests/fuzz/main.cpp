@@ -34,9 +34,7 @@ Target chosenTarget() {
         {"unnamed", sceneTarget("input")},
         {"set", trySet},
         {"ppm", tryPpm},
-        {"film", tryFilm},
-        {"keys", tryKeys},
-        {"options", tryOptionValues},
+        {"program", tryProgramInputs},
     };
     const char* const name = std::getenv("RAYWALK_FUZZ_TARGET");
     const auto target = targets.find(name != nullptr ? name : "");

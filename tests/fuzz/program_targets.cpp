@@ -1,5 +1,3 @@
-#include <array>
-
 #include <fmt/core.h>
 
 #include "cli/command_table.h"
@@ -15,6 +13,7 @@ std::string_view raywalk::programVersion() {
 }
 
 namespace raywalk::fuzz {
+namespace {
 
 void tryFilm(std::string_view input) {
     // No fuzzer guesses a checksum, and everything of interest lies behind it.
@@ -51,6 +50,14 @@ void tryOptionValues(std::string_view input) {
     attempt(parsePart);
     attempt(parseFrames);
     attempt(parseDuration);
+}
+
+}  // namespace
+
+void tryProgramInputs(std::string_view input) {
+    tryKeys(input);
+    tryOptionValues(input);
+    tryFilm(input);
 }
 
 }  // namespace raywalk::fuzz

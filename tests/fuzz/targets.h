@@ -12,10 +12,8 @@ void tryScene(std::string_view input, const std::filesystem::path& file, const s
 void trySet(std::string_view input);
 void tryPpm(std::string_view input);
 
-// A part without its checksum.
-void tryFilm(std::string_view input);
-void tryKeys(std::string_view input);
-void tryOptionValues(std::string_view input);
+// As terminal keys, as each kind of option value, and as a part without its checksum.
+void tryProgramInputs(std::string_view input);
 
 void writeInput(const std::filesystem::path& file, std::string_view input);
 

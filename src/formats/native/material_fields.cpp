@@ -171,6 +171,9 @@ void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*
 Codec<Material> makeMaterialCodec() {
     Field<Material> name = field("name", &Material::name, text(), "Shown in the viewer, if it differs from the key.");
     name.write = nullptr;
+    const auto index = finished(number(), [](const JsonNode& node, float value, Reading&) {
+        if (value < 0) node.expected("a number from 0 up");
+    });
     Record<Material> material{
         always(field("type", &Material::kind, choice<MaterialKind>({"classic", "pbr"}),
                      "If left out, it is pbr when a pbr key is changed.")),
@@ -181,7 +184,8 @@ Codec<Material> makeMaterialCodec() {
         diffuseShorthand(),
         field("maps", &Material::maps, mapsCodec(), "Image textures, by what they change."),
         field("emission", &Material::emission, color(), "The light that it gives off."),
-        field("ior", &Material::ior, positive(), "The index of refraction."),
+        field("ior", &Material::ior, index,
+              "The index of refraction. With 0, an opaque surface's Fresnel factor is 1."),
         field("attenuation_color", &Material::attenuationColor, color(),
               "What is left of white light after attenuation_distance inside."),
         field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),

@@ -123,7 +123,7 @@ TEST_CASE("glTF: every index and length is checked") {
     CHECK(holds(refusalWith("accessors", R"({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 6})"),
                 "accessor 0 ends at byte 72"));
     CHECK(holds(refusalWith("accessors", R"({"componentType": 5126, "type": "VEC3", "count": 2000000000})"),
-                "too many triangles"));
+                "claims 2000000000 elements"));
     CHECK(holds(refusalWith("extensionsRequired", R"("EXT_meshopt_compression")"), "\"EXT_meshopt_compression\""));
 
     GltfFile file;

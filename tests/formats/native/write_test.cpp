@@ -42,6 +42,15 @@ TEST_CASE("converting and reloading a shipped scene of any format changes nothin
     }
 }
 
+TEST_CASE("a course scene's index of 0, which makes a perfect mirror, is converted") {
+    const Scene scene = parseScene("a.txt",
+                                   "eye 0 0 5\nviewdir 0 0 -1\nupdir 0 1 0\nvfov 45\nimsize 8 8\nbkgcolor 0 0 0\n"
+                                   "mtlcolor 1 1 1 1 1 1 0.2 0.7 0.3 20 1 0\nsphere 0 0 0 1\n")
+                            .scene;
+    REQUIRE(scene.materials.at(0).ior == 0);
+    CHECK(haveSameContent(scene, parseScene("a.json", nativeText(scene, ".")).scene));
+}
+
 TEST_CASE("models and images stay in their files, named relative to the scene") {
     const ScratchFolder folder;
     folder.write("in/grey.png", encodeImage(Image8({2, 2}, Rgba8(90)), ImageFormat::Png));
