@@ -27,6 +27,15 @@ Material surface(vec3 color, float diffuse, float specular, float shine, float t
     return material;
 }
 
+// Here the order of the corners says which side is outside, but a scene goes by the vertex normals.
+void turnOutward(std::span<vec3> normals, std::span<const vec3> corners) {
+    const glm::dvec3 outward = glm::cross(glm::dvec3(corners[1] - corners[0]), glm::dvec3(corners[2] - corners[1]));
+    double agreement = 0;
+    for (const vec3 normal : normals) agreement += glm::dot(outward, glm::dvec3(normal));
+    if (agreement >= 0) return;
+    for (vec3& normal : normals) normal = vec3(0) - normal;
+}
+
 class Parser {
 public:
     Parser(const std::filesystem::path& file, std::string_view content)
@@ -162,6 +171,7 @@ private:
         }
         triangles_.clear();
         triangulate(std::span(mesh.positions).subspan(first), triangles_);
+        if (hasNormals) turnOutward(std::span(mesh.normals).subspan(first), std::span(mesh.positions).subspan(first));
         for (const uvec3 triangle : triangles_) builder_.addTriangle(triangle + first, material(), text_.lineNumber());
     }
 

@@ -32,6 +32,11 @@ TEST_CASE("NFF: a concave polygon keeps its area and its side") {
     CHECK(area == 3);
 }
 
+TEST_CASE("NFF: the order of a patch's corners says which side is outside") {
+    const LoadedScene loaded = parse("pp 3  0 0 0 0 0 -1  1 0 0 1 0 -2  0 1 0 0 0 -1");
+    CHECK(lastMesh(loaded).normals == std::vector<vec3>{{0, 0, 1}, {-1, 0, 2}, {0, 0, 1}});
+}
+
 TEST_CASE("NFF: shapes take the last material, and equal ones merge") {
     const std::string body =
         "f 1 0 0 .5 .25 20 .75 1.5\nc\n0 0 0 1\n0 1 0 0\np 3 0 0 0 1 0 0 0 1 0\nf 0 1 0 1 0 0 0 0\n"
