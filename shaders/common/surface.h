@@ -68,7 +68,10 @@ RW_FN void describeTriangle(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle
     vec3 edgeB = triangle.b - triangle.a;
     vec3 edgeC = triangle.c - triangle.a;
     vec3 areaNormal = cross(edgeB, edgeC);
-    surface.position = triangle.a + weights.x * edgeB + weights.y * edgeC;
+    // Just off the edges, or a ray that leaves the corner of a room could start in the other wall and slip out.
+    vec2 inner = max(weights, vec2(kRounding));
+    inner -= inner * max(inner.x + inner.y - (1.0f - kRounding), 0.0f);
+    surface.position = triangle.a + inner.x * edgeB + inner.y * edgeC;
     surface.trueNormal = unitOfAnySize(areaNormal);
     surface.normal = surface.trueNormal;
     surface.rounding = dot(abs(surface.trueNormal), abs(surface.position)) + largest(abs(edgeB) + abs(edgeC));
@@ -124,12 +127,14 @@ RW_FN void describeCone(RW_INOUT(Surface) surface, RW_IN(Primitive) cone, vec3 p
     float height = length(cone.b - cone.a);
     mat3 basis = basisAround((cone.b - cone.a) / height);
     float along = dot(point - cone.a, basis[2]);
-    vec3 radial = unitOr(point - cone.a - along * basis[2], basis[0]);
+    vec3 across = point - cone.a - along * basis[2];
+    vec3 radial = unitOr(across, basis[0]);
     float slope = (abs(cone.c.y) - abs(cone.c.x)) / height;
     vec3 outward = normalize(radial - slope * basis[2]);
     float widest = max(abs(cone.c.x), abs(cone.c.y));
     // Slides along the normal, which also suits a cone that is nearly flat.
-    surface.position = point - dot(point - cone.a - abs(cone.c.x) * radial, outward) * outward;
+    float gap = (dot(across, radial) - abs(cone.c.x) - slope * along) * inversesqrt(1.0f + slope * slope);
+    surface.position = point - gap * outward;
     surface.trueNormal = min(cone.c.x, cone.c.y) < 0.0f ? -outward : outward;
     surface.rounding = dot(abs(outward), abs(cone.a)) + height + widest;
     if (has(kHasMaps) || wants(kWantsViews)) {
