@@ -15,6 +15,7 @@ struct Bsdf {
     vec3 glassTint;
     float eta;
     bool thin;
+    bool unbent;  // Between equal indices light goes straight on, however rough the surface.
     float coat;
     float coatAlbedo;
     float coatAlpha;
@@ -84,12 +85,11 @@ RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3
     bsdf.diffuse = plastic * color * max(1.0f - largest(plasticGain * (reflectance * energy.x + energy.y)), 0.0f);
 
     bsdf.eta = max(iors.y, 1e-3f) / iors.x;
-    // Equal indices bend nothing, and leave no half vector to speak of.
-    bool unbent = abs(bsdf.eta - 1.0f) < 1e-3f;
-    bsdf.thin = unbent || flagged(material.flags, kThinWalled);
+    bsdf.unbent = abs(bsdf.eta - 1.0f) < 1e-3f;
+    bsdf.thin = bsdf.unbent || flagged(material.flags, kThinWalled);
     bsdf.glassTint = pbr ? color : material.transmit / max(largest(material.transmit), 1e-6f);
     bsdf.glassGain = 1.0f;
-    if (has(kHasGlass) && wants(kWantsPaths) && bsdf.glass > 0.0f && bsdf.alpha >= kSmoothAlpha) {
+    if (has(kHasGlass) && wants(kWantsPaths) && bsdf.glass > 0.0f && bsdf.alpha >= kSmoothAlpha && !bsdf.unbent) {
         bsdf.glassGain = bsdf.thin ? 1.0f + lost : 1.0f / glassEnergy(cosine, shading.roughness, bsdf.eta);
     }
 
@@ -122,7 +122,7 @@ RW_FN vec4 evaluateBsdf(RW_IN(Bsdf) bsdf, vec3 inward) {
         float density = ggxVisibleDensity(bsdf.outward, facet, bsdf.alpha);
         float unshadowed = ggxUnshadowed(bsdf.outward.z, inward.z, bsdf.alpha);
         if (above) result += 0.25f * density * vec4(specularFresnel(bsdf, cosine) * unshadowed, bsdf.chances.y);
-        if (has(kHasGlass) && bsdf.glass > 0.0f) {
+        if (has(kHasGlass) && bsdf.glass > 0.0f && !bsdf.unbent) {
             float fresnel = fresnelExact(cosine, bsdf.eta);
             float jacobian = 0.25f;
             if (refracted) {
@@ -156,7 +156,7 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 lobe, vec2 u) {
     bool coat = has(kHasClearcoat) && lobe.x < chances.w;
     bool glass = has(kHasGlass) && !coat && lobe.x < chances.w + chances.z;
     bool diffuse = chances.x > 0.0f && lobe.x >= chances.w + chances.z + chances.y;
-    float alpha = coat ? bsdf.coatAlpha : bsdf.alpha;
+    float alpha = coat ? bsdf.coatAlpha : glass && bsdf.unbent ? 0.0f : bsdf.alpha;
     bool sharp = !diffuse && alpha < kSmoothAlpha;
     vec3 facet = sharp ? vec3(0.0f, 0.0f, 1.0f) : ggxVisibleFacet(bsdf.outward, alpha, u);
     float cosine = dot(bsdf.outward, facet);

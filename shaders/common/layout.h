@@ -282,8 +282,8 @@ struct World {
     uvec2 skyCells;  // Of the table that samples the sky image.
     uint firstEnergy;
     uint firstGlassEnergy;
-    vec3 lightShares;  // The chances of sampling a light, an emitter and the sky.
-    uint unused;
+    vec3 lightShares;   // The chances of sampling a light, an emitter and the sky.
+    float pathAmbient;  // The share of the ambient light that scattered paths find in the open sky.
 };
 
 RW_CONST uint kShotParallel = 1u << 0;

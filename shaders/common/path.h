@@ -27,7 +27,9 @@ RW_FN vec3 pathMiss(RW_IN(Ray) ray) {
     if (has(kHasSkyImage) && world.lightShares.z > 0.0f && ray.density > 0.0f) {
         share = powerHeuristic(ray.density, world.lightShares.z * skyDensity(ray.direction));
     }
-    return withoutFireflies(ray.weight * skyLight(ray.direction, 0.0f) * share, ray.depth - 1u);
+    // Ambient light comes from all around, and is seen only by what it lights.
+    vec3 ambient = vec3(world.ambientByAxis[0]) * (ray.density > 0.0f ? world.pathAmbient : 0.0f);
+    return withoutFireflies(ray.weight * max(skyLight(ray.direction, 0.0f) * share, ambient), ray.depth - 1u);
 }
 
 // Whether a path goes through a partly covered surface. `layer` counts those it has gone through.
@@ -74,6 +76,10 @@ RW_FN PathStep pathStepAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface
             ray.density, world.lightShares.y * emitterDensity(material, surface.sphere, ray.origin, distance, cosine));
     }
     vec3 emitted = flagged(material.flags, kUnlit) ? shading.color : shading.emission * share;
+    // A flat colour takes no light but the ambient, and would be black.
+    if (!isPbr(material.flags) && material.diffuseWeight == 0.0f) {
+        emitted += shading.color * material.ambientWeight * ambientLight(shading.normal);
+    }
     result.emitted += withoutFireflies(weight * emitted, ray.depth - 1u);
 
     Boundary boundary = boundaryAt(material, shading, ray.media);

@@ -3,6 +3,8 @@
 
 // With compounding mirrors, a mirror or a highlight this faint is dropped.
 RW_CONST float kFaintestMirror = 0.01f;
+// Lights have no size here, so a perfectly smooth surface would show no glint of them.
+RW_CONST float kLeastGlintAlpha = 0.02f;
 
 struct Bounce {
     vec3 weight;    // Of the surface's own light, on its way to the eye.
@@ -95,7 +97,7 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, D
     bool byCoat =
         has(kHasClearcoat) && roll(dice, ray.id, kForLobe).x * largest(split.mirror) < coatTraced * bsdf.coatAlbedo;
     split.reflected = bsdf.basis * (byCoat ? sharp : reflected);
-    split.refracted = bsdf.glass > 0.0f ? bsdf.basis * refracted : ray.direction;
+    split.refracted = bsdf.glass > 0.0f && !bsdf.unbent ? bsdf.basis * refracted : ray.direction;
     split.mirrors = largest(split.mirror) > 0.0f;
     split.blur = byCoat ? bsdf.coatAlpha : bsdf.alpha;
     vec3 lobeAxis = bsdf.basis * normalize(mix(sharp, up, bsdf.alpha));
@@ -118,9 +120,8 @@ RW_FN Bounce bounceAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         split = splitPbr(bounce.bsdf, shading, ray, dice);
         bounce.diffuse = bounce.bsdf.diffuse;
         ambientColor = bounce.diffuse;
-        // Lights have no size here, so a perfectly smooth surface would show no glint of them.
-        bounce.bsdf.alpha = max(bounce.bsdf.alpha, 0.02f);
-        bounce.bsdf.coatAlpha = max(bounce.bsdf.coatAlpha, 0.02f);
+        bounce.bsdf.alpha = max(bounce.bsdf.alpha, kLeastGlintAlpha);
+        bounce.bsdf.coatAlpha = max(bounce.bsdf.coatAlpha, kLeastGlintAlpha);
     } else {
         split = splitClassic(material, shading, ray, bounce.boundary.iors);
         bounce.diffuse = shading.color * material.diffuseWeight;
@@ -148,7 +149,7 @@ RW_FN Bounce bounceAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     bounce.refraction = childRay(ray, surface, distance, kRayRefraction, blocked ? ray.direction : split.refracted);
     bounce.refraction.weight = covered * split.transmit + (arriving - covered);
     bounce.refraction.media = bounce.boundary.mediaBeyond;
-    if (shading.alpha == 1.0f) bounce.refraction.coneSpread += 0.25f * split.blur;
+    if (split.refracted != ray.direction && shading.alpha == 1.0f) bounce.refraction.coneSpread += 0.25f * split.blur;
     bool transmits = shading.alpha < 1.0f || (!blocked && largest(split.transmit) > 0.0f) ||
                      (!blocked && !isPbr(material.flags) && material.medium != 0u);
     bounce.refracts = has(kHasGlass | kHasAlpha) && transmits && worthTracing(bounce.refraction);
@@ -164,7 +165,9 @@ RW_FN Bounce bounceAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         float next = (count * float(int(world.indirectNumerator)) + 0.5f) / float(int(world.indirectDenominator));
         bounce.indirect.indirectCount = uint(int(min(next, 255.0f)));
         bounce.indirect.coneSpread += 0.25f;
-        if (largest(bounce.indirect.weight) > 0.0f && worthTracing(bounce.indirect)) {
+        // The rays are dropped or kept together, so it is their sum that must weigh enough.
+        float together = count * largest(bounce.indirect.weight);
+        if (together > 0.0f && together >= shot.minWeight && ray.depth < shot.depth) {
             bounce.indirectCount = ray.indirectCount;
         }
     }
@@ -221,8 +224,14 @@ RW_FN Shadow whittedShadow(RW_IN(MaterialRecord) material, RW_IN(Surface) surfac
     // Mirrored rays already show glowing surfaces, so those get no highlight.
     vec3 response = bounce.diffuse * (max(cosine, 0.0f) / kHalfTurn);
     if (isPbr(material.flags)) {
-        if (isLight && cosine > 0.0f) response = vec3(evaluateBsdf(bounce.bsdf, source.direction * bounce.bsdf.basis));
-        if (dot(shading.faceNormal, source.direction) <= 0.0f) response = vec3(0.0f);
+        // Shadow rays are not bent, so glints on the inner faces of glass would be mere sparks.
+        bool inGlass = has(kHasGlass) && material.medium != 0u && !shading.entering;
+        // A frosted sheet, such as a lampshade, spreads the light behind it.
+        bool frosted = has(kHasGlass) && bounce.bsdf.thin && bounce.bsdf.alpha > kLeastGlintAlpha;
+        if (isLight && !inGlass && (cosine > 0.0f || frosted)) {
+            response = vec3(evaluateBsdf(bounce.bsdf, source.direction * bounce.bsdf.basis));
+        }
+        if (cosine * dot(shading.faceNormal, source.direction) <= 0.0f) response = vec3(0.0f);
     } else if (has(kHasHighlights) && isLight && (cosine > 0.0f || flagged(material.flags, kWrapLobe))) {
         response += classicHighlight(material, shading, bounce, ray, source.centerDirection) * (1.0f / kHalfTurn);
     }

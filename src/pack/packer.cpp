@@ -60,6 +60,19 @@ void packWaves(PackedScene& packed, const Scene& scene) {
     packed.world.waveCount = std::uint32_t(packed.waves.size());
 }
 
+// Materials weigh ambient and direct light apart, and a path has only the second weight.
+float pathAmbientOf(const Scene& scene) {
+    float ambient = 0;
+    float diffuse = 0;
+    for (const Material& material : scene.materials) {
+        const ClassicSurface weights = material.kind == MaterialKind::Classic ? material.classic : ClassicSurface{};
+        if (weights.diffuseWeight <= 0) continue;
+        ambient += weights.ambientWeight;
+        diffuse += weights.diffuseWeight;
+    }
+    return diffuse > 0 ? shader::saturate(ambient / diffuse) : 0;
+}
+
 std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>& words) {
     packed.words.insert(packed.words.end(), words.begin(), words.end());
     return std::uint32_t(packed.words.size() - words.size());
@@ -135,6 +148,7 @@ void Packer::packPathTables() {
             sampledSky_ = *sky;
         }
     }
+    world.pathAmbient = sky || scene_.sky.ambient != 0 ? 0 : pathAmbientOf(scene_);
     const vec3 present(world.lightCount > 0, world.emitterCount > 0, sky && scene_.sky.intensity > 0);
     world.lightShares = present / std::max(present.x + present.y + present.z, 1.0f);
 }
