@@ -1,0 +1,91 @@
+// Both back ends against answers known on paper.
+#include "cpu/cpu_renderer.h"
+#include "gpu/gpu_renderer.h"
+#include "render/known_scenes.h"
+#include "render/mixed_scene.h"
+#include "support/vulkan.h"
+
+namespace raywalk {
+namespace {
+
+// Checks every probe, to within the scene's bias and five standard errors of the measurement.
+void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
+    constexpr int kSide = 8;
+    constexpr float kPixels = kSide * kSide;
+    constexpr float kMostNoise = 0.015f;  // Of the expected light; more would let a real error through.
+    renderer.setScene(known.scene);
+    const std::uint64_t badBefore = renderer.statistics().badSamples;
+    for (const test::Probe& probe : known.probes) {
+        Shot shot{.settings = known.scene.settings};
+        shot.settings.size = {kSide, kSide};
+        // So narrow that all pixels measure the same ray, each with its own random numbers.
+        shot.camera = {.eye = probe.origin,
+                       .lookAt = probe.origin + probe.direction,
+                       .projection = Projection::Parallel,
+                       .parallelExtent = 1e-4f};
+        renderer.startShot(shot);
+        renderer.trace({0, 0, kSide, kSide}, shot.settings.samples);
+        const Film film = renderer.readFilm();
+        vec3 mean(0);
+        vec3 variance(0);
+        for (const vec4 pixel : film.color.pixels) mean += vec3(pixel) / kPixels;
+        for (const vec4 pixel : film.color.pixels) variance += (vec3(pixel) - mean) * (vec3(pixel) - mean);
+        const vec3 standardError = glm::sqrt(variance / (kPixels * (kPixels - 1)));
+        for (int channel = 0; channel < 3; ++channel) {
+            INFO(known.name << ", probe " << &probe - known.probes.data() << ", channel " << channel);
+            CHECK(mean[channel] == Approx(probe.expected[channel]).margin(known.bias + 5 * standardError[channel]));
+            CHECK(standardError[channel] <= kMostNoise * std::max(probe.expected[channel], 0.1f));
+        }
+    }
+    INFO(known.name);
+    CHECK(renderer.statistics().badSamples == badBefore);
+}
+
+void checkOnCpu(const std::vector<test::KnownScene>& scenes) {
+    const auto renderer = makeCpuRenderer();
+    for (const test::KnownScene& known : scenes) checkKnownLight(*renderer, known);
+}
+
+// A shader for each scene would take minutes to compile, so all share that of a scene with every feature.
+void checkOnVulkan(Integrator integrator) {
+    test::ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device, {.interactive = true});
+    const Scene mixed = test::mixedScene(integrator);
+    renderer->setScene(mixed);
+    renderer->startShot({mixed.camera, mixed.settings});
+    renderer->trace({0, 0, 1, 1}, 1);
+    for (const auto& scenes :
+         {test::litScenes(), test::opticalScenes(), test::glowingScenes(), test::furnaceScenes()}) {
+        for (const test::KnownScene& known : scenes) {
+            if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
+        }
+    }
+}
+
+}  // namespace
+
+TEST_CASE("lights, highlights, shadows and fog give the light known on paper") {
+    checkOnCpu(test::litScenes());
+}
+
+TEST_CASE("glass and mirrors follow Snell, Fresnel and Beer") {
+    checkOnCpu(test::opticalScenes());
+}
+
+TEST_CASE("glowing surfaces give their form factors") {
+    checkOnCpu(test::glowingScenes());
+}
+
+TEST_CASE("materials that absorb nothing vanish in a white furnace") {
+    checkOnCpu(test::furnaceScenes());
+}
+
+TEST_CASE("the Whitted shader gives all the answers known on paper") {
+    checkOnVulkan(Integrator::Whitted);
+}
+
+TEST_CASE("the path shader gives all the answers known on paper") {
+    checkOnVulkan(Integrator::Path);
+}
+
+}  // namespace raywalk

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "scene/scene.h"
+
+// Small scenes whose light is known on paper.
+namespace raywalk::test {
+
+// A ray, and the light that it must bring back.
+struct Probe {
+    vec3 origin;
+    vec3 direction;
+    vec3 expected;
+};
+
+struct KnownScene {
+    std::string name;
+    Scene scene;
+    std::vector<Probe> probes;
+    float bias = 1e-3f;  // The error that is allowed besides noise.
+};
+
+// Lights, highlights, shadows and fog.
+[[nodiscard]] std::vector<KnownScene> litScenes();
+// Snell, Fresnel, Beer and mirrors.
+[[nodiscard]] std::vector<KnownScene> opticalScenes();
+// Glowing surfaces and skies.
+[[nodiscard]] std::vector<KnownScene> glowingScenes();
+// Each material that absorbs nothing, under a white sky.
+[[nodiscard]] std::vector<KnownScene> furnaceScenes();
+
+// Adds the shape with a material of its own.
+void add(Scene& scene, Shape shape, const Material& material, const Transform& transform = {});
+
+[[nodiscard]] Material matte(float albedo);
+
+}  // namespace raywalk::test

@@ -1,0 +1,243 @@
+// Each sampler against its own density, by Pearson's chi-square test.
+#include <functional>
+#include <optional>
+#include <random>
+#include <set>
+
+#include "cpu/embree_scene.h"
+#include "pack/packer.h"
+#include "render/known_scenes.h"
+#include "support/catch.h"
+
+namespace raywalk {
+namespace {
+
+using shader::Kernel;
+
+constexpr int kDraws = 20'000;
+
+// Cells that expect few draws are pooled. The limit is five deviations up, by Wilson and Hilferty's cube root.
+void checkChiSquare(const std::vector<double>& drawn, const std::vector<double>& expected) {
+    constexpr double kLeastExpected = 10;
+    double statistic = 0;
+    double freedom = 0;
+    double pooledDrawn = 0;
+    double pooledExpected = 0;
+    for (std::size_t cell = 0; cell < drawn.size(); ++cell) {
+        if (expected[cell] < kLeastExpected) {
+            pooledDrawn += drawn[cell];
+            pooledExpected += expected[cell];
+        } else {
+            statistic += std::pow(drawn[cell] - expected[cell], 2) / expected[cell];
+            ++freedom;
+        }
+    }
+    statistic += std::pow(pooledDrawn - pooledExpected, 2) / std::max(pooledExpected, kLeastExpected);
+    REQUIRE(freedom >= 8);
+    const double variance = 2 / (9 * freedom);
+    CHECK(statistic < freedom * std::pow(1 - variance + 5 * std::sqrt(variance), 3));
+}
+
+using Sampler = std::function<std::optional<vec3>(vec2, vec2)>;
+
+// Over cells of the sphere. A sampler may lose samples, as many as its density falls short of 1.
+void checkSampler(const Sampler& sample, const std::function<float(vec3)>& density) {
+    constexpr int kBands = 12;
+    constexpr int kSectors = 16;
+    constexpr int kSteps = 12;
+    std::vector<double> drawn(kBands * kSectors);
+    std::vector<double> expected(drawn.size());
+    for (int row = 0; row < kBands * kSteps; ++row) {
+        // Even steps of angle, which resolve lobes at the poles.
+        const double polar = kPi * (row + 0.5) / (kBands * kSteps);
+        const double area = std::sin(polar) * 2 * kPi * kPi / (kBands * kSectors * kSteps * kSteps);
+        for (int column = 0; column < kSectors * kSteps; ++column) {
+            const double azimuth = 2 * kPi * (column + 0.5) / (kSectors * kSteps);
+            const vec3 direction(std::sin(polar) * std::cos(azimuth), std::sin(polar) * std::sin(azimuth),
+                                 std::cos(polar));
+            expected[row / kSteps * kSectors + column / kSteps] += kDraws * area * density(direction);
+        }
+    }
+    std::mt19937 bits(1);
+    const auto pair = [&] { return vec2{shader::fractionOf(bits()), shader::fractionOf(bits())}; };
+    for (int draw = 0; draw < kDraws; ++draw) {
+        const vec2 first = pair();
+        const auto direction = sample(first, pair());
+        if (!direction) continue;
+        const int band = int(std::acos(std::clamp(direction->z, -1.0f, 1.0f)) / kPi * kBands);
+        const int sector = int(glm::fract(std::atan2(direction->y, direction->x) / (2 * kPi)) * kSectors);
+        ++drawn[std::min(band, kBands - 1) * kSectors + std::min(sector, kSectors - 1)];
+    }
+    checkChiSquare(drawn, expected);
+}
+
+class PathKernel {
+public:
+    explicit PathKernel(const Scene& scene) {
+        packer_.update(scene);
+        packer_.includePathTables();
+        kernel_.emplace(packer_.packed(), shader::ShotRecord{}, shader::kWantsPaths);
+    }
+
+    [[nodiscard]] const PackedScene& packed() const { return packer_.packed(); }
+    Kernel* operator->() { return &*kernel_; }
+
+private:
+    Packer packer_;
+    std::optional<Kernel> kernel_;
+};
+
+Kernel::Bsdf bsdfOf(PathKernel& kernel, vec3 outward, vec2 iors) {
+    shader::Surface surface{.trueNormal = {0, 0, 1}, .normal = {0, 0, 1}, .vertexColor = vec4(1)};
+    const shader::Ray ray{.direction = -outward};
+    const shader::MaterialRecord& material = kernel->materialAt(0);
+    return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -outward, iors);
+}
+
+Scene sceneOf(const PbrSurface& surface) {
+    Scene scene;
+    test::add(scene, Sphere{}, {.kind = MaterialKind::Pbr, .pbr = surface});
+    return scene;
+}
+
+}  // namespace
+
+TEST_CASE("each lobe of the pbr material is sampled with its density") {
+    struct Case {
+        const char* name;
+        PbrSurface surface;
+        vec2 iors{1, 1.5f};
+    };
+    const Case cases[] = {
+        {"matte", {.specular = 0}},
+        {"plastic", {.roughness = 0.4f}},
+        {"metal", {.metallic = 1, .roughness = 0.6f}},
+        {"entering glass", {.roughness = 0.7f, .transmission = 1}},
+        {"leaving glass", {.roughness = 0.7f, .transmission = 1}, {1.5f, 1}},
+        {"thin glass", {.roughness = 0.5f, .transmission = 1, .thinWalled = true}},
+        {"every lobe",
+         {.metallic = 0.3f, .roughness = 0.8f, .transmission = 0.5f, .clearcoat = 1, .clearcoatRoughness = 0.4f}},
+    };
+    for (const auto& [name, surface, iors] : cases) {
+        PathKernel kernel(sceneOf(surface));
+        for (const float cosine : {0.95f, 0.3f}) {
+            INFO(name << " at a cosine of " << cosine);
+            const Kernel::Bsdf bsdf = bsdfOf(kernel, {std::sqrt(1 - cosine * cosine), 0, cosine}, iors);
+            checkSampler(
+                [&](vec2 lobe, vec2 u) {
+                    const auto sample = kernel->sampleBsdf(bsdf, lobe, u);
+                    return sample.weight == vec3(0) ? std::nullopt : std::optional(sample.inward);
+                },
+                [&](vec3 inward) { return kernel->evaluateBsdf(bsdf, inward).w; });
+        }
+    }
+}
+
+TEST_CASE("GGX has the peak known on paper") {
+    // Head on, D = 1 / (pi alpha^2), nothing is masked, and the BSDF is F D / 4. So smooth a lobe loses no energy.
+    PathKernel kernel(sceneOf({.metallic = 1, .roughness = 0.1f}));
+    const vec3 up(0, 0, 1);
+    CHECK(kernel->evaluateBsdf(bsdfOf(kernel, up, {1, 1.5f}), up).x == Approx(0.8 / (4 * kPi * 1e-4)).epsilon(1e-3));
+}
+
+TEST_CASE("glowing surfaces are sampled with the density that rays find") {
+    const auto glowing = [](float light) { return Material{.emission = vec3(light)}; };
+    Scene outside;
+    test::add(outside, Sphere{{0, 0, 1.5f}}, glowing(1));
+    test::add(outside, Quad{{-1, -1, -1}, {2, 0, 0}, {0, 2, 0}}, glowing(2));
+    test::add(outside, Disc{{1.5f, 0, 0}, {0, 1, 0}, {0, 0, 0.8f}, 0.4f}, glowing(3));
+    Scene inside;
+    test::add(inside, Sphere{{0.5f, 0.2f, 0}}, glowing(1));
+    for (const Scene& scene : {outside, inside}) {
+        PathKernel kernel(scene);
+        EmbreeScene geometry(kernel.packed());
+        geometry.update();
+        checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleEmitter(vec3(0), choose, u).direction; },
+                     [&](vec3 direction) {
+                         const shader::Hit hit = geometry.nearest({vec3(0), 0, direction, shader::kFar}, false);
+                         if (hit.primitive == shader::kNone) return 0.0f;
+                         const shader::Surface surface = kernel->describeHit(vec3(0), direction, hit);
+                         return kernel->emitterDensity(kernel->materialAt(surface.material), surface.sphere, vec3(0),
+                                                       hit.distance, glm::dot(direction, surface.trueNormal));
+                     });
+    }
+}
+
+TEST_CASE("a turned sky image is sampled with its density") {
+    TextureImage image{.light = ImageF({16, 8})};
+    for (int y = 0; y < 8; ++y) {
+        for (int x = 0; x < 16; ++x) image.light.at(x, y) = vec3(x == 5 && y == 2 ? 60 : (x + 3 * y) % 4);
+    }
+    PathKernel kernel(
+        {.sky = {.kind = SkyKind::Image, .image = std::make_shared<TextureImage>(image), .rotationDegrees = 70}});
+    checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleSky(choose, u).direction; },
+                 [&](vec3 direction) { return kernel->skyDensity(direction); });
+}
+
+TEST_CASE("lights are picked as often as their stated chances") {
+    Scene scene;
+    for (int light = 0; light < 40; ++light) scene.lights.push_back({.intensity = float(light % 7 * light)});
+    PathKernel kernel(scene);
+    std::vector<double> drawn(scene.lights.size());
+    std::vector<double> expected(drawn.size());
+    std::mt19937 bits(1);
+    for (int draw = 0; draw < kDraws; ++draw) {
+        const std::uint32_t cell = kernel->cellOf(shader::fractionOf(bits()), kernel->world.lightCount);
+        const auto pick = kernel->pickFrom(kernel->choiceAt(cell), cell, shader::fractionOf(bits()));
+        ++drawn[pick.index];
+        expected[pick.index] = kDraws * pick.probability;
+    }
+    checkChiSquare(drawn, expected);
+    CHECK(drawn[7] == 0);
+}
+
+TEST_CASE("a pixel's first 64 samples fill every grid of 64 cells") {
+    for (const std::uint32_t purpose : {shader::kForPixel, shader::kForDirection}) {
+        for (int columns = 1; columns <= 64; columns *= 2) {
+            std::set<std::pair<int, int>> cells;
+            for (std::uint32_t sample = 0; sample < 64; ++sample) {
+                const vec2 place = shader::roll(shader::diceFor(7, {3, 9}, sample), 5, purpose);
+                cells.emplace(int(place.x * float(columns)), int(place.y * 64 / float(columns)));
+            }
+            CHECK(cells.size() == 64);
+        }
+    }
+}
+
+TEST_CASE("random numbers of different purposes, rays and pixels are independent") {
+    using Other = std::function<float(uvec2, std::uint32_t)>;
+    const auto number = [](uvec2 pixel, std::uint32_t sample, std::uint32_t ray, std::uint32_t purpose) {
+        return shader::roll(shader::diceFor(0, pixel, sample), ray, purpose).x;
+    };
+    const Other others[] = {
+        [&](uvec2 pixel, std::uint32_t sample) { return number(pixel, sample, 0, 2); },
+        [&](uvec2 pixel, std::uint32_t sample) { return number(pixel, sample, shader::childId(0, 0), 1); },
+        [&](uvec2 pixel, std::uint32_t sample) { return number(pixel + uvec2(0, 1), sample, 0, 1); },
+    };
+    for (const Other& other : others) {
+        std::vector<double> drawn(100);
+        for (std::uint32_t draw = 0; draw < kDraws; ++draw) {
+            const uvec2 pixel(draw, 0);
+            ++drawn[10 * int(10 * number(pixel, draw % 16, 0, 1)) + int(10 * other(pixel, draw % 16))];
+        }
+        checkChiSquare(drawn, std::vector<double>(100, kDraws / 100.0));
+    }
+}
+
+TEST_CASE("tone curves rise from black towards white") {
+    for (std::uint32_t curve = shader::kToneNone; curve <= shader::kToneNeutral; ++curve) {
+        CAPTURE(curve);
+        float last = shader::toneCurve(vec3(0), curve).y;
+        CHECK(last == Approx(0).margin(1e-4));
+        for (int stops = -10; stops <= 10; ++stops) {
+            const float next = shader::toneCurve(vec3(std::exp2(float(stops))), curve).y;
+            CHECK(next >= last);
+            last = next;
+        }
+        CHECK(last == Approx(1).margin(0.01));
+    }
+    // Khronos PBR Neutral takes away just the 4 % that a dielectric reflects.
+    CHECK(glm::distance(shader::toneCurve({0.54f, 0.24f, 0.14f}, shader::kToneNeutral), {0.5f, 0.2f, 0.1f}) < 1e-6f);
+}
+
+}  // namespace raywalk
