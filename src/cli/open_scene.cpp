@@ -75,6 +75,7 @@ std::vector<fs::path> shippedScenes() {
     const auto extensions = sceneExtensions();
     std::vector<fs::path> scenes;
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+        if (entry.path().parent_path().filename() == "assets") continue;
         if (std::ranges::count(extensions, entry.path().extension().string()) == 0) continue;
         scenes.push_back(entry.path().lexically_relative(folder));
     }

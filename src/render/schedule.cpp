@@ -7,12 +7,11 @@
 #include "core/limits.h"
 #include "core/stopwatch.h"
 #include "render/cell_noise.h"
+#include "render/step_sizer.h"
 
 namespace raywalk {
 namespace {
 
-constexpr double kStepSeconds = 0.2;
-constexpr double kFirstStepSamples = 256;
 constexpr int kMostSamplesAPass = 64;
 constexpr int kSamplesBeforeStopping = 16;  // Fewer often miss a cell's noise altogether.
 constexpr int kNoiseSampleLimit = 16'384;
@@ -22,6 +21,12 @@ constexpr float kLeastDeviation = 0.01f;
 
 // Pixels, by how many more samples they take.
 using Round = std::map<int, std::vector<PixelId>>;
+
+// A cell's noise is judged at 4, 8, 12, 16, 24, 32, 48... samples. Powers of two keep a round's groups few, and suit
+// the sample sequence.
+int judgingInterval(int samples) {
+    return std::clamp(int(std::bit_floor(unsigned(samples))) / 2, 4, 4 * kMostSamplesAPass);
+}
 
 // Each function that traces returns false once the render has to end early.
 class Scheduler {
@@ -38,8 +43,7 @@ public:
         if (goal_.coverage.parts > 1 || resumed || needsSpread(settings_, goal_) || goal_.seconds) {
             pixels_ = coveredPixels(settings_, goal_.coverage);
         }
-        const double area = goal_.coverage.parts > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
-        planned_ = area * (refinesByNoise() ? sampleLimit() : evenSamples());
+        planned_ = area() * (refinesByNoise() ? sampleLimit() : evenSamples());
         if (!(resumed ? level(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
         if (refinesByNoise()) {
             while (noiseRound()) continue;
@@ -50,6 +54,10 @@ public:
     }
 
 private:
+    [[nodiscard]] double area() const {
+        return goal_.coverage.parts > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
+    }
+
     [[nodiscard]] bool refinesByNoise() const {
         return (goal_.seconds || goal_.noise) && settings_.sampling != Sampling::Corners;
     }
@@ -96,7 +104,8 @@ private:
     // Passes over the whole picture, so that stopping early leaves it evenly noisy.
     bool evenPasses() {
         while (even_ < evenSamples()) {
-            const int samples = std::min({std::max(1, 3 * even_), kMostSamplesAPass, evenSamples() - even_});
+            const int wanted = std::min({std::max(1, 3 * even_), kMostSamplesAPass, evenSamples() - even_});
+            const int samples = steps_.samplesAPass(area(), wanted);
             if (!(goal_.coverage.parts > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
             even_ += samples;
         }
@@ -121,16 +130,18 @@ private:
         if (sampleLimit() <= evenSamples()) return false;
         std::vector<CellNoise> cells = cellNoise(renderer_.readFilm(), settings_, pixels_);
         std::erase_if(cells, [&](const CellNoise& cell) {
-            const bool clean = goal_.noise && cell.noise <= *goal_.noise && cell.samples >= kSamplesBeforeStopping;
+            // A resumed render may find a cell between two judgings, where a single run would not have stopped.
+            const bool judged =
+                cell.samples >= kSamplesBeforeStopping && cell.samples % judgingInterval(cell.samples) == 0;
+            const bool clean = judged && goal_.noise && cell.noise <= *goal_.noise;
             return clean || cell.samples >= sampleLimit();
         });
         if (goal_.noise) planNoiseGoal(cells);
         if (goal_.seconds) keepMostRewarding(cells);
         Round round;
         for (const CellNoise& cell : cells) {
-            // Powers of two keep the groups few, and suit the sample sequence.
-            const int half = int(std::bit_floor(unsigned(cell.samples))) / 2;
-            const int growth = cell.samples < 4 ? 4 - cell.samples : std::clamp(half, 4, 4 * kMostSamplesAPass);
+            const int interval = judgingInterval(cell.samples);
+            const int growth = interval - cell.samples % interval;
             auto& group = round[std::min(growth, sampleLimit() - cell.samples)];
             group.insert(group.end(), cell.pixels.begin(), cell.pixels.end());
         }
@@ -157,12 +168,19 @@ private:
     }
 
     bool traceRound(const Round& round) {
-        return std::ranges::all_of(round, [&](const auto& group) { return traceList(group.second, group.first); });
+        for (const auto& [samples, pixels] : round) {
+            for (int left = samples; left > 0;) {
+                const int pass = steps_.samplesAPass(double(pixels.size()), left);
+                if (!traceList(pixels, pass)) return false;
+                left -= pass;
+            }
+        }
+        return true;
     }
 
     bool traceList(std::span<const PixelId> pixels, int samples) {
         while (!pixels.empty()) {
-            auto count = std::size_t(std::clamp(stepSamples_ / samples, 1.0, double(pixels.size())));
+            auto count = std::size_t(std::clamp(steps_.samples() / samples, 1.0, double(pixels.size())));
             while (count < pixels.size() && inSameCell(pixels[count - 1], pixels[count])) ++count;
             if (!step(double(count) * samples, [&] { renderer_.trace(pixels.first(count), samples); })) return false;
             pixels = pixels.subspan(count);
@@ -173,7 +191,7 @@ private:
     bool traceRect(int samples) {
         const double rowSamples = double(rect_.width) * samples;
         for (int row = 0; row < rect_.height;) {
-            int rows = int(std::clamp(stepSamples_ / rowSamples, 1.0, double(limits::kPictureSide)));
+            int rows = int(std::clamp(steps_.samples() / rowSamples, 1.0, double(limits::kPictureSide)));
             if (rows > kCellSide) rows -= rows % kCellSide;
             const Rect band{rect_.x, rect_.y + row, rect_.width, std::min(rows, rect_.height - row)};
             if (!step(rowSamples * band.height, [&] { renderer_.trace(band, samples); })) return false;
@@ -182,18 +200,12 @@ private:
         return true;
     }
 
-    // Does one piece of work, and sizes the next from how long it took.
     bool step(double samples, const std::function<void()>& work) {
         if (goal_.seconds && traced_ > 0 && clock_.seconds() >= *goal_.seconds) return end(Ending::OutOfTime);
         const Stopwatch stopwatch;
         work();
-        const double taken = std::max(stopwatch.seconds(), 1e-6);
+        steps_.record(samples, stopwatch.seconds(), goal_.seconds.value_or(kInfinity) - clock_.seconds());
         traced_ += samples;
-        // The next rows may cost far more than these, so steps shrink towards a deadline.
-        const double left = goal_.seconds ? *goal_.seconds - clock_.seconds() : kInfinity;
-        const double allowed = std::clamp(left / 4, kStepSeconds / 40, kStepSeconds);
-        const bool tooSmallToTell = samples < stepSamples_ / 2 && taken < allowed;
-        if (!tooSmallToTell) stepSamples_ = samples * std::min(allowed / taken, goal_.seconds ? 2.0 : 8.0);
         done_ = std::max({done_, traced_ / planned_, goal_.seconds ? clock_.seconds() / *goal_.seconds : 0});
         return !onStep_ || onStep_(std::min(done_, 1.0)) || end(Ending::Stopped);
     }
@@ -211,7 +223,7 @@ private:
     std::vector<PixelId> pixels_;  // Left empty by plain renders, which need only the rectangle.
     Stopwatch clock_;
     int even_ = 0;  // The samples that every pixel has.
-    double stepSamples_ = kFirstStepSamples;
+    StepSizer steps_;
     double traced_ = 0;
     double planned_ = 0;
     double done_ = 0;

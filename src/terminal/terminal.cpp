@@ -107,33 +107,37 @@ private:
 
     // Returns whether there was anything to trace.
     bool drawFrame(bool moved) {
-        const Stopwatch frame;
         const Shot shot = terminalShot(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
+        // Other layers take another shader, which may be seconds away.
+        if (std::exchange(tracedLayers_, shot.layers) != shot.layers) show(" Getting ready... ");
+        const Stopwatch frame;
         const FramePlan plan = pacer_.plan(shot.settings, std::exchange(restart_, false) || moved);
         const double compiledBefore = renderer_.statistics().compileSeconds;
         traceFrame(renderer_, shot, plan);
         const double compiling = renderer_.statistics().compileSeconds - compiledBefore;
         const double tracing = frame.seconds() - compiling;
         if (plan.showable) picture_ = paint(scene_, shot, renderer_.readFilm(), look_, screen_.cells);
-
-        Cells wanted = picture_;
-        if (showsStatus_) drawStatus(wanted);
-        terminal_.write(screenUpdate(shown_, wanted, look_.depth));
-        shown_ = std::move(wanted);
+        show(showsStatus_ ? statusLine() : "");
         pacer_.finish(tracing, frame.seconds() - compiling);
         return plan.kind != FrameKind::Idle;
     }
 
-    void drawStatus(Cells& cells) const {
+    [[nodiscard]] std::string statusLine() const {
         constexpr std::array kModes{"fly", "orbit", "walk"};
-        const std::string status = fmt::format(
+        return fmt::format(
             " Esc quit | W S move, A D turn, arrows look | M {} | V style | + - speed {:.3g} | H hide | {} ",
             kModes[std::size_t(navigator_.mode())], navigator_.speed(), options_.title);
+    }
+
+    void show(std::string_view status) {
+        Cells cells = picture_.size == screen_.cells ? picture_ : Cells(screen_.cells);
         for (int x = 0; x < std::min(cells.size.width, int(status.size())); ++x) {
             // Only ASCII is sure to take one cell, and to be no control code.
             const bool plain = status[x] >= ' ' && status[x] <= '~';
             cells.at(x, cells.size.height - 1) = {plain ? char32_t(status[x]) : U'?'};
         }
+        terminal_.write(screenUpdate(shown_, cells, look_.depth));
+        shown_ = std::move(cells);
     }
 
     void readInputUntil(double deadline) {
@@ -148,7 +152,7 @@ private:
             quitting_ = true;
             result_.endingSignal = events.endingSignal == SIGINT ? 0 : events.endingSignal;
         }
-        if (events.redraw) redraw();
+        if (events.redraw) comeBack();
         if (!events.input.empty()) lastInputAt_ = clock_.seconds();
         const bool silent = clock_.seconds() - lastInputAt_ >= kEscapeSeconds;
         for (const KeyEvent event : silent ? decoder_.giveUpWaiting() : decoder_.decode(events.input)) {
@@ -162,7 +166,10 @@ private:
             case key::kEscape:
             case key::kInterrupt:
             case key::kQuit: quitting_ = true; break;
-            case key::kSuspend: terminal_.suspend(); [[fallthrough]];
+            case key::kSuspend:
+                terminal_.suspend();
+                comeBack();
+                break;
             case key::kRedraw: redraw(); break;
             case 'h': showsStatus_ = !showsStatus_; break;
             case 'm': navigator_.setMode(MoveMode((int(navigator_.mode()) + 1) % 3)); break;
@@ -196,10 +203,15 @@ private:
         restart_ = true;
     }
 
+    // Keys may have been released while the shell had the terminal.
+    void comeBack() {
+        held_ = {};
+        redraw();
+    }
+
     void redraw() {
         screen_ = fittingScreen();
         shown_ = {};
-        held_ = {};
         restart_ = true;
     }
 
@@ -222,6 +234,7 @@ private:
     Camera camera_;
     KeyDecoder decoder_;
     HeldKeys held_;
+    std::optional<Layers> tracedLayers_;
     Cells picture_;
     Cells shown_;  // The picture with the status line.
     Stopwatch clock_;

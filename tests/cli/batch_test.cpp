@@ -198,8 +198,8 @@ TEST_CASE("frames follow the turntable, skip those that are done, and make a vid
 
 TEST_CASE("frames follow the scene's camera path") {
     const Workshop shop;
-    const std::string path = R"(camera_path={"fps": 2, "keys": [{"time": 0, "eye": [0, 1, 5], "look_at": [0, 1, 0]},
-                                                                 {"time": 2, "eye": [0, 1, 9], "look_at": [0, 1, 0]}]})";
+    const std::string path = R"(camera_path={"fps": 2, "keys": [{"seconds": 0, "eye": [0, 1, 5], "look_at": [0, 1, 0]},
+                                                                 {"seconds": 2, "eye": [0, 1, 9], "look_at": [0, 1, 0]}]})";
     shop.succeed(kOnCpu + Words{"--set", path, "--frames", "all", "-o", "f#.ppm"});
     CHECK(shop.files().size() == 1 + 5);
     shop.succeed(kOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});

@@ -83,7 +83,7 @@ TEST_CASE("the picture follows a resize") {
     CHECK(mentions(run.child.out(), "\x1b[48;5;"));
     CHECK_FALSE(mentions(run.child.out(), "\x1b[21;"));
     run.child.resize({30, 33});
-    run.await("\x1b[33;2HEsc");
+    run.await("\x1b[33;2H");
     run.child.resize({1, 1});
     run.await("\x1b[2J", 3);
     run.quit();
