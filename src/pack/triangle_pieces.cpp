@@ -1,5 +1,6 @@
 #include "pack/triangle_pieces.h"
 
+#include <algorithm>
 #include <array>
 
 #include "pack/packed_scene.h"
