@@ -21,7 +21,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/_raywalk DESTINATION ${share}/zsh/vend
 
 set(private_libraries ${CMAKE_INSTALL_LIBDIR}/raywalk)
 file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/raywalk)
-set_target_properties(raywalk PROPERTIES INSTALL_RPATH $ORIGIN/${from_program} INSTALL_RPATH_USE_LINK_PATH ON)
+# Built with its final search path, since CMake would keep room for it with empty entries, which mean the current folder.
+set_target_properties(raywalk PROPERTIES
+    INSTALL_RPATH $ORIGIN/${from_program} INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # The older kind of search path also serves the libraries' own needs, so they are carried unchanged.
     target_link_options(raywalk PRIVATE LINKER:--disable-new-dtags)

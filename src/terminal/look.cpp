@@ -17,7 +17,8 @@ ColorDepth offeredDepth() {
     for (const char* name : {"direct", "kitty", "ghostty", "alacritty", "wezterm", "foot"}) {
         if (term.find(name) != std::string::npos) return ColorDepth::True;
     }
-    return term.find("256") != std::string::npos ? ColorDepth::Palette256 : ColorDepth::Sixteen;
+    // Containers and xterm itself say only "xterm", and every such terminal of today has 256 colours.
+    return term == "xterm" || term.find("256") != std::string::npos ? ColorDepth::Palette256 : ColorDepth::Sixteen;
 }
 
 // With no locale at all, as in containers and over many SSH logins, the terminal is most likely a modern one.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <random>
 
+#pragma GCC diagnostic push
 #pragma GCC diagnostic error "-Wmissing-field-initializers"
 
 namespace raywalk::test {
@@ -206,3 +207,5 @@ Scene sceneOfRandomFields(std::uint32_t seed) {
 }
 
 }  // namespace raywalk::test
+
+#pragma GCC diagnostic pop
