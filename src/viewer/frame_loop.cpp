@@ -122,15 +122,16 @@ void FrameLoop::frame(const Input& input) {
     const double interfaceSeconds = interfaceClock.seconds();
 
     const bool wasWorking = picture.working();
+    const bool wasStalled = studio_.status.stalled;
     const bool newPicture = studio_.document.isOpen() && picture.advance(size);
     // The overlay was laid out before this frame's tracing, and has yet to show how that ended.
     if (wasWorking && !picture.working()) framesOwed_ = kSettlingFrames;
-    present(size, newPicture, interfaceSeconds);
+    present(size, newPicture, interfaceSeconds, wasStalled);
     if (studio_.status.samples > 0) failuresInARow_ = 0;
     if (studio_.requests.screenshot && studio_.status.samples > 0) saveScreenshot();
 }
 
-void FrameLoop::present(Size size, bool newPicture, double otherSeconds) {
+void FrameLoop::present(Size size, bool newPicture, double otherSeconds, bool endsStall) {
     Presenter& presenter = graphics_->presenter;
     LivePicture& picture = graphics_->picture;
     if (newPicture || windowStale_) {
@@ -140,7 +141,7 @@ void FrameLoop::present(Size size, bool newPicture, double otherSeconds) {
     }
     if (newPicture && picture.cameraMoved()) report_.frames.add(sinceFrameBegan_.seconds());
     if (picture.stalled()) return;
-    if (picture.working()) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
+    if (picture.working() && !endsStall) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
     sinceFrameBegan_ = {};
     picture.finishFrame(otherSeconds);
 }

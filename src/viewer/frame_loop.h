@@ -19,7 +19,7 @@ private:
     [[nodiscard]] bool wantsFrame() const;
     [[nodiscard]] double sleepSeconds() const;
     void frame(const Input& input);
-    void present(Size size, bool newPicture, double otherSeconds);
+    void present(Size size, bool newPicture, double otherSeconds, bool endsStall);
     void saveScreenshot();
 
     DesktopWindow& window_;

@@ -5,7 +5,6 @@
 #include "core/files.h"
 #include "formats/load.h"
 #include "gpu/vulkan/faults.h"
-#include "gpu/vulkan/shader_compiler.h"
 #include "image/image_file.h"
 #include "support/folders.h"
 #include "support/messages.h"
@@ -271,6 +270,61 @@ TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
     viewer.await("a comparison", [](Studio& studio) { return studio.status.diff.has_value(); });
     CHECK(compare(viewer.barePicture(), first).meanError < 0.05);
     CHECK(viewer.read([](Studio& studio) { return studio.status.diff->meanError; }) < 0.05);
+}
+
+TEST_CASE("dragging a model compiles nothing and uploads little") {
+    const ScratchFolder folder;
+    std::string strip;
+    for (int i = 0; i < 2000; ++i) strip += fmt::format("v 1 0 {0}\nv 3 0 {0}\nv 1 2 {0}\nf -3 -2 -1\n", -0.001 * i);
+    folder.write("wall.obj", strip);
+    const std::string wall = R"(, {"type": "model", "file": "wall.obj", "material": "paint"})";
+    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene("[1, 0, 0]", wall))));
+    viewer.click(viewer.placeOf({1.3f, 0.3f, 0}));
+    viewer.await("the model selected", [](Studio& studio) { return studio.selection.isObject(); });
+    viewer.awaitRest();
+    const auto figures = [](Studio& studio) { return studio.status.statistics; };
+    const Statistics before = viewer.read(figures);
+
+    const ivec2 middle = viewer.placeOf({2, 1, -1});
+    viewer.point(middle);
+    viewer.send("mousedown 1");
+    viewer.point(middle + ivec2(-80, 60));
+    viewer.await("the edit", [](Studio& studio) { return studio.document.isEditing(); });
+    viewer.awaitRest();
+    const Statistics after = viewer.read(figures);
+    CHECK(after.compileSeconds == before.compileSeconds);
+    CHECK(after.uploadedBytes > before.uploadedBytes);
+    CHECK(after.uploadedBytes - before.uploadedBytes < before.uploadedBytes / 20);
+    viewer.send("mouseup 1");
+}
+
+TEST_CASE("a saved shader is used at once, parts from the CPU where it is wrong, and keeps the picture if broken") {
+    const ScratchFolder folder;
+    const auto shaders = folder.path() / "shaders";
+    std::filesystem::copy(sourceFolder() / "shaders", shaders, std::filesystem::copy_options::recursive);
+    ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
+    options.gpu.shaderFolder = shaders;
+    DrivenViewer viewer(options);
+    const Image8 first = viewer.barePicture();
+    const std::string source = readFile(shaders / "trace/whitted.glsl");
+
+    folder.write("shaders/trace/whitted.glsl", "\nnonsense here;\n" + source);
+    CHECK(awaitText(viewer, &Notices::shaderError) == Holding{"whitted.glsl:2"});
+    viewer.awaitRest();
+    const ivec2 ball = viewer.placeOf(kBallCenter);
+    CHECK(viewer.barePicture().at(ball.x, ball.y) == first.at(ball.x, ball.y));
+
+    folder.write("shaders/trace/whitted.glsl", "#define whittedMiss(ray) (ray.weight * vec3(0, 1, 0))\n" + source);
+    viewer.await("the mended shader", [](Studio& studio) { return studio.notices.shaderError.empty(); });
+    viewer.send("key c");
+    viewer.await("a comparison", [](Studio& studio) { return studio.status.diff && studio.status.samples > 0; });
+    CHECK(viewer.read([](Studio& studio) { return studio.status.diff->worstError; }) == 255);
+    takeTool(viewer, "i", Tool::Rays);
+    viewer.click(ball);
+    viewer.await("a ray tree", [](Studio& studio) { return studio.inspection.has_value(); });
+    const Inspection inspection = viewer.read([](Studio& studio) { return *studio.inspection; });
+    REQUIRE(inspection.parting);
+    CHECK(inspection.vulkan.rays.at(inspection.parting->ray).kind == RayKind::Reflection);
 }
 
 }  // namespace raywalk::test

@@ -100,6 +100,7 @@ bool Form::direction(const char* label, vec3& value) {
 bool Form::color(const char* label, vec3& value, float most) {
     beginRow(label);
     const vec3 before = value;
+    most = std::max({most, value.r, value.g, value.b});  // Editing one channel must not cut what a file gave another.
     const ImGuiColorEditFlags range = most > 1 ? ImGuiColorEditFlags_HDR : 0;
     const bool changed =
         ImGui::ColorEdit3("##field", &value.x, ImGuiColorEditFlags_Float | ImGuiColorEditFlags_NoOptions | range);

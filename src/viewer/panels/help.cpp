@@ -24,7 +24,10 @@ void helpRows(Action first, Action last) {
 void drawHelp(Studio& studio) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x - 2 * panelMargin(), window.y - 2 * panelMargin()});
+    // It lies over other panels, and must stand out from them.
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, std::round(scaled(2)));
     beginPanel("Keys", {window.x / 2, window.y / 2}, {0.5f, 0.5f});
+    ImGui::PopStyleVar();
     ImGui::BeginGroup();
     heading("Moving");
     helpRow(fmt::format("{} {} {} {}", keyLabel('W'), keyLabel('A'), keyLabel('S'), keyLabel('D')), "Move");

@@ -25,7 +25,7 @@ void pbrFields(Form& form, PbrSurface& surface) {
 void classicFields(Form& form, ClassicSurface& surface) {
     form.slider("Diffuse", surface.diffuseWeight, 0, 1);
     form.slider("Ambient", surface.ambientWeight, 0, 1);
-    form.color("Highlight", surface.highlight);
+    form.color("Highlight", surface.highlight, kBrightest);
     form.amount("Shininess", surface.shininess, 0, 1e6f);
     form.choice("Lobe", surface.lobe, std::array{"Blinn", "Phong", "Phong, wrapped"});
     form.color("Mirror", surface.mirror);

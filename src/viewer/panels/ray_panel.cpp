@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -13,7 +14,8 @@
 namespace raywalk {
 namespace {
 
-constexpr int kRayRows = 9;
+constexpr float kMostRayRows = 12;
+constexpr float kLeastRayRows = 3;
 
 // One place in the tree. A back end that traced no ray there has null.
 struct RayRow {
@@ -60,6 +62,16 @@ std::string hitText(const Scene& scene, const RayRecord& ray) {
     return ray.hit && std::size_t(ray.object) < scene.objects.size() ? objectLabel(scene, ray.object) : "sky";
 }
 
+// Every surface has an index, but it matters only where light can pass or Fresnel's law sets the reflection.
+std::string indicesText(const Scene& scene, const RayRecord& ray) {
+    if (!ray.hit || ray.kind == RayKind::Shadow || std::size_t(ray.material) >= scene.materials.size()) return "";
+    const Material& material = scene.materials[ray.material];
+    const bool matters = material.kind == MaterialKind::Pbr
+                             ? material.pbr.metallic < 1
+                             : material.classic.transmit != vec3(0) || material.classic.fresnel != Fresnel::None;
+    return matters ? fmt::format("{:.3g} to {:.3g}", ray.iorBefore, ray.iorAfter) : "";
+}
+
 void colorChip(vec3 light) {
     const vec3 shown = glm::pow(glm::clamp(light, 0.0f, 1.0f), vec3(1 / 2.2f));
     const float side = ImGui::GetTextLineHeight();
@@ -83,11 +95,29 @@ void shareCell(const RayRecord* ray, const RayTree& tree, ImU32 color) {
     text(fmt::format("{:.1f} %", 100 * share), color);
 }
 
-std::string rayDetails(const RayRecord& ray) {
-    const auto triple = [](vec3 value) { return fmt::format("{:.5g}, {:.5g}, {:.5g}", value.x, value.y, value.z); };
-    return fmt::format("Depth {}\nOrigin {}\nDirection {}\nNormal {}\nWeight {}\nAdds {}", ray.depth,
-                       triple(ray.origin), triple(ray.direction), triple(ray.normal), triple(ray.weight),
-                       triple(ray.contribution));
+void drawRayDetails(const RayRow& row) {
+    constexpr std::pair<const char*, vec3 RayRecord::*> kFields[] = {{"Origin", &RayRecord::origin},
+                                                                     {"Direction", &RayRecord::direction},
+                                                                     {"Normal", &RayRecord::normal},
+                                                                     {"Weight", &RayRecord::weight},
+                                                                     {"Adds", &RayRecord::contribution}};
+    ImGui::BeginTooltip();
+    ImGui::BeginGroup();
+    text(fmt::format("Depth {}", row.either().depth), palette::kDim);
+    for (const auto& [name, field] : kFields) text(name, palette::kDim);
+    ImGui::EndGroup();
+    for (const auto& [backend, ray] : {std::pair("Vulkan", row.vulkan), std::pair("CPU", row.cpu)}) {
+        if (!ray) continue;
+        ImGui::SameLine(0, scaled(16));
+        ImGui::BeginGroup();
+        text(backend, palette::kAccent);
+        for (const auto& [name, field] : kFields) {
+            const vec3 value = ray->*field;
+            text(fmt::format("{:.5g}, {:.5g}, {:.5g}", value.x, value.y, value.z));
+        }
+        ImGui::EndGroup();
+    }
+    ImGui::EndTooltip();
 }
 
 void drawRayRow(Studio& studio, const RayRow& row) {
@@ -102,9 +132,9 @@ void drawRayRow(Studio& studio, const RayRow& row) {
     if (ImGui::Selectable("##ray", studio.markedRay == ray.id, ImGuiSelectableFlags_SpanAllColumns)) {
         studio.markedRay = studio.markedRay == ray.id ? std::nullopt : std::optional(ray.id);
     }
-    if (ImGui::IsItemHovered()) tooltip(rayDetails(ray));
+    if (ImGui::IsItemHovered()) drawRayDetails(row);
     ImGui::SameLine();
-    ImGui::SetCursorPosX(left + scaled(7) * float(std::min(ray.depth - 1 + int(shadow), 10)));
+    ImGui::SetCursorPosX(left + scaled(9) * float(std::min(ray.depth - 1 + int(shadow), 8)));
     text(std::string(rayKindName(ray.kind)), rayColor(ray.kind));
 
     const bool onSurface = ray.hit && !shadow;
@@ -112,22 +142,31 @@ void drawRayRow(Studio& studio, const RayRow& row) {
          row.vulkan && !(shadow && ray.hit) ? palette::kText : palette::kDim);
     cell(onSurface && std::size_t(ray.material) < scene.materials.size() ? materialLabel(scene, ray.material) : "");
     cell(std::isfinite(ray.distance) ? fmt::format("{:.4g}", ray.distance) : "");
-    cell(onSurface && ray.iorBefore != ray.iorAfter ? fmt::format("{:.3g} to {:.3g}", ray.iorBefore, ray.iorAfter)
-                                                    : "");
+    cell(indicesText(scene, ray));
     cell(fmt::format("{:.3f}", channelSum(ray.weight) / 3));
     shareCell(row.vulkan, inspection.vulkan, palette::kText);
     cell(row.cpu ? hitText(scene, *row.cpu) : "not traced", palette::kDim);
     shareCell(row.cpu, inspection.cpu, palette::kDim);
 }
 
-void drawRayTable(Studio& studio) {
+// Brings the ray where the back ends part into view, once for each inspection.
+void scrollToParting(const std::vector<RayRow>& rows, const InspectedSample& of, float rowHeight) {
+    const auto mark = int(pixelId(of.pixel.x, of.pixel.y) * 31U + std::uint32_t(of.sample));
+    if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown"), -1), mark) == mark) return;
+    const auto parting = std::ranges::find_if(rows, &RayRow::parts);
+    ImGui::SetScrollY(parting == rows.end() ? 0 : std::max(float(parting - rows.begin()) - 2, 0.0f) * rowHeight);
+}
+
+// The table ends `room` below the panel's top, unless that leaves it too few rows.
+void drawRayTable(Studio& studio, float room) {
     const std::vector<RayRow> rows = pairedRays(*studio.inspection, studio.view.shadowRays);
     const float rowHeight = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
-    const float shown =
-        std::min({float(rows.size()), float(kRayRows), std::floor(ImGui::GetIO().DisplaySize.y / 4 / rowHeight)});
-    constexpr std::pair<const char*, float> kColumns[] = {{"Ray", 14},        {"Vulkan's hit", 15}, {"Material", 10},
-                                                          {"Distance", 6.5f}, {"Indices", 7.5f},    {"Weight", 5.5f},
-                                                          {"Share", 6},       {"CPU's hit", 15},    {"Share##cpu", 6}};
+    const float fitting =
+        std::floor((room - ImGui::GetCursorPosY() - ImGui::GetStyle().WindowPadding.y) / rowHeight) - 1;
+    const float shown = std::min(float(rows.size()), std::clamp(fitting, kLeastRayRows, kMostRayRows));
+    constexpr std::pair<const char*, float> kColumns[] = {{"Ray", 15},        {"Vulkan's hit", 14}, {"Material", 9},
+                                                          {"Distance", 7.5f}, {"Indices", 7.5f},    {"Weight", 6.5f},
+                                                          {"Share", 6},       {"CPU's hit", 14},    {"Share##cpu", 6}};
     if (!ImGui::BeginTable("Rays", std::size(kColumns), ImGuiTableFlags_ScrollY | ImGuiTableFlags_BordersInnerV,
                            {0, rowHeight * (shown + 1) + 2}))
         return;
@@ -135,6 +174,7 @@ void drawRayTable(Studio& studio) {
         ImGui::TableSetupColumn(name, ImGuiTableColumnFlags_WidthStretch, weight);
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableHeadersRow();
+    scrollToParting(rows, studio.inspection->of, rowHeight);
     ImGuiListClipper clipper;
     clipper.Begin(int(rows.size()), rowHeight);
     while (clipper.Step()) {
@@ -155,6 +195,7 @@ void drawVerdict(const Inspection& inspection) {
         text(fmt::format("{} {:.4f}, {:.4f}, {:.4f}", name, tree->color.r, tree->color.g, tree->color.b));
         ImGui::SameLine(0, scaled(16));
     }
+    if (inspection.parting) ImGui::NewLine();
     const std::size_t count = inspection.vulkan.rays.size();
     if (const auto& parting = inspection.parting) {
         wrappedText(fmt::format("They part at ray {}: {}", parting->ray + 1, parting->cause), palette::kParting);
@@ -192,11 +233,22 @@ bool drawRayControls(Studio& studio) {
 void drawRayPanel(Studio& studio, float right, float bottom) {
     if (!studio.inspected) return;
     const float width = std::clamp(right - panelMargin(), scaled(200), scaled(1000));
-    beginPanel("Ray tree", {panelMargin(), bottom - std::round(scaled(6))}, {0, 1}, {width, 0});
+    const float height = ImGui::GetIO().DisplaySize.y;
+    const float top = panelMargin() + stripHeight() + std::round(scaled(6));
+    bottom -= std::round(scaled(6));
+    float room = 0.4f * height;
+    bool onTop = false;
+    // Until the camera leaves, the panel keeps clear of the pixel that was clicked.
+    if (studio.scene().camera == studio.inspectedFrom) {
+        const float pixel = height * float(studio.inspected->pixel.y) / float(studio.inspected->size.height);
+        onTop = bottom - pixel < std::min(room, pixel - top);
+        room = std::min(room, (onTop ? pixel - top : bottom - pixel) - scaled(24));
+    }
+    beginPanel("Ray tree", {panelMargin(), onTop ? top : bottom}, {0, onTop ? 0.0f : 1.0f}, {width, 0});
     const bool closes = drawRayControls(studio);
     if (studio.inspection) {
         drawVerdict(*studio.inspection);
-        drawRayTable(studio);
+        drawRayTable(studio, room);
     } else {
         wrappedText("Recording the rays on both back ends. The first time, this compiles a shader.");
     }

@@ -30,7 +30,7 @@ void drawSettingsForm(Studio& studio) {
         text("needs Vulkan", palette::kAccent);
     }
     form.choice("Tone map", settings.toneMap, std::array{"None", "Reinhard", "ACES", "AgX", "PBR Neutral"});
-    form.slider("Exposure", settings.exposureStops, -10, 10, "%+.1f stops");
+    form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
     form.choice("Transfer", settings.transfer, std::array{"sRGB", "Linear"});
     if (form.changed()) studio.document.edit(form.changed()).settings = settings;
 }

@@ -85,7 +85,9 @@ void drawDiffFigures(Studio& studio, float bottom) {
     if (ImGui::Button(kComparisonNames[int(comparison)], {modeWidth, 0})) {
         comparison = comparison == Comparison::Wipe ? Comparison::HeatMap : Comparison::Wipe;
     }
-    tooltip("Vulkan against the CPU reference, on the same samples. The heat map is black where they agree.");
+    tooltip(
+        "Vulkan against the CPU reference, on the same samples.\nHeat is blue at 1 level, then red, yellow, and white "
+        "at 64.");
     drawItems(items);
     if (inspects) {
         ImGui::SameLine(0, std::round(scaled(14)));

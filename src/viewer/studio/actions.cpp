@@ -64,6 +64,10 @@ void switchDenoise(Studio& studio) {
 template <Tool Chosen>
 void takeTool(Studio& studio) {
     studio.view.tool = Chosen;
+    if (Chosen != Tool::Rays) return;
+    // The tree needs the room.
+    studio.selection = {};
+    studio.view.tab.reset();
 }
 
 template <bool ViewOptions::* Option>

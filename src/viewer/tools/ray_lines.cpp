@@ -92,6 +92,11 @@ void drawRayLines(Studio& studio, Canvas& canvas) {
     if (!studio.inspection || studio.inspection->vulkan.rays.empty()) return;
     const Inspection& inspection = *studio.inspection;
     drawTree(studio, canvas, inspection.vulkan.rays, std::nullopt);
+    // From the eye, the first ray is a mere point.
+    if (studio.shownCamera(inspection.of.size) == inspection.of.camera) {
+        const vec2 pixels(inspection.of.size.width, inspection.of.size.height);
+        canvas.ring((vec2(inspection.of.pixel) + 0.5f) / pixels * canvas.view().size(), palette::kText, 7, 1.5f);
+    }
     if (!inspection.parting) return;
     const std::size_t first = inspection.parting->ray;
     const std::span<const RayRecord> reference = inspection.cpu.rays;

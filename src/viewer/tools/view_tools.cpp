@@ -32,6 +32,12 @@ void drawWipeLine(const Studio& studio, Canvas& canvas) {
     canvas.label(middle + vec2(scaled(16), 0), "CPU", {0, 0.5f});
 }
 
+void drawWorstPixel(const Status& status, Canvas& canvas) {
+    if (!status.diff || status.diff->worstError == 0 || status.samples == 0) return;
+    const vec2 pixels(status.pictureSize.width, status.pictureSize.height);
+    canvas.ring((vec2(status.diff->worstPixel) + 0.5f) / pixels * canvas.view().size(), palette::kParting, 9, 1.5f);
+}
+
 void drawCameraPath(const Scene& scene, Canvas& canvas) {
     constexpr int kSteps = 200;
     const CameraPath& path = scene.cameraPath;
@@ -119,6 +125,7 @@ void ViewTools::draw(Studio& studio, const Input& input, bool mouseFree) {
     drawRayLines(studio, canvas);
     drawLightMarkers(studio, canvas);
     handles_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);
+    if (!studio.inspected) drawWorstPixel(studio.status, canvas);
     if (studio.view.comparison == Comparison::Wipe) drawWipeLine(studio, canvas);
     if (mouseFree && onWipeLine(studio, view, input.cursor)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
 }

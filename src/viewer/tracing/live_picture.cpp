@@ -17,6 +17,17 @@ Image8 wiped(Image8 left, const Image8& right, float share) {
     return left;
 }
 
+// Where the two agree the picture shows in dim grey, so that one can still find one's way.
+Image8 heatOverPicture(const Image8& first, const Image8& second) {
+    Image8 heat = heatMap(first, second);
+    for (std::size_t i = 0; i < heat.pixels.size(); ++i) {
+        const Rgba8 pixel = first.pixels[i];
+        const int grey = (pixel.r + 2 * pixel.g + pixel.b) / 20;
+        if (pixel == second.pixels[i]) heat.pixels[i] = Rgba8(grey, grey, grey, 255);
+    }
+    return heat;
+}
+
 }  // namespace
 
 LivePicture::LivePicture(Studio& studio, Presenter& presenter, Device& device, const GpuOptions& options,
@@ -132,7 +143,11 @@ bool LivePicture::takeResult() {
         if (studio_.inspected == job_.inspects) studio_.inspected = inspected_ = result_.inspection->of;
         studio_.inspection = std::move(result_.inspection);
     }
-    if (job_.prepares) status.preparing = result_.preparing;
+    if (job_.prepares) {
+        status.preparing = result_.preparing;
+    } else if (status.preparing) {
+        prepared_.reset();  // The job may have needed that shader, and taken it up itself.
+    }
     status.statistics = result_.statistics;
     status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
     unpaced_ = true;
@@ -166,7 +181,7 @@ bool LivePicture::composeComparison() {
     if (compared_[0].empty() || wanted.first == Comparison::Off || composed_ == wanted) return false;
     composed_ = wanted;
     presenter_.setPicture(wanted.first == Comparison::Wipe ? wiped(compared_[0], compared_[1], wanted.second)
-                                                           : heatMap(compared_[0], compared_[1]));
+                                                           : heatOverPicture(compared_[0], compared_[1]));
     return true;
 }
 

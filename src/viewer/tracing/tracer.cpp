@@ -17,13 +17,23 @@ Shot inspectedShot(const InspectedSample& inspected, RenderSettings settings) {
 }
 
 Tracer::Tracer(Device& device, GpuOptions options, bool picturesOnHost)
-    : device_(device), options_(std::move(options)), picturesOnHost_(picturesOnHost) {
+    : device_(device),
+      options_(std::move(options)),
+      askedTraversal_(options_.traversal),
+      picturesOnHost_(picturesOnHost) {
     options_.interactive = true;
 }
 
 GpuRenderer& Tracer::gpu() {
     if (!vulkan_.renderer) vulkan_.renderer = makeGpuRenderer(device_, options_);
     return static_cast<GpuRenderer&>(*vulkan_.renderer);
+}
+
+// Ray queries do not report their cost, so that view takes the compute traversal, unless the user chose.
+void Tracer::chooseTraversal(Show show) {
+    if (askedTraversal_ != Traversal::Auto || !device_.info().rayQuery) return;
+    const Traversal wanted = show == Show::TraversalCost ? Traversal::Compute : Traversal::Auto;
+    if (std::exchange(options_.traversal, wanted) != wanted) vulkan_ = {};
 }
 
 bool Tracer::hasPreparedShader() const {
@@ -121,6 +131,7 @@ void Tracer::develop(const TraceJob& job, TraceResult& result) {
 
 TraceResult Tracer::run(const TraceJob& job) {
     TraceResult result;
+    chooseTraversal(job.shot.settings.show);
     if (job.reloadsShaders && vulkan_.renderer) {
         try {
             gpu().reloadShaders();

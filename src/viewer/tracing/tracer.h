@@ -63,6 +63,7 @@ private:
     };
 
     GpuRenderer& gpu();
+    void chooseTraversal(Show show);
     Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
     RayTree replay(Slot& slot, const TraceJob& job, int sample);
     Inspection inspect(const TraceJob& job);
@@ -72,6 +73,7 @@ private:
 
     Device& device_;
     GpuOptions options_;
+    Traversal askedTraversal_;
     bool picturesOnHost_;
     Slot vulkan_;
     Slot cpu_;
