@@ -58,7 +58,7 @@ struct EmbreeScene::Callbacks {
                                         ray.tnear);
     }
 
-    static void intersect(const RTCIntersectFunctionNArguments* arguments) {
+    [[gnu::flatten]] static void intersect(const RTCIntersectFunctionNArguments* arguments) {
         auto& query = *reinterpret_cast<RTCRayHit*>(arguments->rayhit);
         const float distance = cross(arguments->geometryUserPtr, arguments->primID, query.ray);
         if (distance >= query.ray.tfar) return;
@@ -68,7 +68,7 @@ struct EmbreeScene::Callbacks {
         query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     }
 
-    static void occlude(const RTCOccludedFunctionNArguments* arguments) {
+    [[gnu::flatten]] static void occlude(const RTCOccludedFunctionNArguments* arguments) {
         auto& ray = *reinterpret_cast<RTCRay*>(arguments->ray);
         if (cross(arguments->geometryUserPtr, arguments->primID, ray) < ray.tfar) ray.tfar = -kInfinity;
     }

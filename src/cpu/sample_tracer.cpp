@@ -5,7 +5,8 @@ namespace raywalk {
 using shader::Ray;
 using shader::Shadow;
 
-vec3 SampleTracer::trace(uvec2 pixel, std::uint32_t sampleIndex) {
+// These are flattened, because the shared code passes large structs, of which inlining leaves only the used parts.
+[[gnu::flatten]] vec3 SampleTracer::trace(uvec2 pixel, std::uint32_t sampleIndex) {
     dice_ = shader::diceFor(kernel_.shot.seed, pixel, sampleIndex);
     const Ray ray = kernel_.eyeRay(pixel, dice_, sampleIndex);
     guide = kernel_.guideOfMiss();
@@ -23,8 +24,7 @@ vec3 SampleTracer::trace(uvec2 pixel, std::uint32_t sampleIndex) {
 }
 
 // Each function returns the light that reaches the eye by way of its ray, that is, times the ray's weight.
-// Flattened, because the shared code passes large structs, of which inlining leaves only the parts that are used.
-[[gnu::flatten]] vec3 SampleTracer::whitted(const Ray& ray) {
+[[gnu::flatten, gnu::noinline]] vec3 SampleTracer::whitted(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.whittedMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
@@ -54,7 +54,7 @@ vec3 SampleTracer::trace(uvec2 pixel, std::uint32_t sampleIndex) {
     return light;
 }
 
-[[gnu::flatten]] vec3 SampleTracer::path(const Ray& ray) {
+[[gnu::flatten, gnu::noinline]] vec3 SampleTracer::path(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.pathMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
