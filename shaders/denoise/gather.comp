@@ -36,8 +36,10 @@ Texel recalled(Texel own, Sighting sighting) {
         ivec2 tap = within(ivec2(corner) + cornerOffset(i), reprojection.sizeBefore);
         Texel old = unpackTexel(imageLoad(before, tap));
         float allowed = sighting.distance * (1.5 * min(max(old.slope, own.slope), 0.2) + 0.01);
-        bool same = abs(old.distance - sighting.distance) < allowed && distance(old.normal, own.normal) < 0.7;
-        float weight = same ? cornerWeight(i, sighting.position - 0.5 - corner) : 0.0;
+        // On a moulding thinner than a pixel, the face beside it is better than nothing.
+        float trust = distance(old.normal, own.normal) < 0.7 ? 1.0 : 0.03;
+        if (abs(old.distance - sighting.distance) >= allowed) trust = 0.0;
+        float weight = trust * cornerWeight(i, sighting.position - 0.5 - corner);
         light += weight * vec4(old.light, square(old.deviation));
         samples += weight * old.samples;
         weights += weight;

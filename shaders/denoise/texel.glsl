@@ -36,7 +36,9 @@ Texel unpackTexel(uvec4 words) {
 float surfaceDistance(Texel own, Texel other, float pixelsApart) {
     vec3 turn = own.normal - other.normal;
     float allowed = own.distance * (own.slope * pixelsApart + 0.02);
-    return other.distance > 0.0 ? 5.0 * dot(turn, turn) + abs(own.distance - other.distance) / allowed : kFar;
+    // A pixel with few samples has more to gain from a poor match than to lose.
+    float strictness = min(2.0 + 0.5 * own.samples, 6.0);
+    return other.distance > 0.0 ? strictness * dot(turn, turn) + abs(own.distance - other.distance) / allowed : kFar;
 }
 
 // Close to exp(-distance), at less cost.

@@ -1,7 +1,7 @@
 #version 460
 // Estimates how noisy each pixel's light is: from its samples if it has enough, and else from its neighbours.
 
-#define PASS_CONSTANTS
+#define PASS_CONSTANTS uint allNoisy;
 #include "denoise/pass.glsl"
 #include "denoise/texel.glsl"
 
@@ -9,6 +9,7 @@ layout(binding = 0, rgba32ui) uniform readonly uimage2D source;
 layout(binding = 1, rgba32ui) uniform writeonly uimage2D target;
 
 const float kEnoughSamples = 4.0;
+const float kFirstCaution = 6.0;  // So few samples seldom show how bright the rare ones are.
 
 void main() {
     ivec2 pixel;
@@ -21,6 +22,7 @@ void main() {
     }
     float brightness[25];
     float likeness[25];
+    float mean = 0.0;
     float pooled = 0.0;
     float weights = 0.0;
     [[unroll]] for (int i = 0; i < 25; ++i) {
@@ -28,6 +30,7 @@ void main() {
         Texel other = unpackTexel(imageLoad(source, within(pixel + offset, size)));
         brightness[i] = luminance(other.light);
         likeness[i] = falloff(surfaceDistance(own, other, float(abs(offset.x) + abs(offset.y))));
+        mean += likeness[i] * brightness[i];
         pooled += likeness[i] * square(other.deviation);
         weights += likeness[i];
     }
@@ -47,8 +50,15 @@ void main() {
             pairs[way] += 2.0 * weight;
         }
     }
-    vec4 byWay = squares / pairs;
+    // A firefly differs from all that is around it by far more than they do from each other.
+    vec4 standingOut = min(abs(vec4(brightness[13], brightness[16], brightness[17], brightness[18]) - brightness[12]),
+                           abs(vec4(brightness[11], brightness[8], brightness[7], brightness[6]) - brightness[12]));
+    vec4 byWay = max(squares / pairs, standingOut * standingOut);
     float fromNeighbors = min(min(byWay.x, byWay.y), min(byWay.z, byWay.w));
+    if (allNoisy != HIDDEN_ZERO) {
+        float anyWay = dot(squares, vec4(1.0)) / dot(pairs, vec4(1.0));
+        fromNeighbors = max(anyWay, square(brightness[12] - mean / weights)) * kFirstCaution / own.samples;
+    }
 
     float variance = own.samples < kEnoughSamples ? max(fromNeighbors, fromSamples) : fromSamples;
     imageStore(target, pixel, uvec4(packLight(own.light, sqrt(variance)), words.zw));

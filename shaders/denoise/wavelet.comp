@@ -8,7 +8,7 @@
 layout(binding = 0, rgba32ui) uniform readonly uimage2D source;
 layout(binding = 1, rgba32ui) uniform writeonly uimage2D target;
 
-const float kNoiseTolerance = 8.0;  // Of the variance.
+const float kNoiseTolerance = 4.0;  // Of the variance.
 
 void main() {
     ivec2 pixel;

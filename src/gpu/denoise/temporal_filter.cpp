@@ -3,10 +3,14 @@
 namespace raywalk {
 namespace {
 
-// These three are as in shaders/denoise/gather.comp, wavelet.comp and compose.comp.
+// These four are as in the shaders of their names, in shaders/denoise.
 struct GatherConstants {
     Reprojection reprojection;
     float gain;
+};
+
+struct VarianceConstants {
+    std::uint32_t allNoisy;
 };
 
 struct WaveletConstants {
@@ -40,7 +44,8 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
               {layer(DeviceFilm::Color), layer(DeviceFilm::Spread), layer(DeviceFilm::Albedo),
                layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
               GatherConstants{reprojectionOf(shot, gathered_.shotBefore()), gain});
-    queue.add(compiler, "denoise/variance.comp", size, {gathered_.now().view(), smoothed_[0].view()}, 0);
+    queue.add(compiler, "denoise/variance.comp", size, {gathered_.now().view(), smoothed_[0].view()},
+              VarianceConstants{shot.settings.integrator == Integrator::Path ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {
         queue.add(compiler, "denoise/wavelet.comp", size,

@@ -24,7 +24,7 @@ struct Surface {
     vec3 normal{0};  // Shorter where the pixel's samples disagree, and 0 for the sky.
     float depth = 0;
     float slope = 0;  // The depth's change from one pixel to the next.
-    bool sampled = false;
+    bool filtered = false;
 };
 
 // xyz: light without the albedo, so that textures stay sharp. w: the variance of its luminance.
@@ -43,6 +43,27 @@ vec3 albedoAt(const Film& film, int x, int y) {
     return vec3(film.albedo.at(x, y)) + kAlbedoFloor;
 }
 
+// Of the mean luminance.
+float varianceAt(const Film& film, int x, int y) {
+    const float samples = film.color.at(x, y).w;
+    return std::max(film.spread.at(x, y).w, 0.0f) / std::max(samples * (samples - 1), 1.0f);
+}
+
+// A pixel that a lamp partly covers is as bright and as unsure as a firefly, but spreading its light would make a halo.
+// Unlike a firefly, it borders on a pixel that is brighter still, and steady.
+bool isRimOfLamp(const Film& film, int x, int y) {
+    const float own = luminance(vec3(film.color.at(x, y)));
+    if (own < 1 || varianceAt(film, x, y) < square(0.2f * own)) return false;
+    const Size size = film.color.size;
+    for (int row = std::max(y - 1, 0); row <= std::min(y + 1, size.height - 1); ++row) {
+        for (int column = std::max(x - 1, 0); column <= std::min(x + 1, size.width - 1); ++column) {
+            const float other = luminance(vec3(film.color.at(column, row)));
+            if (other > std::max(own, 2.0f) && varianceAt(film, column, row) < square(0.1f * other)) return true;
+        }
+    }
+    return false;
+}
+
 Surface surfaceAt(const Film& film, int x, int y) {
     const Size size = film.color.size;
     const auto depthAt = [&](int column, int row) {
@@ -55,7 +76,8 @@ Surface surfaceAt(const Film& film, int x, int y) {
     const auto slope = [&](int dx, int dy) {
         return std::min(std::abs(depthAt(x + dx, y + dy) - depth), std::abs(depthAt(x - dx, y - dy) - depth));
     };
-    return {vec3(film.normalDepth.at(x, y)), depth, slope(1, 0) + slope(0, 1), film.color.at(x, y).w > 0};
+    return {vec3(film.normalDepth.at(x, y)), depth, slope(1, 0) + slope(0, 1),
+            film.color.at(x, y).w > 0 && !isRimOfLamp(film, x, y)};
 }
 
 // 0 for one plane, and above 1 for surfaces whose light has little in common.
@@ -71,7 +93,7 @@ float falloff(float distance) {
     return square(square(square(std::max(1 - distance / 8, 0.0f))));
 }
 
-// Calls visit(x, y, dx, dy) for the sampled pixels among (2 * Reach + 1)^2 that lie `step` apart.
+// Calls visit(x, y, dx, dy) for the filtered pixels among (2 * Reach + 1)^2 that lie `step` apart.
 template <int Reach, typename Visit>
 void forEachTap(const Image<Surface>& surfaces, int x, int y, int step, const Visit& visit) {
     for (int dy = -Reach; dy <= Reach; ++dy) {
@@ -79,7 +101,7 @@ void forEachTap(const Image<Surface>& surfaces, int x, int y, int step, const Vi
         if (row < 0 || row >= surfaces.size.height) continue;
         for (int dx = -Reach; dx <= Reach; ++dx) {
             const int column = x + dx * step;
-            if (column >= 0 && column < surfaces.size.width && surfaces.at(column, row).sampled) {
+            if (column >= 0 && column < surfaces.size.width && surfaces.at(column, row).filtered) {
                 visit(column, row, dx, dy);
             }
         }
@@ -89,17 +111,20 @@ void forEachTap(const Image<Surface>& surfaces, int x, int y, int step, const Vi
 // One sample says nothing of its variance, but its neighbours do. Noise differs in every direction, while an edge has
 // one along which it does not.
 float varianceFromNeighbors(const Lights& lights, const Image<Surface>& surfaces, int x, int y) {
+    const auto squaredStep = [&](ivec2 from, ivec2 step) {
+        const ivec2 to = glm::clamp(from + step, ivec2(0), ivec2(lights.size.width - 1, lights.size.height - 1));
+        return square(luminance(vec3(lights.at(from.x, from.y) - lights.at(to.x, to.y))));
+    };
     float least = kInfinity;
     for (const ivec2 along : {ivec2(1, 0), ivec2(0, 1), ivec2(1, 1), ivec2(1, -1)}) {
         float sum = 0;
         float count = 0;
         forEachTap<1>(surfaces, x, y, 1, [&](int column, int row, int, int) {
-            const ivec2 next =
-                glm::clamp(ivec2(column, row) + along, ivec2(0), ivec2(lights.size.width - 1, lights.size.height - 1));
-            sum += square(luminance(vec3(lights.at(column, row) - lights.at(next.x, next.y))));
+            sum += squaredStep({column, row}, along);
             count += 2;
         });
-        least = std::min(least, sum / count);
+        const float asFirefly = std::min(squaredStep({x, y}, along), squaredStep({x, y}, -along));
+        least = std::min(least, std::max(sum / count, asFirefly));
     }
     return least;
 }
@@ -142,15 +167,13 @@ Image<vec4> stillFiltered(const Film& film) {
     const auto surfaces = computedImage<Surface>(size, [&](int x, int y) { return surfaceAt(film, x, y); });
     Lights lights(size);
     const auto update = [&](const auto& lightAt) {
-        lights = computedImage<vec4>(size,
-                                     [&](int x, int y) { return surfaces.at(x, y).sampled ? lightAt(x, y) : vec4(0); });
+        lights = computedImage<vec4>(
+            size, [&](int x, int y) { return surfaces.at(x, y).filtered ? lightAt(x, y) : vec4(0); });
     };
 
     update([&](int x, int y) {
-        const vec4 color = film.color.at(x, y);
         const vec3 albedo = albedoAt(film, x, y);
-        const float variance = film.spread.at(x, y).w / (color.w * std::max(color.w - 1, 1.0f));
-        return vec4(vec3(color) / albedo, std::max(variance, 0.0f) / square(luminance(albedo)));
+        return vec4(vec3(film.color.at(x, y)) / albedo, varianceAt(film, x, y) / square(luminance(albedo)));
     });
     update([&](int x, int y) {
         const vec4 light = lights.at(x, y);
@@ -165,7 +188,7 @@ Image<vec4> stillFiltered(const Film& film) {
         const vec4 color = film.color.at(x, y);
         const vec3 filtered = vec3(lights.at(x, y)) * albedoAt(film, x, y);
         // Light whose square overflows is left alone.
-        return shader::isFinite(filtered) ? vec4(filtered, color.w) : color;
+        return surfaces.at(x, y).filtered && shader::isFinite(filtered) ? vec4(filtered, color.w) : color;
     });
 }
 
