@@ -11,6 +11,16 @@ layout(binding = 2, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 3, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 4, rgba32ui) uniform writeonly uimage2D now;
 
+// Of the four nearest pixels, since the rays' shifts move an outline by one.
+float farthestBefore(vec2 position) {
+    float farthest = 0.0;
+    [[unroll]] for (int i = 0; i < 4; ++i) {
+        ivec2 tap = within(ivec2(floor(position - 0.5)) + cornerOffset(i), reprojection.sizeBefore);
+        farthest = max(farthest, unpackNotes(imageLoad(before, tap)).distance);
+    }
+    return farthest;
+}
+
 void main() {
     ivec2 pixel;
     if (!findPixel(pixel)) return;
@@ -31,13 +41,13 @@ void main() {
     bool sky = notes.distance == kFar;
     Sighting sighting = sightingBefore(reprojection, position, sky ? 0.0 : notes.distance, size.y);
     if (sighting.seen) {
-        notes.motion = (sighting.position + shiftBefore) / vec2(reprojection.sizeBefore) - (position + shift) / vec2(size);
-        bool uncovered = false;
-        if (reprojection.hasDepthBefore != HIDDEN_ZERO) {
-            float nearestBefore = unpackNotes(imageLoad(before, within(ivec2(sighting.position), reprojection.sizeBefore))).distance;
-            uncovered = (sky ? kFar : sighting.distance) / nearestBefore > 1.05 * (farthest / notes.distance);
-        }
-        notes.trust = uncovered ? 0.0 : saturate(framesBeforeSmear(sighting, imageLoad(filmAlbedo, pixel).w) / kFullTrust);
+        vec2 placeBefore = (sighting.position + shiftBefore) / vec2(reprojection.sizeBefore);
+        notes.motion = placeBefore - (position + shift) / vec2(size);
+        float distance = sky ? kFar : sighting.distance;
+        bool hidden = reprojection.hasDepthBefore != HIDDEN_ZERO &&
+                      distance / farthestBefore(sighting.position) > 1.05 * (farthest / notes.distance);
+        float frames = framesBeforeSmear(sighting, imageLoad(filmAlbedo, pixel).w);
+        notes.trust = hidden ? 0.0 : saturate(frames / kFullTrust);
     }
     imageStore(now, pixel, packNotes(notes));
 }

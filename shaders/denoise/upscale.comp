@@ -11,9 +11,9 @@ layout(binding = 2, rgba16f) uniform readonly image2D before;
 layout(binding = 3, rgba16f) uniform writeonly image2D now;
 layout(binding = 4, rgba8) uniform writeonly image2D display;
 
-const float kMostWeight = 3.0;       // A ray through a pixel's middle weighs 1.
-const float kStretchedWeight = 0.03;  // Of the plainly stretched picture, which shows where nothing better is known.
-const float kRayReach = 1.0;          // In large pixels.
+const float kMostWeight = 4.0;        // A ray through a pixel's middle weighs 1.
+const float kStretchedWeight = 0.02;  // Of the plainly stretched picture, for pixels that no ray fell near.
+const float kRayReach = 0.65;         // In traced pixels. Less is sharper, but combs the edges.
 
 vec4 catmullRomWeights(float t) {
     return 0.5 * vec4(t * ((2.0 - t) * t - 1.0), t * t * (3.0 * t - 5.0) + 2.0, t * ((4.0 - 3.0 * t) * t + 1.0),
@@ -43,22 +43,27 @@ void main() {
     vec2 place = (vec2(pixel) + 0.5) / vec2(size);
     vec2 traced = place * vec2(tracedSize) - shift - 0.5;
     vec2 corner = floor(traced);
-    vec2 enlargement = vec2(size) / vec2(tracedSize);
     vec4 sum = vec4(0.0);
+    vec3 stretched = vec3(0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec2 away = (traced - corner - vec2(cornerOffset(i))) * enlargement / kRayReach;
-        float weight = square(square(saturate(1.0 - dot(away, away)))) + kStretchedWeight * cornerWeight(i, traced - corner);
-        sum += weight * vec4(imageLoad(levels, within(ivec2(corner) + cornerOffset(i), tracedSize)).rgb, 1.0);
+        vec3 ray = imageLoad(levels, within(ivec2(corner) + cornerOffset(i), tracedSize)).rgb;
+        vec2 away = (traced - corner - vec2(cornerOffset(i))) / kRayReach;
+        sum += square(square(saturate(1.0 - dot(away, away)))) * vec4(ray, 1.0);
+        stretched += cornerWeight(i, traced - corner) * ray;
     }
+    sum += kStretchedWeight * vec4(stretched, 1.0);
 
     Notes notes = unpackNotes(imageLoad(tracedNotes, within(ivec2(floor(traced + 0.5)), tracedSize)));
+    float oldWeight = 0.0;
     if (notes.trust > 0.0) {
         vec4 old = pictureBefore(place + notes.motion);
         // What no ray nearby shows any more is a ghost.
         vec3 believed = clamp(old.rgb, notes.lowest, notes.highest);
-        sum += kMostWeight * clamp(old.a, 0.0, notes.trust) * vec4(believed, 1.0);
+        oldWeight = kMostWeight * clamp(old.a / (1.0 + 10.0 * distance(old.rgb, believed)), 0.0, notes.trust);
+        sum += oldWeight * vec4(believed, 1.0);
     }
     vec3 level = sum.rgb / sum.a;
     imageStore(now, pixel, vec4(level, min(sum.a / kMostWeight, 1.0)));
-    imageStore(display, pixel, vec4(level, 1.0));
+    // The rays of a frame or two would show as blocks.
+    imageStore(display, pixel, vec4(mix(stretched, level, saturate(2.0 * oldWeight)), 1.0));
 }

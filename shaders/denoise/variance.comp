@@ -6,7 +6,8 @@
 #include "denoise/texel.glsl"
 
 layout(binding = 0, rgba32ui) uniform readonly uimage2D source;
-layout(binding = 1, rgba32ui) uniform writeonly uimage2D target;
+layout(binding = 1, rgba32f) uniform readonly image2D filmAlbedo;
+layout(binding = 2, rgba32ui) uniform writeonly uimage2D target;
 
 const float kEnoughSamples = 4.0;
 const float kFirstCaution = 6.0;  // So few samples seldom show how bright the rare ones are.
@@ -58,6 +59,11 @@ void main() {
     if (allNoisy != HIDDEN_ZERO) {
         float anyWay = dot(squares, vec4(1.0)) / dot(pairs, vec4(1.0));
         fromNeighbors = max(anyWay, square(brightness[12] - mean / weights)) * kFirstCaution / own.samples;
+    } else {
+        // What looks like noise in one of Whitted's mirrors is the detail of its image.
+        float matte = square(1.0 - saturate(imageLoad(filmAlbedo, pixel).w));
+        fromNeighbors *= matte;
+        fromSamples *= matte;
     }
 
     float variance = own.samples < kEnoughSamples ? max(fromNeighbors, fromSamples) : fromSamples;

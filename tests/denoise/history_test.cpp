@@ -157,13 +157,19 @@ TEST_CASE("a mirror shows no ghost of what slid across it") {
     CHECK((withHistory != alone));
 }
 
+TEST_CASE("the filter leaves the image in one of Whitted's mirrors sharp") {
+    Flight flight(denoised(mirrorScene()));
+    const Image8 filtered = flight.fly(4, 5 * kStep);
+    CHECK(meanError(filtered, flight.levels(flight.renderer->develop())) < 1);
+}
+
 TEST_CASE("what the ball uncovers does not keep its light") {
     Scene scene = denoised(roomScene());
-    scene.lights.clear();
+    scene.settings.integrator = Integrator::Whitted;
+    scene.rules.emittersLight = false;
     for (Material& material : scene.materials) {
         if (material.name == "ball") material.emission = vec3(0.9f, 0, 0);
     }
-    scene.settings.depth = 1;
     Flight flight(scene);
     const Image8 withHistory = flight.fly(6, 8 * kStep);
     // All else is grey, so any red outside the ball is its trail.

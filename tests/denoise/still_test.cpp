@@ -82,11 +82,18 @@ TEST_CASE("the still filter halves the error of a few samples, and does not add 
     CHECK(errorAfter(scene, 64, Denoiser::Builtin, truth) < 1);
 }
 
-TEST_CASE("the still filter keeps a sharp picture of one sample sharp") {
-    const Scene scene = mirrorScene();
+TEST_CASE("the still filter keeps hard shadows sharp with one sample") {
+    Scene scene = roomScene();
+    scene.settings.integrator = Integrator::Whitted;
+    scene.lights.at(0).radius = 0;
     const Film film = filmOnCpu(scene, 1, kAllLayers);
     const Film denoised{.color = denoisedColor(film, Denoiser::Builtin)};
     CHECK(meanError(levelsOfFilm(denoised, scene.settings), levelsOfFilm(film, scene.settings)) < 1);
+}
+
+TEST_CASE("the still filter does no harm to the image in a mirror") {
+    const Scene scene = mirrorScene();
+    CHECK(errorAfter(scene, 4, Denoiser::Builtin, truthOf(scene)) < 1.1);
 }
 
 TEST_CASE("Open Image Denoise is the default where it was built in, and is refused where not") {

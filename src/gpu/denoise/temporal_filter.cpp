@@ -44,7 +44,8 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
               {layer(DeviceFilm::Color), layer(DeviceFilm::Spread), layer(DeviceFilm::Albedo),
                layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
               GatherConstants{reprojectionOf(shot, gathered_.shotBefore()), gain});
-    queue.add(compiler, "denoise/variance.comp", size, {gathered_.now().view(), smoothed_[0].view()},
+    queue.add(compiler, "denoise/variance.comp", size,
+              {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
               VarianceConstants{shot.settings.integrator == Integrator::Path ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {

@@ -6,7 +6,7 @@ namespace raywalk {
 namespace {
 
 // Of the window's pixels. A device that cannot upscale to this many is spared the cost of tracing guides too.
-constexpr double kLeastUpscaledShare = 0.25;
+constexpr double kLeastUpscaledShare = 0.125;
 
 }  // namespace
 
