@@ -18,6 +18,7 @@ constexpr float kNormalStrictness = 10;
 constexpr float kDepthSlack = 0.01f;
 constexpr float kNoiseTolerance = 4;  // Of the variance.
 constexpr float kLeastVariance = 1e-30f;
+constexpr float kBrightestFiltered = 1e12f;              // Its square must not overflow.
 constexpr std::array kKernel{1.0f, 2.0f / 3, 1.0f / 6};  // The cubic B-spline, from its middle.
 
 struct Surface {
@@ -76,8 +77,9 @@ Surface surfaceAt(const Film& film, int x, int y) {
     const auto slope = [&](int dx, int dy) {
         return std::min(std::abs(depthAt(x + dx, y + dy) - depth), std::abs(depthAt(x - dx, y - dy) - depth));
     };
-    return {vec3(film.normalDepth.at(x, y)), depth, slope(1, 0) + slope(0, 1),
-            film.color.at(x, y).w > 0 && !isRimOfLamp(film, x, y)};
+    const vec4 color = film.color.at(x, y);
+    const bool filtered = color.w > 0 && luminance(abs(vec3(color))) < kBrightestFiltered && !isRimOfLamp(film, x, y);
+    return {vec3(film.normalDepth.at(x, y)), depth, slope(1, 0) + slope(0, 1), filtered};
 }
 
 // 0 for one plane, and above 1 for surfaces whose light has little in common.
@@ -177,7 +179,9 @@ Image<vec4> stillFiltered(const Film& film) {
     });
     update([&](int x, int y) {
         const vec4 light = lights.at(x, y);
-        return film.color.at(x, y).w > 1 ? light : vec4(vec3(light), varianceFromNeighbors(lights, surfaces, x, y));
+        const float around = varianceFromNeighbors(lights, surfaces, x, y);
+        // Samples on both sides of an edge differ too, but being evenly spread, they leave little noise in their mean.
+        return vec4(vec3(light), film.color.at(x, y).w > 1 ? std::min(light.w, 4 * around) : around);
     });
     update([&](int x, int y) { return vec4(vec3(lights.at(x, y)), pooledVariance(lights, surfaces, x, y)); });
     for (int level = 0; level < kLevels; ++level) {
@@ -187,8 +191,7 @@ Image<vec4> stillFiltered(const Film& film) {
     return computedImage<vec4>(size, [&](int x, int y) {
         const vec4 color = film.color.at(x, y);
         const vec3 filtered = vec3(lights.at(x, y)) * albedoAt(film, x, y);
-        // Light whose square overflows is left alone.
-        return surfaces.at(x, y).filtered && shader::isFinite(filtered) ? vec4(filtered, color.w) : color;
+        return surfaces.at(x, y).filtered ? vec4(filtered, color.w) : color;
     });
 }
 
