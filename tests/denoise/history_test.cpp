@@ -237,7 +237,13 @@ TEST_CASE("the first move starts from the sharp picture at rest") {
     const Image8 moved = flight.fly(1, kStep / 4, traced);
     const Image8 truth = truthOf(flight.scene);
     CHECK(meanError(moved, truth) < 0.75 * meanError(flight.afresh(traced), truth));
+}
+
+TEST_CASE("measuring the upscaler leaves no trace in the picture") {
+    Flight flight(denoised(roomScene()));
     CHECK(flight.renderer->upscalingSecondsPerPixel() > 0);
+    const Image8 first = flight.fly(1, 0);
+    CHECK((first == flight.afresh()));
 }
 
 TEST_CASE("frames are upscaled as far as the device can afford") {

@@ -27,6 +27,8 @@ PassQueue::PushConstants& PassQueue::addPass(const ShaderCompiler& compiler, con
     DescriptorSet& set = sets_[passes_.size()];
     std::uint32_t binding = 0;
     for (VkImageView image : images) set.setImage(binding++, image);
+    // Old lavapipe reads even those that the shader does not use, and an earlier pass's image may be gone.
+    while (binding < kMostPassImages) set.setImage(binding++, *images.begin());
 
     if (!pipelines_.contains(shader)) {
         const Stopwatch clock;
