@@ -106,4 +106,9 @@ def driven_window(command: Sequence[str | Path], environment: dict[str, str], fo
     """`folder` is the virtual screen's."""
     with (folder / "messages.txt").open("wb") as messages:
         with running(subprocess.Popen(command, env=environment, stdout=messages, stderr=messages)) as process:
-            yield DrivenWindow(process, environment, folder)
+            try:
+                yield DrivenWindow(process, environment, folder)
+            except subprocess.CalledProcessError:
+                if process.poll() is None:
+                    raise
+                sys.exit(f"{Path(messages.name).read_text(errors='replace')}raywalk ended with {process.returncode}")

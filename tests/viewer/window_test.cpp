@@ -275,20 +275,21 @@ TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
 TEST_CASE("dragging a model compiles nothing and uploads little") {
     const ScratchFolder folder;
     std::string strip;
-    for (int i = 0; i < 2000; ++i) strip += fmt::format("v 1 0 {0}\nv 3 0 {0}\nv 1 2 {0}\nf -3 -2 -1\n", -0.001 * i);
+    for (int i = 0; i < 2000; ++i)
+        strip += fmt::format("v -4 -2 {0}\nv -2 -2 {0}\nv -4 0 {0}\nf -3 -2 -1\n", -0.001 * i);
     folder.write("wall.obj", strip);
     const std::string wall = R"(, {"type": "model", "file": "wall.obj", "material": "paint"})";
     DrivenViewer viewer(viewing(folder.write("ball.json", ballScene("[1, 0, 0]", wall))));
-    viewer.click(viewer.placeOf({1.3f, 0.3f, 0}));
+    viewer.click(viewer.placeOf({-3.5f, -1.2f, 0}));
     viewer.await("the model selected", [](Studio& studio) { return studio.selection.isObject(); });
     viewer.awaitRest();
     const auto figures = [](Studio& studio) { return studio.status.statistics; };
     const Statistics before = viewer.read(figures);
 
-    const ivec2 middle = viewer.placeOf({2, 1, -1});
+    const ivec2 middle = viewer.placeOf({-3, -1, -1});
     viewer.point(middle);
     viewer.send("mousedown 1");
-    viewer.point(middle + ivec2(-80, 60));
+    viewer.point(middle + ivec2(30, -60));
     viewer.await("the edit", [](Studio& studio) { return studio.document.isEditing(); });
     viewer.awaitRest();
     const Statistics after = viewer.read(figures);
