@@ -15,7 +15,8 @@ namespace {
 constexpr int kMostSamplesAPass = 64;
 constexpr int kSamplesBeforeStopping = 16;  // Fewer often miss a cell's noise altogether.
 constexpr int kNoiseSampleLimit = 16'384;
-constexpr int kCoarseLevels = 6;
+constexpr int kCoarseLevels = 12;
+constexpr double kLeastSamples = 2048;  // Traced even when the time is up, since fewer show nothing.
 // A cell that looks clean may hide a rare bright sample, so it is never taken for cleaner than this.
 constexpr float kLeastDeviation = 0.01f;
 
@@ -201,7 +202,8 @@ private:
     }
 
     bool step(double samples, const std::function<void()>& work) {
-        if (goal_.seconds && traced_ > 0 && clock_.seconds() >= *goal_.seconds) return end(Ending::OutOfTime);
+        if (goal_.seconds && traced_ >= std::min(kLeastSamples, area()) && clock_.seconds() >= *goal_.seconds)
+            return end(Ending::OutOfTime);
         const Stopwatch stopwatch;
         work();
         steps_.record(samples, stopwatch.seconds(), goal_.seconds.value_or(kInfinity) - clock_.seconds());

@@ -119,7 +119,8 @@ TEST_CASE("with no time at all, a sparse pass is filled in to a whole picture") 
     settings.size = {300, 200};
     CHECK(runSchedule(renderer, {{}, settings}, {.seconds = 0}) == Ending::OutOfTime);
     Film film = renderer.readFilm();
-    CHECK(pixelsWith(film, 1) < 100);
+    CHECK(pixelsWith(film, 1) < 4096);
+    CHECK(film.color.at(296, 192).w == 1);  // The last of a grid 8 pixels apart.
     fillHoles(film, {0, 0, 300, 200});
     CHECK(pixelsWith(film, 1) == 300 * 200);
     CHECK(film.color.at(2, 190).x == 0.5f);
