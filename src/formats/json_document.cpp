@@ -92,6 +92,15 @@ struct JsonDocument::State {
         lines.nextLine();
         std::string cause(lines.rest().substr(0, 200));
         std::ranges::replace_if(cause, [](char letter) { return std::uint8_t(letter) < ' '; }, '?');
+        std::size_t column = 0;
+        const std::string_view columnText = place.substr(std::min(place.find("Column ") + 7, place.size()));
+        std::from_chars(columnText.data(), columnText.data() + columnText.size(), column);
+        if (where.line >= 1 && where.line <= lineStarts.size() && column >= 1) {
+            const std::string_view ahead =
+                text.substr(std::min(lineStarts[where.line - 1] + column - 1, text.size()), 20);
+            const std::string_view shown = ahead.substr(0, ahead.find_first_of("\r\n"));
+            if (!shown.empty()) cause += fmt::format(" (at {})", quote(shown));
+        }
         throw InputError(where, "is not valid JSON: " + cause);
     }
 };

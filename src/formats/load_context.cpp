@@ -31,7 +31,7 @@ void warnIfFarOff(const std::filesystem::path& file, LoadedScene& model) {
     const float step = std::max({reach.x, reach.y, reach.z}) * std::numeric_limits<float>::epsilon();
     const float size = glm::length(bounds.extent());
     constexpr float kStepsAcross = 4'000;
-    if (step * kStepsAcross <= size) return;
+    if (size == 0 || step * kStepsAcross <= size) return;
     model.warnings.push_back(
         located({file}, fmt::format("is {:.3g} across, but so far from the origin that coordinates "
                                     "are rounded to about {:.1g}; export it nearer the origin",

@@ -46,6 +46,7 @@ Target chosenTarget() {
 }  // namespace
 
 void writeInput(const std::filesystem::path& file, std::string_view input) {
+    std::filesystem::remove(file);  // Emptying a file instead makes ext4 wait for the disk.
     std::ofstream(file, std::ios::binary) << input;
 }
 

@@ -160,10 +160,14 @@ private:
     }
 
     void readVertices(Piece& piece, Statements& reader) {
-        if (piece.counts[kPosition] + piece.counts[kUv] + piece.counts[kNormal] == 0) return;
+        if (piece.counts[kPosition] + piece.counts[kUv] + piece.counts[kNormal] == 0 && piece.warnings.empty()) return;
         Counts next = piece.before;
         for (std::string_view keyword; !(keyword = reader.next()).empty();) {
             const Element element = elementOf(keyword);
+            // Skipping such a vertex would shift every later index.
+            if (element == kLine && keyword.find("\xC2\xA0") != std::string_view::npos) {
+                reader.fail("the line holds a non-breaking space; expected an ordinary one");
+            }
             if (element > kNormal) continue;
             reader.dropComment();
             const std::size_t index = next[element]++;

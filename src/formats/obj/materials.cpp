@@ -91,6 +91,10 @@ public:
         // A material whose image is missing should not turn black for it.
         const bool hasColorMap = stated.maps.contains(MtlRole::Diffuse);
         std::erase_if(stated.maps, [](const auto& entry) { return !entry.second.map.image; });
+        if (brightest(stated.diffuse.value_or(vec3(0))) > 2) {
+            report_.warnings.push_back(located(stated.where, "Kd is far above 1, and is taken as levels up to 255"));
+            *stated.diffuse /= 255;
+        }
         Material material{.name = stated.name};
         material.color = colorUnderMap(stated.diffuse, hasColorMap, material.color);
         material.emission = colorUnderMap(stated.emission, stated.maps.contains(MtlRole::Emission), vec3(0));

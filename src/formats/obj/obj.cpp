@@ -124,7 +124,10 @@ bool looksLikeObj(std::string_view content) {
 
 LoadedScene loadObj(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
     obj::Geometry geometry = obj::parseGeometry(file, content);
-    if (geometry.triangles.empty()) throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"");
+    if (geometry.triangles.empty()) {
+        const std::string clue = geometry.warnings.empty() ? "" : " (" + geometry.warnings.front() + ")";
+        throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
+    }
     LoadedScene loaded{.warnings = std::move(geometry.warnings), .wantsCamera = true, .wantsLight = true};
     obj::Slots slots = obj::assignSlots(file, geometry, obj::Library(file, geometry.libraries, loaded));
     if (!geometry.colors.empty()) {

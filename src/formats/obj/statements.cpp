@@ -10,13 +10,21 @@ std::string_view endingBefore(std::string_view text, std::size_t end) {
     return text.substr(0, text.find_last_not_of(kSpaces) + 1);
 }
 
+// A name such as C:\parts\ ends in a backslash too.
+bool continues(std::string_view line) {
+    if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return false;
+    const std::string_view lastWord = line.substr(line.find_last_of(kSpaces) + 1);
+    return lastWord.find_first_not_of("0123456789+-.eE/") == lastWord.size() - 1;
+}
+
 }  // namespace
 
 std::string_view Statements::next() {
     while (nextLine()) {
+        if (rest().starts_with("\xEF\xBB\xBF")) setRest(rest().substr(3));  // Left where files were joined.
         std::string_view line = rest();
         if (line.empty() || line.front() == '#') continue;
-        if (line.back() == '\\' && line.find('#') == std::string_view::npos) {
+        if (continues(line)) {
             joined_.clear();
             while (line.ends_with('\\')) {
                 joined_.append(line.substr(0, line.size() - 1)).push_back(' ');

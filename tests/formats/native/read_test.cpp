@@ -160,6 +160,10 @@ TEST_CASE_METHOD(NativeFolder, "native: runaway files are refused") {
     CHECK(refusal(including(15, 1)) == Holding{"more than"});
 }
 
+TEST_CASE_METHOD(NativeFolder, "native: a syntax error shows the text at fault") {
+    CHECK(refusal("\r\n\t\"ambient\": NaN\n") == Holding{"(at \"NaN\")"});
+}
+
 TEST_CASE("native: the shipped schema is the loader's") {
     const std::filesystem::path fresh = buildFolder() / "scene.schema.json";
     writeFile(fresh, nativeSchema());

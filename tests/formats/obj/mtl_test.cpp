@@ -48,6 +48,12 @@ TEST_CASE_METHOD(MtlFolder, "MTL: a library that was renamed with its model is f
     CHECK(loaded.warnings.at(1) == Holding{"\"a.mtl\" is read instead"});
 }
 
+TEST_CASE_METHOD(MtlFolder, "MTL: a colour in levels up to 255 is scaled, with a warning") {
+    const LoadedScene loaded = withMaterial("Kd 255 51 0");
+    CHECK(loaded.scene.materials.at(0).color == vec3(1, 0.2f, 0));
+    CHECK(loaded.warnings.at(0) == Holding{"a.mtl:1: Kd is far above 1"});
+}
+
 TEST_CASE_METHOD(MtlFolder, "MTL: a missing library or image is a warning, and is watched") {
     const LoadedScene noLibrary = load("mtllib gone.mtl\nusemtl red\nf 1 2 3");
     REQUIRE(noLibrary.warnings.size() == 1);

@@ -38,6 +38,13 @@ TEST_CASE("OBJ: lines continue after a backslash, but comments do not") {
     CHECK(mesh.triangles.size() == 1);
 }
 
+TEST_CASE("OBJ: no vertex is lost to a path's last backslash, a joined file or a pasted space") {
+    CHECK(objMesh("g C:\\parts\\\nv 0 0\\\n0\n\xEF\xBB\xBFv 2 0 0\nv 0 2 0\nf 1 2 3").positions.size() == 3);
+    CHECK(objRefusal("v\xC2\xA0"
+                     "0 0 0\n" +
+                     kObjCorners + "f 1 2 3") == Holding{"a.obj:1: the line holds a non-breaking"});
+}
+
 TEST_CASE("OBJ: vertex colours are sRGB, up to 1 or to 255") {
     CHECK(objMesh("v 0 0 0\nv 1 0 0 1 0.5 0\nv 0 1 0\nf 1 2 3").colors.at(1).g == Approx(0.214).margin(1e-3));
     const Mesh levels = objMesh("v 0 0 0\nv 1 0 0 255 128 0\nv 0 1 0\nf 1 2 3");
@@ -64,6 +71,8 @@ TEST_CASE("OBJ: errors name the line and the cause") {
     CHECK(objRefusal("v 0 0 0\nv 1,5 0 0\nf 1 2 2") == Holding{"a.obj:2: expected a coordinate, but found \"1,5\""});
     CHECK(objRefusal("v nan 0 0\nf 1 1 1") == Holding{"a.obj:1: "});
     CHECK(objRefusal(kObjCorners) == Holding{"has no faces"});
+    CHECK(objRefusal(kObjCorners + "F 1 2 3") == Holding{"a.obj:4: unknown statement \"F\""});
+    CHECK(objRefusal("version https://git-lfs.github.com/spec/v1\n") == Holding{"Git LFS pointer"});
 }
 
 TEST_CASE("OBJ: NaN, in any C library's spelling, is no normal and no position") {
