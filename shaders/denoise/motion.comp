@@ -11,6 +11,8 @@ layout(binding = 2, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 3, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 4, rgba32ui) uniform writeonly uimage2D now;
 
+const float kMostGrowth = 0.15;  // Over the frames that a pixel remembers.
+
 // Of the four nearest pixels, since the rays' shifts move an outline by one.
 float farthestBefore(vec2 position) {
     float farthest = 0.0;
@@ -36,10 +38,12 @@ void main() {
         farthest = max(farthest, depth > 0.0 ? depth : kFar);
     }
 
-    // An outline moves with the nearer side.
+    // An outline moves with the nearer side, but a slanted surface with its own distance.
+    float own = imageLoad(filmNormalDepth, pixel).w;
+    float leading = own > 0.0 && own < 1.2 * notes.distance ? own : notes.distance;
     vec2 position = vec2(pixel) + 0.5;
     bool sky = notes.distance == kFar;
-    Sighting sighting = sightingBefore(reprojection, position, sky ? 0.0 : notes.distance, size.y);
+    Sighting sighting = sightingBefore(reprojection, position, sky ? 0.0 : leading, size.y);
     if (sighting.seen) {
         vec2 placeBefore = (sighting.position + shiftBefore) / vec2(reprojection.sizeBefore);
         notes.motion = placeBefore - (position + shift) / vec2(size);
@@ -47,6 +51,9 @@ void main() {
         bool hidden = reprojection.hasDepthBefore != HIDDEN_ZERO &&
                       distance / farthestBefore(sighting.position) > 1.05 * (farthest / notes.distance);
         float frames = framesBeforeSmear(sighting, imageLoad(filmAlbedo, pixel).w);
+        // What comes closer is enlarged, and its past with it, which blurs.
+        float growth = sky || reprojection.parallel != HIDDEN_ZERO ? 0.0 : sighting.distance / leading - 1.0;
+        frames = min(frames, kMostGrowth / max(growth, 1e-3));
         notes.trust = hidden ? 0.0 : saturate(frames / kFullTrust);
     }
     imageStore(now, pixel, packNotes(notes));
