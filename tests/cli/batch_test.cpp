@@ -35,6 +35,18 @@ TEST_CASE("merged parts are exactly the picture of one run") {
     CHECK((shop.read("merged.png") == shop.read("whole.png")));
 }
 
+TEST_CASE("--denoiser filters in render and in merge, if the parts hold what it needs") {
+    const Workshop shop;
+    shop.succeed(kOnCpu + Words{"-o", "noisy.exr"});
+    shop.succeed(kOnCpu + Words{"--denoiser", "builtin", "-o", "whole.exr"});
+    CHECK((shop.read("whole.exr") != shop.read("noisy.exr")));
+    shop.succeed(kOnCpu + partFlags(1, 1, "guided") + Words{"--denoise"});
+    shop.succeed({"merge", "guided", "--denoiser", "builtin", "-o", "merged.exr"});
+    CHECK((shop.read("merged.exr") == shop.read("whole.exr")));
+    shop.succeed(kOnCpu + partFlags(1, 1, "bare"));
+    shop.refuse({"merge", "bare", "--denoiser", "builtin", "-o", "out.png"}, "rendered with --denoise");
+}
+
 TEST_CASE("merge names what is missing, doubled, foreign or damaged") {
     const Workshop shop;
     shop.succeed(kOnCpu + partFlags(1, 3, "one"));
