@@ -20,6 +20,6 @@ void main() {
     if (slot >= job.size.x) return;
     vec4 origin = asFloat(texelFetch(rays, int(2u * slot)));
     vec4 direction = asFloat(texelFetch(rays, int(2u * slot + 1u)));
-    Hit hit = findHit(Query(origin.xyz, origin.w, direction.xyz, direction.w, false, ANY_HIT != 0));
+    Hit hit = findHit(Query(origin.xyz, origin.w, direction.xyz, direction.w, false, ANY_HIT != 0, false));
     distances[slot] = !withinLoopBudget() ? -1.0 : hit.primitive == kNone ? kFar : hit.distance;
 }

@@ -150,12 +150,21 @@ RW_FN bool shadowsCanPass() {
     return has(kHasAlpha | kHasGlass | kHasShadowless);
 }
 
-// What one surface lets through of a shadow ray that has come `travelled` since the surface before it.
+// A sphere, cone or disc that casts no shadow. Scenes put one around a light, where every shadow ray meets it.
+RW_FN bool isBulb(RW_IN(Primitive) shape) {
+    return flagged(materialAt(shape.material).flags, kShadowless);
+}
+
 // The path integrator finds emitters and the sky through glass by refraction, so for those glass is opaque.
+RW_FN bool isPhysical(RW_IN(Shadow) shadow) {
+    return wants(kWantsPaths) && shadow.source == kNone;
+}
+
+// What one surface lets through of a shadow ray that has come `travelled` since the surface before it.
 RW_FN vec3 shadowFilter(RW_IN(Shadow) shadow, RW_IN(Hit) hit, float travelled) {
     Surface surface = describeHit(shadow.origin, shadow.direction, hit);
     RW_REF(MaterialRecord) material = materialAt(surface.material);
-    bool physical = wants(kWantsPaths) && shadow.source == kNone;
+    bool physical = isPhysical(shadow);
     if (has(kHasShadowless) && flagged(material.flags, kShadowless) && !physical) return vec3(1.0f);
     float alpha = 1.0f;
     vec3 tint = material.transmit;

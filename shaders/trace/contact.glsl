@@ -9,7 +9,7 @@ struct Contact {
 };
 
 Contact findContact(Ray ray, Dice dice) {
-    Query query = Query(ray.origin, 0.0, ray.direction, kFar, cullsBackFaces(ray), false);
+    Query query = Query(ray.origin, 0.0, ray.direction, kFar, cullsBackFaces(ray), false, false);
     Contact contact;
     uint layer = 0u;
     for (;;) {
@@ -39,7 +39,7 @@ void noteContact(inout Sample state, Contact contact) {
 // Most shadow rays meet nothing, or something opaque, and the first hit found settles that.
 // The others go from surface to surface.
 vec3 shadowTint(Shadow shadow) {
-    Query query = Query(shadow.origin, 0.0, shadow.direction, shadow.distance, false, true);
+    Query query = Query(shadow.origin, 0.0, shadow.direction, shadow.distance, false, true, !isPhysical(shadow));
     if (!has(kHasAlpha | kHasGlass | kHasShadowless)) return vec3(findHit(query).primitive == kNone ? 1.0 : 0.0);
     vec3 tint = vec3(1.0);
     for (;;) {

@@ -159,6 +159,7 @@ void testTopPrimitive(Probe probe, Query query, uint index, inout Hit hit) {
     if (has(kHasTriangles) && (onlyTriangles || kind == kTriangle)) testTriangle(probe, query, primitive, index, hit);
     if (has(kHasSpheres | kHasCones | kHasDiscs)) {
         float distance = crossShape(primitive, probe.origin, probe.direction, query.near);
+        if (has(kHasShadowless) && query.skipsBulbs && distance < hit.distance && isBulb(primitive)) distance = kFar;
         if (distance < hit.distance) hit = Hit(distance, index, kNone, vec2(0.0));
     }
     if (has(kHasInstances) && kind == kInstance) {

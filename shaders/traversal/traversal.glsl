@@ -7,6 +7,7 @@ struct Query {
     float far;
     bool cullsBackFaces;
     bool anyHit;  // Any will do, not only the nearest.
+    bool skipsBulbs;  // Shapes that cast no shadow may be passed over.
 };
 
 // Nodes and primitives tested by this invocation, for the view of traversal cost.

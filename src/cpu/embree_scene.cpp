@@ -15,7 +15,8 @@ constexpr std::uint32_t kSmallBatch = 2048;
 
 struct QueryContext {
     embree::Context base;  // First, so that callbacks can get back to the whole.
-    bool cullsBackFaces;
+    bool cullsBackFaces = false;
+    bool skipsBulbs = false;
 };
 
 RTCRay embreeRay(const Segment& segment) {
@@ -70,6 +71,11 @@ struct EmbreeScene::Callbacks {
 
     [[gnu::flatten]] static void occlude(const RTCOccludedFunctionNArguments* arguments) {
         auto& ray = *reinterpret_cast<RTCRay*>(arguments->ray);
+        const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
+        if (reinterpret_cast<const QueryContext*>(arguments->context)->skipsBulbs &&
+            self.kernel_->isBulb(self.kernel_->primitiveAt(self.shapeNumbers_[arguments->primID]))) {
+            return;
+        }
         if (cross(arguments->geometryUserPtr, arguments->primID, ray) < ray.tfar) ray.tfar = -kInfinity;
     }
 };
@@ -236,7 +242,7 @@ shader::Hit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) co
     return hit;
 }
 
-bool EmbreeScene::blocked(const Segment& segment) const {
+bool EmbreeScene::blocked(const Segment& segment, bool skipsBulbs) const {
     const PackedGeometry& geometry = packed_.geometry;
     for (std::uint32_t i = 0; i < geometry.planeCount; ++i) {
         const shader::Primitive& plane = geometry.loose[i];
@@ -244,7 +250,7 @@ bool EmbreeScene::blocked(const Segment& segment) const {
             return true;
     }
     if (segment.far <= segment.near) return false;
-    QueryContext context{.cullsBackFaces = false};
+    QueryContext context{.skipsBulbs = skipsBulbs};
     embree::initialize(context.base);
     RTCRay ray = embreeRay(segment);
     if (main_) embree::occlude(main_, context.base, ray);

@@ -21,7 +21,7 @@ public:
     void update();
 
     [[nodiscard]] shader::Hit nearest(const Segment& segment, bool cullsBackFaces) const;
-    [[nodiscard]] bool blocked(const Segment& segment) const;
+    [[nodiscard]] bool blocked(const Segment& segment, bool skipsBulbs = false) const;
 
 private:
     struct Release {

@@ -104,7 +104,8 @@ bool SampleTracer::findContact(const Ray& ray, Contact& contact) {
 vec3 SampleTracer::shadowTint(const Shadow& shadow) {
     ++rays.shadow;
     Segment segment{shadow.origin, 0, shadow.direction, shadow.distance};
-    if (!shader::isFinite(shadow.origin + shadow.direction) || !scene_.blocked(segment)) return vec3(1);
+    const bool skipsBulbs = kernel_.has(shader::kHasShadowless) && !kernel_.isPhysical(shadow);
+    if (!shader::isFinite(shadow.origin + shadow.direction) || !scene_.blocked(segment, skipsBulbs)) return vec3(1);
     if (!kernel_.shadowsCanPass()) return vec3(0);
     vec3 tint(1);
     while (shader::largest(tint) >= shader::Kernel::kFaintestTint) {

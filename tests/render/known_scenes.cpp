@@ -100,6 +100,11 @@ void addLightScenes(std::vector<KnownScene>& all, Integrator integrator) {
     all.back().scene.ambient = vec3(1);
     all.back().scene.materials[0].classic = {.diffuseWeight = 0};
 
+    // What is inside the bulb still casts its shadow.
+    all.push_back(litFloor("a bulb around a light", lamp, {floorAt(0, 0), floorAt(4, 0.108f)}, integrator));
+    add(all.back().scene, Sphere{lamp.position}, {.color = vec3(0), .castsShadows = false});
+    add(all.back().scene, Sphere{{0, 2.5f, 0}, 0.1f}, matte(0));
+
     Light soft = sun(kDown);
     soft.softnessDegrees = 1;
     const std::vector<Probe> across{floorAt(0.98f, 0), floorAt(1, 0.25f), floorAt(1.02f, 0.5f)};

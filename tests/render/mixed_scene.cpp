@@ -35,6 +35,7 @@ Scene mixedScene(Integrator integrator) {
     add(scene, Quad{{-2.8f, 0, -0.5f}}, {.opacity = 0.5f, .alphaMode = AlphaMode::Blend});
     add(scene, Disc{.center = {0, 4, 0}}, {.emission = vec3(3)});
     add(scene, Sphere{{4, 2, 2}, 0.6f}, {.emission = {6, 3, 1}});
+    add(scene, Sphere{scene.lights[0].position, 0.2f}, {.castsShadows = false});
     return scene;
 }
 
