@@ -274,11 +274,13 @@ TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
 
 TEST_CASE("dragging a model compiles nothing and uploads little") {
     const ScratchFolder folder;
-    std::string strip;
-    for (int i = 0; i < 2000; ++i)
-        strip += fmt::format("v -4 -2 {0}\nv -2 -2 {0}\nv -4 0 {0}\nf -3 -2 -1\n", -0.001 * i);
-    folder.write("wall.obj", strip);
-    const std::string wall = R"(, {"type": "model", "file": "wall.obj", "material": "paint"})";
+    std::string slats;
+    for (int i = 0; i < 1000; ++i) {
+        const double x = -4 + 0.002 * i;
+        slats += fmt::format("v {0} -2 0\nv {1} -2 0\nv {1} 0 0\nv {0} 0 0\nf -4 -3 -2 -1\n", x, x + 0.002);
+    }
+    folder.write("wall.obj", slats);
+    const std::string wall = R"(, {"type": "model", "file": "wall.obj"})";
     DrivenViewer viewer(viewing(folder.write("ball.json", ballScene("[1, 0, 0]", wall))));
     viewer.click(viewer.placeOf({-3.5f, -1.2f, 0}));
     viewer.await("the model selected", [](Studio& studio) { return studio.selection.isObject(); });
@@ -286,7 +288,7 @@ TEST_CASE("dragging a model compiles nothing and uploads little") {
     const auto figures = [](Studio& studio) { return studio.status.statistics; };
     const Statistics before = viewer.read(figures);
 
-    const ivec2 middle = viewer.placeOf({-3, -1, -1});
+    const ivec2 middle = viewer.placeOf({-3, -1, 0});
     viewer.point(middle);
     viewer.send("mousedown 1");
     viewer.point(middle + ivec2(30, -60));
