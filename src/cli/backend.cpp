@@ -6,6 +6,18 @@
 #include "gpu/vulkan/device.h"
 
 namespace raywalk {
+namespace {
+
+BackendFlags flagsFor(const Options& options) {
+    BackendFlags flags = options.backend;
+    // Only our own traversal counts its steps.
+    if (options.scene.show == Show::TraversalCost && flags.traversal == Traversal::Auto) {
+        flags.traversal = Traversal::Compute;
+    }
+    return flags;
+}
+
+}  // namespace
 
 BackendChoice resolveBackend(const BackendFlags& flags) {
     const bool needsVulkan = !flags.device.empty() || flags.traversal != Traversal::Auto || !flags.shaderFolder.empty();
@@ -37,7 +49,7 @@ Backend::Backend(BackendChoice resolved, const BackendFlags& flags, bool countRa
 }
 
 Backend::Backend(const Options& options)
-    : Backend(resolveBackend(options.backend), options.backend, !options.stats.empty()) {}
+    : Backend(resolveBackend(flagsFor(options)), flagsFor(options), !options.stats.empty()) {}
 
 Backend::~Backend() = default;
 

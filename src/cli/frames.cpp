@@ -24,6 +24,7 @@ void checkFrameOutputs(Options options, const LoadedScene& loaded) {
     checkWritable(batch.video, loaded.files);
     if (options.output.empty() && !batch.video.empty()) return;
     if (!options.output.empty()) options.output = frameFile(options.output, 0);
+    if (namesPicture(options.output)) create_directories(absolute(options.output).parent_path());
     checkPictureOutputs(options, loaded.files);
     if (!batch.video.empty() && holdsLight(imageFormatFor(options.output))) {
         throw InputError({options.output}, "frames for --video must be .png, .jpg or .ppm");
@@ -62,9 +63,9 @@ std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame)
 
 int renderFrames(const Options& options, const LoadedScene& loaded, double loadSeconds) {
     const Scene& scene = loaded.scene;
-    checkFrameOutputs(options, loaded);
     const FrameRange range = framesToRender(options.batch, scene.cameraPath);
     const Goal goal = goalOf(options, scene.settings, 0);
+    checkFrameOutputs(options, loaded);
     const Backend backend(options);
     const auto renderer = backend.rendererFor(scene);
     catchInterrupts();

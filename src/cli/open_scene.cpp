@@ -45,6 +45,7 @@ void applySettingFlags(RenderSettings& settings, const SceneFlags& flags) {
 }
 
 void applyLensFlags(Camera& camera, const SceneFlags& flags) {
+    if (flags.up == vec3(0)) throw InputError("--up is 0,0,0; expected a direction");
     replaceIfGiven(camera.up, flags.up);
     if (!flags.fovDegrees) return;
     camera.fovDegrees = *flags.fovDegrees;

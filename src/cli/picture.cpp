@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include <fmt/core.h>
@@ -69,6 +70,20 @@ void checkPictureOutputs(const Options& options, std::span<const std::filesystem
     if (!options.sampleMap.empty()) (void)imageFormatFor(options.sampleMap);
     checkWritable(options.output, inputs);
     checkWritable(options.sampleMap, inputs);
+}
+
+void checkOutputsDiffer(const Options& options) {
+    std::map<std::filesystem::path, const char*> writers;
+    for (const auto& [file, option] : {std::pair{options.output, "-o"},
+                                       {options.sampleMap, "--sample-map"},
+                                       {options.stats, "--stats"},
+                                       {options.batch.checkpoint, "--checkpoint"},
+                                       {options.batch.video, "--video"},
+                                       {options.diff.html, "--html"}}) {
+        if (file.empty()) continue;
+        const auto [first, isNew] = writers.emplace(weakly_canonical(absolute(file)), option);
+        if (!isNew) throw InputError({file}, fmt::format("is named by both {} and {}", first->second, option));
+    }
 }
 
 Shot shotOf(const Scene& scene, bool wantsGuides) {

@@ -12,6 +12,9 @@ void checkWritable(const std::filesystem::path& file, std::span<const std::files
 // The same for --output, --sample-map and --layers, and that their formats are known.
 void checkPictureOutputs(const Options& options, std::span<const std::filesystem::path> inputs);
 
+// Refuses two options that would write the same file.
+void checkOutputsDiffer(const Options& options);
+
 // With the layers that denoising needs, and the guides if they are wanted for themselves.
 [[nodiscard]] Shot shotOf(const Scene& scene, bool wantsGuides = false);
 

@@ -212,10 +212,11 @@ TEST_CASE("frames follow the scene's camera path") {
     const Workshop shop;
     const std::string path = R"(camera_path={"fps": 2, "keys": [{"seconds": 0, "eye": [0, 1, 5], "look_at": [0, 1, 0]},
                                                                  {"seconds": 2, "eye": [0, 1, 9], "look_at": [0, 1, 0]}]})";
-    shop.succeed(kOnCpu + Words{"--set", path, "--frames", "all", "-o", "f#.ppm"});
-    CHECK(shop.files().size() == 1 + 5);
+    shop.succeed(kOnCpu + Words{"--set", path, "--frames", "all", "-o", "new/f#.ppm"});
+    CHECK(shop.has("new/f4.ppm"));
+    CHECK_FALSE(shop.has("new/f5.ppm"));
     shop.succeed(kOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});
-    CHECK((shop.read("f2.ppm") == shop.read("middle.ppm")));
+    CHECK((shop.read("new/f2.ppm") == shop.read("middle.ppm")));
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ TEST_CASE("bad usage exits with 2, says what was expected, and writes nothing") 
     shop.refuse(render + Words{"--part", "3/2"}, "K/N");
     shop.refuse(render + Words{"--layers"}, ".exr");
     shop.refuse(render + Words{"--stats", "ball.json"}, "not overwritten");
+    shop.refuse(render + Words{"--stats", "./out.png"}, "both -o and --stats");
+    shop.refuse(render + Words{"--up", "0,0,0"}, "a direction");
     shop.refuse(render + Words{"other.json"}, "one argument too many");
     shop.refuse({"render", "ball.json"}, "-o FILE");
     shop.refuse({"render", "ball.json", "-o", "out.gif"}, ".png");
@@ -47,6 +49,12 @@ TEST_CASE("a flag beats --set, which beats the file; --stats counts the rays") {
     CHECK(stats["samples"].number() == 2);
     CHECK(stats["rays"].at("eye").number() == 400);
     CHECK(stats["camera"].at("eye").vector() == vec3(-1, 1, -5));
+}
+
+TEST_CASE("auto takes the back end that can show traversal cost") {
+    const Workshop shop;
+    shop.succeed({"render", "ball.json", "-o", "out.png", "--show", "cost", "--stats", "stats.json"});
+    CHECK(ParsedJson(shop.read("stats.json"))["traversal"].text() == "compute");
 }
 
 TEST_CASE("an EXR holds the light after exposure, with no tone map") {

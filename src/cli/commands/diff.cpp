@@ -89,6 +89,7 @@ std::vector<Comparison> compareFiles(const Options& options) {
 
 int diffCommand(const Options& options) {
     const std::vector<std::filesystem::path> files(options.inputs.begin(), options.inputs.end());
+    checkOutputsDiffer(options);
     if (!options.output.empty()) checkPictureOutputs(options, files);
     checkWritable(options.diff.html, files);
     const auto comparisons = std::ranges::any_of(files, namesPicture) ? compareFiles(options) : compareScenes(options);

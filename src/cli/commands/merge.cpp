@@ -46,6 +46,7 @@ void checkBelongs(const FilmHeader& part, const std::filesystem::path& file, con
 
 int mergeCommand(const Options& options) {
     const std::vector<std::filesystem::path> files(options.inputs.begin(), options.inputs.end());
+    checkOutputsDiffer(options);
     checkPictureOutputs(options, files);
     std::map<int, std::filesystem::path> found;
     FilmHeader first;

@@ -17,9 +17,6 @@ namespace {
 void checkStillOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
     const BatchFlags& batch = options.batch;
     if (batch.resume && batch.checkpoint.empty()) throw InputError("--resume needs --checkpoint FILE");
-    if (!batch.checkpoint.empty() && batch.checkpoint.lexically_normal() == options.output.lexically_normal()) {
-        throw InputError("--checkpoint and -o name the same file");
-    }
     checkWritable(batch.checkpoint, inputs);
     if (!batch.writesPart) return checkPictureOutputs(options, inputs);
     if (options.output.empty() || namesPicture(options.output)) {
@@ -84,6 +81,7 @@ int renderStill(const Options& options, Renderer& renderer, const Shot& shot, co
 
 int renderCommand(const Options& options) {
     const Stopwatch clock;
+    checkOutputsDiffer(options);
     const std::filesystem::path file = chosenScene(options);
     const LoadedScene loaded = openScene(file, options.scene);
     const double loadSeconds = clock.seconds();
