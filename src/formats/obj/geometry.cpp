@@ -61,7 +61,12 @@ Element elementOf(std::string_view keyword) {
 std::size_t wordsLeft(Statements& reader) {
     reader.dropComment();
     std::size_t words = 0;
-    while (!reader.word().empty()) ++words;
+    bool inWord = false;
+    for (const char letter : reader.rest()) {
+        const bool isBlank = letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
+        words += std::size_t(!inWord && !isBlank);
+        inWord = !isBlank;
+    }
     return words;
 }
 

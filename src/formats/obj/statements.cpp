@@ -21,8 +21,11 @@ bool continues(std::string_view line) {
 
 std::string_view Statements::next() {
     while (nextLine()) {
-        if (rest().starts_with("\xEF\xBB\xBF")) setRest(rest().substr(3));  // Left where files were joined.
         std::string_view line = rest();
+        if (line.starts_with("\xEF\xBB\xBF")) {  // Left where files were joined.
+            setRest(line.substr(3));
+            line = rest();
+        }
         if (line.empty() || line.front() == '#') continue;
         if (continues(line)) {
             joined_.clear();
