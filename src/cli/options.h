@@ -83,7 +83,7 @@ struct Options {
     BackendFlags backend;
     BatchFlags batch;
     DiffFlags diff;
-    double targetFps = 30;
+    std::optional<double> targetFps;
     TerminalStyle style = TerminalStyle::Auto;
     std::optional<ColorDepth> colors;
     bool once = false;

@@ -11,7 +11,7 @@ namespace raywalk {
 int termCommand(const Options& options) {
     const Stopwatch clock;
     const std::filesystem::path file = chosenScene(options);
-    const TerminalOptions terminal{options.style, options.colors, options.scene.size, options.targetFps,
+    const TerminalOptions terminal{options.style, options.colors, options.scene.size, options.targetFps.value_or(30),
                                    file.filename().string()};
     SceneFlags flags = options.scene;
     flags.size = terminalShape(terminal);  // So that a model with no camera is framed for it.

@@ -47,7 +47,7 @@ int viewCommand(const Options& options) {
     viewer.backend = firstBackend(options);
     viewer.device = options.backend.device;
     viewer.gpu = gpuOptions(options.backend, true);  // The overlay shows rays a second.
-    viewer.targetFps = float(options.targetFps);
+    viewer.targetFps = float(options.targetFps.value_or(0));
     catchInterrupts();
     const SessionReport report = runViewer(viewer);
     writeStats(options.stats, report, loadSeconds);

@@ -49,11 +49,10 @@ void drawRay(Canvas& canvas, const SceneProbe& probe, vec3 from, vec3 to, const 
         const float share = (float(piece) + 0.5f) / float(pieces);
         const vec3 middle = glm::mix((*ends)[0], (*ends)[1], share * depths / (share * depths + 1 - share));
         const bool hidden = hiddenByScene(probe, view, middle, onScreen(float(piece) + 0.5f));
-        if (!hidden)
-            canvas.line(onScreen(float(piece)), onScreen(float(piece + 1)), faded(palette::kRim, 0.4f),
-                        style.width + 2);
-        canvas.line(onScreen(float(piece)), onScreen(float(piece + 1)), faded(style.color, hidden ? 0.5f : 1),
-                    style.width);
+        const vec2 first = onScreen(float(piece));
+        const vec2 last = onScreen(float(piece + 1));
+        canvas.line(first, last, faded(palette::kRim, hidden ? 0.25f : 0.5f), style.width + 2);
+        canvas.line(first, last, faded(style.color, hidden ? 0.65f : 1), style.width);
     }
     if (!style.dashed && length > scaled(40))
         canvas.arrowhead(glm::mix(*start, *end, 0.6f), *end - *start, style.color, 7 + 2 * style.width);

@@ -53,7 +53,9 @@ TraceJob LivePicture::wantedJob(Size size) const {
     settings.show = view.show;
     const bool usesHistory = job.backends == Backends::Vulkan && view.show == Show::Color;
     settings.denoise = settings.denoise && usesHistory;
-    if (view.upscales && usesHistory) job.upscalingSeconds = kUpscalingShare / view.targetFps;
+    // The first picture does not wait for the upscaler's shader.
+    if (view.upscales && usesHistory && studio_.status.pictures > 0)
+        job.upscalingSeconds = kUpscalingShare / view.targetFps;
     return job;
 }
 
