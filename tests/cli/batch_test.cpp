@@ -35,7 +35,7 @@ TEST_CASE("merged parts are exactly the picture of one run") {
     CHECK((shop.read("merged.png") == shop.read("whole.png")));
 }
 
-TEST_CASE("--denoiser filters in render and in merge, if the parts hold what it needs") {
+TEST_CASE("the option --denoiser filters in render and in merge, if the parts hold what it needs") {
     const Workshop shop;
     shop.succeed(kOnCpu + Words{"-o", "noisy.exr"});
     shop.succeed(kOnCpu + Words{"--denoiser", "builtin", "-o", "whole.exr"});

@@ -133,7 +133,7 @@ TEST_CASE("NO_COLOR is honoured, through every style that V reaches") {
     CHECK_FALSE(mentions(run.child.out(), "8;5;"));
 }
 
-TEST_CASE("--once prints plain lines to a pipe, where nothing else can run") {
+TEST_CASE("term --once prints plain lines to a pipe, where nothing else can run") {
     const Workshop shop;
     const std::string frame = shop.succeed(Words{"term", "--once", "--style", "ascii", "--size", "40x12"} + kBall);
     CHECK(frame.size() == 41 * 12);

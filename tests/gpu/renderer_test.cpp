@@ -1,3 +1,6 @@
+#include <chrono>
+#include <thread>
+
 #include "cpu/cpu_renderer.h"
 #include "gpu/pictures.h"
 #include "gpu/random_world.h"
@@ -82,14 +85,14 @@ TEST_CASE("rays that outrun a software driver's loop budget together are retried
     for (const vec4 pixel : film.color.pixels) CHECK(pixel.x == Approx(0.5 * (1 - std::pow(0.9, 12))).epsilon(1e-4));
 }
 
-TEST_CASE("after prepareForEditing, edits compile nothing and upload little") {
+TEST_CASE("once prepared for editing, edits compile nothing and upload little") {
     Scene scene = randomWorld(5);
     scene.objects = {{.shape = ModelUse{makeModel(lumpyBall(60, 5))}}, {.shape = Sphere{{2, 0, 0}}}};
     scene.materials = {Material{}};
     ValidatedDevice device;
     const auto renderer = makeGpuRenderer(device, {.interactive = true});
     const Film first = filmOf(*renderer, scene);
-    renderer->prepareForEditing();
+    while (renderer->prepare({.editing = true})) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const Statistics before = renderer->statistics();
 
     Scene edited = scene;

@@ -27,7 +27,7 @@ struct SetFixture {
                     {"type": "triangle", "corners": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "material": "7"}]})");
 };
 
-TEST_CASE_METHOD(SetFixture, "--set changes the value named, and nothing else") {
+TEST_CASE_METHOD(SetFixture, "setting changes the value named, and nothing else") {
     Scene expected = loaded.scene;
     expected.lights[0].intensity = 3;
     expected.lights[0].color = {1, 0, 0};
@@ -48,7 +48,7 @@ TEST_CASE_METHOD(SetFixture, "--set changes the value named, and nothing else") 
                  "objects.1.scale=2", "objects.2.name=flag"}) == expected);
 }
 
-TEST_CASE_METHOD(SetFixture, "--set adds and removes") {
+TEST_CASE_METHOD(SetFixture, "setting adds and removes") {
     CHECK(after({"lights.1.type=ball"}).lights.at(1).kind == LightKind::Ball);
     CHECK(after({"lights.0=null"}).lights.empty());
     CHECK(after({"lights=null", "lights.0.intensity=2"}).lights.at(0).intensity == 2);
@@ -62,7 +62,7 @@ TEST_CASE_METHOD(SetFixture, "--set adds and removes") {
     CHECK(objectBounds(after({"meshes.mesh0.positions.1.0=5"}).objects[2]).upper.x == 5);
 }
 
-TEST_CASE_METHOD(SetFixture, "--set refuses what it does not know") {
+TEST_CASE_METHOD(SetFixture, "setting refuses what it does not know") {
     CHECK(refusal("lights.0.intensty=3") ==
           "--set \"lights.0.intensty=3\": unknown key \"intensty\"; the nearest known one is \"intensity\"");
     CHECK(refusal("camra.fov=3") == Holding{"\"camera\""});
