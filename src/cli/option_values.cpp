@@ -18,9 +18,8 @@ std::optional<Number> numberIn(std::string_view text, Number least, Number most)
     while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
     while (text.ends_with(' ')) text.remove_suffix(1);
     Number number{};
-    const char* const end = text.data() + text.size();
-    const auto [stop, failure] = std::from_chars(text.data(), end, number);
-    if (failure == std::errc{} && stop == end && number >= least && number <= most) return number;
+    const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (failure == std::errc{} && stop == text.data() + text.size() && number >= least && number <= most) return number;
     return std::nullopt;
 }
 

@@ -40,7 +40,7 @@ auto readingExr(std::string_view bytes, const std::filesystem::path& name, Read 
 }  // namespace
 
 bool isExr(std::string_view bytes) {
-    return bytes.size() >= 4 && Imf::isImfMagic(bytes.data());
+    return bytes.size() >= 4 && Imf::isImfMagic(&bytes.front());
 }
 
 Size exrSize(std::string_view bytes, const std::filesystem::path& name) {

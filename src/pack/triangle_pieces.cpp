@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "pack/packed_scene.h"
 
@@ -70,7 +71,7 @@ struct Cutter {
         const float share = belowArea / (belowArea + BvhItem(above, 0).halfArea());
         const auto isEmpty = [](const Aabb& side) { return glm::any(glm::greaterThan(side.lower, side.upper)); };
         if (isEmpty(below) || isEmpty(above) || !(share > 0 && share < 1)) return cut(box, 1);
-        const int belowCount = std::clamp(int(float(count) * share + 0.5f), 1, count - 1);
+        const int belowCount = std::clamp(int(std::lround(float(count) * share)), 1, count - 1);
         cut(below, belowCount);
         cut(above, count - belowCount);
     }

@@ -42,7 +42,7 @@ std::string savedAs(const SavedForm& form, std::string text) {
 bool loadsLikeSample(const std::filesystem::path& file, const std::string& sample) {
     LoadedScene clean = loadScene(sampleFolder() / sample);
     LoadedScene other = loadScene(file);
-    CHECK(other.warnings == std::vector<std::string>{});
+    for (const std::string& warning : other.warnings) FAIL_CHECK(warning);
     // Names follow the file's own name and blanks, and change no pixel.
     for (Scene* scene : {&clean.scene, &other.scene}) {
         for (Object& object : scene->objects) object.name.clear();

@@ -70,9 +70,9 @@ TEST_CASE("a walker sinks to a floor, but keeps its height over nothing") {
 
 TEST_CASE("no random walk leaves a room of thin walls with sharp corners") {
     const std::vector<vec3> corners{{-1, 0, 1}, {1, 0, 1}, {0.3f, 0, -12}};
-    std::vector<Shape> walls;
+    std::vector<Shape> walls(3);
     for (int wall = 0; wall < 3; ++wall) {
-        walls.emplace_back(Quad{corners[wall], corners[(wall + 1) % 3] - corners[wall], {0, 3, 0}});
+        walls[wall] = Quad{corners[wall], corners[(wall + 1) % 3] - corners[wall], {0, 3, 0}};
     }
     Stroll stroll(walls);
     std::mt19937 random(7);

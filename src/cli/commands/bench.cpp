@@ -18,6 +18,7 @@ std::vector<NamedScene> benchScenes(const Options& options, const Device& device
     // A GPU needs millions of rays to fill it.
     if (!flags.size) flags.size = device.isSoftware() ? Size{512, 512} : Size{2048, 2048};
     std::vector<NamedScene> scenes;
+    scenes.reserve(options.inputs.size());
     for (const std::string& name : options.inputs) scenes.push_back({name, openScene(findScene(name), flags).scene});
     if (!scenes.empty()) return scenes;
     for (NamedScene& builtIn : builtInScenes()) {

@@ -33,6 +33,7 @@ std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
     const auto entry = reading.materials.find(node.text());
     if (entry != reading.materials.end()) return entry->second;
     std::vector<std::string_view> names;
+    names.reserve(reading.materials.size());
     for (const auto& [name, index] : reading.materials) names.push_back(name);
     node.fail(fmt::format("\"materials\" has no {}{}", quote(node.text()),
                           names.empty() ? "" : "; the nearest is " + quote(nearestWord(node.text(), names))));

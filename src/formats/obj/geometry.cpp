@@ -217,8 +217,8 @@ private:
             std::int64_t index = 0;
             if (*next == '+') ++next;
             const auto [stop, failure] = std::from_chars(next, end, index);
-            next = stop;
-            if (failure == std::errc::result_out_of_range || (next != end && *next++ != '/')) {
+            next = stop == end ? end : stop + 1;
+            if (failure == std::errc::result_out_of_range || (stop != end && *stop != '/')) {
                 reader.failExpecting("a corner such as 1, 1/2, 1//3 or 1/2/3", word);
             }
             if (element != kPosition && index == 0) continue;

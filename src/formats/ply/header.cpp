@@ -105,7 +105,7 @@ Header readHeader(TextReader& text) {
 template <typename Number>
 double Values::stored() {
     if (bytes_.size() < sizeof(Number)) fail("the file ends before the last element that its header promises");
-    const auto value = storedNumber<Number>(bytes_.data(), *byteOrder_);
+    const auto value = storedNumber<Number>(&bytes_.front(), *byteOrder_);
     bytes_.remove_prefix(sizeof(Number));
     return value;
 }

@@ -1,6 +1,7 @@
 #include "viewer/display/stretch.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace raywalk {
@@ -16,7 +17,7 @@ struct StretchTap {
 StretchTap stretchTap(int index, int from, int to) {
     const double position = std::clamp((index + 0.5) * from / to - 0.5, 0.0, from - 1.0);
     const int first = int(position);
-    return {first, std::min(first + 1, from - 1), std::uint32_t((position - first) * 256 + 0.5)};
+    return {first, std::min(first + 1, from - 1), std::uint32_t(std::lround((position - first) * 256))};
 }
 
 // Mixes every byte of a word at once, the even ones and then the odd ones, each in a 16-bit lane.

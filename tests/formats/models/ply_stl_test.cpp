@@ -1,6 +1,8 @@
 #include <array>
 #include <bit>
 
+#include <fmt/core.h>
+
 #include "formats/parsing.h"
 #include "support/catch.h"
 #include "support/folders.h"
@@ -64,7 +66,7 @@ std::string plyPair(const std::string& faceProperties, const std::string& first,
 
 TEST_CASE("PLY: faces may have colours of their own, as reals up to 255 too") {
     for (const std::string type : {"uchar", "float"}) {
-        const std::string colors = "property " + type + " r\nproperty " + type + " g\nproperty " + type + " b\n";
+        const std::string colors = fmt::format("property {0} r\nproperty {0} g\nproperty {0} b\n", type);
         const LoadedScene loaded = parseScene("a.ply", plyPair(colors, "255 0 0", "0 188 0"));
         const Mesh& mesh = lastMesh(loaded);
         for (int corner = 0; corner < 3; ++corner) {

@@ -175,7 +175,7 @@ TEST_CASE("every shipped scene opens without a warning") {
     int scenes = 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(sourceFolder() / "scenes")) {
         if (entry.path().extension() != ".json") continue;
-        CHECK(loadScene(entry.path()).warnings == std::vector<std::string>{});
+        for (const std::string& warning : loadScene(entry.path()).warnings) FAIL_CHECK(warning);
         ++scenes;
     }
     CHECK(scenes > 0);

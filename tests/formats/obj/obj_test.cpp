@@ -78,7 +78,7 @@ TEST_CASE("OBJ: errors name the line and the cause") {
 TEST_CASE("OBJ: NaN, in any C library's spelling, is no normal and no position") {
     for (const std::string nan : {"nan", "-NAN", "-nan(ind)", "1.#QNAN0", "-1.#IND00", "inf"}) {
         CAPTURE(nan);
-        const std::string text = kObjCorners + "vn 0 0 " + nan + "\nvt " + nan + " 0.5\nf 1/1/1 2/1/1 3/1/1\n";
+        const std::string text = kObjCorners + fmt::format("vn 0 0 {0}\nvt {0} 0.5\nf 1/1/1 2/1/1 3/1/1\n", nan);
         CHECK(objMesh(text).normals.at(0) == vec3(0));
         CHECK(objMesh(text).uvs.at(0) == vec2(0, 1));
         CHECK(parseScene("a.obj", text).warnings.at(0) == Holding{"a.obj:4: normals and texture coordinates"});
