@@ -1,11 +1,7 @@
 #version 460
 // Takes each pixel of a job one sample further, or as far into one as a short dispatch allows.
 
-#extension GL_EXT_control_flow_attributes : require
-#if HARDWARE_TRAVERSAL
-#extension GL_EXT_ray_query : require
-#endif
-
+#include "traversal/extensions.glsl"
 #include "scene.glsl"
 #include "trace/invocation.glsl"
 #include "traversal/traversal.glsl"

@@ -5,18 +5,23 @@
 #define STACK_IN_SHARED_MEMORY 1
 #define STACK_IN_PRIVATE_MEMORY 2
 
-#define LEAVES_AFTER_EACH_NODE 0
-#define ONE_LEAF_PER_STEP 1
-
 // A ray, made ready for one level of the BVH.
 struct Probe {
     vec3 origin;
     vec3 direction;
     vec3 inverse;
-    vec3 shearX;  // Two rows that take the ray onto the z axis.
-    vec3 shearY;
-    vec3 unitRate;  // The dot product with this is a distance along the ray.
+    vec3 slackRate;
+    uvec3 nearSlots;  // For each axis, the four that the ray reaches first.
+    bool alongX;      // The axis along which it runs fastest.
+    bool alongZ;
+    vec3 shear;   // Takes it onto that axis: two slopes, and the distance for each unit.
+    bool mirrored;  // Triangles then seem to face the other way.
 };
+
+// Puts the ray's main axis last.
+vec3 reordered(Probe probe, vec3 v) {
+    return vec3(probe.alongX ? v.y : v.x, probe.alongZ ? v.y : v.z, probe.alongX ? v.x : probe.alongZ ? v.z : v.y);
+}
 
 Probe makeProbe(vec3 origin, vec3 direction) {
     Probe probe;
@@ -24,52 +29,51 @@ Probe makeProbe(vec3 origin, vec3 direction) {
     probe.direction = direction;
     vec3 size = abs(direction);
     float least = 1e-18 * largest(size);
-    probe.inverse = 1.0 / mix(max(direction, least), min(direction, -least), lessThan(direction, vec3(0.0)));
-    bool alongX = size.x >= max(size.y, size.z);
-    bool alongY = !alongX && size.y >= size.z;
-    vec3 major = alongX ? vec3(1.0, 0.0, 0.0) : alongY ? vec3(0.0, 1.0, 0.0) : vec3(0.0, 0.0, 1.0);
-    // Swapped when the ray runs backwards, so that the sign of an area always tells a triangle's side.
-    bool backwards = dot(major, direction) < 0.0;
-    vec3 first = backwards ? major.yzx : major.zxy;
-    vec3 second = backwards ? major.zxy : major.yzx;
-    probe.unitRate = major * probe.inverse;
-    probe.shearX = first - dot(first, direction) * probe.unitRate;
-    probe.shearY = second - dot(second, direction) * probe.unitRate;
+    bvec3 backwards = lessThan(direction, vec3(0.0));
+    probe.inverse = 1.0 / mix(max(direction, least), min(direction, -least), backwards);
+    probe.slackRate = 4e-7 * abs(probe.inverse);
+    probe.nearSlots = mix(uvec3(0x55u, 0x33u, 0x0fu), uvec3(0xaau, 0xccu, 0xf0u), backwards);
+    probe.alongX = size.x >= max(size.y, size.z);
+    probe.alongZ = !probe.alongX && size.z > size.y;
+    float rate = reordered(probe, probe.inverse).z;
+    probe.shear = vec3(reordered(probe, direction).xy * rate, rate);
+    probe.mirrored = (rate < 0.0) == (probe.alongX || probe.alongZ);
     return probe;
 }
 
 // `precise`, so that a corner comes out the same in every triangle that shares it.
-vec2 sheared(Probe probe, vec3 corner) {
-    precise float x = corner.x * probe.shearX.x + corner.y * probe.shearX.y + corner.z * probe.shearX.z;
-    precise float y = corner.x * probe.shearY.x + corner.y * probe.shearY.y + corner.z * probe.shearY.z;
-    return vec2(x, y);
+vec3 sheared(Probe probe, vec3 corner) {
+    precise vec3 offset = reordered(probe, corner - probe.origin);
+    precise vec2 across = offset.xy - probe.shear.xy * offset.z;
+    return vec3(across, offset.z);
 }
 
 // Watertight (Woop, Benthin and Wald 2013): two triangles get exactly opposite values for the edge between them.
 void testTriangle(Probe probe, Query query, Primitive triangle, uint index, inout Hit hit) {
-    vec3 a = triangle.a - probe.origin;
-    vec3 b = triangle.b - probe.origin;
-    vec3 c = triangle.c - probe.origin;
-    vec2 flatA = sheared(probe, a);
-    vec2 flatB = sheared(probe, b);
-    vec2 flatC = sheared(probe, c);
-    precise float u = flatC.x * flatB.y - flatC.y * flatB.x;
-    precise float v = flatA.x * flatC.y - flatA.y * flatC.x;
-    precise float w = flatB.x * flatA.y - flatB.y * flatA.x;
+    vec3 a = sheared(probe, triangle.a);
+    vec3 b = sheared(probe, triangle.b);
+    vec3 c = sheared(probe, triangle.c);
+    precise float u = c.x * b.y - c.y * b.x;
+    precise float v = a.x * c.y - a.y * c.x;
+    precise float w = b.x * a.y - b.y * a.x;
     float area = u + v + w;
-    bool front = u >= 0.0 && v >= 0.0 && w >= 0.0;
-    bool back = u <= 0.0 && v <= 0.0 && w <= 0.0;
-    if (has(kHasCulling) && query.cullsBackFaces && flagged(triangle.tag, kSingleSided)) back = false;
+    bool inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
+    if (has(kHasCulling) && query.cullsBackFaces && flagged(triangle.tag, kSingleSided)) {
+        inside = inside && (area < 0.0) == probe.mirrored;
+    }
     vec2 weights = vec2(v, w) * (1.0 / area);
-    float distance = dot(blend(a, b, c, weights), probe.unitRate);
-    if ((front || back) && area != 0.0 && distance > query.near && distance < hit.distance) {
+    float distance = blend(a, b, c, weights).z * probe.shear.z;
+    if (inside && area != 0.0 && distance > query.near && distance < hit.distance) {
         hit = Hit(distance, index, kNone, weights);
     }
 }
 
 // Distances are compared as integers. That orders the positive ones, which is all that matters here, and spares
-// software drivers their handling of NaN.
+// software drivers their handling of NaN. Negative ones come in reverse, so a box behind the ray is never met.
 #define asInt floatBitsToInt
+
+// Only rays that go on through a surface start anywhere but at 0.
+const bool kSkipsStart = has(kHasAlpha | kHasGlass | kHasShadowless);
 
 // The bits of the four slots from `first` whose boxes the ray meets. `near` and `far` hold one byte a slot.
 uint testFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, vec3 farStart, ivec2 span) {
@@ -78,7 +82,7 @@ uint testFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, 
     {                                                                                         \
         ivec3 enter = asInt(vec3(ivec3((near >> shift) & mask)) * (rate * scale) + nearStart); \
         ivec3 exit = asInt(vec3(ivec3((far >> shift) & mask)) * (rate * scale) + farStart);    \
-        int from = max(max(enter.x, enter.y), max(enter.z, span.x));                          \
+        int from = max(max(enter.x, enter.y), kSkipsStart ? max(enter.z, span.x) : enter.z);  \
         int to = min(min(exit.x, exit.y), min(exit.z, span.y));                               \
         met |= from <= to ? (1u << (first + byte)) | (7u << (8 + 3 * (first + byte))) : 0u;   \
     }
@@ -107,7 +111,7 @@ Visit visitNode(Probe probe, uint node, float near, float far) {
     vec3 rate = asFloat(uvec3(links.z << 16, links.z & 0xffff0000u, links.w)) * probe.inverse;
     vec3 offset = asFloat(place.xyz) - probe.origin;
     // Boxes grow with their distance, by more than the rounding here and in the triangle test.
-    vec3 slack = abs(probe.inverse) * ((abs(offset.x) + abs(offset.y) + abs(offset.z)) * 4e-7);
+    vec3 slack = probe.slackRate * (abs(offset.x) + abs(offset.y) + abs(offset.z));
     vec3 start = offset * probe.inverse;
     x = probe.inverse.x < 0.0 ? x.zwxy : x;
     y = probe.inverse.y < 0.0 ? y.zwxy : y;
@@ -122,11 +126,11 @@ Visit visitNode(Probe probe, uint node, float near, float far) {
 // The bit of the slot that lies farthest back along the ray.
 uint nearestSlot(Probe probe, uint children) {
     uint slots = children & 0xffu;
-    uint nearer = slots & (probe.inverse.z < 0.0 ? 0xf0u : 0x0fu);
+    uint nearer = slots & probe.nearSlots.z;
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & (probe.inverse.y < 0.0 ? 0xccu : 0x33u);
+    nearer = slots & probe.nearSlots.y;
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & (probe.inverse.x < 0.0 ? 0xaau : 0x55u);
+    nearer = slots & probe.nearSlots.x;
     return nearer != 0u ? nearer : slots;
 }
 
@@ -141,6 +145,18 @@ uint takePrimitive(inout Visit visit) {
     visit.untested &= below;
     return index;
 }
+
+#if LEAF_LOOP == LEAVES_AFTER_A_VOTE
+// Old lavapipe runs both sides of every branch, so only a loop over nodes can spare it the primitive test, until one
+// of eight neighbours needs that. Its shuffles cost far less than its subgroupAny(). Those that have finished give
+// undefined values, which can only end the loop early.
+bool inAnyNeighbour(uint bits) {
+    bits |= subgroupShuffleXor(bits, 1u);
+    bits |= subgroupShuffleXor(bits, 2u);
+    bits |= subgroupShuffleXor(bits, 4u);
+    return bits != 0u;
+}
+#endif
 
 #if STACK_PLACE == STACK_IN_SHARED_MEMORY
 shared uint sharedStacks[(TOP_STACK_SIZE + INSTANCE_STACK_SIZE) * GROUP_SIZE];

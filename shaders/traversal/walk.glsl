@@ -18,31 +18,38 @@ void WALK(Probe probe, Query query, uint root, inout Hit hit) {
 #endif
 
     for (;;) {
-#if LEAF_LOOP == ONE_LEAF_PER_STEP
-        if (visit.untested == 0u) {
-#else
-        {
+#if LEAF_LOOP == LEAVES_AFTER_A_VOTE
+        for (;;)
 #endif
-            uint slot = nearestSlot(probe, children);
-            uint siblings = children ^ slot;
-            visit = visitNode(probe, (children >> 8) + numberOfBit(slot), query.near, hit.distance);
-            ++traversalSteps;
-            bool descends = (visit.children & 0xffu) != 0u;
-            bool hasSiblings = (siblings & 0xffu) != 0u;
-            bool pushes = descends && hasSiblings;
-            bool pops = !descends && !hasSiblings;
-            children = descends ? visit.children : siblings;
+        {
+            // Always true before a vote, but it keeps old lavapipe from overwriting the visit of those who have left.
+            if (LEAF_LOOP == LEAVES_AFTER_EACH_NODE || visit.untested == 0u) {
+                uint slot = nearestSlot(probe, children);
+                uint siblings = children ^ slot;
+                visit = visitNode(probe, (children >> 8) + numberOfBit(slot), query.near, hit.distance);
+                ++traversalSteps;
+                bool descends = (visit.children & 0xffu) != 0u;
+                bool hasSiblings = (siblings & 0xffu) != 0u;
+                bool pushes = descends && hasSiblings;
+                bool pops = !descends && !hasSiblings;
+                children = descends ? visit.children : siblings;
 #if STACK_PLACE == STACK_IN_REGISTERS
-            children = pops ? stack[0] : children;
-            uint above = siblings;
-            [[unroll]] for (int i = 0; i < STACK_SIZE; ++i) {
-                uint entry = stack[i];
-                stack[i] = pushes ? above : !pops ? entry : i + 1 < STACK_SIZE ? stack[min(i + 1, STACK_SIZE - 1)] : 0u;
-                above = entry;
-            }
+                children = pops ? stack[0] : children;
+                // In two passes, so that each entry can be overwritten where it lies.
+                uint moved[STACK_SIZE];
+                [[unroll]] for (int i = 0; i < STACK_SIZE; ++i) {
+                    uint above = i > 0 ? stack[max(i - 1, 0)] : siblings;
+                    moved[i] = pushes ? above : i + 1 < STACK_SIZE ? stack[min(i + 1, STACK_SIZE - 1)] : 0u;
+                }
+                [[unroll]] for (int i = 0; i < STACK_SIZE; ++i) stack[i] = descends == hasSiblings ? moved[i] : stack[i];
 #else
-            if (pushes) STACK(height++) = siblings;
-            if (pops && height > 0u) children = STACK(--height);
+                if (pushes) STACK(height++) = siblings;
+                if (pops && height > 0u) children = STACK(--height);
+#endif
+            }
+#if LEAF_LOOP == LEAVES_AFTER_A_VOTE
+            bool leavesNearby = inAnyNeighbour(query.anyHit && hit.primitive != kNone ? 0u : visit.untested);
+            if (leavesNearby || (children & 0xffu) == 0u) break;
 #endif
         }
         if (visit.untested != 0u) {

@@ -9,9 +9,9 @@ struct DeviceInfo;
 
 // Ways to compile the traversal. All give the same hits; which is fastest depends on the device.
 struct KernelVariant {
-    // Numbered as in shaders/traversal/bvh.glsl.
+    // Numbered as in shaders/traversal/.
     enum class Stack { Registers, Shared, Private };
-    enum class Leaves { AfterEachNode, OnePerStep };
+    enum class Leaves { AfterEachNode, OnePerStep, AfterAVote };
 
     int groupSize = 64;
     Stack stack = Stack::Shared;
@@ -22,7 +22,7 @@ struct KernelVariant {
     bool operator==(const KernelVariant&) const = default;
 };
 
-[[nodiscard]] std::vector<KernelVariant> allKernelVariants();
+[[nodiscard]] std::vector<KernelVariant> kernelVariantsOf(const DeviceInfo& device);
 
 // The one that `bench --tune` found fastest on this device and driver, or else the default for its kind.
 [[nodiscard]] KernelVariant kernelVariantFor(const DeviceInfo& device);

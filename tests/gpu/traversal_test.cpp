@@ -75,7 +75,7 @@ TEST_CASE("every kernel variant finds the hits that brute force finds") {
     packer.update(scene);
 
     ValidatedDevice device;
-    for (const KernelVariant& variant : allKernelVariants()) {
+    for (const KernelVariant& variant : kernelVariantsOf(device.info())) {
         RayCaster caster(device, packer.packed(), {.traversal = Traversal::Compute, .variant = variant});
         const std::vector<float> nearest = castOn(caster, rays, false);
         const std::vector<float> any = castOn(caster, rays, true);

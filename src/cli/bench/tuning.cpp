@@ -12,7 +12,7 @@ namespace raywalk {
 
 KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const NamedScene> scenes) {
     options.traversal = Traversal::Compute;
-    const std::vector<KernelVariant> variants = allKernelVariants();
+    const std::vector<KernelVariant> variants = kernelVariantsOf(device.info());
     std::vector<double> logSpeeds(variants.size());
     int setCount = 0;
     {
