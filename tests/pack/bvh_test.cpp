@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <random>
 
 #include "pack/bvh_builder.h"

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "formats/parsing.h"
 #include "support/catch.h"
 
