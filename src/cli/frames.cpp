@@ -86,7 +86,7 @@ int renderFrames(const Options& options, const LoadedScene& loaded, double loadS
         shot.camera = frameCamera(scene, options.batch, frame);
         if (traceWithProgress(*renderer, shot, goal, label) == Ending::Stopped) break;
         const Exposure exposure =
-            finishedExposure(renderer->readFilm(), shot.settings, goal.coverage, goal.seconds.has_value());
+            finishedExposure(renderer->takeFilm(), shot.settings, goal.coverage, goal.seconds.has_value());
         samples = std::max(samples, mostSamples(exposure.film));
         if (!file.empty()) writePicture(file, exposure, options);
         if (video) video->add(file.empty() ? levelsOf(exposure, options.denoiser) : readLevels(file), file);

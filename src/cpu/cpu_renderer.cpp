@@ -14,7 +14,9 @@
 namespace raywalk {
 namespace {
 
-constexpr int kTileSide = 16;
+// Wide, so that the processor fetches the film's rows ahead.
+constexpr int kTileWidth = 64;
+constexpr int kTileHeight = 4;
 
 class CpuRenderer final : public Renderer {
 public:
@@ -37,13 +39,13 @@ public:
 
     void trace(Rect region, int samples) override {
         region = clippedTo(film_.color.size, region);
-        const int columns = (region.width + kTileSide - 1) / kTileSide;
-        const int rows = (region.height + kTileSide - 1) / kTileSide;
+        const int columns = (region.width + kTileWidth - 1) / kTileWidth;
+        const int rows = (region.height + kTileHeight - 1) / kTileHeight;
         inParallel(std::size_t(columns) * rows, [&](SampleTracer& tracer, std::size_t tile) {
-            const int left = region.x + int(tile % columns) * kTileSide;
-            const int top = region.y + int(tile / columns) * kTileSide;
-            for (int y = top; y < std::min(top + kTileSide, region.y + region.height); ++y) {
-                for (int x = left; x < std::min(left + kTileSide, region.x + region.width); ++x) {
+            const int left = region.x + int(tile % columns) * kTileWidth;
+            const int top = region.y + int(tile / columns) * kTileHeight;
+            for (int y = top; y < std::min(top + kTileHeight, region.y + region.height); ++y) {
+                for (int x = left; x < std::min(left + kTileWidth, region.x + region.width); ++x) {
                     tracePixel(tracer, x, y, samples);
                 }
             }
@@ -60,6 +62,7 @@ public:
     }
 
     Film readFilm() override { return film_; }
+    Film takeFilm() override { return std::move(film_); }
 
     void writeFilm(const Film& film) override {
         requireFilmOf(shot_, film);

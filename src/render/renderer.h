@@ -59,6 +59,8 @@ public:
     virtual void trace(std::span<const PixelId> pixels, int samples) = 0;
 
     [[nodiscard]] virtual Film readFilm() = 0;
+    // The same, perhaps without a copy. It ends the shot.
+    [[nodiscard]] virtual Film takeFilm() { return readFilm(); }
     // Takes a film that readFilm() gave for the same shot.
     virtual void writeFilm(const Film& film) = 0;
 

@@ -54,7 +54,7 @@ int renderStill(const Options& options, Renderer& renderer, const Shot& shot, co
     };
     const Ending ending =
         traceWithProgress(renderer, shot, goal, "rendering", saveIfDue, resumed ? &*resumed : nullptr);
-    Film film = renderer.readFilm();
+    Film film = renderer.takeFilm();
     const int samples = mostSamples(film);
     // Even a finished film is saved, so that it outlives a failure to write the picture.
     if (checkpoints) writeFilmFile(batch.checkpoint, header, film);
