@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/limits.h"
 #include "formats/texture_cache.h"
 
 namespace raywalk {
@@ -41,9 +42,11 @@ void frameScene(Scene& scene) {
                                      std::abs(glm::dot(offset, axes.up)) / window.top);
         distance = std::max(distance, glm::dot(offset, toEye) + reach / kFill);
     }
-    camera.focusDistance = distance > 0 ? distance : 1;
-    camera.lookAt = bounds.center();
-    camera.eye = camera.lookAt + toEye * camera.focusDistance;
+    // A file must be able to hold the camera, and floats to tell its two points apart.
+    constexpr float kMost = limits::kCoordinate;
+    camera.lookAt = glm::clamp(bounds.center(), -0.99f * kMost, 0.99f * kMost);
+    camera.focusDistance = std::clamp(distance > 0 ? distance : 1, 1e-5f * glm::length(camera.lookAt), kMost);
+    camera.eye = glm::clamp(camera.lookAt + toEye * camera.focusDistance, -kMost, kMost);
 }
 
 void addDaylight(Scene& scene) {

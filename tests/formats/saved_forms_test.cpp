@@ -22,7 +22,11 @@ std::vector<std::string> sampleScenes() {
 
 std::string replacedAll(std::string_view text, char letter, std::string_view with) {
     std::string changed;
-    for (const char each : text) changed += each == letter ? with : std::string_view(&each, 1);
+    bool quoted = false;  // JSON allows no tab inside a string.
+    for (const char each : text) {
+        quoted = each != '\n' && quoted != (each == '"');
+        changed += each == letter && !quoted ? with : std::string_view(&each, 1);
+    }
     return changed;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "formats/defaults.h"
 #include "formats/load.h"
 #include "formats/native/random_scene.h"
 #include "formats/same_scene.h"
@@ -40,6 +41,17 @@ TEST_CASE("converting and reloading a shipped scene of any format changes nothin
         CHECK(reloaded.wantsCamera == loaded.wantsCamera);
         CHECK(reloaded.wantsLight == loaded.wantsLight);
     }
+}
+
+TEST_CASE("a model at the limit of coordinates is framed by a camera that can be converted") {
+    const std::string corners = GENERATE("v -1e12 -1e12 -1e12\nv 1e12 0 0\nv 0 1e12 1e12\n",
+                                         "v -1e12 1e12 0\nv -1e12 1e12 1\nv -1e12 1e12 2\n");
+    const ScratchFolder folder;
+    folder.write("far.obj", corners + "f 1 2 3\n");
+    LoadedScene loaded = loadScene(folder.path() / "far.obj");
+    applyDefaults(loaded);
+    writeNative(folder.path() / "a.json", loaded);
+    CHECK((loadScene(folder.path() / "a.json").scene.camera == loaded.scene.camera));
 }
 
 TEST_CASE("a course scene's index of 0, which makes a perfect mirror, is converted") {
