@@ -117,6 +117,7 @@ void FrameLoop::frame(const Input& input) {
     overlay.beginFrame(input);
     interface_.frame(studio_, input, seconds);
     windowStale_ = overlay.endFrame() || windowStale_;
+    if (overlay.hasQueuedInput()) framesOwed_ = kSettlingFrames;
     window_.captureCursor(interface_.capturesCursor());
     window_.setFullscreen(studio_.view.fullscreen);
     const double interfaceSeconds = interfaceClock.seconds();

@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_vulkan.h>
+#include <imgui_internal.h>
 
 #include "gpu/vulkan/commands.h"
 #include "viewer/panels/theme.h"
@@ -111,6 +112,14 @@ bool Overlay::endFrame() {
     }
     lastVertices_.swap(vertices);
     return vertices != lastVertices_;
+}
+
+bool Overlay::hasQueuedInput() const {
+#if RAYWALK_IMGUI_QUEUES_INPUT
+    return !context_->InputEventsQueue.empty();
+#else
+    return false;
+#endif
 }
 
 void Overlay::record(VkCommandBuffer commands) {

@@ -22,6 +22,8 @@ public:
     void beginFrame(const Input& input);
     // Returns whether it looks different from the last frame.
     bool endFrame();
+    // Quick typing may take several frames to get through.
+    [[nodiscard]] bool hasQueuedInput() const;
     // Inside the render pass.
     void record(VkCommandBuffer commands);
 

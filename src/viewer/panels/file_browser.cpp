@@ -1,8 +1,7 @@
 #include "viewer/panels/file_browser.h"
 
-#include <utility>
-
 #include <algorithm>
+#include <utility>
 
 #include "core/text.h"
 #include "formats/load.h"
