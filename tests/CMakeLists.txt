@@ -13,9 +13,6 @@ raywalk_compile_options(raywalk_test_support)
 # Makes the program test_<folder> from that folder's sources, linked to the given libraries.
 function(raywalk_tests folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp)
-    if(NOT sources)
-        return()
-    endif()
     add_executable(test_${folder} ${sources})
     target_link_libraries(test_${folder} PRIVATE raywalk_test_support ${ARGN})
     raywalk_compile_options(test_${folder})
@@ -25,30 +22,16 @@ function(raywalk_tests folder)
         PROPERTIES LABELS ${folder} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "TEST SKIPPED")
 endfunction()
 
-raywalk_tests(core raywalk_core)
-
 raywalk_tests(image raywalk_image)
-
-raywalk_tests(scene raywalk_scene)
-
 raywalk_tests(formats raywalk_formats raywalk::tinygltf)
-
 raywalk_tests(pack raywalk_pack)
-
 raywalk_tests(render raywalk_cpu raywalk_gpu raywalk_formats)
-
 raywalk_tests(gpu raywalk_gpu raywalk_cpu raywalk_formats)
-
 raywalk_tests(denoise raywalk_gpu raywalk_cpu raywalk_formats)
-
 raywalk_tests(schedule raywalk_render)
-
 raywalk_tests(navigation raywalk_navigation)
-
 raywalk_tests(viewer raywalk_viewer imgui::imgui)
-
 raywalk_tests(terminal raywalk_terminal)
-
 raywalk_tests(cli raywalk_cli)
 add_dependencies(test_cli raywalk)
 

@@ -3,17 +3,6 @@
 #include <cstdlib>
 
 namespace raywalk {
-namespace {
-
-std::filesystem::path xdgFolder(const char* variable, const char* underHome) {
-    // The XDG specification says to ignore a relative path.
-    const std::filesystem::path chosen = environmentVariable(variable).value_or("");
-    if (chosen.is_absolute()) return chosen / "raywalk";
-    const auto home = environmentVariable("HOME");
-    return home ? std::filesystem::path(*home) / underHome / "raywalk" : std::filesystem::path();
-}
-
-}  // namespace
 
 std::optional<std::string> environmentVariable(const char* name) {
     const char* value = std::getenv(name);
@@ -30,11 +19,11 @@ void setEnvironmentVariable(const char* name, const std::string& value) {
 }
 
 std::filesystem::path cacheFolder() {
-    return xdgFolder("XDG_CACHE_HOME", ".cache");
-}
-
-std::filesystem::path settingsFolder() {
-    return xdgFolder("XDG_CONFIG_HOME", ".config");
+    // The XDG specification says to ignore a relative path.
+    const std::filesystem::path chosen = environmentVariable("XDG_CACHE_HOME").value_or("");
+    if (chosen.is_absolute()) return chosen / "raywalk";
+    const auto home = environmentVariable("HOME");
+    return home ? std::filesystem::path(*home) / ".cache" / "raywalk" : std::filesystem::path();
 }
 
 std::filesystem::path interfaceFontFile() {

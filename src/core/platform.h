@@ -12,9 +12,8 @@ namespace raywalk {
 // An empty value removes it. Call this before starting threads that read the environment.
 void setEnvironmentVariable(const char* name, const std::string& value);
 
-// raywalk's own XDG folders, which may not exist yet. Empty if the user has no home.
+// raywalk's own XDG folder, which may not exist yet. Empty if the user has no home.
 [[nodiscard]] std::filesystem::path cacheFolder();
-[[nodiscard]] std::filesystem::path settingsFolder();
 
 // A TrueType sans-serif font of the system's. Empty if none is in its usual place.
 [[nodiscard]] std::filesystem::path interfaceFontFile();
