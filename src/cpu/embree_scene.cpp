@@ -25,6 +25,23 @@ RTCRay embreeRay(const Segment& segment) {
     return {o.x, o.y, o.z, std::max(segment.near, 1e-30f), d.x, d.y, d.z, 0, segment.far, ~0u, 0, 0};
 }
 
+// A long, slanted cone fills little of its box, so it gets one for each stretch of its length.
+void addBoxesOf(const shader::Primitive& shape, const Aabb& bounds, std::vector<Aabb>& boxes) {
+    constexpr float kMostPieces = 4;
+    const vec3 axis = shape.b - shape.a;
+    const float radius = std::max(std::abs(shape.c.x), std::abs(shape.c.y));
+    const float slant = glm::length(axis) - shader::largest(glm::abs(axis));
+    const bool plainCone = (shape.tag & shader::kKindMask) == shader::kCone && shape.extra == shader::kNone;
+    if (!plainCone || !(slant > 0.5f * radius)) return boxes.push_back(bounds);
+    const int pieces = int(std::min(std::ceil(glm::length(axis) / (3 * radius)), kMostPieces));
+    const vec3 rim = radius * glm::sqrt(glm::max(1.0001f - axis * axis / glm::dot(axis, axis), 0.0f));
+    for (int piece = 0; piece < pieces; ++piece) {
+        const vec3 from = shape.a + axis * (float(piece) / float(pieces));
+        const vec3 to = shape.a + axis * (float(piece + 1) / float(pieces));
+        boxes.push_back({glm::min(from, to) - rim, glm::max(from, to) + rim});
+    }
+}
+
 void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
     rtcCommitGeometry(geometry);
     rtcAttachGeometry(scene, geometry);
@@ -46,9 +63,7 @@ struct EmbreeScene::Callbacks {
 
     static void bound(const RTCBoundsFunctionArguments* arguments) {
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
-        const PackedGeometry& geometry = self.packed_.geometry;
-        const Aabb& box = geometry.looseBounds[self.shapeNumbers_[arguments->primID] - geometry.triangles.size()];
-        const auto [lower, upper] = widenedForRounding(box);
+        const auto [lower, upper] = widenedForRounding(self.shapeBounds_[arguments->primID]);
         *arguments->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
     }
 
@@ -176,10 +191,17 @@ void EmbreeScene::attachLoose() {
     looseTriangles_.clear();
     triangleNumbers_.clear();
     shapeNumbers_.clear();
+    shapeBounds_.clear();
     for (std::size_t i = geometry.planeCount; i < geometry.loose.size(); ++i) {
         const bool triangle = (geometry.loose[i].tag & shader::kKindMask) == shader::kTriangle;
-        (triangle ? triangleNumbers_ : shapeNumbers_).push_back(std::uint32_t(geometry.triangles.size() + i));
-        if (triangle) looseTriangles_.push_back(geometry.loose[i]);
+        const auto number = std::uint32_t(geometry.triangles.size() + i);
+        if (triangle) {
+            triangleNumbers_.push_back(number);
+            looseTriangles_.push_back(geometry.loose[i]);
+        } else {
+            addBoxesOf(geometry.loose[i], geometry.looseBounds[i], shapeBounds_);
+            shapeNumbers_.resize(shapeBounds_.size(), number);
+        }
     }
     if (!looseTriangles_.empty()) {
         attachTriangles(top_.get(), looseTriangles_.data(), looseTriangles_.size(), false);

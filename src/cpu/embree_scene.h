@@ -60,6 +60,7 @@ private:
     std::vector<shader::Primitive> looseTriangles_;
     std::vector<std::uint32_t> triangleNumbers_;
     std::vector<std::uint32_t> shapeNumbers_;
+    std::vector<Aabb> shapeBounds_;  // One for each of those; a shape may have several.
     const shader::Primitive* sharedTriangles_ = nullptr;
     std::uint64_t epoch_ = 0;
     std::uint64_t revision_ = 0;

@@ -58,6 +58,18 @@ Element elementOf(std::string_view keyword) {
     return keyword == "vn" ? kNormal : kLine;
 }
 
+// The corners of the text's first line if it is a face of nothing but plain numbers, as most lines are; otherwise 0.
+std::size_t plainFaceCorners(std::string_view text) {
+    if (!text.starts_with("f ")) return 0;
+    std::size_t corners = 0;
+    for (std::size_t at = 2; at < text.size() && text[at] != '\n' && text[at] != '\r'; ++at) {
+        if (text[at] == ' ') continue;
+        if (text[at] < '-' || text[at] > '9') return 0;
+        corners += std::size_t(text[at - 1] == ' ');
+    }
+    return corners;
+}
+
 std::size_t wordsLeft(Statements& reader) {
     reader.dropComment();
     std::size_t words = 0;
@@ -134,6 +146,9 @@ private:
                 const std::size_t corners = wordsLeft(reader);
                 if (corners < 3) piece.warn("faces with fewer than three corners are not drawn", reader.lineNumber());
                 piece.counts[kTriangle] += std::max<std::size_t>(corners, 2) - 2;
+                for (std::size_t more = 0; (more = plainFaceCorners(reader.laterLines())) >= 3; reader.nextLine()) {
+                    piece.counts[kTriangle] += more - 2;
+                }
             } else {
                 ++piece.counts[element];
                 if (element == kPosition && !piece.hasColors) piece.hasColors = wordsLeft(reader) >= 6;
