@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include <malloc.h>
+
 namespace raywalk {
 
 std::optional<std::string> environmentVariable(const char* name) {
@@ -24,6 +26,12 @@ std::filesystem::path cacheFolder() {
     if (chosen.is_absolute()) return chosen / "raywalk";
     const auto home = environmentVariable("HOME");
     return home ? std::filesystem::path(*home) / ".cache" / "raywalk" : std::filesystem::path();
+}
+
+void returnFreedMemory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 std::filesystem::path interfaceFontFile() {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/platform.h"
 #include "core/platform_process.h"
 #include "image/image_file.h"
 #include "viewer/tools/camera_control.h"
@@ -15,6 +16,7 @@ constexpr int kSettlingFrames = 3;
 constexpr int kMostFailuresInARow = 3;
 constexpr double kBusyFrameSeconds = 1.0 / 20;  // While only a worker has anything to do.
 constexpr double kGamepadSeconds = 1.0 / 30;    // Sticks send no events.
+constexpr double kTidyingSeconds = 2;
 constexpr float kWakingStepSeconds = 1.0f / 60;
 
 std::string windowTitle(const Document& document) {
@@ -128,6 +130,7 @@ void FrameLoop::frame(const Input& input) {
     // The overlay was laid out before this frame's tracing, and has yet to show how that ended.
     if (wasWorking && !picture.working()) framesOwed_ = kSettlingFrames;
     present(size, newPicture, interfaceSeconds, wasStalled);
+    if (newPicture) tidyMemory();
     if (studio_.status.samples > 0) failuresInARow_ = 0;
     if (studio_.requests.screenshot && studio_.status.samples > 0) saveScreenshot();
 }
@@ -145,6 +148,13 @@ void FrameLoop::present(Size size, bool newPicture, double otherSeconds, bool en
     if (picture.working() && !endsStall) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
     sinceFrameBegan_ = {};
     picture.finishFrame(otherSeconds);
+}
+
+// Old scenes, shaders and pictures leave holes in the heap, which otherwise add up over hours.
+void FrameLoop::tidyMemory() {
+    if (graphics_->picture.cameraMoved() || sinceTidying_.seconds() < kTidyingSeconds) return;
+    returnFreedMemory();
+    sinceTidying_ = {};
 }
 
 void FrameLoop::saveScreenshot() {

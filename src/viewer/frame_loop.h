@@ -20,6 +20,7 @@ private:
     [[nodiscard]] double sleepSeconds() const;
     void frame(const Input& input);
     void present(Size size, bool newPicture, double otherSeconds, bool endsStall);
+    void tidyMemory();
     void saveScreenshot();
 
     DesktopWindow& window_;
@@ -35,6 +36,7 @@ private:
     int failuresInARow_ = 0;
     Stopwatch sinceInterface_;
     Stopwatch sinceFrameBegan_;
+    Stopwatch sinceTidying_;
 };
 
 }  // namespace raywalk
