@@ -1,6 +1,7 @@
 #include "cli/bench/tuning.h"
 
 #include <algorithm>
+#include <deque>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,34 @@
 #include "pack/packer.h"
 
 namespace raywalk {
+namespace {
+
+// Each holds a copy of the scene.
+constexpr std::size_t kVariantsInAHeat = 4;
+
+// A machine's speed drifts, so variants are timed by turns with a yardstick. Gives the logarithm of each one's speed
+// over the yardstick's, summed over the sets, or minus infinity for wrong hits.
+std::vector<double> runHeat(RayCaster& yardstick, std::deque<RayCaster>& casters, const EmbreeScene& embree,
+                            std::span<const RaySet> sets, bool byCpuTime) {
+    std::vector<Runner> runners;
+    for (RayCaster& caster : casters) runners.emplace_back([&caster](int times) { caster.cast(times); });
+    runners.emplace_back([&](int times) { yardstick.cast(times); });
+    const auto rate = byCpuTime ? &Speed::perCpuSecond : &Speed::perSecond;
+    std::vector<double> scores(casters.size());
+    for (const RaySet& set : sets) {
+        yardstick.setRays(set.rays, set.anyHit);
+        for (RayCaster& caster : casters) caster.setRays(set.rays, set.anyHit);
+        const std::vector<Speed> speeds = timeByTurns(runners, set.rays.size());
+        for (std::size_t i = 0; i < casters.size(); ++i) {
+            scores[i] += std::log(speeds[i].*rate / speeds.back().*rate);
+            // Drivers have been seen to miscompile a variant.
+            if (countMismatches(casters[i], embree, set) > 10 + set.rays.size() / 1000) scores[i] = -kInfinity;
+        }
+    }
+    return scores;
+}
+
+}  // namespace
 
 KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const NamedScene> scenes) {
     options.traversal = Traversal::Compute;
@@ -25,18 +54,18 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
             embree.update();
             const std::vector<RaySet> sets = raySetsOf(named.scene, packer.packed(), embree);
             setCount += int(sets.size());
-            for (std::size_t i = 0; i < variants.size(); ++i) {
-                options.variant = variants[i];
-                RayCaster caster(device, packer.packed(), options);
-                const Runner runner = [&](int times) { caster.cast(times); };
-                for (const RaySet& set : sets) {
-                    caster.setRays(set.rays, set.anyHit);
-                    const Speed speed = timeByTurns({&runner, 1}, set.rays.size())[0];
-                    logSpeeds[i] += std::log(device.isSoftware() ? speed.perCpuSecond : speed.perSecond);
-                    // Drivers have been seen to miscompile a variant.
-                    if (countMismatches(caster, embree, set) > 10 + set.rays.size() / 1000) logSpeeds[i] = -kInfinity;
+            options.variant = variants.front();
+            RayCaster yardstick(device, packer.packed(), options);
+            for (std::size_t first = 0; first < variants.size(); first += kVariantsInAHeat) {
+                std::deque<RayCaster> casters;
+                for (std::size_t i = first; i < std::min(first + kVariantsInAHeat, variants.size()); ++i) {
+                    options.variant = variants[i];
+                    casters.emplace_back(device, packer.packed(), options);
                 }
-                progress.show(double(++done) / double(scenes.size() * variants.size()));
+                const std::vector<double> scores = runHeat(yardstick, casters, embree, sets, device.isSoftware());
+                for (std::size_t i = 0; i < scores.size(); ++i) logSpeeds[first + i] += scores[i];
+                done += scores.size();
+                progress.show(double(done) / double(scenes.size() * variants.size()));
             }
         }
     }
