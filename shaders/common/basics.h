@@ -7,5 +7,6 @@
 #include "common/random.h"
 #include "common/microfacet.h"
 #include "common/tone_map.h"
+#include "common/filter.h"
 #include "common/ray.h"
 // clang-format on

@@ -1,6 +1,5 @@
 // What the temporal filter knows of a pixel, in 16 bytes, so that a tap is one fetch.
 
-const float kAlbedoFloor = 0.02;  // Black surfaces still shine, and that light must not be divided by 0.
 const float kLargestHalf = 60000.0;
 
 struct Texel {
@@ -39,9 +38,4 @@ float surfaceDistance(Texel own, Texel other, float pixelsApart) {
     // A pixel with few samples has more to gain from a poor match than to lose.
     float strictness = min(2.0 + 0.5 * own.samples, 6.0);
     return other.distance > 0.0 ? strictness * dot(turn, turn) + abs(own.distance - other.distance) / allowed : kFar;
-}
-
-// Close to exp(-distance), at less cost.
-float falloff(float distance) {
-    return square(square(square(max(1.0 - 0.125 * distance, 0.0))));
 }

@@ -10,10 +10,7 @@ namespace {
 
 BackendFlags flagsFor(const Options& options) {
     BackendFlags flags = options.backend;
-    // Only our own traversal counts its steps.
-    if (options.scene.show == Show::TraversalCost && flags.traversal == Traversal::Auto) {
-        flags.traversal = Traversal::Compute;
-    }
+    flags.traversal = traversalFor(options.scene.show.value_or(Show::Color), flags.traversal);
     return flags;
 }
 

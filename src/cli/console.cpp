@@ -40,14 +40,7 @@ std::string jsonText(const Json::Value& value) {
     builder["commentStyle"] = "None";
     builder["enableYAMLCompatibility"] = true;  // No space before a colon.
     builder["precision"] = 7;
-    std::string text;
-    for (const char character : Json::writeString(builder, value)) {
-        // JsonCpp puts a nested value's opening bracket on a line of its own.
-        const std::size_t last = character == '{' || character == '[' ? text.find_last_not_of(" \n") : 0;
-        if (last < text.size() && text.compare(last, 3, ": \n") == 0) text.resize(last + 2);
-        text += character;
-    }
-    return text + "\n";
+    return Json::writeString(builder, value) + "\n";
 }
 
 Json::Value jsonVector(vec3 vector) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
@@ -28,6 +30,12 @@ using glm::vec4;
 
 inline constexpr float kPi = 3.14159265358979f;
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+// How many groups of `size` it takes to hold `count`.
+template <std::integral Number>
+[[nodiscard]] constexpr Number groupsFor(Number count, std::type_identity_t<Number> size) {
+    return (count + size - 1) / size;
+}
 
 struct Size {
     int width = 0;
@@ -61,6 +69,10 @@ struct Aabb {
     [[nodiscard]] vec3 center() const { return 0.5f * (lower + upper); }
     [[nodiscard]] vec3 extent() const { return upper - lower; }
 };
+
+[[nodiscard]] inline Aabb triangleBounds(vec3 a, vec3 b, vec3 c) {
+    return {glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))};
+}
 
 [[nodiscard]] inline vec3 transformPoint(const mat4& matrix, vec3 point) {
     return {matrix * vec4(point, 1.0f)};

@@ -6,6 +6,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/math.h"
+
 namespace raywalk {
 
 unsigned coreCount() {
@@ -34,7 +36,7 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work
 }
 
 void parallelRanges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work) {
-    parallelFor((count + grain - 1) / grain,
+    parallelFor(groupsFor(count, grain),
                 [&](std::size_t range) { work(range * grain, std::min(count, (range + 1) * grain)); });
 }
 

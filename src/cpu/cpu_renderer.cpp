@@ -39,8 +39,8 @@ public:
 
     void trace(Rect region, int samples) override {
         region = clippedTo(film_.color.size, region);
-        const int columns = (region.width + kTileWidth - 1) / kTileWidth;
-        const int rows = (region.height + kTileHeight - 1) / kTileHeight;
+        const int columns = groupsFor(region.width, kTileWidth);
+        const int rows = groupsFor(region.height, kTileHeight);
         inParallel(std::size_t(columns) * rows, [&](SampleTracer& tracer, std::size_t tile) {
             const int left = region.x + int(tile % columns) * kTileWidth;
             const int top = region.y + int(tile / columns) * kTileHeight;
@@ -54,7 +54,7 @@ public:
 
     void trace(std::span<const PixelId> pixels, int samples) override {
         constexpr std::size_t kRun = 64;
-        inParallel((pixels.size() + kRun - 1) / kRun, [&](SampleTracer& tracer, std::size_t run) {
+        inParallel(groupsFor(pixels.size(), kRun), [&](SampleTracer& tracer, std::size_t run) {
             for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
                 tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
             }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "pack/shape_boxes.h"
 #include "third_party/embree_shim.h"
 
 namespace raywalk {
@@ -23,23 +24,6 @@ RTCRay embreeRay(const Segment& segment) {
     const vec3 o = segment.origin;
     const vec3 d = segment.direction;
     return {o.x, o.y, o.z, std::max(segment.near, 1e-30f), d.x, d.y, d.z, 0, segment.far, ~0u, 0, 0};
-}
-
-// A long, slanted cone fills little of its box, so it gets one for each stretch of its length.
-void addBoxesOf(const shader::Primitive& shape, const Aabb& bounds, std::vector<Aabb>& boxes) {
-    constexpr float kMostPieces = 4;
-    const vec3 axis = shape.b - shape.a;
-    const float radius = std::max(std::abs(shape.c.x), std::abs(shape.c.y));
-    const float slant = glm::length(axis) - shader::largest(glm::abs(axis));
-    const bool plainCone = (shape.tag & shader::kKindMask) == shader::kCone && shape.extra == shader::kNone;
-    if (!plainCone || !(slant > 0.5f * radius)) return boxes.push_back(bounds);
-    const int pieces = int(std::min(std::ceil(glm::length(axis) / (3 * radius)), kMostPieces));
-    const vec3 rim = radius * glm::sqrt(glm::max(1.0001f - axis * axis / glm::dot(axis, axis), 0.0f));
-    for (int piece = 0; piece < pieces; ++piece) {
-        const vec3 from = shape.a + axis * (float(piece) / float(pieces));
-        const vec3 to = shape.a + axis * (float(piece + 1) / float(pieces));
-        boxes.push_back({glm::min(from, to) - rim, glm::max(from, to) + rim});
-    }
 }
 
 void commitAndAttach(RTCScene scene, RTCGeometry geometry) {

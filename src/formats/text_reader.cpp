@@ -100,6 +100,16 @@ bool TextReader::seekWord() {
     return true;
 }
 
+std::size_t TextReader::wordsLeft() const {
+    std::size_t words = 0;
+    bool inWord = false;
+    for (const char letter : line_) {
+        words += std::size_t(!inWord && !isBlank(letter));
+        inWord = !isBlank(letter);
+    }
+    return words;
+}
+
 std::string_view TextReader::rest() const {
     std::string_view text = withoutLeadingBlanks(line_);
     while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);

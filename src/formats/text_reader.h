@@ -37,6 +37,7 @@ public:
     bool seekWord();
     // What is left of the line, without blanks at either end. It stays unread.
     [[nodiscard]] std::string_view rest() const;
+    [[nodiscard]] std::size_t wordsLeft() const;
     // Replaces what is left of the line, normally by a part of rest().
     void setRest(std::string_view text) { line_ = text; }
     // Everything after the current line.

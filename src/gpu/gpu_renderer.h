@@ -15,6 +15,11 @@ class Device;
 
 enum class Traversal { Auto, Compute, Hardware };
 
+// Ray queries do not report their cost, so that view takes the compute traversal, unless the user chose.
+[[nodiscard]] inline Traversal traversalFor(Show show, Traversal asked) {
+    return asked == Traversal::Auto && show == Show::TraversalCost ? Traversal::Compute : asked;
+}
+
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.

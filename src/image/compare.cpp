@@ -82,7 +82,7 @@ Image8 sideBySide(std::span<const Image8> images) {
 }
 
 Image8 shrunk(const Image8& image, int factor) {
-    Image8 small({(image.size.width + factor - 1) / factor, (image.size.height + factor - 1) / factor});
+    Image8 small({groupsFor(image.size.width, factor), groupsFor(image.size.height, factor)});
     for (int y = 0; y < small.size.height; ++y) {
         for (int x = 0; x < small.size.width; ++x) {
             const int width = std::min(factor, image.size.width - x * factor);

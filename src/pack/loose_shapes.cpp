@@ -119,7 +119,7 @@ private:
 
     void addTriangle(vec3 a, vec3 b, vec3 c, std::uint32_t flags) {
         if (!hasDirection(glm::cross(b - a, c - a))) return;
-        add(shader::kTriangle | flags, a, b, c, 0, {glm::min(a, glm::min(b, c)), glm::max(a, glm::max(b, c))});
+        add(shader::kTriangle | flags, a, b, c, 0, triangleBounds(a, b, c));
         geometry_.features |= shader::kHasTriangles;
     }
 

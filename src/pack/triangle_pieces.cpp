@@ -12,11 +12,6 @@ namespace {
 // A box of this many mean areas is cut in two, and the pieces grow with the root of that. More gained nothing.
 constexpr double kAreasToCut = 3;
 
-Aabb boxAround(const shader::Primitive& triangle) {
-    return {glm::min(triangle.a, glm::min(triangle.b, triangle.c)),
-            glm::max(triangle.a, glm::max(triangle.b, triangle.c))};
-}
-
 // Of the planes that halve the mesh's bounds again and again, the first to cross the middle half of the span.
 // Neighbouring triangles are then cut in the same places, where the BVH can part them (Karras and Aila 2013).
 float cuttingPlane(float low, float high, float meshLow, float meshHigh) {
@@ -86,7 +81,7 @@ std::vector<BvhItem> trianglePieces(std::span<const shader::Primitive> triangles
     double areas = 0;
     for (std::uint32_t i = 0; i < triangles.size(); ++i) {
         if (isCollapsed(triangles[i])) continue;
-        const BvhItem& item = items.emplace_back(boxAround(triangles[i]), i);
+        const BvhItem& item = items.emplace_back(triangleBounds(triangles[i].a, triangles[i].b, triangles[i].c), i);
         bounds.add(item);
         areas += item.halfArea();
     }

@@ -70,16 +70,9 @@ std::size_t plainFaceCorners(std::string_view text) {
     return corners;
 }
 
-std::size_t wordsLeft(Statements& reader) {
+std::size_t numbersLeft(Statements& reader) {
     reader.dropComment();
-    std::size_t words = 0;
-    bool inWord = false;
-    for (const char letter : reader.rest()) {
-        const bool isBlank = letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
-        words += std::size_t(!inWord && !isBlank);
-        inWord = !isBlank;
-    }
-    return words;
+    return reader.wordsLeft();
 }
 
 void noteStatement(std::string_view keyword, const Statements& reader, Piece& piece) {
@@ -143,7 +136,7 @@ private:
             if (element == kLine) {
                 noteStatement(keyword, reader, piece);
             } else if (element == kTriangle) {
-                const std::size_t corners = wordsLeft(reader);
+                const std::size_t corners = numbersLeft(reader);
                 if (corners < 3) piece.warn("faces with fewer than three corners are not drawn", reader.lineNumber());
                 piece.counts[kTriangle] += std::max<std::size_t>(corners, 2) - 2;
                 for (std::size_t more = 0; (more = plainFaceCorners(reader.laterLines())) >= 3; reader.nextLine()) {
@@ -151,7 +144,7 @@ private:
                 }
             } else {
                 ++piece.counts[element];
-                if (element == kPosition && !piece.hasColors) piece.hasColors = wordsLeft(reader) >= 6;
+                if (element == kPosition && !piece.hasColors) piece.hasColors = numbersLeft(reader) >= 6;
             }
         }
         piece.counts[kLine] = reader.lineNumber();

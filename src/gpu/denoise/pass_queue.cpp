@@ -11,10 +11,6 @@ constexpr Size kPassGroup{16, 4};  // As in shaders/denoise/pass.glsl.
 constexpr std::uint32_t kMostPassImages = 6;
 constexpr double kBandSeconds = 0.02;
 
-std::uint32_t passGroupsFor(int pixels, int side) {
-    return std::uint32_t((pixels + side - 1) / side);
-}
-
 }  // namespace
 
 PassQueue::PushConstants& PassQueue::addPass(const ShaderCompiler& compiler, const std::string& shader, Size size,
@@ -49,8 +45,8 @@ double PassQueue::recordBands(VkCommandBuffer commands, double mostPixels) {
         band.firstRow = band.endRow;
         band.endRow = int(std::min<double>(band.firstRow + groupRows * kPassGroup.height, band.size.height));
         const int rows = band.endRow - band.firstRow;
-        pipeline->dispatch(commands, *set, &band, passGroupsFor(band.size.width, kPassGroup.width),
-                           passGroupsFor(rows, kPassGroup.height));
+        pipeline->dispatch(commands, *set, &band, groupsFor<std::uint32_t>(band.size.width, kPassGroup.width),
+                           groupsFor<std::uint32_t>(rows, kPassGroup.height));
         fullBarrier(commands);
         pixels += double(rows) * band.size.width;
         if (band.endRow == band.size.height) passes_.pop_front();

@@ -67,7 +67,7 @@ void Table::mirror(std::span<const std::byte> bytes, std::size_t offset) {
         return start + size <= mirrored_.size() && std::memcmp(&mirrored_[start], &bytes[start], size) == 0;
     };
     std::size_t first = 0;
-    std::size_t end = (bytes.size() + kComparedBytes - 1) / kComparedBytes;
+    std::size_t end = groupsFor(bytes.size(), kComparedBytes);
     while (first < end && same(first)) ++first;
     while (end > first && same(end - 1)) --end;
     if (first == end) return;

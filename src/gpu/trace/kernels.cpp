@@ -208,9 +208,9 @@ void Kernels::dispatch(VkCommandBuffer commands, const KernelNeeds& compiled, sh
 }
 
 Grid Kernels::gridForList(std::size_t count) const {
-    const auto groups = std::uint32_t((count + variant_.groupSize - 1) / variant_.groupSize);
+    const auto groups = std::uint32_t(groupsFor(count, variant_.groupSize));
     const std::uint32_t columns = std::max(groups / 4096, 1u) * (groups > 256 ? 16 : 1);
-    return {columns, (groups + columns - 1) / columns};
+    return {columns, groupsFor(groups, columns)};
 }
 
 }  // namespace raywalk

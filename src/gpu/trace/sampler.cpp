@@ -21,10 +21,6 @@ std::size_t workBytesPerSlot(const Workload& workload) {
     return sizeof(uvec4) * (shader::kWorkHeaderRows + std::size_t(shader::kRowsPerRay) * workload.stackEntries);
 }
 
-std::uint32_t groupsFor(int pixels, std::uint32_t groupSide) {
-    return (std::uint32_t(pixels) + groupSide - 1) / groupSide;
-}
-
 }  // namespace
 
 Sampler::Sampler(Device& device, Kernels& kernels)
@@ -64,7 +60,7 @@ void Sampler::trace(const Workload& workload, Rect region, int samples, bool emp
     const std::uint32_t groupHeight = groupSize / kGroupWidth;
     for (int y = 0; y < region.height;) {
         const auto groups = std::uint32_t(slotsPerJob(workload) / groupSize);
-        const std::uint32_t columns = std::clamp(groupsFor(region.width, kGroupWidth), 1u, groups);
+        const std::uint32_t columns = std::clamp(groupsFor<std::uint32_t>(region.width, kGroupWidth), 1u, groups);
         const int height = std::min(int(groups / columns * groupHeight), region.height - y);
         for (int x = 0; x < region.width; x += int(columns * kGroupWidth)) {
             const int width = std::min(int(columns * kGroupWidth), region.width - x);
@@ -73,7 +69,7 @@ void Sampler::trace(const Workload& workload, Rect region, int samples, bool emp
                  .size = uvec2(width, height),
                  .flags = emptyFilm ? shader::kJobEmptyFilm : 0,
                  .samples = std::uint32_t(samples)},
-                {groupsFor(width, kGroupWidth), groupsFor(height, groupHeight)});
+                {groupsFor<std::uint32_t>(width, kGroupWidth), groupsFor<std::uint32_t>(height, groupHeight)});
         }
         y += height;
     }

@@ -9,11 +9,12 @@
 namespace raywalk {
 namespace {
 
+using shader::falloff;
+using shader::kAlbedoFloor;
 using shader::luminance;
 using shader::square;
 
 constexpr int kLevels = 4;
-constexpr float kAlbedoFloor = 0.02f;  // Black surfaces still shine, and that light must not be divided by 0.
 constexpr float kNormalStrictness = 10;
 constexpr float kDepthSlack = 0.01f;
 constexpr float kNoiseTolerance = 4;  // Of the variance.
@@ -88,11 +89,6 @@ float surfaceDistance(const Surface& first, const Surface& second, int pixelsApa
     const float allowed = std::min(first.slope, second.slope) * float(pixelsApart) +
                           kDepthSlack * (first.depth + second.depth) + std::numeric_limits<float>::min();
     return kNormalStrictness * dot(turn, turn) + std::abs(first.depth - second.depth) / allowed;
-}
-
-// Close to exp(-distance), at less cost.
-float falloff(float distance) {
-    return square(square(square(std::max(1 - distance / 8, 0.0f))));
 }
 
 // Calls visit(x, y, dx, dy) for the filtered pixels among (2 * Reach + 1)^2 that lie `step` apart.

@@ -29,10 +29,9 @@ GpuRenderer& Tracer::gpu() {
     return static_cast<GpuRenderer&>(*vulkan_.renderer);
 }
 
-// Ray queries do not report their cost, so that view takes the compute traversal, unless the user chose.
 void Tracer::chooseTraversal(Show show) {
-    if (askedTraversal_ != Traversal::Auto || !device_.info().rayQuery) return;
-    const Traversal wanted = show == Show::TraversalCost ? Traversal::Compute : Traversal::Auto;
+    if (!device_.info().rayQuery) return;
+    const Traversal wanted = traversalFor(show, askedTraversal_);
     if (std::exchange(options_.traversal, wanted) != wanted) vulkan_ = {};
 }
 
