@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pack/shape_boxes.h"
 #include "pack/triangle_pieces.h"
 
 namespace raywalk {
@@ -33,8 +34,11 @@ TopLevel buildTopLevel(const PackedGeometry& geometry, std::span<const StoredBvh
         addLeaf({.tag = shader::kInstance, .material = batch.firstNode, .extra = placement.instance}, placement.bounds);
         top.instanceDepth = std::max(top.instanceDepth, batch.graft.depth);
     }
+    std::vector<Aabb> boxes;
     for (std::size_t i = geometry.planeCount; i < geometry.loose.size(); ++i) {
-        addLeaf(geometry.loose[i], geometry.looseBounds[i]);
+        boxes.clear();
+        addBoxesOf(geometry.loose[i], geometry.looseBounds[i], boxes);
+        for (const Aabb& box : boxes) addLeaf(geometry.loose[i], box);
     }
 
     Bvh bvh = buildBvh(items, {.grafts = grafts,
