@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kVariantsInAHeat = 4;
 
 // A machine's speed drifts, so variants are timed by turns with a yardstick. Gives the logarithm of each one's speed
-// over the yardstick's, summed over the sets, or minus infinity for wrong hits.
+// over the yardstick's, averaged over the sets, or minus infinity for wrong hits.
 std::vector<double> runHeat(RayCaster& yardstick, std::deque<RayCaster>& casters, const EmbreeScene& embree,
                             std::span<const RaySet> sets, bool byCpuTime) {
     std::vector<Runner> runners;
@@ -29,7 +29,7 @@ std::vector<double> runHeat(RayCaster& yardstick, std::deque<RayCaster>& casters
         for (RayCaster& caster : casters) caster.setRays(set.rays, set.anyHit);
         const std::vector<Speed> speeds = timeByTurns(runners, set.rays.size());
         for (std::size_t i = 0; i < casters.size(); ++i) {
-            scores[i] += std::log(speeds[i].*rate / speeds.back().*rate);
+            scores[i] += std::log(speeds[i].*rate / speeds.back().*rate) / double(sets.size());
             // Drivers have been seen to miscompile a variant.
             if (countMismatches(casters[i], embree, set) > 10 + set.rays.size() / 1000) scores[i] = -kInfinity;
         }
@@ -43,7 +43,6 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
     options.traversal = Traversal::Compute;
     const std::vector<KernelVariant> variants = kernelVariantsOf(device.info());
     std::vector<double> logSpeeds(variants.size());
-    int setCount = 0;
     {
         ProgressBar progress("tuning");
         std::size_t done = 0;
@@ -53,7 +52,6 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
             EmbreeScene embree(packer.packed());
             embree.update();
             const std::vector<RaySet> sets = raySetsOf(named.scene, packer.packed(), embree);
-            setCount += int(sets.size());
             options.variant = variants.front();
             RayCaster yardstick(device, packer.packed(), options);
             for (std::size_t first = 0; first < variants.size(); first += kVariantsInAHeat) {
@@ -63,7 +61,8 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
                     casters.emplace_back(device, packer.packed(), options);
                 }
                 const std::vector<double> scores = runHeat(yardstick, casters, embree, sets, device.isSoftware());
-                for (std::size_t i = 0; i < scores.size(); ++i) logSpeeds[first + i] += scores[i];
+                for (std::size_t i = 0; i < scores.size(); ++i)
+                    logSpeeds[first + i] += scores[i] / double(scenes.size());
                 done += scores.size();
                 progress.show(double(done) / double(scenes.size() * variants.size()));
             }
@@ -72,7 +71,7 @@ KernelVariant fastestVariant(Device& device, GpuOptions options, std::span<const
     const auto best = std::ranges::max_element(logSpeeds);
     if (std::isinf(*best)) throw DeviceError(device.info().name + " finds other hits than Embree with every kernel");
     for (std::size_t i = 0; i < variants.size(); ++i) {
-        const std::string speed = fmt::format("{:3.0f} %", 100 * std::exp((logSpeeds[i] - *best) / setCount));
+        const std::string speed = fmt::format("{:3.0f} %", 100 * std::exp(logSpeeds[i] - *best));
         printNote(fmt::format("{:<32} {}", variants[i].name(), std::isinf(logSpeeds[i]) ? "wrong hits" : speed));
     }
     return variants[best - logSpeeds.begin()];
