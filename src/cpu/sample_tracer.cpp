@@ -15,16 +15,22 @@ using shader::Shadow;
         return findContact(ray, contact) ? kernel_.firstHitColor(guide) : vec3(0);
     }
     const std::uint64_t raysBefore = rays.traced();
-    vec3 light = kernel_.wants(shader::kWantsPaths) ? path(ray) : whitted(ray);
-    if (!shader::isFinite(light)) {
-        ++badSamples;
-        light = vec3(0);
+    light_ = vec3(0);
+    if (kernel_.wants(shader::kWantsPaths)) {
+        path(ray);
+    } else {
+        whitted(ray);
     }
-    return kernel_.sampleValue(light, std::uint32_t(rays.traced() - raysBefore), 0);
+    if (!shader::isFinite(light_)) {
+        ++badSamples;
+        light_ = vec3(0);
+    }
+    return kernel_.sampleValue(light_, std::uint32_t(rays.traced() - raysBefore), 0);
 }
 
-// Each function returns the light that reaches the eye by way of its ray, that is, times the ray's weight.
-[[gnu::flatten, gnu::noinline]] vec3 SampleTracer::whitted(const Ray& ray) {
+// Each function adds the light that reaches the eye by way of its ray, that is, times the ray's weight. Returning it
+// would be slower: GCC stores a vec3 as single floats and loads it as a pair, which stalls the processor.
+[[gnu::flatten, gnu::noinline]] void SampleTracer::whitted(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.whittedMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
@@ -44,35 +50,34 @@ using shader::Shadow;
         ownLight = lit;
     }
 
-    vec3 light = bounce.unshaded + bounce.weight * ownLight;
+    light_ += bounce.unshaded + bounce.weight * ownLight;
     if (bounce.totalInternal) ++rays.totalInternal;
-    if (bounce.reflects) light += whitted(bounce.reflection);
-    if (bounce.refracts) light += whitted(bounce.refraction);
+    if (bounce.reflects) whitted(bounce.reflection);
+    if (bounce.refracts) whitted(bounce.refraction);
     for (std::uint32_t i = 0; i < bounce.indirectCount; ++i) {
-        light += whitted(kernel_.indirectRay(bounce.indirect, i, dice_));
+        whitted(kernel_.indirectRay(bounce.indirect, i, dice_));
     }
-    return light;
 }
 
-[[gnu::flatten, gnu::noinline]] vec3 SampleTracer::path(const Ray& ray) {
+[[gnu::flatten, gnu::noinline]] void SampleTracer::path(const Ray& ray) {
     Contact contact;
     if (!findContact(ray, contact)) return missed(ray, kernel_.pathMiss(ray));
     const auto& [distance, surface, material, shading] = contact;
     const auto step = kernel_.pathStepAt(*material, surface, shading, ray, distance, dice_);
     if (logging()) logs->push_back(logOfHit(ray, step.emitted, distance, surface, shading.normal, step.iors));
 
-    vec3 light = step.emitted;
+    light_ += step.emitted;
     if (step.shadow.needed) {
         const vec3 tint = shadowTint(step.shadow);
         if (logging()) logs->push_back(logOfShadow(ray, step.shadow, tint, tint * step.shadow.light));
-        light += tint * step.shadow.light;
+        light_ += tint * step.shadow.light;
     }
-    return step.continues ? light + path(step.next) : light;
+    if (step.continues) path(step.next);
 }
 
-vec3 SampleTracer::missed(const Ray& ray, vec3 light) {
+void SampleTracer::missed(const Ray& ray, vec3 light) {
     if (logging()) logs->push_back(logOfRay(ray, light));
-    return light;
+    light_ += light;
 }
 
 bool SampleTracer::findContact(const Ray& ray, Contact& contact) {

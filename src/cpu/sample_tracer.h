@@ -30,14 +30,15 @@ private:
 
     [[nodiscard]] bool findContact(const shader::Ray& ray, Contact& contact);
     [[nodiscard]] vec3 shadowTint(const shader::Shadow& shadow);
-    [[nodiscard]] vec3 whitted(const shader::Ray& ray);
-    [[nodiscard]] vec3 path(const shader::Ray& ray);
-    [[nodiscard]] vec3 missed(const shader::Ray& ray, vec3 light);
+    void whitted(const shader::Ray& ray);
+    void path(const shader::Ray& ray);
+    void missed(const shader::Ray& ray, vec3 light);
     [[nodiscard]] bool logging() const { return logs != nullptr && logs->size() <= shader::kMostRayLogs; }
 
     shader::Kernel kernel_;
     const EmbreeScene& scene_;
     shader::Dice dice_{};
+    vec3 light_{};  // Of this sample, so far.
 };
 
 }  // namespace raywalk
