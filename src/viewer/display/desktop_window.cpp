@@ -26,7 +26,11 @@ Size fittingWindow() {
     Rect area;
     glfwGetMonitorWorkarea(monitor, &area.x, &area.y, &area.width, &area.height);
     if (area.width <= 0 || area.height <= 0) return kUsualWindow;
-    return {std::min(kUsualWindow.width, area.width), std::min(kUsualWindow.height, area.height)};
+    // GLFW multiplies the size by the monitor's scale.
+    vec2 scale;
+    glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+    const ivec2 room = vec2(area.width, area.height) / glm::max(scale, 1.0f);
+    return {std::min(kUsualWindow.width, room.x), std::min(kUsualWindow.height, room.y)};
 }
 
 GLFWmonitor* monitorAround(ivec2 point) {
