@@ -28,7 +28,12 @@ bool fileExists(const std::filesystem::path& file) {
     return std::filesystem::exists(file, ignored);
 }
 
+std::string_view withoutPadding(std::string_view name) {
+    return name.substr(0, name.find('\0'));
+}
+
 std::filesystem::path findFile(const std::filesystem::path& folder, std::string_view name) {
+    name = withoutPadding(name);
     std::filesystem::path asWritten = folder / name;
     if (fileExists(asWritten)) return asWritten;
     std::string slashed(name);

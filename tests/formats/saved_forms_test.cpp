@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <locale>
 
 #include "core/files.h"
@@ -89,6 +91,23 @@ TEST_CASE("every text format gives the same scene however it is named") {
             if (name != sample) std::filesystem::copy(place / sample, place / name);
             CHECK(loadsLikeSample(place / name, sample));
         }
+    }
+}
+
+TEST_CASE("a file's name ends at a zero byte, as it does for the system") {
+    const ScratchFolder folder;
+    std::filesystem::copy(sampleFolder(), folder.path());
+    const std::string zero(1, '\0');
+    for (const auto& [sample, naming, end] : {std::array<std::string, 3>{"sample.obj", "sample.mtl", zero},
+                                              {"sample.txt", "sample.txt", zero},
+                                              {"sample.json", "sample.json", "\\u0000"}}) {
+        CAPTURE(sample);
+        std::string text = readFile(sampleFolder() / naming);
+        folder.write(naming, text.insert(text.find(".ppm") + 4, end + "left/over"));
+        const LoadedScene loaded = loadScene(folder.path() / sample);
+        CHECK(loaded.warnings.empty());
+        CHECK(std::ranges::count(loaded.files, folder.path() / "sample.ppm") > 0);
+        for (const std::filesystem::path& file : loaded.files) CHECK(file.string().find(zero) == std::string::npos);
     }
 }
 

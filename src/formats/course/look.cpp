@@ -38,6 +38,7 @@ TextureMap mapOf(MapRole role, const TextureCache::Handle& image) {
 
 // People write paths from wherever they ran their program.
 std::filesystem::path searchFor(std::string name, const std::filesystem::path& folder) {
+    name.resize(withoutPadding(name).size());
     std::ranges::replace(name, '\\', '/');
     const std::string bareName = name.substr(name.rfind('/') + 1);
     const std::filesystem::path parent = folder / "..";
