@@ -20,6 +20,7 @@ constexpr std::size_t kVariantsInAHeat = 4;
 std::vector<double> runHeat(RayCaster& yardstick, std::deque<RayCaster>& casters, const EmbreeScene& embree,
                             std::span<const RaySet> sets, bool byCpuTime) {
     std::vector<Runner> runners;
+    runners.reserve(casters.size() + 1);
     for (RayCaster& caster : casters) runners.emplace_back([&caster](int times) { caster.cast(times); });
     runners.emplace_back([&](int times) { yardstick.cast(times); });
     const auto rate = byCpuTime ? &Speed::perCpuSecond : &Speed::perSecond;
