@@ -18,8 +18,10 @@ function(raywalk_tests folder)
     raywalk_compile_options(test_${folder})
     # Optimising assertions costs more compile time than it saves in running them.
     target_compile_options(test_${folder} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    # Catch2 2 splits a name at a semicolon, and reports success for a name that matches nothing.
     catch_discover_tests(test_${folder} TEST_PREFIX "${folder}: "
-        PROPERTIES LABELS ${folder} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "TEST SKIPPED")
+        PROPERTIES LABELS ${folder} TIMEOUT 600 SKIP_REGULAR_EXPRESSION "TEST SKIPPED"
+        FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()
 
 raywalk_tests(image raywalk_image)

@@ -38,7 +38,7 @@ TEST_CASE("bad usage exits with 2, says what was expected, and writes nothing") 
     shop.refuse({"trace", "ball.json", "--pixel", "48,0"}, "48x36");
 }
 
-TEST_CASE("a flag beats --set, which beats the file; --stats counts the rays") {
+TEST_CASE("a flag beats --set, which beats the file, and --stats counts the rays") {
     const Workshop shop;
     const std::string backend = GENERATE("cpu", "vulkan");
     shop.succeed({"render", "ball.json", "-o", "grö ße.PNG", "--backend", backend, "--stats", "stats.json", "--spp=2",
