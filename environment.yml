@@ -24,3 +24,4 @@ dependencies:
   - shaderc
   - spirv-tools
   - vulkan-validation-layers
+  - xxhash

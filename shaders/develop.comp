@@ -3,7 +3,7 @@
 
 #include "glsl.glsl"
 
-layout(local_size_x = 32, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 4) in;
 layout(binding = 0, rgba32f) uniform restrict readonly image2D film;
 layout(binding = 1, rgba8) uniform restrict writeonly image2D display;
 

@@ -5,6 +5,7 @@
 #define RW_IN(type) type
 #define RW_REF(type) type
 #define RW_INOUT(type) inout type
+#define RW_PRECISE precise
 #define reverseBits bitfieldReverse
 
 // A zero that no compiler can foresee, as every dispatch is one group deep. Old lavapipe compiles a shader

@@ -18,6 +18,7 @@ layout(binding = kBindFilm, rgba32f) uniform restrict image2D filmColor;
 layout(binding = kBindFilm + 1u, rgba32f) uniform restrict image2D filmSpread;
 layout(binding = kBindFilm + 2u, rgba32f) uniform restrict image2D filmAlbedo;
 layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDepth;
+layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
 
 // A layer's value before a pixel's first sample is 0, whatever the image holds.
 #define FILM_AT(layer) (color.w > 0.0 ? imageLoad(layer, pixel) : vec4(0.0))
@@ -41,6 +42,11 @@ void addSample(ivec2 pixel, vec4 color, Sample state) {
         return;
     }
     vec4 after = withSample(color, value);
+    if (wants(kWantsResidual) && color.w >= kUncompensatedSamples) {
+        vec4 residual = color.w > kUncompensatedSamples ? imageLoad(filmResidual, pixel) : vec4(0.0);
+        after = withCompensatedSample(color, residual, value);
+        imageStore(filmResidual, pixel, residual);
+    }
     imageStore(filmColor, pixel, after);
     if (wants(kWantsSpread)) imageStore(filmSpread, pixel, FILM_AT(filmSpread) + spreadOfSample(color, after, value));
 }
@@ -63,8 +69,9 @@ void main() {
     // The samples done, whether one is parked, and its rays and traversal steps.
     uvec4 progress = flagged(job.flags, kJobStarts) ? uvec4(0u) : WORK(0u);
     if (progress.x >= job.samples) return;
+    ivec2 onFilm = ivec2(wants(kWantsTiles) ? filmPosition(shot.tiling, uvec2(pixel)) : uvec2(pixel) - shot.tiling.corner);
     bool empty = wants(kWantsRecords) || (flagged(job.flags, kJobEmptyFilm) && progress.x == 0u);
-    vec4 color = empty ? vec4(0.0) : imageLoad(filmColor, pixel);
+    vec4 color = empty ? vec4(0.0) : imageLoad(filmColor, onFilm);
     uint sampleIndex = shot.firstSample + (wants(kWantsRecords) ? job.replayedSample : uint(int(color.w)));
 
     Sample state;
@@ -83,9 +90,9 @@ void main() {
     uint firstStage = state.stage;
     followSample(state);
 
-    if (wants(kWantsGuides) && guideIsNew) addGuides(pixel, color);
+    if (wants(kWantsGuides) && guideIsNew && color.w < kUncompensatedSamples) addGuides(onFilm, color);
     if (state.finished) {
-        addSample(pixel, color, state);
+        addSample(onFilm, color, state);
         progress = uvec4(progress.x + 1u, 0u, 0u, 0u);
     } else {
         park(state);

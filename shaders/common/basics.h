@@ -8,5 +8,6 @@
 #include "common/microfacet.h"
 #include "common/tone_map.h"
 #include "common/filter.h"
+#include "common/film.h"
 #include "common/ray.h"
 // clang-format on

@@ -26,8 +26,8 @@ RW_CONST uint kBindInput = 18u;  // A list of pixels, or the benchmark's rays.
 RW_CONST uint kBindWork = 19u;   // Ray stacks and parked samples, or the benchmark's hits.
 RW_CONST uint kBindStatus = 20u;
 RW_CONST uint kBindLogs = 21u;
-RW_CONST uint kBindFilm = 22u;  // Colour, spread, albedo, normal and depth.
-RW_CONST uint kFilmLayerCount = 4u;
+RW_CONST uint kBindFilm = 22u;  // Colour, spread, albedo, normal and depth, residual.
+RW_CONST uint kFilmLayerCount = 5u;
 
 // Where traversal starts.
 struct Roots {

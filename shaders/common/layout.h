@@ -41,6 +41,8 @@ RW_CONST uint kWantsGuides = 1u << 3;
 RW_CONST uint kWantsViews = 1u << 4;
 RW_CONST uint kWantsCounts = 1u << 5;
 RW_CONST uint kWantsRecords = 1u << 6;
+RW_CONST uint kWantsResidual = 1u << 7;
+RW_CONST uint kWantsTiles = 1u << 8;  // The film is that of a part.
 
 RW_CONST uint kNone = 0xffffffffu;
 
@@ -302,6 +304,16 @@ RW_CONST uint kShowRayCount = 5u;
 RW_CONST uint kShowTraversalCost = 6u;
 RW_CONST uint kShowSampleCount = 7u;
 
+// See filmPosition().
+struct FilmTiling {
+    uvec2 corner;
+    uint parts;
+    uint tilesAcross;
+    uint firstRun;
+    uint unused;
+    uvec2 unusedToo;
+};
+
 // The camera and the settings. Film position (x, y) lies at windowOrigin + (x, y) * windowStep.
 struct ShotRecord {
     vec3 eye;
@@ -321,6 +333,7 @@ struct ShotRecord {
     uvec2 grid;  // Cells of a pixel with Sampling::Grid, else 0.
     float minWeight;
     float fireflyClamp;
+    FilmTiling tiling;
 };
 
 RW_CONST uint kRayEye = 0u;
@@ -356,5 +369,5 @@ static_assert(sizeof(Primitive) == 48 && sizeof(Instance) == 112 && sizeof(Mater
 static_assert(sizeof(MapRecord) == 48 && sizeof(LightRecord) == 80 && sizeof(WaveRecord) == 32);
 static_assert(sizeof(Emitter) == 80 && sizeof(Choice) == 16 && sizeof(Medium) == 16 && sizeof(RayLog) == 112);
 static_assert(sizeof(World) == 256 && offsetof(World, skyCells) == 224 && offsetof(World, lightShares) == 240);
-static_assert(sizeof(ShotRecord) == 112 && offsetof(ShotRecord, grid) == 96);
+static_assert(sizeof(ShotRecord) == 144 && offsetof(ShotRecord, grid) == 96);
 #endif

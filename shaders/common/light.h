@@ -94,7 +94,7 @@ RW_FN LightSample sampleEmitter(vec3 position, vec2 choose, vec2 u) {
     RW_REF(Emitter) emitter = emitterAt(pickFrom(choiceAt(world.lightCount + cell), cell, choose.y).index);
     RW_REF(MaterialRecord) material = materialAt(emitter.material);
     uint kind = emitter.tag & kKindMask;
-    vec2 around = vec2(cos(kTurn * u.y), sin(kTurn * u.y));
+    vec2 around = unitCircle(u.y);
     vec2 weights = sqrt(u.x) * vec2(1.0f - u.y, u.y);
     vec3 point = blend(emitter.a, emitter.b, emitter.c, weights);
     vec3 normal = cross(emitter.b - emitter.a, emitter.c - emitter.a);

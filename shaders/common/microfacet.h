@@ -47,9 +47,7 @@ RW_FN vec3 ggxVisibleFacet(vec3 outward, float alpha, vec2 u) {
     vec3 stretched = normalize(vec3(outward.x * alpha, outward.y * alpha, outward.z));
     float height = (1.0f - u.x) * (1.0f + stretched.z);
     float across = sqrt(saturate(1.0f - square(height - stretched.z)));
-    return unitOr(vec3((across * cos(kTurn * u.y) + stretched.x) * alpha,
-                       (across * sin(kTurn * u.y) + stretched.y) * alpha, height),
-                  vec3(0.0f, 0.0f, 1.0f));
+    return unitOr(vec3((across * unitCircle(u.y) + vec2(stretched)) * alpha, height), vec3(0.0f, 0.0f, 1.0f));
 }
 
 // The density of ggxVisibleFacet(), over the cosine between the facet and `outward`.

@@ -65,7 +65,7 @@ RW_FN vec2 roll(Dice dice, uint rayId, uint purpose) {
 }
 
 RW_FN vec2 pointInDisc(vec2 u) {
-    return sqrt(u.x) * vec2(cos(kTurn * u.y), sin(kTurn * u.y));
+    return sqrt(u.x) * unitCircle(u.y);
 }
 
 // Around +z, with density cos / pi.

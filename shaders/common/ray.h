@@ -158,14 +158,3 @@ RW_FN RayLog logOfShadow(RW_IN(Ray) ray, RW_IN(Shadow) shadow, vec3 tint, vec3 c
     entry.light = shadow.source;
     return entry;
 }
-
-// What one sample leaves on the film. Both are running means, so long renders lose no precision.
-RW_FN vec4 withSample(vec4 color, vec3 value) {
-    float count = color.w + 1.0f;
-    return vec4(vec3(color) + (value - vec3(color)) / count, count);
-}
-
-RW_FN vec4 spreadOfSample(vec4 before, vec4 after, vec3 value) {
-    vec3 deviation = value - vec3(after);
-    return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
-}

@@ -7,9 +7,8 @@ RW_FN vec2 skyCoordinates(vec3 direction) {
 }
 
 RW_FN vec3 skyDirection(vec2 uv) {
-    float azimuth = kTurn * (uv.x - 0.5f - world.skyTurn);
-    float across = sin(kHalfTurn * uv.y);
-    return vec3(across * cos(azimuth), cos(kHalfTurn * uv.y), across * sin(azimuth));
+    vec2 across = sin(kHalfTurn * uv.y) * unitCircle(fract(uv.x - 0.5f - world.skyTurn));
+    return vec3(across.x, cos(kHalfTurn * uv.y), across.y);
 }
 
 RW_FN vec3 skyImageLevel(vec2 uv, uint level) {

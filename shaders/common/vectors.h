@@ -28,9 +28,17 @@ RW_FN float luminance(vec3 color) {
     return dot(color, vec3(0.2126f, 0.7152f, 0.0722f));
 }
 
-// By the bits, because shader compilers may assume that isnan() is false.
+// By each number's own bits, because shader compilers may assume that arithmetic gives neither NaN nor infinity.
 RW_FN bool isFinite(vec3 v) {
-    return (floatBitsToUint(v.x + v.y + v.z) & 0x7f800000u) != 0x7f800000u;
+    uint exponent = 0x7f800000u;
+    return max(max(floatBitsToUint(v.x) & exponent, floatBitsToUint(v.y) & exponent),
+               floatBitsToUint(v.z) & exponent) != exponent;
+}
+
+// The cosine and sine of an angle from 0 to 1 turn. Vulkan states their precision only from -pi to pi.
+RW_FN vec2 unitCircle(float turns) {
+    float angle = kTurn * (turns - 0.5f);
+    return -vec2(cos(angle), sin(angle));
 }
 
 RW_FN vec3 unitOr(vec3 v, vec3 fallback) {

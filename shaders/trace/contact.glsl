@@ -23,6 +23,7 @@ Contact findContact(Ray ray, Dice dice) {
         }
         query.near = justBeyond(hit.distance);
         if (!has(kHasAlpha) || !contact.found || !slipsThrough(contact.shading.alpha, dice, ray.id, layer++)) break;
+        ++layersNow;
     }
     return contact;
 }
@@ -53,6 +54,7 @@ vec3 shadowTint(Shadow shadow) {
         }
         query.anyHit = false;
         if (hit.primitive == kNone || blocked) break;
+        ++layersNow;
     }
     return tint;
 }

@@ -31,6 +31,6 @@ void followSample(inout Sample state) {
             state.ray = step.next;
             state.finished = !step.continues;
         }
-        if (!sound || state.finished || raysNow >= job.rayLimit) break;
+        if (!sound || state.finished || !hasRaysLeft()) break;
     }
 }

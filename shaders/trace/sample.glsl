@@ -24,6 +24,7 @@ struct Sample {
 
 uint slot;
 uint raysNow = 0u;  // In this dispatch.
+uint layersNow = 0u;  // Surfaces that they went straight through, each of which costs a traversal too.
 uint counts[kCountTotalInternal + 1u] = {0u, 0u, 0u, 0u, 0u, 0u, 0u};
 Guide guide;
 bool guideIsNew = false;
@@ -76,6 +77,10 @@ void unpark(inout Sample state) {
     state.stage = ownLight.w;
     uint fan;
     state.ray = loadRay(state.stackSize, fan);
+}
+
+bool hasRaysLeft() {
+    return raysNow + layersNow < job.rayLimit;
 }
 
 void count(uint counter, bool happened) {

@@ -20,7 +20,7 @@ bool gatherSources(inout Sample state, Contact contact, Bounce bounce) {
                 state.ownLight = lit;
             }
             state.stage += sound ? 1u : 0u;
-            if (!sound || state.stage > sources || raysNow >= job.rayLimit) break;
+            if (!sound || state.stage > sources || !hasRaysLeft()) break;
         }
     }
     return state.stage > sources;
@@ -69,6 +69,6 @@ void followSample(inout Sample state) {
         goesOn = goesOn && !state.finished && gatherSources(state, contact, bounce);
         if (goesOn) takeNextRay(state, contact.found, bounce);
         if (!has(kHasMirrors | kHasGlass | kHasAlpha | kHasIndirectRays)) break;
-        if (!goesOn || state.finished || raysNow >= job.rayLimit) break;
+        if (!goesOn || state.finished || !hasRaysLeft()) break;
     }
 }

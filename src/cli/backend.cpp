@@ -37,7 +37,10 @@ BackendChoice resolveBackend(const BackendFlags& flags) {
 }
 
 GpuOptions gpuOptions(const BackendFlags& flags, bool countRays) {
-    return {.traversal = flags.traversal, .shaderFolder = flags.shaderFolder, .countRays = countRays};
+    return {.traversal = flags.traversal,
+            .shaderFolder = flags.shaderFolder,
+            .countRays = countRays,
+            .onWarning = [](const std::string& text) { printProblem("warning: " + text); }};
 }
 
 Backend::Backend(BackendChoice resolved, const BackendFlags& flags, bool countRays)

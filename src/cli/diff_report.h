@@ -13,6 +13,7 @@ struct Comparison {
     ImageDiff diff;
     bool passed = false;
     std::string error;                // If not empty, why nothing was compared.
+    int errorStatus = 0;              // The exit status that goes with it.
     std::array<std::string, 3> pngs;  // Both pictures and the heat map, for the HTML report.
 };
 

@@ -7,10 +7,11 @@
 #include <fmt/core.h>
 #include <json/value.h>
 
-#include "cli/command_table.h"
 #include "cli/console.h"
+#include "cli/job_digest.h"
 #include "core/error.h"
 #include "core/files.h"
+#include "core/hash.h"
 #include "core/limits.h"
 #include "formats/json_document.h"
 #include "formats/native/write.h"
@@ -21,14 +22,9 @@ namespace {
 static_assert(std::endian::native == std::endian::little && sizeof(vec4) == 16, "film files hold vec4s as they lie");
 
 constexpr std::string_view kFilmSignature = "raywalk film ";
-constexpr std::string_view kFilmVersion = "1\n";
-constexpr std::size_t kDigestLength = 16;
 
-// FNV-1a, in hexadecimal. It guards against accidents, not forgery.
-std::string digestOf(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    return fmt::format("{:016x}", hash);
+std::string firstLine(int format) {
+    return fmt::format("{}{}\n", kFilmSignature, format);
 }
 
 const char* filmKindName(FilmKind kind) {
@@ -36,9 +32,8 @@ const char* filmKindName(FilmKind kind) {
 }
 
 std::vector<Image<vec4> Film::*> storedLayers(Layers layers) {
-    std::vector stored{&Film::color};
-    if (layers.spread) stored.push_back(&Film::spread);
-    if (layers.guides) stored.insert(stored.end(), {&Film::albedo, &Film::normalDepth});
+    std::vector<Image<vec4> Film::*> stored;
+    std::ranges::copy_if(kFilmLayers, std::back_inserter(stored), [&](auto layer) { return layers.has(layer); });
     return stored;
 }
 
@@ -54,11 +49,14 @@ std::string headerText(const FilmHeader& header) {
     }
     root["spread"] = header.layers.spread;
     root["guides"] = header.layers.guides;
+    root["residual"] = header.layers.residual;
+    root["layers"] = header.writesLayers;
+    root["denoiser"] = kDenoiserNames.at(std::size_t(header.denoiser));
     root["scene"] = nativeText({.settings = header.settings}, ".");
     return jsonText(root);
 }
 
-FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text) {
+FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text, int format) {
     const JsonDocument document(file, text);
     const JsonNode root = document.root();
     FilmHeader header;
@@ -69,6 +67,17 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text)
     header.coverage.part = int(root.at("part").integer(1, header.coverage.parts));
     header.layers = {root.at("spread").boolean(), root.at("guides").boolean()};
     header.settings = parseScene(file.string() + ".json", root.at("scene").text()).scene.settings;
+    header.format = format;
+    if (format == 1) {
+        // It does not say, but guides had only these two uses.
+        header.writesLayers = header.layers.guides && !header.settings.denoise;
+    } else {
+        header.layers.residual = root.at("residual").boolean();
+        header.writesLayers = root.at("layers").boolean();
+        const auto denoiser = std::ranges::find(kDenoiserNames, root.at("denoiser").text());
+        if (denoiser == kDenoiserNames.end()) root.at("denoiser").expected("auto, builtin or oidn");
+        header.denoiser = Denoiser(denoiser - kDenoiserNames.begin());
+    }
     if (const auto region = root.find("region")) {
         const std::vector<JsonNode> numbers = region->items();
         if (numbers.size() != 4) region->expected("four numbers");
@@ -83,30 +92,14 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text)
 
 }  // namespace
 
-std::string jobDigest(const LoadedScene& loaded, const std::filesystem::path& sceneFile, const Options& options) {
-    const BatchFlags& batch = options.batch;
-    const Rect region = batch.coverage.region.value_or(Rect{});
-    std::string facts = fmt::format("{} {} {} {} {} {} {} {} {}\n", programVersion(), batch.seconds.has_value(),
-                                    batch.noise.value_or(0), options.scene.samples.has_value(), options.layers,
-                                    region.x, region.y, region.width, region.height);
-    facts += nativeText(loaded.scene, std::filesystem::absolute(sceneFile).parent_path());
-    std::vector<std::string> contents;
-    for (const std::filesystem::path& file : loaded.files) {
-        if (std::filesystem::is_regular_file(file)) contents.push_back(digestOf(readFile(file)));
-    }
-    std::ranges::sort(contents);
-    for (const std::string& content : contents) facts += content;
-    return digestOf(facts);
-}
-
 void writeFilmFile(const std::filesystem::path& file, const FilmHeader& header, const Film& film) {
-    std::string content = fmt::format("{}{}{}", kFilmSignature, kFilmVersion, headerText(header)) + '\0';
+    std::string content = firstLine(kFilmFormat) + headerText(header) + '\0';
     const std::vector<PixelId> pixels = coveredPixels(header.settings, header.coverage);
     const auto layers = storedLayers(header.layers);
     content.reserve(content.size() + layers.size() * pixels.size() * sizeof(vec4) + kDigestLength);
     for (const auto layer : layers) {
         for (const PixelId pixel : pixels) {
-            content.append(reinterpret_cast<const char*>(&valueAt(film.*layer, pixel)), sizeof(vec4));
+            content.append(reinterpret_cast<const char*>(&film.at(layer, pixel)), sizeof(vec4));
         }
     }
     content += digestOf(content);
@@ -118,16 +111,18 @@ FilmFile::FilmFile(const std::filesystem::path& file, FilmKind expected) : file_
     if (!content.starts_with(kFilmSignature)) {
         throw InputError({file}, fmt::format("is not a {} that raywalk wrote", filmKindName(expected)));
     }
-    if (!content.substr(kFilmSignature.size()).starts_with(kFilmVersion)) {
-        throw InputError({file}, "was written by another version of raywalk; expected film format 1");
+    const int format = content.starts_with(firstLine(1)) ? 1 : kFilmFormat;
+    if (!content.starts_with(firstLine(format))) {
+        throw InputError({file}, fmt::format("was written by another version of raywalk; expected film format 1 to {}",
+                                             kFilmFormat));
     }
     const std::string_view body = content.substr(0, content.size() - kDigestLength);
     const std::size_t headerEnd = body.find('\0');
-    if (headerEnd == std::string_view::npos || !content.ends_with(digestOf(body))) {
+    if (headerEnd == std::string_view::npos || !content.ends_with(filmDigest(body, format))) {
         throw InputError({file}, "is damaged or cut short: its checksum is wrong");
     }
-    const std::size_t headerAt = kFilmSignature.size() + kFilmVersion.size();
-    header_ = parseHeader(file, body.substr(headerAt, headerEnd - headerAt));
+    const std::size_t headerAt = firstLine(format).size();
+    header_ = parseHeader(file, body.substr(headerAt, headerEnd - headerAt), format);
     pixelsAt_ = headerEnd + 1;
     if (header_.kind != expected) {
         throw InputError({file},
@@ -143,14 +138,13 @@ void FilmFile::copyInto(Film& film) const {
     }
     const char* next = content_.data() + pixelsAt_;
     for (const auto layer : layers) {
-        if ((film.*layer).empty()) film.*layer = Image<vec4>(filmSize(header_.settings));
         for (const PixelId pixel : pixels) {
-            std::memcpy(&valueAt(film.*layer, pixel).x, next, sizeof(vec4));
+            if (!(film.*layer).empty()) std::memcpy(&film.at(layer, pixel).x, next, sizeof(vec4));
             next += sizeof(vec4);
         }
     }
     const auto possible = [&](PixelId pixel) {
-        const float count = valueAt(film.color, pixel).w;
+        const float count = film.at(&Film::color, pixel).w;
         return count >= 0 && count <= limits::kSamples;
     };
     if (!std::ranges::all_of(pixels, possible)) throw InputError({file_}, "is damaged: a sample count is impossible");

@@ -1,10 +1,17 @@
 #pragma once
 
-#include "cli/picture.h"
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "render/coverage.h"
+#include "render/denoise/denoise.h"
 
 namespace raywalk {
 
 enum class FilmKind { Part, Checkpoint };
+
+inline constexpr int kFilmFormat = 2;
 
 // A part or a checkpoint; docs/batch.md gives the format.
 struct FilmHeader {
@@ -14,23 +21,22 @@ struct FilmHeader {
     Coverage coverage;
     Layers layers;
     RenderSettings settings;
+    // How the picture is to be finished.
+    bool writesLayers = false;
+    Denoiser denoiser = Denoiser::Auto;
+    int format = kFilmFormat;  // Of a file that was read. Each has its own digest of the job.
 };
-
-// A digest of the scene, the files that it read, and every flag that changes the samples. It does not depend on where
-// the scene's folder is, or on which part is asked for.
-[[nodiscard]] std::string jobDigest(const LoadedScene& loaded, const std::filesystem::path& sceneFile,
-                                    const Options& options);
 
 // Only the pixels that the header covers are stored.
 void writeFilmFile(const std::filesystem::path& file, const FilmHeader& header, const Film& film);
 
 class FilmFile {
 public:
-    // Throws InputError if the file is of another kind or version, or is damaged.
+    // Throws InputError if the file is of another kind or a later format, or is damaged.
     FilmFile(const std::filesystem::path& file, FilmKind expected);
 
     [[nodiscard]] const FilmHeader& header() const { return header_; }
-    // The film is empty, or holds other parts of the same job.
+    // The film covers the file's pixels. Layers that only one of the two has are left alone.
     void copyInto(Film& film) const;
 
 private:

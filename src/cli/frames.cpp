@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "cli/backend.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/job_digest.h"
 #include "cli/stats_file.h"
 #include "cli/still.h"
 #include "cli/video.h"
 #include "core/error.h"
+#include "core/hash.h"
 #include "navigation/camera_path.h"
 
 namespace raywalk {
@@ -19,7 +23,7 @@ void checkFrameOutputs(Options options, const LoadedScene& loaded) {
     if (batch.writesPart || !batch.checkpoint.empty() || batch.resume || !options.sampleMap.empty()) {
         throw InputError(
             "frames cannot go with --part, --checkpoint, --resume or --sample-map; finished frames are skipped "
-            "anyway, and --frames A-B shares a film out");
+            "anyway, and --frames A-B shares an animation out");
     }
     checkWritable(batch.video, loaded.files);
     if (options.output.empty() && !batch.video.empty()) return;
@@ -46,6 +50,39 @@ Camera frameCamera(const Scene& scene, const BatchFlags& batch, int frame) {
     return cameraOnPath(scene.cameraPath, scene.camera, float(frame) / scene.cameraPath.framesPerSecond);
 }
 
+// Each frame's header names the job that made it.
+constexpr std::string_view kFrameMark = "raywalk frame ";
+
+// Empty for a frame that was retouched, or that an early version wrote.
+std::string digestInFrame(const std::filesystem::path& file) {
+    std::string head(4096, '\0');
+    std::ifstream(file, std::ios::binary).read(head.data(), std::streamsize(head.size()));
+    const std::size_t mark = head.find(kFrameMark);
+    return mark == std::string::npos ? "" : head.substr(mark + kFrameMark.size(), kDigestLength);
+}
+
+// Before any work, and without touching them: they may be all that there is of another render.
+void checkOldFrames(const Options& options, const FrameRange& range,
+                    const std::function<std::string(int)>& digestOfFrame) {
+    std::size_t unmarked = 0;
+    for (int frame = range.first; frame <= *range.last; ++frame) {
+        const std::filesystem::path file = frameFile(options.output, frame);
+        if (!std::filesystem::exists(file)) continue;
+        const std::string digest = digestInFrame(file);
+        if (digest.empty()) {
+            ++unmarked;
+        } else if (digest != digestOfFrame(frame)) {
+            throw InputError({file},
+                             "is from another render: the scene, its files, the camera or the options differ; "
+                             "delete the old frames, or choose another name");
+        }
+    }
+    if (unmarked > 0) {
+        printProblem(fmt::format("warning: {} cannot be checked against this render, and will be kept",
+                                 counted(unmarked, "old frame")));
+    }
+}
+
 }  // namespace
 
 bool wantsFrames(const Options& options) {
@@ -61,11 +98,15 @@ std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame)
     return pattern.parent_path() / (name + pattern.extension().string());
 }
 
-int renderFrames(const Options& options, const LoadedScene& loaded, double loadSeconds) {
+int renderFrames(const Options& options, const std::filesystem::path& sceneFile, const LoadedScene& loaded,
+                 double loadSeconds) {
     const Scene& scene = loaded.scene;
     const FrameRange range = framesToRender(options.batch, scene.cameraPath);
     const Goal goal = goalOf(options, scene.settings, 0);
     checkFrameOutputs(options, loaded);
+    const std::string job = options.output.empty() ? "" : animationDigest(loaded, sceneFile, options);
+    const auto digestOfFrame = [&](int frame) { return frameDigest(job, frameCamera(scene, options.batch, frame)); };
+    if (!options.output.empty()) checkOldFrames(options, range, digestOfFrame);
     const Backend backend(options);
     const auto renderer = backend.rendererFor(scene);
     catchInterrupts();
@@ -88,11 +129,12 @@ int renderFrames(const Options& options, const LoadedScene& loaded, double loadS
         const Exposure exposure =
             finishedExposure(renderer->takeFilm(), shot.settings, goal.coverage, goal.seconds.has_value());
         samples = std::max(samples, mostSamples(exposure.film));
-        if (!file.empty()) writePicture(file, exposure, options);
+        if (!file.empty()) writePicture(file, exposure, options, std::string(kFrameMark) + digestOfFrame(frame));
         if (video) video->add(file.empty() ? levelsOf(exposure, options.denoiser) : readLevels(file), file);
         printNote(fmt::format("{}: done in {}", label, durationText(clock.seconds())));
     }
     writeStats(options.stats, {renderer->statistics(), {}, shot.camera, samples}, loadSeconds);
+    warnOfBadSamples(renderer->statistics());
     if (interruptSignal() != 0) {
         printProblem("interrupted; the same command goes on from the first frame that has no file");
         return kExitSignalBase + interruptSignal();

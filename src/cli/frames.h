@@ -10,6 +10,7 @@ namespace raywalk {
 [[nodiscard]] std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame);
 
 // Renders along the camera path or a turntable, to numbered files, a video or both. Returns the exit status.
-[[nodiscard]] int renderFrames(const Options& options, const LoadedScene& loaded, double loadSeconds);
+[[nodiscard]] int renderFrames(const Options& options, const std::filesystem::path& sceneFile,
+                               const LoadedScene& loaded, double loadSeconds);
 
 }  // namespace raywalk

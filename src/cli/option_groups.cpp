@@ -74,7 +74,7 @@ OptionGroup cameraOptions() {
 }
 
 OptionSpec deviceOption() {
-    return {"--device", "N|NAME", "A Vulkan device's number, or part of its name",
+    return {"--device", "N|NAME", "A Vulkan device's number, part of its name, its UUID, or gpu:N",
             [](Options& o, Text text) { o.backend.device = text; }};
 }
 
@@ -87,6 +87,8 @@ OptionGroup backendOptions() {
                      [](Options& o, int index) { o.backend.traversal = Traversal(index); }),
         {"--shader-dir", "FOLDER", "Read the shaders from there; the window reloads them when they are saved",
          [](Options& o, Text text) { o.backend.shaderFolder = text; }},
+        {"--threads", "N", "Use that many of the CPU's cores (all that the process may)",
+         [](Options& o, Text text) { o.threads = unsigned(parseWhole(text, 1, 4096)); }},
     }};
 }
 
@@ -177,7 +179,7 @@ OptionSpec layersOption() {
 }
 
 OptionSpec denoiserOption() {
-    return choiceOption("--denoiser", {"auto", "builtin", "oidn"},
+    return choiceOption("--denoiser", {kDenoiserNames.begin(), kDenoiserNames.end()},
                         "Denoise with this filter; auto is Open Image Denoise if this build has it",
                         [](Options& o, int index) {
                             o.denoiser = Denoiser(index);

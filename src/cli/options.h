@@ -79,6 +79,7 @@ struct Options {
     Denoiser denoiser = Denoiser::Auto;
     bool json = false;
     bool quiet = false;
+    std::optional<unsigned> threads;
     SceneFlags scene;
     BackendFlags backend;
     BatchFlags batch;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <random>
 
 #include <fmt/core.h>
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/platform_replacement.h"
 #include "render/develop.h"
 #include "render/film_edits.h"
 
@@ -42,23 +42,12 @@ ExrLayers exrLayersOf(const Exposure& exposure) {
 void checkWritable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs) {
     if (file.empty()) return;
     std::error_code ignored;
-    if (std::filesystem::exists(file, ignored) && !std::filesystem::is_regular_file(file, ignored)) {
-        throw InputError({file}, "cannot be written: it is not an ordinary file");
-    }
     for (const std::filesystem::path& input : inputs) {
         if (std::filesystem::equivalent(file, input, ignored)) {
             throw InputError({file}, "is one of the inputs, so it is not overwritten; choose another name");
         }
     }
-    const auto trial = file.parent_path() / fmt::format(".raywalk-{:08x}.try", std::random_device{}());
-    try {
-        writeFile(trial, {});
-    } catch (const InputError&) {
-        const bool hasFolder = std::filesystem::is_directory(trial.parent_path() / ".", ignored);
-        throw InputError({file}, hasFolder ? "cannot be written: its folder takes no new files"
-                                           : "cannot be written: its folder does not exist");
-    }
-    std::filesystem::remove(trial, ignored);
+    const Replacement trial(file);
 }
 
 void checkPictureOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
@@ -91,15 +80,6 @@ Shot shotOf(const Scene& scene, bool wantsGuides) {
     return {scene.camera, scene.settings, {.spread = denoise, .guides = denoise || wantsGuides}};
 }
 
-Exposure croppedTo(Exposure exposure, std::optional<Rect> region) {
-    if (!region) return exposure;
-    RenderSettings& settings = exposure.settings;
-    settings.size = {region->width, region->height};
-    if (settings.rows) settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
-    const Size size = filmSize(settings);
-    return {cropped(exposure.film, {region->x, region->y, size.width, size.height}), settings};
-}
-
 Image8 levelsOf(const Exposure& exposure, Denoiser denoiser) {
     return toneMapped(lightOf(exposure, denoiser), exposure.settings);
 }
@@ -119,28 +99,27 @@ bool namesPicture(const std::filesystem::path& file) {
     }
 }
 
-void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options) {
-    if (!holdsLight(imageFormatFor(file))) return writeImage(file, levelsOf(exposure, options.denoiser));
+void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options,
+                  std::string_view comment) {
+    if (!holdsLight(imageFormatFor(file))) return writeImage(file, levelsOf(exposure, options.denoiser), comment);
     ImageF light = lightOf(exposure, options.denoiser);
     const float gain = exposure.settings.show == Show::Color ? std::exp2(exposure.settings.exposureStops) : 1;
     for (vec3& pixel : light.pixels) pixel *= gain;
-    writeImage(file, light, options.layers ? exrLayersOf(exposure) : ExrLayers{});
+    writeImage(file, light, options.layers ? exrLayersOf(exposure) : ExrLayers{}, comment);
 }
 
-void writeSampleMap(const std::filesystem::path& file, const Film& whole, const RenderSettings& settings,
+void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,
                     const Coverage& coverage) {
     if (file.empty()) return;
-    const Rect all{0, 0, settings.size.width, settings.size.height};
-    const Film film = cropped(whole, coverage.region.value_or(all));
-    if (holdsLight(imageFormatFor(file))) {
-        ImageF counts(film.color.size);
-        std::ranges::transform(film.color.pixels, counts.pixels.begin(), [](vec4 pixel) { return vec3(pixel.w); });
-        return writeImage(file, counts);
+    ImageF counts(coverage.region ? Size{coverage.region->width, coverage.region->height} : settings.size);
+    for (int y = 0; y < counts.size.height; ++y) {
+        for (int x = 0; x < counts.size.width; ++x) counts.at(x, y) = vec3(film.color.at(x, y).w);
     }
+    if (holdsLight(imageFormatFor(file))) return writeImage(file, counts);
     const float scale = 255.0f / float(std::max(1, mostSamples(film)));
-    Image8 greys(film.color.size);
-    std::ranges::transform(film.color.pixels, greys.pixels.begin(),
-                           [&](vec4 pixel) { return Rgba8(vec4(vec3(scale * pixel.w + 0.5f), 255)); });
+    Image8 greys(counts.size);
+    std::ranges::transform(counts.pixels, greys.pixels.begin(),
+                           [&](vec3 count) { return Rgba8(vec4(scale * count + 0.5f, 255)); });
     writeImage(file, greys);
 }
 

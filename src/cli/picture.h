@@ -24,9 +24,6 @@ struct Exposure {
     RenderSettings settings;
 };
 
-// As if only that region of the picture had been asked for.
-[[nodiscard]] Exposure croppedTo(Exposure exposure, std::optional<Rect> region);
-
 [[nodiscard]] Image8 levelsOf(const Exposure& exposure, Denoiser denoiser = Denoiser::Auto);
 
 // Light goes through the sRGB curve.
@@ -36,7 +33,8 @@ struct Exposure {
 [[nodiscard]] bool namesPicture(const std::filesystem::path& file);
 
 // EXR and HDR files get the light after exposure, with no tone map.
-void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options);
+void writePicture(const std::filesystem::path& file, const Exposure& exposure, const Options& options,
+                  std::string_view comment = {});
 
 // White is the most that any pixel took; EXR and HDR files get the counts themselves. Does nothing if `file` is empty.
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/parse.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "core/platform_process.h"
 
 namespace raywalk {
@@ -13,6 +14,7 @@ int runProgram(std::span<const std::string> arguments) {
     try {
         const Invocation invocation = parseArguments(arguments);
         setQuiet(invocation.options.quiet);
+        if (invocation.options.threads) setCoreCount(*invocation.options.threads);
         if (invocation.command) return invocation.command->run(invocation.options);
         printResult(invocation.text);
         return kExitSuccess;

@@ -43,9 +43,19 @@ Ending traceWithProgress(Renderer& renderer, const Shot& shot, const Goal& goal,
     return runSchedule(renderer, shot, goal, hook, resumed);
 }
 
+void warnOfBadSamples(const Statistics& statistics) {
+    if (statistics.badSamples == 0) return;
+    printProblem(fmt::format("warning: {} samples were not finite, and count as black", statistics.badSamples));
+}
+
 Exposure finishedExposure(Film film, const RenderSettings& settings, const Coverage& coverage, bool timed) {
     if (timed) fillHoles(film, coveredRect(settings, coverage));
-    return croppedTo({std::move(film), settings}, coverage.region);
+    Exposure exposure{std::move(film), settings};
+    if (const auto region = coverage.region) {
+        exposure.settings.size = {region->width, region->height};
+        if (settings.rows) exposure.settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
+    }
+    return exposure;
 }
 
 }  // namespace raywalk

@@ -12,7 +12,9 @@ namespace raywalk {
 Ending traceWithProgress(Renderer& renderer, const Shot& shot, const Goal& goal, std::string_view label,
                          const std::function<void()>& onStep = {}, const Film* resumed = nullptr);
 
-// The film, cropped to the region. A time limit may have left pixels without a sample; they are filled in.
+void warnOfBadSamples(const Statistics& statistics);
+
+// The film, as a picture of its region alone. A time limit may have left pixels without a sample; they are filled in.
 [[nodiscard]] Exposure finishedExposure(Film film, const RenderSettings& settings, const Coverage& coverage,
                                         bool timed);
 

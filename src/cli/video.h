@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/platform_process.h"
+#include "core/platform_replacement.h"
 #include "image/image.h"
 
 namespace raywalk {
@@ -12,18 +13,17 @@ class Video {
 public:
     // Throws InputError if ffmpeg is not installed.
     Video(const std::filesystem::path& file, float framesPerSecond);
-    ~Video();
-    Video(const Video&) = delete;
-    Video& operator=(const Video&) = delete;
 
     // Throws an InputError that names `source` if the picture's size is not that of the first.
     void add(const Image8& picture, const std::filesystem::path& source);
     void finish();
 
 private:
+    void awaitEncoder();
+
     std::filesystem::path file_;
-    std::filesystem::path partial_;
-    std::optional<PipedProgram> ffmpeg_;
+    Replacement replacement_;
+    PipedProgram ffmpeg_;
     std::optional<Size> size_;
 };
 

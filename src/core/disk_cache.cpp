@@ -12,18 +12,11 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kChecksumDigits = 16;
-
 std::string cacheChecksum(std::uint64_t key, std::string_view content) {
     return fmt::format("{:016x}", hashBytes(content) ^ key);
 }
 
 }  // namespace
-
-std::uint64_t hashBytes(std::string_view bytes, std::uint64_t soFar) {
-    for (const char byte : bytes) soFar = (soFar ^ std::uint8_t(byte)) * 0x100000001b3;
-    return soFar;
-}
 
 DiskCache DiskCache::named(std::string_view name) {
     const std::filesystem::path root = cacheFolder();
@@ -38,8 +31,8 @@ std::optional<std::string> DiskCache::read(std::uint64_t key) const {
     } catch (const InputError&) {
         return std::nullopt;
     }
-    if (stored.size() < kChecksumDigits) return std::nullopt;
-    std::string content = stored.substr(kChecksumDigits);
+    if (stored.size() < kDigestLength) return std::nullopt;
+    std::string content = stored.substr(kDigestLength);
     if (!stored.starts_with(cacheChecksum(key, content))) return std::nullopt;
     return content;
 }

@@ -6,10 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace raywalk {
+#include "core/hash.h"
 
-// 64-bit FNV-1a. Pass the last result as `soFar` to hash several pieces.
-[[nodiscard]] std::uint64_t hashBytes(std::string_view bytes, std::uint64_t soFar = 0xcbf29ce484222325);
+namespace raywalk {
 
 // Results that can be made again, each in a file with a checksum. An entry that is damaged reads as missing, and
 // one that cannot be written is dropped, since either costs only time. Processes and threads may share a folder.

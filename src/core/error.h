@@ -26,4 +26,9 @@ struct DeviceError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+// Something does not fit on the device, which itself is sound.
+struct DeviceMemoryError : DeviceError {
+    using DeviceError::DeviceError;
+};
+
 }  // namespace raywalk

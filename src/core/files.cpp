@@ -3,16 +3,16 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <random>
 
 #include <fmt/core.h>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/platform_replacement.h"
 
 namespace raywalk {
 
-std::string readFile(const std::filesystem::path& file) {
+std::string readRawFile(const std::filesystem::path& file) {
     std::error_code failure;
     const std::uintmax_t size = std::filesystem::file_size(file, failure);
     if (failure) throw InputError({file}, "cannot be read: " + failure.message());
@@ -27,24 +27,21 @@ std::string readFile(const std::filesystem::path& file) {
     return content;
 }
 
+void refuseLfsPointer(const std::filesystem::path& file, std::string_view content) {
+    if (!content.starts_with("version https://git-lfs.")) return;
+    throw InputError({file}, "is a Git LFS pointer, not the file itself; fetch it with git lfs pull");
+}
+
+std::string readFile(const std::filesystem::path& file) {
+    std::string content = readRawFile(file);
+    refuseLfsPointer(file, content);
+    return content;
+}
+
 void writeFile(const std::filesystem::path& file, std::string_view content) {
-    const auto partial = file.parent_path() / fmt::format(".raywalk-{:08x}.tmp", std::random_device{}());
-    std::ofstream stream(partial, std::ios::binary);
-    if (!stream) throw InputError({file}, fmt::format("cannot be written: {}", std::strerror(errno)));
-    stream.write(content.data(), std::streamsize(content.size()));
-    stream.close();
-    std::error_code failure;
-    if (!stream) {
-        const std::string cause = std::strerror(errno);
-        std::filesystem::remove(partial, failure);
-        throw DeviceError(located({file}, "cannot be written: " + cause));
-    }
-    std::filesystem::rename(partial, file, failure);
-    if (failure) {
-        const std::string cause = failure.message();
-        std::filesystem::remove(partial, failure);
-        throw InputError({file}, "cannot be written: " + cause);
-    }
+    Replacement replacement(file);
+    replacement.write(content);
+    replacement.commit();
 }
 
 }  // namespace raywalk

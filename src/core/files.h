@@ -7,9 +7,13 @@
 namespace raywalk {
 
 // Throws InputError, naming the file and the cause.
+[[nodiscard]] std::string readRawFile(const std::filesystem::path& file);
+// Throws InputError if the content is a Git LFS pointer, which stands where a file was not fetched.
+void refuseLfsPointer(const std::filesystem::path& file, std::string_view content);
+// Both of those.
 [[nodiscard]] std::string readFile(const std::filesystem::path& file);
 
-// Writes beside the target and renames into place, so a failure leaves the old file whole.
+// Through a Replacement, so a failure leaves the old file whole.
 // Throws InputError if the place cannot be written to, and DeviceError if the disk fails or fills.
 void writeFile(const std::filesystem::path& file, std::string_view content);
 

@@ -7,12 +7,24 @@
 #include <vector>
 
 #include "core/math.h"
+#include "core/platform.h"
 
 namespace raywalk {
 
+namespace {
+
+unsigned chosenCoreCount = 0;
+
+}  // namespace
+
 unsigned coreCount() {
-    static const unsigned count = std::max(1u, std::thread::hardware_concurrency());
-    return count;
+    static const unsigned allowed = allowedCores();
+    return chosenCoreCount > 0 ? chosenCoreCount : allowed;
+}
+
+void setCoreCount(unsigned count) {
+    chosenCoreCount = count;
+    setEnvironmentVariable("LP_NUM_THREADS", std::to_string(count));  // Those of Mesa's software driver.
 }
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work) {

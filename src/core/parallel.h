@@ -5,7 +5,10 @@
 
 namespace raywalk {
 
+// Those that the process may run on, unless setCoreCount() was called.
 [[nodiscard]] unsigned coreCount();
+// Call it before any work starts.
+void setCoreCount(unsigned count);
 
 // Calls work(i) for each i below count, on all cores, and rethrows the first exception.
 // Items are handed out one by one, so each should take microseconds at least.

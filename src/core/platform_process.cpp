@@ -1,5 +1,6 @@
 #include "core/platform_process.h"
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <chrono>
@@ -31,6 +32,23 @@ void noteInterrupt(int number) {
     }
 }
 
+std::array<int, 2> makePipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        throw DeviceError(std::string("no pipe can be made: ") + std::strerror(errno));
+    return ends;
+}
+
+void collectLog(int descriptor, std::string& log) {
+    constexpr std::size_t kMaxLogBytes = 1 << 16;
+    std::array<char, 4096> piece{};
+    for (ssize_t count = 0;
+         (count = read(descriptor, piece.data(), piece.size())) != 0 && (count > 0 || errno == EINTR);) {
+        if (count > 0 && log.size() < kMaxLogBytes) log.append(piece.data(), std::size_t(count));
+    }
+    close(descriptor);
+}
+
 int waitForExit(int process) {
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
@@ -59,10 +77,9 @@ int interruptSignal() {
     return notedSignal;
 }
 
-PipedProgram::PipedProgram(std::vector<std::string> arguments) : name_(arguments.front()) {
-    int ends[2];
-    if (pipe(ends) != 0) throw DeviceError(name_ + " cannot be given a pipe: " + std::strerror(errno));
-    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+PipedProgram::PipedProgram(std::vector<std::string> arguments) {
+    const std::array<int, 2> ends = makePipe();
+    const std::array<int, 2> logEnds = makePipe();
     std::vector<char*> words;
     words.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) words.push_back(argument.data());
@@ -71,13 +88,16 @@ PipedProgram::PipedProgram(std::vector<std::string> arguments) : name_(arguments
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, logEnds[1], STDERR_FILENO);
     const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
+    close(logEnds[1]);
     pipe_ = ends[1];
+    logReader_ = std::jthread(collectLog, logEnds[0], std::ref(log_));
     if (failure != 0) {
         close(pipe_);
-        throw InputError(name_ + " cannot be started: " + std::strerror(failure) + "; is it installed?");
+        throw InputError(arguments.front() + " cannot be started: " + std::strerror(failure) + "; is it installed?");
     }
 }
 
@@ -88,13 +108,15 @@ PipedProgram::~PipedProgram() {
     waitForExit(process_);
 }
 
-void PipedProgram::write(std::string_view bytes) {
-    if (!writeFully(pipe_, bytes)) throw DeviceError(name_ + " stopped reading");
+bool PipedProgram::write(std::string_view bytes) {
+    return writeFully(pipe_, bytes);
 }
 
-void PipedProgram::finish() {
+PipedProgram::Outcome PipedProgram::finish() {
     close(std::exchange(pipe_, -1));
-    if (waitForExit(process_) != 0) throw DeviceError(name_ + " failed");
+    const int status = waitForExit(process_);
+    logReader_.join();
+    return {status == 0, std::move(log_)};
 }
 
 bool writeFully(int descriptor, std::string_view bytes) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace raywalk {
@@ -27,14 +28,20 @@ public:
     PipedProgram(const PipedProgram&) = delete;
     PipedProgram& operator=(const PipedProgram&) = delete;
 
-    // These two throw DeviceError if the program fails.
-    void write(std::string_view bytes);
-    void finish();
+    struct Outcome {
+        bool succeeded = false;
+        std::string log;  // The start of its standard error.
+    };
+
+    // False if it has stopped reading.
+    [[nodiscard]] bool write(std::string_view bytes);
+    [[nodiscard]] Outcome finish();
 
 private:
-    std::string name_;
     int process_ = -1;
     int pipe_ = -1;
+    std::string log_;
+    std::jthread logReader_;
 };
 
 // Writes all of it to a file descriptor, and says whether that worked. Safe in a signal handler.

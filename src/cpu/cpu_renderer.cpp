@@ -38,7 +38,7 @@ public:
     }
 
     void trace(Rect region, int samples) override {
-        region = clippedTo(film_.color.size, region);
+        region = clippedTo(film_.layout.bounds(), region);
         const int columns = groupsFor(region.width, kTileWidth);
         const int rows = groupsFor(region.height, kTileHeight);
         inParallel(std::size_t(columns) * rows, [&](SampleTracer& tracer, std::size_t tile) {
@@ -96,15 +96,20 @@ private:
     }
 
     void tracePixel(SampleTracer& tracer, int x, int y, int samples) {
-        vec4& color = film_.color.at(x, y);
+        const std::size_t index = film_.layout.indexOf(pixelId(x, y));
+        vec4& color = film_.color.pixels[index];
         for (int sample = 0; sample < samples; ++sample) {
             const vec3 value = tracer.trace(uvec2(x, y), shot_.firstSample + std::uint32_t(color.w));
             const vec4 before = color;
-            color = shader::withSample(before, value);
-            if (shot_.layers.spread) film_.spread.at(x, y) += shader::spreadOfSample(before, color, value);
-            if (shot_.layers.guides) {
-                film_.albedo.at(x, y) += (tracer.guide.albedo - film_.albedo.at(x, y)) / color.w;
-                film_.normalDepth.at(x, y) += (tracer.guide.normalDepth - film_.normalDepth.at(x, y)) / color.w;
+            const bool early = before.w < shader::kUncompensatedSamples;
+            color = early || film_.residual.empty()
+                        ? shader::withSample(before, value)
+                        : shader::withCompensatedSample(before, film_.residual.pixels[index], value);
+            if (shot_.layers.spread) film_.spread.pixels[index] += shader::spreadOfSample(before, color, value);
+            if (shot_.layers.guides && early) {
+                film_.albedo.pixels[index] += (tracer.guide.albedo - film_.albedo.pixels[index]) / color.w;
+                film_.normalDepth.pixels[index] +=
+                    (tracer.guide.normalDepth - film_.normalDepth.pixels[index]) / color.w;
             }
         }
     }

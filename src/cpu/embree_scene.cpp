@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "pack/shape_boxes.h"
 #include "third_party/embree_shim.h"
 
@@ -88,7 +89,7 @@ void EmbreeScene::Release::operator()(RTCSceneTy* scene) const {
 }
 
 EmbreeScene::EmbreeScene(const PackedScene& packed, bool watertight)
-    : packed_(packed), watertight_(watertight), device_(rtcNewDevice(nullptr)) {
+    : packed_(packed), watertight_(watertight), device_(rtcNewDevice(fmt::format("threads={}", coreCount()).c_str())) {
     if (!device_) throw DeviceError("Embree cannot run on this processor");
 }
 

@@ -35,9 +35,7 @@ constexpr std::array kFormats{
 }  // namespace
 
 const SceneFormat& formatOf(const std::filesystem::path& file, std::string_view content) {
-    if (content.starts_with("version https://git-lfs.")) {
-        throw InputError({file}, "is a Git LFS pointer, not the file itself; fetch it with git lfs pull");
-    }
+    refuseLfsPointer(file, content);
     const std::string extension = lowerCase(file.extension().string());
     const auto claims = [&](const SceneFormat& format) {
         return !extension.empty() && std::ranges::count(format.extensions, extension) > 0;

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "formats/load.h"
+#include "formats/paths.h"
 #include "formats/texture_cache.h"
 
 namespace raywalk {
@@ -24,6 +25,7 @@ public:
     void countCopy(std::size_t bytes, const Location& where);
 
     const LoadOptions options;
+    FileFinder files;
     TextureCache textures;
 
 private:

@@ -5,23 +5,25 @@
 #include "core/text.h"
 
 namespace raywalk {
-namespace {
 
-// The first in sorted order, so that the choice does not depend on the file system.
-std::filesystem::path entryInAnyCase(const std::filesystem::path& folder, const std::filesystem::path& name) {
+std::filesystem::path FileFinder::entryInAnyCase(const std::filesystem::path& folder,
+                                                 const std::filesystem::path& name) {
     if (fileExists(folder / name)) return folder / name;
-    const std::string wanted = lowerCase(name.string());
-    std::filesystem::path found;
-    std::error_code failure;
-    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, failure), end; entry != end;
-         entry.increment(failure)) {
-        const std::filesystem::path candidate = entry->path().filename();
-        if (lowerCase(candidate.string()) == wanted && (found.empty() || candidate < found)) found = candidate;
+    const auto [known, isNew] = listings_.try_emplace(fileIdentity(folder / "entry").parent_path());
+    Listing& listing = known->second;
+    if (isNew) {
+        std::error_code failure;
+        for (std::filesystem::directory_iterator entry(folder / ".", failure), end; entry != end;
+             entry.increment(failure)) {
+            const std::string candidate = entry->path().filename().string();
+            // The first in sorted order, so that the choice does not depend on the file system.
+            std::string& first = listing[lowerCase(candidate)];
+            if (first.empty() || candidate < first) first = candidate;
+        }
     }
-    return found.empty() ? found : folder / found;
+    const auto found = listing.find(lowerCase(name.string()));
+    return found == listing.end() ? std::filesystem::path() : folder / found->second;
 }
-
-}  // namespace
 
 bool fileExists(const std::filesystem::path& file) {
     std::error_code ignored;
@@ -32,7 +34,7 @@ std::string_view withoutPadding(std::string_view name) {
     return name.substr(0, name.find('\0'));
 }
 
-std::filesystem::path findFile(const std::filesystem::path& folder, std::string_view name) {
+std::filesystem::path FileFinder::find(const std::filesystem::path& folder, std::string_view name) {
     name = withoutPadding(name);
     std::filesystem::path asWritten = folder / name;
     if (fileExists(asWritten)) return asWritten;

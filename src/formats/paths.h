@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <string>
 #include <string_view>
 
 namespace raywalk {
@@ -10,9 +12,21 @@ namespace raywalk {
 // Some programs pad a name with zero bytes. The system stops at the first, so a scene must not keep what follows.
 [[nodiscard]] std::string_view withoutPadding(std::string_view name);
 
-// The file that `name`, written in a scene file, means in `folder`. Names come from Windows too, so if there is no
-// such file, backslashes count as slashes and letter case is ignored. Where none is found, the path as written.
-[[nodiscard]] std::filesystem::path findFile(const std::filesystem::path& folder, std::string_view name);
+// Finds the files that a scene names. It lists a folder at most once, so it serves one load.
+class FileFinder {
+public:
+    // The file that `name`, written in a scene file, means in `folder`. Names come from Windows too, so if there is no
+    // such file, backslashes count as slashes and letter case is ignored. Where none is found, the path as written.
+    [[nodiscard]] std::filesystem::path find(const std::filesystem::path& folder, std::string_view name);
+
+private:
+    using Listing = std::map<std::string, std::string>;  // Names, by their lower case.
+
+    [[nodiscard]] std::filesystem::path entryInAnyCase(const std::filesystem::path& folder,
+                                                       const std::filesystem::path& name);
+
+    std::map<std::filesystem::path, Listing> listings_;
+};
 
 // One spelling for all the ways to name a file, which need not exist.
 [[nodiscard]] std::filesystem::path fileIdentity(const std::filesystem::path& file);

@@ -49,7 +49,7 @@ DisplayImage Developer::develop(const ShaderCompiler& compiler, VkImageView ligh
         const DevelopSettings constants = developSettings(settings);
         commands_.run([&](VkCommandBuffer commands) {
             display_.transition(commands, VK_IMAGE_LAYOUT_GENERAL);
-            pipeline.dispatch(commands, set_, &constants, (covered.width + 31) / 32, (covered.height + 7) / 8);
+            pipeline.dispatch(commands, set_, &constants, (covered.width + 31) / 32, (covered.height + 3) / 4);
             display_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
         });
     };

@@ -47,7 +47,13 @@ public:
         }
         if (shot.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
         shot_ = shot;
-        film_.start(shot);
+        try {
+            film_.start(shot);
+        } catch (const DeviceMemoryError& error) {
+            if (!scene_.fallBackToCompute(error)) throw;
+            upload();
+            film_.start(shot);
+        }
         history_.startShot(shot);
         for (std::uint32_t layer = 0; layer < shader::kFilmLayerCount; ++layer) {
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
@@ -57,12 +63,11 @@ public:
     }
 
     void trace(Rect region, int samples) override {
-        const Size size = film_.size();
-        region = clippedTo(size, region);
+        region = clippedTo(film_.bounds(), region);
         if (samples <= 0 || region.width == 0 || region.height == 0) return;
         const Workload& workload = shotWorkload();
         const Stopwatch clock;
-        if (region != Rect{0, 0, size.width, size.height}) film_.clearIfStale();
+        if (region != film_.bounds()) film_.clearIfStale();
         sampler_.trace(workload, region, samples, film_.isStale());
         film_.markWritten();
         history_.filmChanged();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -27,6 +28,8 @@ struct GpuOptions {
     bool interactive = false;
     bool countRays = true;
     std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.
+    // Told when Traversal::Auto gives up ray queries, and why.
+    std::function<void(const std::string&)> onWarning;
     // Lower the device's limits, to try what big scenes need on small ones.
     std::uint32_t mostTexels = UINT32_MAX;
     std::uint32_t mostStorageBytes = UINT32_MAX;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "image/srgb.h"
 
 namespace raywalk {
 namespace {
@@ -21,6 +22,20 @@ glm::ivec3 channelErrors(Rgba8 first, Rgba8 second) {
     return glm::abs(glm::ivec3(first) - glm::ivec3(second));
 }
 
+int unboundedLevel(float light) {
+    constexpr float kSlopeAtWhite = 1.055f / 2.4f;
+    const float size = std::abs(light);
+    return int(std::lround(
+        std::copysign(255 * (size > 1 ? 1 + kSlopeAtWhite * std::log(size) : srgbFromLinear(size)), light)));
+}
+
+glm::ivec3 channelErrors(vec3 first, vec3 second) {
+    const auto levels = [](vec3 light) {
+        return glm::ivec3(unboundedLevel(light.r), unboundedLevel(light.g), unboundedLevel(light.b));
+    };
+    return glm::abs(levels(first) - levels(second));
+}
+
 int largestError(glm::ivec3 errors) {
     return std::max({errors.r, errors.g, errors.b});
 }
@@ -33,9 +48,8 @@ Rgba8 heatColor(int error) {
     return {glm::round(glm::mix(ramp[step], ramp[step + 1], position - float(step))), 255};
 }
 
-}  // namespace
-
-ImageDiff compare(const Image8& first, const Image8& second, const CompareOptions& options) {
+template <typename Pixel>
+ImageDiff compareImages(const Image<Pixel>& first, const Image<Pixel>& second, const CompareOptions& options) {
     requireEqualSizes(first.size, second.size);
     ImageDiff diff;
     std::uint64_t sum = 0;
@@ -44,7 +58,7 @@ ImageDiff compare(const Image8& first, const Image8& second, const CompareOption
         for (int x = 0; x < first.size.width; ++x) {
             const glm::ivec3 errors = channelErrors(first.at(x, y), second.at(x, y));
             sum += errors.r + errors.g + errors.b;
-            squares += errors.r * errors.r + errors.g * errors.g + errors.b * errors.b;
+            for (int channel = 0; channel < 3; ++channel) squares += std::uint64_t(errors[channel]) * errors[channel];
             const int error = largestError(errors);
             if (error > options.outlierLevels) ++diff.outlierPixels;
             if (error > diff.worstError) {
@@ -60,12 +74,31 @@ ImageDiff compare(const Image8& first, const Image8& second, const CompareOption
     return diff;
 }
 
-Image8 heatMap(const Image8& first, const Image8& second) {
+template <typename Pixel>
+Image8 heatMapOf(const Image<Pixel>& first, const Image<Pixel>& second) {
     requireEqualSizes(first.size, second.size);
     Image8 heat(first.size);
     std::ranges::transform(first.pixels, second.pixels, heat.pixels.begin(),
-                           [](Rgba8 one, Rgba8 other) { return heatColor(largestError(channelErrors(one, other))); });
+                           [](Pixel one, Pixel other) { return heatColor(largestError(channelErrors(one, other))); });
     return heat;
+}
+
+}  // namespace
+
+ImageDiff compare(const Image8& first, const Image8& second, const CompareOptions& options) {
+    return compareImages(first, second, options);
+}
+
+ImageDiff compare(const ImageF& first, const ImageF& second, const CompareOptions& options) {
+    return compareImages(first, second, options);
+}
+
+Image8 heatMap(const Image8& first, const Image8& second) {
+    return heatMapOf(first, second);
+}
+
+Image8 heatMap(const ImageF& first, const ImageF& second) {
+    return heatMapOf(first, second);
 }
 
 Image8 sideBySide(std::span<const Image8> images) {
@@ -79,22 +112,6 @@ Image8 sideBySide(std::span<const Image8> images) {
         left += image.size.width;
     }
     return joined;
-}
-
-Image8 shrunk(const Image8& image, int factor) {
-    Image8 small({groupsFor(image.size.width, factor), groupsFor(image.size.height, factor)});
-    for (int y = 0; y < small.size.height; ++y) {
-        for (int x = 0; x < small.size.width; ++x) {
-            const int width = std::min(factor, image.size.width - x * factor);
-            const int height = std::min(factor, image.size.height - y * factor);
-            glm::dvec4 sum(0);
-            for (int row = 0; row < height; ++row) {
-                for (int column = 0; column < width; ++column) sum += image.at(x * factor + column, y * factor + row);
-            }
-            small.at(x, y) = glm::round(sum / double(width * height));
-        }
-    }
-    return small;
 }
 
 }  // namespace raywalk

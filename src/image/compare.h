@@ -20,15 +20,15 @@ struct ImageDiff {
     ivec2 worstPixel{0};  // The first of the worst, in reading order.
 };
 
-// These two throw InputError if the sizes differ.
+// These throw InputError if the sizes differ. Linear light is compared as sRGB levels that go on past white along the
+// curve's logarithmic tangent, so that there one level is 0.9 % of the light.
+[[nodiscard]] ImageDiff compare(const ImageF& first, const ImageF& second, const CompareOptions& options = {});
 [[nodiscard]] ImageDiff compare(const Image8& first, const Image8& second, const CompareOptions& options = {});
 // Black where the pictures agree; then blue at 1 level, through red and yellow, to white at 64.
 [[nodiscard]] Image8 heatMap(const Image8& first, const Image8& second);
+[[nodiscard]] Image8 heatMap(const ImageF& first, const ImageF& second);
 
 // From left to right, on black.
 [[nodiscard]] Image8 sideBySide(std::span<const Image8> images);
-
-// The mean of each block of factor x factor pixels. Blocks at the right and bottom edges may be smaller.
-[[nodiscard]] Image8 shrunk(const Image8& image, int factor);
 
 }  // namespace raywalk

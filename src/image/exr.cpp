@@ -3,6 +3,7 @@
 #include <ImfHeader.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
@@ -28,11 +29,15 @@ Size windowSize(const Imath::Box2i& window) {
 
 template <typename Read>
 auto readingExr(std::string_view bytes, const std::filesystem::path& name, Read read) {
+    errno = 0;
     try {
         Imf::StdISStream stream;
         stream.str(std::string(bytes));
         return read(stream);
+    } catch (const std::bad_alloc&) {
+        throw;
     } catch (const std::exception& failure) {
+        if (errno == ENOMEM) throw std::bad_alloc();  // The library wraps what its decoders throw.
         throw InputError({name}, std::string("is not a readable EXR image: ") + failure.what());
     }
 }
@@ -78,8 +83,9 @@ ImageF decodeExr(std::string_view bytes, const std::filesystem::path& name) {
     });
 }
 
-std::string encodeExr(const ImageF& light, const ExrLayers& layers) {
+std::string encodeExr(const ImageF& light, const ExrLayers& layers, std::string_view comment) {
     Imf::Header header(light.size.width, light.size.height);
+    if (!comment.empty()) Imf::addComments(header, std::string(comment));
     Imf::FrameBuffer slices;
     const auto addChannel = [&](const char* name, const float* first, std::size_t stride) {
         header.channels().insert(name, Imf::Channel(Imf::FLOAT));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <cmath>
 #include <memory>
 
@@ -79,8 +80,11 @@ Image<Pixel> decodeWithStb(std::string_view bytes, const std::filesystem::path& 
     Size size;
     StbSource source{bytes};
     const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::isAtEnd};
+    errno = 0;
     const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
         load(&callbacks, &source, &size.width, &size.height, nullptr, Pixel::length()), stbi_image_free);
+    // stb gives no reason, or an old one, for some of the allocations that fail.
+    if (!decoded && errno == ENOMEM) throw std::bad_alloc();
     if (source.bytesInvented > 0) throw InputError({name}, "is a damaged image: the file ends before its pixels do");
     if (!decoded) {
         const char* const cause = stbi_failure_reason();
@@ -104,6 +108,14 @@ ImageF finiteLight(ImageF image) {
     return image;
 }
 
+// A COM segment, after the JFIF segment that must come first.
+void insertJpegComment(std::string& bytes, std::string_view comment) {
+    constexpr std::size_t kJfifEnd = 20;
+    const std::size_t length = comment.size() + 2;
+    if (!comment.empty())
+        bytes.insert(kJfifEnd, fmt::format("\xff\xfe{}{}{}", char(length >> 8), char(length), comment));
+}
+
 void appendEncoded(void* bytes, void* data, int length) {
     static_cast<std::string*>(bytes)->append(static_cast<const char*>(data), std::size_t(length));
 }
@@ -111,6 +123,7 @@ void appendEncoded(void* bytes, void* data, int length) {
 }  // namespace
 
 Size imageSize(std::string_view bytes, const std::filesystem::path& name) {
+    refuseLfsPointer(name, bytes);
     const Size size = headerSize(bytes, name);
     if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > limits::kTextureSide) {
         throw InputError({name}, fmt::format("is {} x {} pixels; expected 1 to {} each way", size.width, size.height,
@@ -147,21 +160,22 @@ ImageFormat imageFormatFor(const std::filesystem::path& file) {
     throw InputError({file}, "has no picture's extension; expected .png, .jpg, .ppm, .exr or .hdr");
 }
 
-std::string encodeImage(const Image8& levels, ImageFormat format) {
-    if (holdsLight(format)) return encodeImage(linearLight(levels), format);
-    if (format == ImageFormat::Png) return codecs::encodePng(levels);
-    if (format == ImageFormat::Ppm) return codecs::encodePpm(levels);
+std::string encodeImage(const Image8& levels, ImageFormat format, std::string_view comment) {
+    if (holdsLight(format)) return encodeImage(linearLight(levels), format, {}, comment);
+    if (format == ImageFormat::Png) return codecs::encodePng(levels, comment);
+    if (format == ImageFormat::Ppm) return codecs::encodePpm(levels, comment);
     std::string bytes;
     if (stbi_write_jpg_to_func(appendEncoded, &bytes, levels.size.width, levels.size.height, 4, levels.pixels.data(),
                                kJpegQuality) == 0) {
         throw DeviceError("a JPEG cannot be encoded");
     }
+    insertJpegComment(bytes, comment);
     return bytes;
 }
 
-std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers) {
-    if (!holdsLight(format)) return encodeImage(srgbLevels(light), format);
-    if (format == ImageFormat::Exr) return codecs::encodeExr(light, layers);
+std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers, std::string_view comment) {
+    if (!holdsLight(format)) return encodeImage(srgbLevels(light), format, comment);
+    if (format == ImageFormat::Exr) return codecs::encodeExr(light, layers, comment);
     std::vector<vec3> positive = light.pixels;  // Radiance's format has no sign.
     for (vec3& pixel : positive) pixel = glm::max(pixel, 0.0f);
     std::string bytes;
@@ -169,15 +183,17 @@ std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers
                                reinterpret_cast<const float*>(positive.data())) == 0) {
         throw DeviceError("an HDR image cannot be encoded");
     }
+    if (!comment.empty()) bytes.insert(bytes.find('\n') + 1, fmt::format("# {}\n", comment));
     return bytes;
 }
 
-void writeImage(const std::filesystem::path& file, const Image8& levels) {
-    writeFile(file, encodeImage(levels, imageFormatFor(file)));
+void writeImage(const std::filesystem::path& file, const Image8& levels, std::string_view comment) {
+    writeFile(file, encodeImage(levels, imageFormatFor(file), comment));
 }
 
-void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers) {
-    writeFile(file, encodeImage(light, imageFormatFor(file), layers));
+void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers,
+                std::string_view comment) {
+    writeFile(file, encodeImage(light, imageFormatFor(file), layers, comment));
 }
 
 Image8 srgbLevels(const ImageF& light) {

@@ -36,12 +36,15 @@ struct ExrLayers {
 };
 
 // Any format takes either kind of image, through the sRGB curve where it holds the other kind. Alpha is not stored.
-[[nodiscard]] std::string encodeImage(const Image8& levels, ImageFormat format);
-[[nodiscard]] std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers = {});
+// `comment`, one short line, stands as plain text in the file's header.
+[[nodiscard]] std::string encodeImage(const Image8& levels, ImageFormat format, std::string_view comment = {});
+[[nodiscard]] std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers = {},
+                                      std::string_view comment = {});
 
 // The format follows the extension. Throws as writeFile() does.
-void writeImage(const std::filesystem::path& file, const Image8& levels);
-void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers = {});
+void writeImage(const std::filesystem::path& file, const Image8& levels, std::string_view comment = {});
+void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers = {},
+                std::string_view comment = {});
 
 // Through the sRGB curve; light outside 0..1 is clamped.
 [[nodiscard]] Image8 srgbLevels(const ImageF& light);

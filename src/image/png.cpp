@@ -26,7 +26,7 @@ struct PngWriter {
 
 }  // namespace
 
-std::string encodePng(const Image8& levels) {
+std::string encodePng(const Image8& levels, std::string_view comment) {
     std::string bytes;
     const PngWriter writer;
     if (writer.info == nullptr) throw std::bad_alloc();
@@ -36,6 +36,10 @@ std::string encodePng(const Image8& levels) {
     // With the defaults, writing a simple scene's picture takes longer than tracing it.
     png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_compression_strategy(writer.png, Z_RLE);
+    std::string key = "Comment";
+    std::string text(comment);
+    const png_text chunk{PNG_TEXT_COMPRESSION_NONE, key.data(), text.data()};
+    if (!text.empty()) png_set_text(writer.png, writer.info, &chunk, 1);
     png_write_info(writer.png, writer.info);
     png_set_filler(writer.png, 0, PNG_FILLER_AFTER);
     for (int y = 0; y < levels.size.height; ++y) png_write_row(writer.png, &levels.at(0, y).r);

@@ -97,8 +97,9 @@ Image8 decodePpm(std::string_view bytes, const std::filesystem::path& name) {
     return PpmReader(bytes, name).pixels();
 }
 
-std::string encodePpm(const Image8& levels) {
-    std::string bytes = fmt::format("P6\n{} {}\n255\n", levels.size.width, levels.size.height);
+std::string encodePpm(const Image8& levels, std::string_view comment) {
+    const std::string commentLine = comment.empty() ? "" : fmt::format("# {}\n", comment);
+    std::string bytes = fmt::format("P6\n{}{} {}\n255\n", commentLine, levels.size.width, levels.size.height);
     const std::size_t header = bytes.size();
     bytes.resize(header + 3 * levels.pixels.size());
     char* next = bytes.data() + header;

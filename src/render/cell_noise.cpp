@@ -18,14 +18,14 @@ float shownBrightness(float exposed, const RenderSettings& settings) {
 void measureCell(CellNoise& cell, const Film& film, const RenderSettings& settings) {
     const float exposure = std::exp2(settings.exposureStops);
     const auto brightness = [&](PixelId pixel) {
-        return exposure * glm::dot(vec3(valueAt(film.color, pixel)), vec3(0.2126f, 0.7152f, 0.0722f));
+        return exposure * glm::dot(vec3(film.at(&Film::color, pixel)), vec3(0.2126f, 0.7152f, 0.0722f));
     };
     float squares = 0;
     float least = kInfinity;
     for (const PixelId pixel : cell.pixels) {
-        const float count = valueAt(film.color, pixel).w;
+        const float count = film.at(&Film::color, pixel).w;
         const float mean = brightness(pixel);
-        const float deviations = std::max(valueAt(film.spread, pixel).w, 0.0f);
+        const float deviations = std::max(film.at(&Film::spread, pixel).w, 0.0f);
         // One sample has no spread, so another pixel of the cell stands in for a second.
         const float error = count > 1 ? exposure * std::sqrt(deviations / (count * (count - 1)))
                                       : std::abs(mean - brightness(cell.pixels[cell.pixels.size() / 2])) / 2;

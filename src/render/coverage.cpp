@@ -5,7 +5,7 @@
 namespace raywalk {
 namespace {
 
-constexpr int kPartTileSide = 2 * kCellSide;
+constexpr int kPartTileSide = 1 << shader::kPartTileShift;
 
 // Each run of `parts` tiles gives every part one. Shifting the runs at random keeps a part from owning columns.
 int partOfTile(int tile, int parts) {

@@ -10,33 +10,14 @@ namespace raywalk {
 // The side of the squares whose noise is judged together. A part never splits one.
 inline constexpr int kCellSide = 8;
 
-// The share of a picture that one run renders.
-struct Coverage {
-    std::optional<Rect> region;  // Inside the picture.
-    int part = 1;                // From 1.
-    int parts = 1;
-
-    bool operator==(const Coverage&) const = default;
-};
-
 // The film positions that the region and the settings' rows need; it may be empty.
 [[nodiscard]] Rect coveredRect(const RenderSettings& settings, const Coverage& coverage);
 
 // Those of them that belong to this part, cell by cell. Parts take turns in tiles, so that they cost alike.
 [[nodiscard]] std::vector<PixelId> coveredPixels(const RenderSettings& settings, const Coverage& coverage);
 
-[[nodiscard]] constexpr ivec2 pixelPosition(PixelId pixel) {
-    return {int(pixel & 0xffffu), int(pixel >> 16)};
-}
-
 [[nodiscard]] constexpr bool inSameCell(PixelId first, PixelId second) {
     return ((first ^ second) & ~pixelId(kCellSide - 1, kCellSide - 1)) == 0;
-}
-
-template <typename Layer>
-[[nodiscard]] auto& valueAt(Layer& layer, PixelId pixel) {
-    const ivec2 position = pixelPosition(pixel);
-    return layer.at(position.x, position.y);
 }
 
 }  // namespace raywalk

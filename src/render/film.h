@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
+
 #include "image/image.h"
+#include "render/film_layout.h"
 
 namespace raywalk {
 
@@ -15,13 +18,35 @@ struct Film {
     Image<vec4> albedo;       // w is the share of the samples that hit something.
     Image<vec4> normalDepth;  // The shading normal, facing the eye, and the distance; 0 for a miss.
 
+    // Only with Layers::residual: what rounding has left out of the mean. See shaders/common/film.h.
+    Image<vec4> residual;
+    FilmLayout layout;
+
+    [[nodiscard]] vec4& at(Image<vec4> Film::* layer, PixelId pixel) {
+        return (this->*layer).pixels[layout.indexOf(pixel)];
+    }
+    [[nodiscard]] const vec4& at(Image<vec4> Film::* layer, PixelId pixel) const {
+        return (this->*layer).pixels[layout.indexOf(pixel)];
+    }
+
     bool operator==(const Film&) const = default;
 };
+
+// In the order of their bindings, and of their place in a file.
+inline constexpr std::array kFilmLayers{&Film::color, &Film::spread, &Film::albedo, &Film::normalDepth,
+                                        &Film::residual};
 
 // The optional parts of a film. Each costs memory and a little time.
 struct Layers {
     bool spread = false;
     bool guides = false;
+    bool residual = false;  // Needed past shader::kUncompensatedSamples.
+
+    [[nodiscard]] bool has(Image<vec4> Film::* layer) const {
+        return layer == &Film::color || (layer == &Film::spread     ? spread
+                                         : layer == &Film::residual ? residual
+                                                                    : guides);
+    }
 
     bool operator==(const Layers&) const = default;
 };

@@ -7,6 +7,8 @@
 namespace raywalk {
 
 void fillHoles(Film& film, Rect rect) {
+    rect.x -= film.layout.bounds().x;
+    rect.y -= film.layout.bounds().y;
     const auto isHole = [&](ivec2 at) {
         const bool inside =
             at.x >= rect.x && at.x < rect.x + rect.width && at.y >= rect.y && at.y < rect.y + rect.height;
@@ -31,18 +33,6 @@ void fillHoles(Film& film, Rect rect) {
             filled.push_back(pixelId(to.x, to.y));
         }
     }
-}
-
-Film cropped(const Film& film, Rect rect) {
-    Film crop;
-    for (const auto layer : kFilmLayers) {
-        if ((film.*layer).empty()) continue;
-        crop.*layer = Image<vec4>({rect.width, rect.height});
-        for (int y = 0; y < rect.height; ++y) {
-            std::copy_n(&(film.*layer).at(rect.x, rect.y + y), rect.width, &(crop.*layer).at(0, y));
-        }
-    }
-    return crop;
 }
 
 }  // namespace raywalk

@@ -24,22 +24,10 @@ struct Shot {
     // The guides are for a FrameHistory: albedo includes a faint glow, and its w says how much of a mirror the surface
     // is, from 0 to 1, or is -1 for a lamp.
     bool forHistory = false;
+    Coverage coverage;  // The film holds no other pixels.
 
     bool operator==(const Shot&) const = default;
 };
-
-// The picture's size; one more each way with Sampling::Corners.
-[[nodiscard]] inline Size filmSize(const RenderSettings& settings) {
-    const int extra = settings.sampling == Sampling::Corners ? 1 : 0;
-    return {settings.size.width + extra, settings.size.height + extra};
-}
-
-// A film position: x in the low 16 bits and y in the high ones.
-using PixelId = std::uint32_t;
-
-[[nodiscard]] constexpr PixelId pixelId(int x, int y) {
-    return PixelId(x) | PixelId(y) << 16;
-}
 
 // A back end. Calls return when their work is done, and throw DeviceError if the device fails.
 // Any thread may call, but only one at a time.

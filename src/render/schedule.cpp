@@ -7,6 +7,7 @@
 #include "core/limits.h"
 #include "core/stopwatch.h"
 #include "render/cell_noise.h"
+#include "render/shot_record.h"
 #include "render/step_sizer.h"
 
 namespace raywalk {
@@ -27,6 +28,14 @@ using Round = std::map<int, std::vector<PixelId>>;
 // the sample sequence.
 int judgingInterval(int samples) {
     return std::clamp(int(std::bit_floor(unsigned(samples))) / 2, 4, 4 * kMostSamplesAPass);
+}
+
+bool followsNoise(const RenderSettings& settings, const Goal& goal) {
+    return (goal.seconds || goal.noise) && settings.sampling != Sampling::Corners;
+}
+
+int sampleLimitOf(const Goal& goal) {
+    return goal.sampleLimit.value_or(goal.seconds ? limits::kSamples : kNoiseSampleLimit);
 }
 
 // Each function that traces returns false once the render has to end early.
@@ -59,13 +68,8 @@ private:
         return goal_.coverage.parts > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
     }
 
-    [[nodiscard]] bool refinesByNoise() const {
-        return (goal_.seconds || goal_.noise) && settings_.sampling != Sampling::Corners;
-    }
-
-    [[nodiscard]] int sampleLimit() const {
-        return goal_.sampleLimit.value_or(goal_.seconds ? limits::kSamples : kNoiseSampleLimit);
-    }
+    [[nodiscard]] bool refinesByNoise() const { return followsNoise(settings_, goal_); }
+    [[nodiscard]] int sampleLimit() const { return sampleLimitOf(goal_); }
 
     // What every pixel takes before any is chosen for more.
     [[nodiscard]] int evenSamples() const {
@@ -77,13 +81,13 @@ private:
     // Catches up the pixels that an interrupted pass had not reached.
     bool level(const Film& film) {
         for (const PixelId pixel : pixels_) {
-            const int count = int(valueAt(film.color, pixel).w);
+            const int count = int(film.at(&Film::color, pixel).w);
             even_ = std::max(even_, std::min(count, evenSamples()));
             traced_ += count;
         }
         Round round;
         for (const PixelId pixel : pixels_) {
-            const int missing = even_ - int(valueAt(film.color, pixel).w);
+            const int missing = even_ - int(film.at(&Film::color, pixel).w);
             if (missing > 0) round[missing].push_back(pixel);
         }
         return traceRound(round);
@@ -117,8 +121,8 @@ private:
         const Film film = renderer_.readFilm();
         std::vector<PixelId> chosen;
         for (const PixelId pixel : pixels_) {
-            const float count = valueAt(film.color, pixel).w;
-            const vec4 spread = valueAt(film.spread, pixel);
+            const float count = film.at(&Film::color, pixel).w;
+            const vec4 spread = film.at(&Film::spread, pixel);
             const float variance = std::max({spread.x, spread.y, spread.z}) / count;
             if (variance > *settings_.adaptiveThreshold && int(count) < settings_.adaptiveLimit)
                 chosen.push_back(pixel);
@@ -239,12 +243,19 @@ bool needsSpread(const RenderSettings& settings, const Goal& goal) {
     return goal.seconds || goal.noise || (settings.adaptiveThreshold && settings.samples > 1);
 }
 
+Shot shotFor(Shot shot, const Goal& goal) {
+    shot.coverage = goal.coverage;
+    shot.layers = layersOf(shot);
+    if (needsSpread(shot.settings, goal)) shot.layers.spread = true;
+    if (followsNoise(shot.settings, goal) && float(sampleLimitOf(goal)) > shader::kUncompensatedSamples)
+        shot.layers.residual = true;
+    return shot;
+}
+
 Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal, const StepHook& onStep,
                    const Film* resumed) {
     Scheduler scheduler(renderer, shot.settings, goal, onStep);
-    Shot started = shot;
-    started.layers.spread = shot.layers.spread || needsSpread(shot.settings, goal);
-    renderer.startShot(started);
+    renderer.startShot(shotFor(shot, goal));
     if (resumed) renderer.writeFilm(*resumed);
     return scheduler.run(resumed);
 }

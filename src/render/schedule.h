@@ -24,6 +24,9 @@ using StepHook = std::function<bool(double done)>;
 // Whether a shot for this goal needs Layers::spread.
 [[nodiscard]] bool needsSpread(const RenderSettings& settings, const Goal& goal);
 
+// The shot with the goal's coverage, and the layers that the goal needs.
+[[nodiscard]] Shot shotFor(Shot shot, const Goal& goal);
+
 // Starts the shot on a renderer that has its scene, goes on from `resumed` if given, and traces until the goal is met.
 Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal = {}, const StepHook& onStep = {},
                    const Film* resumed = nullptr);

@@ -53,6 +53,7 @@ shader::ShotRecord recordOf(const Shot& shot) {
     record.grid = settings.sampling == Sampling::Grid ? gridOf(settings.samples) : uvec2(0);
     record.minWeight = settings.minWeight;
     record.fireflyClamp = settings.fireflyClamp;
+    record.tiling = FilmLayout(settings, shot.coverage).tiling();
     return record;
 }
 
@@ -60,31 +61,41 @@ std::uint32_t wishesOf(const Shot& shot) {
     using namespace shader;
     const Show show = shot.settings.show;
     return (shot.settings.integrator == Integrator::Path ? kWantsPaths : 0) |
-           (shot.camera.aperture > 0 ? kWantsLens : 0) | (shot.layers.spread ? kWantsSpread : 0) |
+           (shot.camera.aperture > 0 ? kWantsLens : 0) | (layersOf(shot).residual ? kWantsResidual : 0) |
+           (shot.coverage.parts > 1 ? kWantsTiles : 0) | (shot.layers.spread ? kWantsSpread : 0) |
            (shot.layers.guides ? kWantsGuides : 0) |
            (show != Show::Color && show != Show::SampleCount ? kWantsViews : 0);
 }
 
+Layers layersOf(const Shot& shot) {
+    const RenderSettings& settings = shot.settings;
+    const int samples = settings.samples + (settings.adaptiveThreshold ? settings.adaptiveLimit : 0);
+    Layers layers = shot.layers;
+    layers.residual = layers.residual || float(samples) > shader::kUncompensatedSamples;
+    return layers;
+}
+
 Film emptyFilm(const Shot& shot) {
-    const auto layer = [&](bool wanted) {
-        return wanted ? Image<vec4>(filmSize(shot.settings), vec4(0)) : Image<vec4>();
-    };
-    return {layer(true), layer(shot.layers.spread), layer(shot.layers.guides), layer(shot.layers.guides)};
+    Film film{.layout = FilmLayout(shot.settings, shot.coverage)};
+    for (const auto layer : kFilmLayers) {
+        if (layersOf(shot).has(layer)) film.*layer = Image<vec4>(film.layout.size(), vec4(0));
+    }
+    return film;
 }
 
 void requireFilmOf(const Shot& shot, const Film& film) {
-    const auto fits = [&](const Image<vec4>& layer, bool wanted) {
-        return layer.size == (wanted ? filmSize(shot.settings) : Size{});
+    const FilmLayout layout(shot.settings, shot.coverage);
+    const auto fits = [&](auto layer) {
+        return (film.*layer).size == (layersOf(shot).has(layer) ? layout.size() : Size{});
     };
-    if (!fits(film.color, true) || !fits(film.spread, shot.layers.spread) || !fits(film.albedo, shot.layers.guides) ||
-        !fits(film.normalDepth, shot.layers.guides)) {
+    if (film.layout != layout || !std::ranges::all_of(kFilmLayers, fits)) {
         throw InputError("the saved samples have another size or other layers than the picture");
     }
 }
 
-Rect clippedTo(Size size, Rect region) {
-    const ivec2 limit(size.width, size.height);
-    const ivec2 low = glm::clamp(ivec2(region.x, region.y), ivec2(0), limit);
+Rect clippedTo(Rect bounds, Rect region) {
+    const ivec2 limit(bounds.x + bounds.width, bounds.y + bounds.height);
+    const ivec2 low = glm::clamp(ivec2(region.x, region.y), ivec2(bounds.x, bounds.y), limit);
     const ivec2 high = glm::clamp(ivec2(region.x + region.width, region.y + region.height), low, limit);
     return {low.x, low.y, high.x - low.x, high.y - low.y};
 }

@@ -13,6 +13,8 @@ namespace raywalk {
 // The kWants... bits of a shot.
 [[nodiscard]] std::uint32_t wishesOf(const Shot& shot);
 
+// Those that it asks for, and those that its count of samples needs.
+[[nodiscard]] Layers layersOf(const Shot& shot);
 // An empty film with the shot's size and layers.
 [[nodiscard]] Film emptyFilm(const Shot& shot);
 
@@ -20,7 +22,7 @@ namespace raywalk {
 void requireFilmOf(const Shot& shot, const Film& film);
 
 // The part of a region that lies on the film.
-[[nodiscard]] Rect clippedTo(Size size, Rect region);
+[[nodiscard]] Rect clippedTo(Rect bounds, Rect region);
 
 // `logs` lists each ray before its shadow rays, and those before its children. Any past kMostRayLogs are dropped.
 [[nodiscard]] RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color);

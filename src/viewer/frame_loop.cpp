@@ -32,7 +32,9 @@ FrameLoop::FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, c
     const DeviceInfo device = chooseDevice(listDevices(), options.device);
     const bool software = device.kind == DeviceKind::Software;
     studio.view.onCpu = options.backend == ViewerBackend::Cpu;
-    studio.view.targetFps = options.targetFps > 0 ? options.targetFps : software || studio.view.onCpu ? 30.0f : 60.0f;
+    studio.view.targetFps = options.targetFps > 0           ? options.targetFps
+                            : software || studio.view.onCpu ? 30.0f
+                                                            : float(window.refreshRate());
     studio.status.device = device.name;
 }
 

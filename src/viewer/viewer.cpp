@@ -18,15 +18,6 @@ void rescueEdits(Document& document) {
 
 }  // namespace
 
-bool displayAvailable() {
-    try {
-        const WindowSystem windows;
-        return true;
-    } catch (const DeviceError&) {
-        return false;
-    }
-}
-
 SessionReport runViewer(const ViewerOptions& options) {
     const WindowSystem windows;
     Studio studio;

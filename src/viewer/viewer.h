@@ -25,16 +25,13 @@ struct ViewerOptions {
     ViewerBackend backend = ViewerBackend::Vulkan;
     std::string device;  // Also shows the window when the CPU traces.
     GpuOptions gpu;
-    float targetFps = 0;  // 0 is 60 on a GPU, and 30 without one.
+    float targetFps = 0;  // 0 is the screen's rate on a GPU, and 30 without one.
 
     // For tests. The first makes a software device show pictures in the way that a GPU does.
     // The second is called on the window's thread after each frame, and five times a second when idle.
     bool presentLikeGpu = false;
     std::function<void(Studio&)> observer;
 };
-
-// Whether a window could be opened.
-[[nodiscard]] bool displayAvailable();
 
 // Returns when the window is closed, or interruptSignal() is set. Throws InputError if the first scene cannot be
 // read, and DeviceError if there is no display or no usable device. A signal or a failure saves unsaved edits

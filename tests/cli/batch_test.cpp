@@ -4,6 +4,7 @@
 #include "child.h"
 #include "cli/film_file.h"
 #include "cli/frames.h"
+#include "render/shot_record.h"
 #include "support/catch.h"
 
 namespace raywalk::test {
@@ -57,7 +58,7 @@ TEST_CASE("merge names what is missing, doubled, foreign or damaged") {
     shop.write("short", bytes.substr(0, bytes.size() / 2));
     bytes[bytes.size() - 100] ^= 1;
     shop.write("flipped", bytes);
-    shop.write("newer", "raywalk film 2\n");
+    shop.write("newer", "raywalk film 3\n");
     const Words merge{"merge", "-o", "out.png", "one"};
     shop.refuse(merge, "2 parts missing: 2/3, 3/3");
     shop.refuse(merge + Words{"again"}, "again: is part 1/3, and so is one");
@@ -131,8 +132,9 @@ TEST_CASE("a killed render resumes to the same result, and does no work twice") 
     child.signal(SIGKILL);
     REQUIRE(child.finish().status == 128 + SIGKILL);
 
-    Film saved;
-    FilmFile(shop.path() / "saved", FilmKind::Checkpoint).copyInto(saved);
+    const FilmFile checkpoint(shop.path() / "saved", FilmKind::Checkpoint);
+    Film saved = emptyFilm({.settings = checkpoint.header().settings});
+    checkpoint.copyInto(saved);
     float left = 0;
     for (const vec4& pixel : saved.color.pixels) left += 600 - pixel.w;
     shop.succeed(resumable);
@@ -216,7 +218,7 @@ TEST_CASE("frames follow the scene's camera path") {
     CHECK(shop.has("new/f4.ppm"));
     CHECK_FALSE(shop.has("new/f5.ppm"));
     shop.succeed(kOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});
-    CHECK((shop.read("new/f2.ppm") == shop.read("middle.ppm")));
+    CHECK((readLevels(shop.path() / "new/f2.ppm") == readLevels(shop.path() / "middle.ppm")));
 }
 
 }  // namespace

@@ -2,26 +2,26 @@
 
 #include "cli/command_table.h"
 #include "cli/film_file.h"
+#include "cli/job_digest.h"
 #include "cli/option_values.h"
 #include "core/error.h"
 #include "fuzz/targets.h"
+#include "render/shot_record.h"
 #include "terminal/keys.h"
 
 // Film files name it, and the real one would bring the whole program with it.
-std::string_view raywalk::programVersion() {
-    return "fuzz";
-}
 
 namespace raywalk::fuzz {
 namespace {
 
 void tryFilm(std::string_view input) {
     // No fuzzer guesses a checksum, and everything of interest lies behind it.
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : input) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    writeInput("input.part", fmt::format("{}{:016x}", input, hash));
-    Film film;
-    FilmFile("input.part", FilmKind::Part).copyInto(film);
+    writeInput("input.part",
+               std::string(input) + filmDigest(input, input.starts_with("raywalk film 1") ? 1 : kFilmFormat));
+    const FilmFile part("input.part", FilmKind::Part);
+    const FilmHeader& header = part.header();
+    Film film = emptyFilm({.settings = header.settings, .layers = header.layers, .coverage = header.coverage});
+    part.copyInto(film);
 }
 
 void tryKeys(std::string_view input) {

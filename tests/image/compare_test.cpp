@@ -32,15 +32,12 @@ TEST_CASE("a heat map runs from black to white") {
     CHECK(heatMap(Image8({2, 1}), other).pixels == std::vector<Rgba8>{{0, 0, 0, 255}, Rgba8(255)});
 }
 
-TEST_CASE("pictures are joined and shrunk") {
+TEST_CASE("pictures are joined side by side") {
     const std::array images{Image8({1, 2}, Rgba8(200)), Image8({2, 1}, Rgba8(100))};
     const Image8 joined = sideBySide(images);
     REQUIRE(joined.size == Size{3, 2});
     CHECK(joined.at(2, 0).r == 100);
-    const Image8 small = shrunk(joined, 2);
-    REQUIRE(small.size == Size{2, 1});
-    CHECK(small.at(0, 0).r == 125);
-    CHECK(small.at(1, 0).r == 50);
+    CHECK(joined.at(2, 1).r == 0);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "render/film_edits.h"
+#include "render/shot_record.h"
 #include "support/catch.h"
 
 namespace raywalk {
@@ -16,7 +17,9 @@ class PatternRenderer : public Renderer {
 public:
     void setScene(const Scene& /*scene*/) override {}
     void startShot(const Shot& shot) override {
-        film_ = {Image<vec4>(filmSize(shot.settings)), Image<vec4>(filmSize(shot.settings))};
+        Shot withSpread = shot;
+        withSpread.layers.spread = true;
+        film_ = emptyFilm(withSpread);
     }
     void trace(Rect region, int samples) override {
         for (int y = 0; y < region.height; ++y) {
@@ -34,12 +37,12 @@ public:
 
 private:
     void add(PixelId pixel, int samples) {
-        vec4& color = valueAt(film_.color, pixel);
+        vec4& color = film_.at(&Film::color, pixel);
         for (int sample = 0; sample < samples; ++sample) {
             const float value = pixelPosition(pixel).x < kNoisyFromX ? 0.5f : int(color.w) % 2 == 0 ? 0.25f : 0.75f;
             const float mean = color.x + (value - color.x) / (color.w + 1);
             const float after = value - mean;
-            valueAt(film_.spread, pixel) += vec4(vec3(after * after), after * (value - color.x));
+            film_.at(&Film::spread, pixel) += vec4(vec3(after * after), after * (value - color.x));
             color = {vec3(mean), color.w + 1};
         }
     }

@@ -17,6 +17,7 @@ int devicesCommand(const Options& options) {
         Json::Value& entry = list.append({});
         entry["index"] = device.index;
         entry["name"] = device.name;
+        entry["uuid"] = "GPU-" + device.uuid;
         entry["kind"] = deviceKindName(device.kind);
         entry["driver"] = device.driver;
         entry["memory_bytes"] = device.heapBytes;

@@ -12,16 +12,24 @@
 namespace raywalk {
 namespace {
 
-Comparison comparePictures(const Options& options, std::string name, std::array<std::string, 2> labels, Image8 first,
-                           Image8 second) {
+const Image8& shownLevels(const Image8& levels) {
+    return levels;
+}
+
+Image8 shownLevels(const ImageF& light) {
+    return srgbLevels(light);
+}
+
+template <typename Pixel>
+Comparison comparePictures(const Options& options, std::string name, std::array<std::string, 2> labels,
+                           const Image<Pixel>& first, const Image<Pixel>& second) {
     const DiffFlags& flags = options.diff;
     Comparison comparison{std::move(name), std::move(labels), compare(first, second, flags.compare)};
     const ImageDiff& diff = comparison.diff;
     comparison.passed = diff.meanError <= flags.maxMeanError && diff.outlierShare <= flags.maxOutlierShare &&
                         diff.psnr >= flags.minPsnr;
     if (options.output.empty() && flags.html.empty()) return comparison;
-    Image8 heat = heatMap(first, second);
-    const std::array pictures{std::move(first), std::move(second), std::move(heat)};
+    const std::array<Image8, 3> pictures{shownLevels(first), shownLevels(second), heatMap(first, second)};
     if (!options.output.empty()) writeImage(options.output, sideBySide(pictures));
     if (!flags.html.empty()) {
         std::ranges::transform(pictures, comparison.pngs.begin(),
@@ -48,9 +56,9 @@ Comparison compareScene(const Options& options, const Backend& backend, const st
     }
     const std::filesystem::path stored = options.diff.references / file.stem().concat(".png");
     checkWritable(options.output, {&stored, 1});
-    Image8 expected = readLevels(stored);
+    const Image8 expected = readLevels(stored);
     return comparePictures(options, name, {"rendered", stored.string()}, renderedLevels(backend, loaded.scene),
-                           std::move(expected));
+                           expected);
 }
 
 std::vector<Comparison> compareScenes(const Options& options) {
@@ -61,17 +69,27 @@ std::vector<Comparison> compareScenes(const Options& options) {
     if (options.inputs.size() > 1 && !options.output.empty()) {
         throw InputError("-o holds one comparison; --html FILE holds many");
     }
-    const Backend backend(bothBackends ? BackendChoice::Vulkan : resolveBackend(options.backend), options.backend,
-                          false);
+    const BackendChoice choice = bothBackends ? BackendChoice::Vulkan : resolveBackend(options.backend);
+    std::optional<Backend> backend;
     std::vector<Comparison> comparisons;
+    // One bad scene must not hide the results of the others.
+    const auto fail = [&](const std::string& name, const std::string& cause, int status) {
+        printProblem(cause);
+        comparisons.push_back({.name = name, .error = cause, .errorStatus = status});
+    };
     for (const std::string& name : options.inputs) {
+        if (!backend) backend.emplace(choice, options.backend, false);
         try {
-            comparisons.push_back(compareScene(options, backend, name));
-            if (!options.json) printResult(comparisonLine(comparisons.back()) + "\n");
-        } catch (const InputError& error) {  // One bad scene must not hide the results of the others.
-            printProblem(error.what());
-            comparisons.push_back({.name = name, .error = error.what()});
+            comparisons.push_back(compareScene(options, *backend, name));
+        } catch (const InputError& error) {
+            fail(name, error.what(), kExitBadInput);
+        } catch (const DeviceError& error) {
+            fail(name, located({name}, error.what()), kExitDeviceFailed);
+            backend.reset();  // It may be lost.
+        } catch (const std::bad_alloc&) {
+            fail(name, located({name}, "out of memory"), kExitDeviceFailed);
         }
+        if (!options.json && comparisons.back().error.empty()) printResult(comparisonLine(comparisons.back()) + "\n");
     }
     return comparisons;
 }
@@ -79,8 +97,16 @@ std::vector<Comparison> compareScenes(const Options& options) {
 std::vector<Comparison> compareFiles(const Options& options) {
     const std::vector<std::string>& names = options.inputs;
     if (names.size() != 2) throw InputError("diff takes two pictures, or any number of scenes");
-    const Comparison comparison = comparePictures(options, names[0] + " against " + names[1], {names[0], names[1]},
-                                                  readLevels(names[0]), readLevels(names[1]));
+    const auto compareThese = [&](const auto& first, const auto& second) {
+        return comparePictures(options, names[0] + " against " + names[1], {names[0], names[1]}, first, second);
+    };
+    const AnyImage first = readImage(names[0]);
+    const AnyImage second = readImage(names[1]);
+    const auto levels = [](const auto& image) { return Image8(shownLevels(image)); };
+    // Levels stop at white, so light that is compared with them must too.
+    const Comparison comparison = std::holds_alternative<ImageF>(first) && std::holds_alternative<ImageF>(second)
+                                      ? compareThese(std::get<ImageF>(first), std::get<ImageF>(second))
+                                      : compareThese(std::visit(levels, first), std::visit(levels, second));
     if (!options.json) printResult(comparisonLine(comparison) + "\n");
     return {comparison};
 }
@@ -95,7 +121,8 @@ int diffCommand(const Options& options) {
     const auto comparisons = std::ranges::any_of(files, namesPicture) ? compareFiles(options) : compareScenes(options);
     if (options.json) printResult(comparisonsJson(comparisons));
     if (!options.diff.html.empty()) writeFile(options.diff.html, comparisonsHtml(comparisons));
-    if (!std::ranges::all_of(comparisons, &std::string::empty, &Comparison::error)) return kExitBadInput;
+    const int worst = std::ranges::max_element(comparisons, {}, &Comparison::errorStatus)->errorStatus;
+    if (worst != kExitSuccess) return worst;
     return std::ranges::all_of(comparisons, &Comparison::passed) ? kExitSuccess : kExitPicturesDiffer;
 }
 

@@ -5,11 +5,13 @@
 #include "cli/console.h"
 #include "cli/film_file.h"
 #include "cli/frames.h"
+#include "cli/job_digest.h"
 #include "cli/open_scene.h"
 #include "cli/stats_file.h"
 #include "cli/still.h"
 #include "core/error.h"
 #include "core/platform_process.h"
+#include "render/shot_record.h"
 
 namespace raywalk {
 namespace {
@@ -26,16 +28,18 @@ void checkStillOutputs(const Options& options, std::span<const std::filesystem::
     checkWritable(options.output, inputs);
 }
 
-std::optional<Film> resumedFilm(const BatchFlags& batch, const FilmHeader& header) {
+std::optional<Film> resumedFilm(const BatchFlags& batch, const Shot& shot,
+                                const std::function<std::string(int)>& jobInFormat) {
     if (batch.checkpoint.empty() || !std::filesystem::exists(batch.checkpoint)) return std::nullopt;
     if (!batch.resume) throw InputError({batch.checkpoint}, "exists; add --resume to go on from it, or delete it");
     const FilmFile checkpoint(batch.checkpoint, FilmKind::Checkpoint);
     const FilmHeader& saved = checkpoint.header();
-    if (saved.job != header.job || saved.coverage != header.coverage || saved.layers != header.layers ||
-        filmSize(saved.settings) != filmSize(header.settings)) {
+    if (saved.job != jobInFormat(saved.format) || saved.coverage != shot.coverage ||
+        saved.layers.spread != shot.layers.spread || saved.layers.guides != shot.layers.guides ||
+        filmSize(saved.settings) != filmSize(shot.settings)) {
         throw InputError({batch.checkpoint}, "is from another render: the scene, its files or the options differ");
     }
-    Film film;
+    Film film = emptyFilm(shot);
     checkpoint.copyInto(film);
     printNote("resuming from " + batch.checkpoint.string());
     return film;
@@ -65,6 +69,7 @@ int renderStill(const Options& options, Renderer& renderer, const Shot& shot, co
         writePicture(options.output, finishedExposure(std::move(film), shot.settings, goal.coverage, timed), options);
     } else if (ending != Ending::Stopped) {
         header.kind = FilmKind::Part;
+        header.layers.residual = false;
         writeFilmFile(options.output, header, film);
     }
     if (ending == Ending::Stopped) {
@@ -86,14 +91,17 @@ int renderCommand(const Options& options) {
     const LoadedScene loaded = openScene(file, options.scene);
     const double loadSeconds = clock.seconds();
     checkWritable(options.stats, loaded.files);
-    if (wantsFrames(options)) return renderFrames(options, loaded, loadSeconds);
+    if (wantsFrames(options)) return renderFrames(options, file, loaded, loadSeconds);
 
     checkStillOutputs(options, loaded.files);
-    Shot shot = shotOf(loaded.scene, options.layers);
-    shot.layers.spread = needsSpread(shot.settings, goalOf(options, shot.settings, 0)) || shot.layers.spread;
-    FilmHeader header{FilmKind::Checkpoint, "", "", options.batch.coverage, shot.layers, shot.settings};
-    if (options.batch.writesPart || !options.batch.checkpoint.empty()) header.job = jobDigest(loaded, file, options);
-    const std::optional<Film> resumed = resumedFilm(options.batch, header);
+    const Shot shot = shotFor(shotOf(loaded.scene, options.layers), goalOf(options, loaded.scene.settings, 0));
+    FilmHeader header{FilmKind::Checkpoint, "", "", shot.coverage, shot.layers, shot.settings, options.layers,
+                      options.denoiser};
+    if (options.batch.writesPart || !options.batch.checkpoint.empty())
+        header.job = jobDigest(loaded, file, options, kFilmFormat);
+    const std::optional<Film> resumed = resumedFilm(options.batch, shot, [&](int format) {
+        return format == kFilmFormat ? header.job : jobDigest(loaded, file, options, format);
+    });
 
     const Backend backend(options);
     const auto renderer = backend.rendererFor(loaded.scene);
@@ -104,9 +112,7 @@ int renderCommand(const Options& options) {
 
     const Statistics statistics = renderer->statistics();
     writeStats(options.stats, {statistics, {}, shot.camera, samples}, loadSeconds);
-    if (statistics.badSamples > 0) {
-        printProblem(fmt::format("warning: {} samples were not finite, and count as black", statistics.badSamples));
-    }
+    warnOfBadSamples(statistics);
     if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();
     printNote(fmt::format("wrote {} in {}, with {}{} per pixel", options.output.string(), durationText(clock.seconds()),
                           needsSpread(shot.settings, goal) ? "up to " : "", counted(samples, "sample")));

@@ -37,7 +37,7 @@ TextureMap mapOf(MapRole role, const TextureCache::Handle& image) {
 }
 
 // People write paths from wherever they ran their program.
-std::filesystem::path searchFor(std::string name, const std::filesystem::path& folder) {
+std::filesystem::path searchFor(FileFinder& files, std::string name, const std::filesystem::path& folder) {
     name.resize(withoutPadding(name).size());
     std::ranges::replace(name, '\\', '/');
     const std::string bareName = name.substr(name.rfind('/') + 1);
@@ -52,7 +52,7 @@ std::filesystem::path searchFor(std::string name, const std::filesystem::path& f
         if (std::filesystem::is_regular_file(from / path, ignored)) return from / path;
     }
     for (const auto& [from, path] : places) {
-        if (auto inOtherCase = findFile(from, path); std::filesystem::is_regular_file(inOtherCase, ignored)) {
+        if (auto inOtherCase = files.find(from, path); std::filesystem::is_regular_file(inOtherCase, ignored)) {
             return inOtherCase;
         }
     }
@@ -107,7 +107,7 @@ std::filesystem::path Look::findNamedFile() {
     const std::string name(reader_.text.rest());
     if (name.empty()) reader_.text.failExpecting("a file's name", name);
     const auto [entry, isNew] = foundFiles_.try_emplace(name);
-    if (isNew) entry->second = searchFor(name, reader_.text.where().file.parent_path());
+    if (isNew) entry->second = searchFor(context_.files, name, reader_.text.where().file.parent_path());
     return entry->second;
 }
 

@@ -39,8 +39,8 @@ std::string percentDecoded(std::string_view uri) {
 
 }  // namespace
 
-Document::Document(const std::filesystem::path& path, std::string_view content, LoadedScene& report)
-    : file(path), report_(report) {
+Document::Document(const std::filesystem::path& path, std::string_view content, FileFinder& files, LoadedScene& report)
+    : file(path), files_(files), report_(report) {
     const Chunks chunks = splitChunks(content, file);
     const JsonDocument json(file, chunks.json);
     const JsonNode root = json.root();
@@ -111,7 +111,7 @@ std::string_view Document::decodeDataUri(std::string_view uri) {
 }
 
 std::filesystem::path Document::fileOf(std::string_view uri) const {
-    return findFile(file.parent_path(), percentDecoded(uri));
+    return files_.find(file.parent_path(), percentDecoded(uri));
 }
 
 std::string_view Document::bufferView(int index) const {

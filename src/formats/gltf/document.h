@@ -6,6 +6,7 @@
 #include <tiny_gltf.h>
 
 #include "formats/loaded_scene.h"
+#include "formats/paths.h"
 #include "formats/texture_cache.h"
 
 namespace raywalk {
@@ -18,7 +19,7 @@ namespace raywalk::gltf {
 class Document {
 public:
     // `content` must outlive the document. Throws InputError.
-    Document(const std::filesystem::path& path, std::string_view content, LoadedScene& report);
+    Document(const std::filesystem::path& path, std::string_view content, FileFinder& files, LoadedScene& report);
 
     template <typename Item>
     [[nodiscard]] const Item& item(const std::vector<Item>& list, int index, std::string_view kind) const {
@@ -58,6 +59,7 @@ private:
     [[nodiscard]] std::filesystem::path fileOf(std::string_view uri) const;
     [[noreturn]] void failIndex(std::string_view kind, int index, std::size_t count) const;
 
+    FileFinder& files_;
     LoadedScene& report_;
     std::vector<std::string_view> buffers_;
     std::vector<ImageSource> images_;

@@ -54,7 +54,7 @@ DracoMesh decodeDraco(const Document& document, const tinygltf::Primitive& primi
         const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
         if (!status.ok()) fail("is damaged: " + status.error_msg_string());
     } catch (const std::bad_alloc&) {
-        fail("is damaged: it claims more than memory holds");
+        fail("needs more memory than there is, or is damaged");
     } catch (const std::length_error&) {
         fail("is damaged: it claims more than memory holds");
     }

@@ -21,8 +21,8 @@ namespace {
 
 class SceneReader {
 public:
-    SceneReader(const std::filesystem::path& file, std::string_view content)
-        : document_(file, content, loaded_), nodes_(document_) {}
+    SceneReader(const std::filesystem::path& file, std::string_view content, FileFinder& files)
+        : document_(file, content, files, loaded_), nodes_(document_) {}
 
     LoadedScene run(TextureCache& textures) {
         for (const int node : nodes_.shown()) planMesh(node);
@@ -204,7 +204,7 @@ private:
 }  // namespace gltf
 
 LoadedScene loadGltf(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
-    return gltf::SceneReader(file, content).run(context.textures);
+    return gltf::SceneReader(file, content, context.files).run(context.textures);
 }
 
 }  // namespace raywalk

@@ -26,7 +26,7 @@ const std::filesystem::path& Reading::file(const JsonNode& name) {
     if (name.text().empty()) name.expected("a file's name");
     const auto known = files.find(name.text());
     if (known != files.end()) return known->second;
-    return files.emplace(name.text(), findFile(folder, name.text())).first->second;
+    return files.emplace(name.text(), context.files.find(folder, name.text())).first->second;
 }
 
 Writing::Writing(const Scene& scene, const std::filesystem::path& base)

@@ -70,7 +70,7 @@ bool readMapOption(Statements& reader, TextureMap& map) {
     return true;
 }
 
-std::optional<MtlMap> readMap(Statements& reader, const std::filesystem::path& folder) {
+std::optional<MtlMap> readMap(Statements& reader, FileFinder& files, const std::filesystem::path& folder) {
     TextureMap map;
     while (readMapOption(reader, map)) {
     }
@@ -83,7 +83,7 @@ std::optional<MtlMap> readMap(Statements& reader, const std::filesystem::path& f
         readMapOption(reader, map);
     }
     map.offset.y = 1 - map.scale.y - map.offset.y;  // v was flipped.
-    return MtlMap{{findNamedFile(folder, name.substr(0, end)), reader.where()}, map};
+    return MtlMap{{findNamedFile(files, folder, name.substr(0, end)), reader.where()}, map};
 }
 
 vec3 readMtlColor(Statements& reader) {
@@ -94,10 +94,10 @@ vec3 readMtlColor(Statements& reader) {
 }
 
 // False if it is nothing that can be drawn.
-bool readProperty(const std::string& keyword, Statements& reader, const std::filesystem::path& folder,
-                  MtlMaterial& material) {
+bool readProperty(const std::string& keyword, Statements& reader, FileFinder& files,
+                  const std::filesystem::path& folder, MtlMaterial& material) {
     if (const auto role = kMapKeywords.find(keyword); role != kMapKeywords.end()) {
-        if (std::optional<MtlMap> map = readMap(reader, folder)) material.maps[role->second] = std::move(*map);
+        if (std::optional<MtlMap> map = readMap(reader, files, folder)) material.maps[role->second] = std::move(*map);
         return true;
     }
     reader.dropComment();
@@ -116,20 +116,20 @@ bool readProperty(const std::string& keyword, Statements& reader, const std::fil
 
 }  // namespace
 
-std::filesystem::path findNamedFile(const std::filesystem::path& folder, std::string_view name) {
+std::filesystem::path findNamedFile(FileFinder& files, const std::filesystem::path& folder, std::string_view name) {
     if (name.size() > 2 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-    std::filesystem::path asNamed = findFile(folder, name);
+    std::filesystem::path asNamed = files.find(folder, name);
     if (fileExists(asNamed)) return asNamed;
     // Exporters write the folders of the artist's machine.
     const std::string bare(name.substr(name.find_last_of("/\\") + 1));
     for (const std::string& other : {std::string(beforeComment(name)), bare, "textures/" + bare}) {
-        std::filesystem::path file = findFile(folder, other);
+        std::filesystem::path file = files.find(folder, other);
         if (!other.empty() && !bare.empty() && fileExists(file)) return file;
     }
     return asNamed;
 }
 
-std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string_view content,
+std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string_view content, FileFinder& files,
                                   std::vector<std::string>& warnings) {
     std::vector<MtlMaterial> materials;
     std::set<std::string> warned;
@@ -142,7 +142,7 @@ std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string
                 reader.fail(fmt::format("has more than {} materials", limits::kMaterials));
             }
             materials.push_back({std::string(reader.name()), reader.where()});
-        } else if (materials.empty() || !readProperty(keyword, reader, folder, materials.back())) {
+        } else if (materials.empty() || !readProperty(keyword, reader, files, folder, materials.back())) {
             if (!warned.insert(keyword).second) continue;
             const char* const cause = materials.empty() ? "comes before any newmtl" : "is not drawn";
             warnings.push_back(located(reader.where(), fmt::format("{} {}", quote(written), cause)));

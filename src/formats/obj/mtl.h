@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "formats/load_context.h"
+#include "formats/paths.h"
 
 namespace raywalk::obj {
 
@@ -26,10 +27,11 @@ struct MtlMaterial {
 
 // Throws InputError for a malformed number.
 [[nodiscard]] std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string_view content,
-                                                std::vector<std::string>& warnings);
+                                                FileFinder& files, std::vector<std::string>& warnings);
 
-// Like findFile(), but also tries the name without quotes, without a comment, and without its folders.
-[[nodiscard]] std::filesystem::path findNamedFile(const std::filesystem::path& folder, std::string_view name);
+// Like FileFinder::find(), but also tries the name without quotes, without a comment, and without its folders.
+[[nodiscard]] std::filesystem::path findNamedFile(FileFinder& files, const std::filesystem::path& folder,
+                                                  std::string_view name);
 
 // Loads their images too. Those that it makes itself count as embedded in `modelFile`.
 [[nodiscard]] std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated,

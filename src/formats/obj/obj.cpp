@@ -17,27 +17,31 @@ namespace obj {
 namespace {
 
 // One name with blanks in it, or several names.
-std::vector<std::filesystem::path> libraryFiles(const std::filesystem::path& model, std::string_view names) {
-    const std::filesystem::path whole = findNamedFile(model.parent_path(), names);
+std::vector<std::filesystem::path> libraryFiles(FileFinder& finder, const std::filesystem::path& model,
+                                                std::string_view names) {
+    const std::filesystem::path whole = findNamedFile(finder, model.parent_path(), names);
     if (fileExists(whole)) return {whole};
     std::vector<std::filesystem::path> files;
     TextReader words(beforeComment(names), model);
-    while (words.seekWord()) files.push_back(findNamedFile(model.parent_path(), words.word()));
+    while (words.seekWord()) files.push_back(findNamedFile(finder, model.parent_path(), words.word()));
     return std::ranges::any_of(files, fileExists) ? files : std::vector{whole};
 }
 
 class Library {
 public:
-    Library(const std::filesystem::path& model, const std::vector<NamedRun>& statements, LoadedScene& report)
-        : model_(model), report_(report) {
+    Library(const std::filesystem::path& model, const std::vector<NamedRun>& statements, FileFinder& finder,
+            LoadedScene& report)
+        : model_(model), finder_(finder), report_(report) {
         std::set<std::string_view> seen;
         for (const NamedRun& statement : statements) {
             if (statement.name.empty() || !seen.insert(statement.name).second) continue;
-            for (const std::filesystem::path& file : libraryFiles(model, statement.name)) read(file, statement.line);
+            for (const std::filesystem::path& file : libraryFiles(finder, model, statement.name))
+                read(file, statement.line);
         }
         // People rename a model and its materials together, which leaves the old name inside the model.
-        const std::filesystem::path namesake = findFile(model.parent_path(), model.stem().string() + ".mtl");
-        if (complete_ || !fileExists(namesake) || read_.contains(fileIdentity(namesake))) return;
+        if (complete_) return;
+        const std::filesystem::path namesake = finder.find(model.parent_path(), model.stem().string() + ".mtl");
+        if (!fileExists(namesake) || read_.contains(fileIdentity(namesake))) return;
         report.warnings.push_back(
             located({model}, fmt::format("{} is read instead", quote(namesake.filename().string()))));
         complete_ = true;
@@ -68,13 +72,14 @@ private:
                 located({model_, line}, fmt::format("materials are left out: {}", error.what())));
             complete_ = false;
         }
-        for (MtlMaterial& material : parseMtl(file, content, report_.warnings)) {
+        for (MtlMaterial& material : parseMtl(file, content, finder_, report_.warnings)) {
             materials_.try_emplace(std::string(beforeComment(material.name)), material);
             materials_.insert_or_assign(std::string(material.name), std::move(material));
         }
     }
 
     const std::filesystem::path& model_;
+    FileFinder& finder_;
     LoadedScene& report_;
     std::map<std::string, MtlMaterial, std::less<>> materials_;
     std::set<std::filesystem::path> read_;
@@ -129,7 +134,7 @@ LoadedScene loadObj(const std::filesystem::path& file, std::string_view content,
         throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
     }
     LoadedScene loaded{.warnings = std::move(geometry.warnings), .wantsCamera = true, .wantsLight = true};
-    obj::Slots slots = obj::assignSlots(file, geometry, obj::Library(file, geometry.libraries, loaded));
+    obj::Slots slots = obj::assignSlots(file, geometry, obj::Library(file, geometry.libraries, context.files, loaded));
     if (!geometry.colors.empty()) {
         for (obj::MtlMaterial& material : slots.materials) material.diffuse = material.diffuse.value_or(vec3(1));
     }

@@ -343,7 +343,7 @@ LoadedScene loadPly(const std::filesystem::path& file, std::string_view content,
     std::vector<TextureRequest> requests;
     if (!mesh.uvs.empty()) {
         for (const std::string_view name : header.textureFiles)
-            requests.push_back({findFile(file.parent_path(), name), {file}});
+            requests.push_back({context.files.find(file.parent_path(), name), {file}});
     }
     const std::vector<TextureCache::Handle> images = context.textures.load(requests, report);
     if (images.empty()) mesh.slots.clear();

@@ -38,8 +38,8 @@ private:
 
 void requireNodeNumbers(std::size_t count) {
     if (count <= BvhNode::kMostNodes) return;
-    throw DeviceError(fmt::format("the scene needs {} BVH nodes, but the shader can address {}; try --backend cpu",
-                                  count, BvhNode::kMostNodes));
+    throw DeviceMemoryError(fmt::format(
+        "the scene needs {} BVH nodes, but the shader can address {}; try --backend cpu", count, BvhNode::kMostNodes));
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "gpu/scene/device_scene.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <bit>
 
@@ -33,7 +35,9 @@ bool usesRayQueries(const Device& device, Traversal traversal) {
 }  // namespace
 
 DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
-    : partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.mostTexels, 1u << 30})) - 1) {
+    : device_(device),
+      options_(options),
+      partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.mostTexels, 1u << 30})) - 1) {
     const bool hardware = usesRayQueries(device, options.traversal);
     tables_.reserve(shader::kTableCount);
     for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
@@ -48,7 +52,29 @@ DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
     }
 }
 
+bool DeviceScene::fallBackToCompute(const DeviceMemoryError& cause) {
+    if (!hardware_ || options_.traversal != Traversal::Auto) return false;
+    hardware_.reset();
+    Table& primitives = tables_[shader::kTablePrimitives];
+    primitives =
+        Table(device_, kTableNames[shader::kTablePrimitives], false, partBits_, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], primitives);
+    revision_ = 0;
+    if (options_.onWarning)
+        options_.onWarning(fmt::format("using the compute traversal, as ray queries do not fit: {}", cause.what()));
+    return true;
+}
+
 void DeviceScene::update(const PackedScene& packed) {
+    try {
+        upload(packed);
+    } catch (const DeviceMemoryError& error) {
+        if (!fallBackToCompute(error)) throw;
+        upload(packed);
+    }
+}
+
+void DeviceScene::upload(const PackedScene& packed) {
     using namespace shader;
     const PackedGeometry& geometry = packed.geometry;
     if (geometry.revision != revision_) {

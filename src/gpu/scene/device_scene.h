@@ -17,6 +17,10 @@ public:
     // Uploads what has changed. Tables may move, so descriptors must be set again.
     void update(const PackedScene& packed);
 
+    // Frees the driver's BVH, so that the next update() builds ours. False unless Traversal::Auto had chosen the
+    // driver's.
+    bool fallBackToCompute(const DeviceMemoryError& cause);
+
     [[nodiscard]] const std::vector<Table>& tables() const { return tables_; }  // By their binding.
     [[nodiscard]] int partBits() const { return partBits_; }
     [[nodiscard]] shader::Roots roots() const { return roots_; }
@@ -26,6 +30,10 @@ public:
     [[nodiscard]] std::uint64_t uploadedBytes() const;
 
 private:
+    void upload(const PackedScene& packed);
+
+    Device& device_;
+    const GpuOptions options_;
     int partBits_;
     std::vector<Table> tables_;
     std::unique_ptr<DeviceBvh> compute_;

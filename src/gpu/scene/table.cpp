@@ -30,9 +30,9 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     // Shaders index texels with 32 bits.
     const std::size_t most = std::min(partBytes_ * shader::kMostTableParts, std::size_t(ofWords_ ? 4 : 16) << 32);
     if (bytes > most) {
-        throw DeviceError(fmt::format("{} need {:.1f} MiB, but shaders on {} can read at most {:.1f} MiB of them",
-                                      name_, double(bytes) / (1 << 20), device_->info().name,
-                                      double(most) / (1 << 20)));
+        throw DeviceMemoryError(fmt::format("{} need {:.1f} MiB, but shaders on {} can read at most {:.1f} MiB of them",
+                                            name_, double(bytes) / (1 << 20), device_->info().name,
+                                            double(most) / (1 << 20)));
     }
     // The spare room is for edits.
     const std::size_t roomy = std::min({bytes + bytes / 32 + 4096, most, device_->info().maxAllocationBytes});

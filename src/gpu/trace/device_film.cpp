@@ -8,7 +8,7 @@
 namespace raywalk {
 namespace {
 
-constexpr std::array kFilmLayers{&Film::color, &Film::spread, &Film::albedo, &Film::normalDepth};
+static_assert(kFilmLayers.size() == shader::kFilmLayerCount);
 
 // In bands, which bounds the staging memory.
 template <typename Transfer>
@@ -23,17 +23,19 @@ void forEachBand(Size size, const Transfer& transfer) {
 }  // namespace
 
 bool DeviceFilm::uses(std::size_t layer) const {
-    return layer == Color || (layer == Spread ? shot_.layers.spread : shot_.layers.guides);
+    return layersOf(shot_).has(kFilmLayers.at(layer));
 }
 
 void DeviceFilm::start(const Shot& shot) {
     shot_ = shot;
+    layout_ = FilmLayout(shot.settings, shot.coverage);
     stale_ = true;
     for (std::size_t layer = 0; layer < images_.size(); ++layer) {
         const Size needed = uses(layer) ? size() : Size{1, 1};
         const Size held = images_.at(layer).size();
         if (needed.width <= held.width && needed.height <= held.height) continue;
         const Size grown{std::max(needed.width, held.width), std::max(needed.height, held.height)};
+        images_.at(layer) = {};  // First, or both would need room.
         images_.at(layer) = StorageImage(device_, grown, VK_FORMAT_R32G32B32A32_SFLOAT, "the film");
     }
 }
@@ -56,6 +58,10 @@ Film DeviceFilm::read() {
         forEachBand(size(), [&](Rect band, std::size_t first, std::size_t count) {
             images_.at(layer).download(std::as_writable_bytes(pixels.subspan(first, count)), band);
         });
+    }
+    // The shader takes a pixel's first residual for 0, whatever the image holds.
+    for (std::size_t i = 0; i < film.residual.pixels.size(); ++i) {
+        if (film.color.pixels[i].w <= shader::kUncompensatedSamples) film.residual.pixels[i] = vec4(0);
     }
     return film;
 }

@@ -11,7 +11,7 @@ namespace raywalk {
 // A Film's layers as images, which may be larger than the shot, so that changing its size allocates nothing.
 class DeviceFilm {
 public:
-    enum Layer : std::uint8_t { Color, Spread, Albedo, NormalDepth };
+    enum Layer : std::uint8_t { Color, Spread, Albedo, NormalDepth, Residual };
 
     explicit DeviceFilm(Device& device) : device_(device) {}
 
@@ -26,7 +26,8 @@ public:
     [[nodiscard]] Film read();
     void write(const Film& film);
 
-    [[nodiscard]] Size size() const { return filmSize(shot_.settings); }
+    [[nodiscard]] Size size() const { return layout_.size(); }
+    [[nodiscard]] Rect bounds() const { return layout_.bounds(); }
     // In layout GENERAL. A layer that the shot lacks may be a single pixel.
     [[nodiscard]] const StorageImage& image(std::size_t layer) const { return images_.at(layer); }
 
@@ -35,6 +36,7 @@ private:
 
     Device& device_;
     Shot shot_;
+    FilmLayout layout_;
     std::array<StorageImage, shader::kFilmLayerCount> images_;
     bool stale_ = true;
 };

@@ -52,8 +52,9 @@ void Kernels::bindScene() {
     const std::vector<Table>& tables = scene_.tables();
     const Buffer& nodes = tables[shader::kTableNodes].buffer();
     const Buffer& primitives = tables[shader::kTablePrimitives].buffer();
-    Layout layout{.storageBuffers =
-                      variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= mostStorageBytes_};
+    Layout layout{
+        .storageBuffers = variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= mostStorageBytes_,
+        .hardware = scene_.hardwareBvh() != nullptr};
     for (const Table& table : tables) layout.parts.push_back(std::uint32_t(table.parts().size()));
     if (layout != layout_) {
         layout_ = layout;
@@ -174,7 +175,11 @@ ShaderOptions Kernels::shaderOptions(const KernelNeeds& needs) const {
     define("TOP_STACK_SIZE", needs.stacks.top);
     define("INSTANCE_STACK_SIZE", needs.stacks.instance);
     define("GROUP_SIZE", variant_.groupSize);
-    define("STACK_PLACE", variant_.stack);
+    const std::size_t sharedBytes =
+        sizeof(std::uint32_t) * (needs.stacks.top + needs.stacks.instance) * variant_.groupSize;
+    const bool overflows =
+        variant_.stack == KernelVariant::Stack::Shared && sharedBytes > device_.limits().maxComputeSharedMemorySize;
+    define("STACK_PLACE", overflows ? KernelVariant::Stack::Private : variant_.stack);
     define("LEAF_LOOP", variant_.leaves);
     define("FETCH_FROM_STORAGE", layout_.storageBuffers);
     define("PART_BITS", scene_.partBits());

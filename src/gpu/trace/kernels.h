@@ -72,6 +72,7 @@ private:
     struct Layout {
         std::vector<std::uint32_t> parts;
         bool storageBuffers = false;
+        bool hardware = false;
 
         bool operator==(const Layout&) const = default;
     };

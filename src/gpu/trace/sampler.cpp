@@ -46,8 +46,8 @@ void Sampler::forgetSpeed() {
 }
 
 std::size_t Sampler::slotsPerJob(const Workload& workload) const {
-    const std::size_t bytes =
-        std::min<std::size_t>({kernels_.mostStorageBytes(), device_.info().heapBytes / 16, 1 << 30});
+    const std::size_t bytes = std::min<std::size_t>({kernels_.mostStorageBytes(), device_.info().heapBytes / 16,
+                                                     1 << 30, std::max(work_.size(), device_.spareBytes() / 2)});
     // Grids are rounded up to whole rows of groups, which adds at most a sixteenth.
     const std::size_t fitting = bytes / workBytesPerSlot(workload) / 17 * 16;
     const auto timely = std::max<std::size_t>(std::size_t(slotsPerSecond_ * kSubmitSeconds), 4096);
@@ -102,6 +102,7 @@ RayTree Sampler::replay(const Workload& workload, ivec2 pixel, int sample) {
 void Sampler::reserveWork(const Workload& workload, Grid grid) {
     const std::size_t bytes = workBytesPerSlot(workload) * grid.columns * grid.rows * kernels_.variant().groupSize;
     if (bytes <= work_.size()) return;
+    work_ = {};  // First, or both would need room.
     work_ = Buffer(device_, std::max(bytes, std::min(bytes + bytes / 2, kernels_.mostStorageBytes())),
                    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the ray stacks");
     kernels_.bindBuffer(shader::kBindWork, work_.handle());

@@ -1,5 +1,7 @@
 #include "gpu/vulkan/acceleration.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "gpu/vulkan/commands.h"
@@ -74,6 +76,11 @@ Structures::Structures(Device& device, std::span<const StructureInput> inputs) {
         (device.handle(), VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &build, &input.count, &sizes);
         starts.push_back(starts.back() + alignedUp(sizes.accelerationStructureSize, kStructureAlignment));
         scratchBytes = std::max(scratchBytes, sizes.buildScratchSize);
+    }
+    // Past the budget, drivers page to the host's memory, which is far slower than the compute traversal.
+    if (const VkDeviceSize needed = starts.back() + scratchBytes, spare = device.spareBytes(); needed > spare) {
+        throw DeviceMemoryError(fmt::format("acceleration structures need {} MiB, but {} has {} MiB free", needed >> 20,
+                                            device.info().name, spare >> 20));
     }
     constexpr VkBufferUsageFlags kAddressed = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     storage_ = Buffer(device, starts.back(), kAddressed | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR,

@@ -35,6 +35,20 @@ Buffer::Buffer(Device& device, VkDeviceSize bytes, VkBufferUsageFlags usage, Mem
     void* start = nullptr;
     checkVulkan(vkMapMemory(device.handle(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &start), "map " + name);
     mapped_ = static_cast<std::byte*>(start);
+    coherent_ = allocation.coherent;
+    readsDirectly_ = allocation.cached || memory == Memory::Readback;
+}
+
+void Buffer::flush() const {
+    if (coherent_) return;
+    const VkMappedMemoryRange all{VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, nullptr, memory_.get(), 0, VK_WHOLE_SIZE};
+    checkVulkan(vkFlushMappedMemoryRanges(device_->handle(), 1, &all), "flush memory");
+}
+
+void Buffer::invalidate() const {
+    if (coherent_) return;
+    const VkMappedMemoryRange all{VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, nullptr, memory_.get(), 0, VK_WHOLE_SIZE};
+    checkVulkan(vkInvalidateMappedMemoryRanges(device_->handle(), 1, &all), "invalidate memory");
 }
 
 VkDeviceAddress Buffer::address() const {
@@ -47,7 +61,7 @@ void Buffer::upload(std::span<const std::byte> bytes, VkDeviceSize offset) {
     if (bytes.empty()) return;
     if (mapped_) {
         std::copy(bytes.begin(), bytes.end(), mapped_ + offset);
-        return;
+        return flush();
     }
     Commands commands(*device_, "upload");
     if (bytes.size() <= kInlineUpdateBytes && bytes.size() % 4 == 0 && offset % 4 == 0) {
@@ -66,7 +80,8 @@ void Buffer::upload(std::span<const std::byte> bytes, VkDeviceSize offset) {
 void Buffer::download(std::span<std::byte> bytes, VkDeviceSize offset) const {
     requireRange(offset, bytes.size());
     if (bytes.empty()) return;
-    if (mapped_) {
+    if (readsDirectly_) {
+        invalidate();
         std::copy_n(mapped_ + offset, bytes.size(), bytes.begin());
         return;
     }

@@ -16,8 +16,11 @@ public:
 
     [[nodiscard]] VkBuffer handle() const { return buffer_.get(); }
     [[nodiscard]] VkDeviceSize size() const { return size_; }
-    // Null for Memory::Device on a device with memory of its own.
+    // Null for Memory::Device on a device with memory of its own. Call flush() after writing, and invalidate() before
+    // reading.
     [[nodiscard]] std::byte* mapped() const { return mapped_; }
+    void flush() const;
+    void invalidate() const;
     // Needs VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT.
     [[nodiscard]] VkDeviceAddress address() const;
 
@@ -37,6 +40,8 @@ private:
     Owned<VkBuffer> buffer_;
     VkDeviceSize size_ = 0;
     std::byte* mapped_ = nullptr;
+    bool coherent_ = true;
+    bool readsDirectly_ = false;
 };
 
 }  // namespace raywalk

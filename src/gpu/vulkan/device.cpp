@@ -40,6 +40,7 @@ void Device::createLogicalDevice(bool presents) {
     constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";  // Its macro is in a provisional header.
     if (listsExtension(offered, kPortabilitySubset)) extensions.push_back(kPortabilitySubset);
     if (presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    if (info_.memoryBudget) extensions.push_back(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
     if (info_.rayQuery) {
         extensions.push_back(VK_KHR_RAY_QUERY_EXTENSION_NAME);
         extensions.push_back(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME);
@@ -76,6 +77,19 @@ void Device::createLogicalDevice(bool presents) {
     VkDevice made = VK_NULL_HANDLE;
     checkVulkan(vkCreateDevice(physical_, &info, nullptr, &made), "open " + info_.name);
     device_.handle = made;
+}
+
+VkDeviceSize Device::spareBytes() const {
+    if (!info_.memoryBudget || info_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) return info_.heapBytes;
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &budget};
+    vkGetPhysicalDeviceMemoryProperties2(physical_, &all);
+    for (std::uint32_t heap = 0; heap < memory_.memoryHeapCount; ++heap) {
+        const VkMemoryHeap& each = memory_.memoryHeaps[heap];
+        if (each.size != info_.heapBytes || !(each.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)) continue;
+        return budget.heapBudget[heap] - std::min(budget.heapBudget[heap], budget.heapUsage[heap]);
+    }
+    return info_.heapBytes;
 }
 
 void Device::loadPipelineCache() {

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const { return info_.properties.limits; }
     [[nodiscard]] bool isSoftware() const { return info_.kind == DeviceKind::Software; }
     [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory() const { return memory_; }
+    // How much more video memory the driver will give without paging, which other programs lessen.
+    [[nodiscard]] VkDeviceSize spareBytes() const;
     // Those enabled: shaderInt64 and shaderStorageImageExtendedFormats, where the device has them.
     [[nodiscard]] const VkPhysicalDeviceFeatures& features() const { return features_; }
 

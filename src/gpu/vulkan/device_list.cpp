@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/text.h"
+#include "gpu/vulkan/faults.h"
 #include "gpu/vulkan/instance.h"
 #include "gpu/vulkan/result.h"
 
@@ -31,6 +33,17 @@ bool offersRayQuery(VkPhysicalDevice device, const std::vector<VkExtensionProper
     VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &core};
     vkGetPhysicalDeviceFeatures2(device, &features);
     return query.rayQuery && structures.accelerationStructure && core.bufferDeviceAddress;
+}
+
+void readIdentity(VkPhysicalDevice device, const std::vector<VkExtensionProperties>& extensions, DeviceInfo& info) {
+    VkPhysicalDevicePCIBusInfoPropertiesEXT bus{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+    VkPhysicalDeviceIDProperties ids{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES,
+                                     listsExtension(extensions, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME) ? &bus : nullptr};
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &ids};
+    vkGetPhysicalDeviceProperties2(device, &all);
+    info.pciAddress = std::uint64_t(bus.pciDomain) << 32 | bus.pciBus << 16 | bus.pciDevice;
+    for (const std::uint8_t byte : ids.deviceUUID) info.uuid += fmt::format("{:02x}", byte);
+    for (const std::size_t dash : {8, 13, 18, 23}) info.uuid.insert(dash, "-");
 }
 
 void readExtendedProperties(VkPhysicalDevice device, DeviceInfo& info) {
@@ -76,7 +89,7 @@ DeviceInfo describeDevice(const Instance& instance, VkPhysicalDevice device, con
     DeviceInfo info;
     vkGetPhysicalDeviceProperties(device, &info.properties);
     info.name = info.properties.deviceName;
-    info.kind = kindOfDevice(info.properties.deviceType);
+    info.kind = pretendsDiscrete() ? DeviceKind::Discrete : kindOfDevice(info.properties.deviceType);
     if (info.properties.apiVersion < VK_API_VERSION_1_1) {
         info.unusableBecause = "it lacks Vulkan 1.1";
         return info;
@@ -86,6 +99,8 @@ DeviceInfo describeDevice(const Instance& instance, VkPhysicalDevice device, con
                                                               vkEnumerateDeviceExtensionProperties, device, nullptr);
     info.rayQuery = info.apiVersion >= VK_API_VERSION_1_2 && offersRayQuery(device, extensions);
     readExtendedProperties(device, info);
+    readIdentity(device, extensions, info);
+    info.memoryBudget = listsExtension(extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
 
     const auto family = findQueueFamily(instance.handle(), device, canPresent);
     info.queueFamily = family.value_or(0);
@@ -97,7 +112,20 @@ DeviceInfo describeDevice(const Instance& instance, VkPhysicalDevice device, con
     return info;
 }
 
-bool selectorMatches(const DeviceInfo& device, const std::string& selector) {
+// Empty unless it is a usable one of the best kind.
+std::string gpuOrdinal(const DeviceInfo& device, std::span<const DeviceInfo> devices) {
+    int ordinal = 0;
+    for (const DeviceInfo& other : devices) {
+        if (!other.unusableBecause.empty() || other.kind > device.kind) continue;
+        if (other.kind < device.kind) return {};
+        if (std::pair(other.pciAddress, other.index) < std::pair(device.pciAddress, device.index)) ++ordinal;
+    }
+    return fmt::format("gpu:{}", ordinal);
+}
+
+bool selectorMatches(const DeviceInfo& device, std::span<const DeviceInfo> devices, const std::string& selector) {
+    if (selector.starts_with("gpu:")) return selector == gpuOrdinal(device, devices);
+    if (selector.starts_with("GPU-")) return device.uuid.starts_with(lowerCase(selector.substr(4)));
     const bool isIndex = !selector.empty() && selector.size() <= 2 &&  // "4090" is part of a name.
                          selector.find_first_not_of("0123456789") == std::string::npos;
     if (isIndex) return std::stoi(selector) == device.index;
@@ -143,7 +171,7 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, const std::string& 
     for (const DeviceInfo& device : devices) {
         const bool usable = device.unusableBecause.empty();
         listing += fmt::format("\n  {}: {}{}", device.index, device.name, usable ? "" : ": " + device.unusableBecause);
-        if (usable && selectorMatches(device, selector) && (!best || device.kind < best->kind)) best = &device;
+        if (usable && selectorMatches(device, devices, selector) && (!best || device.kind < best->kind)) best = &device;
     }
     if (best) return *best;
     if (selector.empty())

@@ -21,6 +21,8 @@ struct DeviceInfo {
     int index = 0;  // What --device calls it.
     std::string name;
     DeviceKind kind = DeviceKind::Other;
+    std::string uuid;              // As nvidia-smi prints it, without "GPU-".
+    std::uint64_t pciAddress = 0;  // Domain, bus and device; 0 if the driver does not tell.
     std::string driver;            // Its name and version, for people.
     std::uint32_t driverId = 0;    // A VkDriverId; 0 before Vulkan 1.2.
     std::uint32_t apiVersion = 0;  // What both the device and raywalk speak: 1.2 at most.
@@ -31,6 +33,7 @@ struct DeviceInfo {
     VkSubgroupFeatureFlags subgroupOperations = 0;  // In compute shaders.
     bool rayQuery = false;                          // With acceleration structures and buffer device addresses.
     std::uint32_t scratchAlignment = 0;             // For building acceleration structures.
+    bool memoryBudget = false;                      // It has VK_EXT_memory_budget.
     std::uint32_t queueFamily = 0;
     std::string unusableBecause;  // Empty if raywalk can run on it.
 };
@@ -45,7 +48,8 @@ using PresentTest = std::function<bool(VkInstance, VkPhysicalDevice, std::uint32
                                                       std::span<const VkPhysicalDevice> devices,
                                                       const PresentTest& canPresent = {});
 
-// The selector is an index, a part of a name in any letter case, or empty for the best. Throws DeviceError.
+// The selector is an index, a part of a name in any letter case, "GPU-" and the start of a UUID, "gpu:N", or empty for
+// the best. gpu:N counts the devices of the best kind in the order of the PCI bus, as Slurm does. Throws DeviceError.
 [[nodiscard]] DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, const std::string& selector);
 
 }  // namespace raywalk

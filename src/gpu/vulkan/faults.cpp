@@ -36,6 +36,10 @@ FaultPlan parseFaultPlan(std::string_view text) {
     throw InputError("RAYWALK_FAULT must be lose-device=N or fail-allocation=N, with N from 1");
 }
 
+bool pretendsDiscrete() {
+    return environmentVariable("RAYWALK_DISCRETE").value_or("0") != "0";
+}
+
 void planFaults(const FaultPlan& plan) {
     faultCountdowns().submits = plan.loseDeviceAtSubmit;
     faultCountdowns().allocations = plan.failAllocation;

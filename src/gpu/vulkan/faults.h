@@ -11,6 +11,10 @@ struct FaultPlan {
     long failAllocation = 0;
 };
 
+// RAYWALK_DISCRETE=1: every device counts as a discrete GPU, whose own memory is not mapped. That runs the staging
+// copies and the GPUs' shaders on a software driver.
+[[nodiscard]] bool pretendsDiscrete();
+
 // Throws InputError.
 [[nodiscard]] FaultPlan parseFaultPlan(std::string_view text);
 

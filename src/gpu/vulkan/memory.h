@@ -12,10 +12,16 @@ enum class Memory {
 
 struct Allocation {
     Owned<VkDeviceMemory> memory;
-    bool mappable = false;  // Host visible and coherent.
+    bool mappable = false;
+    bool coherent = false;  // If not, the host's cache must be flushed and invalidated.
+    bool cached = false;    // If not, the host reads it slowly.
 };
 
-// Throws DeviceError, with both sizes, if the device could never hold that much in one piece.
+// The index of the best type among the `allowed` bits. Throws DeviceError if there is none.
+[[nodiscard]] std::uint32_t chooseMemoryType(const VkPhysicalDeviceMemoryProperties& memory, const DeviceInfo& device,
+                                             std::uint32_t allowed, Memory kind);
+
+// Throws DeviceMemoryError, with both sizes, if the device could never hold that much in one piece.
 // Ask before making the buffer: some drivers crash instead of refusing.
 void requireRoom(const Device& device, VkDeviceSize bytes, const std::string& name);
 

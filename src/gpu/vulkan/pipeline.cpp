@@ -1,12 +1,30 @@
 #include "gpu/vulkan/pipeline.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace raywalk {
 
+void requireDescriptors(const DeviceInfo& device, std::span<const Binding> bindings) {
+    const auto require = [&](const char* what, std::uint32_t limit, std::initializer_list<VkDescriptorType> types) {
+        std::uint32_t count = 0;
+        for (const Binding& binding : bindings) count += std::ranges::count(types, binding.type) * binding.count;
+        if (count <= limit) return;
+        throw DeviceError(fmt::format("a shader needs {} {}, but {} allows {}", count, what, device.name, limit));
+    };
+    const VkPhysicalDeviceLimits& limits = device.properties.limits;
+    require("storage buffers", limits.maxPerStageDescriptorStorageBuffers, {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER});
+    require("storage images", limits.maxPerStageDescriptorStorageImages, {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
+    require("sampled images and texel buffers", limits.maxPerStageDescriptorSampledImages,
+            {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+             VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER});
+}
+
 DescriptorSet::DescriptorSet(const Device& device, std::vector<Binding> bindings, std::uint32_t pushConstantBytes,
                              VkShaderStageFlags stages)
     : device_(device.handle()), bindings_(std::move(bindings)), constants_{stages, 0, pushConstantBytes} {
+    requireDescriptors(device.info(), bindings_);
     std::vector<VkDescriptorSetLayoutBinding> slots;
     std::vector<VkDescriptorPoolSize> sizes;
     for (const Binding& binding : bindings_) {

@@ -12,6 +12,9 @@ struct Binding {
     std::uint32_t count = 1;  // Of an array.
 };
 
+// Throws DeviceError, naming the limit, if one shader cannot have these. Vulkan promises less than raywalk needs.
+void requireDescriptors(const DeviceInfo& device, std::span<const Binding> bindings);
+
 // Set 0 and the push constants of some shaders. Any number of pipelines may share one, and a pipeline also runs
 // with any other that was made from the same list. Only bindings that the shader uses need be set, arrays in full.
 // Set them before recording the commands that use them, and not while those run.

@@ -29,6 +29,7 @@ VkResult checkVulkan(VkResult result, std::string_view action) {
     const auto message =
         fmt::format("Vulkan could not {}: {} (VkResult {})", action, resultMeaning(result), int(result));
     if (result == VK_ERROR_DEVICE_LOST) throw DeviceLostError(message);
+    if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) throw DeviceMemoryError(message);
     throw DeviceError(message);
 }
 

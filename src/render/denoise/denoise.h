@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "render/film.h"
 
 namespace raywalk {
@@ -9,6 +11,8 @@ enum class Denoiser {
     Builtin,
     OpenImageDenoise,
 };
+
+inline constexpr std::array kDenoiserNames{"auto", "builtin", "oidn"};
 
 // Throws InputError if this build lacks that denoiser.
 void requireDenoiser(Denoiser denoiser);

@@ -9,6 +9,7 @@ namespace raywalk {
 namespace {
 
 constexpr Size kUsualWindow{1280, 720};
+constexpr int kUsualRefreshRate = 60;
 
 std::string windowSystemError() {
     const char* description = nullptr;
@@ -26,7 +27,7 @@ Size fittingWindow() {
     Rect area;
     glfwGetMonitorWorkarea(monitor, &area.x, &area.y, &area.width, &area.height);
     if (area.width <= 0 || area.height <= 0) return kUsualWindow;
-    // GLFW multiplies the size by the monitor's scale.
+    // On X11 GLFW multiplies the size by the monitor's scale. On Wayland it is the work area that is in pixels.
     vec2 scale;
     glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
     const ivec2 room = vec2(area.width, area.height) / glm::max(scale, 1.0f);
@@ -58,6 +59,13 @@ WindowSystem::~WindowSystem() {
     glfwTerminate();
 }
 
+// By the surface's extension, since GLFW 3.3 has no call for it.
+bool WindowSystem::isWayland() {
+    std::uint32_t count = 0;
+    const char** names = glfwGetRequiredInstanceExtensions(&count);
+    return std::ranges::count(std::span(names, count), std::string_view("VK_KHR_wayland_surface")) > 0;
+}
+
 void WindowSystem::wake() {
     glfwPostEmptyEvent();
 }
@@ -82,6 +90,9 @@ DesktopWindow::DesktopWindow(std::optional<Size> pixels) {
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, pixels ? GLFW_FALSE : GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "raywalk");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "raywalk");
+#ifdef GLFW_WAYLAND_APP_ID
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "raywalk");
+#endif
     const Size size = pixels.value_or(fittingWindow());
     window_ = glfwCreateWindow(size.width, size.height, "raywalk", nullptr, nullptr);
     if (!window_) throw DeviceError("the window could not be opened: " + windowSystemError());
@@ -233,6 +244,15 @@ float DesktopWindow::contentScale() const {
     float scale = 1;
     glfwGetWindowContentScale(window_, &scale, nullptr);
     return std::clamp(scale, 1.0f, 4.0f);
+}
+
+int DesktopWindow::refreshRate() const {
+    Rect place;
+    if (!WindowSystem::isWayland()) glfwGetWindowPos(window_, &place.x, &place.y);
+    glfwGetWindowSize(window_, &place.width, &place.height);
+    GLFWmonitor* monitor = monitorAround({place.x + place.width / 2, place.y + place.height / 2});
+    const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr;
+    return mode && mode->refreshRate > 0 ? mode->refreshRate : kUsualRefreshRate;
 }
 
 void DesktopWindow::setTitle(const std::string& title) {

@@ -19,6 +19,7 @@ public:
     WindowSystem(const WindowSystem&) = delete;
     WindowSystem& operator=(const WindowSystem&) = delete;
 
+    [[nodiscard]] static bool isWayland();
     // Ends a wait in DesktopWindow::takeInput(). Any thread may call it.
     static void wake();
 };
@@ -41,6 +42,9 @@ public:
     // Pixels for each of the window's units, and pixels for each of a plain 96 dpi screen's.
     [[nodiscard]] float pixelsPerUnit() const;
     [[nodiscard]] float contentScale() const;
+
+    // Of the screen that it is on, in hertz.
+    [[nodiscard]] int refreshRate() const;
 
     void setTitle(const std::string& title);
     void setFullscreen(bool fullscreen);

@@ -2,14 +2,12 @@
 
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
-#include <imgui_impl_vulkan.h>
 #include <imgui_internal.h>
 
 #include "gpu/vulkan/commands.h"
+#include "third_party/imgui_shim.h"
 #include "viewer/panels/theme.h"
 
-// From 1.92 the back end uploads fonts itself, as glyphs are needed. Debian 12 has 1.86.
-#define RAYWALK_IMGUI_MANAGES_FONTS (IMGUI_VERSION_NUM >= 19200)
 // Before 1.87 it looks at the keys once a frame, and would miss a tap that falls between two slow frames.
 #define RAYWALK_IMGUI_QUEUES_INPUT (IMGUI_VERSION_NUM >= 18700)
 
@@ -25,12 +23,8 @@ Overlay::Overlay(const DesktopWindow& window, Device& device, VkRenderPass rende
     ImGui::GetIO().IniFilename = nullptr;
     const float units = contentScale_ / window.pixelsPerUnit();
     applyTheme(units);
-#if RAYWALK_IMGUI_MANAGES_FONTS
-    loadInterfaceFont(units);
-#else
-    loadInterfaceFont(contentScale_);
-    ImGui::GetIO().FontGlobalScale = 1 / window.pixelsPerUnit();
-#endif
+    loadInterfaceFont(imgui::kScalesFonts ? units : contentScale_);
+    imgui::setFontDensity(ImGui::GetIO(), window.pixelsPerUnit());
     ImGui_ImplGlfw_InitForVulkan(window.handle(), true);
     try {
         startVulkan(renderPass);
@@ -65,23 +59,21 @@ void Overlay::startVulkan(VkRenderPass renderPass) {
         // The back end also calls this while shutting down, when a lost device no longer matters.
         if (result != VK_ERROR_DEVICE_LOST) checkVulkan(result, "draw the overlay");
     };
-#if RAYWALK_IMGUI_MANAGES_FONTS
-    info.ApiVersion = device_.info().apiVersion;
-    info.DescriptorPoolSize = 16;
-    info.PipelineInfoMain.RenderPass = renderPass;
-    info.PipelineInfoMain.MSAASamples = VK_SAMPLE_COUNT_1_BIT;
-    ImGui_ImplVulkan_Init(&info);
-#else
-    const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    const VkDescriptorPoolCreateInfo pool{
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1, .pPoolSizes = &font};
-    pool_ = device_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "make a descriptor pool");
-    info.DescriptorPool = pool_.get();
-    info.MSAASamples = VK_SAMPLE_COUNT_1_BIT;
-    ImGui_ImplVulkan_Init(&info, renderPass);
-    Commands(device_).run(ImGui_ImplVulkan_CreateFontsTexture);
-    ImGui_ImplVulkan_DestroyFontUploadObjects();
-#endif
+    const auto makePool = [this] {
+        constexpr std::uint32_t kSets = 4;
+        const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, kSets};
+        const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+                                              .maxSets = kSets,
+                                              .poolSizeCount = 1,
+                                              .pPoolSizes = &font};
+        pool_ = device_.make(vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "make a descriptor pool");
+        return pool_.get();
+    };
+    const auto run = [this](const auto& record) { Commands(device_).run(record); };
+    imgui::initVulkan(info, {device_.info().apiVersion, renderPass, makePool, run});
+    const auto lock = device_.lockQueue();
+    ImGui_ImplVulkan_NewFrame();  // The first may submit a font upload.
 }
 
 void Overlay::beginFrame([[maybe_unused]] const Input& input) {

@@ -1,6 +1,7 @@
 #include "viewer/display/presenter.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "core/stopwatch.h"
@@ -44,11 +45,13 @@ Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reus
 Presenter::Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost)
     : window_(window),
       device_(device),
-      stretchOnHost_(stretchOnHost),
       copies_(device, "picture copies"),
       frames_{Frame(device), Frame(device)},
-      swapchain_(device, window.makeSurface(device.instance())),
+      // Wayland sends a hidden window no refresh to wait for, and does not say that it is hidden.
+      swapchain_(device, window.makeSurface(device.instance()), WindowSystem::isWayland()),
+      refreshSeconds_(1.0 / window.refreshRate()),
       showing_([] {}) {
+    stretchOnHost_ = stretchOnHost && swapchain_.hasByteChannels();
     followContentScale();
     setPicture(Image8({1, 1}, kEmptyWindow));
 }
@@ -112,6 +115,7 @@ void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
         for (Frame& frame : frames_) frame.commands.wait();
         reserveStaging(size, Memory::Readback);
         stretchPicture(levels_, size, swapchain_.blueFirst(), staging_.mapped());
+        staging_.flush();
         stretchedTo_ = size;
     }
     const VkBufferImageCopy copy = wholePicture(size);
@@ -137,6 +141,10 @@ bool Presenter::settle() {
 bool Presenter::present(Size windowPixels) {
     settle();
     const Stopwatch waiting;
+    if (!swapchain_.waitsForScreen()) {
+        std::this_thread::sleep_for(std::chrono::duration<double>(refreshSeconds_ - sinceShown_.seconds()));
+        sinceShown_ = {};
+    }
     Frame& frame = frames_[frameNumber_++ % frames_.size()];
     frame.commands.wait();
     const Swapchain::Target* target = swapchain_.acquire(windowPixels, frame.ready.get());

@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "core/stopwatch.h"
 #include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/commands.h"
@@ -52,7 +53,7 @@ private:
 
     const DesktopWindow& window_;
     Device& device_;
-    const bool stretchOnHost_;
+    bool stretchOnHost_ = false;
     Image8 levels_;
     Buffer staging_;
     std::optional<Size> stretchedTo_;
@@ -64,6 +65,8 @@ private:
     std::size_t frameNumber_ = 0;
     Swapchain swapchain_;
     std::unique_ptr<Overlay> overlay_;
+    const double refreshSeconds_;
+    Stopwatch sinceShown_;
     double waitedSeconds_ = 0;
     bool shown_ = true;
     Worker showing_;  // Last, so that its job ends before what it uses.

@@ -7,14 +7,21 @@
 namespace raywalk {
 namespace {
 
+// A hidden window may never get an image.
+constexpr std::uint64_t kAcquireNanoseconds = 100'000'000;
+
 // Pictures arrive with their transfer curve applied, so an sRGB format would apply it twice.
 VkSurfaceFormatKHR plainSurfaceFormat(const Device& device, VkSurfaceKHR surface) {
-    for (const auto& offer : vulkanList<VkSurfaceFormatKHR>(
-             "list the window's formats", vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical(), surface)) {
-        const bool plain = offer.format == VK_FORMAT_B8G8R8A8_UNORM || offer.format == VK_FORMAT_R8G8B8A8_UNORM;
-        if (plain && offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return offer;
+    const auto offers = vulkanList<VkSurfaceFormatKHR>(
+        "list the window's formats", vkGetPhysicalDeviceSurfaceFormatsKHR, device.physical(), surface);
+    for (const VkFormat format :
+         {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_R8G8B8A8_UNORM, VK_FORMAT_A2R10G10B10_UNORM_PACK32,
+          VK_FORMAT_A2B10G10R10_UNORM_PACK32, VK_FORMAT_R5G6B5_UNORM_PACK16}) {
+        for (const VkSurfaceFormatKHR& offer : offers) {
+            if (offer.format == format && offer.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) return offer;
+        }
     }
-    throw DeviceError(device.info().name + " offers this window no 8-bit UNORM format");
+    throw DeviceError(device.info().name + " offers this window no UNORM format");
 }
 
 Owned<VkRenderPass> makeOverlayPass(const Device& device, VkFormat format) {
@@ -51,13 +58,18 @@ Owned<VkSemaphore> makeSemaphore(const Device& device) {
     return device.make(vkCreateSemaphore, vkDestroySemaphore, info, "make a semaphore");
 }
 
-Swapchain::Swapchain(Device& device, VkSurfaceKHR surface) : device_(device), surface_{device.instance(), surface} {
+Swapchain::Swapchain(Device& device, VkSurfaceKHR surface, bool neverBlocks)
+    : device_(device), surface_{device.instance(), surface} {
     VkBool32 supported = VK_FALSE;
     checkVulkan(vkGetPhysicalDeviceSurfaceSupportKHR(device.physical(), device.info().queueFamily, surface, &supported),
                 "ask about the window");
     if (!supported) throw DeviceError(device.info().name + " cannot draw in this window");
     format_ = plainSurfaceFormat(device, surface);
     renderPass_ = makeOverlayPass(device, format_.format);
+    const auto modes = vulkanList<VkPresentModeKHR>(
+        "list the window's modes", vkGetPhysicalDeviceSurfacePresentModesKHR, device.physical(), surface);
+    if (neverBlocks && std::ranges::count(modes, VK_PRESENT_MODE_MAILBOX_KHR) > 0)
+        presentMode_ = VK_PRESENT_MODE_MAILBOX_KHR;
 }
 
 Swapchain::~Swapchain() {
@@ -76,11 +88,14 @@ void Swapchain::rebuild(Size windowPixels) {
     if (!(offered.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_DST_BIT)) {
         throw DeviceError(device_.info().name + " cannot copy pictures into this window");
     }
+    // With two images, a frame that just misses a refresh halves the rate.
+    const std::uint32_t images =
+        std::min(std::max(offered.minImageCount, 3u), offered.maxImageCount > 0 ? offered.maxImageCount : UINT32_MAX);
     const VkCompositeAlphaFlagsKHR blends = offered.supportedCompositeAlpha;
     const VkSwapchainCreateInfoKHR info{
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = surface_.handle,
-        .minImageCount = std::max(offered.minImageCount, 2u),
+        .minImageCount = images,
         .imageFormat = format_.format,
         .imageColorSpace = format_.colorSpace,
         .imageExtent = extent,
@@ -88,7 +103,7 @@ void Swapchain::rebuild(Size windowPixels) {
         .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
         .preTransform = offered.currentTransform,
         .compositeAlpha = VkCompositeAlphaFlagBitsKHR(blends & -blends),  // The lowest bit is "opaque".
-        .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+        .presentMode = presentMode_,
         .clipped = VK_TRUE,
         .oldSwapchain = swapchain_.get()};
     device_.waitIdle();
@@ -116,14 +131,20 @@ void Swapchain::addTarget(VkImage image) {
     targets_.push_back(std::move(target));
 }
 
+// A swapchain can stay suboptimal however often it is made, so that is tried once for each size.
+void Swapchain::note(VkResult result) {
+    const bool newlySuboptimal = result == VK_SUBOPTIMAL_KHR && std::exchange(suboptimalAt_, size_) != size_;
+    if (result < VK_SUCCESS || newlySuboptimal) builtFor_.reset();
+}
+
 const Swapchain::Target* Swapchain::acquire(Size windowPixels, VkSemaphore ready) {
     if (builtFor_ != windowPixels) rebuild(windowPixels);
     if (!builtFor_) return nullptr;
     std::uint32_t index = 0;
     const VkResult result =
-        vkAcquireNextImageKHR(device_.handle(), swapchain_.get(), UINT64_MAX, ready, VK_NULL_HANDLE, &index);
-    if (result != VK_SUCCESS) builtFor_.reset();
-    if (result == VK_ERROR_OUT_OF_DATE_KHR) return nullptr;
+        vkAcquireNextImageKHR(device_.handle(), swapchain_.get(), kAcquireNanoseconds, ready, VK_NULL_HANDLE, &index);
+    note(result);
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY) return nullptr;
     checkVulkan(result, "get an image of the window");
     return &targets_[index];
 }
@@ -138,7 +159,7 @@ bool Swapchain::present(const Target& target) {
                                 .pImageIndices = &index};
     const auto lock = device_.lockQueue();
     const VkResult result = vkQueuePresentKHR(device_.queue(), &info);
-    if (result != VK_SUCCESS) builtFor_.reset();
+    note(result);
     if (result == VK_ERROR_OUT_OF_DATE_KHR) return false;
     checkVulkan(result, "show a picture");
     return true;

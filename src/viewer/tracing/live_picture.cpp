@@ -150,6 +150,7 @@ bool LivePicture::takeResult() {
     } else if (status.preparing) {
         prepared_.reset();  // The job may have needed that shader, and taken it up itself.
     }
+    std::ranges::move(result_.warnings, std::back_inserter(studio_.notices.warnings));
     status.statistics = result_.statistics;
     status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
     unpaced_ = true;

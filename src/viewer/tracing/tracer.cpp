@@ -22,6 +22,10 @@ Tracer::Tracer(Device& device, GpuOptions options, bool picturesOnHost)
       askedTraversal_(options_.traversal),
       picturesOnHost_(picturesOnHost) {
     options_.interactive = true;
+    options_.onWarning = [this, also = options_.onWarning](const std::string& text) {
+        warnings_.push_back(text);
+        if (also) also(text);
+    };
 }
 
 GpuRenderer& Tracer::gpu() {
@@ -146,6 +150,7 @@ TraceResult Tracer::run(const TraceJob& job) {
     }
     if (job.develops) develop(job, result);
     if (job.prepares) result.preparing = gpu().prepare(*job.prepares);
+    result.warnings = std::exchange(warnings_, {});
     result.statistics = (job.backends == Backends::Cpu ? cpu_ : vulkan_).renderer->statistics();
     return result;
 }

@@ -34,6 +34,7 @@ struct TraceResult {
 
     std::optional<Inspection> inspection;
     std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
+    std::vector<std::string> warnings;
     bool preparing = false;
     Statistics statistics;
     double traceSeconds = 0;  // These two leave out building and compiling.
@@ -75,6 +76,7 @@ private:
     GpuOptions options_;
     Traversal askedTraversal_;
     bool picturesOnHost_;
+    std::vector<std::string> warnings_;
     Slot vulkan_;
     Slot cpu_;
     Buffer staging_;

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "pack/shader_math.h"
+#include "scene/settings.h"
+
+namespace raywalk {
+
+// A position in the picture: x in the low 16 bits and y in the high ones.
+using PixelId = std::uint32_t;
+
+[[nodiscard]] constexpr PixelId pixelId(int x, int y) {
+    return PixelId(x) | PixelId(y) << 16;
+}
+
+[[nodiscard]] constexpr ivec2 pixelPosition(PixelId pixel) {
+    return {int(pixel & 0xffffu), int(pixel >> 16)};
+}
+
+// The share of a picture that one run renders.
+struct Coverage {
+    std::optional<Rect> region;  // Inside the picture.
+    int part = 1;                // From 1.
+    int parts = 1;
+
+    bool operator==(const Coverage&) const = default;
+};
+
+// The picture's size; one more each way with Sampling::Corners.
+[[nodiscard]] inline Size filmSize(const RenderSettings& settings) {
+    const int extra = settings.sampling == Sampling::Corners ? 1 : 0;
+    return {settings.size.width + extra, settings.size.height + extra};
+}
+
+// Where a film keeps the pixels that it covers: a region as it lies, and a part's tiles side by side.
+class FilmLayout {
+public:
+    FilmLayout() = default;
+    FilmLayout(const RenderSettings& settings, const Coverage& coverage);
+
+    // Of the film's images.
+    [[nodiscard]] Size size() const { return size_; }
+    // In the picture.
+    [[nodiscard]] Rect bounds() const { return bounds_; }
+    [[nodiscard]] const shader::FilmTiling& tiling() const { return tiling_; }
+    // Among an image's pixels. The film must cover the pixel.
+    [[nodiscard]] std::size_t indexOf(PixelId pixel) const {
+        const uvec2 position = shader::filmPosition(tiling_, uvec2(pixelPosition(pixel)));
+        return std::size_t(position.y) * size_.width + position.x;
+    }
+
+    bool operator==(const FilmLayout& other) const {
+        return bounds_ == other.bounds_ && tiling_.parts == other.tiling_.parts;
+    }
+
+private:
+    Rect bounds_;
+    Size size_;
+    shader::FilmTiling tiling_{};
+};
+
+}  // namespace raywalk
