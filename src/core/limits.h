@@ -19,6 +19,7 @@ inline constexpr int kDepth = 64;
 inline constexpr int kIndirectRays = 255;
 inline constexpr std::size_t kPrimitives = 40'000'000 / kShrink;  // Stored triangles and shapes.
 inline constexpr std::size_t kInstances = 2'000'000 / kShrink;    // After expansion.
+inline constexpr std::size_t kNodes = 2 * kInstances;             // With their groups.
 inline constexpr std::size_t kLights = 65'535;
 inline constexpr std::size_t kMaterials = 1'000'000;
 inline constexpr std::size_t kMedia = 65'535;  // Different solid glasses; rays name them in 16 bits.

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <utility>
 
@@ -30,6 +31,19 @@ void noteInterrupt(int number) {
         std::signal(number, SIG_DFL);
         std::raise(number);
     }
+}
+
+std::function<void()> guardedLastWords;
+int guardedStatus = 0;
+
+void runLastWords() {
+    if (!guardedLastWords) return;
+    try {
+        guardedLastWords();
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+    }
+    _exit(guardedStatus);  // Other threads still use what the destructors would free.
 }
 
 std::array<int, 2> makePipe() {
@@ -75,6 +89,16 @@ void catchInterrupts() {
 
 int interruptSignal() {
     return notedSignal;
+}
+
+ExitGuard::ExitGuard(std::function<void()> lastWords, int status) {
+    guardedLastWords = std::move(lastWords);
+    guardedStatus = status;
+    std::atexit(runLastWords);
+}
+
+ExitGuard::~ExitGuard() {
+    guardedLastWords = nullptr;
 }
 
 PipedProgram::PipedProgram(std::vector<std::string> arguments) {

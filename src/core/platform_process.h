@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -17,6 +18,16 @@ void surviveFailedWrites();
 void catchInterrupts();
 // The number of the signal that was noted, or 0.
 [[nodiscard]] int interruptSignal();
+
+// While it lives, a library's call of exit() runs `lastWords` and then ends the program at once with that status.
+// Xlib calls exit() when its connection drops. There may be only one at a time.
+class ExitGuard {
+public:
+    ExitGuard(std::function<void()> lastWords, int status);
+    ~ExitGuard();
+    ExitGuard(const ExitGuard&) = delete;
+    ExitGuard& operator=(const ExitGuard&) = delete;
+};
 
 // Another program, reading what is written here. No shell is involved, so arguments stay as they are.
 class PipedProgram {

@@ -19,7 +19,7 @@ SceneProbe::~SceneProbe() = default;
 
 void SceneProbe::setScene(const Scene& scene) {
     PackedScene& packed = state_->packed;
-    state_->packer.update(packed.geometry, scene.objects);
+    state_->packer.update(packed.geometry, scene.nodes);
     packed.features = packed.geometry.features;
     packed.words = packed.geometry.slots;
     state_->embree.update();

@@ -49,11 +49,11 @@ std::uint32_t ClassicBuilder::material(const Material& wanted) {
 }
 
 void ClassicBuilder::addShape(Shape shape, std::uint32_t material, std::size_t line) {
-    if (scene_.objects.size() + 1 == limits::kInstances) {  // The triangles become one more.
+    if (scene_.nodes.size() + 1 == limits::kInstances) {  // The triangles become one more.
         throw InputError({file_, line}, fmt::format("too many shapes; the limit is {}", limits::kInstances));
     }
     countPrimitive(line);
-    scene_.objects.push_back({.shape = std::move(shape), .material = material});
+    scene_.nodes.push_back({.shape = std::move(shape), .material = material});
 }
 
 void ClassicBuilder::addLight(const Light& light, std::size_t line) {
@@ -78,13 +78,13 @@ void ClassicBuilder::addTriangle(uvec3 corners, std::uint32_t material, std::siz
 }
 
 void ClassicBuilder::finish() {
-    if (scene_.materials.empty()) scene_.materials.emplace_back();
+    if (scene_.materials.empty()) scene_.materials.push_back({});
     if (mesh_.triangles.empty()) return;
     if (!mesh_.normals.empty()) mesh_.normals.resize(mesh_.positions.size(), vec3(0));
     if (!mesh_.uvs.empty()) mesh_.uvs.resize(mesh_.positions.size(), vec2(0));
-    scene_.objects.push_back({.name = "triangles",
-                              .shape = ModelUse{makeModel(std::move(mesh_)), materialOfSlot_},
-                              .material = materialOfSlot_.front()});
+    scene_.nodes.push_back({.name = "triangles",
+                            .shape = ModelUse{makeModel(std::move(mesh_)), materialOfSlot_},
+                            .material = materialOfSlot_.front()});
 }
 
 void ClassicBuilder::countPrimitive(std::size_t line) {

@@ -249,6 +249,10 @@ Location JsonNode::where() const {
     return document_->state_->locate(std::size_t(value_->getOffsetStart()));
 }
 
+std::size_t JsonNode::offset() const {
+    return std::size_t(value_->getOffsetStart());
+}
+
 void JsonNode::fail(std::string_view message) const {
     throw InputError(where(), message);
 }

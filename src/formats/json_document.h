@@ -46,6 +46,7 @@ public:
 
     [[nodiscard]] std::string_view name() const { return name_; }  // Its key, or that of the list that it is in.
     [[nodiscard]] Location where() const;
+    [[nodiscard]] std::size_t offset() const;  // In the text, after any BOM.
     [[noreturn]] void fail(std::string_view message) const;
     // Says: "name" is 3; expected `what`.
     [[noreturn]] void expected(std::string_view what) const;

@@ -15,6 +15,7 @@
 #include "formats/signatures.h"
 #include "formats/simple_json/simple_json.h"
 #include "formats/stl/stl.h"
+#include "scene/validate.h"
 
 namespace raywalk {
 namespace {
@@ -63,7 +64,10 @@ LoadedScene loadScene(const std::filesystem::path& file, const LoadOptions& opti
     return parseScene(file, readFile(file), options);
 }
 
-LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
+namespace {
+
+LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string_view content,
+                                  const LoadOptions& options) {
     // A scene names its images one by one, in many files. If they are large, a first pass only counts them, so that
     // a scene past the limit is refused before gigabytes are decoded. A model counts all of its own at once.
     if (!formatOf(file, content).isModel) {
@@ -74,6 +78,18 @@ LoadedScene parseScene(const std::filesystem::path& file, std::string_view conte
         if (!context.textures.hasStoppedDecoding()) return loaded;
     }
     return LoadContext(options).parse(file, content);
+}
+
+}  // namespace
+
+LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
+    LoadedScene loaded = parseWithinImageLimit(file, content, options);
+    try {
+        validate(loaded.scene);
+    } catch (const InputError& error) {
+        throw InputError({file}, error.what());
+    }
+    return loaded;
 }
 
 std::vector<std::string_view> sceneExtensions() {

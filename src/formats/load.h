@@ -20,6 +20,8 @@ struct LoadOptions {
     CourseOptions course;
     // Called on the loading thread before each scene or model file is read. What it throws ends the load.
     std::function<void(const std::filesystem::path&)> onFile;
+    bool keepsSource = false;  // For a scene that may be edited and saved.
+    bool flattens = false;     // Groups are applied to their objects as each file is read.
 };
 
 // The file's own content; defaults.h adds what it lacks. The format follows the extension, in any letter case,

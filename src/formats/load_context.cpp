@@ -9,6 +9,7 @@
 #include "formats/format_table.h"
 #include "formats/paths.h"
 #include "formats/text_reader.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace {
@@ -20,7 +21,7 @@ void moveItems(std::vector<Item>& from, std::vector<Item>& to) {
 }
 
 const ModelUse* wholeModel(const Scene& scene) {
-    return scene.objects.size() == 1 ? std::get_if<ModelUse>(&scene.objects[0].shape) : nullptr;
+    return scene.nodes.size() == 1 ? std::get_if<ModelUse>(&scene.nodes[0].shape) : nullptr;
 }
 
 // Surveys come in map coordinates, where a float's step can be half a metre.
@@ -47,8 +48,18 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
         std::vector<std::filesystem::path>& files;
         ~Closer() { files.pop_back(); }
     } const closer{openFiles_};
+    if (options.keepsSource && openFiles_.size() == 1) source_ = std::make_shared<SceneSource>();
     LoadedScene loaded = format.load(file, content, *this);
     loaded.format = format.name;
+    if (options.flattens) loaded.scene.nodes = flattened(loaded.scene.nodes);
+    if (SceneSource* kept = source()) {
+        kept->file = file;
+        kept->settings = loaded.scene.settings;
+        kept->wantedLight = loaded.wantsLight;
+        if (format.name == "native") kept->text = content;
+        if (format.isModel) kept->addForeignMaterials(loaded.scene, 0, file, loaded.scene);
+        loaded.source = source_;
+    }
     if (format.isModel) warnIfFarOff(file, loaded);
     std::erase(loaded.files, file);
     loaded.files.insert(loaded.files.begin(), file);
@@ -87,7 +98,7 @@ void LoadContext::countCopy(std::size_t bytes, const Location& where) {
     }
 }
 
-const LoadedScene& ModelIncluder::source(const std::filesystem::path& file, const Location& namedAt) {
+const LoadedScene& Includer::source(const std::filesystem::path& file, const Location& namedAt) {
     const LoadedScene*& known = sources_[file];
     if (known != nullptr) return *known;
     const LoadedScene& loaded = context_.include(file, namedAt, into_);
@@ -99,22 +110,40 @@ const LoadedScene& ModelIncluder::source(const std::filesystem::path& file, cons
     return loaded;
 }
 
-ModelUse ModelIncluder::withMaterials(const std::filesystem::path& file, const Location& namedAt) {
+ModelUse Includer::withMaterials(const std::filesystem::path& file, const Location& namedAt) {
     const LoadedScene& loaded = source(file, namedAt);
-    const auto [entry, isNew] = uses_.try_emplace(&loaded, *wholeModel(loaded.scene));
-    ModelUse& use = entry->second;
-    if (isNew) {
-        context_.countCopy(loaded.scene.materials.size() * sizeof(Material), namedAt);
-        std::vector<Material>& materials = into_.scene.materials;
-        if (use.materials.empty()) use.materials.assign(use.model->slotCount, loaded.scene.objects[0].material);
-        for (std::uint32_t& material : use.materials) material += std::uint32_t(materials.size());
-        materials.insert(materials.end(), loaded.scene.materials.begin(), loaded.scene.materials.end());
-    }
+    ModelUse use = *wholeModel(loaded.scene);
+    if (use.materials.empty()) use.materials.assign(use.model->slotCount, loaded.scene.nodes[0].material);
+    const std::uint32_t first = firstMaterialOf(loaded, file, namedAt);
+    for (std::uint32_t& material : use.materials) material += first;
     context_.countCopy(use.materials.size() * sizeof(std::uint32_t), namedAt);
     return use;
 }
 
-std::shared_ptr<const Model> ModelIncluder::geometry(const std::filesystem::path& file, const Location& namedAt) {
+std::uint32_t Includer::firstMaterialOf(const LoadedScene& included, const std::filesystem::path& file,
+                                        const Location& namedAt) {
+    Scene& scene = into_.scene;
+    const auto [entry, isNew] = firstMaterials_.try_emplace(&included, std::uint32_t(scene.materials.size()));
+    if (!isNew) return entry->second;
+    for (Material material : included.scene.materials) {
+        context_.countCopy(sizeof(Material) + material.name.size() + material.maps.size() * sizeof(TextureMap),
+                           namedAt);
+        if (material.pattern.wave >= 0) material.pattern.wave += int(scene.waves.size());
+        scene.materials.push_back(std::move(material));
+    }
+    scene.waves.insert(scene.waves.end(), included.scene.waves.begin(), included.scene.waves.end());
+    if (scene.waves.size() > limits::kWaves)
+        throw InputError(namedAt, fmt::format("more than {} waves", limits::kWaves));
+    if (SceneSource* kept = context_.source()) kept->addForeignMaterials(scene, entry->second, file, included.scene);
+    return entry->second;
+}
+
+std::optional<std::uint32_t> Includer::addedMaterialsOf(const LoadedScene& included) const {
+    const auto entry = firstMaterials_.find(&included);
+    return entry == firstMaterials_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::shared_ptr<const Model> Includer::geometry(const std::filesystem::path& file, const Location& namedAt) {
     return wholeModel(source(file, namedAt).scene)->model;
 }
 

@@ -4,6 +4,7 @@
 
 #include "formats/load.h"
 #include "formats/paths.h"
+#include "formats/scene_source.h"
 #include "formats/texture_cache.h"
 
 namespace raywalk {
@@ -24,6 +25,9 @@ public:
     // Counts memory that is taken by copying, which a file's length does not bound. Throws past the limit.
     void countCopy(std::size_t bytes, const Location& where);
 
+    // Null unless the outermost file is being read, and its source is to be kept.
+    [[nodiscard]] SceneSource* source() { return openFiles_.size() == 1 ? source_.get() : nullptr; }
+
     const LoadOptions options;
     FileFinder files;
     TextureCache textures;
@@ -32,6 +36,7 @@ private:
     std::vector<std::filesystem::path> openFiles_;
     std::map<std::filesystem::path, LoadedScene> included_;
     std::size_t copiedBytes_ = 0;
+    std::shared_ptr<SceneSource> source_;
 };
 
 // Every format has one. It need not fill in `format`, nor list `file` itself in `files`.
@@ -39,14 +44,20 @@ private:
 // Model::file is `file`, with a material for each slot.
 using Loader = LoadedScene (*)(const std::filesystem::path& file, std::string_view content, LoadContext& context);
 
-// Brings model files into one scene. Uses of a file share its Model and its materials.
-class ModelIncluder {
+// Brings other files into one scene. Uses of a file share its Model and its materials.
+class Includer {
 public:
-    ModelIncluder(LoadContext& context, LoadedScene& into) : context_(context), into_(into) {}
+    Includer(LoadContext& context, LoadedScene& into) : context_(context), into_(into) {}
 
     // Adds the file's materials to the scene, the first time. Throws InputError if it is no model.
     [[nodiscard]] ModelUse withMaterials(const std::filesystem::path& file, const Location& namedAt);
     [[nodiscard]] std::shared_ptr<const Model> geometry(const std::filesystem::path& file, const Location& namedAt);
+
+    // The index of the first of an included file's materials, which are added to the scene the first time.
+    std::uint32_t firstMaterialOf(const LoadedScene& included, const std::filesystem::path& file,
+                                  const Location& namedAt);
+    // The same, only if they have been added.
+    [[nodiscard]] std::optional<std::uint32_t> addedMaterialsOf(const LoadedScene& included) const;
 
 private:
     const LoadedScene& source(const std::filesystem::path& file, const Location& namedAt);
@@ -54,7 +65,7 @@ private:
     LoadContext& context_;
     LoadedScene& into_;
     std::map<std::filesystem::path, const LoadedScene*> sources_;
-    std::map<const LoadedScene*, ModelUse> uses_;
+    std::map<const LoadedScene*, std::uint32_t> firstMaterials_;
 };
 
 }  // namespace raywalk

@@ -9,6 +9,8 @@
 
 namespace raywalk {
 
+struct SceneSource;
+
 // What a format's loader returns: the file's own content, with nothing added.
 struct LoadedScene {
     Scene scene;
@@ -20,6 +22,7 @@ struct LoadedScene {
     bool wantsLight = false;                   // The file says nothing of light, so it should get a sun and sky.
     // Set where the format's own count of triangles is not the scene's: it leaves out included models.
     std::optional<std::size_t> ownTriangles;
+    std::shared_ptr<const SceneSource> source;  // With LoadOptions::keepsSource.
 };
 
 }  // namespace raywalk

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "pack/packed_scene.h"
-#include "scene/object.h"
+#include "scene/node.h"
 
 namespace raywalk {
 

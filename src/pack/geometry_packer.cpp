@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "pack/loose_shapes.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace {
@@ -26,7 +27,7 @@ void clearPlacements(PackedGeometry& geometry) {
     ++geometry.revision;
 }
 
-void placeModel(PackedGeometry& geometry, const Object& object, std::uint32_t objectIndex,
+void placeModel(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex,
                 const std::vector<BatchUse>& uses, std::vector<bool>& placed) {
     if (geometry.placements.size() + uses.size() > limits::kInstances) {
         throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
@@ -37,7 +38,7 @@ void placeModel(PackedGeometry& geometry, const Object& object, std::uint32_t ob
     if (bySlot) geometry.slots.insert(geometry.slots.end(), model->materials.begin(), model->materials.end());
     if (!bySlot) geometry.slots.push_back(object.material);
 
-    const mat4 worldFromModel = object.transform.matrix();
+    const mat4 worldFromModel = world.matrix();
     for (const BatchUse& use : uses) {
         const Batch& batch = geometry.batches[use.batch];
         const mat4 matrix = worldFromModel * use.modelFromBatch;
@@ -61,30 +62,30 @@ void placeModel(PackedGeometry& geometry, const Object& object, std::uint32_t ob
 
 }  // namespace
 
-void GeometryPacker::update(PackedGeometry& geometry, const std::vector<Object>& objects) {
-    if (geometry.revision > 0 && objects == objects_) return;
+void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& objects) {
+    if (objects.revision() == packedRevision_) return;
     if (objects.size() > kMostOwners) {
         throw InputError(fmt::format("the scene has {} objects; the limit is {}", objects.size(), kMostOwners));
     }
-    objects_.clear();
+    packedRevision_.reset();
     const auto models = modelsOf(objects);
     makeBatches(geometry, models);
     clearPlacements(geometry);
-    for (std::uint32_t i = 0; i < objects.size(); ++i) {
-        if (std::holds_alternative<Plane>(objects[i].shape)) appendLooseShape(geometry, objects[i], i);
-    }
+    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
+        if (std::holds_alternative<Plane>(object.shape)) appendLooseShape(geometry, object, world, i);
+    });
     std::vector<bool> placed(geometry.batches.size());
-    for (std::uint32_t i = 0; i < objects.size(); ++i) {
+    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (models[i]) {
-            placeModel(geometry, objects[i], i, batches_.at(models[i]), placed);
-        } else if (!std::holds_alternative<Plane>(objects[i].shape)) {
-            appendLooseShape(geometry, objects[i], i);
+            placeModel(geometry, object, world, i, batches_.at(models[i]), placed);
+        } else if (!std::holds_alternative<Plane>(object.shape)) {
+            appendLooseShape(geometry, object, world, i);
         }
-    }
-    objects_ = objects;
+    });
+    packedRevision_ = objects.revision();
 }
 
-std::vector<std::shared_ptr<const Model>> GeometryPacker::modelsOf(const std::vector<Object>& objects) {
+std::vector<std::shared_ptr<const Model>> GeometryPacker::modelsOf(const Collection<Node>& objects) {
     std::vector<std::shared_ptr<const Model>> models(objects.size());
     std::vector<Walls> walls;
     for (std::size_t i = 0; i < objects.size(); ++i) {

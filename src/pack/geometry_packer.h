@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "pack/batches.h"
+#include "scene/scene.h"
 
 namespace raywalk {
 
@@ -10,7 +11,7 @@ namespace raywalk {
 // anything might use them again, so moving, copying and undoing rebuild no mesh.
 class GeometryPacker {
 public:
-    void update(PackedGeometry& geometry, const std::vector<Object>& objects);
+    void update(PackedGeometry& geometry, const Collection<Node>& objects);
 
 private:
     struct Walls {
@@ -18,10 +19,10 @@ private:
         std::shared_ptr<const Model> model;
     };
 
-    [[nodiscard]] std::vector<std::shared_ptr<const Model>> modelsOf(const std::vector<Object>& objects);
+    [[nodiscard]] std::vector<std::shared_ptr<const Model>> modelsOf(const Collection<Node>& objects);
     void makeBatches(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models);
 
-    std::vector<Object> objects_;
+    std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
     std::unordered_map<std::shared_ptr<const Model>, std::vector<BatchUse>> batches_;
 };

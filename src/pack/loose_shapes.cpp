@@ -7,10 +7,11 @@ namespace {
 
 class ShapeWriter {
 public:
-    ShapeWriter(PackedGeometry& geometry, const Object& object, std::uint32_t objectIndex)
+    ShapeWriter(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex)
         : geometry_(geometry),
-          matrix_(object.transform.matrix()),
-          scale_(glm::abs(object.transform.scale)),
+          matrix_(world.matrix()),
+          scale_(glm::abs(world.scale)),
+          hasBase_(world.base),
           mirrored_(glm::determinant(glm::dmat3(matrix_)) < 0),
           tag_(shader::kLoose | objectIndex << shader::kOwnerShift),
           material_(object.material) {}
@@ -22,7 +23,7 @@ public:
     }
 
     void operator()(const Ellipsoid& ellipsoid) {
-        addWarpedSphere({}, matrix_ * Transform{ellipsoid.center, vec3(0), ellipsoid.radii}.matrix());
+        addWarpedSphere({}, matrix_ * Transform{ellipsoid.center, {}, ellipsoid.radii}.matrix());
     }
 
     void operator()(const Plane& plane) {
@@ -78,10 +79,11 @@ public:
     }
 
     void operator()(const WallGrid& /*grid*/) {}
+    void operator()(const Group& /*group*/) {}
     void operator()(const ModelUse& /*use*/) {}
 
 private:
-    [[nodiscard]] bool keepsShapes() const { return scale_.x == scale_.y && scale_.x == scale_.z; }
+    [[nodiscard]] bool keepsShapes() const { return !hasBase_ && scale_.x == scale_.y && scale_.x == scale_.z; }
     [[nodiscard]] vec3 point(vec3 local) const { return transformPoint(matrix_, local); }
     [[nodiscard]] vec3 vector(vec3 local) const { return mat3(matrix_) * local; }
 
@@ -135,6 +137,7 @@ private:
     PackedGeometry& geometry_;
     mat4 matrix_;
     vec3 scale_;
+    bool hasBase_;
     bool mirrored_;
     std::uint32_t tag_;
     std::uint32_t material_;
@@ -142,8 +145,8 @@ private:
 
 }  // namespace
 
-void appendLooseShape(PackedGeometry& geometry, const Object& object, std::uint32_t objectIndex) {
-    std::visit(ShapeWriter(geometry, object, objectIndex), object.shape);
+void appendLooseShape(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex) {
+    std::visit(ShapeWriter(geometry, object, world, objectIndex), object.shape);
 }
 
 std::optional<shader::Instance> instanceWith(const mat4& worldFromObject) {

@@ -6,6 +6,7 @@
 #include "pack/energy_tables.h"
 #include "pack/materials.h"
 #include "pack/sky.h"
+#include "scene/validate.h"
 
 namespace raywalk {
 namespace {
@@ -81,15 +82,10 @@ std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>&
 }  // namespace
 
 void Packer::update(const Scene& scene) {
-    geometry_.update(packed_.geometry, scene.objects);
-    const bool materialsChanged = scene.materials != scene_.materials;
-    scene_ = {.rules = scene.rules,
-              .materials = scene.materials,
-              .lights = scene.lights,
-              .ambient = scene.ambient,
-              .sky = scene.sky,
-              .fog = scene.fog,
-              .waves = scene.waves};
+    validate(scene, scene_);
+    geometry_.update(packed_.geometry, scene.nodes);
+    const bool materialsChanged = scene.materials.revision() != scene_.materials.revision();
+    scene_ = scene;
     packTables(materialsChanged);
 }
 
@@ -114,7 +110,7 @@ void Packer::packTables(bool materialsChanged) {
     packLights(packed_, scene_);
     if (paths_ || scene_.rules.emittersLight) packEmitters(materialsChanged);
     if (materialsChanged && !(paths_ || scene_.rules.emittersLight)) emittersRevision_ = 0;
-    if (paths_ || alwaysEnergy_ || shader::flagged(packed_.features, shader::kHasPbr)) {
+    if (paths_ || shader::flagged(packed_.features, shader::kHasPbr)) {
         packed_.world.firstEnergy = appendWords(packed_, reflectedEnergyTable());
     }
     if (paths_) packPathTables();

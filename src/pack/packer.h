@@ -14,8 +14,6 @@ public:
 
     // Adds the tables that only the path integrator reads, from now on. Returns whether that changed anything.
     bool includePathTables();
-    // Includes the tables of every material kind, whichever the scene uses now.
-    void includeEnergyTable() { alwaysEnergy_ = true; }
 
     [[nodiscard]] const PackedScene& packed() const { return packed_; }
 
@@ -24,7 +22,7 @@ private:
     void packEmitters(bool materialsChanged);
     void packPathTables();
 
-    Scene scene_;  // Without its objects.
+    Scene scene_;
     PackedScene packed_;
     GeometryPacker geometry_;
     TexelStore texels_;
@@ -32,7 +30,6 @@ private:
     std::uint64_t emittersRevision_ = 0;
     TexelKey sampledSky_;
     bool paths_ = false;
-    bool alwaysEnergy_ = false;
 };
 
 }  // namespace raywalk

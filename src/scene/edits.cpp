@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "scene/tree.h"
+
 namespace raywalk {
 namespace {
 
@@ -16,22 +18,14 @@ vec3 shapePivot(const Shape& shape) {
     return bounds.empty() ? vec3(0) : bounds.center();
 }
 
-// The inverse of Transform's rotation. Where y is a quarter turn, x and z do the same thing, and x does all of it.
-vec3 eulerDegrees(const mat3& rotation) {
-    const float cosY = std::hypot(rotation[0].x, rotation[0].y);
-    const float y = std::atan2(-rotation[0].z, cosY);
-    if (cosY < 1e-4f) return glm::degrees(vec3(std::atan2(-rotation[2].y, rotation[1].y), y, 0));
-    return glm::degrees(vec3(std::atan2(rotation[1].z, rotation[2].z), y, std::atan2(rotation[0].y, rotation[0].x)));
-}
-
-Transform keepingPivot(const Object& object, Transform changed) {
+Transform keepingPivot(const Node& object, Transform changed) {
     changed.translation += objectPivot(object) - transformPoint(changed.matrix(), shapePivot(object.shape));
     return changed;
 }
 
 // "Ball", then "Ball 2" and "Ball 3", also from "Ball 2".
 template <typename Item>
-std::string freeName(const std::vector<Item>& items, std::string_view wanted) {
+std::string freeName(const Collection<Item>& items, std::string_view wanted) {
     std::unordered_set<std::string_view> taken;
     for (const Item& item : items) taken.insert(item.name);
     const std::size_t space = wanted.find_last_not_of("0123456789");
@@ -42,16 +36,15 @@ std::string freeName(const std::vector<Item>& items, std::string_view wanted) {
 }
 
 template <typename Item>
-Item& addCopy(std::vector<Item>& items, std::size_t index) {
-    Item copy = items[index];
+void addCopy(Collection<Item>& items, Item copy) {
     if (!copy.name.empty()) copy.name = freeName(items, copy.name);
-    return items.emplace_back(std::move(copy));
+    items.push_back(std::move(copy));
 }
 
 }  // namespace
 
 std::string objectLabel(const Scene& scene, std::size_t index) {
-    const Object& object = scene.objects[index];
+    const Node& object = scene.nodes[index];
     if (!object.name.empty()) return object.name;
     const auto* use = std::get_if<ModelUse>(&object.shape);
     const bool hasFile = use && !use->model->file.empty();
@@ -68,22 +61,22 @@ std::string materialLabel(const Scene& scene, std::size_t index) {
     return name.empty() ? fmt::format("Material {}", index) : name;
 }
 
-vec3 objectPivot(const Object& object) {
+vec3 objectPivot(const Node& object) {
     return transformPoint(object.transform.matrix(), shapePivot(object.shape));
 }
 
-mat3 objectAxes(const Object& object) {
-    return {Transform{.rotationDegrees = object.transform.rotationDegrees}.matrix()};
+mat3 objectAxes(const Node& object) {
+    return object.transform.rotation.matrix();
 }
 
-Transform turnedAboutPivot(const Object& object, vec3 unitAxis, float radians) {
+Transform turnedAboutPivot(const Node& object, vec3 unitAxis, float radians) {
     if (radians == 0) return object.transform;
     Transform turned = object.transform;
-    turned.rotationDegrees = eulerDegrees(mat3(glm::rotate(mat4(1), radians, unitAxis)) * objectAxes(object));
+    turned.rotation = Rotation::fromAxes(mat3(glm::rotate(mat4(1), radians, unitAxis)) * objectAxes(object));
     return keepingPivot(object, turned);
 }
 
-Transform scaledAboutPivot(const Object& object, vec3 factors) {
+Transform scaledAboutPivot(const Node& object, vec3 factors) {
     Transform scaled = object.transform;
     scaled.scale *= factors;
     return keepingPivot(object, scaled);
@@ -105,10 +98,10 @@ void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds) {
 
 void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size) {
     scene.materials.push_back({.name = freeName(scene.materials, name), .kind = MaterialKind::Pbr});
-    scene.objects.push_back({.name = freeName(scene.objects, name),
-                             .shape = std::move(shape),
-                             .transform = {.translation = position, .scale = vec3(size)},
-                             .material = std::uint32_t(scene.materials.size() - 1)});
+    scene.nodes.push_back({.name = freeName(scene.nodes, name),
+                           .shape = std::move(shape),
+                           .transform = {.translation = position, .scale = vec3(size)},
+                           .material = std::uint32_t(scene.materials.size() - 1)});
 }
 
 void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target) {
@@ -125,15 +118,19 @@ void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target) {
 }
 
 void duplicateObject(Scene& scene, std::size_t index, vec3 offset) {
-    addCopy(scene.objects, index).transform.translation += offset;
+    Node copy = inWorld(scene.nodes, index);
+    copy.transform.translation += offset;
+    addCopy(scene.nodes, std::move(copy));
 }
 
 void duplicateLight(Scene& scene, std::size_t index, vec3 offset) {
-    addCopy(scene.lights, index).position += offset;
+    Light copy = scene.lights[index];
+    copy.position += offset;
+    addCopy(scene.lights, std::move(copy));
 }
 
 void duplicateMaterial(Scene& scene, std::size_t index) {
-    addCopy(scene.materials, index);
+    addCopy(scene.materials, scene.materials[index]);
 }
 
 }  // namespace raywalk

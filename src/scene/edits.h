@@ -9,7 +9,7 @@ namespace raywalk {
 
 // In the order of Shape's alternatives.
 inline constexpr std::array<const char*, std::variant_size_v<Shape>> kShapeNames{
-    "Sphere", "Ellipsoid", "Plane", "Quad", "Disc", "Cone", "Box", "Walls", "Model"};
+    "Sphere", "Ellipsoid", "Plane", "Quad", "Disc", "Cone", "Box", "Walls", "Model", "Group"};
 inline constexpr std::array kLightNames{"Point", "Spot", "Directional", "Ball"};
 
 // Edits keep each factor of a scale between this and its inverse, so that transforms stay invertible.
@@ -20,15 +20,17 @@ inline constexpr float kLargestScale = 1e9f;
 [[nodiscard]] std::string lightLabel(const Scene& scene, std::size_t index);
 [[nodiscard]] std::string materialLabel(const Scene& scene, std::size_t index);
 
+// These take an object that is inWorld().
+
 // What an object turns and grows about, in the world: the middle of its shape.
-[[nodiscard]] vec3 objectPivot(const Object& object);
+[[nodiscard]] vec3 objectPivot(const Node& object);
 
 // The object's own x, y and z, in the world.
-[[nodiscard]] mat3 objectAxes(const Object& object);
+[[nodiscard]] mat3 objectAxes(const Node& object);
 
 // These keep the pivot in place. The axis is in the world; the factors are along the object's own axes.
-[[nodiscard]] Transform turnedAboutPivot(const Object& object, vec3 unitAxis, float radians);
-[[nodiscard]] Transform scaledAboutPivot(const Object& object, vec3 factors);
+[[nodiscard]] Transform turnedAboutPivot(const Node& object, vec3 unitAxis, float radians);
+[[nodiscard]] Transform scaledAboutPivot(const Node& object, vec3 factors);
 
 // Where a light is shown and dragged. A directional one has no place, so its marker lies off the middle of the
 // scene, on the side that it shines from, and moving the marker turns it.

@@ -73,6 +73,12 @@ struct Material {
     ClassicSurface classic;
     PbrSurface pbr;
 
+    // Whether it is solid glass, which rays travel inside.
+    [[nodiscard]] bool enclosesMedium() const {
+        if (kind == MaterialKind::Classic) return glm::any(glm::greaterThan(classic.transmit, vec3(0)));
+        return pbr.transmission > 0 && !pbr.thinWalled && !pbr.unlit;
+    }
+
     bool operator==(const Material&) const = default;
 };
 

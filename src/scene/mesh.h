@@ -35,7 +35,7 @@ struct Model {
     Aabb bounds;
 };
 
-// Works out slotCount and bounds.
+// Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, or a position is not finite.
 [[nodiscard]] std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file = {});
 [[nodiscard]] std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file = {});
 

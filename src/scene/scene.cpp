@@ -1,10 +1,14 @@
 #include "scene/scene.h"
 
+#include "scene/tree.h"
+
 namespace raywalk {
 
 Aabb sceneBounds(const Scene& scene) {
     Aabb bounds;
-    for (const Object& object : scene.objects) bounds.add(objectBounds(object));
+    forEachObject(scene.nodes, [&](std::size_t, const Node& object, const Transform& world) {
+        bounds.add(transformBounds(world.matrix(), shapeBounds(object.shape)));
+    });
     return bounds;
 }
 

@@ -1,22 +1,23 @@
 #pragma once
 
 #include "scene/camera.h"
+#include "scene/collection.h"
 #include "scene/light.h"
 #include "scene/material.h"
-#include "scene/object.h"
+#include "scene/node.h"
 #include "scene/settings.h"
 
 namespace raywalk {
 
-// What every format becomes. A plain value: copies share their models and images.
-// Every number is finite and every index is in range; loaders and edits see to that.
+// What every format becomes. Copies are cheap, and share their models, images and unchanged items.
+// validate() says what a renderer needs of it.
 struct Scene {
     Camera camera;
     RenderSettings settings;
     Rules rules;
-    std::vector<Material> materials;
-    std::vector<Object> objects;
-    std::vector<Light> lights;
+    Collection<Material> materials;
+    Collection<Node> nodes;  // A tree, depth first: a group's children follow it, one deeper. See scene/tree.h.
+    Collection<Light> lights;
     vec3 ambient{0};
     Sky sky;
     std::optional<Fog> fog;

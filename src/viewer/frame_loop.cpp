@@ -6,6 +6,7 @@
 
 #include "core/platform.h"
 #include "core/platform_process.h"
+#include "core/printable.h"
 #include "image/image_file.h"
 #include "viewer/tools/camera_control.h"
 
@@ -54,6 +55,18 @@ void FrameLoop::recover(const DeviceError& error) {
     std::this_thread::sleep_for(std::chrono::milliseconds(500) * (failuresInARow_ - 1));
 }
 
+bool FrameLoop::returnToShownScene(const DeviceMemoryError& error) {
+    const std::string name = studio_.document.file().filename().string();
+    if (!studio_.document.returnToShown()) return false;
+    graphics_.reset();
+    studio_.dropStaleSelection();
+    studio_.notices.fileError =
+        fmt::format("{} does not fit on the device, so the last good scene stays. {}", name, error.what());
+    fmt::print(stderr, "raywalk: {}\n", printable(studio_.notices.fileError));
+    studio_.status.idle = studio_.status.preparing = false;
+    return true;
+}
+
 SessionReport FrameLoop::run() {
     while (!studio_.requests.close) {
         try {
@@ -65,8 +78,11 @@ SessionReport FrameLoop::run() {
             if (sleepSeconds() > 0 && !graphics_->presenter.settle()) windowStale_ = true;
         } catch (const DeviceError& error) {
             const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
-            if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
-            recover(error);
+            const auto* tooLarge = dynamic_cast<const DeviceMemoryError*>(&error);
+            if (!tooLarge || !returnToShownScene(*tooLarge)) {
+                if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
+                recover(error);
+            }
         }
         if (interruptSignal() != 0) studio_.requests.close = true;
         studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame() && !studio_.status.preparing;
@@ -133,7 +149,7 @@ void FrameLoop::frame(const Input& input) {
     if (wasWorking && !picture.working()) framesOwed_ = kSettlingFrames;
     present(size, newPicture, interfaceSeconds, wasStalled);
     if (newPicture) tidyMemory();
-    if (studio_.status.samples > 0) failuresInARow_ = 0;
+    if (newPicture && studio_.status.samples > 0) failuresInARow_ = 0;
     if (studio_.requests.screenshot && studio_.status.samples > 0) saveScreenshot();
 }
 

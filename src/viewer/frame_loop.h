@@ -16,6 +16,7 @@ public:
 private:
     void startGraphics();
     void recover(const DeviceError& error);
+    [[nodiscard]] bool returnToShownScene(const DeviceMemoryError& error);
     [[nodiscard]] bool wantsFrame() const;
     [[nodiscard]] double sleepSeconds() const;
     void frame(const Input& input);

@@ -9,14 +9,6 @@
 #include "viewer/frame_loop.h"
 
 namespace raywalk {
-namespace {
-
-void rescueEdits(Document& document) {
-    if (!document.hasUnsavedEdits()) return;
-    fmt::print(stderr, "raywalk: the unsaved edits are in {}\n", printable(rescueScene(document).string()));
-}
-
-}  // namespace
 
 SessionReport runViewer(const ViewerOptions& options) {
     const WindowSystem windows;
@@ -26,11 +18,13 @@ SessionReport runViewer(const ViewerOptions& options) {
     files.update(0.1);
     DesktopWindow window(options.windowSize);
     try {
+        constexpr int kDeviceFailed = 3;
+        const ExitGuard lostDisplay([&] { files.close(true); }, kDeviceFailed);
         SessionReport report = FrameLoop(window, studio, files, options).run();
-        if (interruptSignal() != 0) rescueEdits(studio.document);
+        files.close(interruptSignal() != 0);
         return report;
     } catch (const std::exception&) {
-        rescueEdits(studio.document);
+        files.close(true);
         throw;
     }
 }

@@ -4,6 +4,8 @@
 #include "child.h"
 #include "cli/film_file.h"
 #include "cli/frames.h"
+#include "cli/picture.h"
+#include "image/image_file.h"
 #include "render/shot_record.h"
 #include "support/catch.h"
 

@@ -127,7 +127,7 @@ TEST_CASE("an edit leaves no ghost") {
     const Size traced{64, 43};
     flight.fly(8, kStep, traced);
     SECTION("of an object or its shadow") {
-        flight.scene.objects.at(0).transform.translation.x += 1;
+        flight.scene.nodes.edit(0).transform.translation.x += 1;
         flight.renderer->setScene(flight.scene);
     }
     SECTION("of other settings") {
@@ -167,7 +167,8 @@ TEST_CASE("what the ball uncovers does not keep its light") {
     Scene scene = denoised(roomScene());
     scene.settings.integrator = Integrator::Whitted;
     scene.rules.emittersLight = false;
-    for (Material& material : scene.materials) {
+    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+        Material& material = scene.materials.edit(index);
         if (material.name == "ball") material.emission = vec3(0.9f, 0, 0);
     }
     Flight flight(scene);
@@ -214,7 +215,7 @@ TEST_CASE("filtering in slices gives the same picture") {
 
 TEST_CASE("upscaling is closer to the full picture than stretching") {
     Scene scene = roomScene();
-    scene.lights.at(0).radius = 0;
+    scene.lights.edit(0).radius = 0;
     scene.settings.size = {192, 128};
     scene.settings.integrator = GENERATE(Integrator::Whitted, Integrator::Path);
     scene.settings.denoise = scene.settings.integrator == Integrator::Path;

@@ -31,8 +31,9 @@ Scene roomScene() {
 Scene mirrorScene() {
     Scene scene = roomScene();
     scene.settings.integrator = Integrator::Whitted;
-    scene.lights.at(0).radius = 0;
-    for (Material& material : scene.materials) {
+    scene.lights.edit(0).radius = 0;
+    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
+        Material& material = scene.materials.edit(index);
         if (material.name != "wall") continue;
         material.color = vec3(0);
         material.classic.mirror = vec3(0.9f);

@@ -9,7 +9,7 @@ namespace raywalk::test {
 namespace {
 
 LoadedScene bareBox(const Box& box = {}) {
-    return {.scene = {.materials = {{}}, .objects = {{.shape = box}}}, .wantsCamera = true, .wantsLight = true};
+    return {.scene = {.materials = {{}}, .nodes = {{.shape = box}}}, .wantsCamera = true, .wantsLight = true};
 }
 
 TEST_CASE("a framed model fills the picture and stays inside it") {

@@ -31,7 +31,7 @@ inline bool isNear(vec3 found, vec3 expected, float tolerance = 1e-5f) {
 
 // Of the scene's last object, where the classic formats put their triangles.
 inline const Model& lastModel(const LoadedScene& loaded) {
-    return *std::get<ModelUse>(loaded.scene.objects.back().shape).model;
+    return *std::get<ModelUse>(loaded.scene.nodes.back().shape).model;
 }
 
 inline const Mesh& lastMesh(const LoadedScene& loaded) {
@@ -56,12 +56,12 @@ inline std::string savedOnWindows(std::string_view text) {
 
 // Scenes compare their models by address, so this compares the triangles instead.
 inline bool isSameContent(LoadedScene first, const LoadedScene& second) {
-    if (first.scene.objects.size() != second.scene.objects.size()) return false;
-    if (auto* use = std::get_if<ModelUse>(&first.scene.objects.back().shape)) {
+    if (first.scene.nodes.size() != second.scene.nodes.size()) return false;
+    if (auto* use = std::get_if<ModelUse>(&first.scene.nodes.edit(first.scene.nodes.size() - 1).shape)) {
         const Mesh& one = lastMesh(first);
         const Mesh& other = lastMesh(second);
         if (one.positions != other.positions || one.triangles != other.triangles) return false;
-        use->model = std::get<ModelUse>(second.scene.objects.back().shape).model;
+        use->model = std::get<ModelUse>(second.scene.nodes.back().shape).model;
     }
     return first.scene == second.scene;
 }

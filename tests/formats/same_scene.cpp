@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "scene/tree.h"
+
 namespace raywalk::test {
 namespace {
 
@@ -25,19 +27,20 @@ void shareIfEqual(const ModelUse* first, ModelUse* second) {
 
 }  // namespace
 
-bool haveSameContent(const Scene& first, Scene second) {
-    if (first.materials.size() != second.materials.size() || first.objects.size() != second.objects.size())
-        return false;
+bool haveSameContent(Scene first, Scene second) {
+    first.nodes = flattened(first.nodes);
+    second.nodes = flattened(second.nodes);
+    if (first.materials.size() != second.materials.size() || first.nodes.size() != second.nodes.size()) return false;
     shareIfEqual(first.sky.image, second.sky.image);
     for (std::size_t index = 0; index < first.materials.size(); ++index) {
         const auto& maps = first.materials[index].maps;
-        auto& others = second.materials[index].maps;
+        auto& others = second.materials.edit(index).maps;
         for (std::size_t map = 0; map < std::min(maps.size(), others.size()); ++map)
             shareIfEqual(maps[map].image, others[map].image);
     }
-    for (std::size_t index = 0; index < first.objects.size(); ++index) {
-        shareIfEqual(std::get_if<ModelUse>(&first.objects[index].shape),
-                     std::get_if<ModelUse>(&second.objects[index].shape));
+    for (std::size_t index = 0; index < first.nodes.size(); ++index) {
+        shareIfEqual(std::get_if<ModelUse>(&first.nodes[index].shape),
+                     std::get_if<ModelUse>(&second.nodes.edit(index).shape));
     }
     return first == second;
 }

@@ -5,6 +5,6 @@
 namespace raywalk::test {
 
 // Like ==, but compares models and images by their content, not by their address.
-[[nodiscard]] bool haveSameContent(const Scene& first, Scene second);
+[[nodiscard]] bool haveSameContent(Scene first, Scene second);
 
 }  // namespace raywalk::test

@@ -51,10 +51,10 @@ bool loadsLikeSample(const std::filesystem::path& file, const std::string& sampl
     for (const std::string& warning : other.warnings) FAIL_CHECK(warning);
     // Names follow the file's own name and blanks, and change no pixel.
     for (Scene* scene : {&clean.scene, &other.scene}) {
-        for (Object& object : scene->objects) object.name.clear();
-        for (Material& material : scene->materials) material.name.clear();
+        for (std::size_t index = 0; index < scene->nodes.size(); ++index) scene->nodes.edit(index).name.clear();
+        for (std::size_t index = 0; index < scene->materials.size(); ++index) scene->materials.edit(index).name.clear();
     }
-    return !clean.scene.objects.empty() && other.format == clean.format && haveSameContent(clean.scene, other.scene);
+    return !clean.scene.nodes.empty() && other.format == clean.format && haveSameContent(clean.scene, other.scene);
 }
 
 struct DecimalComma : std::numpunct<char> {

@@ -16,8 +16,8 @@ namespace {
 // Writing more would take the fuzzer's time and show it nothing new.
 bool isSmall(const Scene& scene) {
     constexpr std::size_t kMost = 300;
-    std::size_t items = scene.objects.size();
-    for (const Object& object : scene.objects) {
+    std::size_t items = scene.nodes.size();
+    for (const Node& object : scene.nodes) {
         const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
         if (use == nullptr) continue;
         for (const ModelPart& part : use->model->parts) items += 1 + part.mesh->triangles.size() / 4;
@@ -29,8 +29,9 @@ bool isSmall(const Scene& scene) {
 void checkRoundTrip(LoadedScene loaded) {
     applyDefaults(loaded);
     if (!isSmall(loaded.scene)) return;
-    for (Object& object : loaded.scene.objects) {
-        if (auto* const use = std::get_if<ModelUse>(&object.shape)) use->model = makeModel(use->model->parts);
+    for (std::size_t index = 0; index < loaded.scene.nodes.size(); ++index) {
+        if (auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape))
+            use->model = makeModel(use->model->parts);
     }
     const std::string text = nativeText(loaded.scene, ".");
     try {

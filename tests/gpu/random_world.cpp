@@ -92,15 +92,16 @@ Scene randomWorld(std::uint32_t seed) {
     bowl.normals = bowl.positions;
     bowl.singleSided = true;
     const ModelUse ball{makeModel(lumpyBall(12, seed))};
-    scene.objects = {{.shape = Plane{.point = {0, -3, 0}}}, {.shape = ball, .material = dice.below(8)}};
+    scene.nodes = {{.shape = Plane{.point = {0, -3, 0}}}, {.shape = ball, .material = dice.below(8)}};
     const std::vector<Shape> shapes{
         Sphere{}, Ellipsoid{.radii = dice.triple(0.5f, 1)}, Quad{}, Disc{.hole = 0.3f}, Cone{.apexRadius = 0.4f}, Box{},
         ball,     ModelUse{makeModel(std::move(bowl))}};
     for (const Shape& shape : shapes) {
         const vec3 scale = dice.below(2) == 0 ? vec3(dice.between(0.5f, 1.2f)) : dice.triple(0.5f, 1.2f);
         const vec3 mirrored(dice.below(4) == 0 ? -1 : 1, 1, 1);
-        const Transform transform{dice.triple(-2.5f, 2.5f), dice.triple(0, 360), scale * mirrored};
-        scene.objects.push_back({"", shape, transform, dice.below(8)});
+        const Transform transform{dice.triple(-2.5f, 2.5f), Rotation::fromDegrees(dice.triple(0, 360)),
+                                  scale * mirrored};
+        scene.nodes.push_back({"", shape, transform, dice.below(8)});
     }
     return scene;
 }

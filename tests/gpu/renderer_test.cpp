@@ -34,12 +34,12 @@ TEST_CASE("a film is the same however its samples are split up") {
 TEST_CASE("tables past a device's limits are split, and past eight parts refused with both sizes") {
     ValidatedDevice device;
     Scene scene = randomWorld(4);
-    scene.objects.push_back({.shape = ModelUse{makeModel(lumpyBall(40, 4))}, .transform = {.translation = {2, 0, 1}}});
+    scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(40, 4))}, .transform = {.translation = {2, 0, 1}}});
     const GpuOptions small{
         .traversal = Traversal::Compute, .variant = KernelVariant{}, .mostTexels = 8192, .mostStorageBytes = 1 << 18};
     checkAlike("split", pictureOf(*makeGpuRenderer(device, small), scene), referenceOf(scene));
 
-    scene.objects.push_back({.shape = ModelUse{makeModel(lumpyBall(80, 4))}});
+    scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(80, 4))}});
     try {
         makeGpuRenderer(device, small)->setScene(scene);
         FAIL("nothing was refused");
@@ -56,7 +56,7 @@ TEST_CASE("a ray tree too long for one dispatch is parked and finished") {
     scene.lights = {{.kind = LightKind::Directional, .direction = {-1, -1, -1}}};
     scene.materials = {{.color = vec3(0.01f), .ior = 1.05f, .classic = {.mirror = vec3(0.5f), .transmit = vec3(0.5f)}}};
     for (int pane = 0; pane < 16; ++pane) {
-        scene.objects.push_back({.shape = Quad{{-50, -50, 12 - 1.5f * float(pane)}, {103, 0, 0}, {0, 100, 0}}});
+        scene.nodes.push_back({.shape = Quad{{-50, -50, 12 - 1.5f * float(pane)}, {103, 0, 0}, {0, 100, 0}}});
     }
     ValidatedDevice device;
     const auto gpu = makeGpuRenderer(device);
@@ -74,9 +74,9 @@ TEST_CASE("rays that outrun a software driver's loop budget together are retried
     scene.settings = {.size = {8, 8}, .samples = 1, .depth = 12, .minWeight = 0};
     scene.ambient = vec3(1);
     scene.materials = {{.color = vec3(0.05f), .classic = {.mirror = vec3(0.9f)}}};
-    scene.objects = {{.shape = Plane{{0, 0, -10}, {0, 0, 1}}}, {.shape = Plane{{0, 0, 6}, {0, 0, -1}}}};
+    scene.nodes = {{.shape = Plane{{0, 0, -10}, {0, 0, 1}}}, {.shape = Plane{{0, 0, 6}, {0, 0, -1}}}};
     for (int ring = 0; ring < 8000; ++ring) {
-        scene.objects.push_back({.shape = Disc{{0, 0, -0.001f * float(ring)}, {1, 0, 0}, {0, 1, 0}, 0.9f}});
+        scene.nodes.push_back({.shape = Disc{{0, 0, -0.001f * float(ring)}, {1, 0, 0}, {0, 1, 0}, 0.9f}});
     }
     ValidatedDevice device;
     const auto gpu = makeGpuRenderer(device);
@@ -87,7 +87,7 @@ TEST_CASE("rays that outrun a software driver's loop budget together are retried
 
 TEST_CASE("once prepared for editing, edits compile nothing and upload little") {
     Scene scene = randomWorld(5);
-    scene.objects = {{.shape = ModelUse{makeModel(lumpyBall(60, 5))}}, {.shape = Sphere{{2, 0, 0}}}};
+    scene.nodes = {{.shape = ModelUse{makeModel(lumpyBall(60, 5))}}, {.shape = Sphere{{2, 0, 0}}}};
     scene.materials = {Material{}};
     ValidatedDevice device;
     const auto renderer = makeGpuRenderer(device, {.interactive = true});
@@ -96,9 +96,9 @@ TEST_CASE("once prepared for editing, edits compile nothing and upload little") 
     const Statistics before = renderer->statistics();
 
     Scene edited = scene;
-    edited.objects[0].transform.rotationDegrees.y = 30;
-    edited.objects.push_back({.shape = Cone{}, .transform = {.translation = {-2, 0, 0}}});
-    edited.materials[0].classic.mirror = vec3(0.5f);
+    edited.nodes.edit(0).transform.rotation = Rotation::fromDegrees({0, 30, 0});
+    edited.nodes.push_back({.shape = Cone{}, .transform = {.translation = {-2, 0, 0}}});
+    edited.materials.edit(0).classic.mirror = vec3(0.5f);
     checkAlike("edited", pictureOf(*renderer, edited), referenceOf(edited));
     CHECK(renderer->statistics().compileSeconds == before.compileSeconds);
     CHECK(renderer->statistics().uploadedBytes - before.uploadedBytes < before.uploadedBytes / 100);

@@ -14,7 +14,7 @@ using glm::dvec3;
 // Moller and Trumbore's test, in doubles, against every triangle of every object.
 float bruteForceDistance(const Scene& scene, const Segment& ray) {
     double nearest = shader::kFar;
-    for (const Object& object : scene.objects) {
+    for (const Node& object : scene.nodes) {
         const Mesh& mesh = *std::get<ModelUse>(object.shape).model->parts[0].mesh;
         const glm::dmat4 objectFromWorld = glm::inverse(glm::dmat4(object.transform.matrix()));
         const dvec3 origin(objectFromWorld * glm::dvec4(ray.origin, 1));
@@ -38,10 +38,11 @@ Scene threeBalls() {
     mesh.positions.insert(mesh.positions.end(), {{-2, -1.5f, -1}, {2, 1, 0.3f}, {1.5f, 1.7f, 1}});
     mesh.triangles.emplace_back(first, first + 1, first + 2);
     const ModelUse ball{makeModel(std::move(mesh))};
-    return {.materials = {Material{}},
-            .objects = {{.shape = ball},
-                        {.shape = ball, .transform = {{1, 0.5f, 0}, {20, 40, 60}, {0.5f, 1, 0.7f}}},
-                        {.shape = ball, .transform = {{-1, 0, 0.5f}, {0, 10, 0}, {-1, 0.4f, 1}}}}};
+    return {
+        .materials = {Material{}},
+        .nodes = {{.shape = ball},
+                  {.shape = ball, .transform = {{1, 0.5f, 0}, Rotation::fromDegrees({20, 40, 60}), {0.5f, 1, 0.7f}}},
+                  {.shape = ball, .transform = {{-1, 0, 0.5f}, Rotation::fromDegrees({0, 10, 0}), {-1, 0.4f, 1}}}}};
 }
 
 std::vector<Segment> crossingRays(std::size_t count) {
@@ -102,7 +103,7 @@ TEST_CASE("no ray slips between a closed mesh's triangles, near the origin or fa
         }
     }
     Packer packer;
-    packer.update({.materials = {Material{}}, .objects = {{.shape = ModelUse{makeModel(std::move(mesh))}}}});
+    packer.update({.materials = {Material{}}, .nodes = {{.shape = ModelUse{makeModel(std::move(mesh))}}}});
 
     ValidatedDevice device;
     RayCaster caster(device, packer.packed(), {.traversal = Traversal::Compute});

@@ -55,7 +55,7 @@ TEST_CASE("orbiting keeps the target, and the wheel changes the distance") {
 }
 
 TEST_CASE("the speed follows the scene's size, and outlives an edit") {
-    const auto sceneOfRadius = [](float radius) { return Scene{.objects = {{.shape = Sphere{.radius = radius}}}}; };
+    const auto sceneOfRadius = [](float radius) { return Scene{.nodes = {{.shape = Sphere{.radius = radius}}}}; };
     Navigator navigator;
     navigator.setScene(sceneOfRadius(10));
     const float speed = navigator.speed();

@@ -10,8 +10,8 @@ namespace {
 struct Stroll {
     explicit Stroll(const std::vector<Shape>& shapes, bool floor = true) {
         Scene scene{.camera = camera, .materials = {Material{}}, .navigation = {MoveMode::Walk, 2, 1, 1.5f, 0.25f}};
-        if (floor) scene.objects.push_back({.shape = Plane{}});
-        for (const Shape& shape : shapes) scene.objects.push_back({.shape = shape});
+        if (floor) scene.nodes.push_back({.shape = Plane{}});
+        for (const Shape& shape : shapes) scene.nodes.push_back({.shape = shape});
         navigator.setScene(scene);
     }
 

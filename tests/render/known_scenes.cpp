@@ -94,11 +94,11 @@ void addLightScenes(std::vector<KnownScene>& all, Integrator integrator) {
     all.push_back(litFloor("ambient light", sun(kDown),
                            {floorAt(0, 0.5f * (0.8f + 0.2f)), {{0, 1, 0}, -kDown, vec3(0)}}, integrator));
     all.back().scene.ambient = vec3(1);
-    all.back().scene.materials[0].classic = {.diffuseWeight = 0.8f, .ambientWeight = 0.2f};
+    all.back().scene.materials.edit(0).classic = {.diffuseWeight = 0.8f, .ambientWeight = 0.2f};
 
     all.push_back(litFloor("a flat colour", sun(kDown), {floorAt(0, 0.5f)}, integrator));
     all.back().scene.ambient = vec3(1);
-    all.back().scene.materials[0].classic = {.diffuseWeight = 0};
+    all.back().scene.materials.edit(0).classic = {.diffuseWeight = 0};
 
     // What is inside the bulb still casts its shadow.
     all.push_back(litFloor("a bulb around a light", lamp, {floorAt(0, 0), floorAt(4, 0.108f)}, integrator));
@@ -252,7 +252,7 @@ KnownScene underLamp(std::string name, Shape lamp, float formFactor, Integrator 
 }  // namespace
 
 void add(Scene& scene, Shape shape, const Material& material, const Transform& transform) {
-    scene.objects.push_back({"", std::move(shape), transform, std::uint32_t(scene.materials.size())});
+    scene.nodes.push_back({"", std::move(shape), transform, std::uint32_t(scene.materials.size())});
     scene.materials.push_back(material);
 }
 
@@ -269,7 +269,7 @@ std::vector<KnownScene> litScenes() {
     for (const auto& [lobe, degrees] : {std::pair{HighlightLobe::HalfVector, 20.0f}, {HighlightLobe::Reflected, 40}}) {
         const float highlight = std::pow(std::cos(glm::radians(degrees)), 6.0f);
         all.push_back(litFloor("a highlight", sun(kDown), {slanted(40, 0.5f + highlight)}));
-        all.back().scene.materials[0].classic = {.highlight = vec3(1), .shininess = 6, .lobe = lobe};
+        all.back().scene.materials.edit(0).classic = {.highlight = vec3(1), .shininess = 6, .lobe = lobe};
     }
     for (const bool once : {false, true}) {
         all.push_back(litFloor("a tinted shadow", sun(kDown), {floorAt(0, once ? 0.25f : 0.125f)}));

@@ -71,7 +71,7 @@ TEST_CASE("both back ends trace paths to the same picture") {
 
     // The limits are tight enough to notice a floor that is a tenth darker.
     Scene darker = scene;
-    darker.materials[0].color *= 0.9f;
+    darker.materials.edit(0).color *= 0.9f;
     CHECK(largestGap(vulkan, filmOf(*cpu, darker, 2), whole) > 4);
 }
 

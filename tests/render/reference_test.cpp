@@ -41,7 +41,7 @@ TEST_CASE("no shape shadows itself, at any size or distance") {
             const vec3 place(away, -away, away);
             scene.camera = {.eye = place + size * vec3(0, 1, 3), .lookAt = place};
             scene.lights = {{.kind = LightKind::Directional, .direction = -towardsLight}};
-            test::add(scene, shape, test::matte(1), {place, {20, 30, 10}, vec3(size)});
+            test::add(scene, shape, test::matte(1), {place, Rotation::fromDegrees({20, 30, 10}), vec3(size)});
             const Film film = filmOf(*renderer, scene, {.guides = true});
             int lit = 0;
             int wrong = 0;

@@ -22,7 +22,7 @@ Scene glowingScene(const Shape& shape) {
     return {.camera = {.eye = {0, 0, 5}, .lookAt = {0, 0, 0}},
             .settings = {.samples = 1},
             .materials = {{.color = vec3(0), .emission = vec3(1)}},
-            .objects = {{.shape = shape}}};
+            .nodes = {{.shape = shape}}};
 }
 
 TEST_CASE("a ball is round, whatever the cells' shape") {
@@ -49,7 +49,7 @@ Cells wallAt(float distance, float x) {
                 .materials = {{.pattern = {.kind = PatternKind::Edges, .color = vec3(0)}}, {}}};
     std::vector<std::string> rows(16, "#");
     rows[0] = std::string(16, '#');
-    scene.objects = {{.shape = WallGrid{rows}}, {.shape = Plane{}, .material = 1}};
+    scene.nodes = {{.shape = WallGrid{rows}}, {.shape = Plane{}, .material = 1}};
     return painted(scene, TerminalStyle::Shades, {121, 41});
 }
 

@@ -21,7 +21,7 @@ constexpr std::chrono::seconds kPatience(180);  // Only a failing test waits thi
 
 ViewerOptions viewing(const std::filesystem::path& scene, ViewerBackend backend) {
     const auto load = [](const std::filesystem::path& file, const ViewerOptions::FileCallback& onFile) {
-        LoadedScene loaded = loadScene(file, {.onFile = onFile});
+        LoadedScene loaded = loadScene(file, {.onFile = onFile, .keepsSource = true});
         applyDefaults(loaded);
         return loaded;
     };

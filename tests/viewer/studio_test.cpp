@@ -6,7 +6,7 @@
 #include "viewer/display/stretch.h"
 #include "viewer/studio/actions.h"
 #include "viewer/studio/operations.h"
-#include "viewer/studio/scene_files.h"
+#include "viewer/studio/saving.h"
 #include "viewer/tools/camera_control.h"
 #include "viewer/tools/outline.h"
 
@@ -14,7 +14,7 @@ namespace raywalk::test {
 
 TEST_CASE("an edit is one step however long it lasts, and moving the camera is none") {
     Document document;
-    document.replace({}, "scene.json", true);
+    document.replace({}, "scene.json");
     document.camera().eye.x = 5;
     CHECK_FALSE(document.hasUnsavedEdits());
     for (const float level : {0.1f, 0.2f, 0.3f}) document.edit("Ambient").ambient = vec3(level);
@@ -30,7 +30,7 @@ TEST_CASE("an edit is one step however long it lasts, and moving the camera is n
 TEST_CASE("bookmarks and a recorded path are saved with the scene, but never over a foreign file") {
     const ScratchFolder folder;
     Studio studio;
-    studio.document.replace({}, folder.path() / "model.obj", false);
+    studio.document.replace({}, folder.path() / "model.obj");
     perform(studio, Action::AddBookmark);
     toggleRecording(studio);
     CameraControl control;

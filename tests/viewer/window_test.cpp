@@ -126,18 +126,18 @@ TEST_CASE("undoing every edit gives back the first picture exactly") {
     const ivec2 ball = viewer.placeOf(kBallCenter);
     takeTool(viewer, "t", Tool::Scale);
     dragToEdit(viewer, ball, {45, -45});
-    CHECK(viewer.scene().objects[0].transform.scale.x == Approx(2));
+    CHECK(viewer.scene().nodes[0].transform.scale.x == Approx(2));
     takeTool(viewer, "r", Tool::Turn);
     dragToEdit(viewer, ball + ivec2(-64, 64), {128, 0});
-    CHECK(viewer.scene().objects[0].transform.rotationDegrees.z == Approx(90).margin(2));
+    CHECK(viewer.scene().nodes[0].transform.rotation.degrees().z == Approx(90).margin(2));
     takeTool(viewer, "g", Tool::Move);
-    const vec3 before = viewer.scene().objects[0].transform.translation;
+    const vec3 before = viewer.scene().nodes[0].transform.translation;
     dragToEdit(viewer, ball + ivec2(60, 0), viewer.placeOf(kBallCenter - vec3(1, 0, 0)) - ball + ivec2(0, 30));
-    const vec3 moved = viewer.scene().objects[0].transform.translation - before;
+    const vec3 moved = viewer.scene().nodes[0].transform.translation - before;
     CHECK(moved.x == Approx(-1).margin(0.03));
     CHECK(moved.y == 0);
     pressToEdit(viewer, "ctrl+d");
-    CHECK(viewer.scene().objects.size() == 2);
+    CHECK(viewer.scene().nodes.size() == 2);
     dragToEdit(viewer, viewer.placeOf(kLampPlace), {40, 0});
     CHECK(viewer.scene().lights[0].position.x > kLampPlace.x);
     pressToEdit(viewer, "Delete");
@@ -174,7 +174,7 @@ TEST_CASE("quitting asks about edits, and what was saved opens with the same pic
         CHECK(viewer.awaitExit().statistics.backend == "cpu");
     }
     DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
-    CHECK(viewer.scene().objects[0].transform.translation.y < 0);
+    CHECK(viewer.scene().nodes[0].transform.translation.y < 0);
     CHECK(samePicture(viewer.barePicture(), saved));
 }
 
@@ -190,7 +190,7 @@ TEST_CASE("the file browser opens a model, which is saved beside itself and neve
     viewer.send("key ctrl+s");
     viewer.typeFileName("kept");
     viewer.await("saving", [](Studio& studio) { return studio.document.isNative(); });
-    CHECK(loadScene(folder.path() / "kept.json").scene.objects.size() == 1);
+    CHECK(loadScene(folder.path() / "kept.json").scene.nodes.size() == 1);
     CHECK(readFile(model) == triangle);
 }
 

@@ -25,8 +25,8 @@ Scene sceneAround(Mesh mesh, vec3 eye, vec3 lookAt, vec3 light) {
     Scene scene;
     scene.camera.eye = eye;
     scene.camera.lookAt = lookAt;
-    scene.materials.emplace_back();
-    scene.objects.push_back({.shape = ModelUse{makeModel(std::move(mesh))}});
+    scene.materials.push_back({});
+    scene.nodes.push_back({.shape = ModelUse{makeModel(std::move(mesh))}});
     scene.lights.push_back({.position = light});
     return scene;
 }

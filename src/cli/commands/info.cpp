@@ -8,6 +8,7 @@
 #include "cli/console.h"
 #include "cli/open_scene.h"
 #include "core/printable.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace {
@@ -18,7 +19,8 @@ Counts countContent(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene;
     std::uint64_t spheres = 0, otherShapes = 0, instances = 0, triangles = 0, stored = 0;
     std::set<const Mesh*> meshes;
-    for (const Object& object : scene.objects) {
+    for (const Node& object : scene.nodes) {
+        if (object.isGroup()) continue;
         const auto* use = std::get_if<ModelUse>(&object.shape);
         if (!use) {
             ++(std::holds_alternative<Sphere>(object.shape) ? spheres : otherShapes);
@@ -34,7 +36,7 @@ Counts countContent(const LoadedScene& loaded) {
     for (const Material& material : scene.materials) {
         for (const TextureMap& map : material.maps) textures.insert(map.image.get());
     }
-    return {{"objects", scene.objects.size()},
+    return {{"objects", objectNumber(scene.nodes, scene.nodes.size())},
             {"spheres", spheres},
             {"other_shapes", otherShapes},
             {"triangles", loaded.ownTriangles.value_or(triangles)},

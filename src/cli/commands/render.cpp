@@ -100,7 +100,11 @@ int renderCommand(const Options& options) {
     if (options.batch.writesPart || !options.batch.checkpoint.empty())
         header.job = jobDigest(loaded, file, options, kFilmFormat);
     const std::optional<Film> resumed = resumedFilm(options.batch, shot, [&](int format) {
-        return format == kFilmFormat ? header.job : jobDigest(loaded, file, options, format);
+        if (format == kFilmFormat) return header.job;
+        // The digest of format 1 has the rounding of groups that were applied as the files were read.
+        LoadedScene flat = loadScene(file, {.course = options.scene.course, .flattens = true});
+        applyFlags(flat, options.scene);
+        return jobDigest(flat, file, options, format);
     });
 
     const Backend backend(options);

@@ -11,6 +11,7 @@
 #include "core/printable.h"
 #include "gpu/vulkan/device_list.h"
 #include "render/ray_tree_compare.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace {
@@ -26,7 +27,7 @@ float shareOfColor(const RayRecord& ray, const RayTree& tree) {
 }
 
 template <typename Item>
-std::string itemName(const std::vector<Item>& items, int index) {
+std::string itemName(const Collection<Item>& items, int index) {
     const bool named = index >= 0 && std::size_t(index) < items.size() && !items[index].name.empty();
     return named ? fmt::format("{} \"{}\"", index, printable(items[index].name)) : std::to_string(index);
 }
@@ -37,7 +38,7 @@ std::string rayOutcome(const RayRecord& ray, const Scene& scene) {
         return fmt::format("to {}: {}", target, ray.hit ? "blocked" : "lit");
     }
     if (!ray.hit) return "sky";
-    return fmt::format("object {} at {:.5g}, material {}, ior {:.3g} to {:.3g}", itemName(scene.objects, ray.object),
+    return fmt::format("object {} at {:.5g}, material {}, ior {:.3g} to {:.3g}", itemName(scene.nodes, ray.object),
                        ray.distance, itemName(scene.materials, ray.material), ray.iorBefore, ray.iorAfter);
 }
 
@@ -111,7 +112,8 @@ TracedTree traceOn(BackendChoice choice, const Options& options, const Scene& sc
 
 int traceCommand(const Options& options) {
     if (!options.pixel) throw InputError("--pixel X,Y is missing: say whose rays to show");
-    const LoadedScene loaded = openScene(chosenScene(options), options.scene);
+    LoadedScene loaded = openScene(chosenScene(options), options.scene);
+    loaded.scene.nodes = flattened(loaded.scene.nodes);  // So that objects have the numbers that --set takes.
     const Size size = loaded.scene.settings.size;
     if (options.pixel->x >= size.width || options.pixel->y >= size.height) {
         throw InputError(fmt::format("--pixel is outside the picture, which is {}x{}", size.width, size.height));

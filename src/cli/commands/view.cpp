@@ -37,7 +37,7 @@ int viewCommand(const Options& options) {
     viewer.scene = named;
     viewer.load = [&](const std::filesystem::path& file, const ViewerOptions::FileCallback& onFile) {
         const Stopwatch clock;
-        LoadedScene loaded = loadScene(file, {options.scene.course, onFile});
+        LoadedScene loaded = loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true});
         applyFlags(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
         printWarnings(loaded);
         loadSeconds = clock.seconds();

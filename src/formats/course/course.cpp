@@ -108,7 +108,7 @@ private:
         const bool isEndless = numbers.count == 3;
         tube.base[axis] = isEndless ? -radius : numbers[3];
         tube.apex[axis] = isEndless ? radius : numbers[4];
-        if (isEndless) endlessTubes_.emplace_back(loaded_.scene.objects.size(), axis);
+        if (isEndless) endlessTubes_.emplace_back(loaded_.scene.nodes.size(), axis);
         addUnlessFlat(tube);
     }
 
@@ -125,7 +125,7 @@ private:
         // Speeds follow the scene's size, which the tubes are about to inflate.
         loaded_.scene.navigation.speed = size / 4;
         for (const auto& [object, axis] : endlessTubes_) {
-            Cone& tube = std::get<Cone>(loaded_.scene.objects[object].shape);
+            Cone& tube = std::get<Cone>(loaded_.scene.nodes.edit(object).shape);
             tube.base[axis] = std::max(bounds.lower[axis] - kEndlessTube * size, -limits::kCoordinate);
             tube.apex[axis] = std::min(bounds.upper[axis] + kEndlessTube * size, limits::kCoordinate);
         }
@@ -157,7 +157,7 @@ private:
         const bool hasUvs =
             std::ranges::all_of(use.model->parts, [](const ModelPart& part) { return !part.mesh->uvs.empty(); });
         add(std::move(use), hasUvs ? Look::Use::TexturedFace : Look::Use::PlainFace);
-        loaded_.scene.objects.back().name = file.stem().string();
+        loaded_.scene.nodes.edit(loaded_.scene.nodes.size() - 1).name = file.stem().string();
     }
 
     void note(std::string_view message) { loaded_.notes.push_back(located(reader_.at(0), message)); }
@@ -184,7 +184,7 @@ private:
     LoadedScene loaded_;
     StatementReader reader_;
     ClassicBuilder builder_;
-    ModelIncluder models_;
+    Includer models_;
     Look look_;
     Faces faces_;
     Lights lights_;

@@ -31,7 +31,7 @@ public:
         if (pieces_.empty()) document_.warn("the scene has no triangles");
         if (materialOfSlot_.empty()) materialOfSlot_.push_back(-1);
         Scene& scene = loaded_.scene;
-        scene.materials = readMaterials(document_, materialOfSlot_, textures, loaded_);
+        scene.materials = Collection(readMaterials(document_, materialOfSlot_, textures, loaded_));
         addModel();
 
         loaded_.wantsCamera = true;
@@ -120,7 +120,7 @@ private:
             static_cast<void>(document_.point(glm::max(-use.model->bounds.lower, use.model->bounds.upper)));
         }
         for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) use.materials.push_back(slot);
-        loaded_.scene.objects.push_back({.name = document_.file.stem().string(), .shape = std::move(use)});
+        loaded_.scene.nodes.push_back({.name = document_.file.stem().string(), .shape = std::move(use)});
     }
 
     // Lights and cameras look down their node's -z.

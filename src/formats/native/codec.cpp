@@ -6,24 +6,10 @@
 #include "formats/paths.h"
 
 namespace raywalk::native {
-namespace {
-
-std::vector<std::string> keysOfMaterials(const std::vector<Material>& materials) {
-    std::vector<std::string> keys;
-    std::set<std::string> taken;
-    for (const Material& material : materials) {
-        const std::string number = std::to_string(keys.size());
-        std::string key = material.name.empty() ? number : material.name;
-        while (!taken.insert(key).second) key += "~" + number;
-        keys.push_back(std::move(key));
-    }
-    return keys;
-}
-
-}  // namespace
 
 const std::filesystem::path& Reading::file(const JsonNode& name) {
     if (name.text().empty()) name.expected("a file's name");
+    if (SceneSource* source = context.source()) source->fileNames.push_back(name.offset());
     const auto known = files.find(name.text());
     if (known != files.end()) return known->second;
     return files.emplace(name.text(), context.files.find(folder, name.text())).first->second;
@@ -31,12 +17,12 @@ const std::filesystem::path& Reading::file(const JsonNode& name) {
 
 Writing::Writing(const Scene& scene, const std::filesystem::path& base)
     : folder(base.empty() ? base : fileIdentity(base / "scene").parent_path()),
-      materialKeys(keysOfMaterials(scene.materials)) {
+      materialKeys(raywalk::materialKeys(scene.materials)) {
     const auto add = [&](const void* identity, std::shared_ptr<const Model> model) {
         meshKeys[identity] = meshKeys[model.get()] = "mesh" + std::to_string(meshes.size());
         meshes.push_back(std::move(model));
     };
-    for (const Object& object : scene.objects) {
+    for (const Node& object : scene.nodes) {
         const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
         if (use == nullptr || !use->model->file.empty() || meshKeys.contains(use->model.get())) continue;
         if (!isSingleMesh(*use->model)) {

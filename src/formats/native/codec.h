@@ -20,16 +20,21 @@ struct Reading {
     // Looks for each name once.
     [[nodiscard]] const std::filesystem::path& file(const JsonNode& name);
 
+    // For saving: where an item that was just added is written.
+    void noteOrigin(ItemId id, const JsonNode& node, std::optional<std::size_t> included = {}) {
+        if (SceneSource* source = context.source()) source->origins[id] = {node.offset(), included};
+    }
+
     LoadContext& context;
     LoadedScene& loaded;
     std::filesystem::path folder;
-    ModelIncluder models;
+    Includer models;
     std::vector<std::string> unknownKeys;  // As warnings.
     std::map<std::string, std::filesystem::path, std::less<>> files;
     std::map<std::string, std::uint32_t, std::less<>> materials;
     std::map<std::string, std::shared_ptr<const Model>, std::less<>> meshes;
     std::map<std::filesystem::path, std::shared_ptr<const Model>> heldModels;  // Files that need no loading.
-    std::map<const LoadedScene*, std::uint32_t> firstMaterials;                // Of included scenes.
+    std::map<const LoadedScene*, std::map<std::string, std::uint32_t, std::less<>>> foreignKeys;  // Of their materials.
     std::optional<std::uint32_t> defaultMaterial;
     std::size_t instances = 0;
 };

@@ -15,7 +15,14 @@ void addLightFields(Record<Scene>& record);
 [[nodiscard]] Codec<std::shared_ptr<const TextureImage>> imageCodec();
 [[nodiscard]] Json::Value imageSchema();
 
+[[nodiscard]] const Codec<Light>& lightCodec();
+
+// Reading onto a material changes only the keys that are given, and infers nothing.
+[[nodiscard]] const Record<Material>& materialRecord();
 [[nodiscard]] const Codec<Material>& materialCodec();
+// What a material is when its keys do not say.
+[[nodiscard]] MaterialKind inferredKind(const Material& material);
+[[nodiscard]] bool isWhiteByDefault(const Material& material);
 // Appends it to the scene.
 std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading);
 [[nodiscard]] Json::Value writeMaterial(const Material& material, std::size_t index, Writing& writing);
@@ -28,9 +35,18 @@ std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& r
 [[nodiscard]] Json::Value writeMesh(const Model& model, Writing& writing);
 [[nodiscard]] bool isSingleMesh(const Model& model);
 
-// Appends one object to the scene; or many, for a group or an included scene.
+// The keys by which a material of a model or of an included scene is named.
+inline constexpr std::array<std::string_view, 2> kForeignMaterialKeys{"file", "material"};
+[[nodiscard]] Json::Value foreignMaterialProperties();
+// Adds that file's materials to the scene. Warns, and gives nothing, if the file no longer has it.
+[[nodiscard]] std::optional<std::uint32_t> foreignMaterial(const JsonNode& node, Reading& reading);
+void overrideMaterials(const JsonNode& list, Reading& reading);
+
+// Changes the keys that are given, of an object of an included scene.
+void overrideObject(const JsonNode& node, Node& object, Reading& reading);
+// Appends one node to the scene; or a subtree, for a group or an included scene.
 void addObjects(const JsonNode& node, Reading& reading);
-[[nodiscard]] Json::Value writeObject(const Object& object, Writing& writing);
+[[nodiscard]] Json::Value writeObject(const Node& object, Writing& writing);
 [[nodiscard]] Json::Value objectSchema();
 
 // Throws InputError if the parts of a scene do not fit together.

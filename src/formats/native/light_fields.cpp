@@ -4,7 +4,7 @@
 namespace raywalk::native {
 namespace {
 
-Codec<Light> lightCodec() {
+Codec<Light> makeLightCodec() {
     const Record<Light> light{
         always(field("type", &Light::kind, choice<LightKind>({"point", "spot", "directional", "ball"}),
                      "A ball gives soft shadows.")),
@@ -80,13 +80,18 @@ Codec<Wave> waveCodec() {
 
 }  // namespace
 
+const Codec<Light>& lightCodec() {
+    static const Codec<Light> codec = makeLightCodec();
+    return codec;
+}
+
 void addLightFields(Record<Scene>& record) {
     record.add(field("ambient", &Scene::ambient, color(), "Light that reaches everything."));
     record.add(field("sky", &Scene::sky, skyCodec(), "What rays that hit nothing show."));
     record.add(field("fog", &Scene::fog, optional(fogCodec()), "Fades surfaces by their distance."));
     record.add(field("waves", &Scene::waves, listOf(waveCodec(), limits::kWaves),
                      "Ripples in space. Together they are the noise of the solid textures."));
-    record.add(field("lights", &Scene::lights, listOf(lightCodec(), limits::kLights),
+    record.add(field("lights", &Scene::lights, collectionOf(lightCodec(), limits::kLights),
                      "A scene without lights, sky and ambient gets a sun and a sky."));
 }
 

@@ -47,14 +47,21 @@ void readMaps(const JsonNode& node, std::vector<TextureMap>& maps, Reading& read
     for (const JsonNode& member : node.members()) {
         const auto role = std::ranges::find(kRoleNames, member.name());
         if (role == kRoleNames.end()) continue;
+        // An override starts from the map that is there, and null removes it.
         TextureMap map = defaultMap(MapRole(role - kRoleNames.begin()));
+        auto place = std::ranges::find(maps, map.role, &TextureMap::role);
+        if (place != maps.end()) {
+            map = *place;
+            place = maps.erase(place);
+        }
+        if (member.isNull()) continue;
         if (member.isText()) {
             mapRecord().fields().front().read(member, map, reading);
         } else {
-            (void)member.at("image");
+            if (!map.image) (void)member.at("image");
             mapRecord().read(member, map, reading);
         }
-        if (map.image) maps.push_back(std::move(map));
+        if (map.image) maps.insert(place, std::move(map));
     }
 }
 
@@ -69,7 +76,8 @@ Json::Value writeMaps(const std::vector<TextureMap>& maps, Writing& writing) {
 }
 
 Codec<std::vector<TextureMap>> mapsCodec() {
-    Json::Value schema = mapSchema(anySchema({typeSchema("string"), closedSchema(mapRecord().properties())}));
+    Json::Value schema =
+        mapSchema(anySchema({typeSchema("null"), typeSchema("string"), closedSchema(mapRecord().properties())}));
     addMember(schema, "propertyNames", choiceSchema(kRoleNames));
     return {readMaps, writeMaps, schema};
 }
@@ -161,14 +169,11 @@ Record<PbrSurface> pbrRecord() {
 
 // Defaults that follow from the keys that are given. The writer spells these out.
 void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
-    if (!node.find("type") && material.pbr != PbrSurface{}) material.kind = MaterialKind::Pbr;
-    if (!node.find("color") && !node.find("diffuse")) {
-        const auto isColor = [](const TextureMap& map) { return map.role == MapRole::Color; };
-        if (material.pbr.transmission > 0 || std::ranges::any_of(material.maps, isColor)) material.color = vec3(1);
-    }
+    if (!node.find("type")) material.kind = inferredKind(material);
+    if (!node.find("color") && !node.find("diffuse") && isWhiteByDefault(material)) material.color = vec3(1);
 }
 
-Codec<Material> makeMaterialCodec() {
+Record<Material> makeMaterialRecord() {
     Field<Material> name = field("name", &Material::name, text(), "Shown in the viewer, if it differs from the key.");
     name.write = nullptr;
     const auto index = finished(number(), [](const JsonNode& node, float value, Reading&) {
@@ -196,7 +201,7 @@ Codec<Material> makeMaterialCodec() {
         field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),
     };
     material.flatten(&Material::classic, classicRecord()).flatten(&Material::pbr, pbrRecord());
-    return finished(material.codec(), inferMaterial);
+    return material;
 }
 
 // A material without a name has its index for a key.
@@ -206,17 +211,31 @@ std::string nameFromKey(std::string_view key, std::size_t index) {
 
 }  // namespace
 
+MaterialKind inferredKind(const Material& material) {
+    return material.pbr != PbrSurface{} ? MaterialKind::Pbr : MaterialKind::Classic;
+}
+
+bool isWhiteByDefault(const Material& material) {
+    return material.pbr.transmission > 0 || std::ranges::count(material.maps, MapRole::Color, &TextureMap::role) > 0;
+}
+
+const Record<Material>& materialRecord() {
+    static const Record<Material> record = makeMaterialRecord();
+    return record;
+}
+
 const Codec<Material>& materialCodec() {
-    static const Codec<Material> codec = makeMaterialCodec();
+    static const Codec<Material> codec = finished(materialRecord().codec(), inferMaterial);
     return codec;
 }
 
 std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading) {
-    std::vector<Material>& materials = reading.loaded.scene.materials;
+    Collection<Material>& materials = reading.loaded.scene.materials;
     if (materials.size() >= limits::kMaterials) node.fail(fmt::format("more than {} materials", limits::kMaterials));
     Material material{.name = nameFromKey(key, materials.size())};
     materialCodec().read(node, material, reading);
     materials.push_back(std::move(material));
+    reading.noteOrigin(materials.idAt(materials.size() - 1), node);
     return std::uint32_t(materials.size() - 1);
 }
 

@@ -25,7 +25,7 @@ void loadImagesOf(const std::vector<JsonNode>& materials, Reading& reading) {
         const std::optional<JsonNode> maps = material.find("maps");
         if (!maps) continue;
         for (const JsonNode& map : maps->members()) {
-            const JsonNode image = map.isObject() ? map.at("image") : map;
+            const JsonNode image = map.isObject() ? map.find("image").value_or(map) : map;
             if (image.isText()) requests.push_back({reading.file(image), image.where()});
         }
     }
@@ -33,22 +33,27 @@ void loadImagesOf(const std::vector<JsonNode>& materials, Reading& reading) {
 }
 
 void readContent(const JsonNode& root, Reading& reading) {
+    SceneSource* const source = reading.context.source();
     if (const auto section = root.find("materials")) {
         const std::vector<JsonNode> materials = section->members();
         loadImagesOf(materials, reading);
         for (const JsonNode& material : materials) {
-            reading.materials.emplace(material.name(), addMaterial(material, material.name(), reading));
+            const std::uint32_t index = addMaterial(material, material.name(), reading);
+            reading.materials.emplace(material.name(), index);
+            if (source) source->materialKeys[reading.loaded.scene.materials.idAt(index)] = material.name();
         }
     }
     if (const auto section = root.find("meshes")) {
         for (const JsonNode& mesh : section->members()) {
             mesh.warnOfUnknownKeys(meshKeys(), reading.unknownKeys);
-            reading.meshes.emplace(mesh.name(), readMesh(mesh, reading));
+            const auto entry = reading.meshes.emplace(mesh.name(), readMesh(mesh, reading)).first;
+            if (source) source->meshKeys[entry->second] = entry->first;
         }
     }
     if (const auto section = root.find("objects")) {
         for (const JsonNode& object : section->items()) addObjects(object, reading);
     }
+    if (const auto section = root.find("material_overrides")) overrideMaterials(*section, reading);
 }
 
 }  // namespace
@@ -65,7 +70,7 @@ const Record<Scene>& sceneRecord() {
 
 std::vector<std::string_view> topLevelKeys() {
     std::vector<std::string_view> keys = sceneRecord().keys();
-    keys.insert(keys.end(), {"raywalk", "$schema", "materials", "objects", "meshes"});
+    keys.insert(keys.end(), {"raywalk", "$schema", "materials", "objects", "meshes", "material_overrides"});
     return keys;
 }
 

@@ -11,24 +11,77 @@
 namespace raywalk::native {
 namespace {
 
-const Record<Object>& commonRecord() {
-    static const Record<Object> record = [] {
+Codec<Rotation> degreesCodec() {
+    return {[](const JsonNode& node, Rotation& value, Reading&) { value = Rotation::fromDegrees(readVector(node)); },
+            [write = vector().write](const Rotation& value, Writing& writing) {
+                return value.isEuler() ? write(value.degrees(), writing) : Json::Value();
+            },
+            vector().schema};
+}
+
+Codec<Rotation> quaternionCodec() {
+    return {[](const JsonNode& node, Rotation& value, Reading&) {
+                vec4 parts;
+                node.numbers({&parts.x, 4});
+                if (parts == vec4(0)) node.fail("a quaternion cannot be zero");
+                value = Rotation(glm::quat(parts.w, parts.x, parts.y, parts.z));
+            },
+            [](const Rotation& value, Writing&) {
+                const glm::quat turn = value.quaternion();
+                return value.isEuler() ? Json::Value() : jsonList({turn.x, turn.y, turn.z, turn.w});
+            },
+            listSchema(typeSchema("number"), 4)};
+}
+
+Codec<OptionalMatrix> matrixCodec() {
+    return {[](const JsonNode& node, OptionalMatrix& value, Reading&) {
+                mat4 matrix;
+                node.numbers({&matrix[0].x, 16});
+                if (glm::transpose(matrix)[3] != vec4(0, 0, 0, 1))
+                    node.fail("a matrix's last row must be 0, 0, 0, 1; it is written column by column");
+                value = OptionalMatrix(matrix);
+            },
+            [](const OptionalMatrix& value, Writing&) {
+                const mat4 matrix = value.value();
+                return value ? numberList({&matrix[0].x, 16}) : Json::Value();
+            },
+            listSchema(typeSchema("number"), 16)};
+}
+
+const Record<Node>& commonRecord() {
+    static const Record<Node> record = [] {
         const auto scale = finished(factors(), [](const JsonNode& node, vec3 value, Reading&) {
             if (value.x == 0 || value.y == 0 || value.z == 0) node.fail("a scale cannot be zero");
         });
-        Record<Object> common{field("name", &Object::name, text(), "Shown in the viewer, and usable in --set.")};
+        Record<Node> common{field("name", &Node::name, text(), "Shown in the viewer, and usable in --set.")};
         return common.flatten(
-            &Object::transform,
+            &Node::transform,
             Record<Transform>{
-                field("scale", &Transform::scale, scale, "Applied first."),
-                field("rotate", &Transform::rotationDegrees, vector(), "Degrees about x, then y, then z."),
+                field("matrix", &Transform::base, matrixCodec(), "Column by column. Applied first."),
+                field("scale", &Transform::scale, scale, "Applied before the rotation."),
+                field("rotate", &Transform::rotation, degreesCodec(), "Degrees about x, then y, then z."),
+                field("quaternion", &Transform::rotation, quaternionCodec(), "In place of rotate: x, y, z and w."),
                 field("translate", &Transform::translation, vector(), "Applied last."),
             });
     }();
     return record;
 }
 
+std::uint32_t defaultMaterial(Reading& reading) {
+    if (!reading.defaultMaterial) {
+        Collection<Material>& materials = reading.loaded.scene.materials;
+        reading.defaultMaterial = std::uint32_t(materials.size());
+        materials.push_back({.name = "default"});
+    }
+    return *reading.defaultMaterial;
+}
+
 std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
+    if (node.isObject() && node.find("file")) {
+        node.warnOfUnknownKeys(kForeignMaterialKeys, reading.unknownKeys);
+        const std::optional<std::uint32_t> foreign = foreignMaterial(node, reading);
+        return foreign ? *foreign : defaultMaterial(reading);
+    }
     if (node.isObject()) return addMaterial(node, "", reading);
     const auto entry = reading.materials.find(node.text());
     if (entry != reading.materials.end()) return entry->second;
@@ -40,13 +93,7 @@ std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
 }
 
 std::uint32_t materialOrDefault(const Placing& placing, Reading& reading) {
-    if (placing.material) return *placing.material;
-    if (!reading.defaultMaterial) {
-        std::vector<Material>& materials = reading.loaded.scene.materials;
-        reading.defaultMaterial = std::uint32_t(materials.size());
-        materials.push_back({.name = "default"});
-    }
-    return *reading.defaultMaterial;
+    return placing.material ? *placing.material : defaultMaterial(reading);
 }
 
 // Slots that "materials" does not fill keep those in `use`.
@@ -64,7 +111,7 @@ void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::p
     }
     if (file.empty()) node.expected("a list, with a material for each slot");
     const std::vector<std::uint32_t> own = reading.models.withMaterials(file, node.where()).materials;
-    const std::vector<Material>& materials = reading.loaded.scene.materials;
+    const Collection<Material>& materials = reading.loaded.scene.materials;
     std::vector<std::string_view> names;
     names.reserve(own.size());
     for (const std::uint32_t material : own) names.push_back(materials[material].name);
@@ -76,7 +123,7 @@ void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::p
 }
 
 // `file` is empty for a mesh, which has no materials of its own.
-void placeModel(const JsonNode& node, Object object, const Placing& placing, std::shared_ptr<const Model> model,
+void placeModel(const JsonNode& node, Node object, const Placing& placing, std::shared_ptr<const Model> model,
                 const std::filesystem::path& file, Reading& reading) {
     ModelUse use{std::move(model)};
     const std::optional<JsonNode> slots = node.find("materials");
@@ -93,23 +140,23 @@ void placeModel(const JsonNode& node, Object object, const Placing& placing, std
     }
     if (slots) overrideSlots(*slots, use, file, reading);
     object.shape = std::move(use);
-    placeObject(std::move(object), node, reading);
+    placeNode(std::move(object), placing, node, reading);
 }
 
-void placeModelFile(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+void placeModelFile(const JsonNode& node, Node object, const Placing& placing, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
     std::shared_ptr<const Model>& model = reading.heldModels[file];
     if (!model) model = reading.models.geometry(file, node.where());
     placeModel(node, std::move(object), placing, model, file, reading);
 }
 
-void placeMesh(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+void placeMesh(const JsonNode& node, Node object, const Placing& placing, Reading& reading) {
     const std::optional<JsonNode> name = node.find("mesh");
     placeModel(node, std::move(object), placing, name ? namedMesh(*name, reading) : readMesh(node, reading), {},
                reading);
 }
 
-void placeTriangle(const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+void placeTriangle(const JsonNode& node, Node object, const Placing& placing, Reading& reading) {
     Mesh mesh{.triangles = {{0, 1, 2}}};
     for (const JsonNode& corner : node.at("corners").items()) mesh.positions.push_back(readVector(corner));
     if (mesh.positions.size() != 3) node.at("corners").expected("a list of 3 points");
@@ -121,17 +168,18 @@ void placeAny(const JsonNode& node, const Placing& outer, Reading& reading);
 struct ObjectType {
     std::string_view name;
     Json::Value properties;
-    std::function<void(const JsonNode&, Object, const Placing&, Reading&)> place;
+    std::function<void(const JsonNode&, Node, const Placing&, Reading&)> place;
     std::vector<std::string> keyTexts;
     std::vector<std::string_view> keys;
 };
 
 Json::Value materialUseSchema() {
-    return anySchema({typeSchema("string"), referenceSchema("material")});
+    return anySchema({typeSchema("string"), referenceSchema("material"), closedSchema(foreignMaterialProperties())});
 }
 
 Json::Value commonProperties() {
-    const Json::Value material = described(materialUseSchema(), "A key of materials, or a material itself.");
+    const Json::Value material =
+        described(materialUseSchema(), "A key of materials, a material itself, or one of another file's.");
     return commonRecord().properties(jsonObject({{"material", material}}));
 }
 
@@ -139,14 +187,15 @@ std::vector<ObjectType> makeObjectTypes() {
     std::vector<ObjectType> types;
     for (const ShapeType& shape : shapeTypes()) {
         types.push_back({shape.name, shape.properties,
-                         [&shape](const JsonNode& node, Object object, const Placing& placing, Reading& reading) {
+                         [&shape](const JsonNode& node, Node object, const Placing& placing, Reading& reading) {
                              object.shape = shape.read(node, reading);
                              object.material = materialOrDefault(placing, reading);
-                             placeObject(std::move(object), node, reading);
+                             placeNode(std::move(object), placing, node, reading);
                          }});
     }
     const Json::Value slotList = listSchema(anySchema({typeSchema("null"), materialUseSchema()}));
     const Json::Value string = typeSchema("string");
+    const Json::Value changes = mapSchema(anySchema({typeSchema("null"), typeSchema("object")}));
     types.push_back(
         {"triangle",
          jsonObject({{"corners", described(listSchema(vector().schema, 3), "Counter-clockwise from the front.")}}),
@@ -163,15 +212,23 @@ std::vector<ObjectType> makeObjectTypes() {
                      placeModelFile});
     types.push_back(
         {"scene",
-         jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")}}),
-         [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
+         jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")},
+                     {"overrides",
+                      described(closedSchema(jsonObject({{"objects", changes}, {"lights", changes}})),
+                                "Keys to change, or null to leave it out, by the number of an object or a light.")}}),
+         [](const JsonNode& node, Node group, const Placing& placing, Reading& reading) {
+             group.shape = Group{};
+             placeNode(std::move(group), placing, node, reading);
              placeScene(node, placing, reading);
          }});
     types.push_back(
         {"group",
          jsonObject({{"objects", described(listSchema(referenceSchema("object")),
                                            "They take its transform, and its material unless they have one.")}}),
-         [](const JsonNode& node, const Object&, const Placing& placing, Reading& reading) {
+         [](const JsonNode& node, Node group, Placing placing, Reading& reading) {
+             group.shape = Group{};
+             placeNode(std::move(group), placing, node, reading);
+             ++placing.depth;
              for (const JsonNode& item : node.at("objects").items()) placeAny(item, placing, reading);
          }});
     for (ObjectType& type : types) {
@@ -198,11 +255,10 @@ void placeAny(const JsonNode& node, const Placing& outer, Reading& reading) {
     static const std::vector<std::string_view> names = objectTypeNames();
     const ObjectType& type = objectTypes()[readChoice(node.at("type"), names)];
     node.warnOfUnknownKeys(type.keys, reading.unknownKeys);
-    Object object;
+    Node object;
     commonRecord().readOwnKeys(node, object, reading);
-    Placing placing{combined(outer.transform, object.transform, node), outer.material};
+    Placing placing{combined(outer.world, object.transform), outer.material, outer.depth};
     if (const auto material = node.find("material")) placing.material = readMaterialUse(*material, reading);
-    object.transform = placing.transform;
     type.place(node, std::move(object), placing, reading);
 }
 
@@ -229,19 +285,38 @@ void writeShape(const Shape& shape, Json::Value& json, Writing& writing) {
 
 }  // namespace
 
+void overrideObject(const JsonNode& node, Node& object, Reading& reading) {
+    commonRecord().readOwnKeys(node, object, reading);
+    ModelUse* const use = std::get_if<ModelUse>(&object.shape);
+    if (const auto material = node.find("material")) {
+        object.material = readMaterialUse(*material, reading);
+        if (use) use->materials.clear();
+    }
+    if (const auto slots = use ? node.find("materials") : std::nullopt) {
+        use->materials.resize(use->model->slotCount, object.material);
+        overrideSlots(*slots, *use, use->model->file, reading);
+    }
+    const auto shape = std::ranges::find_if(
+        shapeTypes(), [&](const ShapeType& type) { return type.change(node, object.shape, reading); });
+    const std::string_view name = shape == shapeTypes().end() ? "model" : shape->name;
+    node.warnOfUnknownKeys(std::ranges::find(objectTypes(), name, &ObjectType::name)->keys, reading.unknownKeys);
+}
+
 void addObjects(const JsonNode& node, Reading& reading) {
     placeAny(node, {}, reading);
 }
 
-Json::Value writeObject(const Object& object, Writing& writing) {
+Json::Value writeObject(const Node& object, Writing& writing) {
     Json::Value json(Json::objectValue);
     const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
     if (use != nullptr) {
         writeModelUse(*use, json, writing);
+    } else if (object.isGroup()) {
+        addMember(json, "type", "group");
     } else {
         writeShape(object.shape, json, writing);
     }
-    if (use == nullptr || use->materials.empty() || object.material != 0) {
+    if (!object.isGroup() && (use == nullptr || use->materials.empty() || object.material != 0)) {
         addMember(json, "material", writing.materialKeys.at(object.material));
     }
     json = commonRecord().write(object, writing, {}, std::move(json));

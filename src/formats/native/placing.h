@@ -6,17 +6,15 @@ namespace raywalk::native {
 
 // What a group hands down to the objects in it.
 struct Placing {
-    Transform transform;
+    Transform world;
     std::optional<std::uint32_t> material;
+    std::uint32_t depth = 0;
 };
 
-// Throws InputError at `node` if the result is a shear, which a Transform cannot hold.
-[[nodiscard]] Transform combined(const Transform& outer, const Transform& inner, const JsonNode& node);
+// Appends it to the scene, within the limits. `placing` includes the node's own transform.
+void placeNode(Node object, const Placing& placing, const JsonNode& node, Reading& reading);
 
-// Appends it to the scene, within the limits.
-void placeObject(Object object, const JsonNode& node, Reading& reading);
-
-// Appends the objects, materials, lights and waves of the file that `node` names.
+// Appends the nodes, materials, lights and waves of the file that `node` names, under the last node, which is a group.
 void placeScene(const JsonNode& node, const Placing& placing, Reading& reading);
 
 }  // namespace raywalk::native

@@ -28,14 +28,6 @@ void appendQuoted(std::string& text, std::string_view content) {
     text += '"';
 }
 
-std::vector<Json::ValueConstIterator> orderedEntries(const Json::Value& value) {
-    std::vector<Json::ValueConstIterator> entries;
-    for (auto entry = value.begin(); entry != value.end(); ++entry) entries.push_back(entry);
-    if (value.isObject())
-        std::ranges::stable_sort(entries, {}, [](const auto& entry) { return entry->getOffsetStart(); });
-    return entries;
-}
-
 bool hasEntries(const Json::Value& value) {
     return (value.isArray() || value.isObject()) && !value.empty();
 }
@@ -66,6 +58,22 @@ bool appendFlat(std::string& text, const Json::Value& value, std::size_t most) {
 }
 
 }  // namespace
+
+std::vector<Json::ValueConstIterator> orderedEntries(const Json::Value& value) {
+    std::vector<Json::ValueConstIterator> entries;
+    for (auto entry = value.begin(); entry != value.end(); ++entry) entries.push_back(entry);
+    if (value.isObject())
+        std::ranges::stable_sort(entries, {}, [](const auto& entry) { return entry->getOffsetStart(); });
+    return entries;
+}
+
+std::string jsonString(const Json::Value& value, int column) {
+    std::string text;
+    if (appendFlat(text, value, hasEntries(value) ? kLineWidth - std::min(column, 40) : std::string::npos)) return text;
+    text.clear();
+    Block(text, value.isArray() ? '[' : '{').fill(value);
+    return text;
+}
 
 void appendFloat(std::string& text, float value) {
     std::array<char, 32> digits{};
@@ -99,13 +107,16 @@ void Block::print(const Json::Value& value) {
     const std::size_t start = text_.size();
     if (appendFlat(text_, value, hasEntries(value) ? lineStart_ + kLineWidth : std::string::npos)) return;
     text_.resize(start);
-    Block inner(text_, value.isArray() ? '[' : '{', indent_ + kIndentStep);
+    Block(text_, value.isArray() ? '[' : '{', indent_ + kIndentStep).fill(value);
+}
+
+void Block::fill(const Json::Value& value) {
     if (value.isObject()) {
-        inner.addMembers(value);
+        addMembers(value);
     } else {
-        for (const Json::Value& item : value) inner.add(item);
+        for (const Json::Value& item : value) add(item);
     }
-    inner.close();
+    close();
 }
 
 void Block::add(const Json::Value& item) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include <json/value.h>
 
@@ -9,6 +10,12 @@ namespace raywalk::native {
 
 // The shortest text that reads back as the same float.
 void appendFloat(std::string& text, float value);
+
+// An object's in the order in which they were added or read.
+[[nodiscard]] std::vector<Json::ValueConstIterator> orderedEntries(const Json::Value& value);
+
+// On one line if it fits after that many columns.
+[[nodiscard]] std::string jsonString(const Json::Value& value, int column = 0);
 
 // Prints a list or an object one entry at a time, so that a large one need not be held as JSON values.
 // An entry goes on one line if it fits.
@@ -21,6 +28,8 @@ public:
     void addMembers(const Json::Value& object);
     [[nodiscard]] Block open(std::string_view key, char opener);
     void close();
+    // Adds all the value's entries, and closes.
+    void fill(const Json::Value& value);
 
 private:
     void startEntry();

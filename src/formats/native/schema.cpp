@@ -27,6 +27,9 @@ Json::Value rootSchema() {
     }));
     addMember(properties, "materials",
               described(mapSchema(referenceSchema("material")), "By the keys that objects use."));
+    addMember(properties, "material_overrides",
+              described(listSchema(closedSchema(materialRecord().properties(foreignMaterialProperties()))),
+                        "Changes single keys of the materials of models and included scenes."));
     addMember(properties, "objects", described(listSchema(referenceSchema("object")), "What there is to see."));
     addMember(properties, "meshes",
               described(mapSchema(closedSchema(meshProperties())), "Triangles that objects share, by their keys."));

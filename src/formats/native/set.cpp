@@ -8,6 +8,7 @@
 #include "formats/native/fields.h"
 #include "formats/native/json_path.h"
 #include "formats/text_reader.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace native {
@@ -89,8 +90,11 @@ private:
         Json::Value value = section->write(scene_, defaults, writing_);
         if (key == "sky" && path == "image") value.removeMember("type");
         const JsonNode node = changed(key, std::move(value), path);
+        Collection<Light> lights = scene_.lights;
         section->reset(scene_);
         if (!node.isNull()) section->read(node, scene_, reading_);
+        lights.follow(scene_.lights);
+        scene_.lights = std::move(lights);
         const std::string_view inner = takePart(path);
         if (key == "camera" && (inner.empty() || inner == "eye" || inner == "look_at")) loaded_.wantsCamera = false;
         if (key == "lights" || key == "sky" || key == "ambient") loaded_.wantsLight = false;
@@ -108,39 +112,49 @@ private:
         for (const TextureMap& map : old.maps) hold(map.image);
         Material material{.name = old.name};
         materialCodec().read(changed(key, materialCodec().write(old, writing_), path), material, reading_);
-        scene_.materials[known->second] = std::move(material);
+        scene_.materials.set(known->second, std::move(material));
     }
 
-    [[nodiscard]] std::size_t objectIndex(std::string_view part) const {
-        const std::optional<std::int64_t> index = parseInteger(part);
-        if (index && *index >= 0 && std::size_t(*index) <= scene_.objects.size()) return std::size_t(*index);
-        const auto named = std::ranges::find(scene_.objects, part, &Object::name);
-        if (named != scene_.objects.end()) return std::size_t(named - scene_.objects.begin());
-        throw InputError(
-            fmt::format("there is no object {} among {}, counted from 0", quote(part), scene_.objects.size()));
+    [[nodiscard]] std::size_t nodeIndex(std::string_view part) const {
+        const Collection<Node>& nodes = scene_.nodes;
+        const std::size_t count = objectNumber(nodes, nodes.size());
+        const std::optional<std::int64_t> number = parseInteger(part);
+        if (number && *number >= 0 && std::size_t(*number) <= count) return nodeOfObject(nodes, std::size_t(*number));
+        const auto named =
+            std::ranges::find_if(nodes, [&](const Node& node) { return node.name == part && !node.isGroup(); });
+        if (named != nodes.end()) return named.index();
+        throw InputError(fmt::format("there is no object {} among {}, counted from 0", quote(part), count));
     }
 
+    // An object's values are those that it has in the world, whatever groups it is in.
     void setObject(std::string_view path) {
-        std::vector<Object>& objects = scene_.objects;
+        Collection<Node>& nodes = scene_.nodes;
         if (path.empty()) {
-            objects.clear();
+            nodes.clear();
             for (const JsonNode& item : changed("objects", {}, path).items()) addObjects(item, reading_);
             return;
         }
-        const std::size_t index = objectIndex(takePart(path));
+        const std::size_t index = nodeIndex(takePart(path));
+        const std::size_t end = nodes.size();
         Json::Value value;
-        if (index < objects.size()) {
-            value = writeObject(objects[index], writing_);
-            const ModelUse* const use = std::get_if<ModelUse>(&objects[index].shape);
+        if (index < end) {
+            value = writeObject(inWorld(nodes, index), writing_);
+            const ModelUse* const use = std::get_if<ModelUse>(&nodes[index].shape);
             if (use != nullptr && !use->model->file.empty())
                 reading_.heldModels[writing_.fileName(use->model->file)] = use->model;
             if (path == "material" || path == "file") value.removeMember("materials");
-            objects.erase(objects.begin() + std::ptrdiff_t(index));
+            if (path == "rotate") value.removeMember("quaternion");
         }
         const JsonNode node = changed("objects", std::move(value), path);
-        const auto others = std::ptrdiff_t(objects.size());
         if (!node.isNull()) addObjects(node, reading_);
-        std::rotate(objects.begin() + std::ptrdiff_t(index), objects.begin() + others, objects.end());
+        if (index == end) return;
+
+        std::vector<Node> added(Collection<Node>::Iterator(&nodes, end), nodes.end());
+        nodes.erase(end, added.size());
+        for (Node& each : added) each.depth += nodes[index].depth;
+        if (!added.empty())
+            added[0].transform = relativeTo(parentTransform(nodes, index), added[0].transform, nodes[index].transform);
+        nodes.replace(index, 1, std::move(added));
     }
 
     void setMesh(std::string_view path) {
@@ -150,9 +164,11 @@ private:
         const JsonNode node = changed(key, writeMesh(*known->second, writing_), path);
         node.warnOfUnknownKeys(meshKeys(), reading_.unknownKeys);
         const std::shared_ptr<const Model> model = readMesh(node, reading_);
-        for (Object& object : scene_.objects) {
-            ModelUse* const use = std::get_if<ModelUse>(&object.shape);
-            if (use == nullptr || use->model != known->second) continue;
+        for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {
+            const ModelUse* const old = std::get_if<ModelUse>(&scene_.nodes[index].shape);
+            if (old == nullptr || old->model != known->second) continue;
+            Node& object = scene_.nodes.edit(index);
+            ModelUse* const use = &std::get<ModelUse>(object.shape);
             use->model = model;
             if (!use->materials.empty()) use->materials.resize(model->slotCount, object.material);
         }

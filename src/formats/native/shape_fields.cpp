@@ -13,6 +13,11 @@ ShapeType shapeType(std::string_view name, const Record<Kind>& record, const Kin
                 record.readOwnKeys(node, shape, reading);
                 return Shape(std::move(shape));
             },
+            [record](const JsonNode& node, Shape& shape, Reading& reading) {
+                Kind* const own = std::get_if<Kind>(&shape);
+                if (own != nullptr) record.readOwnKeys(node, *own, reading);
+                return own != nullptr;
+            },
             [record, defaults](const Shape& shape, Json::Value& object, Writing& writing) {
                 const Kind* const own = std::get_if<Kind>(&shape);
                 if (own != nullptr) object = record.write(*own, writing, defaults, std::move(object));

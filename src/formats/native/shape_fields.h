@@ -9,6 +9,8 @@ struct ShapeType {
     std::string_view name;
     Json::Value properties;
     std::function<Shape(const JsonNode&, Reading&)> read;
+    // Changes the keys that are given; false if the shape is not of this type.
+    std::function<bool(const JsonNode&, Shape&, Reading&)> change;
     // Adds its keys to the object; false if the shape is not of this type.
     std::function<bool(const Shape&, Json::Value& object, Writing&)> write;
 };

@@ -68,6 +68,22 @@ template <typename Value>
             listSchema(codec.schema)};
 }
 
+template <typename Value>
+[[nodiscard]] Codec<Collection<Value>> collectionOf(const Codec<Value>& codec, std::size_t most) {
+    const Codec<std::vector<Value>> list = listOf(codec, most);
+    return {[read = list.read](const JsonNode& node, Collection<Value>& values, Reading& reading) {
+                std::vector<Value> items;
+                read(node, items, reading);
+                values = Collection<Value>(std::move(items));
+                std::size_t index = 0;
+                for (const JsonNode& item : node.items()) reading.noteOrigin(values.idAt(index++), item);
+            },
+            [write = list.write](const Collection<Value>& values, Writing& writing) {
+                return write({values.begin(), values.end()}, writing);
+            },
+            list.schema};
+}
+
 // Runs `finish(node, value, reading)` after reading, for what concerns several keys.
 template <typename Value, typename Finish>
 [[nodiscard]] Codec<Value> finished(Codec<Value> codec, Finish finish) {

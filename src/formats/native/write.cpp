@@ -3,6 +3,7 @@
 #include "core/files.h"
 #include "formats/native/fields.h"
 #include "formats/native/print.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace native {
@@ -34,7 +35,7 @@ std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, con
     materials.close();
 
     Block objects = root.open("objects", '[');
-    for (const Object& object : scene.objects) objects.add(writeObject(object, writing));
+    for (const Node& object : flattened(scene.nodes)) objects.add(writeObject(object, writing));
     objects.close();
 
     if (!writing.meshes.empty()) {

@@ -8,6 +8,7 @@
 namespace raywalk {
 
 // The scene in the native format, naming models and images relative to `folder`. Equal scenes give equal text.
+// It lists the objects without their groups.
 [[nodiscard]] std::string nativeText(const Scene& scene, const std::filesystem::path& folder);
 // The same; and a scene that still wants a camera or light is written without, so that it wants them again.
 [[nodiscard]] std::string nativeText(const LoadedScene& loaded, const std::filesystem::path& folder);

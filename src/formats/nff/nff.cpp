@@ -46,7 +46,7 @@ public:
         if (!hasView_) text_.fail("there is no camera; expected a \"v\" record");
         Scene& scene = loaded_.scene;
         const float level = 0.5f / std::sqrt(float(std::max<std::size_t>(scene.lights.size(), 1)));
-        for (const std::size_t index : uncoloredLights_) scene.lights[index].color = vec3(level);
+        for (const std::size_t index : uncoloredLights_) scene.lights.edit(index).color = vec3(level);
         scene.ambient = vec3(level);
         scene.settings.depth = 5;
         scene.rules.nestedMedia = false;

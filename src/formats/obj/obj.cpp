@@ -138,13 +138,14 @@ LoadedScene loadObj(const std::filesystem::path& file, std::string_view content,
     if (!geometry.colors.empty()) {
         for (obj::MtlMaterial& material : slots.materials) material.diffuse = material.diffuse.value_or(vec3(1));
     }
-    loaded.scene.materials = obj::convertMaterials(std::move(slots.materials), file, context.textures, loaded);
+    loaded.scene.materials =
+        Collection(obj::convertMaterials(std::move(slots.materials), file, context.textures, loaded));
 
     Mesh mesh = obj::weld(std::move(geometry));
     mesh.slots = std::move(slots.ofTriangles);
     ModelUse use{makeModel(std::move(mesh), file)};
     for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) use.materials.push_back(slot);
-    loaded.scene.objects.push_back({file.stem().string(), std::move(use)});
+    loaded.scene.nodes.push_back({file.stem().string(), std::move(use)});
     return loaded;
 }
 

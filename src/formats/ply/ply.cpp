@@ -316,13 +316,14 @@ private:
 
 void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& scene) {
     const Material plain = scene.materials[0];
-    auto& use = std::get<ModelUse>(scene.objects[0].shape);
+    auto& use = std::get<ModelUse>(scene.nodes.edit(0).shape);
     scene.materials.clear();
     use.materials.clear();
     for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) {
         use.materials.push_back(slot);
-        Material& material = scene.materials.emplace_back(plain);
+        scene.materials.push_back(plain);
         if (!images[slot]) continue;
+        Material& material = scene.materials.edit(slot);
         material.name = images[slot]->file.stem().string();
         material.color = vec3(1);
         material.maps.push_back({.image = images[slot], .srgb = true});

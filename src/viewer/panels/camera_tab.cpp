@@ -64,7 +64,8 @@ void drawLensForm(Studio& studio) {
                              : std::nullopt;
         if (form.endRow("Focus", hit && hit->distance > 0)) camera.focusDistance = hit->distance;
     }
-    if (form.changed() && camera.eye != camera.lookAt) studio.document.editCamera(form.changed()) = camera;
+    if (form.changed() && camera.eye != camera.lookAt) studio.document.editCamera(form.changed(), camera);
+    actionButton(studio, Action::KeepView);
 }
 
 void drawBookmarks(Studio& studio) {

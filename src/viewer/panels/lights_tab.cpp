@@ -33,7 +33,7 @@ void drawLightForm(Studio& studio) {
         form.length("Range", light.range, 0);
     }
     ImGui::PopID();
-    if (form.changed()) studio.document.edit(form.changed()).lights[studio.selection.index] = std::move(light);
+    if (form.changed()) studio.document.edit(form.changed()).lights.set(studio.selection.index, std::move(light));
 }
 
 void skyFields(Form& form, Sky& sky) {

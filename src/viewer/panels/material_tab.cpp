@@ -90,7 +90,7 @@ void giveSelectionOwnCopy(Studio& studio) {
     const auto shared = std::uint32_t(studio.material);
     duplicateMaterial(scene, shared);
     const auto own = std::uint32_t(studio.material = scene.materials.size() - 1);
-    Object& object = scene.objects[studio.selection.index];
+    Node& object = scene.nodes.edit(studio.selection.index);
     auto* use = std::get_if<ModelUse>(&object.shape);
     if (use && !use->materials.empty()) {
         std::ranges::replace(use->materials, shared, own);
@@ -120,7 +120,7 @@ void drawMaterialTab(Studio& studio) {
     ImGui::PushID(int(studio.material));
     materialFields(form, material);
     ImGui::PopID();
-    if (form.changed()) studio.document.edit(form.changed()).materials[studio.material] = std::move(material);
+    if (form.changed()) studio.document.edit(form.changed()).materials.set(studio.material, std::move(material));
 }
 
 }  // namespace raywalk

@@ -17,16 +17,17 @@ constexpr int kObjectRows = 7;
 void drawObjectList(Studio& studio, SceneList& list) {
     const Scene& scene = studio.scene();
     bool stale = list.revision != studio.document.revision();
-    if (scene.objects.size() > kObjectRows || !list.search.empty()) {
+    if (scene.nodes.size() > kObjectRows || !list.search.empty()) {
         ImGui::SetNextItemWidth(-FLT_MIN);
-        const std::string hint = fmt::format("Search {} objects", scene.objects.size());
+        const std::string hint = "Search the objects";
         stale = textInput("##search", list.search, 0, hint.c_str()) || stale;
     }
     if (stale) {
         list.revision = studio.document.revision();
         list.matches.clear();
         const std::string wanted = lowerCase(list.search);
-        for (std::size_t index = 0; index < scene.objects.size(); ++index) {
+        for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+            if (scene.nodes[index].isGroup()) continue;
             if (wanted.empty() || lowerCase(objectLabel(scene, index)).find(wanted) != std::string::npos)
                 list.matches.push_back(index);
         }
@@ -88,11 +89,11 @@ void shapeFields(Form& form, Shape& shape) {
                               form.length("Cell size", grid.cellSize, 1e-6f);
                               form.length("Height", grid.height, 1e-6f);
                           },
-                          [](const ModelUse& use) { describeModel(*use.model); }},
+                          [](const Group&) {}, [](const ModelUse& use) { describeModel(*use.model); }},
                shape);
 }
 
-void materialField(Studio& studio, Form& form, Object& object) {
+void materialField(Studio& studio, Form& form, Node& object) {
     const Scene& scene = studio.scene();
     auto* use = std::get_if<ModelUse>(&object.shape);
     const bool several = use && use->materials.size() > 1;
@@ -115,8 +116,8 @@ void materialField(Studio& studio, Form& form, Object& object) {
 }
 
 void drawObjectForm(Studio& studio) {
-    const Object& original = studio.scene().objects[studio.selection.index];
-    Object object = original;
+    const Node& original = studio.scene().nodes[studio.selection.index];
+    Node object = original;
     Form form(typicalLength(studio));
     ImGui::PushID(int(studio.selection.index));
     heading("Object");
@@ -124,7 +125,8 @@ void drawObjectForm(Studio& studio) {
     materialField(studio, form, object);
     Transform& transform = object.transform;
     form.point("Translation", transform.translation);
-    form.vector("Rotation", transform.rotationDegrees, 0.5f, -3600, 3600);
+    if (vec3 degrees = transform.rotation.degrees(); form.vector("Rotation", degrees, 0.5f, -3600, 3600))
+        transform.rotation = Rotation::fromDegrees(degrees);
     if (form.vector("Scale", transform.scale, glm::length(transform.scale) / 300, -kLargestScale, kLargestScale)) {
         const glm::bvec3 vanishes = glm::lessThan(glm::abs(transform.scale), vec3(1 / kLargestScale));
         transform.scale = glm::mix(transform.scale, original.transform.scale, vanishes);
@@ -132,7 +134,7 @@ void drawObjectForm(Studio& studio) {
     heading(kShapeNames[object.shape.index()]);
     shapeFields(form, object.shape);
     ImGui::PopID();
-    if (form.changed()) studio.document.edit(form.changed()).objects[studio.selection.index] = std::move(object);
+    if (form.changed()) studio.document.edit(form.changed()).nodes.set(studio.selection.index, std::move(object));
 }
 
 }  // namespace

@@ -102,6 +102,13 @@ constexpr ActionInfo kActions[] = {
      "The file's camera",
      {GLFW_KEY_HOME},
      [](Studio& studio) { jumpTo(studio, studio.document.homeCamera()); }},
+    {Action::KeepView,
+     "Make this the file's camera",
+     {'K', true},
+     [](Studio& studio) {
+         studio.document.editCamera("Keep the view", studio.scene().camera, true);
+         studio.notices.say("The scene will be saved with this view");
+     }},
     {Action::AddBookmark, "Add bookmark", {GLFW_KEY_B}, addBookmark},
     {Action::AddPathKey, "Add path key", {GLFW_KEY_K}, addPathKey},
     {Action::PlayPath, "Play the path", {GLFW_KEY_SPACE}, togglePlayback},

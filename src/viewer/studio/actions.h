@@ -26,6 +26,7 @@ enum class Action {
     NextMode,
     Frame,
     Home,
+    KeepView,
     AddBookmark,
     AddPathKey,
     PlayPath,

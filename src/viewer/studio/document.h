@@ -2,27 +2,44 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
+#include <string_view>
 
-#include "scene/history.h"
+#include "formats/loaded_scene.h"
+#include "viewer/studio/history.h"
 
 namespace raywalk {
 
-// The open scene and its edits. Moving the camera is no edit, though the camera is saved where it stands.
+// The open scene and its edits. Moving the view is no edit: the file's own camera changes only by editCamera().
 class Document {
 public:
-    // Forgets the history.
-    void replace(Scene scene, std::filesystem::path file, bool native);
-    void markSaved(std::filesystem::path file);
+    // Forgets the history. The document before is kept until markShown().
+    void replace(LoadedScene loaded, std::filesystem::path file);
+    // `text` is what the file now holds.
+    void markSaved(std::filesystem::path file, std::string_view text);
+
+    // The scene as it stands has given a picture.
+    void markShown();
+    // Goes back to the last scene that did: edits since can be redone. False if that is the present one, or none.
+    bool returnToShown();
 
     [[nodiscard]] bool isOpen() const { return !file_.empty(); }
     [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] bool isNative() const { return native_; }
     [[nodiscard]] bool hasUnsavedEdits() const { return before_ || history_.state() != savedState_; }
+    // The scene before any edit, and where its parts came from.
+    [[nodiscard]] const LoadedScene& opened() const { return opened_; }
+    // Of the native file, as it was last read or written.
+    [[nodiscard]] std::optional<std::uint64_t> fileHash() const { return fileHash_; }
 
+    // Its camera is the view.
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] Camera& camera() { return scene_.camera; }
-    // The camera that the file has.
+    // The camera that the file has, or will have once it is saved.
     [[nodiscard]] const Camera& homeCamera() const { return home_; }
+    // With that camera.
+    [[nodiscard]] Scene storedScene() const;
+
     // Counts changes to all but the camera's place.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     // A copy for another thread, shared until the revision changes. Its camera may be out of date.
@@ -30,8 +47,9 @@ public:
 
     // The scene, to be changed. All changes until endEdit() are one step of the history.
     [[nodiscard]] Scene& edit(std::string_view label);
-    // The same for a step that is about the camera, which undoing then puts back.
-    [[nodiscard]] Camera& editCamera(std::string_view label);
+    // Sets the view, and stores what that changes of it: its place, its projection or its lens. With `whole`, all of
+    // it.
+    void editCamera(std::string_view label, const Camera& camera, bool whole = false);
     void endEdit();
     void cancelEdit();
     [[nodiscard]] bool isEditing() const { return before_.has_value(); }
@@ -41,17 +59,21 @@ public:
     [[nodiscard]] const History& history() const { return history_; }
 
 private:
+    void restore(Scene stored);
     void touch();
 
+    LoadedScene opened_;
     Scene scene_;
     Camera home_;
     std::filesystem::path file_;
     bool native_ = false;
+    std::optional<std::uint64_t> fileHash_;
     History history_;
     std::uint64_t savedState_ = 0;
-    std::optional<Scene> before_;  // Of the edit in progress.
+    std::optional<Scene> before_;  // Of the edit in progress, as stored.
     std::string label_;
-    bool editsCamera_ = false;
+    std::optional<std::uint64_t> shownState_;
+    std::shared_ptr<Document> lastShown_;  // Until this one has been.
     std::uint64_t revision_ = 0;
     mutable std::shared_ptr<const Scene> snapshot_;
 };

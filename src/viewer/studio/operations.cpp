@@ -6,6 +6,7 @@
 
 #include "core/limits.h"
 #include "scene/edits.h"
+#include "scene/tree.h"
 
 namespace raywalk {
 namespace {
@@ -44,7 +45,7 @@ void addShapeInView(Studio& studio, Shape shape, std::string_view name) {
     const bool endless = std::holds_alternative<Plane>(shape);
     Scene& scene = studio.document.edit(fmt::format("Add {}", name));
     addObject(scene, std::move(shape), name, place.position + 0.5f * size * place.normal, endless ? 1 : size);
-    studio.select({Selection::Kind::Object, scene.objects.size() - 1});
+    studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
 }
 
 void addLightInView(Studio& studio, LightKind kind) {
@@ -68,11 +69,11 @@ void duplicateSelection(Studio& studio) {
         const float distance = glm::distance(scene.camera.eye, scene.lights[original.index].position);
         duplicateLight(scene, original.index, right * distance / 15.0f);
     } else {
-        const Aabb bounds = objectBounds(scene.objects[original.index]);
+        const Aabb bounds = objectBounds(inWorld(scene.nodes, original.index));
         duplicateObject(scene, original.index,
                         bounds.empty() ? vec3(0) : right * glm::dot(glm::abs(right), bounds.extent()));
     }
-    studio.select({original.kind, (original.isLight() ? scene.lights.size() : scene.objects.size()) - 1});
+    studio.select({original.kind, (original.isLight() ? scene.lights.size() : scene.nodes.size()) - 1});
 }
 
 void deleteSelection(Studio& studio) {
@@ -80,9 +81,9 @@ void deleteSelection(Studio& studio) {
     if (!doomed) return;
     Scene& scene = studio.document.edit("Delete");
     if (doomed.isLight()) {
-        scene.lights.erase(scene.lights.begin() + std::ptrdiff_t(doomed.index));
+        scene.lights.erase(doomed.index);
     } else {
-        scene.objects.erase(scene.objects.begin() + std::ptrdiff_t(doomed.index));
+        scene.nodes.erase(doomed.index);
     }
 }
 
@@ -119,7 +120,7 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
 void frameSelection(Studio& studio) {
     const Scene& scene = studio.scene();
     Aabb bounds = studio.bounds();
-    if (studio.selection.isObject()) bounds = objectBounds(scene.objects[studio.selection.index]);
+    if (studio.selection.isObject()) bounds = objectBounds(inWorld(scene.nodes, studio.selection.index));
     if (studio.selection.isLight()) {
         const vec3 marker = lightMarker(scene.lights[studio.selection.index], bounds);
         bounds = {marker, marker};

@@ -6,58 +6,16 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/printable.h"
 #include "formats/load.h"
-#include "formats/native/write.h"
 #include "gpu/vulkan/shader_compiler.h"
 
 namespace raywalk {
 namespace {
 
-constexpr std::string_view kNativeFormat = "native";
-
 struct LoadCancelled {};
 
-bool holdsNativeScene(const std::filesystem::path& file) {
-    try {
-        return loadScene(file).format == kNativeFormat;
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
 }  // namespace
-
-void saveScene(Document& document, const std::filesystem::path& file) {
-    if (file.extension() != ".json" && file != document.file()) {
-        throw InputError({file}, "scenes are saved in the native format, so the name must end in .json");
-    }
-    std::error_code unknown;
-    const bool own = document.isNative() && file == document.file();
-    if (!own && std::filesystem::exists(file, unknown) && !holdsNativeScene(file)) {
-        throw InputError({file}, "is not a raywalk scene, so it is left as it is; choose another name");
-    }
-    writeNative(file, document.scene());
-    document.markSaved(file);
-}
-
-std::filesystem::path unusedFileName(const std::filesystem::path& wanted) {
-    std::filesystem::path file = wanted;
-    std::error_code unknown;
-    for (int number = 2; std::filesystem::exists(file, unknown); ++number) {
-        file.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
-    }
-    return file;
-}
-
-std::filesystem::path rescueScene(Document& document) {
-    const std::string name = document.file().stem().string() + "-rescued.json";
-    try {
-        saveScene(document, unusedFileName(document.file().parent_path() / name));
-    } catch (const std::runtime_error&) {
-        saveScene(document, unusedFileName(std::filesystem::temp_directory_path() / name));
-    }
-    return document.file();
-}
 
 SceneFiles::SceneFiles(Studio& studio, const ViewerOptions& options, std::function<void()> wake)
     : studio_(studio), options_(options), worker_(std::move(wake)) {
@@ -130,18 +88,23 @@ void SceneFiles::adopt() {
     }
     loaded.files.push_back(loadingFile_);
     sceneWatcher_.watch(loaded.files);
+    watchedFile_ = loadingFile_;
     const Camera camera = document.scene().camera;
     const Show show = std::exchange(loaded.scene.settings.show, Show::Color);
-    document.replace(std::move(loaded.scene), loadingFile_, loaded.format == kNativeFormat);
+    studio_.notices.warnings = std::move(loaded.warnings);
+    document.replace(std::move(loaded), loadingFile_);
     studio_.notices.fileError.clear();
     studio_.notices.offersReload = false;
-    studio_.notices.warnings = std::move(loaded.warnings);
     if (reloading_) {
         document.camera() = camera;
         studio_.notices.say("Reloaded " + loadingFile_.filename().string());
     } else {
         studio_.startAfresh();
         studio_.view.show = show;
+        if (const auto left = Autosave::leftFor(loadingFile_); !left.empty()) {
+            studio_.notices.warnings.push_back(
+                located({left}, "holds edits that were never saved; open it to go on with them"));
+        }
     }
     studio_.dropStaleSelection();
 }
@@ -155,6 +118,8 @@ bool SceneFiles::save() {
         studio_.notices.fileError.clear();
         studio_.notices.offersReload = false;
         studio_.notices.say("Saved " + file->string());
+        if (studio_.document.homeCamera().eye != studio_.scene().camera.eye)
+            studio_.notices.say("The file keeps its own camera; Ctrl+K gives it this view");
     } catch (const std::runtime_error& error) {
         studio_.notices.fileError = error.what();
         studio_.requests.departure.reset();
@@ -193,6 +158,10 @@ bool SceneFiles::watch() {
         }
     }
     if (worker_.busy() || !studio_.document.isOpen()) return changed;
+    if (std::exchange(watchedFile_, studio_.document.file()) != studio_.document.file()) {
+        for (const auto& file : studio_.document.opened().files) sceneWatcher_.alsoWatch(file);
+        sceneWatcher_.alsoWatch(watchedFile_);
+    }
     const bool asked = std::exchange(studio_.requests.reload, false);
     if (!asked && !sceneWatcher_.poll()) return changed;
     if (asked || !studio_.document.hasUnsavedEdits()) {
@@ -203,8 +172,24 @@ bool SceneFiles::watch() {
     return true;
 }
 
+bool SceneFiles::autosave() {
+    try {
+        autosave_.update(studio_.document);
+        return false;
+    } catch (const std::runtime_error& error) {
+        studio_.notices.fileError = std::string("The edits could not be autosaved. ") + error.what();
+        return true;
+    }
+}
+
+void SceneFiles::close(bool keepsEdits) {
+    if (!keepsEdits || !studio_.document.hasUnsavedEdits()) return autosave_.discard();
+    fmt::print(stderr, "raywalk: the unsaved edits are in {}\n",
+               printable(autosave_.rescue(studio_.document).string()));
+}
+
 bool SceneFiles::update(double waitSeconds) {
-    const std::array changes{finishLoad(waitSeconds), save(), depart(), watch()};
+    const std::array changes{finishLoad(waitSeconds), save(), depart(), watch(), autosave()};
     return std::ranges::count(changes, true) > 0;
 }
 

@@ -3,20 +3,12 @@
 #include <atomic>
 
 #include "viewer/studio/file_watcher.h"
+#include "viewer/studio/saving.h"
 #include "viewer/studio/studio.h"
 #include "viewer/viewer.h"
 #include "viewer/worker.h"
 
 namespace raywalk {
-
-// Writes the native format. Throws InputError rather than overwrite a file that is anything else.
-void saveScene(Document& document, const std::filesystem::path& file);
-
-// Saves under a new name, beside the scene or else in the temporary folder, when the viewer cannot go on.
-std::filesystem::path rescueScene(Document& document);
-
-// `wanted`, or the same with a number, so that it names no file that exists.
-[[nodiscard]] std::filesystem::path unusedFileName(const std::filesystem::path& wanted);
 
 // Opens, reloads and saves the studio's scene. Files are read on a worker, and a failure keeps the last good scene.
 class SceneFiles {
@@ -31,6 +23,9 @@ public:
     // Throws InputError if the first scene is unreadable.
     bool update(double waitSeconds = 0);
 
+    // For the end of the session: with `keepsEdits`, unsaved ones go to a file, which standard error names.
+    void close(bool keepsEdits);
+
 private:
     void startLoad(const std::filesystem::path& file, bool reloads);
     bool finishLoad(double waitSeconds);
@@ -38,11 +33,14 @@ private:
     bool save();
     bool depart();
     bool watch();
+    bool autosave();
 
     Studio& studio_;
     const ViewerOptions& options_;
     FileWatcher sceneWatcher_;
     FileWatcher shaderWatcher_;
+    std::filesystem::path watchedFile_;
+    Autosave autosave_;
     std::filesystem::path loadingFile_;
     bool reloading_ = false;
     std::uint64_t revisionAtStart_ = 0;

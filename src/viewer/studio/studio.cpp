@@ -95,13 +95,14 @@ void Studio::select(Selection chosen) {
     const bool editsMaterial = chosen.isObject() && view.tab == SideTab::Material;
     if (chosen && !editsMaterial) view.tab = chosen.isObject() ? SideTab::Scene : SideTab::Lights;
     if (!chosen.isObject()) return;
-    const Object& object = scene().objects[chosen.index];
+    const Node& object = scene().nodes[chosen.index];
     const auto* use = std::get_if<ModelUse>(&object.shape);
     material = use && !use->materials.empty() ? use->materials.front() : object.material;
 }
 
 void Studio::dropStaleSelection() {
-    if (selection.index >= (selection.isObject() ? scene().objects.size() : scene().lights.size())) selection = {};
+    if (selection.index >= (selection.isObject() ? scene().nodes.size() : scene().lights.size())) selection = {};
+    if (selection.isObject() && scene().nodes[selection.index].isGroup()) selection = {};
     if (material >= scene().materials.size()) material = 0;
 }
 

@@ -5,6 +5,7 @@
 #include "core/limits.h"
 #include "navigation/rotation.h"
 #include "scene/edits.h"
+#include "scene/tree.h"
 #include "viewer/panels/theme.h"
 #include "viewer/tools/outline.h"
 
@@ -29,7 +30,7 @@ std::optional<HandleLayout> layOutHandles(Studio& studio, const ViewProjection& 
     if (!selection || studio.view.tool == Tool::Rays) return std::nullopt;
     HandleLayout layout{.tool = studio.view.tool};
     if (selection.isObject()) {
-        const Object& object = studio.scene().objects[selection.index];
+        const Node object = inWorld(studio.scene().nodes, selection.index);
         layout.pivot = objectPivot(object);
         if (layout.tool == Tool::Scale) layout.axes = objectAxes(object);
     } else {
@@ -115,7 +116,7 @@ void Handles::grab(Studio& studio, const ViewProjection& view, int handle, vec2 
                  .axis = handle == kMiddle ? vec3(0) : layout->axes[handle],
                  .length = layout->length};
     if (studio.selection.isObject()) {
-        grip_->object = studio.scene().objects[studio.selection.index];
+        grip_->object = inWorld(studio.scene().nodes, studio.selection.index);
     } else {
         grip_->light = studio.scene().lights[studio.selection.index];
     }
@@ -148,9 +149,11 @@ void Handles::move(Studio& studio, const ViewProjection& view, vec2 cursor, bool
     const Aabb bounds = studio.bounds();
     Scene& scene = studio.document.edit("Move");
     if (studio.selection.isObject()) {
-        scene.objects[studio.selection.index].transform.translation = grip.object.transform.translation + offset;
+        Transform moved = grip.object.transform;
+        moved.translation += offset;
+        setWorldTransform(scene.nodes, studio.selection.index, moved);
     } else {
-        moveLightMarker(scene.lights[studio.selection.index], grip.pivot + offset, bounds);
+        moveLightMarker(scene.lights.edit(studio.selection.index), grip.pivot + offset, bounds);
     }
 }
 
@@ -177,9 +180,9 @@ void Handles::turn(Studio& studio, const ViewProjection& view, vec2 cursor, bool
     grip.readout = fmt::format("{:+.1f}°", glm::degrees(radians));
     Scene& scene = studio.document.edit("Turn");
     if (studio.selection.isObject()) {
-        scene.objects[studio.selection.index].transform = turnedAboutPivot(grip.object, grip.axis, radians);
+        setWorldTransform(scene.nodes, studio.selection.index, turnedAboutPivot(grip.object, grip.axis, radians));
     } else {
-        scene.lights[studio.selection.index].direction = rotated(grip.light.direction, grip.axis, radians);
+        scene.lights.edit(studio.selection.index).direction = rotated(grip.light.direction, grip.axis, radians);
     }
 }
 
@@ -197,7 +200,7 @@ void Handles::scale(Studio& studio, const ViewProjection& view, vec2 cursor, boo
     const Transform grown = scaledAboutPivot(grip.object, factors);
     if (glm::clamp(glm::abs(grown.scale), 1 / kLargestScale, kLargestScale) != glm::abs(grown.scale)) return;
     grip.readout = fmt::format("× {:.2f}", factor);
-    studio.document.edit("Scale").objects[studio.selection.index].transform = grown;
+    setWorldTransform(studio.document.edit("Scale").nodes, studio.selection.index, grown);
 }
 
 void Handles::draw(Studio& studio, Canvas& canvas, std::optional<vec2> cursor) const {

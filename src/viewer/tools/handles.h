@@ -33,7 +33,7 @@ private:
         vec3 axis{0};
         float length = 0;  // Of an arrow, in the world.
         float turned = 0;
-        Object object;
+        Node object;
         Light light;
         std::string readout;
     };

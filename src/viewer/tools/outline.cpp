@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "scene/tree.h"
+
 namespace raywalk {
 namespace {
 
@@ -69,7 +71,7 @@ const std::vector<Segment>& SelectionOutline::update(Studio& studio, const ViewP
     fine_ = still && !studio.document.isEditing();
     if (still && !fine_) return segments_;
 
-    const auto [lower, upper] = screenBounds(view, objectBounds(studio.scene().objects[object]));
+    const auto [lower, upper] = screenBounds(view, objectBounds(inWorld(studio.scene().nodes, object)));
     const vec2 extent = glm::max(upper - lower, 0.0f);
     const float cellSize = std::max(2.0f, std::sqrt(extent.x * extent.y / (fine_ ? kFineCells : kCoarseCells)));
     const SceneProbe& probe = studio.navigator().probe();

@@ -165,6 +165,7 @@ void LivePicture::showPicture() {
     status.samples = pacer_.samples();
     status.wantedSamples = job_.shot.settings.samples;
     ++status.pictures;
+    if (job_.scene == studio_.document.snapshot() && status.samples > 0) studio_.document.markShown();
     status.diff.reset();
     compared_[0] = compared_[1] = {};
     composed_.reset();

@@ -18,7 +18,7 @@ LoadedScene parse(const std::string& body, const CourseOptions& options = {}) {
 }
 
 const Material& materialOf(const LoadedScene& loaded, std::size_t object) {
-    return loaded.scene.materials.at(loaded.scene.objects.at(object).material);
+    return loaded.scene.materials.at(loaded.scene.nodes.at(object).material);
 }
 
 TEST_CASE("course: the corner pixels' centres lie on the window's corners") {
@@ -110,10 +110,10 @@ TEST_CASE("course: a texture is searched for, outlasts mtlcolor, and skips faces
     const LoadedScene loaded = loadScene(file, {.course = {.twoSided = true, .shiftSeam = true}});
     CHECK(materialOf(loaded, 0).maps.size() == 1);
     CHECK(materialOf(loaded, 0).color == vec3(1));
-    CHECK(std::get<Sphere>(loaded.scene.objects[0].shape).seam == vec3(-1, 0, 0));
+    CHECK(std::get<Sphere>(loaded.scene.nodes[0].shape).seam == vec3(-1, 0, 0));
     CHECK(materialOf(loaded, 1).color == vec3(0, 1, 0));
     CHECK(anyHolds(loaded.warnings, "gone.ppm"));
-    const std::vector<std::uint32_t>& ofFaces = std::get<ModelUse>(loaded.scene.objects.at(2).shape).materials;
+    const std::vector<std::uint32_t>& ofFaces = std::get<ModelUse>(loaded.scene.nodes.at(2).shape).materials;
     CHECK(loaded.scene.materials.at(ofFaces.at(0)).maps.empty());
     CHECK(loaded.scene.materials.at(ofFaces.at(1)).maps.size() == 1);
     CHECK(loaded.scene.materials.at(ofFaces.at(1)).classic.twoSided);
@@ -125,10 +125,10 @@ TEST_CASE("course: the extras are drawn but not counted") {
     const LoadedScene loaded = loadScene(
         folder.write("a.txt", withCamera("cylinder 0 0 0 0 2 0 1 4\ncyly 1 2 3 -1 1\ncylx 0 0 1\nellipse 0 0 0 1 2 3\n"
                                          "obj one.obj\ngltf gone.glb\ngamma 2.2")));
-    REQUIRE(loaded.scene.objects.size() == 5);
-    CHECK(std::get<Cone>(loaded.scene.objects[0].shape) == Cone{{0, -2, 0}, {0, 2, 0}, 1, 1, true});
-    CHECK(std::get<Cone>(loaded.scene.objects[1].shape) == Cone{{1, -1, 2}, {1, 1, 2}, 3, 3, false});
-    CHECK(std::get<Cone>(loaded.scene.objects[2].shape).apex.x > 1000);
+    REQUIRE(loaded.scene.nodes.size() == 5);
+    CHECK(std::get<Cone>(loaded.scene.nodes[0].shape) == Cone{{0, -2, 0}, {0, 2, 0}, 1, 1, true});
+    CHECK(std::get<Cone>(loaded.scene.nodes[1].shape) == Cone{{1, -1, 2}, {1, 1, 2}, 3, 3, false});
+    CHECK(std::get<Cone>(loaded.scene.nodes[2].shape).apex.x > 1000);
     CHECK(lastMesh(loaded).triangles.size() == 1);
     CHECK(loaded.ownTriangles == 0U);
     CHECK(anyHolds(loaded.warnings, "gone.glb"));

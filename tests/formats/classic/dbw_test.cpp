@@ -57,7 +57,7 @@ TEST_CASE("DBW: a material's numbers become scene data") {
 TEST_CASE("DBW: flat shapes face E2 x E1") {
     const LoadedScene loaded = parse(object("t 0", "0 0 0  1 0 0  0 1 0") + object("r 0", "0 0 0  2 0 0  0 1 0  1 4"));
     CHECK(areaVector(lastMesh(loaded), 0) == vec3(0, 0, -0.5f));
-    CHECK(std::get<Disc>(loaded.scene.objects.at(0).shape) == Disc{{0, 0, 0}, {0, 4, 0}, {8, 0, 0}, 0.25f});
+    CHECK(std::get<Disc>(loaded.scene.nodes.at(0).shape) == Disc{{0, 0, 0}, {0, 4, 0}, {8, 0, 0}, 0.25f});
 }
 
 TEST_CASE("DBW: a fractal is displaced by the waves before it, and keeps its shoreline") {

@@ -46,8 +46,8 @@ TEST_CASE("NFF: shapes take the last material, and equal ones merge") {
     REQUIRE(scene.materials.size() == 2);
     CHECK(scene.materials[0].classic.mirror == vec3(0.25f));
     CHECK(scene.materials[0].classic.transmit == vec3(0.75f));
-    CHECK_FALSE(std::get<Cone>(scene.objects[0].shape).capped);
-    CHECK(std::get<Sphere>(scene.objects[1].shape).radius == -2);
+    CHECK_FALSE(std::get<Cone>(scene.nodes[0].shape).capped);
+    CHECK(std::get<Sphere>(scene.nodes[1].shape).radius == -2);
     CHECK(lastMesh(loaded).slots == std::vector<std::uint32_t>{0, 1});
     CHECK(lastMesh(loaded).normals.at(0) == vec3(0));
     CHECK(lastMesh(loaded).normals.at(5) == vec3(0, 0, 1));

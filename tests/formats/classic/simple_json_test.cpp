@@ -14,7 +14,7 @@ TEST_CASE("simple JSON: z is negated, and a sphere's last number is its radius s
                    sceneWith(R"({"type": "sphere", "color": "gold", "shader": "mirror", "data": [1, 2, 3, 9]})",
                              R"({"type": "point", "data": [2, 0, 0, 7]})"))
             .scene;
-    CHECK(std::get<Sphere>(scene.objects.at(0).shape) == Sphere{{1, 2, -3}, 3});
+    CHECK(std::get<Sphere>(scene.nodes.at(0).shape) == Sphere{{1, 2, -3}, 3});
     CHECK(scene.materials.at(0).color == vec3(0));
     CHECK(isNear(scene.materials[0].classic.mirror * 255.0f, {255, 215, 0}, 1e-3f));
     CHECK(scene.lights.at(0).position == vec3(0, 0, -7));

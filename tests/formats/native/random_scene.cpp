@@ -21,9 +21,9 @@ public:
             camera(),
             settings(),
             {positive(), flag(), flag(), flag(), flag(), flag(), flag(), {below(9), below(9), 1 + below(9), flag()}},
-            several(kMaterials, &FieldDice::material),
-            several(14, &FieldDice::object),
-            several(below(3), &FieldDice::light),
+            Collection(several(kMaterials, &FieldDice::material)),
+            Collection(several(14, &FieldDice::object)),
+            Collection(several(below(3), &FieldDice::light)),
             triple(),
             {pick(SkyKind::Studio), triple(), triple(), triple(), several(1 + below(40), &FieldDice::real), image(),
              flag(), real(), real(), real()},
@@ -47,6 +47,7 @@ private:
     vec2 couple() { return {real(), real()}; }
     vec3 triple() { return {real(), real(), real()}; }
     vec4 quadruple() { return {triple(), real()}; }
+    Transform transform() { return {triple(), Rotation::fromDegrees(triple()), triple(), {}}; }
     std::uint32_t materialIndex() { return below(kMaterials); }
 
     std::string name() {
@@ -172,9 +173,7 @@ private:
         if (!model_ || flag()) {
             const auto shared = mesh();
             model_ = flag() ? makeModel({{shared, mat4(1)}})
-                            : makeModel({{shared, Transform{triple(), triple(), triple()}.matrix()},
-                                         {mesh(), mat4(1)},
-                                         {shared, mat4(1)}});
+                            : makeModel({{shared, transform().matrix()}, {mesh(), mat4(1)}, {shared, mat4(1)}});
         }
         return {model_, several(flag() ? int(model_->slotCount) : 0, &FieldDice::materialIndex)};
     }
@@ -194,7 +193,7 @@ private:
         }
     }
 
-    Object object() { return {name(), shape(), {triple(), triple(), triple()}, materialIndex()}; }
+    Node object() { return {name(), shape(), transform(), materialIndex()}; }
 
     std::mt19937 random_;
     std::shared_ptr<const Model> model_;

@@ -3,6 +3,7 @@
 #include "core/files.h"
 #include "formats/load.h"
 #include "formats/native/schema.h"
+#include "scene/tree.h"
 #include "support/catch.h"
 #include "support/folders.h"
 #include "support/messages.h"
@@ -53,13 +54,13 @@ TEST_CASE_METHOD(NativeFolder, "native: a scene written by hand") {
     CHECK(scene.materials.at(1).classic.mirror == vec3(0.2f));
     CHECK(scene.lights.at(0).direction == vec3(0, -5, 0));
     CHECK(scene.lights.at(0).color.g == Approx(0.216).margin(1e-3));
-    CHECK(scene.objects.at(0) == Object{.shape = Sphere{{0, 1, 0}, 2}});
-    CHECK(scene.objects.at(2).transform == Transform{.translation = {2, 0, 0}, .scale = vec3(8)});
-    CHECK(std::get<ModelUse>(scene.objects.at(2).shape).materials == std::vector<std::uint32_t>{2, 3});
+    CHECK(scene.nodes.at(0) == Node{.shape = Sphere{{0, 1, 0}, 2}});
+    CHECK(scene.nodes.at(2).transform == Transform{.translation = {2, 0, 0}, .scale = vec3(8)});
+    CHECK(std::get<ModelUse>(scene.nodes.at(2).shape).materials == std::vector<std::uint32_t>{2, 3});
 }
 
 TEST_CASE_METHOD(NativeFolder, "native: shorthands for shapes") {
-    const auto shape = [&](const char* text) { return objects(text).objects.at(0).shape; };
+    const auto shape = [&](const char* text) { return objects(text).nodes.at(0).shape; };
     CHECK(shape(R"({"type": "cylinder", "radius": 2})") == Shape(Cone{.baseRadius = 2, .apexRadius = 2}));
     CHECK(shape(R"({"type": "box", "center": [1, 1, 1], "size": 2})") == Shape(Box{vec3(0), vec3(2)}));
     CHECK(shape(R"({"type": "ring", "normal": [0, 0, 5], "radius": 4, "inner_radius": 1})") ==
@@ -76,29 +77,34 @@ TEST_CASE_METHOD(NativeFolder, "native: uses of a model share it, and may replac
         {"type": "model", "file": "two.obj", "materials": {"blue": {"color": 0.25}}},
         {"type": "model", "file": "two.obj", "materials": [{"color": 0.5}, null]},
         {"type": "model", "file": "two.obj", "material": {"color": 0.75}})");
-    const auto use = [&](int index) { return std::get<ModelUse>(scene.objects.at(index).shape); };
+    const auto use = [&](int index) { return std::get<ModelUse>(scene.nodes.at(index).shape); };
     CHECK(scene.materials.size() == 5);
     CHECK(use(0) == use(1));
     CHECK(use(2).materials == std::vector<std::uint32_t>{0, 2});
     CHECK(use(3).materials == std::vector<std::uint32_t>{3, 1});
     CHECK(use(4) == ModelUse{use(0).model});
-    CHECK(scene.objects.at(4).material == 4);
+    CHECK(scene.nodes.at(4).material == 4);
 }
 
 TEST_CASE_METHOD(NativeFolder, "native: a group's transform applies after its objects' own") {
-    const Transform outer{{1, 2, 3}, {10, 20, 30}, {2, 2, -2}};
+    const Transform outer{{1, 2, 3}, Rotation::fromDegrees({10, 20, 30}), {2, 2, -2}};
     const float pitch = GENERATE(0.0f, 50.0f, 90.0f);
     const Scene scene = objects(fmt::format(
         R"({{"type": "group", "translate": [1, 2, 3], "rotate": [10, 20, 30], "scale": [2, 2, -2], "objects": [
         {{"type": "box", "translate": [4, 5, 6], "rotate": [0, {}, 0], "scale": [1, 2, 3]}}]}})",
         pitch));
-    const mat4 expected = outer.matrix() * Transform{{4, 5, 6}, {0, pitch, 0}, {1, 2, 3}}.matrix();
+    const mat4 expected =
+        outer.matrix() * Transform{{4, 5, 6}, Rotation::fromDegrees({0, pitch, 0}), {1, 2, 3}}.matrix();
     for (int column = 0; column < 4; ++column)
-        CHECK(glm::distance(scene.objects.at(0).transform.matrix()[column], expected[column]) < 1e-4f);
-    CHECK(
-        refusal(
-            R"("objects": [{"type": "group", "scale": [1, 2, 1], "objects": [{"type": "box", "rotate": [0, 0, 45]}]}])") ==
-        Holding{"shear"});
+        CHECK(glm::distance(inWorld(scene.nodes, 1).transform.matrix()[column], expected[column]) < 1e-4f);
+}
+
+TEST_CASE_METHOD(NativeFolder, "native: a group that stretches a turned object shears it") {
+    const Scene scene =
+        objects(R"({"type": "group", "scale": [1, 2, 1], "objects": [{"type": "box", "rotate": [0, 0, 45]}]})");
+    const mat4 placed = inWorld(scene.nodes, 1).transform.matrix();
+    CHECK(glm::distance(vec3(placed[0]), vec3(1, 2, 0) * std::sqrt(0.5f)) < 1e-6f);
+    CHECK(glm::distance(vec3(placed[1]), vec3(-1, 2, 0) * std::sqrt(0.5f)) < 1e-6f);
 }
 
 TEST_CASE_METHOD(NativeFolder, "native: an included scene brings its objects, materials and lights") {
@@ -106,9 +112,9 @@ TEST_CASE_METHOD(NativeFolder, "native: an included scene brings its objects, ma
          R"("lights": [{"position": [0, 1, 0]}], "objects": [{"type": "sphere", "material": {"color": 0.5}}])");
     const Scene scene = objects(
         R"({"type": "box"}, {"type": "scene", "file": "parts/lamp.json", "scale": 2}, {"type": "scene", "file": "parts/lamp.json"})");
-    REQUIRE(scene.objects.size() == 3);
+    REQUIRE(scene.nodes.size() == 3);
     CHECK(scene.materials.size() == 2);
-    CHECK(scene.materials.at(scene.objects[2].material).color == vec3(0.5f));
+    CHECK(scene.materials.at(scene.nodes[2].material).color == vec3(0.5f));
     CHECK(scene.lights.at(0).position == vec3(0, 2, 0));
     CHECK(scene.lights.at(0).attenuation == vec3(0, 0, 0.25f));
 }

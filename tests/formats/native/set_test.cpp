@@ -29,19 +29,19 @@ struct SetFixture {
 
 TEST_CASE_METHOD(SetFixture, "setting changes the value named, and nothing else") {
     Scene expected = loaded.scene;
-    expected.lights[0].intensity = 3;
-    expected.lights[0].color = {1, 0, 0};
+    expected.lights.edit(0).intensity = 3;
+    expected.lights.edit(0).color = {1, 0, 0};
     expected.camera.eye = {4, 7, 6};
     expected.camera.up.x = 1;
     expected.settings.size = {64, 48};
     expected.settings.integrator = Integrator::Path;
     expected.settings.denoise = true;
     expected.fog = Fog{.farDistance = 9};
-    expected.materials[0].classic.mirror = vec3(0.5f);
-    std::get<Sphere>(expected.objects[0].shape).center.y = 2;
-    expected.objects[0].material = 1;
-    expected.objects[1].transform.scale = vec3(2);
-    expected.objects[2].name = "flag";
+    expected.materials.edit(0).classic.mirror = vec3(0.5f);
+    std::get<Sphere>(expected.nodes.edit(0).shape).center.y = 2;
+    expected.nodes.edit(0).material = 1;
+    expected.nodes.edit(1).transform.scale = vec3(2);
+    expected.nodes.edit(2).name = "flag";
     CHECK(after({"lights.0.intensity=3", "lights.key.color=#ff0000", "camera.eye=4,5,6", "camera.eye.1=7",
                  "camera.up.0=1", "render.size=64x48", "render.integrator=path", "render.denoise=true", "fog.far=9",
                  "materials.Material.001.mirror=0.5", "objects.ball.center.1=2", "objects.0.material=7",
@@ -52,14 +52,14 @@ TEST_CASE_METHOD(SetFixture, "setting adds and removes") {
     CHECK(after({"lights.1.type=ball"}).lights.at(1).kind == LightKind::Ball);
     CHECK(after({"lights.0=null"}).lights.empty());
     CHECK(after({"lights=null", "lights.0.intensity=2"}).lights.at(0).intensity == 2);
-    CHECK(after({"objects.0=null"}).objects.size() == 2);
+    CHECK(after({"objects.0=null"}).nodes.size() == 2);
     CHECK(after({"fog.far=9", "fog=null"}) == loaded.scene);
     CHECK(after({"materials.Material.001.maps.color=null"}).materials[0].maps.empty());
     const Scene added = after({R"(materials.gold={"metallic": 1})", R"(objects.3={"type": "box", "material": "gold"})",
                                "objects.1.material=gold"});
-    CHECK(added.materials.at(added.objects.at(3).material).pbr.metallic == 1);
-    CHECK(std::get<ModelUse>(added.objects[1].shape).materials.empty());
-    CHECK(objectBounds(after({"meshes.mesh0.positions.1.0=5"}).objects[2]).upper.x == 5);
+    CHECK(added.materials.at(added.nodes.at(3).material).pbr.metallic == 1);
+    CHECK(std::get<ModelUse>(added.nodes[1].shape).materials.empty());
+    CHECK(objectBounds(after({"meshes.mesh0.positions.1.0=5"}).nodes[2]).upper.x == 5);
 }
 
 TEST_CASE_METHOD(SetFixture, "setting refuses what it does not know") {

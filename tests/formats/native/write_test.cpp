@@ -79,7 +79,7 @@ TEST_CASE("models and images stay in their files, named relative to the scene") 
 }
 
 TEST_CASE("a written scene is short, and leaves out defaults") {
-    const Scene scene{.materials = {{.name = "clay"}}, .objects = {{.shape = Sphere{.radius = 0.1f}}}};
+    const Scene scene{.materials = {{.name = "clay"}}, .nodes = {{.shape = Sphere{.radius = 0.1f}}}};
     CHECK(nativeText(scene, ".") == R"({
   "raywalk": 1,
   "camera": {"eye": [0, 1, 5], "look_at": [0, 1, 0]},

@@ -32,7 +32,7 @@ TEST_CASE_METHOD(MtlFolder, "MTL: each used material gets one slot") {
     const LoadedScene loaded = load(
         "mtllib one.mtl two.mtl\nf 1 2 3\nusemtl Material #26\nf 1 2 3\nusemtl blue # note\nf 1 2 3\nusemtl Material "
         "#26\nf 1 2 3\nusemtl Material #27\nf 1 2 3");
-    const auto& use = std::get<ModelUse>(loaded.scene.objects.at(0).shape);
+    const auto& use = std::get<ModelUse>(loaded.scene.nodes.at(0).shape);
     CHECK(use.model->parts.at(0).mesh->slots == std::vector<std::uint32_t>{0, 1, 2, 1, 3});
     CHECK(loaded.scene.materials.at(1).color == vec3(0.5f));
     CHECK(loaded.scene.materials.at(2).color == vec3(0, 0, 1));

@@ -1,4 +1,4 @@
-#include "scene/object.h"
+#include "scene/node.h"
 
 #include <algorithm>
 
@@ -38,20 +38,12 @@ Aabb gridBounds(const WallGrid& grid) {
 
 }  // namespace
 
-mat4 Transform::matrix() const {
-    mat4 result = glm::translate(mat4(1), translation);
-    for (int axis = 2; axis >= 0; --axis) {
-        if (rotationDegrees[axis] != 0)
-            result = glm::rotate(result, glm::radians(rotationDegrees[axis]), mat3(1)[axis]);
-    }
-    return glm::scale(result, scale);
-}
-
 Aabb shapeBounds(const Shape& shape) {
     const Overloaded bounds{
         [](const Sphere& sphere) { return around(sphere.center, vec3(sphere.radius)); },
         [](const Ellipsoid& ellipsoid) { return around(ellipsoid.center, ellipsoid.radii); },
         [](const Plane&) { return Aabb{}; },
+        [](const Group&) { return Aabb{}; },
         [](const Quad& quad) {
             const vec3 corner = quad.corner;
             return enclosing({corner, corner + quad.edgeU, corner + quad.edgeV, corner + quad.edgeU + quad.edgeV});
@@ -67,7 +59,7 @@ Aabb shapeBounds(const Shape& shape) {
     return std::visit(bounds, shape);
 }
 
-Aabb objectBounds(const Object& object) {
+Aabb objectBounds(const Node& object) {
     return transformBounds(object.transform.matrix(), shapeBounds(object.shape));
 }
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "scene/mesh.h"
+#include "scene/transform.h"
 
 namespace raywalk {
 
@@ -86,29 +87,28 @@ struct ModelUse {
     bool operator==(const ModelUse&) const = default;
 };
 
-using Shape = std::variant<Sphere, Ellipsoid, Plane, Quad, Disc, Cone, Box, WallGrid, ModelUse>;
-
-// Scales, rotates about x, then y, then z, and translates.
-struct Transform {
-    vec3 translation{0};
-    vec3 rotationDegrees{0};
-    vec3 scale{1};
-
-    [[nodiscard]] mat4 matrix() const;
-    bool operator==(const Transform&) const = default;
+// Has no geometry of its own, and passes its transform on to its children.
+struct Group {
+    bool operator==(const Group&) const = default;
 };
 
-struct Object {
+using Shape = std::variant<Sphere, Ellipsoid, Plane, Quad, Disc, Cone, Box, WallGrid, ModelUse, Group>;
+
+// A group, or an object: any node that is not a group.
+struct Node {
     std::string name;
     Shape shape;
-    Transform transform;
+    Transform transform;         // To its parent's space.
     std::uint32_t material = 0;  // An index into Scene::materials.
+    std::uint32_t depth = 0;     // How many groups it is in.
 
-    bool operator==(const Object&) const = default;
+    [[nodiscard]] bool isGroup() const { return std::holds_alternative<Group>(shape); }
+    bool operator==(const Node&) const = default;
 };
 
-// Before the object's transform. Empty for a plane.
+// Before the node's transform. Empty for a plane and a group.
 [[nodiscard]] Aabb shapeBounds(const Shape& shape);
-[[nodiscard]] Aabb objectBounds(const Object& object);
+// In its parent's space.
+[[nodiscard]] Aabb objectBounds(const Node& object);
 
 }  // namespace raywalk
