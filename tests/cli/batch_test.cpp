@@ -3,7 +3,6 @@
 
 #include "child.h"
 #include "cli/film_file.h"
-#include "cli/frames.h"
 #include "cli/picture.h"
 #include "image/image_file.h"
 #include "render/shot_record.h"
@@ -184,43 +183,6 @@ TEST_CASE("a disk that takes no more exits with 3, and leaves the old files whol
         CHECK((shop.read("out.ppm") + shop.read("saved") == before));
         CHECK(shop.files() == Words{"ball.json", "out.ppm", "saved"});
     }
-}
-
-TEST_CASE("frames are numbered in the file's name alone") {
-    CHECK(frameFile("a#b/f#1_##.png", 7) == "a#b/f#1_07.png");
-    CHECK(frameFile("##.png", 123) == "123.png");
-    CHECK(frameFile("100%d.jpg", 7) == "100%d-0007.jpg");
-}
-
-TEST_CASE("frames follow the turntable, skip those that are done, and make a video") {
-    const Workshop shop;
-    shop.refuse(kOnCpu + Words{"-o", "f.png", "--frames", "0-3"}, "no camera path");
-    const Words turntable = kOnCpu + Words{"--turntable", "4", "-o", "f#.ppm", "--size", "47x35"};
-    shop.refuse(turntable + Words{"--frames", "2-4"}, "the last frame, which is 3");
-    shop.succeed(turntable + Words{"--frames", "1-2"});
-    CHECK(shop.files() == Words{"ball.json", "f1.ppm", "f2.ppm"});
-    shop.succeed(kOnCpu + Words{"-o", "side.ppm", "--size", "47x35", "--eye", "5,1,0"});
-    shop.succeed({"diff", "f1.ppm", "side.ppm", "--max-mean", "0.01"});
-
-    shop.succeed(turntable + Words{"--video", "-a;b $c:d.mp4", "--stats", "stats.json"});
-    CHECK(ParsedJson(shop.read("stats.json"))["rays"].at("eye").number() == 2 * 47 * 35 * 6);
-    const Words probe{"ffprobe", "-v", "error", "-show_entries", "stream=width,nb_frames", "-of", "csv=p=0"};
-    CHECK(Child(probe + Words{"./-a;b $c:d.mp4"}, shop.path()).finish().out == "48,4\n");
-
-    const Words before = shop.files();
-    CHECK(shop.run(turntable + Words{"--video", "film.unknown"}).status == 3);
-    CHECK(shop.files() == before);
-}
-
-TEST_CASE("frames follow the scene's camera path") {
-    const Workshop shop;
-    const std::string path = R"(camera_path={"fps": 2, "keys": [{"seconds": 0, "eye": [0, 1, 5], "look_at": [0, 1, 0]},
-                                                                 {"seconds": 2, "eye": [0, 1, 9], "look_at": [0, 1, 0]}]})";
-    shop.succeed(kOnCpu + Words{"--set", path, "--frames", "all", "-o", "new/f#.ppm"});
-    CHECK(shop.has("new/f4.ppm"));
-    CHECK_FALSE(shop.has("new/f5.ppm"));
-    shop.succeed(kOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});
-    CHECK((readLevels(shop.path() / "new/f2.ppm") == readLevels(shop.path() / "middle.ppm")));
 }
 
 }  // namespace

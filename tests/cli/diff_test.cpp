@@ -45,6 +45,43 @@ TEST_CASE("diff reports on many scenes in one page, where names stay text") {
     for (const char* markup : {"<img src=x", "<broken>", "<b>"}) CHECK_FALSE(mentions(html, markup));
 }
 
+TEST_CASE("diff compares linear pictures above white too") {
+    const Workshop shop;
+    for (const char* light : {"2", "50", "50.01"}) {
+        shop.succeed({"render", "ball.json", "--backend", "cpu", "--set", "objects=[]", "--set",
+                      std::string("sky.color=") + light, "-o", std::string(light) + ".exr"});
+    }
+    CHECK(shop.run({"diff", "2.exr", "50.exr"}).status == 1);
+    CHECK(shop.run({"diff", "50.01.exr", "50.exr"}).status == 0);
+}
+
+TEST_CASE("a scene that does not fit fails alone") {
+    const Workshop shop;
+    shop.write("next.json", shop.read("ball.json"));
+    const Outcome outcome = shop.run({"diff", "ball.json", "next.json", "--traversal", "compute"},
+                                     {"env", "RAYWALK_FAULT=fail-allocation=2"});
+    CHECK(outcome.status == 3);
+    CHECK(mentions(outcome.err, "ball.json: "));
+    CHECK(mentions(outcome.out, "next.json"));
+}
+
+TEST_CASE("a Git LFS pointer is named as one, and lack of memory as that") {
+    const Workshop shop;
+    const std::string pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12345\n";
+    for (const char* name : {"model.glb", "model.obj", "model.stl"}) {
+        shop.write(name, pointer);
+        shop.refuse({"info", name}, "Git LFS");
+    }
+    shop.write("wood.png", pointer);
+    shop.refuse({"diff", "wood.png", "wood.png"}, "Git LFS");
+
+    writeImage(shop.path() / "large.png", Image8({8000, 8000}));
+    const Outcome outcome =
+        shop.run({"diff", "large.png", "large.png"}, {"bash", "-c", "ulimit -d 200000; exec \"$@\"", "bash"});
+    CHECK(outcome.status == 3);
+    CHECK(mentions(outcome.err, "out of memory"));
+}
+
 TEST_CASE("diff holds scenes to stored pictures") {
     const Workshop shop;
     shop.succeed({"render", "ball.json", "-o", "ball.png", "--backend", "cpu"});

@@ -37,8 +37,8 @@ TEST_CASE("the page on limits gives the code's numbers") {
     const std::string page = readFile(sourceFolder() / "docs/limits.md");
     for (const std::size_t limit : std::initializer_list<std::size_t>{
              kFileBytes >> 30, kPictureSide, kPicturePixels, kSamples, kDepth, kIndirectRays, kPrimitives, kInstances,
-             kLights, kMaterials, kWaves, kTextureSide, kTexturePixels, kNesting, kIncludeDepth, kExpandedBytes >> 20,
-             kJsonValues}) {
+             kLights, kMaterials, kMedia, kNodes, kWaves, kTextureSide, kTexturePixels, kNesting, kIncludeDepth,
+             kExpandedBytes >> 20, kJsonValues}) {
         CHECK(page == Holding{"| " + withCommas(limit) + " "});
     }
 }

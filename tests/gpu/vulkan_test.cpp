@@ -5,6 +5,7 @@
 #include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/faults.h"
+#include "gpu/vulkan/memory.h"
 #include "gpu/vulkan/pipeline.h"
 #include "gpu/vulkan/shader_compiler.h"
 #include "gpu/vulkan/storage_image.h"
@@ -134,6 +135,32 @@ TEST_CASE("the best usable device is chosen unless one is named") {
     CHECK(chooseDevice(devices, "4090").index == 3);
     CHECK(vulkanErrorOf<DeviceError>([&] { (void)chooseDevice(devices, "2"); }).find("lacks Vulkan 1.1") !=
           std::string::npos);
+}
+
+TEST_CASE("gpu:N counts the cards along the bus, as Slurm does") {
+    const std::vector<DeviceInfo> devices{
+        {.index = 0, .kind = DeviceKind::Integrated, .pciAddress = 1},
+        {.index = 1, .kind = DeviceKind::Discrete, .uuid = "ab12-cd", .pciAddress = 9},
+        {.index = 2, .kind = DeviceKind::Discrete, .uuid = "ef34-00", .pciAddress = 5}};
+    CHECK(chooseDevice(devices, "gpu:0").index == 2);
+    CHECK(chooseDevice(devices, "gpu:1").index == 1);
+    CHECK(chooseDevice(devices, "GPU-AB12").index == 1);
+    CHECK_THROWS_AS(chooseDevice(devices, "gpu:2"), DeviceError);
+}
+
+TEST_CASE("memory is cached for reading back, even where that is not coherent") {
+    constexpr VkMemoryPropertyFlags kLocal = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    constexpr VkMemoryPropertyFlags kVisible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
+    constexpr VkMemoryPropertyFlags kCoherent = kVisible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    const VkPhysicalDeviceMemoryProperties memory{
+        4,
+        {{kLocal | kCoherent, 1}, {kLocal, 0}, {kCoherent, 0}, {kVisible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, 0}},
+        2,
+        {{1u << 30, 0}, {1u << 20, 0}}};
+    const DeviceInfo device{.kind = DeviceKind::Integrated, .heapBytes = 1u << 30};
+    CHECK(chooseMemoryType(memory, device, 0b1110, Memory::Device) == 1);
+    CHECK(chooseMemoryType(memory, device, 0b1110, Memory::Upload) == 2);
+    CHECK(chooseMemoryType(memory, device, 0b1111, Memory::Readback) == 3);
 }
 
 TEST_CASE("compiled shaders are cached by source and options, and a damaged entry is made again") {

@@ -90,7 +90,7 @@ TEST_CASE("a region and a strip of rows trace what they share, and corners one m
     settings.sampling = Sampling::Corners;
     CHECK(pixelsWith(scheduled(settings, goal), 1) == 21 * 5);
     settings.rows = {20, 30};
-    CHECK(pixelsWith(scheduled(settings, goal), 0) == 46 * 36);
+    CHECK(pixelsWith(scheduled(settings, goal), 0) == 21 * 10);
 }
 
 TEST_CASE("adaptive sampling gives whole batches to noisy pixels until they pass the limit") {
@@ -151,11 +151,20 @@ TEST_CASE("parts add up to the whole, pixel for pixel") {
     const int parts = GENERATE(2, 5, 40);
     Goal goal{{Rect{3, 2, 40, 30}}, std::nullopt, 0.04f};
     const Film whole = scheduled(kPlain, goal);
-    Image<vec4> sum(whole.color.size);
+    Film sum = whole;
+    std::ranges::fill(sum.color.pixels, vec4(0));
     for (goal.coverage.parts = parts; goal.coverage.part <= parts; ++goal.coverage.part) {
-        std::ranges::transform(sum.pixels, scheduled(kPlain, goal).color.pixels, sum.pixels.begin(), std::plus{});
+        const Film part = scheduled(kPlain, goal);
+        for (const PixelId pixel : coveredPixels(kPlain, goal.coverage))
+            sum.at(&Film::color, pixel) += part.at(&Film::color, pixel);
     }
-    CHECK((sum == whole.color));
+    CHECK((sum.color == whole.color));
+}
+
+TEST_CASE("a region or a part allocates only its own pixels") {
+    const RenderSettings large{.size = {8192, 8192}};
+    CHECK(emptyFilm({.settings = large, .coverage = {Rect{4000, 5000, 30, 20}}}).color.size == Size{30, 20});
+    CHECK(emptyFilm({.settings = large, .coverage = {{}, 7, 256}}).color.pixels.size() == large.size.area() / 256);
 }
 
 TEST_CASE("each part has its share of any stripe of the picture") {

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <stdexcept>
+#include <thread>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -61,7 +62,28 @@ std::string outputOf(const std::vector<std::string>& arguments) {
     return text;
 }
 
-VirtualScreen::VirtualScreen() {
+VirtualScreen::VirtualScreen(Protocol protocol) {
+    protocol == Protocol::X11 ? startX11() : startWayland();
+}
+
+void VirtualScreen::startWayland() {
+    std::filesystem::permissions(sockets_.path(), std::filesystem::perms::owner_all);
+    setEnvironmentVariable("XDG_RUNTIME_DIR", sockets_.path());
+    const ChildProcess server = startChild({"weston", "--backend=headless-backend.so", "--use-pixman", "--no-config",
+                                            "--socket=wayland", "--idle-time=1", "--log=/dev/null"});
+    close(server.output);
+    while (!std::filesystem::exists(sockets_.path() / "wayland")) {
+        if (waitpid(server.id, nullptr, WNOHANG) != 0)
+            throw std::runtime_error("weston failed or is missing; see tools/setup");
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    process_ = server.id;
+    setEnvironmentVariable("DISPLAY", "");
+    setEnvironmentVariable("WAYLAND_DISPLAY", "wayland");
+    setEnvironmentVariable("XDG_SESSION_TYPE", "wayland");
+}
+
+void VirtualScreen::startX11() {
     // The server picks a free display, and prints its number once it takes connections.
     const ChildProcess server =
         startChild({"Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24", "-nolisten", "tcp", "-noreset"});

@@ -1,4 +1,5 @@
 #include <fstream>
+#include <future>
 
 #include <fmt/core.h>
 
@@ -249,6 +250,56 @@ TEST_CASE("a lost device is started again, with the unsaved edits and the same p
     pressToEdit(viewer, "ctrl+y");
     CHECK(samePicture(viewer.barePicture(), edited));
     CHECK(viewer.title() == "raywalk - ball.json *");
+}
+
+TEST_CASE("a reload that does not fit leaves the last good scene, with a message") {
+    const ScratchFolder folder;
+    ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
+    options.gpu = {.traversal = Traversal::Compute, .mostTexels = 1 << 14, .mostStorageBytes = 1 << 18};
+    DrivenViewer viewer(options);
+    const ivec2 ball = viewer.placeOf(kBallCenter);
+    const Rgba8 good = viewer.barePicture().at(ball.x, ball.y);
+    std::string heap;
+    for (int i = 0; i < 100'000; ++i) heap += fmt::format("v {0} 0 0\nv {0} 1 0\nv {0} 0 1\nf -3 -2 -1\n", i);
+    folder.write("heap.obj", heap);
+    folder.write("ball.json", ballScene("[0, 1, 0]", R"(, {"type": "model", "file": "heap.obj"})"));
+    CHECK(awaitText(viewer, &Notices::fileError) == Holding{"the last good scene stays"});
+    CHECK(viewer.barePicture().at(ball.x, ball.y) == good);
+    folder.write("ball.json", ballScene("[0, 0, 1]"));
+    viewer.await("the next save", [](Studio& studio) { return studio.notices.fileError.empty(); });
+    CHECK(shownAt(viewer, kBallCenter).b == 255);
+}
+
+TEST_CASE("edits are autosaved as one works, and the copy goes once they are saved") {
+    const ScratchFolder folder;
+    const auto file = folder.write("ball.json", ballScene());
+    const auto copy = folder.path() / "ball-autosave.json";
+    DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+    selectBall(viewer);
+    pressToEdit(viewer, "ctrl+d");
+    viewer.await("an autosave", [&](Studio&) { return std::filesystem::exists(copy); });
+    CHECK(loadScene(copy).scene.nodes.size() == 2);
+    CHECK(readFile(file) == ballScene());
+    viewer.send("key ctrl+s");
+    viewer.await("no autosave", [&](Studio&) { return !std::filesystem::exists(copy); });
+    CHECK(loadScene(file).scene.nodes.size() == 2);
+}
+
+TEST_CASE("edits are rescued when the X server goes") {
+    const ScratchFolder folder;
+    const auto file = folder.write("ball.json", ballScene());
+    std::optional<VirtualScreen> screen(std::in_place);
+    // Xlib ends the process, so this window has one of its own.
+    auto status = std::async(std::launch::async, outputOf,
+                             std::vector<std::string>{"bash", "-c", R"("$0" view "$1" --backend cpu; echo $?)",
+                                                      buildFolder() / "raywalk", file});
+    outputOf({"xdotool", "search", "--sync", "--onlyvisible", "--name", "^raywalk - ball", "windowfocus", "--sync"});
+    const auto isEdited = [] { return outputOf({"xdotool", "getwindowfocus", "getwindowname"}).ends_with("*\n"); };
+    for (int tries = 0; tries < 100 && !isEdited(); ++tries) outputOf({"xdotool", "key", "b", "sleep", "0.1"});
+    screen.reset();
+    CHECK(status.get() == "3\n");
+    CHECK_FALSE(loadScene(folder.path() / "ball-rescued.json").scene.bookmarks.empty());
+    CHECK(readFile(file) == ballScene());
 }
 
 TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {

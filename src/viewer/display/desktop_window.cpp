@@ -11,6 +11,10 @@ namespace {
 constexpr Size kUsualWindow{1280, 720};
 constexpr int kUsualRefreshRate = 60;
 
+// On Wayland, GLFW 3.5 crashes if it is asked for a key's name before a keyboard has sent its layout. A keyboard
+// that has given the focus has done so.
+bool hasKeyboardLayout = false;
+
 std::string windowSystemError() {
     const char* description = nullptr;
     glfwGetError(&description);
@@ -50,9 +54,11 @@ GLFWmonitor* monitorAround(ivec2 point) {
 }  // namespace
 
 WindowSystem::WindowSystem() {
-    if (glfwInit()) return;
-    throw DeviceError("no window can be opened (" + windowSystemError() +
-                      "). `raywalk term` and `raywalk render` need no display.");
+    if (!glfwInit()) {
+        throw DeviceError("no window can be opened (" + windowSystemError() +
+                          "). `raywalk term` and `raywalk render` need no display.");
+    }
+    hasKeyboardLayout = !isWayland();
 }
 
 WindowSystem::~WindowSystem() {
@@ -79,7 +85,7 @@ std::string keyLabel(int key) {
         case GLFW_KEY_HOME: return "Home";
         default: break;
     }
-    const char* printed = glfwGetKeyName(key, 0);
+    const char* printed = hasKeyboardLayout ? glfwGetKeyName(key, 0) : nullptr;
     std::string label = printed ? printed : std::string(1, char(key));
     if (label.size() == 1) label[0] = char(std::toupper(std::uint8_t(label[0])));
     return label;
@@ -130,7 +136,8 @@ void DesktopWindow::listen() {
     glfwSetCursorEnterCallback(window_, notice);
     glfwSetFramebufferSizeCallback(window_, notice);
     glfwSetWindowContentScaleCallback(window_, notice);
-    glfwSetWindowFocusCallback(window_, notice);
+    glfwSetWindowFocusCallback(
+        window_, [](GLFWwindow* window, int) { hasKeyboardLayout = eventOwner(window).input_.any = true; });
     glfwSetWindowIconifyCallback(window_, [](GLFWwindow* window, int iconified) {
         eventOwner(window).iconified_ = iconified == GLFW_TRUE;
         eventOwner(window).input_.any = true;

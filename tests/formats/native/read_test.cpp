@@ -112,9 +112,10 @@ TEST_CASE_METHOD(NativeFolder, "native: an included scene brings its objects, ma
          R"("lights": [{"position": [0, 1, 0]}], "objects": [{"type": "sphere", "material": {"color": 0.5}}])");
     const Scene scene = objects(
         R"({"type": "box"}, {"type": "scene", "file": "parts/lamp.json", "scale": 2}, {"type": "scene", "file": "parts/lamp.json"})");
-    REQUIRE(scene.nodes.size() == 3);
+    REQUIRE(scene.nodes.size() == 5);
+    CHECK(scene.nodes[3].isGroup());
     CHECK(scene.materials.size() == 2);
-    CHECK(scene.materials.at(scene.nodes[2].material).color == vec3(0.5f));
+    CHECK(scene.materials.at(scene.nodes[4].material).color == vec3(0.5f));
     CHECK(scene.lights.at(0).position == vec3(0, 2, 0));
     CHECK(scene.lights.at(0).attenuation == vec3(0, 0, 0.25f));
 }

@@ -1,0 +1,34 @@
+#include <GLFW/glfw3.h>
+
+#include "core/platform.h"
+#include "core/stopwatch.h"
+#include "support/catch.h"
+#include "viewer/driven_viewer.h"
+
+namespace raywalk::test {
+
+TEST_CASE("on Wayland the window flies, and goes on and closes while it is hidden") {
+    if (std::string_view(glfwGetVersionString()).find("Wayland") == std::string_view::npos) {
+        WARN("TEST SKIPPED: this GLFW has no Wayland back end");
+        return;
+    }
+    const NoValidationMessages validated;
+    const VirtualScreen screen(Protocol::Wayland);
+    setEnvironmentVariable("RAYWALK_VALIDATE", "1");
+    const ScratchFolder folder;
+    ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1, "objects": [{"type": "sphere"}]})"));
+    options.presentLikeGpu = GENERATE(false, true);
+    std::optional<Stopwatch> sinceShown;
+    int hiddenFrames = 0;
+    options.observer = [&](Studio& studio) {
+        if (!sinceShown && studio.status.samples > 0) sinceShown.emplace();
+        if (!sinceShown) return;
+        studio.document.camera().eye.x += 0.001f;
+        // The compositor has slept by then.
+        if (sinceShown->seconds() > 3 && ++hiddenFrames == 20) studio.requests.close = true;
+    };
+    CHECK(runViewer(options).frames.count() > 0);
+    CHECK(hiddenFrames == 20);
+}
+
+}  // namespace raywalk::test
