@@ -78,6 +78,12 @@ bool copyPermissions(const std::filesystem::path& from, const struct stat& old, 
 
 }  // namespace
 
+// The superuser may write anything, but means it too when protecting a file.
+bool isWriteProtected(const std::filesystem::path& file) {
+    struct stat status{};
+    return stat(file.c_str(), &status) == 0 && ((status.st_mode & 0222) == 0 || access(file.c_str(), W_OK) != 0);
+}
+
 Replacement::Replacement(std::filesystem::path file) : file_(std::move(file)), target_(file_) {
     std::error_code unknown;
     for (int hops = 0; std::filesystem::is_symlink(target_, unknown); ++hops) {
@@ -87,10 +93,7 @@ Replacement::Replacement(std::filesystem::path file) : file_(std::move(file)), t
     struct stat old{};
     const bool exists = stat(target_.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) throw InputError({file_}, "cannot be written: it is not an ordinary file");
-    // The superuser may write anything, but means it too when protecting a file.
-    if (exists && ((old.st_mode & 0222) == 0 || access(target_.c_str(), W_OK) != 0)) {
-        throw InputError({file_}, "cannot be written: it is write-protected");
-    }
+    if (isWriteProtected(target_)) throw InputError({file_}, "cannot be written: it is write-protected");
     removeAbandonedFiles(target_.parent_path());
     createTemporary(exists);
 }

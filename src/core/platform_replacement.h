@@ -5,6 +5,9 @@
 
 namespace raywalk {
 
+// False for a file that does not exist.
+[[nodiscard]] bool isWriteProtected(const std::filesystem::path& file);
+
 // A file's new content, which gathers beside it and takes its place all at once, or not at all.
 // A symbolic link is followed, and an old file's permissions are kept. What a killed run left in the folder is removed.
 // Throws InputError if the place cannot be written to, and DeviceError if the disk fails or fills.

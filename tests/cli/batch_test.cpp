@@ -144,6 +144,18 @@ TEST_CASE("a killed render resumes to the same result, and does no work twice") 
     CHECK_FALSE(shop.has("saved"));
 }
 
+TEST_CASE("a write-protected checkpoint is resumed from, and left as it is") {
+    const Workshop shop;
+    const Words render = kOnCpu + kCheckpointed + Words{"--time", "0.001", "-o", "out.ppm"};
+    shop.succeed(render);
+    const std::string before = shop.read("saved");
+    std::filesystem::permissions(shop.path() / "saved", std::filesystem::perms::owner_read);
+    const Outcome outcome = shop.run(render);
+    CHECK(outcome.status == 0);
+    CHECK(mentions(outcome.err, "no further work is saved"));
+    CHECK((shop.read("saved") == before));
+}
+
 TEST_CASE("a lost device exits with 3, and keeps the checkpoint and the old picture") {
     const Workshop shop;
     const Words render{"render", "ball.json", "--backend", "vulkan", "--spp", "1500", "--size", "24x18"};

@@ -11,6 +11,7 @@
 #include "cli/still.h"
 #include "core/error.h"
 #include "core/platform_process.h"
+#include "core/platform_replacement.h"
 #include "render/shot_record.h"
 
 namespace raywalk {
@@ -19,7 +20,7 @@ namespace {
 void checkStillOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
     const BatchFlags& batch = options.batch;
     if (batch.resume && batch.checkpoint.empty()) throw InputError("--resume needs --checkpoint FILE");
-    checkWritable(batch.checkpoint, inputs);
+    if (!isWriteProtected(batch.checkpoint)) checkWritable(batch.checkpoint, inputs);
     if (!batch.writesPart) return checkPictureOutputs(options, inputs);
     if (options.output.empty() || namesPicture(options.output)) {
         throw InputError("--part writes a file for merge, not a picture; give it a name such as -o 1.part");
@@ -49,7 +50,11 @@ std::optional<Film> resumedFilm(const BatchFlags& batch, const Shot& shot,
 int renderStill(const Options& options, Renderer& renderer, const Shot& shot, const Goal& goal, FilmHeader header,
                 const std::optional<Film>& resumed) {
     const BatchFlags& batch = options.batch;
-    const bool checkpoints = !batch.checkpoint.empty();
+    const bool onlyRead = isWriteProtected(batch.checkpoint);
+    if (onlyRead)
+        printProblem("warning: " +
+                     located({batch.checkpoint}, "is write-protected, so no further work is saved in it"));
+    const bool checkpoints = !batch.checkpoint.empty() && !onlyRead;
     Stopwatch sinceSaved;
     const auto saveIfDue = [&] {
         if (!checkpoints || sinceSaved.seconds() < batch.checkpointSeconds) return;
