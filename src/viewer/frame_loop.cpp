@@ -68,11 +68,13 @@ bool FrameLoop::returnToShownScene(const DeviceMemoryError& error) {
 }
 
 SessionReport FrameLoop::run() {
+    bool displayLost = false;
     while (!studio_.requests.close) {
         try {
             if (!graphics_) startGraphics();
             const double sleep = sleepSeconds();
             const Input input = window_.takeInput(sleep);
+            if ((displayLost = input.displayLost)) break;
             if (sleep > 0 && !graphics_->picture.stalled()) sinceFrameBegan_ = {};
             frame(input);
             if (sleepSeconds() > 0 && !graphics_->presenter.settle()) windowStale_ = true;
@@ -88,6 +90,7 @@ SessionReport FrameLoop::run() {
         studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame() && !studio_.status.preparing;
         if (options_.observer) options_.observer(studio_);
     }
+    if (displayLost) throw DeviceError("the connection to the display was lost");
     window_.hide();
     report_.statistics = studio_.status.statistics;
     report_.camera = studio_.scene().camera;

@@ -2,18 +2,19 @@
 
 #include "core/platform.h"
 #include "core/stopwatch.h"
+#include "formats/load.h"
 #include "support/catch.h"
 #include "viewer/driven_viewer.h"
 
 namespace raywalk::test {
 
-TEST_CASE("on Wayland the window flies, and goes on and closes while it is hidden") {
+TEST_CASE("on Wayland the window flies, goes on while it is hidden, and rescues edits when the compositor goes") {
     if (std::string_view(glfwGetVersionString()).find("Wayland") == std::string_view::npos) {
         WARN("TEST SKIPPED: this GLFW has no Wayland back end");
         return;
     }
     const NoValidationMessages validated;
-    const VirtualScreen screen(Protocol::Wayland);
+    std::optional<VirtualScreen> screen(Protocol::Wayland);
     setEnvironmentVariable("RAYWALK_VALIDATE", "1");
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1, "objects": [{"type": "sphere"}]})"));
@@ -29,6 +30,14 @@ TEST_CASE("on Wayland the window flies, and goes on and closes while it is hidde
     };
     CHECK(runViewer(options).frames.count() > 0);
     CHECK(hiddenFrames == 20);
+
+    options.observer = [&](Studio& studio) {
+        if (!screen || studio.status.samples == 0) return;
+        studio.document.edit("Ambient").ambient = vec3(0.25f);
+        screen.reset();
+    };
+    CHECK_THROWS_AS(runViewer(options), DeviceError);
+    CHECK(loadScene(folder.path() / "ball-rescued.json").scene.ambient == vec3(0.25f));
 }
 
 }  // namespace raywalk::test

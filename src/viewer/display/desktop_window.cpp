@@ -214,6 +214,12 @@ Input DesktopWindow::takeInput(double waitSeconds) {
     } else {
         glfwPollEvents();
     }
+    // When the compositor has gone, GLFW only asks for the window to close, at every poll.
+    if (input_.closeRequested && WindowSystem::isWayland()) {
+        input_.closeRequested = false;
+        glfwPollEvents();
+        input_.displayLost = std::exchange(input_.closeRequested, true);
+    }
     readGamepad();
     Input taken = std::move(input_);
     const auto carried = [](const MouseButton& button) {

@@ -47,6 +47,7 @@ struct Input {
     Gamepad gamepad;
     std::vector<std::filesystem::path> dropped;
     bool closeRequested = false;
+    bool displayLost = false;
 };
 
 }  // namespace raywalk
