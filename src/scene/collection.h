@@ -75,9 +75,7 @@ public:
     Collection(std::initializer_list<Item> items) {
         for (const Item& item : items) push_back(item);
     }
-    explicit Collection(std::vector<Item> items) {
-        for (Item& item : items) push_back(std::move(item));
-    }
+    explicit Collection(std::vector<Item> items) { replace(0, 0, std::move(items)); }
 
     [[nodiscard]] std::size_t size() const {
         return chunks_.empty() ? 0 : (chunks_.size() - 1) * kChunkSize + chunks_.back()->size();

@@ -74,7 +74,8 @@ SessionReport FrameLoop::run() {
             if (!graphics_) startGraphics();
             const double sleep = sleepSeconds();
             const Input input = window_.takeInput(sleep);
-            if ((displayLost = input.displayLost)) break;
+            displayLost = input.displayLost;
+            if (displayLost) break;
             if (sleep > 0 && !graphics_->picture.stalled()) sinceFrameBegan_ = {};
             frame(input);
             if (sleepSeconds() > 0 && !graphics_->presenter.settle()) windowStale_ = true;

@@ -9,6 +9,7 @@ namespace {
 
 std::vector<std::pair<ItemId, int>> contentOf(const Collection<int>& items) {
     std::vector<std::pair<ItemId, int>> content;
+    content.reserve(items.size());
     for (std::size_t index = 0; index < items.size(); ++index) content.emplace_back(items.idAt(index), items[index]);
     return content;
 }

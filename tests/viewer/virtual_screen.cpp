@@ -63,21 +63,22 @@ std::string outputOf(const std::vector<std::string>& arguments) {
 }
 
 VirtualScreen::VirtualScreen(Protocol protocol) {
-    protocol == Protocol::X11 ? startX11() : startWayland();
+    if (protocol != Protocol::Wayland) startX11();
+    if (protocol != Protocol::X11) startWayland(protocol == Protocol::Wayland ? "headless" : "x11");
 }
 
-void VirtualScreen::startWayland() {
+void VirtualScreen::startWayland(const std::string& backend) {
     std::filesystem::permissions(sockets_.path(), std::filesystem::perms::owner_all);
     setEnvironmentVariable("XDG_RUNTIME_DIR", sockets_.path());
-    const ChildProcess server = startChild({"weston", "--backend=headless-backend.so", "--use-pixman", "--no-config",
-                                            "--socket=wayland", "--idle-time=1", "--log=/dev/null"});
+    const ChildProcess server = startChild({"weston", "--backend=" + backend + "-backend.so", "--use-pixman",
+                                            "--no-config", "--socket=wayland", "--idle-time=1", "--log=/dev/null"});
     close(server.output);
     while (!std::filesystem::exists(sockets_.path() / "wayland")) {
         if (waitpid(server.id, nullptr, WNOHANG) != 0)
             throw std::runtime_error("weston failed or is missing; see tools/setup");
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
-    process_ = server.id;
+    processes_.push_back(server.id);
     setEnvironmentVariable("DISPLAY", "");
     setEnvironmentVariable("WAYLAND_DISPLAY", "wayland");
     setEnvironmentVariable("XDG_SESSION_TYPE", "wayland");
@@ -89,15 +90,17 @@ void VirtualScreen::startX11() {
         startChild({"Xvfb", "-displayfd", "1", "-screen", "0", "960x600x24", "-nolisten", "tcp", "-noreset"});
     const std::string number = readOutput(server, true);
     if (number.empty()) throw std::runtime_error("Xvfb failed or is missing; see tools/setup");
-    process_ = server.id;
+    processes_.push_back(server.id);
     setEnvironmentVariable("DISPLAY", ":" + number.substr(0, number.size() - 1));
     setEnvironmentVariable("WAYLAND_DISPLAY", "");
     setEnvironmentVariable("XDG_SESSION_TYPE", "x11");
 }
 
 VirtualScreen::~VirtualScreen() {
-    kill(process_, SIGTERM);
-    waitpid(process_, nullptr, 0);
+    for (; !processes_.empty(); processes_.pop_back()) {
+        kill(processes_.back(), SIGTERM);
+        waitpid(processes_.back(), nullptr, 0);
+    }
     setEnvironmentVariable("DISPLAY", "");
 }
 

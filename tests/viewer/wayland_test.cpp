@@ -14,7 +14,8 @@ TEST_CASE("on Wayland the window flies, goes on while it is hidden, and rescues 
         return;
     }
     const NoValidationMessages validated;
-    std::optional<VirtualScreen> screen(Protocol::Wayland);
+    const bool needsSeat = std::string_view(glfwGetVersionString()).starts_with("3.4");
+    std::optional<VirtualScreen> screen(needsSeat ? Protocol::WaylandWithSeat : Protocol::Wayland);
     setEnvironmentVariable("RAYWALK_VALIDATE", "1");
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1, "objects": [{"type": "sphere"}]})"));

@@ -12,7 +12,7 @@
 namespace raywalk {
 namespace {
 
-const Image8& shownLevels(const Image8& levels) {
+Image8 shownLevels(const Image8& levels) {
     return levels;
 }
 
@@ -102,7 +102,7 @@ std::vector<Comparison> compareFiles(const Options& options) {
     };
     const AnyImage first = readImage(names[0]);
     const AnyImage second = readImage(names[1]);
-    const auto levels = [](const auto& image) { return Image8(shownLevels(image)); };
+    const auto levels = [](const auto& image) { return shownLevels(image); };
     // Levels stop at white, so light that is compared with them must too.
     const Comparison comparison = std::holds_alternative<ImageF>(first) && std::holds_alternative<ImageF>(second)
                                       ? compareThese(std::get<ImageF>(first), std::get<ImageF>(second))
