@@ -2,20 +2,20 @@
 // Takes each pixel of a job one sample further, or as far into one as a short dispatch allows.
 
 #include "traversal/extensions.glsl"
-#include "scene.glsl"
+#include "common/scene.glsl"
 #include "trace/invocation.glsl"
 #include "traversal/traversal.glsl"
 #include "trace/sample.glsl"
-#include "trace/contact.glsl"
+#include "trace/interaction.glsl"
 #if TRACES_PATHS
-#include "trace/path.glsl"
+#include "integrators/path.glsl"
 #else
-#include "trace/whitted.glsl"
+#include "integrators/whitted.glsl"
 #endif
 
 layout(binding = kBindInput) uniform usamplerBuffer pixelList;
 layout(binding = kBindFilm, rgba32f) uniform restrict image2D filmColor;
-layout(binding = kBindFilm + 1u, rgba32f) uniform restrict image2D filmSpread;
+layout(binding = kBindFilm + 1u, rgba32f) uniform restrict image2D filmVariance;
 layout(binding = kBindFilm + 2u, rgba32f) uniform restrict image2D filmAlbedo;
 layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDepth;
 layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
@@ -23,11 +23,11 @@ layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
 // A layer's value before a pixel's first sample is 0, whatever the image holds.
 #define FILM_AT(layer) (color.w > 0.0 ? imageLoad(layer, pixel) : vec4(0.0))
 
-void addGuides(ivec2 pixel, vec4 color) {
+void addAovs(ivec2 pixel, vec4 color) {
     vec4 albedo = FILM_AT(filmAlbedo);
     vec4 normalDepth = FILM_AT(filmNormalDepth);
-    imageStore(filmAlbedo, pixel, albedo + (guide.albedo - albedo) / (color.w + 1.0));
-    imageStore(filmNormalDepth, pixel, normalDepth + (guide.normalDepth - normalDepth) / (color.w + 1.0));
+    imageStore(filmAlbedo, pixel, albedo + (aovs.albedo - albedo) / (color.w + 1.0));
+    imageStore(filmNormalDepth, pixel, normalDepth + (aovs.normalDepth - normalDepth) / (color.w + 1.0));
 }
 
 void addSample(ivec2 pixel, vec4 color, Sample state) {
@@ -36,7 +36,7 @@ void addSample(ivec2 pixel, vec4 color, Sample state) {
         atomicAdd(status.badSamples, 1u);
         light = vec3(0.0);
     }
-    vec3 value = showsFirstHit() ? firstHitColor(guide) : sampleValue(light, state.rays, traversalSteps);
+    vec3 value = showsFirstHit() ? firstHitColor(aovs) : sampleValue(light, state.rays, traversalSteps);
     if (wants(kWantsRecords)) {
         status.replayedColor = value;
         return;
@@ -48,7 +48,7 @@ void addSample(ivec2 pixel, vec4 color, Sample state) {
         imageStore(filmResidual, pixel, residual);
     }
     imageStore(filmColor, pixel, after);
-    if (wants(kWantsSpread)) imageStore(filmSpread, pixel, FILM_AT(filmSpread) + spreadOfSample(color, after, value));
+    if (wants(kWantsVariance)) imageStore(filmVariance, pixel, FILM_AT(filmVariance) + varianceTerm(color, after, value));
 }
 
 void addCounts() {
@@ -69,14 +69,14 @@ void main() {
     // The samples done, whether one is parked, and its rays and traversal steps.
     uvec4 progress = flagged(job.flags, kJobStarts) ? uvec4(0u) : WORK(0u);
     if (progress.x >= job.samples) return;
-    ivec2 onFilm = ivec2(wants(kWantsTiles) ? filmPosition(shot.tiling, uvec2(pixel)) : uvec2(pixel) - shot.tiling.corner);
+    ivec2 onFilm = ivec2(wants(kWantsTiles) ? filmPosition(frame.tiling, uvec2(pixel)) : uvec2(pixel) - frame.tiling.corner);
     bool empty = wants(kWantsRecords) || (flagged(job.flags, kJobEmptyFilm) && progress.x == 0u);
     vec4 color = empty ? vec4(0.0) : imageLoad(filmColor, onFilm);
-    uint sampleIndex = shot.firstSample + (wants(kWantsRecords) ? job.replayedSample : uint(int(color.w)));
+    uint sampleIndex = frame.firstSample + (wants(kWantsRecords) ? job.replayedSample : uint(int(color.w)));
 
     Sample state;
-    state.dice = diceFor(shot.seed, uvec2(pixel), sampleIndex);
-    state.ray = eyeRay(uvec2(pixel), state.dice, sampleIndex);
+    state.rng = samplerFor(frame.seed, uvec2(pixel), sampleIndex);
+    state.ray = eyeRay(uvec2(pixel), state.rng, sampleIndex);
     state.stage = 0u;
     state.ownLight = vec3(0.0);
     state.light = vec3(0.0);
@@ -84,13 +84,13 @@ void main() {
     state.rays = progress.z;
     state.finished = false;
     traversalSteps = wants(kWantsViews) ? progress.w : 0u;
-    guide = guideOfMiss();
+    aovs = aovsOfMiss();
     if (progress.y != 0u) unpark(state);
 
     uint firstStage = state.stage;
     followSample(state);
 
-    if (wants(kWantsGuides) && guideIsNew && color.w < kUncompensatedSamples) addGuides(onFilm, color);
+    if (wants(kWantsAovs) && aovsAreNew && color.w < kUncompensatedSamples) addAovs(onFilm, color);
     if (state.finished) {
         addSample(onFilm, color, state);
         progress = uvec4(progress.x + 1u, 0u, 0u, 0u);

@@ -1,13 +1,13 @@
 // The shared code that needs no scene. It compiles as GLSL and as C++; the includer defines the RW_ macros.
 
 // clang-format off
-#include "common/layout.h"
+#include "common/records.h"
 #include "common/bindings.h"
 #include "common/vectors.h"
-#include "common/random.h"
-#include "common/microfacet.h"
-#include "common/tone_map.h"
-#include "common/filter.h"
-#include "common/film.h"
+#include "common/sampler.h"
+#include "bsdf/microfacet.h"
+#include "film/tone_map.h"
+#include "denoise/filter.h"
+#include "film/film.h"
 #include "common/ray.h"
 // clang-format on

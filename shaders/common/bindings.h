@@ -11,12 +11,12 @@ RW_CONST uint kTableMedia = 6u;
 RW_CONST uint kTableLights = 7u;
 RW_CONST uint kTableWaves = 8u;
 RW_CONST uint kTableEmitters = 9u;
-RW_CONST uint kTableChoices = 10u;
-RW_CONST uint kTableSkyChoices = 11u;
+RW_CONST uint kTableAliases = 10u;
+RW_CONST uint kTableEnvironmentAliases = 11u;
 RW_CONST uint kTableWords = 12u;
 RW_CONST uint kTableTexels = 13u;
 RW_CONST uint kTableCount = 14u;
-RW_CONST uint kMostTableParts = 8u;  // A table past the device's limit is split.
+RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
 
 RW_CONST uint kBindNodeStorage = 14u;
 RW_CONST uint kBindPrimitiveStorage = 15u;
@@ -32,7 +32,7 @@ RW_CONST uint kFilmLayerCount = 5u;
 // Where traversal starts.
 struct Roots {
     uint node;
-    uint firstPlane;  // Among the primitives. The other loose ones follow.
+    uint firstPlane;  // Among the primitives. The other analytic ones follow.
     uvec2 unused;
 };
 
@@ -74,5 +74,5 @@ struct Status {
 RW_CONST uint kWorkHeaderRows = 3u;
 RW_CONST uint kRowsPerRay = 4u;
 
-// The hardware's instances that hold loose primitives, by their custom index.
-RW_CONST uint kLooseStructure = 0xffffffu;
+// The hardware's instances that hold analytic primitives, by their custom index.
+RW_CONST uint kAnalyticStructure = 0xffffffu;

@@ -1,17 +1,17 @@
-// The shared code that reads the scene. The includer provides `world`, `shot`, has(), wants() and the ...At()
+// The shared code that reads the scene. The includer provides `world`, `frame`, has(), wants() and the ...At()
 // functions that fetch records.
 
 // clang-format off
-#include "common/camera.h"
-#include "common/shapes.h"
-#include "common/surface.h"
-#include "common/texture.h"
-#include "common/sky.h"
-#include "common/pattern.h"
-#include "common/material.h"
-#include "common/bsdf.h"
-#include "common/light.h"
-#include "common/whitted.h"
-#include "common/path.h"
-#include "common/views.h"
+#include "film/camera.h"
+#include "shapes/shapes.h"
+#include "shapes/surface.h"
+#include "materials/texture.h"
+#include "lights/sky.h"
+#include "materials/pattern.h"
+#include "materials/material.h"
+#include "bsdf/bsdf.h"
+#include "lights/light.h"
+#include "integrators/whitted.h"
+#include "integrators/path.h"
+#include "film/aovs.h"
 // clang-format on

@@ -3,7 +3,7 @@
 struct Ray {
     vec3 origin;
     vec3 direction;  // Of unit length.
-    vec3 weight;
+    vec3 throughput;
     uint id;
     uint kind;
     uint depth;
@@ -12,22 +12,22 @@ struct Ray {
     float coneSpread;
     float mirrorProduct;  // Whitted.
     uint indirectCount;   // Whitted: the diffuse rays that its hit sends.
-    float density;        // Path: of its direction; 0 if light sampling could not have found it.
+    float pdf;            // Path: of its direction; 0 if light sampling could not have found it.
 };
 
 struct Hit {
     float distance;
-    uint primitive;  // kNone for a miss.
-    uint instance;   // kNone outside one.
-    vec2 weights;    // Of a triangle's second and third corners.
+    uint primitive;     // kNone for a miss.
+    uint instance;      // kNone outside one.
+    vec2 barycentrics;  // Of a triangle's second and third corners.
 };
 
 // The geometry at a hit.
 struct Surface {
     vec3 position;
-    float rounding;   // A bound on how far `position` may lie from the surface that later rays are tested against.
-    vec3 trueNormal;  // Outward.
-    vec3 normal;      // Outward, and interpolated.
+    float errorBound;      // A bound on how far `position` may lie from the surface that later rays are tested against.
+    vec3 geometricNormal;  // Outward.
+    vec3 normal;           // Outward, and interpolated.
     vec2 uv;
     vec2 secondUv;
     vec3 tangent;  // The image's right and top, of any length.
@@ -45,7 +45,7 @@ struct Surface {
 struct Shading {
     uint flags;
     bool entering;
-    vec3 faceNormal;  // The true normal, facing the ray.
+    vec3 faceNormal;  // The geometric normal, facing the ray.
     vec3 normal;      // Bumped, and on the ray's side.
     vec3 color;
     vec3 emission;
@@ -56,15 +56,15 @@ struct Shading {
     float roughness;
     float transmission;
     float specular;
-    vec3 reflectance;
+    vec3 f0;
     float clearcoat;
     float clearcoatRoughness;
 };
 
 // Where a ray starts that leaves the surface in this direction.
-RW_FN vec3 leave(RW_IN(Surface) surface, vec3 direction) {
-    float away = dot(direction, surface.trueNormal) >= 0.0f ? surface.rounding : -surface.rounding;
-    return surface.position + away * surface.trueNormal;
+RW_FN vec3 offsetRayOrigin(RW_IN(Surface) surface, vec3 direction) {
+    float away = dot(direction, surface.geometricNormal) >= 0.0f ? surface.errorBound : -surface.errorBound;
+    return surface.position + away * surface.geometricNormal;
 }
 
 // Where to take up the search again behind a hit. The margin steps over the twin hit at a shared edge.
@@ -89,12 +89,12 @@ RW_FN uint topMedium(uvec2 media) {
 // The back of a single-sided mesh is skipped only where light sampling, which it blocks, cannot disagree,
 // and never from inside glass.
 RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return ray.kind != kRayDiffuse && ray.density == 0.0f && ray.media.x == 0u;
+    return ray.kind != kRayDiffuse && ray.pdf == 0.0f && ray.media.x == 0u;
 }
 
 RW_FN Ray childRay(RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind, vec3 direction) {
     Ray ray = parent;
-    ray.origin = leave(surface, direction);
+    ray.origin = offsetRayOrigin(surface, direction);
     ray.direction = direction;
     ray.id = childId(parent.id, kind);
     ray.kind = kind;
@@ -109,7 +109,7 @@ RW_FN RayLog logOfRay(RW_IN(Ray) ray, vec3 contribution) {
     entry.id = ray.id;
     entry.direction = ray.direction;
     entry.distance = kFar;
-    entry.weight = ray.weight;
+    entry.weight = ray.throughput;
     entry.kind = ray.kind;
     entry.contribution = contribution;
     entry.depth = ray.depth;
@@ -137,7 +137,7 @@ RW_FN RayLog logOfHit(RW_IN(Ray) ray, vec3 contribution, float distance, RW_IN(S
 }
 
 // A shadow ray, and what the light adds if nothing is in the way.
-struct Shadow {
+struct ShadowRay {
     bool needed;
     vec3 origin;
     vec3 direction;
@@ -146,15 +146,15 @@ struct Shadow {
     uint source;  // A light's index; kNone for an emitter or the sky.
 };
 
-RW_FN RayLog logOfShadow(RW_IN(Ray) ray, RW_IN(Shadow) shadow, vec3 tint, vec3 contribution) {
+RW_FN RayLog logOfShadow(RW_IN(Ray) ray, RW_IN(ShadowRay) shadow, vec3 tint, vec3 contribution) {
     RayLog entry = logOfRay(ray, contribution);
     entry.origin = shadow.origin;
     entry.id = childId(ray.id, kRayShadow + 256u * (shadow.source + 1u));
     entry.direction = shadow.direction;
     entry.distance = shadow.distance;
-    entry.weight = ray.weight * tint;
+    entry.weight = ray.throughput * tint;
     entry.kind = kRayShadow;
-    entry.hit = largest(tint) > 0.0f ? 0u : 1u;
+    entry.hit = maxComponent(tint) > 0.0f ? 0u : 1u;
     entry.light = shadow.source;
     return entry;
 }

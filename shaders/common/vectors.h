@@ -1,7 +1,9 @@
 // Small helpers on vectors and colours.
 
-RW_CONST float kHalfTurn = 3.14159265f;
-RW_CONST float kTurn = 6.28318531f;
+#ifndef __cplusplus
+RW_CONST float kPi = 3.14159265f;  // C++ has that of core/math.h.
+#endif
+RW_CONST float kTwoPi = 6.28318531f;
 RW_CONST float kFar = 1e30f;  // The reach of a ray that has no end.
 
 RW_FN bool flagged(uint flags, uint mask) {
@@ -20,7 +22,7 @@ RW_FN float saturate(float x) {
     return min(max(x, 0.0f), 1.0f);
 }
 
-RW_FN float largest(vec3 v) {
+RW_FN float maxComponent(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
@@ -37,7 +39,7 @@ RW_FN bool isFinite(vec3 v) {
 
 // The cosine and sine of an angle from 0 to 1 turn. Vulkan states their precision only from -pi to pi.
 RW_FN vec2 unitCircle(float turns) {
-    float angle = kTurn * (turns - 0.5f);
+    float angle = kTwoPi * (turns - 0.5f);
     return -vec2(cos(angle), sin(angle));
 }
 
@@ -48,7 +50,7 @@ RW_FN vec3 unitOr(vec3 v, vec3 fallback) {
 
 // For vectors whose squared length may leave the range of floats, such as the normals of tiny triangles.
 RW_FN vec3 unitOfAnySize(vec3 v) {
-    return normalize(v * (1.0f / max(largest(abs(v)), 1e-37f)));
+    return normalize(v * (1.0f / max(maxComponent(abs(v)), 1e-37f)));
 }
 
 RW_FN vec3 applyToVector(RW_IN(Affine) m, vec3 v) {

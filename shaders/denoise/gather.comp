@@ -1,19 +1,19 @@
 #version 460
-// Adds the film to what earlier shots saw of the same surfaces.
+// Adds the film to what earlier frames saw of the same surfaces.
 
 #define PASS_CONSTANTS Reprojection reprojection; float gain;
 #include "denoise/pass.glsl"
 #include "denoise/texel.glsl"
 
 layout(binding = 0, rgba32f) uniform readonly image2D filmColor;
-layout(binding = 1, rgba32f) uniform readonly image2D filmSpread;
+layout(binding = 1, rgba32f) uniform readonly image2D filmVariance;
 layout(binding = 2, rgba32f) uniform readonly image2D filmAlbedo;
 layout(binding = 3, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 4, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 5, rgba32ui) uniform writeonly uimage2D now;
 
 // The film's own samples take their place one by one, so a picture at rest soon owes nothing to the past.
-const float kMostBorrowedSamples = 24.0;
+const float kMaxBorrowedSamples = 24.0;
 
 // The gentler side, since the other may lie across an outline.
 float slopeAlong(ivec2 pixel, ivec2 step, float distance) {
@@ -27,19 +27,19 @@ float slopeAlong(ivec2 pixel, ivec2 step, float distance) {
 }
 
 // Blends those of the four nearest earlier pixels that showed this surface.
-Texel recalled(Texel own, Sighting sighting) {
-    vec2 corner = floor(sighting.position - 0.5);
+Texel recalled(Texel own, PreviousPosition previous) {
+    vec2 corner = floor(previous.position - 0.5);
     vec4 light = vec4(0.0);
     float samples = 0.0;
     float weights = 0.0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
         ivec2 tap = within(ivec2(corner) + cornerOffset(i), reprojection.sizeBefore);
         Texel old = unpackTexel(imageLoad(before, tap));
-        float allowed = sighting.distance * (1.5 * min(max(old.slope, own.slope), 0.2) + 0.01);
+        float allowed = previous.distance * (1.5 * min(max(old.slope, own.slope), 0.2) + 0.01);
         // On a moulding thinner than a pixel, the face beside it is better than nothing.
-        float trust = distance(old.normal, own.normal) < 0.7 ? 1.0 : 0.03;
-        if (abs(old.distance - sighting.distance) >= allowed) trust = 0.0;
-        float weight = trust * cornerWeight(i, sighting.position - 0.5 - corner);
+        float confidence = distance(old.normal, own.normal) < 0.7 ? 1.0 : 0.03;
+        if (abs(old.distance - previous.distance) >= allowed) confidence = 0.0;
+        float weight = confidence * cornerWeight(i, previous.position - 0.5 - corner);
         light += weight * vec4(old.light, square(old.deviation));
         samples += weight * old.samples;
         weights += weight;
@@ -63,22 +63,22 @@ void main() {
     }
     vec3 scale = gain / (albedo.rgb + kAlbedoFloor);
     float slope = slopeAlong(pixel, ivec2(1, 0), normalDepth.w) + slopeAlong(pixel, ivec2(0, 1), normalDepth.w);
-    Texel texel = Texel(clamp(color.rgb * scale, -kLargestHalf, kLargestHalf), 0.0, normalDepth.xyz, normalDepth.w,
+    Texel texel = Texel(clamp(color.rgb * scale, -kMaxHalf, kMaxHalf), 0.0, normalDepth.xyz, normalDepth.w,
                         slope, color.w);
-    float squares = max(imageLoad(filmSpread, pixel).w, 0.0) * square(gain / (luminance(albedo.rgb) + kAlbedoFloor));
+    float squares = max(imageLoad(filmVariance, pixel).w, 0.0) * square(gain / (luminance(albedo.rgb) + kAlbedoFloor));
 
-    Sighting sighting = sightingBefore(reprojection, vec2(pixel) + 0.5, texel.distance, size.y);
-    if (sighting.seen) {
-        Texel old = recalled(texel, sighting);
+    PreviousPosition previous = reproject(reprojection, vec2(pixel) + 0.5, texel.distance, size.y);
+    if (previous.seen) {
+        Texel old = recalled(texel, previous);
         // A coarser film's light is blurred at this one's scale.
         float sharpness = min(float(reprojection.sizeBefore.x) / float(size.x), 1.0);
-        float borrowed = min(old.samples * sharpness, max(kMostBorrowedSamples - color.w, 0.0));
-        borrowed = min(borrowed, framesBeforeSmear(sighting, albedo.w));
+        float borrowed = min(old.samples * sharpness, max(kMaxBorrowedSamples - color.w, 0.0));
+        borrowed = min(borrowed, framesBeforeSmear(previous, albedo.w));
         texel.samples += borrowed;
         float share = borrowed / texel.samples;
         squares += borrowed * square(old.deviation) + square(luminance(old.light - texel.light)) * color.w * share;
         texel.light = mix(texel.light, old.light, share);
     }
-    texel.deviation = sqrt(min(squares / texel.samples, square(kLargestHalf)));
+    texel.deviation = sqrt(min(squares / texel.samples, square(kMaxHalf)));
     imageStore(now, pixel, packTexel(texel));
 }

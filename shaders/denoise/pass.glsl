@@ -2,7 +2,7 @@
 
 #extension GL_EXT_control_flow_attributes : require
 
-#include "glsl.glsl"
+#include "common/glsl.glsl"
 #include "denoise/reprojection.glsl"
 
 layout(local_size_x = 16, local_size_y = 4) in;

@@ -9,7 +9,7 @@ struct Reprojection {
     uint hasDepthBefore;
 };
 
-struct Sighting {
+struct PreviousPosition {
     bool seen;
     vec2 position;  // In the earlier film's pixels, with centres at halves.
     float distance;
@@ -17,7 +17,7 @@ struct Sighting {
 };
 
 // A distance of 0 stands for the sky.
-Sighting sightingBefore(Reprojection how, vec2 position, float distance, int rows) {
+PreviousPosition reproject(Reprojection how, vec2 position, float distance, int rows) {
     vec2 onWindow = how.window.xy + position * how.window.zw;
     bool parallel = how.parallel != HIDDEN_ZERO;
     vec3 direction = parallel ? vec3(0.0, 0.0, 1.0) : normalize(vec3(onWindow, 1.0));
@@ -26,19 +26,19 @@ Sighting sightingBefore(Reprojection how, vec2 position, float distance, int row
     vec3 turned = vec4(direction, 0.0) * rowsBefore;
     vec3 before = distance > 0.0 || parallel ? point * rowsBefore : turned;
 
-    Sighting sighting;
+    PreviousPosition previous;
     vec2 onWindowBefore = parallel ? before.xy : before.xy / max(before.z, 1e-30);
     vec2 extent = vec2(how.sizeBefore);
-    sighting.position = clamp((onWindowBefore - how.windowBefore.xy) / how.windowBefore.zw, vec2(-1.0), extent + 1.0);
-    sighting.seen = how.sizeBefore.x > int(HIDDEN_ZERO) && (parallel || before.z > 0.0) &&
-                    all(lessThan(abs(sighting.position - 0.5 * extent), 0.5 * extent + 0.5));
-    sighting.distance = parallel ? before.z : length(before);
+    previous.position = clamp((onWindowBefore - how.windowBefore.xy) / how.windowBefore.zw, vec2(-1.0), extent + 1.0);
+    previous.seen = how.sizeBefore.x > int(HIDDEN_ZERO) && (parallel || before.z > 0.0) &&
+                    all(lessThan(abs(previous.position - 0.5 * extent), 0.5 * extent + 0.5));
+    previous.distance = parallel ? before.z : length(before);
     vec3 directionBefore = parallel ? vec3(0.0, 0.0, 1.0) : unitOfAnySize(before);
-    sighting.parallax = length(directionBefore - turned) * (parallel ? float(rows) : 1.0 / abs(how.window.w));
-    return sighting;
+    previous.parallax = length(directionBefore - turned) * (parallel ? float(rows) : 1.0 / abs(how.window.w));
+    return previous;
 }
 
 // An image in a mirror does not lie on the mirror, so it slides by the parallax. This many frames do not yet smear it.
-float framesBeforeSmear(Sighting sighting, float gloss) {
-    return max(0.5 / (square(saturate(gloss)) * sighting.parallax + 1e-3) - 0.5, 0.0);
+float framesBeforeSmear(PreviousPosition previous, float gloss) {
+    return max(0.5 / (square(saturate(gloss)) * previous.parallax + 1e-3) - 0.5, 0.0);
 }

@@ -1,6 +1,6 @@
 // What the temporal filter knows of a pixel, in 16 bytes, so that a tap is one fetch.
 
-const float kLargestHalf = 60000.0;
+const float kMaxHalf = 60000.0;
 
 struct Texel {
     vec3 light;  // Exposed, and without the albedo, so that textures stay sharp.
@@ -12,7 +12,7 @@ struct Texel {
 };
 
 uvec2 packLight(vec3 light, float deviation) {
-    vec4 bounded = clamp(vec4(light, deviation), -kLargestHalf, kLargestHalf);
+    vec4 bounded = clamp(vec4(light, deviation), -kMaxHalf, kMaxHalf);
     return uvec2(packHalf2x16(bounded.xy), packHalf2x16(bounded.zw));
 }
 

@@ -3,15 +3,15 @@
 
 #define PASS_CONSTANTS ivec2 tracedSize; ivec2 sizeBefore; vec2 shift;
 #include "denoise/pass.glsl"
-#include "denoise/notes.glsl"
+#include "denoise/motion.glsl"
 
 layout(binding = 0, rgba8) uniform readonly image2D levels;
-layout(binding = 1, rgba32ui) uniform readonly uimage2D tracedNotes;
+layout(binding = 1, rgba32ui) uniform readonly uimage2D tracedMotion;
 layout(binding = 2, rgba16f) uniform readonly image2D before;
 layout(binding = 3, rgba16f) uniform writeonly image2D now;
 layout(binding = 4, rgba8) uniform writeonly image2D display;
 
-const float kMostWeight = 4.0;        // A ray through a pixel's middle weighs 1.
+const float kMaxWeight = 4.0;        // A ray through a pixel's middle weighs 1.
 const float kStretchedWeight = 0.02;  // Of the plainly stretched picture, for pixels that no ray fell near.
 const float kRayReach = 0.65;         // In traced pixels. Less is sharper, but combs the edges.
 
@@ -53,17 +53,17 @@ void main() {
     }
     sum += kStretchedWeight * vec4(stretched, 1.0);
 
-    Notes notes = unpackNotes(imageLoad(tracedNotes, within(ivec2(floor(traced + 0.5)), tracedSize)));
+    Motion motion = unpackMotion(imageLoad(tracedMotion, within(ivec2(floor(traced + 0.5)), tracedSize)));
     float oldWeight = 0.0;
-    if (notes.trust > 0.0) {
-        vec4 old = pictureBefore(place + notes.motion);
+    if (motion.confidence > 0.0) {
+        vec4 old = pictureBefore(place + motion.vector);
         // What no ray nearby shows any more is a ghost.
-        vec3 believed = clamp(old.rgb, notes.lowest, notes.highest);
-        oldWeight = kMostWeight * clamp(old.a / (1.0 + 10.0 * distance(old.rgb, believed)), 0.0, notes.trust);
+        vec3 believed = clamp(old.rgb, motion.lowest, motion.highest);
+        oldWeight = kMaxWeight * clamp(old.a / (1.0 + 10.0 * distance(old.rgb, believed)), 0.0, motion.confidence);
         sum += oldWeight * vec4(believed, 1.0);
     }
     vec3 level = sum.rgb / sum.a;
-    imageStore(now, pixel, vec4(level, min(sum.a / kMostWeight, 1.0)));
+    imageStore(now, pixel, vec4(level, min(sum.a / kMaxWeight, 1.0)));
     // The rays of a frame or two would show as blocks.
     imageStore(display, pixel, vec4(mix(stretched, level, saturate(2.0 * oldWeight)), 1.0));
 }

@@ -12,7 +12,7 @@ layout(binding = kBindLogs, std430) restrict writeonly buffer Logs {
 };
 
 struct Sample {
-    Dice dice;
+    Sampler rng;
     Ray ray;
     uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light sources done.
     vec3 ownLight;  // Of its surface, so far.
@@ -26,8 +26,8 @@ uint slot;
 uint raysNow = 0u;  // In this dispatch.
 uint layersNow = 0u;  // Surfaces that they went straight through, each of which costs a traversal too.
 uint counts[kCountTotalInternal + 1u] = {0u, 0u, 0u, 0u, 0u, 0u, 0u};
-Guide guide;
-bool guideIsNew = false;
+Aovs aovs;
+bool aovsAreNew = false;
 
 #define WORK(row) work[(row) * job.slotCount + slot]
 #define asBits floatBitsToUint
@@ -36,8 +36,8 @@ bool guideIsNew = false;
 void storeRay(uint entry, Ray ray, uint fan) {
     uint row = kWorkHeaderRows + kRowsPerRay * entry;
     WORK(row) = uvec4(asBits(ray.origin), ray.id);
-    WORK(row + 1u) = asBits(vec4(ray.direction, wants(kWantsPaths) ? ray.density : ray.mirrorProduct));
-    WORK(row + 2u) = uvec4(asBits(ray.weight), (ray.depth - 1u) | (ray.kind << 6) | (ray.indirectCount << 8) | (fan << 16));
+    WORK(row + 1u) = asBits(vec4(ray.direction, wants(kWantsPaths) ? ray.pdf : ray.mirrorProduct));
+    WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.indirectCount << 8) | (fan << 16));
     WORK(row + 3u) = uvec4(ray.media, asBits(ray.coneWidth), asBits(ray.coneSpread));
 }
 
@@ -45,19 +45,19 @@ Ray loadRay(uint entry, out uint fan) {
     uint row = kWorkHeaderRows + kRowsPerRay * entry;
     uvec4 origin = WORK(row);
     vec4 direction = asFloat(WORK(row + 1u));
-    uvec4 weight = WORK(row + 2u);
+    uvec4 throughput = WORK(row + 2u);
     uvec4 rest = WORK(row + 3u);
-    fan = weight.w >> 16;
-    return Ray(asFloat(origin.xyz), direction.xyz, asFloat(weight.xyz), origin.w, (weight.w >> 6) & 3u,
-               (weight.w & 63u) + 1u, rest.xy, asFloat(rest.z), asFloat(rest.w), wants(kWantsPaths) ? 1.0 : direction.w,
-               (weight.w >> 8) & 255u, wants(kWantsPaths) ? direction.w : 0.0);
+    fan = throughput.w >> 16;
+    return Ray(asFloat(origin.xyz), direction.xyz, asFloat(throughput.xyz), origin.w, (throughput.w >> 6) & 3u,
+               (throughput.w & 63u) + 1u, rest.xy, asFloat(rest.z), asFloat(rest.w), wants(kWantsPaths) ? 1.0 : direction.w,
+               (throughput.w >> 8) & 255u, wants(kWantsPaths) ? direction.w : 0.0);
 }
 
 void popRay(inout Sample state) {
     uint fan;
     state.ray = loadRay(--state.stackSize, fan);
     if (!has(kHasIndirectRays) || fan == 0u) return;
-    state.ray = indirectRay(state.ray, fan >> 8, state.dice);
+    state.ray = indirectRay(state.ray, fan >> 8, state.rng);
     if ((fan >> 8) + 1u < (fan & 255u)) WORK(kWorkHeaderRows + kRowsPerRay * state.stackSize++ + 2u).w += 1u << 24;
 }
 
@@ -96,5 +96,5 @@ void countRay(inout Sample state, uint kind) {
 void record(RayLog entry) {
     if (!wants(kWantsRecords)) return;
     uint index = status.logCount++;
-    if (index < kMostRayLogs) logs[index] = entry;
+    if (index < kMaxRayLogs) logs[index] = entry;
 }

@@ -1,4 +1,4 @@
-// Walks the 8-wide BVH of src/pack/bvh_node.h.
+// Walks the 8-wide BVH of src/bvh/node.h.
 // The host defines STACK_PLACE, LEAF_LOOP, GROUP_SIZE, TOP_STACK_SIZE and INSTANCE_STACK_SIZE.
 
 #define STACK_IN_REGISTERS 0
@@ -6,7 +6,7 @@
 #define STACK_IN_PRIVATE_MEMORY 2
 
 // A ray, made ready for one level of the BVH.
-struct Probe {
+struct TraversalRay {
     vec3 origin;
     vec3 direction;
     vec3 inverse;
@@ -19,52 +19,52 @@ struct Probe {
 };
 
 // Puts the ray's main axis last.
-vec3 reordered(Probe probe, vec3 v) {
-    return vec3(probe.alongX ? v.y : v.x, probe.alongZ ? v.y : v.z, probe.alongX ? v.x : probe.alongZ ? v.z : v.y);
+vec3 reordered(TraversalRay ray, vec3 v) {
+    return vec3(ray.alongX ? v.y : v.x, ray.alongZ ? v.y : v.z, ray.alongX ? v.x : ray.alongZ ? v.z : v.y);
 }
 
-Probe makeProbe(vec3 origin, vec3 direction) {
-    Probe probe;
-    probe.origin = origin;
-    probe.direction = direction;
+TraversalRay makeTraversalRay(vec3 origin, vec3 direction) {
+    TraversalRay ray;
+    ray.origin = origin;
+    ray.direction = direction;
     vec3 size = abs(direction);
-    float least = 1e-18 * largest(size);
+    float least = 1e-18 * maxComponent(size);
     bvec3 backwards = lessThan(direction, vec3(0.0));
-    probe.inverse = 1.0 / mix(max(direction, least), min(direction, -least), backwards);
-    probe.slackRate = 4e-7 * abs(probe.inverse);
-    probe.nearSlots = mix(uvec3(0x55u, 0x33u, 0x0fu), uvec3(0xaau, 0xccu, 0xf0u), backwards);
-    probe.alongX = size.x >= max(size.y, size.z);
-    probe.alongZ = !probe.alongX && size.z > size.y;
-    float rate = reordered(probe, probe.inverse).z;
-    probe.shear = vec3(reordered(probe, direction).xy * rate, rate);
-    probe.mirrored = (rate < 0.0) == (probe.alongX || probe.alongZ);
-    return probe;
+    ray.inverse = 1.0 / mix(max(direction, least), min(direction, -least), backwards);
+    ray.slackRate = 4e-7 * abs(ray.inverse);
+    ray.nearSlots = mix(uvec3(0x55u, 0x33u, 0x0fu), uvec3(0xaau, 0xccu, 0xf0u), backwards);
+    ray.alongX = size.x >= max(size.y, size.z);
+    ray.alongZ = !ray.alongX && size.z > size.y;
+    float rate = reordered(ray, ray.inverse).z;
+    ray.shear = vec3(reordered(ray, direction).xy * rate, rate);
+    ray.mirrored = (rate < 0.0) == (ray.alongX || ray.alongZ);
+    return ray;
 }
 
 // `precise`, so that a corner comes out the same in every triangle that shares it.
-vec3 sheared(Probe probe, vec3 corner) {
-    precise vec3 offset = reordered(probe, corner - probe.origin);
-    precise vec2 across = offset.xy - probe.shear.xy * offset.z;
+vec3 sheared(TraversalRay ray, vec3 corner) {
+    precise vec3 offset = reordered(ray, corner - ray.origin);
+    precise vec2 across = offset.xy - ray.shear.xy * offset.z;
     return vec3(across, offset.z);
 }
 
 // Watertight (Woop, Benthin and Wald 2013): two triangles get exactly opposite values for the edge between them.
-void testTriangle(Probe probe, Query query, Primitive triangle, uint index, inout Hit hit) {
-    vec3 a = sheared(probe, triangle.a);
-    vec3 b = sheared(probe, triangle.b);
-    vec3 c = sheared(probe, triangle.c);
+void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint index, inout Hit hit) {
+    vec3 a = sheared(ray, triangle.a);
+    vec3 b = sheared(ray, triangle.b);
+    vec3 c = sheared(ray, triangle.c);
     precise float u = c.x * b.y - c.y * b.x;
     precise float v = a.x * c.y - a.y * c.x;
     precise float w = b.x * a.y - b.y * a.x;
     float area = u + v + w;
     bool inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
     if (has(kHasCulling) && query.cullsBackFaces && flagged(triangle.tag, kSingleSided)) {
-        inside = inside && (area < 0.0) == probe.mirrored;
+        inside = inside && (area < 0.0) == ray.mirrored;
     }
-    vec2 weights = vec2(v, w) * (1.0 / area);
-    float distance = blend(a, b, c, weights).z * probe.shear.z;
-    if (inside && area != 0.0 && distance > query.near && distance < hit.distance) {
-        hit = Hit(distance, index, kNone, weights);
+    vec2 barycentrics = vec2(v, w) * (1.0 / area);
+    float distance = blend(a, b, c, barycentrics).z * ray.shear.z;
+    if (inside && area != 0.0 && distance > query.tMin && distance < hit.distance) {
+        hit = Hit(distance, index, kNone, barycentrics);
     }
 }
 
@@ -76,7 +76,7 @@ void testTriangle(Probe probe, Query query, Primitive triangle, uint index, inou
 const bool kSkipsStart = has(kHasAlpha | kHasGlass | kHasShadowless);
 
 // The bits of the four slots from `first` whose boxes the ray meets. `near` and `far` hold one byte a slot.
-uint testFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, vec3 farStart, ivec2 span) {
+uint intersectFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, vec3 farStart, ivec2 span) {
     uint met = 0u;
 #define TEST_BOX(byte, mask, shift, scale)                                                    \
     {                                                                                         \
@@ -102,35 +102,35 @@ struct Visit {
     uint untested;    // and for each that the ray may hit.
 };
 
-Visit visitNode(Probe probe, uint node, float near, float far) {
+Visit visitNode(TraversalRay ray, uint node, float tMin, float tMax) {
     uvec4 place = nodeRow(5u * node);
     uvec4 links = nodeRow(5u * node + 1u);
     uvec4 x = nodeRow(5u * node + 2u);
     uvec4 y = nodeRow(5u * node + 3u);
     uvec4 z = nodeRow(5u * node + 4u);
-    vec3 rate = asFloat(uvec3(links.z << 16, links.z & 0xffff0000u, links.w)) * probe.inverse;
-    vec3 offset = asFloat(place.xyz) - probe.origin;
+    vec3 rate = asFloat(uvec3(links.z << 16, links.z & 0xffff0000u, links.w)) * ray.inverse;
+    vec3 offset = asFloat(place.xyz) - ray.origin;
     // Boxes grow with their distance, by more than the rounding here and in the triangle test.
-    vec3 slack = probe.slackRate * (abs(offset.x) + abs(offset.y) + abs(offset.z));
-    vec3 start = offset * probe.inverse;
-    x = probe.inverse.x < 0.0 ? x.zwxy : x;
-    y = probe.inverse.y < 0.0 ? y.zwxy : y;
-    z = probe.inverse.z < 0.0 ? z.zwxy : z;
-    ivec2 span = asInt(vec2(near, far));
-    uint met = testFourBoxes(0, uvec3(x.x, y.x, z.x), uvec3(x.z, y.z, z.z), rate, start - slack, start + slack, span) |
-               testFourBoxes(4, uvec3(x.y, y.y, z.y), uvec3(x.w, y.w, z.w), rate, start - slack, start + slack, span);
+    vec3 slack = ray.slackRate * (abs(offset.x) + abs(offset.y) + abs(offset.z));
+    vec3 start = offset * ray.inverse;
+    x = ray.inverse.x < 0.0 ? x.zwxy : x;
+    y = ray.inverse.y < 0.0 ? y.zwxy : y;
+    z = ray.inverse.z < 0.0 ? z.zwxy : z;
+    ivec2 span = asInt(vec2(tMin, tMax));
+    uint met = intersectFourBoxes(0, uvec3(x.x, y.x, z.x), uvec3(x.z, y.z, z.z), rate, start - slack, start + slack, span) |
+               intersectFourBoxes(4, uvec3(x.y, y.y, z.y), uvec3(x.w, y.w, z.w), rate, start - slack, start + slack, span);
     met &= place.w;
     return Visit((links.x << 8) | (met & 0xffu), links.y, place.w >> 8, met >> 8);
 }
 
 // The bit of the slot that lies farthest back along the ray.
-uint nearestSlot(Probe probe, uint children) {
+uint nearestSlot(TraversalRay ray, uint children) {
     uint slots = children & 0xffu;
-    uint nearer = slots & probe.nearSlots.z;
+    uint nearer = slots & ray.nearSlots.z;
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & probe.nearSlots.y;
+    nearer = slots & ray.nearSlots.y;
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & probe.nearSlots.x;
+    nearer = slots & ray.nearSlots.x;
     return nearer != 0u ? nearer : slots;
 }
 
@@ -162,38 +162,38 @@ bool inAnyNeighbour(uint bits) {
 shared uint sharedStacks[(TOP_STACK_SIZE + INSTANCE_STACK_SIZE) * GROUP_SIZE];
 #endif
 
-#define WALK walkInstance
+#define TRAVERSE traverseBlas
 #define STACK_SIZE INSTANCE_STACK_SIZE
 #define STACK_START TOP_STACK_SIZE
-#define TEST(index) testTriangle(probe, query, primitiveAt(index), index, hit)
+#define TEST(index) intersectTriangle(ray, query, primitiveAt(index), index, hit)
 #include "traversal/walk.glsl"
 
-void testTopPrimitive(Probe probe, Query query, uint index, inout Hit hit) {
+void intersectTlasPrimitive(TraversalRay ray, Query query, uint index, inout Hit hit) {
     Primitive primitive = primitiveAt(index);
     uint kind = primitive.tag & kKindMask;
     bool onlyTriangles = !has(kHasSpheres | kHasCones | kHasDiscs | kHasInstances);
-    if (has(kHasTriangles) && (onlyTriangles || kind == kTriangle)) testTriangle(probe, query, primitive, index, hit);
+    if (has(kHasTriangles) && (onlyTriangles || kind == kTriangle)) intersectTriangle(ray, query, primitive, index, hit);
     if (has(kHasSpheres | kHasCones | kHasDiscs)) {
-        float distance = crossShape(primitive, probe.origin, probe.direction, query.near);
-        if (has(kHasShadowless) && query.skipsBulbs && distance < hit.distance && isBulb(primitive)) distance = kFar;
+        float distance = intersectShape(primitive, ray.origin, ray.direction, query.tMin);
+        if (has(kHasShadowless) && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;
         if (distance < hit.distance) hit = Hit(distance, index, kNone, vec2(0.0));
     }
     if (has(kHasInstances) && kind == kInstance) {
         Affine objectFromWorld = instanceAt(primitive.extra).objectFromWorld;
-        Probe moved =
-            makeProbe(applyToPoint(objectFromWorld, probe.origin), applyToVector(objectFromWorld, probe.direction));
+        TraversalRay moved =
+            makeTraversalRay(applyToPoint(objectFromWorld, ray.origin), applyToVector(objectFromWorld, ray.direction));
         Hit inner = Hit(hit.distance, kNone, kNone, vec2(0.0));
-        walkInstance(moved, query, primitive.material, inner);
-        if (inner.primitive != kNone) hit = Hit(inner.distance, inner.primitive, primitive.extra, inner.weights);
+        traverseBlas(moved, query, primitive.material, inner);
+        if (inner.primitive != kNone) hit = Hit(inner.distance, inner.primitive, primitive.extra, inner.barycentrics);
     }
 }
 
-#define WALK walkTop
+#define TRAVERSE traverseTlas
 #define STACK_SIZE TOP_STACK_SIZE
 #define STACK_START 0
-#define TEST(index) testTopPrimitive(probe, query, index, hit)
+#define TEST(index) intersectTlasPrimitive(ray, query, index, hit)
 #include "traversal/walk.glsl"
 
 void traverse(Query query, inout Hit hit) {
-    walkTop(makeProbe(query.origin, query.direction), query, bvhRoots.node, hit);
+    traverseTlas(makeTraversalRay(query.origin, query.direction), query, bvhRoots.node, hit);
 }

@@ -3,8 +3,8 @@
 layout(binding = kBindStructure) uniform accelerationStructureEXT structure;
 
 uint primitiveNumber(int customIndex, int primitiveIndex) {
-    bool loose = !has(kHasModels) || uint(customIndex) == kLooseStructure;
-    return (loose ? bvhRoots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
+    bool analytic = !has(kHasModels) || uint(customIndex) == kAnalyticStructure;
+    return (analytic ? bvhRoots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
 }
 
 void traverse(Query query, inout Hit hit) {
@@ -12,8 +12,8 @@ void traverse(Query query, inout Hit hit) {
     uint flags = (query.anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) |
                  (has(kHasCulling) && query.cullsBackFaces ? 0u : gl_RayFlagsOpaqueEXT);
     rayQueryEXT rays;
-    rayQueryInitializeEXT(rays, structure, flags, 0xffu, query.origin, query.near, query.direction, hit.distance);
-    float nearestShape = hit.distance;
+    rayQueryInitializeEXT(rays, structure, flags, 0xffu, query.origin, query.tMin, query.direction, hit.distance);
+    float closestShape = hit.distance;
     while (rayQueryProceedEXT(rays)) {
         if (!has(kHasCulling | kHasSpheres | kHasCones | kHasDiscs)) continue;
         Primitive primitive = primitiveAt(primitiveNumber(rayQueryGetIntersectionInstanceCustomIndexEXT(rays, false),
@@ -26,10 +26,10 @@ void traverse(Query query, inout Hit hit) {
         }
         // A generated hit must be nearer than the one committed.
         if (rayQueryGetIntersectionTypeEXT(rays, true) != gl_RayQueryCommittedIntersectionNoneEXT) {
-            nearestShape = rayQueryGetIntersectionTEXT(rays, true);
+            closestShape = rayQueryGetIntersectionTEXT(rays, true);
         }
-        float distance = crossShape(primitive, query.origin, query.direction, query.near);
-        if (distance < nearestShape) rayQueryGenerateIntersectionEXT(rays, distance);
+        float distance = intersectShape(primitive, query.origin, query.direction, query.tMin);
+        if (distance < closestShape) rayQueryGenerateIntersectionEXT(rays, distance);
     }
     uint found = rayQueryGetIntersectionTypeEXT(rays, true);
     if (found == gl_RayQueryCommittedIntersectionNoneEXT) return;
@@ -39,8 +39,8 @@ void traverse(Query query, inout Hit hit) {
     // The binding table's offset is free, and says whether the instance is transformed.
     bool moved = rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT(rays, true) != 0u;
     hit.instance = moved ? uint(customIndex) : kNone;
-    hit.weights = vec2(0.0);
+    hit.barycentrics = vec2(0.0);
     if (found == gl_RayQueryCommittedIntersectionTriangleEXT) {
-        hit.weights = rayQueryGetIntersectionBarycentricsEXT(rays, true);
+        hit.barycentrics = rayQueryGetIntersectionBarycentricsEXT(rays, true);
     }
 }

@@ -2,12 +2,12 @@
 
 struct Query {
     vec3 origin;
-    float near;  // Exclusive.
+    float tMin;  // Exclusive.
     vec3 direction;
-    float far;
+    float tMax;
     bool cullsBackFaces;
     bool anyHit;  // Any will do, not only the nearest.
-    bool skipsBulbs;  // Shapes that cast no shadow may be passed over.
+    bool skipsShadowless;  // Shapes that cast no shadow may be passed over.
 };
 
 // Nodes and primitives tested by this invocation, for the view of traversal cost.
@@ -19,19 +19,19 @@ uint traversalSteps = 0u;
 #include "traversal/bvh.glsl"
 #endif
 
-Hit findHit(Query query) {
-    Hit hit = Hit(query.far, kNone, kNone, vec2(0.0));
+Hit intersectScene(Query query) {
+    Hit hit = Hit(query.tMax, kNone, kNone, vec2(0.0));
     if (has(kHasPlanes) && world.planeCount > 0u) {
         uint index = 0u;
         for (;;) {
             Primitive plane = primitiveAt(bvhRoots.firstPlane + index);
-            float distance = crossPlane(plane.a, plane.b, query.origin, query.direction, query.near);
+            float distance = intersectPlane(plane.a, plane.b, query.origin, query.direction, query.tMin);
             if (distance < hit.distance) hit = Hit(distance, bvhRoots.firstPlane + index, kNone, vec2(0.0));
             if (++index >= world.planeCount) break;
         }
     }
     // A ray that is no number would visit every node.
-    bool sound = isFinite(query.origin + query.direction) && query.far > query.near;
+    bool sound = isFinite(query.origin + query.direction) && query.tMax > query.tMin;
     if (sound && !(query.anyHit && hit.primitive != kNone)) traverse(query, hit);
     return hit;
 }

@@ -1,7 +1,7 @@
 // The walk through one level of the BVH. GLSL has no templates, so bvh.glsl includes this once for each level,
-// defining WALK, STACK_SIZE, STACK_START and TEST.
+// defining TRAVERSE, STACK_SIZE, STACK_START and TEST.
 
-void WALK(Probe probe, Query query, uint root, inout Hit hit) {
+void TRAVERSE(TraversalRay ray, Query query, uint root, inout Hit hit) {
     uint children = (root << 8) | 1u;
     Visit visit = Visit(0u, 0u, 0u, 0u);
 #if STACK_PLACE == STACK_IN_REGISTERS
@@ -24,9 +24,9 @@ void WALK(Probe probe, Query query, uint root, inout Hit hit) {
         {
             // Always true before a vote, but it keeps old lavapipe from overwriting the visit of those who have left.
             if (LEAF_LOOP == LEAVES_AFTER_EACH_NODE || visit.untested == 0u) {
-                uint slot = nearestSlot(probe, children);
+                uint slot = nearestSlot(ray, children);
                 uint siblings = children ^ slot;
-                visit = visitNode(probe, (children >> 8) + numberOfBit(slot), query.near, hit.distance);
+                visit = visitNode(ray, (children >> 8) + numberOfBit(slot), query.tMin, hit.distance);
                 ++traversalSteps;
                 bool descends = (visit.children & 0xffu) != 0u;
                 bool hasSiblings = (siblings & 0xffu) != 0u;
@@ -69,7 +69,7 @@ void WALK(Probe probe, Query query, uint root, inout Hit hit) {
     }
 }
 
-#undef WALK
+#undef TRAVERSE
 #undef STACK
 #undef STACK_SIZE
 #undef STACK_START

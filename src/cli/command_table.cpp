@@ -63,7 +63,7 @@ const std::vector<CommandSpec>& commandTable() {
 
 std::string inputUsage(const CommandSpec& command) {
     const std::string usage = command.input + (command.manyInputs ? "..." : "");
-    return command.leastInputs > 0 || usage.empty() ? usage : "[" + usage + "]";
+    return command.minInputs > 0 || usage.empty() ? usage : "[" + usage + "]";
 }
 
 std::string_view programVersion() {

@@ -25,7 +25,7 @@ struct CommandSpec {
     std::string name;
     std::string summary;
     std::string input;  // What the help calls the arguments that are not options.
-    int leastInputs = 0;
+    int minInputs = 0;
     bool manyInputs = false;
     int (*run)(const Options&) = nullptr;
     std::vector<OptionGroup> groups;

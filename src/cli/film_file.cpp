@@ -47,8 +47,8 @@ std::string headerText(const FilmHeader& header) {
     if (const auto region = header.coverage.region) {
         for (const int number : {region->x, region->y, region->width, region->height}) root["region"].append(number);
     }
-    root["spread"] = header.layers.spread;
-    root["guides"] = header.layers.guides;
+    root["spread"] = header.layers.variance;
+    root["guides"] = header.layers.aovs;
     root["residual"] = header.layers.residual;
     root["layers"] = header.writesLayers;
     root["denoiser"] = kDenoiserNames.at(std::size_t(header.denoiser));
@@ -70,7 +70,7 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
     header.format = format;
     if (format == 1) {
         // It does not say, but guides had only these two uses.
-        header.writesLayers = header.layers.guides && !header.settings.denoise;
+        header.writesLayers = header.layers.aovs && !header.settings.denoise;
     } else {
         header.layers.residual = root.at("residual").boolean();
         header.writesLayers = root.at("layers").boolean();

@@ -113,7 +113,7 @@ int renderFrames(const Options& options, const std::filesystem::path& sceneFile,
     std::optional<Video> video;
     if (!options.batch.video.empty()) video.emplace(options.batch.video, scene.cameraPath.framesPerSecond);
 
-    Shot shot = shotOf(scene, options.layers);
+    FrameParams params = paramsOf(scene, options.layers);
     int samples = 0;
     for (int frame = range.first; frame <= *range.last && interruptSignal() == 0; ++frame) {
         const auto file = options.output.empty() ? options.output : frameFile(options.output, frame);
@@ -124,16 +124,16 @@ int renderFrames(const Options& options, const std::filesystem::path& sceneFile,
             continue;
         }
         const Stopwatch clock;
-        shot.camera = frameCamera(scene, options.batch, frame);
-        if (traceWithProgress(*renderer, shot, goal, label) == Ending::Stopped) break;
+        params.camera = frameCamera(scene, options.batch, frame);
+        if (traceWithProgress(*renderer, params, goal, label) == Ending::Stopped) break;
         const Exposure exposure =
-            finishedExposure(renderer->takeFilm(), shot.settings, goal.coverage, goal.seconds.has_value());
-        samples = std::max(samples, mostSamples(exposure.film));
+            finishedExposure(renderer->takeFilm(), params.settings, goal.coverage, goal.seconds.has_value());
+        samples = std::max(samples, maxSamples(exposure.film));
         if (!file.empty()) writePicture(file, exposure, options, std::string(kFrameMark) + digestOfFrame(frame));
         if (video) video->add(file.empty() ? levelsOf(exposure, options.denoiser) : readLevels(file), file);
         printNote(fmt::format("{}: done in {}", label, durationText(clock.seconds())));
     }
-    writeStats(options.stats, {renderer->statistics(), {}, shot.camera, samples}, loadSeconds);
+    writeStats(options.stats, {renderer->statistics(), {}, params.camera, samples}, loadSeconds);
     warnOfBadSamples(renderer->statistics());
     if (interruptSignal() != 0) {
         printProblem("interrupted; the same command goes on from the first frame that has no file");

@@ -66,7 +66,7 @@ void takeInputs(const CommandSpec& command, const std::vector<std::string>& word
     if (!command.manyInputs && options.inputs.size() > most) {
         throw InputError(fmt::format("\"{}\" is one argument too many; {}", options.inputs[most], usage));
     }
-    if (options.inputs.size() < std::size_t(command.leastInputs)) {
+    if (options.inputs.size() < std::size_t(command.minInputs)) {
         throw InputError(fmt::format("{} is missing; {}", command.input, usage));
     }
 }

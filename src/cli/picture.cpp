@@ -9,8 +9,8 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/platform_replacement.h"
-#include "render/develop.h"
 #include "render/film_edits.h"
+#include "render/tone_mapping.h"
 
 namespace raywalk {
 namespace {
@@ -75,9 +75,9 @@ void checkOutputsDiffer(const Options& options) {
     }
 }
 
-Shot shotOf(const Scene& scene, bool wantsGuides) {
+FrameParams paramsOf(const Scene& scene, bool wantsAovs) {
     const bool denoise = scene.settings.denoise;
-    return {scene.camera, scene.settings, {.spread = denoise, .guides = denoise || wantsGuides}};
+    return {scene.camera, scene.settings, {.variance = denoise, .aovs = denoise || wantsAovs}};
 }
 
 Image8 levelsOf(const Exposure& exposure, Denoiser denoiser) {
@@ -116,14 +116,14 @@ void writeSampleMap(const std::filesystem::path& file, const Film& film, const R
         for (int x = 0; x < counts.size.width; ++x) counts.at(x, y) = vec3(film.color.at(x, y).w);
     }
     if (holdsLight(imageFormatFor(file))) return writeImage(file, counts);
-    const float scale = 255.0f / float(std::max(1, mostSamples(film)));
+    const float scale = 255.0f / float(std::max(1, maxSamples(film)));
     Image8 greys(counts.size);
     std::ranges::transform(counts.pixels, greys.pixels.begin(),
                            [&](vec3 count) { return Rgba8(vec4(scale * count + 0.5f, 255)); });
     writeImage(file, greys);
 }
 
-int mostSamples(const Film& film) {
+int maxSamples(const Film& film) {
     float most = 0;
     for (const vec4& pixel : film.color.pixels) most = std::max(most, pixel.w);
     return int(most);

@@ -15,8 +15,8 @@ void checkPictureOutputs(const Options& options, std::span<const std::filesystem
 // Refuses two options that would write the same file.
 void checkOutputsDiffer(const Options& options);
 
-// With the layers that denoising needs, and the guides if they are wanted for themselves.
-[[nodiscard]] Shot shotOf(const Scene& scene, bool wantsGuides = false);
+// With the layers that denoising needs, and the AOVs if they are wanted for themselves.
+[[nodiscard]] FrameParams paramsOf(const Scene& scene, bool wantsAovs = false);
 
 // A film, and how to make a picture of it.
 struct Exposure {
@@ -40,6 +40,6 @@ void writePicture(const std::filesystem::path& file, const Exposure& exposure, c
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,
                     const Coverage& coverage);
 
-[[nodiscard]] int mostSamples(const Film& film);
+[[nodiscard]] int maxSamples(const Film& film);
 
 }  // namespace raywalk

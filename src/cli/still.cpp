@@ -32,7 +32,7 @@ Goal goalOf(const Options& options, const RenderSettings& settings, double spent
     return goal;
 }
 
-Ending traceWithProgress(Renderer& renderer, const Shot& shot, const Goal& goal, std::string_view label,
+Ending traceWithProgress(Renderer& renderer, const FrameParams& params, const Goal& goal, std::string_view label,
                          const std::function<void()>& onStep, const Film* resumed) {
     ProgressBar bar(label);
     const auto hook = [&](double done) {
@@ -40,7 +40,7 @@ Ending traceWithProgress(Renderer& renderer, const Shot& shot, const Goal& goal,
         if (onStep) onStep();
         return interruptSignal() == 0;
     };
-    return runSchedule(renderer, shot, goal, hook, resumed);
+    return runSchedule(renderer, params, goal, hook, resumed);
 }
 
 void warnOfBadSamples(const Statistics& statistics) {

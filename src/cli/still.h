@@ -9,7 +9,7 @@ namespace raywalk {
 [[nodiscard]] Goal goalOf(const Options& options, const RenderSettings& settings, double spentSeconds);
 
 // Runs the schedule with a progress bar, until it ends or the program is interrupted. `onStep` follows each step.
-Ending traceWithProgress(Renderer& renderer, const Shot& shot, const Goal& goal, std::string_view label,
+Ending traceWithProgress(Renderer& renderer, const FrameParams& params, const Goal& goal, std::string_view label,
                          const std::function<void()>& onStep = {}, const Film* resumed = nullptr);
 
 void warnOfBadSamples(const Statistics& statistics);

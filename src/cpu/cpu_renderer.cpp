@@ -9,7 +9,7 @@
 #include "core/stopwatch.h"
 #include "cpu/sample_tracer.h"
 #include "pack/packer.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
@@ -27,14 +27,14 @@ public:
         statistics_.buildSeconds += clock.seconds();
     }
 
-    void startShot(const Shot& shot) override {
-        if (shot.settings.show == Show::TraversalCost) {
+    void startFrame(const FrameParams& params) override {
+        if (params.settings.show == Show::TraversalCost) {
             throw InputError("traversal cost is counted only by the vulkan back end; Embree does not report it");
         }
-        if (shot.settings.integrator == Integrator::Path) packer_.includePathTables();
-        shot_ = shot;
-        kernel_.emplace(packer_.packed(), recordOf(shot), wishesOf(shot));
-        film_ = emptyFilm(shot);
+        if (params.settings.integrator == Integrator::Path) packer_.includePathTables();
+        params_ = params;
+        kernel_.emplace(packer_.packed(), recordOf(params), frameFeaturesOf(params));
+        film_ = emptyFilm(params);
     }
 
     void trace(Rect region, int samples) override {
@@ -65,16 +65,16 @@ public:
     Film takeFilm() override { return std::move(film_); }
 
     void writeFilm(const Film& film) override {
-        requireFilmOf(shot_, film);
+        requireFilmOf(params_, film);
         film_ = film;
     }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
         std::vector<shader::RayLog> logs;
-        const std::uint32_t wishes = wishesOf(shot_) & ~shader::kWantsViews;
-        SampleTracer tracer(shader::Kernel(packer_.packed(), recordOf(shot_), wishes), embree_);
+        const std::uint32_t frameFeatures = frameFeaturesOf(params_) & ~shader::kWantsViews;
+        SampleTracer tracer(shader::Kernel(packer_.packed(), recordOf(params_), frameFeatures), embree_);
         tracer.logs = &logs;
-        const vec3 color = tracer.trace(pixel, shot_.firstSample + sample);
+        const vec3 color = tracer.trace(pixel, params_.firstSample + sample);
         return rayTreeOf(logs, color);
     }
 
@@ -99,24 +99,24 @@ private:
         const std::size_t index = film_.layout.indexOf(pixelId(x, y));
         vec4& color = film_.color.pixels[index];
         for (int sample = 0; sample < samples; ++sample) {
-            const vec3 value = tracer.trace(uvec2(x, y), shot_.firstSample + std::uint32_t(color.w));
+            const vec3 value = tracer.trace(uvec2(x, y), params_.firstSample + std::uint32_t(color.w));
             const vec4 before = color;
             const bool early = before.w < shader::kUncompensatedSamples;
             color = early || film_.residual.empty()
                         ? shader::withSample(before, value)
                         : shader::withCompensatedSample(before, film_.residual.pixels[index], value);
-            if (shot_.layers.spread) film_.spread.pixels[index] += shader::spreadOfSample(before, color, value);
-            if (shot_.layers.guides && early) {
-                film_.albedo.pixels[index] += (tracer.guide.albedo - film_.albedo.pixels[index]) / color.w;
+            if (params_.layers.variance) film_.variance.pixels[index] += shader::varianceTerm(before, color, value);
+            if (params_.layers.aovs && early) {
+                film_.albedo.pixels[index] += (tracer.aovs.albedo - film_.albedo.pixels[index]) / color.w;
                 film_.normalDepth.pixels[index] +=
-                    (tracer.guide.normalDepth - film_.normalDepth.pixels[index]) / color.w;
+                    (tracer.aovs.normalDepth - film_.normalDepth.pixels[index]) / color.w;
             }
         }
     }
 
     Packer packer_;
     EmbreeScene embree_{packer_.packed()};
-    Shot shot_;
+    FrameParams params_;
     std::optional<shader::Kernel> kernel_;
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree"};

@@ -12,19 +12,19 @@
 namespace raywalk {
 namespace {
 
-// A batch this small is copied into the top scene, which saves rays a second walk.
-constexpr std::uint32_t kSmallBatch = 2048;
+// A BLAS this small is copied into the top scene, which saves rays a second walk.
+constexpr std::uint32_t kSmallBlas = 2048;
 
 struct QueryContext {
     embree::Context base;  // First, so that callbacks can get back to the whole.
     bool cullsBackFaces = false;
-    bool skipsBulbs = false;
+    bool skipsShadowless = false;
 };
 
 RTCRay embreeRay(const Segment& segment) {
     const vec3 o = segment.origin;
     const vec3 d = segment.direction;
-    return {o.x, o.y, o.z, std::max(segment.near, 1e-30f), d.x, d.y, d.z, 0, segment.far, ~0u, 0, 0};
+    return {o.x, o.y, o.z, std::max(segment.tMin, 1e-30f), d.x, d.y, d.z, 0, segment.tMax, ~0u, 0, 0};
 }
 
 void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
@@ -54,9 +54,9 @@ struct EmbreeScene::Callbacks {
 
     static float cross(void* user, unsigned shape, const RTCRay& ray) {
         const auto& self = *static_cast<const EmbreeScene*>(user);
-        return self.kernel_->crossShape(self.kernel_->primitiveAt(self.shapeNumbers_[shape]),
-                                        {ray.org_x, ray.org_y, ray.org_z}, {ray.dir_x, ray.dir_y, ray.dir_z},
-                                        ray.tnear);
+        return self.kernel_->intersectShape(self.kernel_->primitiveAt(self.shapeNumbers_[shape]),
+                                            {ray.org_x, ray.org_y, ray.org_z}, {ray.dir_x, ray.dir_y, ray.dir_z},
+                                            ray.tnear);
     }
 
     [[gnu::flatten]] static void intersect(const RTCIntersectFunctionNArguments* arguments) {
@@ -72,8 +72,8 @@ struct EmbreeScene::Callbacks {
     [[gnu::flatten]] static void occlude(const RTCOccludedFunctionNArguments* arguments) {
         auto& ray = *reinterpret_cast<RTCRay*>(arguments->ray);
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
-        if (reinterpret_cast<const QueryContext*>(arguments->context)->skipsBulbs &&
-            self.kernel_->isBulb(self.kernel_->primitiveAt(self.shapeNumbers_[arguments->primID]))) {
+        if (reinterpret_cast<const QueryContext*>(arguments->context)->skipsShadowless &&
+            self.kernel_->castsNoShadow(self.kernel_->primitiveAt(self.shapeNumbers_[arguments->primID]))) {
             return;
         }
         if (cross(arguments->geometryUserPtr, arguments->primID, ray) < ray.tfar) ray.tfar = -kInfinity;
@@ -99,30 +99,30 @@ void EmbreeScene::update() {
     const PackedGeometry& geometry = packed_.geometry;
     kernel_ = std::make_unique<shader::Kernel>(packed_);
     if (revision_ == geometry.revision) return;
-    if (epoch_ != geometry.epoch || sharedTriangles_ != geometry.triangles.data()) batches_.clear();
+    if (epoch_ != geometry.epoch || sharedTriangles_ != geometry.triangles.data()) blases_.clear();
     epoch_ = geometry.epoch;
     sharedTriangles_ = geometry.triangles.data();
-    batches_.resize(geometry.batches.size());
+    blases_.resize(geometry.blases.size());
 
-    const auto sizeOf = [&](const Placement& placement) {
-        return placement.inPlace ? geometry.batches[placement.batch].primitiveCount : 0;
+    const auto sizeOf = [&](const BlasInstance& placed) {
+        return placed.inPlace ? geometry.blases[placed.blas].primitiveCount : 0;
     };
-    const auto largest = std::ranges::max_element(geometry.placements, {}, sizeOf);
+    const auto largest = std::ranges::max_element(geometry.blasInstances, {}, sizeOf);
     top_ = makeScene();
     members_.clear();
     main_ = nullptr;
-    for (const Placement& placement : geometry.placements) {
-        if (placement.inPlace && sizeOf(placement) <= kSmallBatch) {
-            attachBatch(top_.get(), placement.batch);
-            members_.push_back({geometry.batches[placement.batch].firstPrimitive});
-        } else if (placement.inPlace && &placement == &*largest) {
-            main_ = sceneOfBatch(placement.batch);
-            mainFirstPrimitive_ = geometry.batches[placement.batch].firstPrimitive;
+    for (const BlasInstance& placed : geometry.blasInstances) {
+        if (placed.inPlace && sizeOf(placed) <= kSmallBlas) {
+            attachBlas(top_.get(), placed.blas);
+            members_.push_back({geometry.blases[placed.blas].firstPrimitive});
+        } else if (placed.inPlace && &placed == &*largest) {
+            main_ = sceneOfBlas(placed.blas);
+            mainFirstPrimitive_ = geometry.blases[placed.blas].firstPrimitive;
         } else {
-            attachInstance(placement);
+            attachInstance(placed);
         }
     }
-    attachLoose();
+    attachAnalytic();
     rtcCommitScene(top_.get());
     throwIfFailed();
     revision_ = geometry.revision;
@@ -135,17 +135,17 @@ EmbreeScene::SceneHandle EmbreeScene::makeScene() const {
     return scene;
 }
 
-RTCSceneTy* EmbreeScene::sceneOfBatch(std::uint32_t batch) {
-    if (!batches_[batch]) {
-        batches_[batch] = makeScene();
-        attachBatch(batches_[batch].get(), batch);
-        rtcCommitScene(batches_[batch].get());
+RTCSceneTy* EmbreeScene::sceneOfBlas(std::uint32_t blas) {
+    if (!blases_[blas]) {
+        blases_[blas] = makeScene();
+        attachBlas(blases_[blas].get(), blas);
+        rtcCommitScene(blases_[blas].get());
     }
-    return batches_[batch].get();
+    return blases_[blas].get();
 }
 
-void EmbreeScene::attachBatch(RTCSceneTy* scene, std::uint32_t batch) const {
-    const Batch& range = packed_.geometry.batches[batch];
+void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
+    const Blas& range = packed_.geometry.blases[blas];
     attachTriangles(scene, sharedTriangles_ + range.firstPrimitive, range.primitiveCount,
                     shader::flagged(range.features, shader::kHasCulling));
 }
@@ -171,25 +171,25 @@ void EmbreeScene::attachTriangles(RTCSceneTy* scene, const shader::Primitive* fi
     commitAndAttach(scene, geometry);
 }
 
-void EmbreeScene::attachLoose() {
+void EmbreeScene::attachAnalytic() {
     const PackedGeometry& geometry = packed_.geometry;
-    looseTriangles_.clear();
+    analyticTriangles_.clear();
     triangleNumbers_.clear();
     shapeNumbers_.clear();
     shapeBounds_.clear();
-    for (std::size_t i = geometry.planeCount; i < geometry.loose.size(); ++i) {
-        const bool triangle = (geometry.loose[i].tag & shader::kKindMask) == shader::kTriangle;
+    for (std::size_t i = geometry.planeCount; i < geometry.analytic.size(); ++i) {
+        const bool triangle = (geometry.analytic[i].tag & shader::kKindMask) == shader::kTriangle;
         const auto number = std::uint32_t(geometry.triangles.size() + i);
         if (triangle) {
             triangleNumbers_.push_back(number);
-            looseTriangles_.push_back(geometry.loose[i]);
+            analyticTriangles_.push_back(geometry.analytic[i]);
         } else {
-            addBoxesOf(geometry.loose[i], geometry.looseBounds[i], shapeBounds_);
+            addBoxesOf(geometry.analytic[i], geometry.analyticBounds[i], shapeBounds_);
             shapeNumbers_.resize(shapeBounds_.size(), number);
         }
     }
-    if (!looseTriangles_.empty()) {
-        attachTriangles(top_.get(), looseTriangles_.data(), looseTriangles_.size(), false);
+    if (!analyticTriangles_.empty()) {
+        attachTriangles(top_.get(), analyticTriangles_.data(), analyticTriangles_.size(), false);
         members_.push_back({.primitives = triangleNumbers_.data()});
     }
     if (shapeNumbers_.empty()) return;
@@ -203,13 +203,13 @@ void EmbreeScene::attachLoose() {
     members_.push_back({.primitives = shapeNumbers_.data()});
 }
 
-void EmbreeScene::attachInstance(const Placement& placement) {
-    const shader::Instance& record = packed_.geometry.instances[placement.instance];
+void EmbreeScene::attachInstance(const BlasInstance& placed) {
+    const shader::Instance& record = packed_.geometry.instances[placed.instance];
     RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
-    rtcSetGeometryInstancedScene(geometry, sceneOfBatch(placement.batch));
+    rtcSetGeometryInstancedScene(geometry, sceneOfBlas(placed.blas));
     rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &record.worldFromObject);
     commitAndAttach(top_.get(), geometry);
-    members_.push_back({record.firstPrimitive, placement.instance});
+    members_.push_back({record.firstPrimitive, placed.instance});
 }
 
 void EmbreeScene::throwIfFailed() const {
@@ -220,10 +220,11 @@ void EmbreeScene::throwIfFailed() const {
 
 shader::Hit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) const {
     const PackedGeometry& geometry = packed_.geometry;
-    shader::Hit hit{segment.far, shader::kNone, shader::kNone, vec2(0)};
+    shader::Hit hit{segment.tMax, shader::kNone, shader::kNone, vec2(0)};
     for (std::uint32_t i = 0; i < geometry.planeCount; ++i) {
-        const shader::Primitive& plane = geometry.loose[i];
-        const float distance = kernel_->crossPlane(plane.a, plane.b, segment.origin, segment.direction, segment.near);
+        const shader::Primitive& plane = geometry.analytic[i];
+        const float distance =
+            kernel_->intersectPlane(plane.a, plane.b, segment.origin, segment.direction, segment.tMin);
         if (distance < hit.distance)
             hit = {distance, std::uint32_t(geometry.triangles.size()) + i, shader::kNone, vec2(0)};
     }
@@ -249,15 +250,15 @@ shader::Hit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) co
     return hit;
 }
 
-bool EmbreeScene::blocked(const Segment& segment, bool skipsBulbs) const {
+bool EmbreeScene::blocked(const Segment& segment, bool skipsShadowless) const {
     const PackedGeometry& geometry = packed_.geometry;
     for (std::uint32_t i = 0; i < geometry.planeCount; ++i) {
-        const shader::Primitive& plane = geometry.loose[i];
-        if (kernel_->crossPlane(plane.a, plane.b, segment.origin, segment.direction, segment.near) < segment.far)
+        const shader::Primitive& plane = geometry.analytic[i];
+        if (kernel_->intersectPlane(plane.a, plane.b, segment.origin, segment.direction, segment.tMin) < segment.tMax)
             return true;
     }
-    if (segment.far <= segment.near) return false;
-    QueryContext context{.skipsBulbs = skipsBulbs};
+    if (segment.tMax <= segment.tMin) return false;
+    QueryContext context{.skipsShadowless = skipsShadowless};
     embree::initialize(context.base);
     RTCRay ray = embreeRay(segment);
     if (main_) embree::occlude(main_, context.base, ray);

@@ -21,7 +21,7 @@ public:
     void update();
 
     [[nodiscard]] shader::Hit nearest(const Segment& segment, bool cullsBackFaces) const;
-    [[nodiscard]] bool blocked(const Segment& segment, bool skipsBulbs = false) const;
+    [[nodiscard]] bool blocked(const Segment& segment, bool skipsShadowless = false) const;
 
 private:
     struct Release {
@@ -39,25 +39,25 @@ private:
     struct Callbacks;
 
     [[nodiscard]] SceneHandle makeScene() const;
-    [[nodiscard]] RTCSceneTy* sceneOfBatch(std::uint32_t batch);
+    [[nodiscard]] RTCSceneTy* sceneOfBlas(std::uint32_t blas);
     void attachTriangles(RTCSceneTy* scene, const shader::Primitive* first, std::size_t count, bool singleSided) const;
-    void attachBatch(RTCSceneTy* scene, std::uint32_t batch) const;
-    void attachLoose();
-    void attachInstance(const Placement& placement);
+    void attachBlas(RTCSceneTy* scene, std::uint32_t blas) const;
+    void attachAnalytic();
+    void attachInstance(const BlasInstance& placed);
     void throwIfFailed() const;
 
     const PackedScene& packed_;
     bool watertight_;
     std::unique_ptr<shader::Kernel> kernel_;
     std::unique_ptr<RTCDeviceTy, Release> device_;
-    std::vector<SceneHandle> batches_;
+    std::vector<SceneHandle> blases_;
     SceneHandle top_;
     std::vector<Member> members_;
-    // The largest untransformed batch is traced on its own, after the top scene: as an instance it would be
+    // The largest untransformed BLAS is traced on its own, after the top scene: as an instance it would be
     // slower, and as a part of the top scene every edit would rebuild it.
     RTCSceneTy* main_ = nullptr;
     std::uint32_t mainFirstPrimitive_ = 0;
-    std::vector<shader::Primitive> looseTriangles_;
+    std::vector<shader::Primitive> analyticTriangles_;
     std::vector<std::uint32_t> triangleNumbers_;
     std::vector<std::uint32_t> shapeNumbers_;
     std::vector<Aabb> shapeBounds_;  // One for each of those; a shape may have several.

@@ -29,8 +29,9 @@ std::optional<ProbeHit> SceneProbe::cast(vec3 origin, vec3 unitDirection, float 
     if (!shader::isFinite(origin + unitDirection)) return std::nullopt;
     const shader::Hit hit = state_->embree.nearest({origin, 0, unitDirection, std::min(reach, shader::kFar)}, false);
     if (hit.primitive == shader::kNone) return std::nullopt;
-    const shader::Surface surface = shader::Kernel(state_->packed).describeHit(origin, unitDirection, hit);
-    const vec3 normal = glm::dot(surface.trueNormal, unitDirection) > 0 ? -surface.trueNormal : surface.trueNormal;
+    const shader::Surface surface = shader::Kernel(state_->packed).surfaceAt(origin, unitDirection, hit);
+    const vec3 normal =
+        glm::dot(surface.geometricNormal, unitDirection) > 0 ? -surface.geometricNormal : surface.geometricNormal;
     return ProbeHit{hit.distance, surface.position, normal, surface.object, surface.material};
 }
 

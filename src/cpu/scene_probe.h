@@ -10,7 +10,7 @@ namespace raywalk {
 struct ProbeHit {
     float distance = 0;
     vec3 position{0};
-    vec3 normal{0};  // Of the true surface, facing the ray.
+    vec3 normal{0};  // Of the geometric surface, facing the ray.
     std::uint32_t object = 0;
     std::uint32_t material = 0;
 };

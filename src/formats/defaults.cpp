@@ -43,10 +43,10 @@ void frameScene(Scene& scene) {
         distance = std::max(distance, glm::dot(offset, toEye) + reach / kFill);
     }
     // A file must be able to hold the camera, and floats to tell its two points apart.
-    constexpr float kMost = limits::kCoordinate;
-    camera.lookAt = glm::clamp(bounds.center(), -0.99f * kMost, 0.99f * kMost);
-    camera.focusDistance = std::clamp(distance > 0 ? distance : 1, 1e-5f * glm::length(camera.lookAt), kMost);
-    camera.eye = glm::clamp(camera.lookAt + toEye * camera.focusDistance, -kMost, kMost);
+    constexpr float kMaximum = limits::kCoordinate;
+    camera.lookAt = glm::clamp(bounds.center(), -0.99f * kMaximum, 0.99f * kMaximum);
+    camera.focusDistance = std::clamp(distance > 0 ? distance : 1, 1e-5f * glm::length(camera.lookAt), kMaximum);
+    camera.eye = glm::clamp(camera.lookAt + toEye * camera.focusDistance, -kMaximum, kMaximum);
 }
 
 void addDaylight(Scene& scene) {

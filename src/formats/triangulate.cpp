@@ -209,8 +209,8 @@ bool isConvex(std::span<const vec3> corners, const Flattening& flat) {
 void triangulate(std::span<const vec3> corners, std::vector<uvec3>& triangles) {
     if (corners.size() < 3) return;
     const Flattening flat(corners);
-    constexpr std::size_t kLargestFan = 8;  // Larger fans are slivers, which trace slowly.
-    if (corners.size() == 3 || (corners.size() <= kLargestFan && isConvex(corners, flat))) {
+    constexpr std::size_t kMaxFan = 8;  // Larger fans are slivers, which trace slowly.
+    if (corners.size() == 3 || (corners.size() <= kMaxFan && isConvex(corners, flat))) {
         for (std::uint32_t corner = 2; corner < corners.size(); ++corner) triangles.emplace_back(0, corner - 1, corner);
         return;
     }

@@ -2,10 +2,10 @@
 
 #include "core/stopwatch.h"
 #include "gpu/denoise/frame_history.h"
-#include "gpu/developer.h"
-#include "gpu/trace/sampler.h"
+#include "gpu/tone_mapper.h"
+#include "gpu/trace/dispatcher.h"
 #include "pack/packer.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
@@ -13,9 +13,9 @@ namespace {
 // What sliders, handles and the Add menu can bring into a scene.
 constexpr std::uint32_t kEditingFeatures =
     shader::kHasTriangles | shader::kHasSpheres | shader::kHasCones | shader::kHasDiscs | shader::kHasPlanes |
-    shader::kHasWarpedShapes | shader::kHasAlpha | shader::kHasHighlights | shader::kHasMirrors | shader::kHasGlass |
-    shader::kHasClearcoat | shader::kHasJitter | shader::kHasShadowless | shader::kHasLights | shader::kHasSoftLights |
-    shader::kHasEmitters;
+    shader::kHasTransformedShapes | shader::kHasAlpha | shader::kHasHighlights | shader::kHasMirrors |
+    shader::kHasGlass | shader::kHasClearcoat | shader::kHasJitter | shader::kHasShadowless | shader::kHasLights |
+    shader::kHasSoftLights | shader::kHasEmitters;
 
 class ComputeRenderer final : public GpuRenderer {
 public:
@@ -24,10 +24,10 @@ public:
           options_(options),
           scene_(device, options),
           kernels_(device, scene_, options),
-          sampler_(device, kernels_),
+          dispatcher_(device, kernels_),
           film_(device),
-          developer_(device),
-          history_(device, film_, developer_) {}
+          toneMapper_(device),
+          history_(device, film_, toneMapper_) {}
 
     ComputeRenderer(const ComputeRenderer&) = delete;
     ComputeRenderer& operator=(const ComputeRenderer&) = delete;
@@ -41,34 +41,34 @@ public:
         buildSeconds_ += clock.seconds();
     }
 
-    void startShot(const Shot& shot) override {
-        if (shot.settings.show == Show::TraversalCost && scene_.hardwareBvh()) {
+    void startFrame(const FrameParams& params) override {
+        if (params.settings.show == Show::TraversalCost && scene_.hardwareBvh()) {
             throw InputError("traversal cost is counted only with --traversal compute; ray queries do not report it");
         }
-        if (shot.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
-        shot_ = shot;
+        if (params.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
+        params_ = params;
         try {
-            film_.start(shot);
+            film_.start(params);
         } catch (const DeviceMemoryError& error) {
             if (!scene_.fallBackToCompute(error)) throw;
             upload();
-            film_.start(shot);
+            film_.start(params);
         }
-        history_.startShot(shot);
+        history_.startFrame(params);
         for (std::uint32_t layer = 0; layer < shader::kFilmLayerCount; ++layer) {
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
-        kernels_.setConstants(packer_.packed().world, recordOf(shot));
+        kernels_.setConstants(packer_.packed().world, recordOf(params));
         workload_.reset();
     }
 
     void trace(Rect region, int samples) override {
         region = clippedTo(film_.bounds(), region);
         if (samples <= 0 || region.width == 0 || region.height == 0) return;
-        const Workload& workload = shotWorkload();
+        const Workload& workload = frameWorkload();
         const Stopwatch clock;
         if (region != film_.bounds()) film_.clearIfStale();
-        sampler_.trace(workload, region, samples, film_.isStale());
+        dispatcher_.trace(workload, region, samples, film_.isStale());
         film_.markWritten();
         history_.filmChanged();
         traceSeconds_ += clock.seconds();
@@ -76,10 +76,10 @@ public:
 
     void trace(std::span<const PixelId> pixels, int samples) override {
         if (samples <= 0 || pixels.empty()) return;
-        const Workload& workload = shotWorkload();
+        const Workload& workload = frameWorkload();
         const Stopwatch clock;
         film_.clearIfStale();
-        sampler_.trace(workload, pixels, samples);
+        dispatcher_.trace(workload, pixels, samples);
         history_.filmChanged();
         traceSeconds_ += clock.seconds();
     }
@@ -88,11 +88,11 @@ public:
     void writeFilm(const Film& film) override { film_.write(film); }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
-        shader::ShotRecord record = recordOf(shot_);
+        shader::FrameRecord record = recordOf(params_);
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
-        RayTree tree = sampler_.replay(workloadFor(replayWishes()), pixel, sample);
-        kernels_.setConstants(packer_.packed().world, recordOf(shot_));
+        RayTree tree = dispatcher_.replay(workloadFor(replayFeatures()), pixel, sample);
+        kernels_.setConstants(packer_.packed().world, recordOf(params_));
         return tree;
     }
 
@@ -100,22 +100,22 @@ public:
         return {.backend = "vulkan",
                 .device = device_.info().name,
                 .traversal = scene_.hardwareBvh() ? "hardware" : "compute",
-                .rays = sampler_.rays(),
-                .badSamples = sampler_.badSamples(),
+                .rays = dispatcher_.rays(),
+                .badSamples = dispatcher_.badSamples(),
                 .uploadedBytes = scene_.uploadedBytes(),
                 .buildSeconds = buildSeconds_,
-                .compileSeconds = kernels_.compileSeconds() + developer_.compileSeconds() + history_.compileSeconds(),
+                .compileSeconds = kernels_.compileSeconds() + toneMapper_.compileSeconds() + history_.compileSeconds(),
                 .traceSeconds = traceSeconds_};
     }
 
-    DisplayImage develop() override {
+    DisplayImage toneMap() override {
         film_.clearIfStale();
-        return developer_.develop(kernels_.compiler(), film_.image(DeviceFilm::Color).view(), shot_.settings);
+        return toneMapper_.toneMap(kernels_.compiler(), film_.image(DeviceFilm::Color).view(), params_.settings);
     }
 
-    std::optional<DisplayImage> developWithHistory(std::optional<Size> upscaled, double seconds) override {
+    std::optional<DisplayImage> toneMapWithHistory(std::optional<Size> upscaled, double seconds) override {
         film_.clearIfStale();
-        return history_.develop(kernels_.compiler(), upscaled, seconds);
+        return history_.toneMap(kernels_.compiler(), upscaled, seconds);
     }
 
     double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(kernels_.compiler()); }
@@ -125,8 +125,8 @@ public:
             kernels_.finishAhead();
             workload_.reset();
         }
-        if (!kernels_.compilingAhead() && hasShot()) {
-            if (const auto needs = nextToPrepare(readiness)) kernels_.startAhead(*needs);
+        if (!kernels_.compilingAhead() && hasFrame()) {
+            if (const auto key = nextToPrepare(readiness)) kernels_.startAhead(*key);
         }
         return kernels_.compilingAhead().has_value();
     }
@@ -134,8 +134,8 @@ public:
     [[nodiscard]] bool hasPreparedShader() const override { return kernels_.aheadIsReady(); }
 
     void reloadShaders() override {
-        kernels_.reload(hasShot() ? std::optional(needsFor(shotWishes())) : std::nullopt);
-        developer_.forgetShaders();
+        kernels_.reload(hasFrame() ? std::optional(keyFor(frameFeatures())) : std::nullopt);
+        toneMapper_.forgetShaders();
         history_.forgetShaders();
         workload_.reset();
     }
@@ -147,70 +147,70 @@ private:
         kernels_.bindScene();
     }
 
-    [[nodiscard]] bool hasShot() const { return film_.image(DeviceFilm::Color).size().width > 0; }
-    [[nodiscard]] std::uint32_t shotWishes() const {
-        return wishesOf(shot_) | (options_.countRays ? shader::kWantsCounts : 0);
+    [[nodiscard]] bool hasFrame() const { return film_.image(DeviceFilm::Color).size().width > 0; }
+    [[nodiscard]] std::uint32_t frameFeatures() const {
+        return frameFeaturesOf(params_) | (options_.countRays ? shader::kWantsCounts : 0);
     }
 
-    [[nodiscard]] std::uint32_t replayWishes() const {
-        return (wishesOf(shot_) & (shader::kWantsPaths | shader::kWantsLens)) | shader::kWantsRecords;
+    [[nodiscard]] std::uint32_t replayFeatures() const {
+        return (frameFeaturesOf(params_) & (shader::kWantsPaths | shader::kWantsLens)) | shader::kWantsRecords;
     }
 
-    [[nodiscard]] KernelNeeds needsFor(std::uint32_t wishes) const {
+    [[nodiscard]] ShaderKey keyFor(std::uint32_t frameFeatures) const {
         const DeviceBvh* bvh = scene_.computeBvh();
-        return {Program::Trace, packer_.packed().features, wishes, bvh ? bvh->stacks() : StackSizes{}};
+        return {Program::Trace, packer_.packed().features, frameFeatures, bvh ? bvh->stacks() : StackSizes{}};
     }
 
-    [[nodiscard]] KernelNeeds forEditing(KernelNeeds needs) const {
-        needs.features |= kEditingFeatures;
-        if (shader::flagged(needs.features, shader::kHasModels)) needs.features |= shader::kHasInstances;
-        needs.wishes |= shader::kWantsLens;
-        if (const DeviceBvh* bvh = scene_.computeBvh()) needs.stacks = bvh->stacksForEditing();
-        return needs;
+    [[nodiscard]] ShaderKey forEditing(ShaderKey key) const {
+        key.features |= kEditingFeatures;
+        if (shader::flagged(key.features, shader::kHasModels)) key.features |= shader::kHasInstances;
+        key.frameFeatures |= shader::kWantsLens;
+        if (const DeviceBvh* bvh = scene_.computeBvh()) key.stacks = bvh->stacksForEditing();
+        return key;
     }
 
-    [[nodiscard]] std::optional<KernelNeeds> nextToPrepare(Readiness readiness) const {
-        if (const KernelNeeds replay = needsFor(replayWishes()); readiness.rayTrees && !kernels_.leanestCover(replay)) {
+    [[nodiscard]] std::optional<ShaderKey> nextToPrepare(Readiness readiness) const {
+        if (const ShaderKey replay = keyFor(replayFeatures()); readiness.rayTrees && !kernels_.leanestCover(replay)) {
             return replay;
         }
-        KernelNeeds own = needsFor(shotWishes());
-        const KernelNeeds general = forEditing(own);
-        if (readiness.editing && !kernels_.leanestCover({own.program, general.features, general.wishes, own.stacks})) {
+        ShaderKey own = keyFor(frameFeatures());
+        const ShaderKey general = forEditing(own);
+        if (readiness.editing &&
+            !kernels_.leanestCover({own.program, general.features, general.frameFeatures, own.stacks})) {
             return general;
         }
-        const std::optional<KernelNeeds> used = kernels_.leanestCover(own);
+        const std::optional<ShaderKey> used = kernels_.leanestCover(own);
         own.stacks = general.stacks;
         return used && used->features != own.features ? std::optional(own) : std::nullopt;
     }
 
-    const Workload& shotWorkload() {
-        if (!workload_) workload_ = workloadFor(shotWishes());
+    const Workload& frameWorkload() {
+        if (!workload_) workload_ = workloadFor(frameFeatures());
         return *workload_;
     }
 
-    Workload workloadFor(std::uint32_t wishes) {
-        KernelNeeds needs = needsFor(wishes);
-        if (const auto ahead = kernels_.compilingAhead();
-            ahead && ahead->covers(needs) && !kernels_.leanestCover(needs)) {
+    Workload workloadFor(std::uint32_t frameFeatures) {
+        ShaderKey key = keyFor(frameFeatures);
+        if (const auto ahead = kernels_.compilingAhead(); ahead && ahead->covers(key) && !kernels_.leanestCover(key)) {
             kernels_.finishAhead();
         }
-        const std::optional<KernelNeeds> cover = options_.interactive ? kernels_.leanestCover(needs) : std::nullopt;
-        if (!firstFeatures_.contains(wishes)) firstFeatures_[wishes] = needs.features;
+        const std::optional<ShaderKey> cover = options_.interactive ? kernels_.leanestCover(key) : std::nullopt;
+        if (!firstFeatures_.contains(frameFeatures)) firstFeatures_[frameFeatures] = key.features;
         if (cover) {
-            needs = *cover;
+            key = *cover;
         } else {
-            if (options_.interactive && firstFeatures_[wishes] != needs.features) needs = forEditing(needs);
-            kernels_.compile(needs);
+            if (options_.interactive && firstFeatures_[frameFeatures] != key.features) key = forEditing(key);
+            kernels_.compile(key);
         }
-        if (needs != lastKernel_) sampler_.forgetSpeed();
-        lastKernel_ = needs;
+        if (key != lastKernel_) dispatcher_.forgetSpeed();
+        lastKernel_ = key;
 
         // Each level of a Whitted tree may leave its refraction and its fan of diffuse rays waiting.
         const std::uint32_t features = packer_.packed().features;
         const int perLevel =
             std::popcount(features & (shader::kHasGlass | shader::kHasAlpha | shader::kHasIndirectRays));
-        const bool stacks = !shader::flagged(wishes, shader::kWantsPaths);
-        return {needs, 1 + (stacks ? std::uint32_t(std::min(perLevel, 2)) * recordOf(shot_).depth : 0)};
+        const bool stacks = !shader::flagged(frameFeatures, shader::kWantsPaths);
+        return {key, 1 + (stacks ? std::uint32_t(std::min(perLevel, 2)) * recordOf(params_).depth : 0)};
     }
 
     Device& device_;
@@ -218,14 +218,15 @@ private:
     Packer packer_;
     DeviceScene scene_;
     Kernels kernels_;
-    Sampler sampler_;
+    Dispatcher dispatcher_;
     DeviceFilm film_;
-    Developer developer_;
+    ToneMapper toneMapper_;
     FrameHistory history_;
-    Shot shot_;
+    FrameParams params_;
     std::optional<Workload> workload_;
-    KernelNeeds lastKernel_;
-    std::map<std::uint32_t, std::uint32_t> firstFeatures_;  // By wishes: the scene's when they were first asked for.
+    ShaderKey lastKernel_;
+    std::map<std::uint32_t, std::uint32_t>
+        firstFeatures_;  // By frame features: the scene's when they were first asked for.
     double buildSeconds_ = 0;
     double traceSeconds_ = 0;
 };

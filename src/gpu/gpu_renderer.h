@@ -31,8 +31,8 @@ struct GpuOptions {
     // Told when Traversal::Auto gives up ray queries, and why.
     std::function<void(const std::string&)> onWarning;
     // Lower the device's limits, to try what big scenes need on small ones.
-    std::uint32_t mostTexels = UINT32_MAX;
-    std::uint32_t mostStorageBytes = UINT32_MAX;
+    std::uint32_t maxTexels = UINT32_MAX;
+    std::uint32_t maxStorageBytes = UINT32_MAX;
 };
 
 // An RGBA8 UNORM image in layout TRANSFER_SRC_OPTIMAL, whose top-left `size` holds the levels to show.
@@ -55,16 +55,16 @@ class GpuRenderer : public Renderer {
 public:
     // Tone maps the film on the device. The image stays the renderer's; it may be read by commands that are
     // submitted to the device's queue before the renderer's next call.
-    [[nodiscard]] virtual DisplayImage develop() = 0;
+    [[nodiscard]] virtual DisplayImage toneMap() = 0;
 
-    // The same with the help of earlier shots; see gpu/denoise/frame_history.h. Stops after about `seconds`, and then
+    // The same with the help of earlier frames; see gpu/denoise/frame_history.h. Stops after about `seconds`, and then
     // gives nothing; the next call goes on from there.
-    [[nodiscard]] virtual std::optional<DisplayImage> developWithHistory(std::optional<Size> upscaled,
+    [[nodiscard]] virtual std::optional<DisplayImage> toneMapWithHistory(std::optional<Size> upscaled,
                                                                          double seconds) = 0;
     // What upscaling costs on this device for each pixel that it makes. The first call measures it.
     [[nodiscard]] virtual double upscalingSecondsPerPixel() = 0;
 
-    // Takes up a shader that another thread has compiled, and starts that on the next one which the last shot lacks.
+    // Takes up a shader that another thread has compiled, and starts that on the next one which the last frame lacks.
     // Returns whether one is under way; call again when hasPreparedShader().
     virtual bool prepare(Readiness readiness) = 0;
     [[nodiscard]] virtual bool hasPreparedShader() const = 0;

@@ -11,8 +11,8 @@ RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions
     scene_.update(packed);
     kernels_.bindScene();
     kernels_.setConstants(packed.world, {});
-    needs_.features = packed.features;
-    if (const DeviceBvh* bvh = scene_.computeBvh()) needs_.stacks = bvh->stacks();
+    key_.features = packed.features;
+    if (const DeviceBvh* bvh = scene_.computeBvh()) key_.stacks = bvh->stacks();
 }
 
 void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
@@ -29,15 +29,15 @@ void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
         Buffer(device_, count_ * sizeof(float), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the hits");
     kernels_.bindInput(rayTexels_.get());
     kernels_.bindBuffer(shader::kBindWork, distances_.handle());
-    needs_.program = anyHit ? Program::AnyHits : Program::NearestHits;
-    kernels_.compile(needs_);
+    key_.program = anyHit ? Program::AnyHits : Program::NearestHits;
+    kernels_.compile(key_);
 }
 
 void RayCaster::cast(int times) {
     commands_.run([&](VkCommandBuffer commands) {
         for (int i = 0; i < times; ++i) {
             fullBarrier(commands);
-            kernels_.dispatch(commands, needs_, {.size = uvec2(count_, 1)}, kernels_.gridForList(count_));
+            kernels_.dispatch(commands, key_, {.size = uvec2(count_, 1)}, kernels_.gridForList(count_));
         }
     });
 }

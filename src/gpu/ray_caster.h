@@ -25,7 +25,7 @@ private:
     DeviceScene scene_;
     Kernels kernels_;
     Commands commands_;
-    KernelNeeds needs_;
+    ShaderKey key_;
     Buffer rays_;
     Owned<VkBufferView> rayTexels_;
     Buffer distances_;

@@ -42,7 +42,7 @@ Size headerSize(std::string_view bytes, const std::filesystem::path& name) {
 }
 
 // Deflate packs 1,032 bytes into one, and a PNG's pixel can be a bit. JPEG spends a bit on 8 x 8 pixels at the least.
-std::size_t mostPixelsPerByte(std::string_view bytes) {
+std::size_t maxPixelsPerByte(std::string_view bytes) {
     return bytes.starts_with("\x89PNG") || bytes.starts_with("GIF") || codecs::isExr(bytes) ? 8'256 : 512;
 }
 
@@ -129,7 +129,7 @@ Size imageSize(std::string_view bytes, const std::filesystem::path& name) {
         throw InputError({name}, fmt::format("is {} x {} pixels; expected 1 to {} each way", size.width, size.height,
                                              limits::kTextureSide));
     }
-    if (size.area() > bytes.size() * mostPixelsPerByte(bytes)) {
+    if (size.area() > bytes.size() * maxPixelsPerByte(bytes)) {
         throw InputError({name}, fmt::format("claims {} x {} pixels, which its {} bytes cannot hold", size.width,
                                              size.height, bytes.size()));
     }

@@ -29,9 +29,9 @@ public:
     Image8 pixels() {
         const bool ascii = kind_ <= '3';
         const int channels = kind_ == '3' || kind_ == '6' ? 3 : 1;
-        const std::size_t leastBytes = size.area() * channels * (ascii || maximum_ > 255 ? 2 : 1);
-        if (!ascii) skipHeaderEnd(leastBytes);
-        if (bytes_.size() - next_ < leastBytes) {
+        const std::size_t minBytes = size.area() * channels * (ascii || maximum_ > 255 ? 2 : 1);
+        if (!ascii) skipHeaderEnd(minBytes);
+        if (bytes_.size() - next_ < minBytes) {
             fail(fmt::format("ends before its {} x {} pixels do", size.width, size.height));
         }
         Image8 image(size, Rgba8(255));

@@ -6,12 +6,12 @@
 namespace raywalk {
 namespace {
 
-constexpr double kHeadroom = 0.9;         // Frames vary, so aim under the target.
-constexpr double kLeastTraceShare = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
-constexpr double kDeadBand = 1.12;        // Sizes closer than this are not worth a visible change.
-constexpr double kLeastPixels = 32 * 18;
+constexpr double kHeadroom = 0.9;       // Frames vary, so aim under the target.
+constexpr double kMinTraceShare = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
+constexpr double kDeadBand = 1.12;      // Sizes closer than this are not worth a visible change.
+constexpr double kMinPixels = 32 * 18;
 constexpr int kSliceRows = 8;  // Work groups and tiles are multiples of this.
-constexpr int kMostSamplesAFrame = 64;
+constexpr int kMaxSamplesAFrame = 64;
 
 double pushMedian(std::array<double, 3>& recent, double value) {
     if (recent[0] == 0) recent.fill(value);
@@ -22,7 +22,7 @@ double pushMedian(std::array<double, 3>& recent, double value) {
 }  // namespace
 
 double FramePacer::traceBudget() const {
-    return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kLeastTraceShare * targetSeconds_);
+    return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kMinTraceShare * targetSeconds_);
 }
 
 double FramePacer::motionScale() const {
@@ -55,7 +55,7 @@ FramePlan FramePacer::plan(const RenderSettings& settings, bool changed) {
     sized.size = size_;
     const Size film = filmSize(sized);
     if (nextRow_ == 0) {
-        const int affordable = int(std::min(slicePixels_ / double(film.area()), double(kMostSamplesAFrame)));
+        const int affordable = int(std::min(slicePixels_ / double(film.area()), double(kMaxSamplesAFrame)));
         passSamples_ = samples_ == 0 ? 1 : std::clamp(affordable, 1, wanted - samples_);
     }
     int rows = film.height - nextRow_;
@@ -97,14 +97,14 @@ void FramePacer::resize(double traceSeconds) {
     }
     const auto all = double(full_.area());
     if (wanted >= all || wanted > motionPixels_ * kDeadBand || wanted < std::min(motionPixels_, all) / kDeadBand) {
-        motionPixels_ = std::max(wanted, kLeastPixels);
+        motionPixels_ = std::max(wanted, kMinPixels);
     }
 }
 
-void traceFrame(Renderer& renderer, Shot shot, const FramePlan& plan) {
+void traceFrame(Renderer& renderer, FrameParams params, const FramePlan& plan) {
     if (plan.kind == FrameKind::Idle) return;
-    shot.settings.size = plan.size;
-    if (plan.startsShot) renderer.startShot(shot);
+    params.settings.size = plan.size;
+    if (plan.startsFrame) renderer.startFrame(params);
     renderer.trace(plan.region, plan.samples);
 }
 

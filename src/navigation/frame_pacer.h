@@ -14,7 +14,7 @@ enum class FrameKind {
 
 struct FramePlan {
     FrameKind kind = FrameKind::Idle;
-    bool startsShot = false;  // Call startShot() with settings.size = size first.
+    bool startsFrame = false;  // Call startFrame() with settings.size = size first.
     Size size;
     Rect region;  // Of the film; then call trace(region, samples).
     int samples = 0;
@@ -64,7 +64,7 @@ private:
     FramePlan last_;
 };
 
-// Does the plan's tracing, if it has any. The shot's size is replaced by the plan's.
-void traceFrame(Renderer& renderer, Shot shot, const FramePlan& plan);
+// Does the plan's tracing, if it has any. The frame's size is replaced by the plan's.
+void traceFrame(Renderer& renderer, FrameParams params, const FramePlan& plan);
 
 }  // namespace raywalk

@@ -11,7 +11,7 @@ namespace {
 
 constexpr float kStepShare = 1.0f / 3;
 constexpr float kWalkableCosine = 0.64f;  // Slopes up to 50 degrees.
-constexpr int kMostSubsteps = 200;
+constexpr int kMaxSubsteps = 200;
 constexpr int kFeelers = 8;
 
 class Walker {
@@ -98,7 +98,7 @@ private:
 vec3 walked(const SceneProbe& probe, const Body& body, vec3 eye, vec3 stride, float seconds) {
     Walker walker(probe, body, eye);
     const float length = glm::length(stride);
-    const int substeps = int(std::clamp(std::ceil(2 * length / body.radius), 1.0f, float(kMostSubsteps)));
+    const int substeps = int(std::clamp(std::ceil(2 * length / body.radius), 1.0f, float(kMaxSubsteps)));
     walker.followFloor(0);
     for (int substep = 0; substep < substeps; ++substep) {
         if (length > 0) {

@@ -8,6 +8,6 @@
 namespace raywalk {
 
 // Picks each index in proportion to its weight; evenly, if all are 0.
-[[nodiscard]] std::vector<shader::Choice> aliasTable(std::span<const float> weights);
+[[nodiscard]] std::vector<shader::AliasEntry> aliasTable(std::span<const float> weights);
 
 }  // namespace raywalk

@@ -36,7 +36,7 @@ namespace raywalk {
 
 // Whether it has a direction that floats can normalise.
 [[nodiscard]] inline bool hasDirection(vec3 vector) {
-    const float size = shader::largest(glm::abs(vector));
+    const float size = shader::maxComponent(glm::abs(vector));
     return size > 1e-36f && size < 1e37f;
 }
 

@@ -8,7 +8,7 @@
 namespace raywalk {
 namespace {
 
-// Averages energy(outward, facet, alpha, slice) over the visible facets.
+// Averages energy(outward, microfacet, alpha, slice) over the visible microfacets.
 template <typename Energy>
 std::vector<std::uint32_t> integrateTable(std::uint32_t steps, std::uint32_t slices, std::uint32_t samples,
                                           Energy energy) {
@@ -18,14 +18,14 @@ std::vector<std::uint32_t> integrateTable(std::uint32_t steps, std::uint32_t sli
         const std::size_t row = cell / steps;
         const float cosine = std::max(shader::square(float(cell % steps) / last), 1e-4f);
         const float alpha = std::max(shader::square(float(row) / last), 1e-6f);
-        const vec3 outward(std::sqrt(1 - cosine * cosine), 0, cosine);
+        const vec3 wo(std::sqrt(1 - cosine * cosine), 0, cosine);
         std::vector<vec2> sums(slices, vec2(0));
         for (std::uint32_t i = 0; i < samples; ++i) {
-            // The far half of the facets mirrors the near one.
+            // The far half of the microfacets mirrors the near one.
             const vec2 u((float(i) + 0.5f) / float(samples),
                          0.5f * (shader::fractionOf(shader::reverseBits(i)) + 0.5f / float(samples)));
-            const vec3 facet = shader::ggxVisibleFacet(outward, alpha, u);
-            for (std::uint32_t slice = 0; slice < slices; ++slice) sums[slice] += energy(outward, facet, alpha, slice);
+            const vec3 halfVector = shader::sampleGgxVndf(wo, alpha, u);
+            for (std::uint32_t slice = 0; slice < slices; ++slice) sums[slice] += energy(wo, halfVector, alpha, slice);
         }
         for (std::uint32_t slice = 0; slice < slices; ++slice) {
             table[slice * steps * steps + cell] = packHalves(glm::min(sums[slice] / float(samples), 1.0f) * 65535.0f);
@@ -34,18 +34,18 @@ std::vector<std::uint32_t> integrateTable(std::uint32_t steps, std::uint32_t sli
     return table;
 }
 
-float escapingReflection(vec3 outward, vec3 facet, float alpha) {
-    const float height = 2 * glm::dot(outward, facet) * facet.z - outward.z;
-    return height > 0 ? shader::ggxUnshadowed(outward.z, height, alpha) : 0;
+float escapingReflection(vec3 wo, vec3 halfVector, float alpha) {
+    const float height = 2 * glm::dot(wo, halfVector) * halfVector.z - wo.z;
+    return height > 0 ? shader::ggxG2OverG1(wo.z, height, alpha) : 0;
 }
 
 }  // namespace
 
 const std::vector<std::uint32_t>& reflectedEnergyTable() {
     static const auto table =
-        integrateTable(shader::kEnergySteps, 1, 256, [](vec3 outward, vec3 facet, float alpha, std::uint32_t) {
-            const float grazing = shader::fifthPower(1 - shader::saturate(glm::dot(outward, facet)));
-            return escapingReflection(outward, facet, alpha) * vec2(1 - grazing, grazing);
+        integrateTable(shader::kEnergySteps, 1, 256, [](vec3 wo, vec3 halfVector, float alpha, std::uint32_t) {
+            const float f90 = shader::fifthPower(1 - shader::saturate(glm::dot(wo, halfVector)));
+            return escapingReflection(wo, halfVector, alpha) * vec2(1 - f90, f90);
         });
     return table;
 }
@@ -53,13 +53,13 @@ const std::vector<std::uint32_t>& reflectedEnergyTable() {
 const std::vector<std::uint32_t>& glassEnergyTable() {
     constexpr std::uint32_t kSteps = shader::kGlassEnergySteps;
     static const auto table =
-        integrateTable(kSteps, kSteps, 256, [](vec3 outward, vec3 facet, float alpha, std::uint32_t slice) {
+        integrateTable(kSteps, kSteps, 256, [](vec3 wo, vec3 halfVector, float alpha, std::uint32_t slice) {
             const float contrast = std::max(0.5f * shader::square(float(slice) / (kSteps - 1)), 5e-4f);
-            const float reflected = escapingReflection(outward, facet, alpha);
+            const float reflected = escapingReflection(wo, halfVector, alpha);
             const auto energy = [&](float eta) {
-                const float height = shader::bend(outward, facet, eta).z;
-                const float passed = height < 0 ? shader::ggxUnshadowed(outward.z, height, alpha) : 0;
-                return glm::mix(passed, reflected, shader::fresnelExact(glm::dot(outward, facet), eta));
+                const float height = shader::refractDirection(wo, halfVector, eta).z;
+                const float passed = height < 0 ? shader::ggxG2OverG1(wo.z, height, alpha) : 0;
+                return glm::mix(passed, reflected, shader::fresnelExact(glm::dot(wo, halfVector), eta));
             };
             return vec2(energy((1 + contrast) / (1 - contrast)), energy((1 - contrast) / (1 + contrast)));
         });

@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <vector>
 
-// How much light single scattering on GGX facets returns, by the root of the cosine (along a row) and the
+// How much light single scattering on GGX microfacets returns, by the root of the cosine (along a row) and the
 // roughness. Each word holds two 16-bit fractions. The tables are integrated when first asked for.
 namespace raywalk {
 
-// The factors of a mirror's head-on and grazing reflectance in Schlick's formula.
+// The factors of a mirror's F0 and F90 in Schlick's formula.
 [[nodiscard]] const std::vector<std::uint32_t>& reflectedEnergyTable();
 
 // Glass that is entered, and glass that is left; one such table for each step of the relative index.

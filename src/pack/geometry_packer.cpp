@@ -7,20 +7,20 @@
 
 #include "core/error.h"
 #include "core/limits.h"
-#include "pack/loose_shapes.h"
+#include "pack/analytic_shapes.h"
 #include "scene/tree.h"
 
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kMostOwners = std::size_t(1) << (32 - shader::kOwnerShift);
+constexpr std::size_t kMaxOwners = std::size_t(1) << (32 - shader::kOwnerShift);
 
-void clearPlacements(PackedGeometry& geometry) {
-    geometry.loose.clear();
-    geometry.looseBounds.clear();
+void clearInstances(PackedGeometry& geometry) {
+    geometry.analytic.clear();
+    geometry.analyticBounds.clear();
     geometry.planeCount = 0;
-    geometry.instances.assign(geometry.batches.size(), {});
-    geometry.placements.clear();
+    geometry.instances.assign(geometry.blases.size(), {});
+    geometry.blasInstances.clear();
     geometry.slots.clear();
     geometry.features = 0;
     geometry.bounds = {};
@@ -28,8 +28,8 @@ void clearPlacements(PackedGeometry& geometry) {
 }
 
 void placeModel(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex,
-                const std::vector<BatchUse>& uses, std::vector<bool>& placed) {
-    if (geometry.placements.size() + uses.size() > limits::kInstances) {
+                const std::vector<BlasUse>& uses, std::vector<bool>& used) {
+    if (geometry.blasInstances.size() + uses.size() > limits::kInstances) {
         throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
     }
     const auto* model = std::get_if<ModelUse>(&object.shape);
@@ -39,24 +39,24 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
     if (!bySlot) geometry.slots.push_back(object.material);
 
     const mat4 worldFromModel = world.matrix();
-    for (const BatchUse& use : uses) {
-        const Batch& batch = geometry.batches[use.batch];
-        const mat4 matrix = worldFromModel * use.modelFromBatch;
+    for (const BlasUse& use : uses) {
+        const Blas& blas = geometry.blases[use.blas];
+        const mat4 matrix = worldFromModel * use.modelFromBlas;
         auto instance = instanceWith(matrix);
-        if (!instance || batch.bounds.empty()) continue;
+        if (!instance || blas.bounds.empty()) continue;
         instance->firstSlot = firstSlot;
         instance->slotStride = bySlot ? 1 : 0;
         instance->object = objectIndex;
-        instance->firstPrimitive = batch.firstPrimitive;
-        const bool isFirst = !placed[use.batch];
-        placed[use.batch] = true;
+        instance->firstPrimitive = blas.firstPrimitive;
+        const bool isFirst = !used[use.blas];
+        used[use.blas] = true;
         if (!isFirst) geometry.instances.emplace_back();
-        const Placement placement{use.batch, isFirst ? use.batch : std::uint32_t(geometry.instances.size() - 1),
-                                  isFirst && matrix == mat4(1), transformBounds(matrix, batch.bounds)};
-        geometry.instances[placement.instance] = *instance;
-        geometry.placements.push_back(placement);
-        geometry.bounds.add(placement.bounds);
-        geometry.features |= batch.features | (placement.inPlace ? 0 : shader::kHasInstances);
+        const BlasInstance placed{use.blas, isFirst ? use.blas : std::uint32_t(geometry.instances.size() - 1),
+                                  isFirst && matrix == mat4(1), transformBounds(matrix, blas.bounds)};
+        geometry.instances[placed.instance] = *instance;
+        geometry.blasInstances.push_back(placed);
+        geometry.bounds.add(placed.bounds);
+        geometry.features |= blas.features | (placed.inPlace ? 0 : shader::kHasInstances);
     }
 }
 
@@ -64,22 +64,22 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
 
 void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& objects) {
     if (objects.revision() == packedRevision_) return;
-    if (objects.size() > kMostOwners) {
-        throw InputError(fmt::format("the scene has {} objects; the limit is {}", objects.size(), kMostOwners));
+    if (objects.size() > kMaxOwners) {
+        throw InputError(fmt::format("the scene has {} objects; the limit is {}", objects.size(), kMaxOwners));
     }
     packedRevision_.reset();
     const auto models = modelsOf(objects);
-    makeBatches(geometry, models);
-    clearPlacements(geometry);
+    makeBlases(geometry, models);
+    clearInstances(geometry);
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
-        if (std::holds_alternative<Plane>(object.shape)) appendLooseShape(geometry, object, world, i);
+        if (std::holds_alternative<Plane>(object.shape)) appendAnalyticShape(geometry, object, world, i);
     });
-    std::vector<bool> placed(geometry.batches.size());
+    std::vector<bool> used(geometry.blases.size());
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (models[i]) {
-            placeModel(geometry, object, world, i, batches_.at(models[i]), placed);
+            placeModel(geometry, object, world, i, blases_.at(models[i]), used);
         } else if (!std::holds_alternative<Plane>(object.shape)) {
-            appendLooseShape(geometry, object, world, i);
+            appendAnalyticShape(geometry, object, world, i);
         }
     });
     packedRevision_ = objects.revision();
@@ -102,19 +102,19 @@ std::vector<std::shared_ptr<const Model>> GeometryPacker::modelsOf(const Collect
     return models;
 }
 
-void GeometryPacker::makeBatches(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models) {
+void GeometryPacker::makeBlases(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models) {
     std::unordered_set<const Model*> kept;
     bool adds = false;
     for (const auto& model : models) {
-        if (model && batches_.contains(model)) kept.insert(model.get());
-        adds = adds || (model && !batches_.contains(model));
+        if (model && blases_.contains(model)) kept.insert(model.get());
+        adds = adds || (model && !blases_.contains(model));
     }
-    if (adds && kept.size() < batches_.size()) {
-        batches_.clear();
+    if (adds && kept.size() < blases_.size()) {
+        blases_.clear();
         geometry = {.epoch = geometry.epoch + 1, .revision = geometry.revision};
     }
     for (const auto& model : models) {
-        if (model && !batches_.contains(model)) batches_.emplace(model, appendBatches(geometry, *model));
+        if (model && !blases_.contains(model)) blases_.emplace(model, appendBlases(geometry, *model));
     }
 }
 

@@ -2,12 +2,12 @@
 
 #include <unordered_map>
 
-#include "pack/batches.h"
+#include "pack/meshes.h"
 #include "scene/scene.h"
 
 namespace raywalk {
 
-// Keeps a PackedGeometry equal to a list of objects. A model's batches are made once and stay for as long as
+// Keeps a PackedGeometry equal to a list of objects. A model's BLASes are made once and stay for as long as
 // anything might use them again, so moving, copying and undoing rebuild no mesh.
 class GeometryPacker {
 public:
@@ -20,11 +20,11 @@ private:
     };
 
     [[nodiscard]] std::vector<std::shared_ptr<const Model>> modelsOf(const Collection<Node>& objects);
-    void makeBatches(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models);
+    void makeBlases(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models);
 
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
-    std::unordered_map<std::shared_ptr<const Model>, std::vector<BatchUse>> batches_;
+    std::unordered_map<std::shared_ptr<const Model>, std::vector<BlasUse>> blases_;
 };
 
 }  // namespace raywalk

@@ -7,18 +7,22 @@ namespace raywalk::shader {
 // The shared shading code, bound to one scene. It changes nothing, so threads may share one.
 class Kernel {
 public:
-    explicit Kernel(const PackedScene& scene, const ShotRecord& shotRecord = {}, uint wishes = 0)
-        : world(scene.world), shot(shotRecord), scene_(scene), features_(scene.features), wishes_(wishes) {}
+    explicit Kernel(const PackedScene& scene, const FrameRecord& frameRecord = {}, uint frameFeatures = 0)
+        : world(scene.world),
+          frame(frameRecord),
+          scene_(scene),
+          features_(scene.features),
+          frameFeatures_(frameFeatures) {}
 
     World world;
-    ShotRecord shot;
+    FrameRecord frame;
 
     [[nodiscard]] bool has(uint features) const { return (features_ & features) != 0; }
-    [[nodiscard]] bool wants(uint wishes) const { return (wishes_ & wishes) != 0; }
+    [[nodiscard]] bool wants(uint frameFeatures) const { return (frameFeatures_ & frameFeatures) != 0; }
 
     [[nodiscard]] const Primitive& primitiveAt(uint index) const {
         const PackedGeometry& geometry = scene_.geometry;
-        return index < firstLoose_ ? geometry.triangles[index] : geometry.loose[index - firstLoose_];
+        return index < firstAnalytic_ ? geometry.triangles[index] : geometry.analytic[index - firstAnalytic_];
     }
     [[nodiscard]] uvec4 attributeAt(uint index) const { return scene_.geometry.attributes[index]; }
     [[nodiscard]] const Instance& instanceAt(uint index) const { return scene_.geometry.instances[index]; }
@@ -28,8 +32,8 @@ public:
     [[nodiscard]] const LightRecord& lightAt(uint index) const { return scene_.lights[index]; }
     [[nodiscard]] const WaveRecord& waveAt(uint index) const { return scene_.waves[index]; }
     [[nodiscard]] const Emitter& emitterAt(uint index) const { return scene_.emitters[index]; }
-    [[nodiscard]] const Choice& choiceAt(uint index) const { return scene_.choices[index]; }
-    [[nodiscard]] const Choice& skyChoiceAt(uint index) const { return scene_.skyChoices[index]; }
+    [[nodiscard]] const AliasEntry& aliasAt(uint index) const { return scene_.aliases[index]; }
+    [[nodiscard]] const AliasEntry& environmentAliasAt(uint index) const { return scene_.environmentAliases[index]; }
     [[nodiscard]] uint wordAt(uint index) const { return scene_.words[index]; }
     [[nodiscard]] uint texelAt(uint index) const { return scene_.texels[index]; }
 
@@ -38,8 +42,8 @@ public:
 private:
     const PackedScene& scene_;
     uint features_;
-    uint wishes_;
-    uint firstLoose_ = uint(scene_.geometry.triangles.size());
+    uint frameFeatures_;
+    uint firstAnalytic_ = uint(scene_.geometry.triangles.size());
 };
 
 }  // namespace raywalk::shader

@@ -10,7 +10,7 @@ namespace raywalk {
 namespace {
 
 // Past this many, listing them would cost more than it gains.
-constexpr std::size_t kMostEmitters = 1 << 20;
+constexpr std::size_t kMaxEmitters = 1 << 20;
 
 shader::LightRecord recordOf(const Light& light) {
     shader::LightRecord record{};
@@ -42,10 +42,10 @@ public:
     explicit EmitterFinder(const PackedScene& packed) : packed_(packed), kernel_(packed) {
         for (const shader::MaterialRecord& material : packed.materials) {
             const bool whole = !shader::flagged(material.flags, shader::kMasked | shader::kBlended | shader::kUnlit);
-            glow_.push_back(whole ? std::max(shader::largest(material.emission), 0.0f) : 0);
+            glow_.push_back(whole ? std::max(shader::maxComponent(material.emission), 0.0f) : 0);
         }
         // A sampled point of a sphere has no texture coordinates.
-        for (const shader::Primitive& shape : packed.geometry.loose) {
+        for (const shader::Primitive& shape : packed.geometry.analytic) {
             if ((shape.tag & shader::kKindMask) == shader::kSphere && emissionMap(shape.material)) {
                 glow_[shape.material] = 0;
             }
@@ -53,17 +53,17 @@ public:
     }
 
     EmitterSet find() {
-        set_.densities.assign(glow_.size(), 0);
+        set_.pdfs.assign(glow_.size(), 0);
         if (std::ranges::none_of(glow_, [](float glow) { return glow > 0; })) return set_;
-        for (const shader::Primitive& shape : packed_.geometry.loose) add(shape, shape.material, shape);
-        for (const Placement& placement : packed_.geometry.placements) {
-            addInstance(packed_.geometry.instances[placement.instance], placement.batch);
-            if (weights_.size() > kMostEmitters) return {.densities = std::move(set_.densities)};
+        for (const shader::Primitive& shape : packed_.geometry.analytic) add(shape, shape.material, shape);
+        for (const BlasInstance& placed : packed_.geometry.blasInstances) {
+            addInstance(packed_.geometry.instances[placed.instance], placed.blas);
+            if (weights_.size() > kMaxEmitters) return {.pdfs = std::move(set_.pdfs)};
         }
         const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);
-        if (!(total > 0 && total < 1e37)) return {.densities = std::move(set_.densities)};
-        for (std::size_t i = 0; i < glow_.size(); ++i) set_.densities[i] = float(glow_[i] / total);
-        set_.choices = aliasTable(weights_);
+        if (!(total > 0 && total < 1e37)) return {.pdfs = std::move(set_.pdfs)};
+        for (std::size_t i = 0; i < glow_.size(); ++i) set_.pdfs[i] = float(glow_[i] / total);
+        set_.aliases = aliasTable(weights_);
         return std::move(set_);
     }
 
@@ -74,13 +74,13 @@ private:
         return first && (first->flags & shader::kMapRoleMask) == shader::kMapEmission ? first : nullptr;
     }
 
-    // A batch's triangles by slot, so that its instances look only at those that glow.
-    const std::vector<std::vector<std::uint32_t>>& trianglesBySlot(std::uint32_t batchIndex) {
-        bySlot_.resize(packed_.geometry.batches.size());
-        auto& lists = bySlot_[batchIndex];
-        const Batch& batch = packed_.geometry.batches[batchIndex];
+    // A BLAS's triangles by slot, so that its instances look only at those that glow.
+    const std::vector<std::vector<std::uint32_t>>& trianglesBySlot(std::uint32_t blasIndex) {
+        bySlot_.resize(packed_.geometry.blases.size());
+        auto& lists = bySlot_[blasIndex];
+        const Blas& blas = packed_.geometry.blases[blasIndex];
         if (!lists.empty()) return lists;
-        for (std::uint32_t i = batch.firstPrimitive; i < batch.firstPrimitive + batch.primitiveCount; ++i) {
+        for (std::uint32_t i = blas.firstPrimitive; i < blas.firstPrimitive + blas.primitiveCount; ++i) {
             const std::uint32_t slot = packed_.geometry.triangles[i].material;
             if (slot >= lists.size()) lists.resize(slot + 1);
             lists[slot].push_back(i);
@@ -88,10 +88,10 @@ private:
         return lists;
     }
 
-    void addInstance(const shader::Instance& instance, std::uint32_t batch) {
+    void addInstance(const shader::Instance& instance, std::uint32_t blas) {
         const shader::Affine& matrix = instance.worldFromObject;
         const bool mirrored = glm::determinant(glm::dmat3(vec3(matrix.x), vec3(matrix.y), vec3(matrix.z))) < 0;
-        const auto& lists = trianglesBySlot(batch);
+        const auto& lists = trianglesBySlot(blas);
         for (std::uint32_t slot = 0; slot < lists.size(); ++slot) {
             const std::uint32_t material = packed_.geometry.slots[instance.firstSlot + instance.slotStride * slot];
             if (glow_[material] == 0) continue;
@@ -106,13 +106,13 @@ private:
         }
     }
 
-    bool add(const shader::Primitive& shape, std::uint32_t material, const shader::Primitive& placed) {
+    bool add(const shader::Primitive& shape, std::uint32_t material, const shader::Primitive& used) {
         using namespace shader;
         const std::uint32_t kind = shape.tag & kKindMask;
-        Emitter emitter{placed.a, shape.tag, placed.b, material, placed.c};
+        Emitter emitter{used.a, shape.tag, used.b, material, used.c};
         float area = 0;
         if (kind == kTriangle) {
-            area = 0.5f * length(cross(placed.b - placed.a, placed.c - placed.a));
+            area = 0.5f * length(cross(used.b - used.a, used.c - used.a));
             const MapRecord* map = emissionMap(material);
             const bool second = map && flagged(map->flags, kMapSecondUvs) && flagged(shape.tag, kWithSecondUvs);
             const Kernel::CornerUvs uvs = kernel_.cornerUvs(shape, second);
@@ -125,7 +125,7 @@ private:
         } else if (kind == kSphere && shape.extra == kNone) {
             area = 4 * kPi * square(shape.b.x);
         }
-        if (!(area * glow_[material] > 0) || weights_.size() > kMostEmitters) return false;
+        if (!(area * glow_[material] > 0) || weights_.size() > kMaxEmitters) return false;
         set_.emitters.push_back(emitter);
         weights_.push_back(area * glow_[material]);
         return true;
@@ -150,10 +150,10 @@ void packLights(PackedScene& packed, const Scene& scene) {
         // The root of its strength at a typical distance, as a dim light still rules its own corner.
         const float distance = 0.25f * packed.world.size;
         const float divisor = glm::dot(record.attenuation, vec3(1, distance, distance * distance));
-        weights.push_back(std::sqrt(shader::largest(glm::abs(record.power)) / (divisor > 1e-20f ? divisor : 1)));
+        weights.push_back(std::sqrt(shader::maxComponent(glm::abs(record.power)) / (divisor > 1e-20f ? divisor : 1)));
     }
     packed.world.lightCount = std::uint32_t(packed.lights.size());
-    packed.choices = aliasTable(weights);
+    packed.aliases = aliasTable(weights);
 }
 
 EmitterSet findEmitters(const PackedScene& packed) {

@@ -52,7 +52,7 @@ void packClassic(shader::MaterialRecord& record, const ClassicSurface& classic) 
     record.rimGain = classic.rimGain;
     record.transmit = classic.transmit;
     record.normalJitter = classic.normalJitter;
-    const bool clear = largest(classic.transmit) > 0;
+    const bool clear = maxComponent(classic.transmit) > 0;
     record.flags |= flagIf(!classic.twoSided && !clear, kFrontLit) |
                     flagIf(classic.lobe != HighlightLobe::HalfVector, kPhongLobe) |
                     flagIf(classic.lobe == HighlightLobe::ReflectedWrap, kWrapLobe) |
@@ -60,14 +60,14 @@ void packClassic(shader::MaterialRecord& record, const ClassicSurface& classic) 
                     flagIf(classic.fresnel == Fresnel::Exact, kExactFresnel);
 
     // Its likeness for the path integrator: a dielectric as shiny as its mirror, or failing that its highlight.
-    const bool mirrors = largest(classic.mirror) > 0;
+    const bool mirrors = maxComponent(classic.mirror) > 0;
     const float exponent = record.shininess * (classic.lobe == HighlightLobe::HalfVector ? 1.0f : 4.0f);
     record.roughness =
         mirrors || clear ? std::sqrt(saturate(0.5f * classic.normalJitter)) : std::pow(2 / (exponent + 2), 0.25f);
-    record.transmission = saturate(largest(classic.transmit));
-    record.specular = mirrors ? 1 : saturate(2 * largest(classic.highlight));
-    const float headOn = classic.fresnel == Fresnel::None ? 1 : headOnReflectance(1, record.ior);
-    record.reflectance = mirrors ? glm::clamp(classic.mirror * headOn, 0.0f, 1.0f) : vec3(0.04f);
+    record.transmission = saturate(maxComponent(classic.transmit));
+    record.specular = mirrors ? 1 : saturate(2 * maxComponent(classic.highlight));
+    const float f0 = classic.fresnel == Fresnel::None ? 1 : f0FromIors(1, record.ior);
+    record.f0 = mirrors ? glm::clamp(classic.mirror * f0, 0.0f, 1.0f) : vec3(0.04f);
 }
 
 void packPbr(shader::MaterialRecord& record, const PbrSurface& pbr) {
@@ -77,7 +77,7 @@ void packPbr(shader::MaterialRecord& record, const PbrSurface& pbr) {
     record.roughness = saturate(pbr.roughness);
     record.transmission = pbr.unlit ? 0 : saturate(pbr.transmission);
     record.specular = saturate(pbr.specular);
-    record.reflectance = headOnReflectance(1, record.ior) * glm::max(pbr.specularColor, 0.0f);
+    record.f0 = f0FromIors(1, record.ior) * glm::max(pbr.specularColor, 0.0f);
     record.clearcoat = pbr.unlit ? 0 : saturate(pbr.clearcoat);
     record.clearcoatRoughness = saturate(pbr.clearcoatRoughness);
 }
@@ -132,8 +132,8 @@ std::uint32_t featuresOf(const shader::MaterialRecord& record, const Material& m
            flagIf(hasMap(MapRole::Normal) || hasMap(MapRole::Bump), kHasNormalMaps) |
            flagIf(flagged(record.flags, kMasked | kBlended), kHasAlpha) |
            flagIf(pattern != PatternKind::None, kHasPatterns) | flagIf(wavy, kHasWaves) |
-           flagIf(largest(record.highlight) > 0, kHasHighlights) |
-           flagIf(pbr ? shiny : largest(record.mirror) > 0 || record.transmission > 0, kHasMirrors) |
+           flagIf(maxComponent(record.highlight) > 0, kHasHighlights) |
+           flagIf(pbr ? shiny : maxComponent(record.mirror) > 0 || record.transmission > 0, kHasMirrors) |
            flagIf(record.transmission > 0, kHasGlass) | flagIf(record.clearcoat > 0, kHasClearcoat) |
            flagIf(record.normalJitter > 0, kHasJitter) | flagIf(!material.castsShadows, kHasShadowless);
 }
@@ -190,7 +190,7 @@ void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& te
     packed.media = {{vec3(0), std::max(scene.rules.surroundingIor, 1e-3f)}};
     std::vector<bool> used(scene.materials.size());
     for (const std::uint32_t material : packed.geometry.slots) used.at(material) = true;
-    for (const shader::Primitive& primitive : packed.geometry.loose) used.at(primitive.material) = true;
+    for (const shader::Primitive& primitive : packed.geometry.analytic) used.at(primitive.material) = true;
     MaterialWriter writer(packed, texels);
     for (std::size_t i = 0; i < scene.materials.size(); ++i) writer.add(scene.materials[i], scene, used[i]);
 }

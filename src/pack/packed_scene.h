@@ -7,33 +7,33 @@
 namespace raywalk {
 
 // Triangles that move together, and so share one BVH.
-struct Batch {
+struct Blas {
     std::uint32_t firstPrimitive = 0;
     std::uint32_t primitiveCount = 0;
     Aabb bounds;
     std::uint32_t features = 0;
 };
 
-struct Placement {
-    std::uint32_t batch = 0;
+struct BlasInstance {
+    std::uint32_t blas = 0;
     std::uint32_t instance = 0;
-    bool inPlace = false;  // Untransformed and its batch's first use, so rays need not be moved to meet it.
+    bool inPlace = false;  // Untransformed and its BLAS's first use, so rays need not be moved to meet it.
     Aabb bounds;
 };
 
 struct PackedGeometry {
     // These three only grow, until `epoch` changes.
-    std::vector<Batch> batches;
+    std::vector<Blas> blases;
     std::vector<shader::Primitive> triangles;
     std::vector<uvec4> attributes;
     std::uint64_t epoch = 0;
 
-    // These are made anew whenever `revision` changes. Primitive number triangles.size() + i is loose[i].
-    std::vector<shader::Primitive> loose;  // Planes come first.
-    std::vector<Aabb> looseBounds;
+    // These are made anew whenever `revision` changes. Primitive number triangles.size() + i is analytic[i].
+    std::vector<shader::Primitive> analytic;  // Planes come first.
+    std::vector<Aabb> analyticBounds;
     std::uint32_t planeCount = 0;
     std::vector<shader::Instance> instances;
-    std::vector<Placement> placements;
+    std::vector<BlasInstance> blasInstances;
     std::vector<std::uint32_t> slots;
     std::uint32_t features = 0;
     Aabb bounds;
@@ -51,9 +51,9 @@ struct PackedScene {
     std::vector<shader::LightRecord> lights;
     std::vector<shader::WaveRecord> waves;
     std::vector<shader::Emitter> emitters;
-    std::vector<shader::Choice> choices;  // Among the lights, then among the emitters.
-    std::vector<shader::Choice> skyChoices;
-    std::uint64_t skyChoicesEpoch = 0;
+    std::vector<shader::AliasEntry> aliases;  // Among the lights, then among the emitters.
+    std::vector<shader::AliasEntry> environmentAliases;
+    std::uint64_t environmentAliasesEpoch = 0;
     std::vector<std::uint32_t> words;   // The geometry's slots, then small tables of every sort.
     std::vector<std::uint32_t> texels;  // Only grows, until texelsEpoch changes.
     std::uint64_t texelsEpoch = 0;
@@ -65,7 +65,7 @@ struct PackedScene {
     return {box.lower - margin, box.upper + margin};
 }
 
-// Zero-area triangles keep their place in a batch, shrunk to a point.
+// Zero-area triangles keep their place in a BLAS, shrunk to a point.
 [[nodiscard]] inline bool isCollapsed(const shader::Primitive& triangle) {
     return triangle.a == triangle.b;
 }

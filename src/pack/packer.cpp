@@ -122,10 +122,10 @@ void Packer::packEmitters(bool materialsChanged) {
         emittersRevision_ = packed_.geometry.revision;
         packed_.emitters = std::move(emitters_.emitters);
     }
-    for (std::size_t i = 0; i < emitters_.densities.size(); ++i) {
-        packed_.materials[i].emitterDensity = emitters_.densities[i];
+    for (std::size_t i = 0; i < emitters_.pdfs.size(); ++i) {
+        packed_.materials[i].emitterPdf = emitters_.pdfs[i];
     }
-    packed_.choices.insert(packed_.choices.end(), emitters_.choices.begin(), emitters_.choices.end());
+    packed_.aliases.insert(packed_.aliases.end(), emitters_.aliases.begin(), emitters_.aliases.end());
     packed_.world.emitterCount = std::uint32_t(packed_.emitters.size());
     if (!packed_.emitters.empty()) packed_.features |= shader::kHasEmitters;
 }
@@ -137,10 +137,10 @@ void Packer::packPathTables() {
     }
     const auto sky = texelKeyOf(scene_.sky);
     if (sky) {
-        world.skyCells = skyCells(texels_.find(*sky));
+        world.environmentCells = environmentCells(texels_.find(*sky));
         if (*sky != sampledSky_) {
-            packed_.skyChoices = skyChoices(packed_, texels_.find(*sky));
-            ++packed_.skyChoicesEpoch;
+            packed_.environmentAliases = environmentAliases(packed_, texels_.find(*sky));
+            ++packed_.environmentAliasesEpoch;
             sampledSky_ = *sky;
         }
     }

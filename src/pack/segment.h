@@ -7,9 +7,9 @@ namespace raywalk {
 // A stretch of a ray.
 struct Segment {
     vec3 origin;
-    float near;  // Exclusive.
+    float tMin;  // Exclusive.
     vec3 direction;
-    float far;
+    float tMax;
 };
 
 static_assert(sizeof(Segment) == 32, "shaders/bench.comp reads it as two rows");

@@ -6,7 +6,7 @@
 
 #include "core/math.h"
 
-// What lets shaders/common/ compile as C++. shaders/glsl.glsl is its twin.
+// What lets shaders/common/ compile as C++. shaders/common/glsl.glsl is its twin.
 #define RW_FN inline
 #define RW_PRECISE
 #define RW_CONST static constexpr

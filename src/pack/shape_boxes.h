@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// Adds the boxes that stand for a loose shape in a BVH: normally just its `bounds`.
+// Adds the boxes that stand for a analytic shape in a BVH: normally just its `bounds`.
 // A long, slanted cone fills little of its box, so it gets one for each stretch of its length.
 void addBoxesOf(const shader::Primitive& shape, const Aabb& bounds, std::vector<Aabb>& boxes);
 

@@ -37,10 +37,10 @@ std::shared_ptr<const TextureImage> studioImage() {
     static const auto image = [] {
         const PackedScene empty;
         shader::Kernel kernel(empty);
-        TextureImage made{.light = ImageF({512, 256})};
+        TextureImage made{.hdr = ImageF({512, 256})};
         for (int y = 0; y < 256; ++y) {
             for (int x = 0; x < 512; ++x) {
-                made.light.at(x, y) = studioLight(kernel.skyDirection((vec2(x, y) + 0.5f) / vec2(512, 256)));
+                made.hdr.at(x, y) = studioLight(kernel.skyDirection((vec2(x, y) + 0.5f) / vec2(512, 256)));
             }
         }
         return std::make_shared<const TextureImage>(std::move(made));
@@ -56,7 +56,8 @@ void addSkyAmbient(PackedScene& packed, float share) {
     for (int row = 0; row < kRows; ++row) {
         for (int column = 0; column < 2 * kRows; ++column) {
             const vec3 direction = kernel.skyDirection((vec2(column, row) + 0.5f) / vec2(2 * kRows, kRows));
-            const vec4 light = vec4(kernel.skyLight(direction, kPi / kRows), 1) * std::hypot(direction.x, direction.z);
+            const vec4 light =
+                vec4(kernel.skyRadiance(direction, kPi / kRows), 1) * std::hypot(direction.x, direction.z);
             for (int axis = 0; axis < 3; ++axis) {
                 sums[2 * axis + (direction[axis] < 0 ? 1 : 0)] += light * std::abs(direction[axis]);
             }
@@ -66,7 +67,7 @@ void addSkyAmbient(PackedScene& packed, float share) {
 }
 
 // The finest level that is small enough to tabulate quickly.
-std::size_t choiceLevel(const MipChain& image) {
+std::size_t aliasLevel(const MipChain& image) {
     std::size_t level = 0;
     while (image.levelSize(level).area() > std::size_t(1024) * 512) ++level;
     return level;
@@ -99,28 +100,28 @@ void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) 
     if (const auto key = texelKeyOf(sky)) {
         const MipChain& chain = texels.find(*key);
         world.skyTop = vec3(sky.intensity * chain.scale);
-        world.skyFirstLevel = std::uint32_t(packed.words.size());
-        world.skySize = chain.packedSize();
-        world.skyLastLevel = std::uint32_t(chain.starts.size() - 1);
+        world.environmentFirstLevel = std::uint32_t(packed.words.size());
+        world.environmentSize = chain.packedSize();
+        world.environmentLastLevel = std::uint32_t(chain.starts.size() - 1);
         packed.words.insert(packed.words.end(), chain.starts.begin(), chain.starts.end());
-        packed.features |= shader::kHasSkyImage;
+        packed.features |= shader::kHasEnvironmentMap;
     }
     std::ranges::fill(world.ambientByAxis, vec4(scene.ambient, 0));
     if (sky.ambient != 0) addSkyAmbient(packed, sky.ambient);
 }
 
-uvec2 skyCells(const MipChain& image) {
-    const Size size = image.levelSize(choiceLevel(image));
+uvec2 environmentCells(const MipChain& image) {
+    const Size size = image.levelSize(aliasLevel(image));
     return {size.width, size.height};
 }
 
-std::vector<shader::Choice> skyChoices(const PackedScene& packed, const MipChain& image) {
-    const std::size_t level = choiceLevel(image);
+std::vector<shader::AliasEntry> environmentAliases(const PackedScene& packed, const MipChain& image) {
+    const std::size_t level = aliasLevel(image);
     const Size size = image.levelSize(level);
     shader::Kernel kernel(packed);
     Image<float> light(size);
     for (std::size_t i = 0; i < size.area(); ++i) {
-        light.pixels[i] = shader::largest(kernel.sharedExponentTexel(packed.texels[image.starts[level] + i]));
+        light.pixels[i] = shader::maxComponent(kernel.sharedExponentTexel(packed.texels[image.starts[level] + i]));
     }
     // Bilinear filtering spreads an eighth of each texel into its neighbours.
     Image<float> weights(size);

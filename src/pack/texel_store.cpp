@@ -15,7 +15,7 @@ namespace {
 constexpr float kBumpHeight = 0.004f;
 
 Size sizeOf(const TextureImage& image) {
-    return image.levels.empty() ? image.light.size : image.levels.size;
+    return image.ldr.empty() ? image.hdr.size : image.ldr.size;
 }
 
 // Calls write(x, y, mean) for each texel of the level below `finer`.
@@ -37,8 +37,8 @@ void shrinkLevel(Size finer, Size coarser, Read read, Write write) {
 }
 
 void writeLevels(const TextureImage& image, std::uint32_t* texels) {
-    for (const Rgba8& pixel : image.levels.pixels) *texels++ = pixel.r | pixel.g << 8 | pixel.b << 16 | pixel.a << 24;
-    for (const vec3& light : image.light.pixels) *texels++ = packBytes(vec4(light, 1));
+    for (const Rgba8& pixel : image.ldr.pixels) *texels++ = pixel.r | pixel.g << 8 | pixel.b << 16 | pixel.a << 24;
+    for (const vec3& light : image.hdr.pixels) *texels++ = packBytes(vec4(light, 1));
 }
 
 void moveOpacityToAlpha(std::span<std::uint32_t> texels) {
@@ -83,7 +83,7 @@ void fillMap(const TexelKey& key, const MipChain& chain, std::uint32_t* texels) 
 
 // The inverse of the kernel's sharedExponentTexel().
 std::uint32_t packSharedExponent(vec3 light) {
-    const auto peakExponent = int(shader::floatBitsToUint(shader::largest(light) * (512.0f / 511.4f)) >> 23);
+    const auto peakExponent = int(shader::floatBitsToUint(shader::maxComponent(light) * (512.0f / 511.4f)) >> 23);
     const auto exponent = std::uint32_t(std::clamp(peakExponent - 104, 0, 31));
     const vec3 mantissas = glm::min(light / shader::uintBitsToFloat((exponent + 96) << 23), 511.0f);
     return roundToWhole(mantissas.x) | roundToWhole(mantissas.y) << 9 | roundToWhole(mantissas.z) << 18 |
@@ -98,15 +98,15 @@ void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
     }
     const TextureImage& image = *key.image;
     const auto finest = [&](std::size_t at) {
-        if (image.levels.empty()) {
-            const vec3 light = image.light.pixels[at];
+        if (image.ldr.empty()) {
+            const vec3 light = image.hdr.pixels[at];
             return shader::isFinite(light) ? glm::max(light, 0.0f) : vec3(0);
         }
-        const Rgba8 pixel = image.levels.pixels[at];
+        const Rgba8 pixel = image.ldr.pixels[at];
         return vec3(lightOfLevel[pixel.r], lightOfLevel[pixel.g], lightOfLevel[pixel.b]);
     };
     float peak = 1e-20f;
-    for (std::size_t at = 0; at < chain.size.area(); ++at) peak = std::max(peak, shader::largest(finest(at)));
+    for (std::size_t at = 0; at < chain.size.area(); ++at) peak = std::max(peak, shader::maxComponent(finest(at)));
     chain.scale = peak / 511;
 
     ImageF finer;
@@ -128,7 +128,7 @@ void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
 TexelKey texelKeyOf(const TextureMap& map) {
     if (map.role == MapRole::Opacity) return {map.image, TexelUse::Opacity};
     if (map.role == MapRole::Bump) return {map.image, TexelUse::Heights};
-    const bool srgb = map.srgb && map.role != MapRole::Normal && map.image->light.empty();
+    const bool srgb = map.srgb && map.role != MapRole::Normal && map.image->hdr.empty();
     return {map.image, srgb ? TexelUse::Srgb : TexelUse::Linear};
 }
 

@@ -11,7 +11,7 @@ struct CellNoise {
     float noise = 0;
 };
 
-// `pixels` come cell by cell, and have a sample each at least. The film needs its spread.
+// `pixels` come cell by cell, and have a sample each at least. The film needs its variance.
 [[nodiscard]] std::vector<CellNoise> cellNoise(const Film& film, const RenderSettings& settings,
                                                std::span<const PixelId> pixels);
 

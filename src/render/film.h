@@ -13,12 +13,12 @@ struct Film {
     Image<vec4> color;  // The mean of the samples, and their count.
     // Only with Layers::spread. xyz: the sum of (sample - mean so far)^2 for each channel.
     // w: the luminance's sum of squared deviations, which over count - 1 is its variance.
-    Image<vec4> spread;
+    Image<vec4> variance;
     // Only with Layers::guides: means over the samples, of the first surface that the eye ray hits.
     Image<vec4> albedo;       // w is the share of the samples that hit something.
     Image<vec4> normalDepth;  // The shading normal, facing the eye, and the distance; 0 for a miss.
 
-    // Only with Layers::residual: what rounding has left out of the mean. See shaders/common/film.h.
+    // Only with Layers::residual: what rounding has left out of the mean. See shaders/film/film.h.
     Image<vec4> residual;
     FilmLayout layout;
 
@@ -33,19 +33,19 @@ struct Film {
 };
 
 // In the order of their bindings, and of their place in a file.
-inline constexpr std::array kFilmLayers{&Film::color, &Film::spread, &Film::albedo, &Film::normalDepth,
+inline constexpr std::array kFilmLayers{&Film::color, &Film::variance, &Film::albedo, &Film::normalDepth,
                                         &Film::residual};
 
 // The optional parts of a film. Each costs memory and a little time.
 struct Layers {
-    bool spread = false;
-    bool guides = false;
+    bool variance = false;
+    bool aovs = false;
     bool residual = false;  // Needed past shader::kUncompensatedSamples.
 
     [[nodiscard]] bool has(Image<vec4> Film::* layer) const {
-        return layer == &Film::color || (layer == &Film::spread     ? spread
+        return layer == &Film::color || (layer == &Film::variance   ? variance
                                          : layer == &Film::residual ? residual
-                                                                    : guides);
+                                                                    : aovs);
     }
 
     bool operator==(const Layers&) const = default;

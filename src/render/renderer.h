@@ -10,7 +10,7 @@
 namespace raywalk {
 
 // One picture of the renderer's scene.
-struct Shot {
+struct FrameParams {
     Camera camera;
     RenderSettings settings;
     Layers layers;
@@ -21,12 +21,12 @@ struct Shot {
     bool centerRays = false;
     vec2 pixelShift{0};
     float textureBlur = 1;
-    // The guides are for a FrameHistory: albedo includes a faint glow, and its w says how much of a mirror the surface
+    // The AOVs are for a FrameHistory: albedo includes a faint glow, and its w says how much of a mirror the surface
     // is, from 0 to 1, or is -1 for a lamp.
     bool forHistory = false;
     Coverage coverage;  // The film holds no other pixels.
 
-    bool operator==(const Shot&) const = default;
+    bool operator==(const FrameParams&) const = default;
 };
 
 // A back end. Calls return when their work is done, and throw DeviceError if the device fails.
@@ -36,23 +36,23 @@ public:
     virtual ~Renderer() = default;
 
     // Takes everything but the camera and the settings. Only what differs from the last scene is packed again.
-    // The next call must be startShot().
+    // The next call must be startFrame().
     virtual void setScene(const Scene& scene) = 0;
 
-    // Empties the film. Cheap, unless the shot needs a shader that has not been compiled yet.
-    virtual void startShot(const Shot& shot) = 0;
+    // Empties the film. Cheap, unless the frame needs a shader that has not been compiled yet.
+    virtual void startFrame(const FrameParams& params) = 0;
 
     // Adds that many samples to each of these pixels. A pixel may be listed once.
     virtual void trace(Rect region, int samples) = 0;
     virtual void trace(std::span<const PixelId> pixels, int samples) = 0;
 
     [[nodiscard]] virtual Film readFilm() = 0;
-    // The same, perhaps without a copy. It ends the shot.
+    // The same, perhaps without a copy. It ends the frame.
     [[nodiscard]] virtual Film takeFilm() { return readFilm(); }
-    // Takes a film that readFilm() gave for the same shot.
+    // Takes a film that readFilm() gave for the same frame.
     virtual void writeFilm(const Film& film) = 0;
 
-    // Replays one sample of the shot, and leaves the film and the statistics as they are.
+    // Replays one sample of the frame, and leaves the film and the statistics as they are.
     [[nodiscard]] virtual RayTree traceTree(ivec2 pixel, int sample) = 0;
 
     [[nodiscard]] virtual Statistics statistics() const = 0;

@@ -7,19 +7,19 @@
 #include "core/limits.h"
 #include "core/stopwatch.h"
 #include "render/cell_noise.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 #include "render/step_sizer.h"
 
 namespace raywalk {
 namespace {
 
-constexpr int kMostSamplesAPass = 64;
+constexpr int kMaxSamplesAPass = 64;
 constexpr int kSamplesBeforeStopping = 16;  // Fewer often miss a cell's noise altogether.
 constexpr int kNoiseSampleLimit = 16'384;
 constexpr int kCoarseLevels = 12;
-constexpr double kLeastSamples = 2048;  // Traced even when the time is up, since fewer show nothing.
+constexpr double kMinSamples = 2048;  // Traced even when the time is up, since fewer show nothing.
 // A cell that looks clean may hide a rare bright sample, so it is never taken for cleaner than this.
-constexpr float kLeastDeviation = 0.01f;
+constexpr float kMinDeviation = 0.01f;
 
 // Pixels, by how many more samples they take.
 using Round = std::map<int, std::vector<PixelId>>;
@@ -27,7 +27,7 @@ using Round = std::map<int, std::vector<PixelId>>;
 // A cell's noise is judged at 4, 8, 12, 16, 24, 32, 48... samples. Powers of two keep a round's groups few, and suit
 // the sample sequence.
 int judgingInterval(int samples) {
-    return std::clamp(int(std::bit_floor(unsigned(samples))) / 2, 4, 4 * kMostSamplesAPass);
+    return std::clamp(int(std::bit_floor(unsigned(samples))) / 2, 4, 4 * kMaxSamplesAPass);
 }
 
 bool followsNoise(const RenderSettings& settings, const Goal& goal) {
@@ -50,14 +50,14 @@ public:
 
     Ending run(const Film* resumed) {
         if (rect_.height == 0) return ending_;
-        if (goal_.coverage.parts > 1 || resumed || needsSpread(settings_, goal_) || goal_.seconds) {
+        if (goal_.coverage.parts > 1 || resumed || needsVariance(settings_, goal_) || goal_.seconds) {
             pixels_ = coveredPixels(settings_, goal_.coverage);
         }
         planned_ = area() * (refinesByNoise() ? sampleLimit() : evenSamples());
         if (!(resumed ? level(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
         if (refinesByNoise()) {
             while (noiseRound()) continue;
-        } else if (needsSpread(settings_, goal_)) {
+        } else if (needsVariance(settings_, goal_)) {
             while (adaptiveRound()) continue;
         }
         return ending_;
@@ -109,7 +109,7 @@ private:
     // Passes over the whole picture, so that stopping early leaves it evenly noisy.
     bool evenPasses() {
         while (even_ < evenSamples()) {
-            const int wanted = std::min({std::max(1, 3 * even_), kMostSamplesAPass, evenSamples() - even_});
+            const int wanted = std::min({std::max(1, 3 * even_), kMaxSamplesAPass, evenSamples() - even_});
             const int samples = steps_.samplesAPass(area(), wanted);
             if (!(goal_.coverage.parts > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
             even_ += samples;
@@ -122,8 +122,8 @@ private:
         std::vector<PixelId> chosen;
         for (const PixelId pixel : pixels_) {
             const float count = film.at(&Film::color, pixel).w;
-            const vec4 spread = film.at(&Film::spread, pixel);
-            const float variance = std::max({spread.x, spread.y, spread.z}) / count;
+            const vec4 m2 = film.at(&Film::variance, pixel);
+            const float variance = std::max({m2.x, m2.y, m2.z}) / count;
             if (variance > *settings_.adaptiveThreshold && int(count) < settings_.adaptiveLimit)
                 chosen.push_back(pixel);
         }
@@ -167,7 +167,7 @@ private:
     static void keepMostRewarding(std::vector<CellNoise>& cells) {
         std::ranges::stable_sort(cells, std::greater{}, [](const CellNoise& cell) {
             const auto count = float(cell.samples);
-            return (cell.noise * cell.noise * count + kLeastDeviation * kLeastDeviation) / (count * count);
+            return (cell.noise * cell.noise * count + kMinDeviation * kMinDeviation) / (count * count);
         });
         cells.resize((cells.size() + 3) / 4);
     }
@@ -206,7 +206,7 @@ private:
     }
 
     bool step(double samples, const std::function<void()>& work) {
-        if (goal_.seconds && traced_ >= std::min(kLeastSamples, area()) && clock_.seconds() >= *goal_.seconds)
+        if (goal_.seconds && traced_ >= std::min(kMinSamples, area()) && clock_.seconds() >= *goal_.seconds)
             return end(Ending::OutOfTime);
         const Stopwatch stopwatch;
         work();
@@ -238,24 +238,24 @@ private:
 
 }  // namespace
 
-bool needsSpread(const RenderSettings& settings, const Goal& goal) {
+bool needsVariance(const RenderSettings& settings, const Goal& goal) {
     if (settings.sampling == Sampling::Corners) return false;
     return goal.seconds || goal.noise || (settings.adaptiveThreshold && settings.samples > 1);
 }
 
-Shot shotFor(Shot shot, const Goal& goal) {
-    shot.coverage = goal.coverage;
-    shot.layers = layersOf(shot);
-    if (needsSpread(shot.settings, goal)) shot.layers.spread = true;
-    if (followsNoise(shot.settings, goal) && float(sampleLimitOf(goal)) > shader::kUncompensatedSamples)
-        shot.layers.residual = true;
-    return shot;
+FrameParams paramsFor(FrameParams params, const Goal& goal) {
+    params.coverage = goal.coverage;
+    params.layers = layersOf(params);
+    if (needsVariance(params.settings, goal)) params.layers.variance = true;
+    if (followsNoise(params.settings, goal) && float(sampleLimitOf(goal)) > shader::kUncompensatedSamples)
+        params.layers.residual = true;
+    return params;
 }
 
-Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal, const StepHook& onStep,
+Ending runSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep,
                    const Film* resumed) {
-    Scheduler scheduler(renderer, shot.settings, goal, onStep);
-    renderer.startShot(shotFor(shot, goal));
+    Scheduler scheduler(renderer, params.settings, goal, onStep);
+    renderer.startFrame(paramsFor(params, goal));
     if (resumed) renderer.writeFilm(*resumed);
     return scheduler.run(resumed);
 }

@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// What a render covers and when it is done. With neither `seconds` nor `noise`, the shot's settings say how many
+// What a render covers and when it is done. With neither `seconds` nor `noise`, the frame's settings say how many
 // samples each pixel takes. Without `seconds`, a pixel's samples depend on its own cell alone, so parts and resumed
 // renders give exactly the picture of one run.
 struct Goal {
@@ -21,14 +21,14 @@ enum class Ending { Done, OutOfTime, Stopped };
 // Called after each short step with the share that is done; it may read the film. Returning false stops the render.
 using StepHook = std::function<bool(double done)>;
 
-// Whether a shot for this goal needs Layers::spread.
-[[nodiscard]] bool needsSpread(const RenderSettings& settings, const Goal& goal);
+// Whether a frame for this goal needs Layers::spread.
+[[nodiscard]] bool needsVariance(const RenderSettings& settings, const Goal& goal);
 
-// The shot with the goal's coverage, and the layers that the goal needs.
-[[nodiscard]] Shot shotFor(Shot shot, const Goal& goal);
+// The frame with the goal's coverage, and the layers that the goal needs.
+[[nodiscard]] FrameParams paramsFor(FrameParams params, const Goal& goal);
 
-// Starts the shot on a renderer that has its scene, goes on from `resumed` if given, and traces until the goal is met.
-Ending runSchedule(Renderer& renderer, const Shot& shot, const Goal& goal = {}, const StepHook& onStep = {},
+// Starts the frame on a renderer that has its scene, goes on from `resumed` if given, and traces until the goal is met.
+Ending runSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal = {}, const StepHook& onStep = {},
                    const Film* resumed = nullptr);
 
 }  // namespace raywalk

@@ -13,7 +13,7 @@ inline constexpr std::array<const char*, std::variant_size_v<Shape>> kShapeNames
 inline constexpr std::array kLightNames{"Point", "Spot", "Directional", "Ball"};
 
 // Edits keep each factor of a scale between this and its inverse, so that transforms stay invertible.
-inline constexpr float kLargestScale = 1e9f;
+inline constexpr float kMaxScale = 1e9f;
 
 // The item's own name, or its kind and number.
 [[nodiscard]] std::string objectLabel(const Scene& scene, std::size_t index);

@@ -71,7 +71,7 @@ struct Rules {
     bool criticalAngleShowsSky = false;  // In place of total internal reflection.
     bool shadowTintOnce = false;         // A sphere tints a shadow once, not at both crossings.
     bool clampLocalLight = false;        // A surface's own light is capped at 1 before fog and further rays.
-    bool emittersLight = true;           // Glowing surfaces light others.
+    bool emittersLight = true;           // area lights light others.
     IndirectRays indirect;
 
     bool operator==(const Rules&) const = default;

@@ -7,12 +7,12 @@
 
 namespace raywalk {
 
-// A decoded image, shared and never changed. Exactly one of `levels` and `light` holds pixels.
+// A decoded image, shared and never changed. Exactly one of `ldr` and `hdr` holds pixels.
 struct TextureImage {
     std::filesystem::path file;
     int embeddedIndex = -1;  // Which image of `file`, where that is a model that holds its own.
-    Image8 levels;
-    ImageF light;
+    Image8 ldr;
+    ImageF hdr;
 };
 
 // What a map changes. Each multiplies the material's value of that name, unless it says otherwise.

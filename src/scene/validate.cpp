@@ -32,7 +32,7 @@ bool isWholeImage(const TextureImage& image) {
         return !pixels.empty() && pixels.pixels.size() == pixels.size.area() &&
                std::max(pixels.size.width, pixels.size.height) <= limits::kTextureSide;
     };
-    return image.light.empty() ? isWhole(image.levels) : image.levels.empty() && isWhole(image.light);
+    return image.hdr.empty() ? isWhole(image.ldr) : image.ldr.empty() && isWhole(image.hdr);
 }
 
 void validateNode(const Scene& scene, std::size_t index) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "render/develop.h"
+#include "render/tone_mapping.h"
 #include "terminal/shades.h"
 
 namespace raywalk {
@@ -30,10 +30,10 @@ Cell asciiCell(Rgba8 upper, Rgba8 lower) {
 
 }  // namespace
 
-Shot terminalShot(const Scene& scene, const Camera& camera, const Look& look, Size cells, float cellAspect) {
-    Shot shot{camera, scene.settings};
-    shot.camera.window = cameraWindow(camera, {100 * cells.width, int(100 * cellAspect * float(cells.height))});
-    RenderSettings& settings = shot.settings;
+FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look& look, Size cells, float cellAspect) {
+    FrameParams params{camera, scene.settings};
+    params.camera.window = cameraWindow(camera, {100 * cells.width, int(100 * cellAspect * float(cells.height))});
+    RenderSettings& settings = params.settings;
     settings.size = {cells.width, 2 * cells.height};
     settings.sampling = Sampling::Sequence;
     settings.adaptiveThreshold.reset();
@@ -44,15 +44,15 @@ Shot terminalShot(const Scene& scene, const Camera& camera, const Look& look, Si
         settings.size = {kShadeColumnsPerCell * cells.width, cells.height};
         settings.integrator = Integrator::Whitted;
         settings.samples = settings.depth = 1;
-        shot.camera.aperture = 0;
-        shot.layers.guides = true;
+        params.camera.aperture = 0;
+        params.layers.aovs = true;
     }
-    return shot;
+    return params;
 }
 
-Cells paint(const Scene& scene, const Shot& shot, const Film& film, const Look& look, Size cells) {
-    if (look.style == TerminalStyle::Shades) return shadeCells(scene, shot.camera, film, cells);
-    RenderSettings settings = shot.settings;
+Cells paint(const Scene& scene, const FrameParams& params, const Film& film, const Look& look, Size cells) {
+    if (look.style == TerminalStyle::Shades) return shadeCells(scene, params.camera, film, cells);
+    RenderSettings settings = params.settings;
     settings.size = film.color.size;
     const Image8 picture = toneMapped(resolveFilm(film, settings), settings);
     const Size halves{cells.width, 2 * cells.height};

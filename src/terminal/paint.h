@@ -5,11 +5,12 @@
 
 namespace raywalk {
 
-// The shot that fills so many cells, each `cellAspect` times as high as wide, in this style.
-[[nodiscard]] Shot terminalShot(const Scene& scene, const Camera& camera, const Look& look, Size cells,
-                                float cellAspect);
+// The frame that fills so many cells, each `cellAspect` times as high as wide, in this style.
+[[nodiscard]] FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look& look, Size cells,
+                                         float cellAspect);
 
-// Draws the film of such a shot, whose picture may be smaller than it asked for.
-[[nodiscard]] Cells paint(const Scene& scene, const Shot& shot, const Film& film, const Look& look, Size cells);
+// Draws the film of such a frame, whose picture may be smaller than it asked for.
+[[nodiscard]] Cells paint(const Scene& scene, const FrameParams& params, const Film& film, const Look& look,
+                          Size cells);
 
 }  // namespace raywalk

@@ -27,7 +27,7 @@ constexpr std::string_view kLeaveScreen = "\x18\x1b[0m\x1b[<u\x1b[?1004l\x1b[?7h
 constexpr double kEscapeSeconds = 0.05;
 constexpr double kIdleSeconds = 60;
 constexpr double kPaceShare = 0.95;  // Waking is never early, so aim a little ahead of the target.
-constexpr int kMostCellsAcross = 4000;
+constexpr int kMaxCellsAcross = 4000;
 
 struct Screen {
     Size cells{80, 25};
@@ -43,7 +43,7 @@ Screen currentScreen(std::optional<Size> wanted) {
         if (aspect >= 1 && aspect <= 3) screen.cellAspect = aspect;  // Some terminals make their pixel size up.
     }
     screen.cells = wanted.value_or(screen.cells);
-    screen.cells = {std::min(screen.cells.width, kMostCellsAcross), std::min(screen.cells.height, kMostCellsAcross)};
+    screen.cells = {std::min(screen.cells.width, kMaxCellsAcross), std::min(screen.cells.height, kMaxCellsAcross)};
     return screen;
 }
 
@@ -107,16 +107,16 @@ private:
 
     // Returns whether there was anything to trace.
     bool drawFrame(bool moved) {
-        const Shot shot = terminalShot(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
+        const FrameParams params = terminalParams(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
         // Other layers take another shader, which may be seconds away.
-        if (std::exchange(tracedLayers_, shot.layers) != shot.layers) show(" Getting ready... ");
+        if (std::exchange(tracedLayers_, params.layers) != params.layers) show(" Getting ready... ");
         const Stopwatch frame;
-        const FramePlan plan = pacer_.plan(shot.settings, std::exchange(restart_, false) || moved);
+        const FramePlan plan = pacer_.plan(params.settings, std::exchange(restart_, false) || moved);
         const double compiledBefore = renderer_.statistics().compileSeconds;
-        traceFrame(renderer_, shot, plan);
+        traceFrame(renderer_, params, plan);
         const double compiling = renderer_.statistics().compileSeconds - compiledBefore;
         const double tracing = frame.seconds() - compiling;
-        if (plan.showable) picture_ = paint(scene_, shot, renderer_.readFilm(), look_, screen_.cells);
+        if (plan.showable) picture_ = paint(scene_, params, renderer_.readFilm(), look_, screen_.cells);
         show(showsStatus_ ? statusLine() : "");
         pacer_.finish(tracing, frame.seconds() - compiling);
         return plan.kind != FrameKind::Idle;
@@ -264,9 +264,9 @@ std::string terminalFrame(Renderer& renderer, const Scene& scene, const Terminal
     Screen screen = currentScreen(options.cells);
     // Leaves a line for the prompt, which would otherwise push the top row off the screen.
     if (!options.cells && isTerminal(Stream::Output)) screen.cells.height = std::max(1, screen.cells.height - 1);
-    const Shot shot = terminalShot(scene, scene.camera, look, screen.cells, screen.cellAspect);
-    runSchedule(renderer, shot);
-    return linesOf(paint(scene, shot, renderer.readFilm(), look, screen.cells), look.depth);
+    const FrameParams params = terminalParams(scene, scene.camera, look, screen.cells, screen.cellAspect);
+    runSchedule(renderer, params);
+    return linesOf(paint(scene, params, renderer.readFilm(), look, screen.cells), look.depth);
 }
 
 }  // namespace raywalk

@@ -14,7 +14,7 @@ namespace raywalk {
 namespace {
 
 constexpr int kSettlingFrames = 3;
-constexpr int kMostFailuresInARow = 3;
+constexpr int kMaxFailuresInARow = 3;
 constexpr double kBusyFrameSeconds = 1.0 / 20;  // While only a worker has anything to do.
 constexpr double kGamepadSeconds = 1.0 / 30;    // Sticks send no events.
 constexpr double kTidyingSeconds = 2;
@@ -83,7 +83,7 @@ SessionReport FrameLoop::run() {
             const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
             const auto* tooLarge = dynamic_cast<const DeviceMemoryError*>(&error);
             if (!tooLarge || !returnToShownScene(*tooLarge)) {
-                if (neverStarted || ++failuresInARow_ > kMostFailuresInARow) throw;
+                if (neverStarted || ++failuresInARow_ > kMaxFailuresInARow) throw;
                 recover(error);
             }
         }
@@ -118,8 +118,8 @@ void FrameLoop::frame(const Input& input) {
     const Stopwatch interfaceClock;
     const bool wasAsleep = sleepSeconds() > kBusyFrameSeconds;
     hasGamepad_ = input.gamepad.connected;
-    if (input.closeRequested) studio_.requests.departure = Departure{};
-    if (!input.dropped.empty()) studio_.requests.departure = Departure{input.dropped.front()};
+    if (input.closeRequested) studio_.requests.pendingClose = PendingClose{};
+    if (!input.dropped.empty()) studio_.requests.pendingClose = PendingClose{input.dropped.front()};
     const bool filesChanged = files_.update();
     const bool noticesChanged = studio_.notices.dropExpired();
     if (input.any || wantsToMove(input.gamepad) || filesChanged || noticesChanged) framesOwed_ = kSettlingFrames;

@@ -30,7 +30,7 @@ void Interface::handleKeys(Studio& studio, const Input& input) {
         if (studio.dialog != Dialog::None) {
             if (press.key != GLFW_KEY_ESCAPE) continue;
             studio.dialog = Dialog::None;
-            studio.requests.departure.reset();
+            studio.requests.pendingClose.reset();
         } else if (parts_->tools.editing()) {
             if (press.key == GLFW_KEY_ESCAPE) parts_->tools.cancelDrag(studio);
         } else if (!typing_ || (press.control && (press.letter == 'Q' || press.letter == 'S'))) {

@@ -5,7 +5,7 @@
 #include "cli/film_file.h"
 #include "cli/picture.h"
 #include "image/image_file.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 #include "support/catch.h"
 
 namespace raywalk::test {

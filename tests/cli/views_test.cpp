@@ -52,13 +52,13 @@ TEST_CASE("each view of --show gives what the first hit has") {
 TEST_CASE("bench races the same rays on both back ends") {
     const Workshop shop;
     const ParsedJson report(shop.succeed({"bench", "ball.json", "--size", "64x32", "--json"}));
-    const auto races = report.root().items();
-    REQUIRE(races.size() == 3);
-    CHECK(races[0].at("count").number() == 64 * 32);
-    for (const JsonNode& race : races) {
-        CHECK(race.at("mismatches").number() == 0);
-        CHECK(race.at("mrays_per_second").at("vulkan").number() > 0);
-        CHECK(race.at("mrays_per_second").at("embree").number() > 0);
+    const auto benchmarks = report.root().items();
+    REQUIRE(benchmarks.size() == 3);
+    CHECK(benchmarks[0].at("count").number() == 64 * 32);
+    for (const JsonNode& benchmark : benchmarks) {
+        CHECK(benchmark.at("mismatches").number() == 0);
+        CHECK(benchmark.at("mrays_per_second").at("vulkan").number() > 0);
+        CHECK(benchmark.at("mrays_per_second").at("embree").number() > 0);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "gpu/denoise/history_shots.h"
+#include "gpu/denoise/history_params.h"
 #include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/commands.h"
@@ -16,9 +16,9 @@ class Flight {
 public:
     explicit Flight(Scene flown) : scene(std::move(flown)) { renderer->setScene(scene); }
 
-    void trace(const Shot& shot, int samples) {
-        renderer->startShot(shot);
-        renderer->trace({0, 0, shot.settings.size.width, shot.settings.size.height}, samples);
+    void trace(const FrameParams& params, int samples) {
+        renderer->startFrame(params);
+        renderer->trace({0, 0, params.settings.size.width, params.settings.size.height}, samples);
     }
 
     // The last of that many frames, each a step to the right. They are traced at `traced`, and upscaled from there.
@@ -27,10 +27,10 @@ public:
         DisplayImage picture;
         for (int i = 0; i < frames; ++i) {
             scene.camera = sidestepped(scene.camera, step);
-            Shot shot{.camera = scene.camera, .settings = scene.settings, .firstSample = ++frame};
-            shot.settings.size = traced.value_or(scene.settings.size);
-            trace(movingShot(shot, frame, upscaled), 1);
-            picture = renderer->developWithHistory(upscaled, kInfinity).value();
+            FrameParams params{.camera = scene.camera, .settings = scene.settings, .firstSample = ++frame};
+            params.settings.size = traced.value_or(scene.settings.size);
+            trace(movingParams(params, frame, upscaled), 1);
+            picture = renderer->toneMapWithHistory(upscaled, kInfinity).value();
         }
         return levels(picture);
     }
@@ -93,8 +93,8 @@ Image8 stretched(const Image8& small, Size size) {
 
 // What rays through the pixels' centres tend to. Without upscaling, frames in motion are not antialiased.
 Image8 centeredTruth(Flight& flight) {
-    flight.trace(movingShot({flight.scene.camera, flight.scene.settings}, 0, {}), 128);
-    return flight.levels(flight.renderer->develop());
+    flight.trace(movingParams({flight.scene.camera, flight.scene.settings}, 0, {}), 128);
+    return flight.levels(flight.renderer->toneMap());
 }
 
 TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
@@ -104,7 +104,7 @@ TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
         flight.scene.camera.parallelExtent = 4;
     }
     const Image8 withHistory = flight.fly(20, kStep);
-    const Image8 raw = flight.levels(flight.renderer->develop());
+    const Image8 raw = flight.levels(flight.renderer->toneMap());
     const Image8 alone = flight.afresh();
     const Image8 truth = centeredTruth(flight);
     CHECK(meanError(alone, truth) < 0.5 * meanError(raw, truth));
@@ -160,7 +160,7 @@ TEST_CASE("a mirror shows no ghost of what slid across it") {
 TEST_CASE("the filter leaves the image in one of Whitted's mirrors sharp") {
     Flight flight(denoised(mirrorScene()));
     const Image8 filtered = flight.fly(4, 5 * kStep);
-    CHECK(meanError(filtered, flight.levels(flight.renderer->develop())) < 1);
+    CHECK(meanError(filtered, flight.levels(flight.renderer->toneMap())) < 1);
 }
 
 TEST_CASE("what the ball uncovers does not keep its light") {
@@ -174,7 +174,7 @@ TEST_CASE("what the ball uncovers does not keep its light") {
     Flight flight(scene);
     const Image8 withHistory = flight.fly(6, 8 * kStep);
     // All else is grey, so any red outside the ball is its trail.
-    const Image8 raw = flight.levels(flight.renderer->develop());
+    const Image8 raw = flight.levels(flight.renderer->toneMap());
     int trail = 0;
     for (std::size_t i = 0; i < raw.pixels.size(); ++i) {
         if (raw.pixels[i].x == raw.pixels[i].y && withHistory.pixels[i].x > withHistory.pixels[i].y + 8) ++trail;
@@ -187,14 +187,14 @@ TEST_CASE("at rest the picture fades to the true accumulation") {
     flight.fly(8, kStep);
     const Image8 truth = truthOf(flight.scene);
     const RenderSettings& settings = flight.scene.settings;
-    flight.renderer->startShot(historyShot({flight.scene.camera, settings}));
+    flight.renderer->startFrame(historyParams({flight.scene.camera, settings}));
     double distanceBefore = kInfinity;
     int samples = 0;
     for (const int wanted : {2, 8, 24, settings.samples}) {
         flight.renderer->trace({0, 0, settings.size.width, settings.size.height}, wanted - samples);
         samples = wanted;
-        const Image8 shown = flight.levels(flight.renderer->developWithHistory(settings.size, kInfinity).value());
-        const Image8 own = flight.levels(flight.renderer->develop());
+        const Image8 shown = flight.levels(flight.renderer->toneMapWithHistory(settings.size, kInfinity).value());
+        const Image8 own = flight.levels(flight.renderer->toneMap());
         CHECK(meanError(shown, truth) <= meanError(own, truth));
         CHECK(meanError(shown, own) < distanceBefore);
         distanceBefore = meanError(shown, own);
@@ -204,13 +204,13 @@ TEST_CASE("at rest the picture fades to the true accumulation") {
 
 TEST_CASE("filtering in slices gives the same picture") {
     Flight flight(denoised(roomScene()));
-    flight.trace(historyShot({flight.scene.camera, flight.scene.settings}), 1);
+    flight.trace(historyParams({flight.scene.camera, flight.scene.settings}), 1);
     std::optional<DisplayImage> picture;
     int calls = 0;
-    for (; !picture && calls < 1000; ++calls) picture = flight.renderer->developWithHistory({}, 0);
+    for (; !picture && calls < 1000; ++calls) picture = flight.renderer->toneMapWithHistory({}, 0);
     CHECK(calls > 1);
     const Image8 sliced = flight.levels(picture.value());
-    CHECK((sliced == flight.levels(flight.renderer->developWithHistory({}, kInfinity).value())));
+    CHECK((sliced == flight.levels(flight.renderer->toneMapWithHistory({}, kInfinity).value())));
 }
 
 TEST_CASE("upscaling is closer to the full picture than stretching") {
@@ -232,8 +232,8 @@ TEST_CASE("upscaling is closer to the full picture than stretching") {
 
 TEST_CASE("the first move starts from the sharp picture at rest") {
     Flight flight(mirrorScene());
-    flight.trace(historyShot({flight.scene.camera, flight.scene.settings}), 16);
-    (void)flight.renderer->developWithHistory(flight.scene.settings.size, kInfinity);
+    flight.trace(historyParams({flight.scene.camera, flight.scene.settings}), 16);
+    (void)flight.renderer->toneMapWithHistory(flight.scene.settings.size, kInfinity);
     const Size traced{48, 32};
     const Image8 moved = flight.fly(1, kStep / 4, traced);
     const Image8 truth = truthOf(flight.scene);

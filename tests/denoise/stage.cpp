@@ -3,7 +3,7 @@
 #include "cpu/cpu_renderer.h"
 #include "formats/load.h"
 #include "image/compare.h"
-#include "render/develop.h"
+#include "render/tone_mapping.h"
 
 namespace raywalk::test {
 
@@ -50,7 +50,7 @@ Camera sidestepped(Camera camera, float distance) {
 Film filmOnCpu(const Scene& scene, int samples, Layers layers) {
     const auto renderer = makeCpuRenderer();
     renderer->setScene(scene);
-    renderer->startShot({scene.camera, scene.settings, layers});
+    renderer->startFrame({scene.camera, scene.settings, layers});
     renderer->trace({0, 0, scene.settings.size.width, scene.settings.size.height}, samples);
     return renderer->readFilm();
 }

@@ -9,7 +9,7 @@
 namespace raywalk::test {
 namespace {
 
-constexpr Layers kAllLayers{.spread = true, .guides = true};
+constexpr Layers kAllLayers{.variance = true, .aovs = true};
 constexpr int kSide = 32;
 
 struct Half {
@@ -29,7 +29,7 @@ Film filmOfHalves(const Half& left, const Half& right, float noise) {
             const float mean = half.light * half.albedo;
             const float error = (random() % 2 == 0 ? noise : -noise) * mean;
             film.color.at(x, y) = vec4(vec3(mean + error), 4);
-            film.spread.at(x, y) = vec4(12 * error * error);
+            film.variance.at(x, y) = vec4(12 * error * error);
             film.albedo.at(x, y) = vec4(vec3(half.albedo), 1);
             film.normalDepth.at(x, y) = half.normalDepth;
         }
@@ -64,7 +64,7 @@ TEST_CASE("the still filter leaves alone what has no noise, no samples or too mu
     Film film = filmOfHalves({}, {.light = 0.9f}, 0);
     film.color.at(3, 3) = vec4(0);
     film.color.at(9, 9) = vec4(vec3(1e30f), 4);
-    film.spread.at(9, 9) = vec4(kInfinity);
+    film.variance.at(9, 9) = vec4(kInfinity);
     const Image<vec4> color = denoisedColor(film, Denoiser::Builtin);
     int changed = 0;
     for (std::size_t i = 0; i < color.pixels.size(); ++i) {

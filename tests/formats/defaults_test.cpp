@@ -49,7 +49,7 @@ TEST_CASE("an environment replaces the default light") {
     writeImage(folder.path() / "sky.hdr", ImageF({2, 1}, vec3(4)));
     applyDefaults(outdoors, (folder.path() / "sky.hdr").string());
     CHECK(outdoors.scene.lights.empty());
-    CHECK(outdoors.scene.sky.image->light.at(0, 0) == vec3(4));
+    CHECK(outdoors.scene.sky.image->hdr.at(0, 0) == vec3(4));
     CHECK(refusalOf([&] { applyDefaults(outdoors, "gone.hdr"); }) == Holding{"gone.hdr: cannot be read"});
 }
 

@@ -14,7 +14,7 @@ auto meshContent(const Mesh& mesh) {
 }
 
 void shareIfEqual(const std::shared_ptr<const TextureImage>& first, std::shared_ptr<const TextureImage>& second) {
-    if (first && second && first->levels == second->levels && first->light == second->light) second = first;
+    if (first && second && first->ldr == second->ldr && first->hdr == second->hdr) second = first;
 }
 
 void shareIfEqual(const ModelUse* first, ModelUse* second) {

@@ -6,7 +6,7 @@
 #include "cli/option_values.h"
 #include "core/error.h"
 #include "fuzz/targets.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 #include "terminal/keys.h"
 
 // Film files name it, and the real one would bring the whole program with it.

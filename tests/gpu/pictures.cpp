@@ -6,8 +6,8 @@
 #include "formats/defaults.h"
 #include "formats/load.h"
 #include "image/image_file.h"
-#include "render/develop.h"
 #include "render/schedule.h"
+#include "render/tone_mapping.h"
 #include "support/catch.h"
 #include "support/folders.h"
 
@@ -23,13 +23,13 @@ Scene shippedScene(const std::filesystem::path& name) {
     return loaded.scene;
 }
 
-Shot shotOf(const Scene& scene) {
+FrameParams paramsOf(const Scene& scene) {
     return {scene.camera, scene.settings};
 }
 
 Film filmOf(Renderer& renderer, const Scene& scene) {
     renderer.setScene(scene);
-    runSchedule(renderer, shotOf(scene));
+    runSchedule(renderer, paramsOf(scene));
     CHECK(renderer.statistics().badSamples == 0);
     return renderer.readFilm();
 }

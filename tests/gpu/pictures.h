@@ -10,7 +10,7 @@ namespace raywalk::test {
 // From scenes/, made small enough for a software driver.
 [[nodiscard]] Scene shippedScene(const std::filesystem::path& name);
 
-[[nodiscard]] Shot shotOf(const Scene& scene);
+[[nodiscard]] FrameParams paramsOf(const Scene& scene);
 [[nodiscard]] Film filmOf(Renderer& renderer, const Scene& scene);
 [[nodiscard]] Image8 pictureOf(Renderer& renderer, const Scene& scene);
 [[nodiscard]] Image8 referenceOf(const Scene& scene);

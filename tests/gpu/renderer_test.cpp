@@ -17,11 +17,11 @@ TEST_CASE("a film is the same however its samples are split up") {
     const Film whole = filmOf(*renderer, scene);
 
     const Size size = scene.settings.size;
-    renderer->startShot(shotOf(scene));
+    renderer->startFrame(paramsOf(scene));
     renderer->trace({0, 0, 13, size.height}, 2);
     renderer->trace({13, 0, size.width - 13, size.height}, 2);
     const Film saved = renderer->readFilm();
-    renderer->startShot(shotOf(scene));
+    renderer->startFrame(paramsOf(scene));
     renderer->writeFilm(saved);
     std::vector<PixelId> byColumns;
     for (int x = 0; x < size.width; ++x) {
@@ -36,7 +36,7 @@ TEST_CASE("tables past a device's limits are split, and past eight parts refused
     Scene scene = randomWorld(4);
     scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(40, 4))}, .transform = {.translation = {2, 0, 1}}});
     const GpuOptions small{
-        .traversal = Traversal::Compute, .variant = KernelVariant{}, .mostTexels = 8192, .mostStorageBytes = 1 << 18};
+        .traversal = Traversal::Compute, .variant = KernelVariant{}, .maxTexels = 8192, .maxStorageBytes = 1 << 18};
     checkAlike("split", pictureOf(*makeGpuRenderer(device, small), scene), referenceOf(scene));
 
     scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(80, 4))}});

@@ -25,7 +25,7 @@ float bruteForceDistance(const Scene& scene, const Segment& ray) {
             const dvec3 edgeC = dvec3(mesh.positions[corners.z]) - a;
             const dvec3 solved = glm::inverse(glm::dmat3(edgeB, edgeC, -direction)) * (origin - a);
             const bool inside = solved.x >= 0 && solved.y >= 0 && solved.x + solved.y <= 1;
-            if (inside && solved.z > ray.near && solved.z < ray.far) nearest = std::min(nearest, solved.z);
+            if (inside && solved.z > ray.tMin && solved.z < ray.tMax) nearest = std::min(nearest, solved.z);
         }
     }
     return float(nearest);

@@ -89,7 +89,7 @@ TEST_CASE("at rest, short slices give every row its samples once, and then it id
     for (int frame = 0; frame < 5000 && device.plan.kind != FrameKind::Idle; ++frame) {
         REQUIRE(device.frame(false) <= kTarget);
         const FramePlan& plan = device.plan;
-        if (plan.startsShot) rows.assign(rows.size(), 0);
+        if (plan.startsFrame) rows.assign(rows.size(), 0);
         for (int row = 0; row < plan.region.height; ++row) rows.at(plan.region.y + row) += plan.samples;
         if (plan.showable) REQUIRE(rows[plan.size.height - 1] > 0);
     }

@@ -76,12 +76,12 @@ TEST_CASE("no random walk leaves a room of thin walls with sharp corners") {
     }
     Stroll stroll(walls);
     std::mt19937 random(7);
-    std::uniform_real_distribution<float> spread(-1, 1);
+    std::uniform_real_distribution<float> variance(-1, 1);
     for (int frame = 0; frame < 600; ++frame) {
-        const MoveInput input{.move = {spread(random), 0, spread(random)},
-                              .look = {spread(random), spread(random)},
-                              .boost = std::pow(100.0f, spread(random))};
-        stroll.navigator.step(stroll.camera, input, std::pow(10.0f, 1.5f * spread(random) - 1));
+        const MoveInput input{.move = {variance(random), 0, variance(random)},
+                              .look = {variance(random), variance(random)},
+                              .boost = std::pow(100.0f, variance(random))};
+        stroll.navigator.step(stroll.camera, input, std::pow(10.0f, 1.5f * variance(random) - 1));
         for (int wall = 0; wall < 3; ++wall) {
             REQUIRE(glm::cross(corners[(wall + 1) % 3] - corners[wall], stroll.camera.eye - corners[wall]).y > 0);
         }

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <random>
 
-#include "pack/bvh_builder.h"
+#include "bvh/builder.h"
 #include "support/catch.h"
 
 namespace raywalk {

@@ -1,4 +1,4 @@
-#include "pack/triangle_pieces.h"
+#include "bvh/triangle_pieces.h"
 
 #include <algorithm>
 #include <random>

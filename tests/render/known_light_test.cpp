@@ -12,19 +12,19 @@ namespace {
 void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
     constexpr int kSide = 8;
     constexpr float kPixels = kSide * kSide;
-    constexpr float kMostNoise = 0.015f;  // Of the expected light; more would let a real error through.
+    constexpr float kMaxNoise = 0.015f;  // Of the expected light; more would let a real error through.
     renderer.setScene(known.scene);
     const std::uint64_t badBefore = renderer.statistics().badSamples;
     for (const test::Probe& probe : known.probes) {
-        Shot shot{.settings = known.scene.settings};
-        shot.settings.size = {kSide, kSide};
+        FrameParams params{.settings = known.scene.settings};
+        params.settings.size = {kSide, kSide};
         // So narrow that all pixels measure the same ray, each with its own random numbers.
-        shot.camera = {.eye = probe.origin,
-                       .lookAt = probe.origin + probe.direction,
-                       .projection = Projection::Parallel,
-                       .parallelExtent = 1e-4f};
-        renderer.startShot(shot);
-        renderer.trace({0, 0, kSide, kSide}, shot.settings.samples);
+        params.camera = {.eye = probe.origin,
+                         .lookAt = probe.origin + probe.direction,
+                         .projection = Projection::Parallel,
+                         .parallelExtent = 1e-4f};
+        renderer.startFrame(params);
+        renderer.trace({0, 0, kSide, kSide}, params.settings.samples);
         const Film film = renderer.readFilm();
         vec3 mean(0);
         vec3 variance(0);
@@ -34,7 +34,7 @@ void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
         for (int channel = 0; channel < 3; ++channel) {
             INFO(known.name << ", probe " << &probe - known.probes.data() << ", channel " << channel);
             CHECK(mean[channel] == Approx(probe.expected[channel]).margin(known.bias + 5 * standardError[channel]));
-            CHECK(standardError[channel] <= kMostNoise * std::max(probe.expected[channel], 0.1f));
+            CHECK(standardError[channel] <= kMaxNoise * std::max(probe.expected[channel], 0.1f));
         }
     }
     INFO(known.name);
@@ -52,7 +52,7 @@ void checkOnVulkan(Integrator integrator) {
     const auto renderer = makeGpuRenderer(device, {.interactive = true});
     const Scene mixed = test::mixedScene(integrator);
     renderer->setScene(mixed);
-    renderer->startShot({mixed.camera, mixed.settings});
+    renderer->startFrame({mixed.camera, mixed.settings});
     renderer->trace({0, 0, 1, 1}, 1);
     for (const auto& scenes :
          {test::litScenes(), test::opticalScenes(), test::glowingScenes(), test::furnaceScenes()}) {
@@ -72,7 +72,7 @@ TEST_CASE("glass and mirrors follow Snell, Fresnel and Beer") {
     checkOnCpu(test::opticalScenes());
 }
 
-TEST_CASE("glowing surfaces give their form factors") {
+TEST_CASE("area lights give their form factors") {
     checkOnCpu(test::glowingScenes());
 }
 

@@ -232,9 +232,9 @@ KnownScene facingMirrors(std::string name, float mirror, int depth, float expect
 }
 
 std::shared_ptr<const TextureImage> skyImage(const std::function<float(int row)>& light) {
-    TextureImage image{.light = ImageF({64, 32})};
+    TextureImage image{.hdr = ImageF({64, 32})};
     for (int y = 0; y < 32; ++y) {
-        for (int x = 0; x < 64; ++x) image.light.at(x, y) = vec3(light(y));
+        for (int x = 0; x < 64; ++x) image.hdr.at(x, y) = vec3(light(y));
     }
     return std::make_shared<const TextureImage>(std::move(image));
 }

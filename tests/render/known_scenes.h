@@ -26,7 +26,7 @@ struct KnownScene {
 [[nodiscard]] std::vector<KnownScene> litScenes();
 // Snell, Fresnel, Beer and mirrors.
 [[nodiscard]] std::vector<KnownScene> opticalScenes();
-// Glowing surfaces and skies.
+// area lights and skies.
 [[nodiscard]] std::vector<KnownScene> glowingScenes();
 // Each material that absorbs nothing, under a white sky.
 [[nodiscard]] std::vector<KnownScene> furnaceScenes();

@@ -10,8 +10,8 @@ Material pbr(vec3 color, const PbrSurface& surface) {
 }
 
 Sky patchySky() {
-    TextureImage image{.light = ImageF({16, 8}, vec3(0.2f, 0.3f, 0.4f))};
-    image.light.at(11, 1) = vec3(12);
+    TextureImage image{.hdr = ImageF({16, 8}, vec3(0.2f, 0.3f, 0.4f))};
+    image.hdr.at(11, 1) = vec3(12);
     return {.kind = SkyKind::Image, .image = std::make_shared<const TextureImage>(std::move(image))};
 }
 

@@ -20,7 +20,7 @@ Estimate estimateOf(const Film& film, Rect region) {
         for (int x = region.x; x < region.x + region.width; ++x) {
             const double count = film.color.at(x, y).w;
             sum.value += shader::luminance(vec3(film.color.at(x, y)));
-            sum.variance += film.spread.at(x, y).w / ((count - 1) * count);
+            sum.variance += film.variance.at(x, y).w / ((count - 1) * count);
         }
     }
     return sum;
@@ -32,22 +32,22 @@ double gap(const Estimate& a, const Estimate& b) {
 }
 
 double largestGap(const Film& a, const Film& b, Size block) {
-    double largest = 0;
+    double maxComponent = 0;
     for (int y = 0; y < a.color.size.height; y += block.height) {
         for (int x = 0; x < a.color.size.width; x += block.width) {
             const Rect region{x, y, block.width, block.height};
-            largest = std::max(largest, gap(estimateOf(a, region), estimateOf(b, region)));
+            maxComponent = std::max(maxComponent, gap(estimateOf(a, region), estimateOf(b, region)));
         }
     }
-    return largest;
+    return maxComponent;
 }
 
 Film filmOf(Renderer& renderer, const Scene& scene, std::uint32_t seed) {
-    Shot shot{scene.camera, scene.settings, {.spread = true}};
-    shot.settings.seed = seed;
+    FrameParams params{scene.camera, scene.settings, {.variance = true}};
+    params.settings.seed = seed;
     renderer.setScene(scene);
-    renderer.startShot(shot);
-    renderer.trace({0, 0, shot.settings.size.width, shot.settings.size.height}, shot.settings.samples);
+    renderer.startFrame(params);
+    renderer.trace({0, 0, params.settings.size.width, params.settings.size.height}, params.settings.samples);
     CHECK(renderer.statistics().badSamples == 0);
     return renderer.readFilm();
 }

@@ -8,7 +8,7 @@ namespace {
 
 Film filmOf(Renderer& renderer, const Scene& scene, Layers layers = {}) {
     renderer.setScene(scene);
-    renderer.startShot({scene.camera, scene.settings, layers});
+    renderer.startFrame({scene.camera, scene.settings, layers});
     renderer.trace({0, 0, scene.settings.size.width, scene.settings.size.height}, scene.settings.samples);
     return renderer.readFilm();
 }
@@ -42,7 +42,7 @@ TEST_CASE("no shape shadows itself, at any size or distance") {
             scene.camera = {.eye = place + size * vec3(0, 1, 3), .lookAt = place};
             scene.lights = {{.kind = LightKind::Directional, .direction = -towardsLight}};
             test::add(scene, shape, test::matte(1), {place, Rotation::fromDegrees({20, 30, 10}), vec3(size)});
-            const Film film = filmOf(*renderer, scene, {.guides = true});
+            const Film film = filmOf(*renderer, scene, {.aovs = true});
             int lit = 0;
             int wrong = 0;
             for (std::size_t i = 0; i < film.color.pixels.size(); ++i) {

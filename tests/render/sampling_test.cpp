@@ -1,4 +1,4 @@
-// Each sampler against its own density, by Pearson's chi-square test.
+// Each sampler against its own pdf, by Pearson's chi-square test.
 #include <functional>
 #include <optional>
 #include <random>
@@ -18,13 +18,13 @@ constexpr int kDraws = 20'000;
 
 // Cells that expect few draws are pooled. The limit is five deviations up, by Wilson and Hilferty's cube root.
 void checkChiSquare(const std::vector<double>& drawn, const std::vector<double>& expected) {
-    constexpr double kLeastExpected = 10;
+    constexpr double kMinExpected = 10;
     double statistic = 0;
     double freedom = 0;
     double pooledDrawn = 0;
     double pooledExpected = 0;
     for (std::size_t cell = 0; cell < drawn.size(); ++cell) {
-        if (expected[cell] < kLeastExpected) {
+        if (expected[cell] < kMinExpected) {
             pooledDrawn += drawn[cell];
             pooledExpected += expected[cell];
         } else {
@@ -32,16 +32,16 @@ void checkChiSquare(const std::vector<double>& drawn, const std::vector<double>&
             ++freedom;
         }
     }
-    statistic += std::pow(pooledDrawn - pooledExpected, 2) / std::max(pooledExpected, kLeastExpected);
+    statistic += std::pow(pooledDrawn - pooledExpected, 2) / std::max(pooledExpected, kMinExpected);
     REQUIRE(freedom >= 8);
     const double variance = 2 / (9 * freedom);
     CHECK(statistic < freedom * std::pow(1 - variance + 5 * std::sqrt(variance), 3));
 }
 
-using Sampler = std::function<std::optional<vec3>(vec2, vec2)>;
+using Dispatcher = std::function<std::optional<vec3>(vec2, vec2)>;
 
-// Over cells of the sphere. A sampler may lose samples, as many as its density falls short of 1.
-void checkSampler(const Sampler& sample, const std::function<float(vec3)>& density) {
+// Over cells of the sphere. A sampler may lose samples, as many as its pdf falls short of 1.
+void checkSampler(const Dispatcher& sample, const std::function<float(vec3)>& pdf) {
     constexpr int kBands = 12;
     constexpr int kSectors = 16;
     constexpr int kSteps = 12;
@@ -55,7 +55,7 @@ void checkSampler(const Sampler& sample, const std::function<float(vec3)>& densi
             const double azimuth = 2 * kPi * (column + 0.5) / (kSectors * kSteps);
             const vec3 direction(std::sin(polar) * std::cos(azimuth), std::sin(polar) * std::sin(azimuth),
                                  std::cos(polar));
-            expected[row / kSteps * kSectors + column / kSteps] += kDraws * area * density(direction);
+            expected[row / kSteps * kSectors + column / kSteps] += kDraws * area * pdf(direction);
         }
     }
     std::mt19937 bits(1);
@@ -76,7 +76,7 @@ public:
     explicit PathKernel(const Scene& scene) {
         packer_.update(scene);
         packer_.includePathTables();
-        kernel_.emplace(packer_.packed(), shader::ShotRecord{}, shader::kWantsPaths);
+        kernel_.emplace(packer_.packed(), shader::FrameRecord{}, shader::kWantsPaths);
     }
 
     [[nodiscard]] const PackedScene& packed() const { return packer_.packed(); }
@@ -87,11 +87,11 @@ private:
     std::optional<Kernel> kernel_;
 };
 
-Kernel::Bsdf bsdfOf(PathKernel& kernel, vec3 outward, vec2 iors) {
-    shader::Surface surface{.trueNormal = {0, 0, 1}, .normal = {0, 0, 1}, .vertexColor = vec4(1)};
-    const shader::Ray ray{.direction = -outward};
+Kernel::Bsdf bsdfOf(PathKernel& kernel, vec3 wo, vec2 iors) {
+    shader::Surface surface{.geometricNormal = {0, 0, 1}, .normal = {0, 0, 1}, .vertexColor = vec4(1)};
+    const shader::Ray ray{.direction = -wo};
     const shader::MaterialRecord& material = kernel->materialAt(0);
-    return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -outward, iors);
+    return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -wo, iors);
 }
 
 Scene sceneOf(const PbrSurface& surface) {
@@ -102,7 +102,7 @@ Scene sceneOf(const PbrSurface& surface) {
 
 }  // namespace
 
-TEST_CASE("each lobe of the pbr material is sampled with its density") {
+TEST_CASE("each lobe of the pbr material is sampled with its pdf") {
     struct Case {
         const char* name;
         PbrSurface surface;
@@ -126,9 +126,9 @@ TEST_CASE("each lobe of the pbr material is sampled with its density") {
             checkSampler(
                 [&](vec2 lobe, vec2 u) {
                     const auto sample = kernel->sampleBsdf(bsdf, lobe, u);
-                    return sample.weight == vec3(0) ? std::nullopt : std::optional(sample.inward);
+                    return sample.weight == vec3(0) ? std::nullopt : std::optional(sample.wi);
                 },
-                [&](vec3 inward) { return kernel->evaluateBsdf(bsdf, inward).w; });
+                [&](vec3 wi) { return kernel->evaluateBsdf(bsdf, wi).w; });
         }
     }
 }
@@ -140,7 +140,7 @@ TEST_CASE("GGX has the peak known on paper") {
     CHECK(kernel->evaluateBsdf(bsdfOf(kernel, up, {1, 1.5f}), up).x == Approx(0.8 / (4 * kPi * 1e-4)).epsilon(1e-3));
 }
 
-TEST_CASE("glowing surfaces are sampled with the density that rays find") {
+TEST_CASE("area lights are sampled with the pdf that rays find") {
     const auto glowing = [](float light) { return Material{.emission = vec3(light)}; };
     Scene outside;
     test::add(outside, Sphere{{0, 0, 1.5f}}, glowing(1));
@@ -156,25 +156,25 @@ TEST_CASE("glowing surfaces are sampled with the density that rays find") {
                      [&](vec3 direction) {
                          const shader::Hit hit = geometry.nearest({vec3(0), 0, direction, shader::kFar}, false);
                          if (hit.primitive == shader::kNone) return 0.0f;
-                         const shader::Surface surface = kernel->describeHit(vec3(0), direction, hit);
-                         return kernel->emitterDensity(kernel->materialAt(surface.material), surface.sphere, vec3(0),
-                                                       hit.distance, glm::dot(direction, surface.trueNormal));
+                         const shader::Surface surface = kernel->surfaceAt(vec3(0), direction, hit);
+                         return kernel->emitterPdf(kernel->materialAt(surface.material), surface.sphere, vec3(0),
+                                                   hit.distance, glm::dot(direction, surface.geometricNormal));
                      });
     }
 }
 
-TEST_CASE("a turned sky image is sampled with its density") {
-    TextureImage image{.light = ImageF({16, 8})};
+TEST_CASE("a turned environment map is sampled with its pdf") {
+    TextureImage image{.hdr = ImageF({16, 8})};
     for (int y = 0; y < 8; ++y) {
-        for (int x = 0; x < 16; ++x) image.light.at(x, y) = vec3(x == 5 && y == 2 ? 60 : (x + 3 * y) % 4);
+        for (int x = 0; x < 16; ++x) image.hdr.at(x, y) = vec3(x == 5 && y == 2 ? 60 : (x + 3 * y) % 4);
     }
     PathKernel kernel(
         {.sky = {.kind = SkyKind::Image, .image = std::make_shared<TextureImage>(image), .rotationDegrees = 70}});
-    checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleSky(choose, u).direction; },
-                 [&](vec3 direction) { return kernel->skyDensity(direction); });
+    checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleEnvironment(choose, u).direction; },
+                 [&](vec3 direction) { return kernel->environmentPdf(direction); });
 }
 
-TEST_CASE("lights are picked as often as their stated chances") {
+TEST_CASE("lights are picked as often as their stated pmfs") {
     Scene scene;
     for (int light = 0; light < 40; ++light) scene.lights.push_back({.intensity = float(light % 7 * light)});
     PathKernel kernel(scene);
@@ -183,20 +183,20 @@ TEST_CASE("lights are picked as often as their stated chances") {
     std::mt19937 bits(1);
     for (int draw = 0; draw < kDraws; ++draw) {
         const std::uint32_t cell = kernel->cellOf(shader::fractionOf(bits()), kernel->world.lightCount);
-        const auto pick = kernel->pickFrom(kernel->choiceAt(cell), cell, shader::fractionOf(bits()));
+        const auto pick = kernel->sampleAlias(kernel->aliasAt(cell), cell, shader::fractionOf(bits()));
         ++drawn[pick.index];
-        expected[pick.index] = kDraws * pick.probability;
+        expected[pick.index] = kDraws * pick.pmf;
     }
     checkChiSquare(drawn, expected);
     CHECK(drawn[7] == 0);
 }
 
 TEST_CASE("a pixel's first 64 samples fill every grid of 64 cells") {
-    for (const std::uint32_t purpose : {shader::kForPixel, shader::kForDirection}) {
+    for (const std::uint32_t dimension : {shader::kDimPixel, shader::kDimDirection}) {
         for (int columns = 1; columns <= 64; columns *= 2) {
             std::set<std::pair<int, int>> cells;
             for (std::uint32_t sample = 0; sample < 64; ++sample) {
-                const vec2 place = shader::roll(shader::diceFor(7, {3, 9}, sample), 5, purpose);
+                const vec2 place = shader::get2D(shader::samplerFor(7, {3, 9}, sample), 5, dimension);
                 cells.emplace(int(place.x * float(columns)), int(place.y * 64 / float(columns)));
             }
             CHECK(cells.size() == 64);
@@ -206,8 +206,8 @@ TEST_CASE("a pixel's first 64 samples fill every grid of 64 cells") {
 
 TEST_CASE("random numbers of different purposes, rays and pixels are independent") {
     using Other = std::function<float(uvec2, std::uint32_t)>;
-    const auto number = [](uvec2 pixel, std::uint32_t sample, std::uint32_t ray, std::uint32_t purpose) {
-        return shader::roll(shader::diceFor(0, pixel, sample), ray, purpose).x;
+    const auto number = [](uvec2 pixel, std::uint32_t sample, std::uint32_t ray, std::uint32_t dimension) {
+        return shader::get2D(shader::samplerFor(0, pixel, sample), ray, dimension).x;
     };
     const Other others[] = {
         [&](uvec2 pixel, std::uint32_t sample) { return number(pixel, sample, 0, 2); },

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "render/film_edits.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 #include "support/catch.h"
 
 namespace raywalk {
@@ -16,10 +16,10 @@ constexpr int kNoisyFromX = 24;
 class PatternRenderer : public Renderer {
 public:
     void setScene(const Scene& /*scene*/) override {}
-    void startShot(const Shot& shot) override {
-        Shot withSpread = shot;
-        withSpread.layers.spread = true;
-        film_ = emptyFilm(withSpread);
+    void startFrame(const FrameParams& params) override {
+        FrameParams withVariance = params;
+        withVariance.layers.variance = true;
+        film_ = emptyFilm(withVariance);
     }
     void trace(Rect region, int samples) override {
         for (int y = 0; y < region.height; ++y) {
@@ -42,7 +42,7 @@ private:
             const float value = pixelPosition(pixel).x < kNoisyFromX ? 0.5f : int(color.w) % 2 == 0 ? 0.25f : 0.75f;
             const float mean = color.x + (value - color.x) / (color.w + 1);
             const float after = value - mean;
-            film_.at(&Film::spread, pixel) += vec4(vec3(after * after), after * (value - color.x));
+            film_.at(&Film::variance, pixel) += vec4(vec3(after * after), after * (value - color.x));
             color = {vec3(mean), color.w + 1};
         }
     }

@@ -5,11 +5,10 @@
 namespace raywalk {
 namespace {
 
-// On a device where even the smallest step takes `leastSeconds`.
-StepSizer settled(double samplesASecond, double leastSeconds) {
+// On a device where even the smallest step takes `minSeconds`.
+StepSizer settled(double samplesASecond, double minSeconds) {
     StepSizer sizer;
-    for (int step = 0; step < 50; ++step)
-        sizer.record(sizer.samples(), leastSeconds + sizer.samples() / samplesASecond);
+    for (int step = 0; step < 50; ++step) sizer.record(sizer.samples(), minSeconds + sizer.samples() / samplesASecond);
     return sizer;
 }
 

@@ -13,9 +13,9 @@ Cells painted(const Scene& scene, TerminalStyle style, Size cells, float cellAsp
     const Look look{style, ColorDepth::True, true};
     const auto renderer = makeCpuRenderer();
     renderer->setScene(scene);
-    const Shot shot = terminalShot(scene, scene.camera, look, cells, cellAspect);
-    runSchedule(*renderer, shot);
-    return paint(scene, shot, renderer->readFilm(), look, cells);
+    const FrameParams params = terminalParams(scene, scene.camera, look, cells, cellAspect);
+    runSchedule(*renderer, params);
+    return paint(scene, params, renderer->readFilm(), look, cells);
 }
 
 Scene glowingScene(const Shape& shape) {

@@ -255,7 +255,7 @@ TEST_CASE("a lost device is started again, with the unsaved edits and the same p
 TEST_CASE("a reload that does not fit leaves the last good scene, with a message") {
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
-    options.gpu = {.traversal = Traversal::Compute, .mostTexels = 1 << 14, .mostStorageBytes = 1 << 18};
+    options.gpu = {.traversal = Traversal::Compute, .maxTexels = 1 << 14, .maxStorageBytes = 1 << 18};
     DrivenViewer viewer(options);
     const ivec2 ball = viewer.placeOf(kBallCenter);
     const Rgba8 good = viewer.barePicture().at(ball.x, ball.y);
@@ -360,15 +360,16 @@ TEST_CASE("a saved shader is used at once, parts from the CPU where it is wrong,
     options.gpu.shaderFolder = shaders;
     DrivenViewer viewer(options);
     const Image8 first = viewer.barePicture();
-    const std::string source = readFile(shaders / "trace/whitted.glsl");
+    const std::string source = readFile(shaders / "integrators/whitted.glsl");
 
-    folder.write("shaders/trace/whitted.glsl", "\nnonsense here;\n" + source);
+    folder.write("shaders/integrators/whitted.glsl", "\nnonsense here;\n" + source);
     CHECK(awaitText(viewer, &Notices::shaderError) == Holding{"whitted.glsl:2"});
     viewer.awaitRest();
     const ivec2 ball = viewer.placeOf(kBallCenter);
     CHECK(viewer.barePicture().at(ball.x, ball.y) == first.at(ball.x, ball.y));
 
-    folder.write("shaders/trace/whitted.glsl", "#define whittedMiss(ray) (ray.weight * vec3(0, 1, 0))\n" + source);
+    folder.write("shaders/integrators/whitted.glsl",
+                 "#define whittedMiss(ray) (ray.throughput * vec3(0, 1, 0))\n" + source);
     viewer.await("the mended shader", [](Studio& studio) { return studio.notices.shaderError.empty(); });
     viewer.send("key c");
     viewer.await("a comparison", [](Studio& studio) { return studio.status.diff && studio.status.samples > 0; });

@@ -30,15 +30,15 @@ std::vector<RaySet> raySetsOf(const Scene& scene, const PackedScene& packed, con
         const shader::Hit hit = embree.nearest(primary.rays.back(), false);
         if (hit.primitive == shader::kNone) continue;
 
-        const shader::Surface surface = kernel.describeHit(eye.origin, eye.direction, hit);
-        const shader::Dice dice = shader::diceFor(scene.settings.seed, uvec2(pixel), 0);
-        const vec3 normal = glm::faceforward(surface.trueNormal, eye.direction, surface.trueNormal);
+        const shader::Surface surface = kernel.surfaceAt(eye.origin, eye.direction, hit);
+        const shader::Sampler rng = shader::samplerFor(scene.settings.seed, uvec2(pixel), 0);
+        const vec3 normal = glm::faceforward(surface.geometricNormal, eye.direction, surface.geometricNormal);
         const vec3 scattered =
-            shader::basisAround(normal) * shader::cosineDirection(shader::roll(dice, 0, shader::kForDirection));
-        diffuse.rays.push_back({shader::leave(surface, scattered), 0, scattered, shader::kFar});
+            shader::basisAround(normal) * shader::sampleCosineHemisphere(shader::get2D(rng, 0, shader::kDimDirection));
+        diffuse.rays.push_back({shader::offsetRayOrigin(surface, scattered), 0, scattered, shader::kFar});
         if (packed.world.lightCount == 0) continue;
-        const shader::Shadow towards =
-            kernel.shadowTowards(surface, kernel.sampleLight(0, surface.position, dice, 0), vec3(1));
+        const shader::ShadowRay towards =
+            kernel.shadowTowards(surface, kernel.sampleLight(0, surface.position, rng, 0), vec3(1));
         shadow.rays.push_back({towards.origin, 0, towards.direction, towards.distance});
     }
     std::vector<RaySet> sets;

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/bench/race.h"
+#include "cli/bench/benchmark.h"
 #include "cli/console.h"
 #include "pack/packer.h"
 
@@ -19,16 +19,16 @@ constexpr std::size_t kVariantsInAHeat = 4;
 // over the yardstick's, averaged over the sets, or minus infinity for wrong hits.
 std::vector<double> runHeat(RayCaster& yardstick, std::deque<RayCaster>& casters, const EmbreeScene& embree,
                             std::span<const RaySet> sets, bool byCpuTime) {
-    std::vector<Runner> runners;
-    runners.reserve(casters.size() + 1);
-    for (RayCaster& caster : casters) runners.emplace_back([&caster](int times) { caster.cast(times); });
-    runners.emplace_back([&](int times) { yardstick.cast(times); });
+    std::vector<Contender> contenders;
+    contenders.reserve(casters.size() + 1);
+    for (RayCaster& caster : casters) contenders.emplace_back([&caster](int times) { caster.cast(times); });
+    contenders.emplace_back([&](int times) { yardstick.cast(times); });
     const auto rate = byCpuTime ? &Speed::perCpuSecond : &Speed::perSecond;
     std::vector<double> scores(casters.size());
     for (const RaySet& set : sets) {
         yardstick.setRays(set.rays, set.anyHit);
         for (RayCaster& caster : casters) caster.setRays(set.rays, set.anyHit);
-        const std::vector<Speed> speeds = timeByTurns(runners, set.rays.size());
+        const std::vector<Speed> speeds = timeByTurns(contenders, set.rays.size());
         for (std::size_t i = 0; i < casters.size(); ++i) {
             scores[i] += std::log(speeds[i].*rate / speeds.back().*rate) / double(sets.size());
             // Drivers have been seen to miscompile a variant.

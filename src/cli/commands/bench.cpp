@@ -2,7 +2,7 @@
 #include <json/value.h>
 
 #include "cli/backend.h"
-#include "cli/bench/race.h"
+#include "cli/bench/benchmark.h"
 #include "cli/bench/tuning.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -29,7 +29,7 @@ std::vector<NamedScene> benchScenes(const Options& options, const Device& device
     return scenes;
 }
 
-Json::Value raceEntry(const std::string& scene, const RaySet& set, const RaceResult& result) {
+Json::Value benchmarkEntry(const std::string& scene, const RaySet& set, const BenchmarkResult& result) {
     Json::Value entry;
     entry["scene"] = scene;
     entry["rays"] = std::string(set.kind);
@@ -68,8 +68,8 @@ int benchCommand(const Options& options) {
         embree.update();
         RayCaster caster(device, packer.packed(), gpu);
         for (const RaySet& set : raySetsOf(scene, packer.packed(), embree)) {
-            const RaceResult result = race(caster, embree, set);
-            Json::Value& entry = list.append(raceEntry(name, set, result));
+            const BenchmarkResult result = benchmark(caster, embree, set);
+            Json::Value& entry = list.append(benchmarkEntry(name, set, result));
             entry["device"] = device.info().name;
             entry["traversal"] = caster.usesHardware() ? "hardware" : "compute";
             if (device.isSoftware()) {

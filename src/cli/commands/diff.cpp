@@ -40,7 +40,7 @@ Comparison comparePictures(const Options& options, std::string name, std::array<
 
 Image8 renderedLevels(const Backend& backend, const Scene& scene) {
     const auto renderer = backend.rendererFor(scene);
-    traceWithProgress(*renderer, shotOf(scene), {}, renderer->statistics().backend);
+    traceWithProgress(*renderer, paramsOf(scene), {}, renderer->statistics().backend);
     return levelsOf({renderer->readFilm(), scene.settings});
 }
 

@@ -7,7 +7,7 @@
 #include "cli/film_file.h"
 #include "cli/still.h"
 #include "core/error.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
@@ -54,7 +54,7 @@ void checkBelongs(const FilmHeader& part, const std::filesystem::path& file, con
 }
 
 Film filmForAll(const FilmHeader& part) {
-    Shot whole{.settings = part.settings, .layers = part.layers, .coverage = {part.coverage.region}};
+    FrameParams whole{.settings = part.settings, .layers = part.layers, .coverage = {part.coverage.region}};
     whole.settings.samples = 1;  // No sample is added, so no residual is needed.
     whole.settings.adaptiveThreshold.reset();
     return emptyFilm(whole);
@@ -62,7 +62,7 @@ Film filmForAll(const FilmHeader& part) {
 
 // The parts say how their picture is finished, unless the command does.
 Options finishingOptions(Options options, const FilmHeader& parts) {
-    if (options.layers && !parts.layers.guides) throw InputError("--layers needs parts that were rendered with it");
+    if (options.layers && !parts.layers.aovs) throw InputError("--layers needs parts that were rendered with it");
     if (options.scene.denoise && !parts.settings.denoise) {
         throw InputError("--denoiser needs parts that were rendered with --denoise");
     }

@@ -12,7 +12,7 @@
 #include "core/error.h"
 #include "core/platform_process.h"
 #include "core/platform_replacement.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
@@ -29,26 +29,26 @@ void checkStillOutputs(const Options& options, std::span<const std::filesystem::
     checkWritable(options.output, inputs);
 }
 
-std::optional<Film> resumedFilm(const BatchFlags& batch, const Shot& shot,
+std::optional<Film> resumedFilm(const BatchFlags& batch, const FrameParams& params,
                                 const std::function<std::string(int)>& jobInFormat) {
     if (batch.checkpoint.empty() || !std::filesystem::exists(batch.checkpoint)) return std::nullopt;
     if (!batch.resume) throw InputError({batch.checkpoint}, "exists; add --resume to go on from it, or delete it");
     const FilmFile checkpoint(batch.checkpoint, FilmKind::Checkpoint);
     const FilmHeader& saved = checkpoint.header();
-    if (saved.job != jobInFormat(saved.format) || saved.coverage != shot.coverage ||
-        saved.layers.spread != shot.layers.spread || saved.layers.guides != shot.layers.guides ||
-        filmSize(saved.settings) != filmSize(shot.settings)) {
+    if (saved.job != jobInFormat(saved.format) || saved.coverage != params.coverage ||
+        saved.layers.variance != params.layers.variance || saved.layers.aovs != params.layers.aovs ||
+        filmSize(saved.settings) != filmSize(params.settings)) {
         throw InputError({batch.checkpoint}, "is from another render: the scene, its files or the options differ");
     }
-    Film film = emptyFilm(shot);
+    Film film = emptyFilm(params);
     checkpoint.copyInto(film);
     printNote("resuming from " + batch.checkpoint.string());
     return film;
 }
 
 // Returns the most samples that a pixel took.
-int renderStill(const Options& options, Renderer& renderer, const Shot& shot, const Goal& goal, FilmHeader header,
-                const std::optional<Film>& resumed) {
+int renderStill(const Options& options, Renderer& renderer, const FrameParams& params, const Goal& goal,
+                FilmHeader header, const std::optional<Film>& resumed) {
     const BatchFlags& batch = options.batch;
     const bool onlyRead = isWriteProtected(batch.checkpoint);
     if (onlyRead)
@@ -62,16 +62,16 @@ int renderStill(const Options& options, Renderer& renderer, const Shot& shot, co
         sinceSaved = {};
     };
     const Ending ending =
-        traceWithProgress(renderer, shot, goal, "rendering", saveIfDue, resumed ? &*resumed : nullptr);
+        traceWithProgress(renderer, params, goal, "rendering", saveIfDue, resumed ? &*resumed : nullptr);
     Film film = renderer.takeFilm();
-    const int samples = mostSamples(film);
+    const int samples = maxSamples(film);
     // Even a finished film is saved, so that it outlives a failure to write the picture.
     if (checkpoints) writeFilmFile(batch.checkpoint, header, film);
 
     if (!batch.writesPart) {
-        writeSampleMap(options.sampleMap, film, shot.settings, goal.coverage);
+        writeSampleMap(options.sampleMap, film, params.settings, goal.coverage);
         const bool timed = goal.seconds.has_value();
-        writePicture(options.output, finishedExposure(std::move(film), shot.settings, goal.coverage, timed), options);
+        writePicture(options.output, finishedExposure(std::move(film), params.settings, goal.coverage, timed), options);
     } else if (ending != Ending::Stopped) {
         header.kind = FilmKind::Part;
         header.layers.residual = false;
@@ -99,12 +99,13 @@ int renderCommand(const Options& options) {
     if (wantsFrames(options)) return renderFrames(options, file, loaded, loadSeconds);
 
     checkStillOutputs(options, loaded.files);
-    const Shot shot = shotFor(shotOf(loaded.scene, options.layers), goalOf(options, loaded.scene.settings, 0));
-    FilmHeader header{FilmKind::Checkpoint, "", "", shot.coverage, shot.layers, shot.settings, options.layers,
+    const FrameParams params =
+        paramsFor(paramsOf(loaded.scene, options.layers), goalOf(options, loaded.scene.settings, 0));
+    FilmHeader header{FilmKind::Checkpoint, "", "", params.coverage, params.layers, params.settings, options.layers,
                       options.denoiser};
     if (options.batch.writesPart || !options.batch.checkpoint.empty())
         header.job = jobDigest(loaded, file, options, kFilmFormat);
-    const std::optional<Film> resumed = resumedFilm(options.batch, shot, [&](int format) {
+    const std::optional<Film> resumed = resumedFilm(options.batch, params, [&](int format) {
         if (format == kFilmFormat) return header.job;
         // The digest of format 1 has the rounding of groups that were applied as the files were read.
         LoadedScene flat = loadScene(file, {.course = options.scene.course, .flattens = true});
@@ -116,15 +117,15 @@ int renderCommand(const Options& options) {
     const auto renderer = backend.rendererFor(loaded.scene);
     header.backend = renderer->statistics().backend;
     catchInterrupts();
-    const Goal goal = goalOf(options, shot.settings, clock.seconds());
-    const int samples = renderStill(options, *renderer, shot, goal, header, resumed);
+    const Goal goal = goalOf(options, params.settings, clock.seconds());
+    const int samples = renderStill(options, *renderer, params, goal, header, resumed);
 
     const Statistics statistics = renderer->statistics();
-    writeStats(options.stats, {statistics, {}, shot.camera, samples}, loadSeconds);
+    writeStats(options.stats, {statistics, {}, params.camera, samples}, loadSeconds);
     warnOfBadSamples(statistics);
     if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();
     printNote(fmt::format("wrote {} in {}, with {}{} per pixel", options.output.string(), durationText(clock.seconds()),
-                          needsSpread(shot.settings, goal) ? "up to " : "", counted(samples, "sample")));
+                          needsVariance(params.settings, goal) ? "up to " : "", counted(samples, "sample")));
     return kExitSuccess;
 }
 

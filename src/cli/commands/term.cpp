@@ -24,7 +24,7 @@ int termCommand(const Options& options) {
     TerminalResult result;
     if (options.once) {
         printResult(terminalFrame(*renderer, loaded.scene, terminal));
-        result.report = {renderer->statistics(), {}, loaded.scene.camera, mostSamples(renderer->readFilm())};
+        result.report = {renderer->statistics(), {}, loaded.scene.camera, maxSamples(renderer->readFilm())};
     } else {
         result = runTerminal(*renderer, loaded.scene, terminal);
     }

@@ -104,7 +104,7 @@ bool tracesOnVulkan(const BackendFlags& flags) {
 TracedTree traceOn(BackendChoice choice, const Options& options, const Scene& scene) {
     const Backend backend(choice, options.backend, false);
     const auto renderer = backend.rendererFor(scene);
-    renderer->startShot({scene.camera, scene.settings});
+    renderer->startFrame({scene.camera, scene.settings});
     return {renderer->statistics().backend, renderer->traceTree(*options.pixel, options.sample)};
 }
 

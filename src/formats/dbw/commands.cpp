@@ -48,7 +48,7 @@ constexpr std::array kCommands{
 };
 
 constexpr char kDosEnd = 0x1A;
-constexpr std::int64_t kLargestWhole = 1 << 24;  // Fields are floats.
+constexpr std::int64_t kMaxWhole = 1 << 24;  // Fields are floats.
 
 bool isDigit(char c) {
     return c >= '0' && c <= '9';
@@ -83,9 +83,9 @@ float readField(TextReader& text, std::size_t length, const Syntax& syntax, bool
     const std::string_view word = rest.substr(0, length);
     if (!isWhole) return text.toNumber(word, "a number");
     const auto value = parseInteger(word);
-    if (!value || std::abs(*value) > kLargestWhole) {
+    if (!value || std::abs(*value) > kMaxWhole) {
         text.fail(fmt::format("'{}' ({}) has {} where a whole number of at most {} belongs", syntax.letter, syntax.name,
-                              quote(word), kLargestWhole));
+                              quote(word), kMaxWhole));
     }
     return float(*value);
 }

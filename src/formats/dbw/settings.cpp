@@ -10,7 +10,7 @@
 namespace raywalk::dbw {
 namespace {
 
-constexpr double kMostIndirectRays = 1 << 24;  // From one hit, over all bounces.
+constexpr double kMaxIndirectRays = 1 << 24;  // From one hit, over all bounces.
 
 double indirectTreeSize(const IndirectRays& indirect) {
     double total = 0;
@@ -139,9 +139,9 @@ void Settings::applyIndirect(LoadedScene& loaded) const {
         indirect.numerator = 1;
         indirect.denominator = 2;
     }
-    if (const double rays = indirectTreeSize(indirect); rays > kMostIndirectRays) {
+    if (const double rays = indirectTreeSize(indirect); rays > kMaxIndirectRays) {
         throw InputError(where('M'), fmt::format("one hit would send {:.3g} indirect rays; the limit is {:.0f}", rays,
-                                                 kMostIndirectRays));
+                                                 kMaxIndirectRays));
     }
     loaded.scene.rules.indirect = indirect;
 }

@@ -163,9 +163,9 @@ std::size_t triangleCount(const Document& document, const tinygltf::Primitive& p
     const tinygltf::Accessor& source = document.item(document.model.accessors, accessor, "accessor");
     const std::size_t corners = source.count;
     // An accessor with no buffer view is all zeros, so nothing in the file would bound its count.
-    constexpr std::size_t kMostZeros = 65'536;
+    constexpr std::size_t kMaxZeros = 65'536;
     const std::size_t replaced = source.sparse.isSparse ? std::size_t(source.sparse.count) : 0;
-    if (source.bufferView < 0 && !primitive.extensions.contains(kDraco) && corners > replaced + kMostZeros) {
+    if (source.bufferView < 0 && !primitive.extensions.contains(kDraco) && corners > replaced + kMaxZeros) {
         document.fail(fmt::format("accessor {} claims {} elements, but has no buffer view", accessor, corners));
     }
     if (corners < 3) return 0;

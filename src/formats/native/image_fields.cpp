@@ -29,7 +29,7 @@ const Record<ImageSource>& imageRecord() {
 }
 
 template <typename Pixel>
-TextureCache::Handle spelledOutImage(const JsonNode& node, int width, std::vector<Pixel> pixels) {
+TextureCache::GizmoPart spelledOutImage(const JsonNode& node, int width, std::vector<Pixel> pixels) {
     if (width == 0 || pixels.empty() || pixels.size() % width != 0 || pixels.size() / width > limits::kTextureSide) {
         node.fail(fmt::format("{} pixels do not make an image {} wide", pixels.size(), width));
     }
@@ -39,11 +39,11 @@ TextureCache::Handle spelledOutImage(const JsonNode& node, int width, std::vecto
     return makeTexture(std::move(image), {});
 }
 
-TextureCache::Handle embeddedImage(const JsonNode& node, int index, Reading& reading) {
+TextureCache::GizmoPart embeddedImage(const JsonNode& node, int index, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
     TextureCache& textures = reading.context.textures;
     if (!textures.find(file, index)) (void)reading.models.geometry(file, node.where());
-    TextureCache::Handle image = textures.find(file, index);
+    TextureCache::GizmoPart image = textures.find(file, index);
     if (!image) {
         reading.loaded.warnings.push_back(
             located(node.where(), fmt::format("an image is left out: {} uses no image {}", file.string(), index)));
@@ -51,7 +51,7 @@ TextureCache::Handle embeddedImage(const JsonNode& node, int index, Reading& rea
     return image;
 }
 
-void readImageValue(const JsonNode& node, TextureCache::Handle& image, Reading& reading) {
+void readImageValue(const JsonNode& node, TextureCache::GizmoPart& image, Reading& reading) {
     if (!node.isObject()) {
         image = reading.context.textures.load({reading.file(node), node.where()}, reading.loaded);
         return;
@@ -67,12 +67,11 @@ void readImageValue(const JsonNode& node, TextureCache::Handle& image, Reading& 
     }
 }
 
-Json::Value writeImageValue(const TextureCache::Handle& image, Writing& writing) {
+Json::Value writeImageValue(const TextureCache::GizmoPart& image, Writing& writing) {
     if (!image) return {};
     if (image->file.empty()) {
-        const int width = std::max(image->levels.size.width, image->light.size.width);
-        return imageRecord().write({.width = width, .levels = image->levels.pixels, .light = image->light.pixels},
-                                   writing);
+        const int width = std::max(image->ldr.size.width, image->hdr.size.width);
+        return imageRecord().write({.width = width, .levels = image->ldr.pixels, .light = image->hdr.pixels}, writing);
     }
     const std::string& name = writing.fileName(image->file);
     return image->embeddedIndex < 0 ? Json::Value(name) : imageRecord().write({name, image->embeddedIndex}, writing);
@@ -80,7 +79,7 @@ Json::Value writeImageValue(const TextureCache::Handle& image, Writing& writing)
 
 }  // namespace
 
-Codec<TextureCache::Handle> imageCodec() {
+Codec<TextureCache::GizmoPart> imageCodec() {
     return {readImageValue, writeImageValue, referenceSchema("image")};
 }
 

@@ -10,7 +10,7 @@
 namespace raywalk::native {
 namespace {
 
-constexpr float kLargestCoordinate = 1.000001f * limits::kCoordinate;
+constexpr float kMaxCoordinate = 1.000001f * limits::kCoordinate;
 
 template <typename Value, typename Read>
 Codec<Value> plainCodec(Read read, Json::Value (*write)(const Value&), Json::Value schema) {
@@ -32,7 +32,7 @@ template <typename Vector>
 Vector readCoordinates(const JsonNode& node) {
     Vector value;
     node.numbers({&value.x, std::size_t(Vector::length())});
-    if (glm::any(glm::greaterThan(glm::abs(value), Vector(kLargestCoordinate)))) {
+    if (glm::any(glm::greaterThan(glm::abs(value), Vector(kMaxCoordinate)))) {
         node.fail(fmt::format("\"{}\" is too large; the limit is {:g}", node.name(), limits::kCoordinate));
     }
     return value;
@@ -47,7 +47,7 @@ Vector readFactors(const JsonNode& node) {
 
 float readCoordinate(const JsonNode& node) {
     const float value = node.number();
-    if (std::abs(value) > kLargestCoordinate) node.expected(fmt::format("at most {:g}", limits::kCoordinate));
+    if (std::abs(value) > kMaxCoordinate) node.expected(fmt::format("at most {:g}", limits::kCoordinate));
     return value;
 }
 

@@ -31,8 +31,8 @@ struct Piece {
     std::map<std::string, std::size_t> warnings;  // With the first line of each.
 
     void warn(std::string message, std::size_t line) {
-        constexpr std::size_t kMostWarnings = 20;
-        if (warnings.size() < kMostWarnings) warnings.try_emplace(std::move(message), line);
+        constexpr std::size_t kMaxWarnings = 20;
+        if (warnings.size() < kMaxWarnings) warnings.try_emplace(std::move(message), line);
     }
 };
 

@@ -23,8 +23,8 @@ bool looksLikeNormalMap(const Image8& image) {
 }
 
 std::uint8_t redAt(const TextureImage* image, Size size, int x, int y) {
-    if (image == nullptr || image->levels.empty()) return 255;
-    const Image8& levels = image->levels;
+    if (image == nullptr || image->ldr.empty()) return 255;
+    const Image8& levels = image->ldr;
     return levels.at(x * levels.size.width / size.width, y * levels.size.height / size.height).r;
 }
 
@@ -126,7 +126,7 @@ private:
 
     bool hasAlpha(const TextureImage& image) {
         const auto [entry, isNew] = alphaUse_.try_emplace(&image);
-        if (isNew) entry->second = std::ranges::any_of(image.levels.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
+        if (isNew) entry->second = std::ranges::any_of(image.ldr.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
         return entry->second;
     }
 
@@ -153,7 +153,7 @@ private:
         if (const TextureMap* const normal = mapFor(MtlRole::Normal)) {
             add(normal, MapRole::Normal, false);
         } else if (bump != nullptr) {
-            add(bump, looksLikeNormalMap(bump->image->levels) ? MapRole::Normal : MapRole::Bump, false);
+            add(bump, looksLikeNormalMap(bump->image->ldr) ? MapRole::Normal : MapRole::Bump, false);
         }
         const bool isPbr = material.kind == MaterialKind::Pbr;
         add(mapFor(MtlRole::Specular), isPbr ? MapRole::SpecularColor : MapRole::Highlight, true);
@@ -167,12 +167,12 @@ private:
     }
 
     // Two grey images as the green and blue of one.
-    TextureCache::Handle packed(const TextureImage* roughness, const TextureImage* metallic, const Location& where) {
-        TextureCache::Handle& handle = packedImages_[{roughness, metallic}];
+    TextureCache::GizmoPart packed(const TextureImage* roughness, const TextureImage* metallic, const Location& where) {
+        TextureCache::GizmoPart& handle = packedImages_[{roughness, metallic}];
         if (handle) return handle;
         Size size{1, 1};
         for (const TextureImage* image : {roughness, metallic}) {
-            if (image != nullptr && image->levels.size.area() > size.area()) size = image->levels.size;
+            if (image != nullptr && image->ldr.size.area() > size.area()) size = image->ldr.size;
         }
         textures_.count(size.area(), where);
         Image8 both(size);
@@ -190,7 +190,7 @@ private:
     TextureCache& textures_;
     LoadedScene& report_;
     std::map<const TextureImage*, bool> alphaUse_;
-    std::map<std::pair<const TextureImage*, const TextureImage*>, TextureCache::Handle> packedImages_;
+    std::map<std::pair<const TextureImage*, const TextureImage*>, TextureCache::GizmoPart> packedImages_;
 };
 
 }  // namespace
@@ -201,7 +201,7 @@ std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated, const st
     for (const MtlMaterial& material : stated) {
         for (const auto& [role, map] : material.maps) requests.push_back(map.request);
     }
-    const std::vector<TextureCache::Handle> images = textures.load(requests, report);
+    const std::vector<TextureCache::GizmoPart> images = textures.load(requests, report);
     auto image = images.begin();
     MaterialConverter converter(modelFile, textures, report);
     std::vector<Material> materials;

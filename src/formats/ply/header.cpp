@@ -53,15 +53,15 @@ std::optional<std::endian> readFormat(TextReader& text) {
 void checkCounts(const Header& header, const TextReader& text) {
     std::size_t room = text.laterLines().size() + (header.byteOrder ? 0 : 1);
     for (const Element& element : header.elements) {
-        std::size_t leastBytes = 0;
+        std::size_t minBytes = 0;
         for (const Property& property : element.properties) {
-            leastBytes += header.byteOrder ? sizeOf(property.lengthType.value_or(property.type)) : 2;
+            minBytes += header.byteOrder ? sizeOf(property.lengthType.value_or(property.type)) : 2;
         }
-        if (leastBytes > 0 && element.count > room / leastBytes) {
+        if (minBytes > 0 && element.count > room / minBytes) {
             throw InputError({text.where().file, element.line},
                              fmt::format("the file is too short for {} of {}", element.count, quote(element.name)));
         }
-        room -= element.count * leastBytes;
+        room -= element.count * minBytes;
     }
 }
 

@@ -5,7 +5,7 @@
 namespace raywalk {
 namespace {
 
-bool showsSameLight(const Shot& first, const Shot& second) {
+bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     RenderSettings resized = first.settings;
     resized.size = second.settings.size;
     const Camera& a = first.camera;
@@ -16,12 +16,12 @@ bool showsSameLight(const Shot& first, const Shot& second) {
 
 }  // namespace
 
-void FrameHistory::startShot(const Shot& shot) {
-    if (!showsSameLight(shot_, shot)) forget();
-    shot_ = shot;
+void FrameHistory::startFrame(const FrameParams& params) {
+    if (!showsSameLight(params_, params)) forget();
+    params_ = params;
     queue_.clear();
-    filter_.startShot();
-    upscaler_.startShot();
+    filter_.startFrame();
+    upscaler_.startFrame();
 }
 
 void FrameHistory::forget() {
@@ -30,31 +30,31 @@ void FrameHistory::forget() {
     upscaler_.forget();
 }
 
-std::optional<DisplayImage> FrameHistory::develop(const ShaderCompiler& compiler, std::optional<Size> upscaled,
+std::optional<DisplayImage> FrameHistory::toneMap(const ShaderCompiler& compiler, std::optional<Size> upscaled,
                                                   double seconds) {
-    if (!shot_.forHistory) throw std::logic_error("this shot was not made by historyShot()");
-    const RenderSettings& settings = shot_.settings;
+    if (!params_.forHistory) throw std::logic_error("this shot was not made by historyShot()");
+    const RenderSettings& settings = params_.settings;
     if (settings.denoise) {
         try {
-            if (queue_.empty()) filter_.addPasses(queue_, compiler, film_, shot_);
+            if (queue_.empty()) filter_.addPasses(queue_, compiler, film_, params_);
         } catch (...) {
             queue_.clear();  // Or the next call would take the passes before a broken shader for all of them.
             throw;
         }
         if (!queue_.run(seconds)) return std::nullopt;
-        filter_.finish(shot_);
+        filter_.finish(params_);
     }
     const auto layer = [&](DeviceFilm::Layer index) { return film_.image(index).view(); };
     const DisplayImage picture =
-        developer_.develop(compiler, settings.denoise ? filter_.light() : layer(DeviceFilm::Color), settings);
+        toneMapper_.toneMap(compiler, settings.denoise ? filter_.light() : layer(DeviceFilm::Color), settings);
     if (!upscaled) {
         upscaler_.forget();
     } else if (upscaled->area() <= settings.size.area()) {
-        upscaler_.remember(picture, shot_);
+        upscaler_.remember(picture, params_);
     } else {
-        const Upscaler::Source source{developer_.pictureForShaders(), layer(DeviceFilm::Albedo),
+        const Upscaler::Source source{toneMapper_.pictureForShaders(), layer(DeviceFilm::Albedo),
                                       layer(DeviceFilm::NormalDepth)};
-        return upscaler_.upscale(queue_, compiler, source, shot_, *upscaled);
+        return upscaler_.upscale(queue_, compiler, source, params_, *upscaled);
     }
     return picture;
 }

@@ -2,25 +2,25 @@
 
 #include "gpu/denoise/temporal_filter.h"
 #include "gpu/denoise/upscaler.h"
-#include "gpu/developer.h"
+#include "gpu/tone_mapper.h"
 
 namespace raywalk {
 
-// Develops a film with what earlier shots saw of the same scene; history_shots.h makes such shots.
+// Develops a film with what earlier frames saw of the same scene; history_shots.h makes such frames.
 // Only the camera and the size may differ between them. Any other change starts afresh, so that it leaves no ghost.
 class FrameHistory {
 public:
-    FrameHistory(Device& device, const DeviceFilm& film, Developer& developer)
-        : device_(device), film_(film), developer_(developer), queue_(device), filter_(device), upscaler_(device) {}
+    FrameHistory(Device& device, const DeviceFilm& film, ToneMapper& toneMapper)
+        : device_(device), film_(film), toneMapper_(toneMapper), queue_(device), filter_(device), upscaler_(device) {}
 
-    void startShot(const Shot& shot);
+    void startFrame(const FrameParams& params);
     void filmChanged() { queue_.clear(); }
     void forget();
 
     // Filters the film if the settings say `denoise`, and enlarges it if `upscaled` is larger; if it is given but is
-    // not, the picture is kept for the next shot to be upscaled from. Gives nothing if the filter needs more than
+    // not, the picture is kept for the next frame to be upscaled from. Gives nothing if the filter needs more than
     // `seconds`.
-    [[nodiscard]] std::optional<DisplayImage> develop(const ShaderCompiler& compiler, std::optional<Size> upscaled,
+    [[nodiscard]] std::optional<DisplayImage> toneMap(const ShaderCompiler& compiler, std::optional<Size> upscaled,
                                                       double seconds);
 
     [[nodiscard]] double upscalingSecondsPerPixel(const ShaderCompiler& compiler);
@@ -30,11 +30,11 @@ public:
 private:
     Device& device_;
     const DeviceFilm& film_;
-    Developer& developer_;
+    ToneMapper& toneMapper_;
     PassQueue queue_;
     TemporalFilter filter_;
     Upscaler upscaler_;
-    Shot shot_;
+    FrameParams params_;
     std::optional<double> upscalingSecondsPerPixel_;
 };
 

@@ -8,7 +8,7 @@ namespace raywalk {
 namespace {
 
 constexpr Size kPassGroup{16, 4};  // As in shaders/denoise/pass.glsl.
-constexpr std::uint32_t kMostPassImages = 6;
+constexpr std::uint32_t kMaxPassImages = 6;
 constexpr double kBandSeconds = 0.02;
 
 }  // namespace
@@ -16,15 +16,15 @@ constexpr double kBandSeconds = 0.02;
 PassQueue::PushConstants& PassQueue::addPass(const ShaderCompiler& compiler, const std::string& shader, Size size,
                                              std::initializer_list<VkImageView> images) {
     if (sets_.size() == passes_.size()) {
-        std::vector<Binding> bindings(kMostPassImages);
-        for (std::uint32_t i = 0; i < kMostPassImages; ++i) bindings[i] = {i, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
+        std::vector<Binding> bindings(kMaxPassImages);
+        for (std::uint32_t i = 0; i < kMaxPassImages; ++i) bindings[i] = {i, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE};
         sets_.emplace_back(device_, bindings, sizeof(PushConstants));
     }
     DescriptorSet& set = sets_[passes_.size()];
     std::uint32_t binding = 0;
     for (VkImageView image : images) set.setImage(binding++, image);
     // Old lavapipe reads even those that the shader does not use, and an earlier pass's image may be gone.
-    while (binding < kMostPassImages) set.setImage(binding++, *images.begin());
+    while (binding < kMaxPassImages) set.setImage(binding++, *images.begin());
 
     if (!pipelines_.contains(shader)) {
         const Stopwatch clock;
@@ -37,11 +37,11 @@ PassQueue::PushConstants& PassQueue::addPass(const ShaderCompiler& compiler, con
     return passes_.emplace_back(Pass{&pipelines_.at(shader), &set, {size}}).constants;
 }
 
-double PassQueue::recordBands(VkCommandBuffer commands, double mostPixels) {
+double PassQueue::recordBands(VkCommandBuffer commands, double maxPixels) {
     double pixels = 0;
-    while (!passes_.empty() && pixels < mostPixels) {
+    while (!passes_.empty() && pixels < maxPixels) {
         auto& [pipeline, set, band] = passes_.front();
-        const double groupRows = std::ceil((mostPixels - pixels) / (band.size.width * kPassGroup.height));
+        const double groupRows = std::ceil((maxPixels - pixels) / (band.size.width * kPassGroup.height));
         band.firstRow = band.endRow;
         band.endRow = int(std::min<double>(band.firstRow + groupRows * kPassGroup.height, band.size.height));
         const int rows = band.endRow - band.firstRow;

@@ -50,7 +50,7 @@ private:
     PushConstants& addPass(const ShaderCompiler& compiler, const std::string& shader, Size size,
                            std::initializer_list<VkImageView> images);
     // Returns how many pixels that was.
-    double recordBands(VkCommandBuffer commands, double mostPixels);
+    double recordBands(VkCommandBuffer commands, double maxPixels);
 
     Device& device_;
     Commands commands_;

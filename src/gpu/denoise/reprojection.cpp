@@ -1,12 +1,12 @@
 #include "gpu/denoise/reprojection.h"
 
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 
-Reprojection reprojectionOf(const Shot& now, const std::optional<Shot>& before) {
-    const shader::ShotRecord from = recordOf(now);
-    const shader::ShotRecord to = recordOf(before.value_or(now));
+Reprojection reprojectionOf(const FrameParams& now, const std::optional<FrameParams>& before) {
+    const shader::FrameRecord from = recordOf(now);
+    const shader::FrameRecord to = recordOf(before.value_or(now));
     const auto row = [&](vec3 axis) {
         return vec4(dot(axis, from.right), dot(axis, from.up), dot(axis, from.forward), dot(axis, from.eye - to.eye));
     };

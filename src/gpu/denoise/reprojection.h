@@ -18,30 +18,30 @@ struct Reprojection {
 
 static_assert(sizeof(Reprojection) == 96);
 
-[[nodiscard]] Reprojection reprojectionOf(const Shot& now, const std::optional<Shot>& before);
+[[nodiscard]] Reprojection reprojectionOf(const FrameParams& now, const std::optional<FrameParams>& before);
 
-// What a series of shots leaves behind: one value for the shot in progress, and one for the last that was finished.
+// What a series of frames leaves behind: one value for the frame in progress, and one for the last that was finished.
 template <typename Value>
 class NowAndBefore {
 public:
     [[nodiscard]] Value& now() { return values_.at(now_); }
     [[nodiscard]] Value& before() { return values_.at(1 - now_); }
-    [[nodiscard]] const std::optional<Shot>& shotBefore() const { return shotBefore_; }
+    [[nodiscard]] const std::optional<FrameParams>& paramsBefore() const { return paramsBefore_; }
 
-    void finish(const Shot& shot) { shotNow_ = shot; }
-    void startShot() {
-        if (!shotNow_) return;
-        shotBefore_ = shotNow_;
-        shotNow_.reset();
+    void finish(const FrameParams& params) { paramsNow_ = params; }
+    void startFrame() {
+        if (!paramsNow_) return;
+        paramsBefore_ = paramsNow_;
+        paramsNow_.reset();
         now_ = 1 - now_;
     }
-    void forget() { shotNow_ = shotBefore_ = std::nullopt; }
+    void forget() { paramsNow_ = paramsBefore_ = std::nullopt; }
 
 private:
     std::array<Value, 2> values_;
     std::size_t now_ = 0;
-    std::optional<Shot> shotNow_;
-    std::optional<Shot> shotBefore_;
+    std::optional<FrameParams> paramsNow_;
+    std::optional<FrameParams> paramsBefore_;
 };
 
 }  // namespace raywalk

@@ -30,8 +30,8 @@ int waveletLevels(Size size) {
 }  // namespace
 
 void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film,
-                               const Shot& shot) {
-    const Size size = shot.settings.size;
+                               const FrameParams& params) {
+    const Size size = params.settings.size;
     constexpr VkFormat kPacked = VK_FORMAT_R32G32B32A32_UINT;
     reserveStorage(device_, gathered_.now(), size, kPacked, "the denoiser's history");
     reserveStorage(device_, gathered_.before(), {1, 1}, kPacked, "the denoiser's history");
@@ -39,21 +39,21 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
     reserveStorage(device_, light_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised light");
 
     const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
-    const float gain = std::exp2(shot.settings.exposureStops);
+    const float gain = std::exp2(params.settings.exposureStops);
     queue.add(compiler, "denoise/gather.comp", size,
-              {layer(DeviceFilm::Color), layer(DeviceFilm::Spread), layer(DeviceFilm::Albedo),
+              {layer(DeviceFilm::Color), layer(DeviceFilm::Variance), layer(DeviceFilm::Albedo),
                layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
-              GatherConstants{reprojectionOf(shot, gathered_.shotBefore()), gain});
+              GatherConstants{reprojectionOf(params, gathered_.paramsBefore()), gain});
     queue.add(compiler, "denoise/variance.comp", size,
               {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
-              VarianceConstants{shot.settings.integrator == Integrator::Path ? 1u : 0u});
+              VarianceConstants{params.settings.integrator == Integrator::Path ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {
         queue.add(compiler, "denoise/wavelet.comp", size,
                   {smoothed_.at(level % 2).view(), smoothed_.at(1 - level % 2).view()}, WaveletConstants{1 << level});
     }
     // Centred rays mark a frame in motion, which never stands for the finished picture.
-    const float trueSamples = shot.centerRays ? 1e9f : float(shot.settings.samples);
+    const float trueSamples = params.centerRays ? 1e9f : float(params.settings.samples);
     queue.add(compiler, "denoise/compose.comp", size,
               {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::Albedo), light_.view()},
               ComposeConstants{gain, trueSamples});

@@ -6,18 +6,18 @@
 
 namespace raywalk {
 
-// Spatiotemporal variance-guided filtering (Schied et al. 2017): adds what earlier shots saw of each surface to the
+// Spatiotemporal variance-guided filtering (Schied et al. 2017): adds what earlier frames saw of each surface to the
 // film, and then smooths away the noise that is left.
 class TemporalFilter {
 public:
     explicit TemporalFilter(Device& device) : device_(device) {}
 
-    void startShot() { gathered_.startShot(); }
+    void startFrame() { gathered_.startFrame(); }
     void forget() { gathered_.forget(); }
 
-    // Once these have run, light() holds the result, and finish() makes it the next shot's history.
-    void addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film, const Shot& shot);
-    void finish(const Shot& shot) { gathered_.finish(shot); }
+    // Once these have run, light() holds the result, and finish() makes it the next frame's history.
+    void addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film, const FrameParams& params);
+    void finish(const FrameParams& params) { gathered_.finish(params); }
 
     [[nodiscard]] VkImageView light() const { return light_.view(); }
 

@@ -27,16 +27,16 @@ constexpr int kTimings = 3;
 
 void Upscaler::reserve(Frame& frame, Size picture, Size notes) {
     reserveStorage(device_, frame.picture, picture, VK_FORMAT_R16G16B16A16_SFLOAT, "the upscaler's history");
-    reserveStorage(device_, frame.notes, notes, VK_FORMAT_R32G32B32A32_UINT, "the upscaler's notes");
+    reserveStorage(device_, frame.motion, notes, VK_FORMAT_R32G32B32A32_UINT, "the upscaler's notes");
 }
 
 void Upscaler::moveDisplay(VkImageLayout layout) {
     commands_.run([&](VkCommandBuffer commands) { display_.transition(commands, layout); });
 }
 
-DisplayImage Upscaler::upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source, const Shot& shot,
-                               Size size) {
-    const Size traced = shot.settings.size;
+DisplayImage Upscaler::upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source,
+                               const FrameParams& params, Size size) {
+    const Size traced = params.settings.size;
     Frame& now = frames_.now();
     Frame& before = frames_.before();
     reserve(now, size, traced);
@@ -44,24 +44,24 @@ DisplayImage Upscaler::upscale(PassQueue& queue, const ShaderCompiler& compiler,
     reserveStorage(device_, display_, size, VK_FORMAT_R8G8B8A8_UNORM, "the upscaled picture");
     moveDisplay(VK_IMAGE_LAYOUT_GENERAL);
 
-    const std::optional<Shot>& shotBefore = frames_.shotBefore();
-    MotionConstants motion{reprojectionOf(shot, shotBefore), shot.pixelShift,
-                           shotBefore ? shotBefore->pixelShift : vec2(0)};
+    const std::optional<FrameParams>& paramsBefore = frames_.paramsBefore();
+    MotionConstants motion{reprojectionOf(params, paramsBefore), params.pixelShift,
+                           paramsBefore ? paramsBefore->pixelShift : vec2(0)};
     motion.reprojection.hasDepthBefore = before.hasNotes ? 1 : 0;
     queue.add(compiler, "denoise/motion.comp", traced,
-              {source.levels, source.albedo, source.normalDepth, before.notes.view(), now.notes.view()}, motion);
+              {source.levels, source.albedo, source.normalDepth, before.motion.view(), now.motion.view()}, motion);
     queue.add(compiler, "denoise/upscale.comp", size,
-              {source.levels, now.notes.view(), before.picture.view(), now.picture.view(), display_.view()},
-              UpscaleConstants{traced, shotBefore ? before.size : Size{1, 1}, shot.pixelShift});
+              {source.levels, now.motion.view(), before.picture.view(), now.picture.view(), display_.view()},
+              UpscaleConstants{traced, paramsBefore ? before.size : Size{1, 1}, params.pixelShift});
     queue.run();
     moveDisplay(VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     now.size = size;
     now.hasNotes = true;
-    frames_.finish(shot);
+    frames_.finish(params);
     return {display_.handle(), size};
 }
 
-void Upscaler::remember(const DisplayImage& picture, const Shot& shot) {
+void Upscaler::remember(const DisplayImage& picture, const FrameParams& params) {
     Frame& now = frames_.now();
     reserve(now, picture.size, {1, 1});
     constexpr VkImageSubresourceLayers kLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
@@ -76,26 +76,26 @@ void Upscaler::remember(const DisplayImage& picture, const Shot& shot) {
     });
     now.size = picture.size;
     now.hasNotes = false;
-    frames_.finish(shot);
+    frames_.finish(params);
 }
 
 double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler) {
     for (int side = 128;; side *= 2) {
         const Size traced{side / 2, side / 2};
         StorageImage levels(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "blank levels");
-        StorageImage guides(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank guides");
+        StorageImage aovs(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank guides");
         Commands(device).run([&](VkCommandBuffer commands) {
             levels.clear(commands);
-            guides.clear(commands, vec4(1));
+            aovs.clear(commands, vec4(1));
         });
         Upscaler upscaler(device);
-        const Shot shot{.settings = {.size = traced}};
+        const FrameParams params{.settings = {.size = traced}};
         double least = kInfinity;
         // The first two runs compile and allocate.
         for (int run = 0; run < 2 + kTimings; ++run) {
             const Stopwatch clock;
-            upscaler.startShot();
-            (void)upscaler.upscale(queue, compiler, {levels.view(), guides.view(), guides.view()}, shot, {side, side});
+            upscaler.startFrame();
+            (void)upscaler.upscale(queue, compiler, {levels.view(), aovs.view(), aovs.view()}, params, {side, side});
             least = std::min(least, clock.seconds());
         }
         if (least >= kTrustedSeconds || side >= 2048) return least / (side * side);

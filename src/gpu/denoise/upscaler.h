@@ -9,7 +9,7 @@ namespace raywalk {
 // Builds a large picture from a series of small ones whose rays are shifted differently within their pixels.
 class Upscaler {
 public:
-    // A developed shot. The views are in layout GENERAL.
+    // A tone mapped frame. The views are in layout GENERAL.
     struct Source {
         VkImageView levels = VK_NULL_HANDLE;
         VkImageView albedo = VK_NULL_HANDLE;
@@ -18,23 +18,23 @@ public:
 
     explicit Upscaler(Device& device) : device_(device), commands_(device, "upscaling") {}
 
-    void startShot() { frames_.startShot(); }
+    void startFrame() { frames_.startFrame(); }
     void forget() { frames_.forget(); }
 
     [[nodiscard]] DisplayImage upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source,
-                                       const Shot& shot, Size size);
-    // Takes a picture that needed no upscaling as the next shot's history.
-    void remember(const DisplayImage& picture, const Shot& shot);
+                                       const FrameParams& params, Size size);
+    // Takes a picture that needed no upscaling as the next frame's history.
+    void remember(const DisplayImage& picture, const FrameParams& params);
 
 private:
     struct Frame {
         StorageImage picture;  // Levels, and the weight of the samples behind them.
         Size size;
-        StorageImage notes;  // For each traced pixel; see shaders/denoise/motion.comp.
+        StorageImage motion;  // For each traced pixel; see shaders/denoise/motion.comp.
         bool hasNotes = false;
     };
 
-    void reserve(Frame& frame, Size picture, Size notes);
+    void reserve(Frame& frame, Size picture, Size motion);
     void moveDisplay(VkImageLayout layout);
 
     Device& device_;

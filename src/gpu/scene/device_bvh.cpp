@@ -37,22 +37,22 @@ private:
 };
 
 void requireNodeNumbers(std::size_t count) {
-    if (count <= BvhNode::kMostNodes) return;
+    if (count <= BvhNode::kMaxNodes) return;
     throw DeviceMemoryError(fmt::format(
-        "the scene needs {} BVH nodes, but the shader can address {}; try --backend cpu", count, BvhNode::kMostNodes));
+        "the scene needs {} BVH nodes, but the shader can address {}; try --backend cpu", count, BvhNode::kMaxNodes));
 }
 
 }  // namespace
 
 shader::Roots DeviceBvh::update(const PackedGeometry& geometry) {
     if (geometry.epoch != epoch_) {
-        batches_.clear();
+        blases_.clear();
         nodeCount_ = primitiveCount_ = 0;
         epoch_ = geometry.epoch;
     }
-    addBatches(geometry);
+    addBlases(geometry);
     const shader::Roots roots{.node = std::uint32_t(nodeCount_), .firstPlane = std::uint32_t(primitiveCount_)};
-    const TopLevel top = buildTopLevel(geometry, batches_, roots.node, roots.firstPlane);
+    const Tlas top = buildTlas(geometry, blases_, roots.node, roots.firstPlane);
     requireNodeNumbers(nodeCount_ + top.nodes.size());
     nodes_.mirror(bytesOf(top.nodes), nodeCount_ * sizeof(BvhNode));
     primitives_.mirror(bytesOf(top.primitives), primitiveCount_ * sizeof(shader::Primitive));
@@ -63,17 +63,17 @@ shader::Roots DeviceBvh::update(const PackedGeometry& geometry) {
 
 StackSizes DeviceBvh::stacksForEditing() const {
     int deepest = 1;
-    for (const StoredBvh& batch : batches_) deepest = std::max(deepest, batch.graft.depth);
+    for (const StoredBvh& blas : blases_) deepest = std::max(deepest, blas.graft.depth);
     return {std::max(stacks_.top, deepest) + 2, deepest};
 }
 
-void DeviceBvh::addBatches(const PackedGeometry& geometry) {
-    const auto fresh = std::span(geometry.batches).subspan(batches_.size());
+void DeviceBvh::addBlases(const PackedGeometry& geometry) {
+    const auto fresh = std::span(geometry.blases).subspan(blases_.size());
     std::vector<Bvh> trees;
     std::size_t nodeCount = nodeCount_;
     std::size_t primitiveCount = primitiveCount_;
-    for (const Batch& batch : fresh) {
-        trees.push_back(buildBatchBvh(geometry, batch, std::uint32_t(nodeCount), std::uint32_t(primitiveCount)));
+    for (const Blas& blas : fresh) {
+        trees.push_back(buildBlas(geometry, blas, std::uint32_t(nodeCount), std::uint32_t(primitiveCount)));
         nodeCount += trees.back().nodes.size();
         primitiveCount += trees.back().order.size();
     }
@@ -102,7 +102,7 @@ void DeviceBvh::addBatches(const PackedGeometry& geometry) {
     }
     nodes.flush();
     primitives.flush();
-    batches_.insert(batches_.end(), stored.begin(), stored.end());
+    blases_.insert(blases_.end(), stored.begin(), stored.end());
     nodeCount_ = nodeCount;
     primitiveCount_ = primitiveCount;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bvh/scene_bvh.h"
 #include "gpu/scene/table.h"
-#include "pack/scene_bvh.h"
 
 namespace raywalk {
 
@@ -13,7 +13,7 @@ struct StackSizes {
     auto operator<=>(const StackSizes&) const = default;
 };
 
-// Keeps our BVH in two tables: first each batch's part, which is built once, then the top level.
+// Keeps our BVH in two tables: first each BLAS's part, which is built once, then the TLAS.
 class DeviceBvh {
 public:
     DeviceBvh(Table& nodes, Table& primitives) : nodes_(nodes), primitives_(primitives) {}
@@ -21,16 +21,16 @@ public:
     shader::Roots update(const PackedGeometry& geometry);
 
     [[nodiscard]] StackSizes stacks() const { return stacks_; }
-    // Enough for any batch to be moved, and for objects to be added.
+    // Enough for any BLAS to be moved, and for objects to be added.
     [[nodiscard]] StackSizes stacksForEditing() const;
 
 private:
-    void addBatches(const PackedGeometry& geometry);
+    void addBlases(const PackedGeometry& geometry);
 
     Table& nodes_;
     Table& primitives_;
-    std::vector<StoredBvh> batches_;
-    std::size_t nodeCount_ = 0;  // Of the batches.
+    std::vector<StoredBvh> blases_;
+    std::size_t nodeCount_ = 0;  // Of the BLASes.
     std::size_t primitiveCount_ = 0;
     std::uint64_t epoch_ = 0;
     StackSizes stacks_;

@@ -37,7 +37,7 @@ bool usesRayQueries(const Device& device, Traversal traversal) {
 DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
     : device_(device),
       options_(options),
-      partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.mostTexels, 1u << 30})) - 1) {
+      partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.maxTexels, 1u << 30})) - 1) {
     const bool hardware = usesRayQueries(device, options.traversal);
     tables_.reserve(shader::kTableCount);
     for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
@@ -89,8 +89,8 @@ void DeviceScene::upload(const PackedScene& packed) {
     tables_[kTableLights].mirror(bytesOf(packed.lights));
     tables_[kTableWaves].mirror(bytesOf(packed.waves));
     tables_[kTableEmitters].mirror(bytesOf(packed.emitters));
-    tables_[kTableChoices].mirror(bytesOf(packed.choices));
-    tables_[kTableSkyChoices].follow(bytesOf(packed.skyChoices), packed.skyChoicesEpoch);
+    tables_[kTableAliases].mirror(bytesOf(packed.aliases));
+    tables_[kTableEnvironmentAliases].follow(bytesOf(packed.environmentAliases), packed.environmentAliasesEpoch);
     tables_[kTableWords].mirror(bytesOf(packed.words));
     tables_[kTableTexels].follow(bytesOf(packed.texels), packed.texelsEpoch);
 }

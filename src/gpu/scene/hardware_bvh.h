@@ -6,8 +6,8 @@
 
 namespace raywalk {
 
-// Keeps the driver's acceleration structures, for ray queries: one for each batch, built once, one each for the
-// loose triangles and the other loose shapes, and the top level.
+// Keeps the driver's acceleration structures, for ray queries: one for each BLAS, built once, one each for the
+// analytic triangles and the other analytic shapes, and the TLAS.
 class HardwareBvh {
 public:
     HardwareBvh(Device& device, Table& primitives) : device_(device), primitives_(primitives) {}
@@ -17,17 +17,17 @@ public:
     [[nodiscard]] VkAccelerationStructureKHR top() const { return top_.handle(0); }
 
 private:
-    void addBatches(const PackedGeometry& geometry);
-    [[nodiscard]] Structures buildLoose(const PackedGeometry& geometry) const;
+    void addBlases(const PackedGeometry& geometry);
+    [[nodiscard]] Structures buildAnalytic(const PackedGeometry& geometry) const;
     [[nodiscard]] Buffer inputBuffer(std::span<const std::byte> bytes) const;
 
     Device& device_;
     Table& primitives_;
-    std::vector<Structures> batchGroups_;
-    std::vector<VkDeviceAddress> batches_;
+    std::vector<Structures> blasGroups_;
+    std::vector<VkDeviceAddress> blases_;
     std::size_t triangleCount_ = 0;
     std::uint64_t epoch_ = 0;
-    Structures loose_;
+    Structures analytic_;
     Structures top_;
 };
 

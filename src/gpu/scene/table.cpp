@@ -28,7 +28,7 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     if (bytes <= buffer_.size()) return;
     requireRoom(*device_, bytes, name_);
     // Shaders index texels with 32 bits.
-    const std::size_t most = std::min(partBytes_ * shader::kMostTableParts, std::size_t(ofWords_ ? 4 : 16) << 32);
+    const std::size_t most = std::min(partBytes_ * shader::kMaxTableParts, std::size_t(ofWords_ ? 4 : 16) << 32);
     if (bytes > most) {
         throw DeviceMemoryError(fmt::format("{} need {:.1f} MiB, but shaders on {} can read at most {:.1f} MiB of them",
                                             name_, double(bytes) / (1 << 20), device_->info().name,

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/vulkan/commands.h"
-#include "render/shot_record.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
@@ -23,12 +23,12 @@ void forEachBand(Size size, const Transfer& transfer) {
 }  // namespace
 
 bool DeviceFilm::uses(std::size_t layer) const {
-    return layersOf(shot_).has(kFilmLayers.at(layer));
+    return layersOf(params_).has(kFilmLayers.at(layer));
 }
 
-void DeviceFilm::start(const Shot& shot) {
-    shot_ = shot;
-    layout_ = FilmLayout(shot.settings, shot.coverage);
+void DeviceFilm::start(const FrameParams& params) {
+    params_ = params;
+    layout_ = FilmLayout(params.settings, params.coverage);
     stale_ = true;
     for (std::size_t layer = 0; layer < images_.size(); ++layer) {
         const Size needed = uses(layer) ? size() : Size{1, 1};
@@ -51,7 +51,7 @@ void DeviceFilm::clearIfStale() {
 }
 
 Film DeviceFilm::read() {
-    Film film = emptyFilm(shot_);
+    Film film = emptyFilm(params_);
     for (std::size_t layer = 0; layer < images_.size() && !stale_; ++layer) {
         if (!uses(layer)) continue;
         const std::span pixels((film.*kFilmLayers.at(layer)).pixels);
@@ -67,7 +67,7 @@ Film DeviceFilm::read() {
 }
 
 void DeviceFilm::write(const Film& film) {
-    requireFilmOf(shot_, film);
+    requireFilmOf(params_, film);
     for (std::size_t layer = 0; layer < images_.size(); ++layer) {
         if (!uses(layer)) continue;
         const std::span pixels((film.*kFilmLayers.at(layer)).pixels);

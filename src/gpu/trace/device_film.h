@@ -8,16 +8,16 @@
 
 namespace raywalk {
 
-// A Film's layers as images, which may be larger than the shot, so that changing its size allocates nothing.
+// A Film's layers as images, which may be larger than the frame, so that changing its size allocates nothing.
 class DeviceFilm {
 public:
-    enum Layer : std::uint8_t { Color, Spread, Albedo, NormalDepth, Residual };
+    enum Layer : std::uint8_t { Color, Variance, Albedo, NormalDepth, Residual };
 
     explicit DeviceFilm(Device& device) : device_(device) {}
 
     // Empties the film, without touching the images yet. They may be replaced.
-    void start(const Shot& shot);
-    // Whether the images still hold an earlier shot.
+    void start(const FrameParams& params);
+    // Whether the images still hold an earlier frame.
     [[nodiscard]] bool isStale() const { return stale_; }
     void clearIfStale();
     // For a caller that has written every pixel.
@@ -28,14 +28,14 @@ public:
 
     [[nodiscard]] Size size() const { return layout_.size(); }
     [[nodiscard]] Rect bounds() const { return layout_.bounds(); }
-    // In layout GENERAL. A layer that the shot lacks may be a single pixel.
+    // In layout GENERAL. A layer that the frame lacks may be a single pixel.
     [[nodiscard]] const StorageImage& image(std::size_t layer) const { return images_.at(layer); }
 
 private:
     [[nodiscard]] bool uses(std::size_t layer) const;
 
     Device& device_;
-    Shot shot_;
+    FrameParams params_;
     FilmLayout layout_;
     std::array<StorageImage, shader::kFilmLayerCount> images_;
     bool stale_ = true;

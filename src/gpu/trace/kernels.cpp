@@ -8,12 +8,12 @@
 namespace raywalk {
 namespace {
 
-// Shaders compiled with these still do without them, when the shot does.
-constexpr std::uint32_t kOptionalWishes = shader::kWantsLens | shader::kWantsViews;
+// Shaders compiled with these still do without them, when the frame does.
+constexpr std::uint32_t kOptionalFrameFeatures = shader::kWantsLens | shader::kWantsViews;
 
 struct KernelConstants {
     shader::World world;
-    shader::ShotRecord shot;
+    shader::FrameRecord params;
     shader::Roots roots;
 };
 
@@ -30,9 +30,10 @@ std::string sourceOf(Program program) {
 
 }  // namespace
 
-bool KernelNeeds::covers(const KernelNeeds& other) const {
-    return program == other.program && (other.features & ~features) == 0 && (other.wishes & ~wishes) == 0 &&
-           (wishes & ~other.wishes & ~kOptionalWishes) == 0 && stacks.top >= other.stacks.top &&
+bool ShaderKey::covers(const ShaderKey& other) const {
+    return program == other.program && (other.features & ~features) == 0 &&
+           (other.frameFeatures & ~frameFeatures) == 0 &&
+           (frameFeatures & ~other.frameFeatures & ~kOptionalFrameFeatures) == 0 && stacks.top >= other.stacks.top &&
            stacks.instance >= other.stacks.instance;
 }
 
@@ -41,7 +42,7 @@ Kernels::Kernels(Device& device, const DeviceScene& scene, const GpuOptions& opt
       scene_(scene),
       shaderFolder_(options.shaderFolder),
       variant_(options.variant ? *options.variant : kernelVariantFor(device.info())),
-      mostStorageBytes_(std::min(device.limits().maxStorageBufferRange, options.mostStorageBytes)),
+      maxStorageBytes_(std::min(device.limits().maxStorageBufferRange, options.maxStorageBytes)),
       compiler_(shaderFolder_),
       constants_(device, sizeof(KernelConstants), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::Upload, "constants"),
       buffers_{{shader::kBindConstants, constants_.handle()}} {
@@ -53,7 +54,7 @@ void Kernels::bindScene() {
     const Buffer& nodes = tables[shader::kTableNodes].buffer();
     const Buffer& primitives = tables[shader::kTablePrimitives].buffer();
     Layout layout{
-        .storageBuffers = variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= mostStorageBytes_,
+        .storageBuffers = variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= maxStorageBytes_,
         .hardware = scene_.hardwareBvh() != nullptr};
     for (const Table& table : tables) layout.parts.push_back(std::uint32_t(table.parts().size()));
     if (layout != layout_) {
@@ -112,29 +113,29 @@ void Kernels::bindImage(std::uint32_t binding, VkImageView image) {
     if (!layout_.parts.empty()) set_.setImage(binding, image);
 }
 
-void Kernels::setConstants(const shader::World& world, const shader::ShotRecord& shot) {
-    const KernelConstants constants{world, shot, scene_.roots()};
+void Kernels::setConstants(const shader::World& world, const shader::FrameRecord& params) {
+    const KernelConstants constants{world, params, scene_.roots()};
     constants_.upload(std::as_bytes(std::span(&constants, 1)));
 }
 
-std::optional<KernelNeeds> Kernels::leanestCover(const KernelNeeds& needs) const {
-    const auto weight = [](const KernelNeeds& each) {
-        return std::popcount(each.features) + std::popcount(each.wishes);
+std::optional<ShaderKey> Kernels::leanestCover(const ShaderKey& key) const {
+    const auto weight = [](const ShaderKey& each) {
+        return std::popcount(each.features) + std::popcount(each.frameFeatures);
     };
-    std::optional<KernelNeeds> leanest;
+    std::optional<ShaderKey> leanest;
     for (const auto& [compiled, pipeline] : pipelines_) {
-        if (compiled.covers(needs) && (!leanest || weight(compiled) < weight(*leanest))) leanest = compiled;
+        if (compiled.covers(key) && (!leanest || weight(compiled) < weight(*leanest))) leanest = compiled;
     }
     return leanest;
 }
 
-void Kernels::compile(const KernelNeeds& needs) {
-    if (!pipelines_.contains(needs)) pipelines_.emplace(needs, build(compiler_, needs));
+void Kernels::compile(const ShaderKey& key) {
+    if (!pipelines_.contains(key)) pipelines_.emplace(key, build(compiler_, key));
 }
 
-void Kernels::startAhead(const KernelNeeds& needs) {
-    aheadNeeds_ = needs;
-    ahead_ = std::async(std::launch::async, [this, name = sourceOf(needs.program), options = shaderOptions(needs)] {
+void Kernels::startAhead(const ShaderKey& key) {
+    aheadKey_ = key;
+    ahead_ = std::async(std::launch::async, [this, name = sourceOf(key.program), options = shaderOptions(key)] {
         return ComputePipeline(device_, set_, compiler_.compile(name, options), name);
     });
 }
@@ -143,40 +144,39 @@ void Kernels::finishAhead() {
     const Stopwatch clock;
     ComputePipeline pipeline = ahead_.get();
     warmUp(pipeline);
-    pipelines_.emplace(aheadNeeds_, std::move(pipeline));
+    pipelines_.emplace(aheadKey_, std::move(pipeline));
     compileSeconds_ += clock.seconds();
 }
 
-std::optional<KernelNeeds> Kernels::compilingAhead() const {
-    return ahead_.valid() ? std::optional(aheadNeeds_) : std::nullopt;
+std::optional<ShaderKey> Kernels::compilingAhead() const {
+    return ahead_.valid() ? std::optional(aheadKey_) : std::nullopt;
 }
 
 bool Kernels::aheadIsReady() const {
     return ahead_.valid() && ahead_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-void Kernels::reload(const std::optional<KernelNeeds>& needs) {
+void Kernels::reload(const std::optional<ShaderKey>& key) {
     ShaderCompiler compiler(shaderFolder_);
-    std::map<KernelNeeds, ComputePipeline> pipelines;
-    if (needs) pipelines.emplace(*needs, build(compiler, *needs));
+    std::map<ShaderKey, ComputePipeline> pipelines;
+    if (key) pipelines.emplace(*key, build(compiler, *key));
     ahead_ = {};
     compiler_ = std::move(compiler);
     pipelines_ = std::move(pipelines);
 }
 
-ShaderOptions Kernels::shaderOptions(const KernelNeeds& needs) const {
+ShaderOptions Kernels::shaderOptions(const ShaderKey& key) const {
     const bool hardware = scene_.hardwareBvh() != nullptr;
     ShaderOptions options{.vulkan12 = hardware};
     const auto define = [&](const char* name, auto value) { options.macros[name] = std::to_string(int(value)); };
-    define("FEATURES", needs.features);
-    define("WISHES", needs.wishes);
-    define("TRACES_PATHS", shader::flagged(needs.wishes, shader::kWantsPaths));
-    define("ANY_HIT", needs.program == Program::AnyHits);
-    define("TOP_STACK_SIZE", needs.stacks.top);
-    define("INSTANCE_STACK_SIZE", needs.stacks.instance);
+    define("FEATURES", key.features);
+    define("FRAME_FEATURES", key.frameFeatures);
+    define("TRACES_PATHS", shader::flagged(key.frameFeatures, shader::kWantsPaths));
+    define("ANY_HIT", key.program == Program::AnyHits);
+    define("TOP_STACK_SIZE", key.stacks.top);
+    define("INSTANCE_STACK_SIZE", key.stacks.instance);
     define("GROUP_SIZE", variant_.groupSize);
-    const std::size_t sharedBytes =
-        sizeof(std::uint32_t) * (needs.stacks.top + needs.stacks.instance) * variant_.groupSize;
+    const std::size_t sharedBytes = sizeof(std::uint32_t) * (key.stacks.top + key.stacks.instance) * variant_.groupSize;
     const bool overflows =
         variant_.stack == KernelVariant::Stack::Shared && sharedBytes > device_.limits().maxComputeSharedMemorySize;
     define("STACK_PLACE", overflows ? KernelVariant::Stack::Private : variant_.stack);
@@ -190,10 +190,10 @@ ShaderOptions Kernels::shaderOptions(const KernelNeeds& needs) const {
     return options;
 }
 
-ComputePipeline Kernels::build(const ShaderCompiler& compiler, const KernelNeeds& needs) {
+ComputePipeline Kernels::build(const ShaderCompiler& compiler, const ShaderKey& key) {
     const Stopwatch clock;
-    const std::string name = sourceOf(needs.program);
-    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(needs)), name);
+    const std::string name = sourceOf(key.program);
+    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(key)), name);
     warmUp(pipeline);
     compileSeconds_ += clock.seconds();
     return pipeline;
@@ -205,7 +205,7 @@ void Kernels::warmUp(const ComputePipeline& pipeline) {
     Commands(device_).run([&](VkCommandBuffer commands) { pipeline.dispatch(commands, set_, &nothing, 1); });
 }
 
-void Kernels::dispatch(VkCommandBuffer commands, const KernelNeeds& compiled, shader::Job job, Grid grid) const {
+void Kernels::dispatch(VkCommandBuffer commands, const ShaderKey& compiled, shader::Job job, Grid grid) const {
     job.slotCount = grid.columns * grid.rows * variant_.groupSize;
     job.rowStride = device_.isSoftware() ? shufflingStride(grid.rows) : 1;
     job.two = 2;

@@ -13,15 +13,15 @@ namespace raywalk {
 enum class Program { Trace, NearestHits, AnyHits };
 
 // What a shader is compiled for.
-struct KernelNeeds {
+struct ShaderKey {
     Program program = Program::Trace;
     std::uint32_t features = 0;
-    std::uint32_t wishes = 0;
+    std::uint32_t frameFeatures = 0;
     StackSizes stacks;
 
     // Whether a shader for these gives the same picture as one for `other`.
-    [[nodiscard]] bool covers(const KernelNeeds& other) const;
-    auto operator<=>(const KernelNeeds&) const = default;
+    [[nodiscard]] bool covers(const ShaderKey& other) const;
+    auto operator<=>(const ShaderKey&) const = default;
 };
 
 // Groups across and down.
@@ -41,30 +41,30 @@ public:
     void bindBuffer(std::uint32_t binding, VkBuffer buffer);
     void bindInput(VkBufferView texels);
     void bindImage(std::uint32_t binding, VkImageView image);
-    void setConstants(const shader::World& world, const shader::ShotRecord& shot);
+    void setConstants(const shader::World& world, const shader::FrameRecord& params);
 
     // The leanest compiled shader that covers the needs, if there is one.
-    [[nodiscard]] std::optional<KernelNeeds> leanestCover(const KernelNeeds& needs) const;
+    [[nodiscard]] std::optional<ShaderKey> leanestCover(const ShaderKey& key) const;
     // Does nothing if it is compiled already. Throws InputError if the shader is wrong.
-    void compile(const KernelNeeds& needs);
+    void compile(const ShaderKey& key);
 
     // Compiles on another thread, one shader at a time. Nothing uses it until finishAhead(), which waits for it and
     // throws as compile() does.
-    void startAhead(const KernelNeeds& needs);
+    void startAhead(const ShaderKey& key);
     void finishAhead();
-    [[nodiscard]] std::optional<KernelNeeds> compilingAhead() const;
+    [[nodiscard]] std::optional<ShaderKey> compilingAhead() const;
     [[nodiscard]] bool aheadIsReady() const;
 
     // Reads the shader folder again, and compiles for these needs. If that throws, the old shaders stay.
-    void reload(const std::optional<KernelNeeds>& needs);
+    void reload(const std::optional<ShaderKey>& key);
 
     // Fills in the job's slotCount, rowStride and two. Records no barrier.
-    void dispatch(VkCommandBuffer commands, const KernelNeeds& compiled, shader::Job job, Grid grid) const;
+    void dispatch(VkCommandBuffer commands, const ShaderKey& compiled, shader::Job job, Grid grid) const;
     [[nodiscard]] Grid gridForList(std::size_t count) const;
 
     [[nodiscard]] const KernelVariant& variant() const { return variant_; }
     [[nodiscard]] const ShaderCompiler& compiler() const { return compiler_; }
-    [[nodiscard]] std::size_t mostStorageBytes() const { return mostStorageBytes_; }
+    [[nodiscard]] std::size_t maxStorageBytes() const { return maxStorageBytes_; }
     [[nodiscard]] double compileSeconds() const { return compileSeconds_; }
 
 private:
@@ -78,15 +78,15 @@ private:
     };
 
     void makeDescriptors();
-    [[nodiscard]] ShaderOptions shaderOptions(const KernelNeeds& needs) const;
-    [[nodiscard]] ComputePipeline build(const ShaderCompiler& compiler, const KernelNeeds& needs);
+    [[nodiscard]] ShaderOptions shaderOptions(const ShaderKey& key) const;
+    [[nodiscard]] ComputePipeline build(const ShaderCompiler& compiler, const ShaderKey& key);
     void warmUp(const ComputePipeline& pipeline);
 
     Device& device_;
     const DeviceScene& scene_;
     std::filesystem::path shaderFolder_;
     KernelVariant variant_;
-    std::size_t mostStorageBytes_;
+    std::size_t maxStorageBytes_;
     ShaderCompiler compiler_;
     Buffer constants_;
     Layout layout_;
@@ -94,9 +94,9 @@ private:
     std::map<std::uint32_t, VkBuffer> buffers_;
     std::map<std::uint32_t, VkImageView> images_;
     VkBufferView input_ = VK_NULL_HANDLE;
-    std::map<KernelNeeds, ComputePipeline> pipelines_;
+    std::map<ShaderKey, ComputePipeline> pipelines_;
     double compileSeconds_ = 0;
-    KernelNeeds aheadNeeds_;
+    ShaderKey aheadKey_;
     std::future<ComputePipeline> ahead_;  // It reads compiler_ and the layout of set_, so it must end before they do.
 };
 

@@ -15,7 +15,7 @@ void requireDenoiser(Denoiser denoiser) {
 Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
     requireDenoiser(denoiser);
     const Size size = film.color.size;
-    if (film.spread.size != size || film.albedo.size != size || film.normalDepth.size != size) {
+    if (film.variance.size != size || film.albedo.size != size || film.normalDepth.size != size) {
         throw InputError("these samples cannot be denoised: they were rendered without --denoise");
     }
     return denoiser != Denoiser::Builtin && hasOpenImageDenoise() ? openImageDenoised(film) : stillFiltered(film);

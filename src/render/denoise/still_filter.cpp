@@ -18,7 +18,7 @@ constexpr int kLevels = 4;
 constexpr float kNormalStrictness = 10;
 constexpr float kDepthSlack = 0.01f;
 constexpr float kNoiseTolerance = 4;  // Of the variance.
-constexpr float kLeastVariance = 1e-30f;
+constexpr float kMinVariance = 1e-30f;
 constexpr float kBrightestFiltered = 1e12f;              // Its square must not overflow.
 constexpr std::array kKernel{1.0f, 2.0f / 3, 1.0f / 6};  // The cubic B-spline, from its middle.
 
@@ -48,7 +48,7 @@ vec3 albedoAt(const Film& film, int x, int y) {
 // Of the mean luminance.
 float varianceAt(const Film& film, int x, int y) {
     const float samples = film.color.at(x, y).w;
-    return std::max(film.spread.at(x, y).w, 0.0f) / std::max(samples * (samples - 1), 1.0f);
+    return std::max(film.variance.at(x, y).w, 0.0f) / std::max(samples * (samples - 1), 1.0f);
 }
 
 // A pixel that a lamp partly covers is as bright and as unsure as a firefly, but spreading its light would make a halo.
@@ -149,7 +149,7 @@ vec4 smoothedAt(const Lights& lights, const Image<Surface>& surfaces, int x, int
     forEachTap<2>(surfaces, x, y, step, [&](int column, int row, int dx, int dy) {
         const vec4 other = lights.at(column, row);
         const vec3 change = vec3(other - own);
-        const float distance = luminance(change * change) / (kNoiseTolerance * (own.w + other.w) + kLeastVariance) +
+        const float distance = luminance(change * change) / (kNoiseTolerance * (own.w + other.w) + kMinVariance) +
                                surfaceDistance(surface, surfaces.at(column, row), step * (std::abs(dx) + std::abs(dy)));
         const float weight = kKernel[std::abs(dx)] * kKernel[std::abs(dy)] * falloff(distance);
         sum += weight * vec4(vec3(other), weight * other.w);

@@ -9,7 +9,7 @@ namespace raywalk {
 namespace {
 
 constexpr float kTurntableSeconds = 12;
-constexpr std::size_t kMostListedBookmarks = 100;
+constexpr std::size_t kMaxListedBookmarks = 100;
 
 void drawMovingForm(Studio& studio) {
     Form form;
@@ -71,7 +71,7 @@ void drawLensForm(Studio& studio) {
 void drawBookmarks(Studio& studio) {
     heading("Bookmarks");
     const auto& bookmarks = studio.scene().bookmarks;
-    for (std::size_t index = 0; index < std::min(bookmarks.size(), kMostListedBookmarks); ++index) {
+    for (std::size_t index = 0; index < std::min(bookmarks.size(), kMaxListedBookmarks); ++index) {
         ImGui::PushID(int(index));
         if (ImGui::Button(std::to_string(index + 1).c_str(), {scaled(30), 0})) goToBookmark(studio, index);
         ImGui::SameLine();

@@ -54,7 +54,7 @@ void FileBrowser::accept(Studio& studio) {
         return;
     }
     if (shown_ == Dialog::Open) {
-        studio.requests.departure = Departure{file};
+        studio.requests.pendingClose = PendingClose{file};
         studio.dialog = Dialog::None;
         return;
     }
@@ -109,7 +109,7 @@ void FileBrowser::draw(Studio& studio) {
     ImGui::SameLine();
     if (ImGui::Button("Cancel", {scaled(80), 0})) {
         studio.dialog = Dialog::None;
-        studio.requests.departure.reset();
+        studio.requests.pendingClose.reset();
     }
     ImGui::EndPopup();
 }

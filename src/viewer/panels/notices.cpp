@@ -8,8 +8,8 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kMostShownWarnings = 4;
-constexpr std::size_t kMostShownCharacters = 900;
+constexpr std::size_t kMaxShownWarnings = 4;
+constexpr std::size_t kMaxShownCharacters = 900;
 
 // Cards down the left side, under the toolbar.
 class NoticeStack {
@@ -17,7 +17,7 @@ public:
     void begin(const std::string& title, ImU32 color, const std::string& body = {}) {
         const float widest = std::clamp(ImGui::GetIO().DisplaySize.x - scaled(370), scaled(200), scaled(620));
         const std::string shown =
-            body.size() > kMostShownCharacters ? body.substr(0, kMostShownCharacters) + "..." : body;
+            body.size() > kMaxShownCharacters ? body.substr(0, kMaxShownCharacters) + "..." : body;
         beginPanel(fmt::format("Notice {}", count_++).c_str(), {panelMargin(), top_}, {0, 0});
         ImGui::PushTextWrapPos(widest);
         text(title, color);
@@ -45,11 +45,11 @@ private:
 
 std::string firstWarnings(const std::vector<std::string>& warnings) {
     std::string lines;
-    for (std::size_t index = 0; index < std::min(warnings.size(), kMostShownWarnings); ++index) {
+    for (std::size_t index = 0; index < std::min(warnings.size(), kMaxShownWarnings); ++index) {
         lines += (index > 0 ? "\n" : "") + warnings[index];
     }
-    return warnings.size() > kMostShownWarnings
-               ? fmt::format("{}\nand {} more", lines, warnings.size() - kMostShownWarnings)
+    return warnings.size() > kMaxShownWarnings
+               ? fmt::format("{}\nand {} more", lines, warnings.size() - kMaxShownWarnings)
                : lines;
 }
 

@@ -14,8 +14,8 @@
 namespace raywalk {
 namespace {
 
-constexpr float kMostRayRows = 12;
-constexpr float kLeastRayRows = 3;
+constexpr float kMaxRayRows = 12;
+constexpr float kMinRayRows = 3;
 
 // One place in the tree. A back end that traced no ray there has null.
 struct RayRow {
@@ -163,7 +163,7 @@ void drawRayTable(Studio& studio, float room) {
     const float rowHeight = ImGui::GetTextLineHeight() + 2 * ImGui::GetStyle().CellPadding.y;
     const float fitting =
         std::floor((room - ImGui::GetCursorPosY() - ImGui::GetStyle().WindowPadding.y) / rowHeight) - 1;
-    const float shown = std::min(float(rows.size()), std::clamp(fitting, kLeastRayRows, kMostRayRows));
+    const float shown = std::min(float(rows.size()), std::clamp(fitting, kMinRayRows, kMaxRayRows));
     constexpr std::pair<const char*, float> kColumns[] = {{"Ray", 15},        {"Vulkan's hit", 14}, {"Material", 9},
                                                           {"Distance", 7.5f}, {"Indices", 7.5f},    {"Weight", 6.5f},
                                                           {"Share", 6},       {"CPU's hit", 14},    {"Share##cpu", 6}};

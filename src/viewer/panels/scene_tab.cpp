@@ -127,8 +127,8 @@ void drawObjectForm(Studio& studio) {
     form.point("Translation", transform.translation);
     if (vec3 degrees = transform.rotation.degrees(); form.vector("Rotation", degrees, 0.5f, -3600, 3600))
         transform.rotation = Rotation::fromDegrees(degrees);
-    if (form.vector("Scale", transform.scale, glm::length(transform.scale) / 300, -kLargestScale, kLargestScale)) {
-        const glm::bvec3 vanishes = glm::lessThan(glm::abs(transform.scale), vec3(1 / kLargestScale));
+    if (form.vector("Scale", transform.scale, glm::length(transform.scale) / 300, -kMaxScale, kMaxScale)) {
+        const glm::bvec3 vanishes = glm::lessThan(glm::abs(transform.scale), vec3(1 / kMaxScale));
         transform.scale = glm::mix(transform.scale, original.transform.scale, vanishes);
     }
     heading(kShapeNames[object.shape.index()]);

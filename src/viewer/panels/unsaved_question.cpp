@@ -29,7 +29,7 @@ void drawUnsavedQuestion(Studio& studio, const std::vector<KeyPress>& presses) {
     ImGui::SameLine();
     if (ImGui::Button("Cancel (Esc)")) {
         studio.dialog = Dialog::None;
-        studio.requests.departure.reset();
+        studio.requests.pendingClose.reset();
     }
     ImGui::EndPopup();
 }

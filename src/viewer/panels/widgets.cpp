@@ -120,12 +120,11 @@ void listButtons(Studio& studio, bool hasSelection, void (*choices)(Studio&)) {
     ImGui::EndDisabled();
 }
 
-std::optional<std::size_t> longList(const char* id, std::size_t count, int mostRows,
-                                    std::optional<std::size_t> selected,
+std::optional<std::size_t> longList(const char* id, std::size_t count, int maxRows, std::optional<std::size_t> selected,
                                     const std::function<std::string(std::size_t)>& label) {
     const float rowHeight = ImGui::GetTextLineHeightWithSpacing();
     const float height =
-        rowHeight * float(std::clamp<std::size_t>(count, 1, mostRows)) + ImGui::GetStyle().FramePadding.y;
+        rowHeight * float(std::clamp<std::size_t>(count, 1, maxRows)) + ImGui::GetStyle().FramePadding.y;
     if (!ImGui::BeginListBox(id, {-FLT_MIN, height})) return std::nullopt;
     const int wanted = selected ? int(*selected) : -1;
     int& shown = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown"), -1);

@@ -40,7 +40,7 @@ void listButtons(Studio& studio, bool hasSelection, void (*choices)(Studio&));
 
 // A list of any length, of which only the visible rows are laid out. Returns the row that was clicked.
 // It scrolls to `selected` when that changes.
-[[nodiscard]] std::optional<std::size_t> longList(const char* id, std::size_t count, int mostRows,
+[[nodiscard]] std::optional<std::size_t> longList(const char* id, std::size_t count, int maxRows,
                                                   std::optional<std::size_t> selected,
                                                   const std::function<std::string(std::size_t)>& label);
 

@@ -87,7 +87,7 @@ constexpr ActionInfo kActions[] = {
     {Action::Save, "Save", {'S', true}, saveOrAskWhere},
     {Action::SaveAs, "Save as...", {'S', true, true}, [](Studio& studio) { studio.dialog = Dialog::SaveAs; }},
     {Action::Screenshot, "Screenshot", {GLFW_KEY_F12}, [](Studio& studio) { studio.requests.screenshot = true; }},
-    {Action::Quit, "Quit", {'Q', true}, [](Studio& studio) { studio.requests.departure = Departure{}; }},
+    {Action::Quit, "Quit", {'Q', true}, [](Studio& studio) { studio.requests.pendingClose = PendingClose{}; }},
     {Action::Undo, "Undo", {'Z', true}, stepThroughHistory<false>},
     {Action::Redo, "Redo", {'Y', true}, stepThroughHistory<true>},
     {Action::Duplicate, "Duplicate", {'D', true}, duplicateSelection},

@@ -82,7 +82,7 @@ void SceneFiles::adopt() {
         if (reloading_) {
             studio_.notices.offersReload = true;
         } else {
-            studio_.requests.departure = Departure{loadingFile_};
+            studio_.requests.pendingClose = PendingClose{loadingFile_};
         }
         return;
     }
@@ -122,27 +122,27 @@ bool SceneFiles::save() {
             studio_.notices.say("The file keeps its own camera; Ctrl+K gives it this view");
     } catch (const std::runtime_error& error) {
         studio_.notices.fileError = error.what();
-        studio_.requests.departure.reset();
+        studio_.requests.pendingClose.reset();
     }
     return true;
 }
 
-bool SceneFiles::depart() {
+bool SceneFiles::requestClose() {
     Requests& requests = studio_.requests;
-    if (!requests.departure || studio_.dialog != Dialog::None) return false;
+    if (!requests.pendingClose || studio_.dialog != Dialog::None) return false;
     if (studio_.document.hasUnsavedEdits() && !requests.discardEdits) {
         studio_.dialog = Dialog::UnsavedEdits;
         return true;
     }
-    if (!requests.departure->file) {
+    if (!requests.pendingClose->file) {
         requests.close = true;
     } else if (worker_.busy()) {
         cancelled_ = studio_.document.isOpen();
         return false;
     } else {
-        startLoad(*requests.departure->file, false);
+        startLoad(*requests.pendingClose->file, false);
     }
-    requests.departure.reset();
+    requests.pendingClose.reset();
     requests.discardEdits = false;
     return true;
 }
@@ -189,7 +189,7 @@ void SceneFiles::close(bool keepsEdits) {
 }
 
 bool SceneFiles::update(double waitSeconds) {
-    const std::array changes{finishLoad(waitSeconds), save(), depart(), watch(), autosave()};
+    const std::array changes{finishLoad(waitSeconds), save(), requestClose(), watch(), autosave()};
     return std::ranges::count(changes, true) > 0;
 }
 

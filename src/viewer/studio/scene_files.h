@@ -31,7 +31,7 @@ private:
     bool finishLoad(double waitSeconds);
     void adopt();
     bool save();
-    bool depart();
+    bool requestClose();
     bool watch();
     bool autosave();
 

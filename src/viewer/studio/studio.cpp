@@ -7,9 +7,9 @@ namespace {
 
 constexpr double kMeterSeconds = 0.4;
 constexpr double kNoticeSeconds = 4;
-constexpr std::size_t kMostNotices = 3;
-constexpr int kMostSearchedSamples = 256;
-constexpr int kLeastPathSamples = 256;
+constexpr std::size_t kMaxNotices = 3;
+constexpr int kMaxSearchedSamples = 256;
+constexpr int kMinPathSamples = 256;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ void Meter::add(double amount, double per) {
 void Notices::say(std::string text) {
     std::erase_if(passing, [&](const Passing& notice) { return notice.text == text; });
     passing.push_back({std::move(text)});
-    if (passing.size() > kMostNotices) passing.pop_front();
+    if (passing.size() > kMaxNotices) passing.pop_front();
 }
 
 bool Notices::dropExpired() {
@@ -79,7 +79,7 @@ void Studio::inspect(ivec2 pixel, bool worstSample) {
     inspected = InspectedSample{.camera = shownCamera(status.windowSize),
                                 .size = status.windowSize,
                                 .pixel = pixel,
-                                .searchedSamples = worstSample ? std::min(status.samples, kMostSearchedSamples) : 0};
+                                .searchedSamples = worstSample ? std::min(status.samples, kMaxSearchedSamples) : 0};
     inspectedFrom = scene().camera;
     markedRay.reset();
 }
@@ -107,7 +107,7 @@ void Studio::dropStaleSelection() {
 }
 
 int restingSamples(const RenderSettings& settings) {
-    return settings.integrator == Integrator::Path ? std::max(settings.samples, kLeastPathSamples) : settings.samples;
+    return settings.integrator == Integrator::Path ? std::max(settings.samples, kMinPathSamples) : settings.samples;
 }
 
 }  // namespace raywalk

@@ -93,7 +93,7 @@ struct Notices {
 };
 
 // What would lose unsaved edits: quitting, or opening `file`.
-struct Departure {
+struct PendingClose {
     std::optional<std::filesystem::path> file;
 };
 
@@ -101,7 +101,7 @@ enum class Dialog { None, Open, SaveAs, UnsavedEdits };
 
 // Wishes that another part of the viewer carries out.
 struct Requests {
-    std::optional<Departure> departure;
+    std::optional<PendingClose> pendingClose;
     bool discardEdits = false;  // For that departure.
     std::optional<std::filesystem::path> saveTo;
     bool reload = false;

@@ -8,14 +8,14 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kMostMarkers = 200;  // More would bury the picture; the list still reaches every light.
+constexpr std::size_t kMaxMarkers = 200;  // More would bury the picture; the list still reaches every light.
 
 std::vector<std::pair<std::size_t, vec2>> visibleMarkers(Studio& studio, const ViewProjection& view) {
     std::vector<std::pair<std::size_t, vec2>> markers;
     const auto& lights = studio.scene().lights;
     for (std::size_t index = 0; index < lights.size(); ++index) {
         const bool selected = studio.selection == Selection{Selection::Kind::Light, index};
-        if (!selected && (!studio.view.lightMarkers || markers.size() >= kMostMarkers)) continue;
+        if (!selected && (!studio.view.lightMarkers || markers.size() >= kMaxMarkers)) continue;
         const auto place = view.project(lightMarker(lights[index], studio.bounds()));
         if (place && glm::clamp(*place, vec2(0), view.size()) == *place) markers.emplace_back(index, *place);
     }

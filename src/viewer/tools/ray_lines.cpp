@@ -8,8 +8,8 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kMostDrawnRays = 1500;
-constexpr std::size_t kMostPieces = 1500;  // Each costs a ray, to learn whether the scene hides it.
+constexpr std::size_t kMaxDrawnRays = 1500;
+constexpr std::size_t kMaxPieces = 1500;  // Each costs a ray, to learn whether the scene hides it.
 
 // How long to draw a ray that hits nothing.
 float escapeLength(Studio& studio) {
@@ -31,7 +31,7 @@ struct RayStyle {
     ImU32 color = 0;
     float width = 0;
     bool dashed = false;
-    int mostPieces = 1;
+    int maxPieces = 1;
 };
 
 // Parts behind or inside something are faint, which shows where the ray lies in depth.
@@ -42,7 +42,7 @@ void drawRay(Canvas& canvas, const SceneProbe& probe, vec3 from, vec3 to, const 
     const auto end = ends ? view.project((*ends)[1]) : std::nullopt;
     if (!start || !end) return;
     const float length = glm::distance(*start, *end);
-    const int pieces = std::clamp(int(length / scaled(5)), 1, style.mostPieces);
+    const int pieces = std::clamp(int(length / scaled(5)), 1, style.maxPieces);
     const float depths = view.worldPerUnit((*ends)[0]) / view.worldPerUnit((*ends)[1]);
     for (int piece = 0; piece < pieces; piece += style.dashed && pieces > 8 ? 2 : 1) {
         const auto onScreen = [&](float at) { return glm::mix(*start, *end, at / float(pieces)); };
@@ -59,7 +59,7 @@ void drawRay(Canvas& canvas, const SceneProbe& probe, vec3 from, vec3 to, const 
 }
 
 void drawTree(Studio& studio, Canvas& canvas, std::span<const RayRecord> rays, std::optional<ImU32> color) {
-    rays = rays.first(std::min(rays.size(), kMostDrawnRays));
+    rays = rays.first(std::min(rays.size(), kMaxDrawnRays));
     const float escape = escapeLength(studio);
     for (const RayRecord& ray : rays) {
         const bool shadow = ray.kind == RayKind::Shadow;
@@ -71,7 +71,7 @@ void drawTree(Studio& studio, Canvas& canvas, std::span<const RayRecord> rays, s
                                       : shadow ? 1
                                                : 1 + 2 * std::sqrt(weight),
                              .dashed = shadow && !marked,
-                             .mostPieces = int(kMostPieces / rays.size())};
+                             .maxPieces = int(kMaxPieces / rays.size())};
         const vec3 end = rayEnd(ray, escape);
         drawRay(canvas, studio.navigator().probe(), ray.origin, end, style);
         const auto place = canvas.view().project(end);

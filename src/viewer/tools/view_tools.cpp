@@ -54,15 +54,15 @@ void drawCameraPath(const Scene& scene, Canvas& canvas) {
 void ViewTools::beginPress(Studio& studio, const ViewProjection& view, vec2 position) {
     press_ = Press::Click;
     if (!studio.view.overlay) return;
-    if (const auto handle = Handles::at(studio, view, position)) {
-        handles_.grab(studio, view, *handle, position);
-        press_ = Press::Handle;
+    if (const auto handle = Gizmo::at(studio, view, position)) {
+        gizmo_.grab(studio, view, *handle, position);
+        press_ = Press::GizmoPart;
     } else if (onWipeLine(studio, view, position)) {
         press_ = Press::Wipe;
     } else if (const auto light = lightMarkerAt(studio, view, position); light && studio.view.tool != Tool::Rays) {
         studio.select({Selection::Kind::Light, *light});
-        handles_.grab(studio, view, Handles::kMiddle, position, true);
-        press_ = Press::Handle;
+        gizmo_.grab(studio, view, Gizmo::kMiddle, position, true);
+        press_ = Press::GizmoPart;
     }
 }
 
@@ -87,7 +87,7 @@ void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
     if (std::exchange(released_, false)) press_ = Press::None;
     if (button.pressed) {
         // Two clicks can fall between two frames.
-        handles_.release();
+        gizmo_.release();
         press_ = Press::None;
         if (mouseFree) beginPress(studio, view, button.pressedAt);
     }
@@ -97,18 +97,18 @@ void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
     if (press_ == Press::Click && glm::distance(position, button.pressedAt) > scaled(kClickUnits))
         press_ = Press::Dragged;
     if (press_ == Press::Wipe) studio.view.wipe = glm::clamp(position.x / view.size().x, 0.0f, 1.0f);
-    if (!studio.selection) handles_.release();
+    if (!studio.selection) gizmo_.release();
     const bool snaps =
         input.heldKeys.contains(GLFW_KEY_LEFT_CONTROL) || input.heldKeys.contains(GLFW_KEY_RIGHT_CONTROL);
-    handles_.drag(studio, view, position, snaps);
+    gizmo_.drag(studio, view, position, snaps);
     if (button.down) return;
     if (press_ == Press::Click) click(studio, view, button.pressedAt);
-    handles_.release();
+    gizmo_.release();
     released_ = true;
 }
 
 void ViewTools::cancelDrag(Studio& studio) {
-    handles_.release();
+    gizmo_.release();
     studio.document.cancelEdit();
 }
 
@@ -124,7 +124,7 @@ void ViewTools::draw(Studio& studio, const Input& input, bool mouseFree) {
     if (studio.view.tab == SideTab::Camera && !studio.playingSeconds) drawCameraPath(studio.scene(), canvas);
     drawRayLines(studio, canvas);
     drawLightMarkers(studio, canvas);
-    handles_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);
+    gizmo_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);
     if (!studio.inspected) drawWorstPixel(studio.status, canvas);
     if (studio.view.comparison == Comparison::Wipe) drawWipeLine(studio, canvas);
     if (mouseFree && onWipeLine(studio, view, input.cursor)) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);

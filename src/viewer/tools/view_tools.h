@@ -1,7 +1,7 @@
 #pragma once
 
 #include "viewer/display/input.h"
-#include "viewer/tools/handles.h"
+#include "viewer/tools/gizmo.h"
 #include "viewer/tools/outline.h"
 
 namespace raywalk {
@@ -17,12 +17,12 @@ public:
     // Puts back what the drag in progress has changed.
     void cancelDrag(Studio& studio);
 
-    [[nodiscard]] bool editing() const { return handles_.held(); }
+    [[nodiscard]] bool editing() const { return gizmo_.held(); }
     // The left button went down on the picture, and no tool took it.
     [[nodiscard]] bool leftDragFree() const { return press_ == Press::Dragged; }
 
 private:
-    enum class Press { None, Click, Dragged, Handle, Wipe };
+    enum class Press { None, Click, Dragged, GizmoPart, Wipe };
 
     void beginPress(Studio& studio, const ViewProjection& view, vec2 position);
     static void click(Studio& studio, const ViewProjection& view, vec2 position);
@@ -30,7 +30,7 @@ private:
 
     Press press_ = Press::None;
     bool released_ = false;
-    Handles handles_;
+    Gizmo gizmo_;
     SelectionOutline outline_;
 };
 

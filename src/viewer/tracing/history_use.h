@@ -5,14 +5,15 @@
 
 namespace raywalk {
 
-// Decides for each of the window's shots whether earlier ones help to denoise it or to upscale it.
+// Decides for each of the window's frames whether earlier ones help to denoise it or to upscale it.
 class HistoryUse {
 public:
-    // Takes the shot at full size, and gives the one to trace. A frame has `upscalingSeconds` to spare.
-    [[nodiscard]] Shot startShot(GpuRenderer& renderer, Shot shot, const FramePlan& plan, double upscalingSeconds);
+    // Takes the frame at full size, and gives the one to trace. A frame has `upscalingSeconds` to spare.
+    [[nodiscard]] FrameParams startFrame(GpuRenderer& renderer, FrameParams params, const FramePlan& plan,
+                                         double upscalingSeconds);
 
     // Gives nothing if it needs more than `seconds`; the next call goes on.
-    [[nodiscard]] std::optional<DisplayImage> develop(GpuRenderer& renderer, double seconds) const;
+    [[nodiscard]] std::optional<DisplayImage> toneMap(GpuRenderer& renderer, double seconds) const;
 
 private:
     bool used_ = false;

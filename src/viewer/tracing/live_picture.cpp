@@ -43,8 +43,8 @@ TraceJob LivePicture::wantedJob(Size size) const {
     TraceJob job{.scene = studio_.document.snapshot()};
     job.backends = view.comparison != Comparison::Off ? Backends::Both : view.onCpu ? Backends::Cpu : Backends::Vulkan;
     if (view.show == Show::TraversalCost) job.backends = Backends::Vulkan;  // Embree does not tell its own.
-    job.shot.camera = studio_.shownCamera(size);
-    RenderSettings& settings = job.shot.settings = job.scene->settings;
+    job.params.camera = studio_.shownCamera(size);
+    RenderSettings& settings = job.params.settings = job.scene->settings;
     settings.size = size;
     settings.samples = restingSamples(settings);
     settings.sampling = Sampling::Sequence;
@@ -72,10 +72,10 @@ bool LivePicture::hasPreparedShader() const {
 bool LivePicture::startJob(Size size) {
     TraceJob next = wantedJob(size);
     next.reloadsShaders = std::exchange(studio_.requests.reloadShaders, false);
-    job_.shot.firstSample = 0;
+    job_.params.firstSample = 0;
     const bool contentChanged =
-        next.scene != job_.scene || next.shot.settings != job_.shot.settings || next.reloadsShaders;
-    const bool moved = next.shot.camera != job_.shot.camera;
+        next.scene != job_.scene || next.params.settings != job_.params.settings || next.reloadsShaders;
+    const bool moved = next.params.camera != job_.params.camera;
     const bool changed = contentChanged || moved || next.backends != job_.backends;
     if (failed_ && !changed) return false;
 
@@ -84,7 +84,8 @@ bool LivePicture::startJob(Size size) {
     const bool atFullSize = job_.plan.size == size;
     if (studio_.inspected && (contentChanged || studio_.inspected != inspected_)) {
         next.inspects = studio_.inspected;
-        restarts = !atFullSize || firstSample_ != 0 || inspectedShot(*next.inspects, next.shot.settings) != next.shot;
+        restarts =
+            !atFullSize || firstSample_ != 0 || inspectedParams(*next.inspects, next.params.settings) != next.params;
     }
     inspected_ = studio_.inspected;
     // A picture at rest always begins with sample 0, so that the same scene and camera give the same pixels.
@@ -92,9 +93,9 @@ bool LivePicture::startJob(Size size) {
 
     pacer_.setTargetFps(studio_.view.targetFps);
     // A slow device takes several frames to filter a picture at rest, and traces nothing meanwhile.
-    const bool goesOnDeveloping = result_.undeveloped && !changed && !restarts;
+    const bool goesOnToneMapping = result_.unmapped && !changed && !restarts;
     next.plan =
-        goesOnDeveloping ? FramePlan{.size = job_.plan.size} : pacer_.plan(next.shot.settings, changed || restarts);
+        goesOnToneMapping ? FramePlan{.size = job_.plan.size} : pacer_.plan(next.params.settings, changed || restarts);
     // Never in motion, as taking up a shader can hold a software device for a second.
     if (next.plan.kind == FrameKind::Moving || next.backends == Backends::Cpu) {
         prepared_.reset();
@@ -102,18 +103,18 @@ bool LivePicture::startJob(Size size) {
     } else if (!studio_.document.isEditing() && (prepared_ != wantedReadiness() || hasPreparedShader())) {
         next.prepares = prepared_ = wantedReadiness();
     }
-    if (next.plan.kind == FrameKind::Idle && !next.inspects && !goesOnDeveloping && !next.prepares) return false;
-    if (next.plan.startsShot) {
+    if (next.plan.kind == FrameKind::Idle && !next.inspects && !goesOnToneMapping && !next.prepares) return false;
+    if (next.plan.startsFrame) {
         // Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
-        const bool noisy = next.shot.settings.denoise || next.shot.settings.integrator == Integrator::Path;
+        const bool noisy = next.params.settings.denoise || next.params.settings.integrator == Integrator::Path;
         firstSample_ = changed && noisy ? 1 + frameCount_++ % 4096 : 0;
     }
-    next.shot.firstSample = firstSample_;
-    next.develops = goesOnDeveloping ||
+    next.params.firstSample = firstSample_;
+    next.toneMaps = goesOnToneMapping ||
                     (next.plan.showable && next.plan.region.y + next.plan.region.height == next.plan.size.height);
-    if (next.plan.kind != FrameKind::Moving) next.developingSeconds = pacer_.targetSeconds();
+    if (next.plan.kind != FrameKind::Moving) next.toneMappingSeconds = pacer_.targetSeconds();
 
-    cameraMoved_ = moved && job_.scene && next.shot.settings.size == job_.shot.settings.size;
+    cameraMoved_ = moved && job_.scene && next.params.settings.size == job_.params.settings.size;
     job_ = std::move(next);
     sinceStart_ = {};
     worker_.start([this] { result_ = tracer_.run(job_); });
@@ -154,16 +155,16 @@ bool LivePicture::takeResult() {
     status.statistics = result_.statistics;
     status.raysPerSecond.add(double(result_.rays), result_.traceSeconds);
     unpaced_ = true;
-    const bool developed = job_.develops && !result_.undeveloped;
-    if (developed) showPicture();
-    return developed;
+    const bool mapped = job_.toneMaps && !result_.unmapped;
+    if (mapped) showPicture();
+    return mapped;
 }
 
 void LivePicture::showPicture() {
     Status& status = studio_.status;
     status.pictureSize = job_.plan.size;
     status.samples = pacer_.samples();
-    status.wantedSamples = job_.shot.settings.samples;
+    status.wantedSamples = job_.params.settings.samples;
     ++status.pictures;
     if (job_.scene == studio_.document.snapshot() && status.samples > 0) studio_.document.markShown();
     status.diff.reset();
@@ -191,9 +192,9 @@ bool LivePicture::composeComparison() {
 
 void LivePicture::finishFrame(double otherSeconds) {
     if (!std::exchange(unpaced_, false) || job_.plan.kind == FrameKind::Idle) return;
-    // In motion, developing shrinks with the picture. At rest it comes once a pass, whatever the slice.
-    const double growing = result_.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result_.developSeconds : 0);
-    pacer_.finish(growing, result_.traceSeconds + result_.developSeconds + otherSeconds);
+    // In motion, tone mapping shrinks with the picture. At rest it comes once a pass, whatever the slice.
+    const double growing = result_.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result_.toneMapSeconds : 0);
+    pacer_.finish(growing, result_.traceSeconds + result_.toneMapSeconds + otherSeconds);
 }
 
 }  // namespace raywalk

@@ -41,10 +41,10 @@ private:
     TraceJob job_;
     TraceResult result_;
     std::uint32_t frameCount_ = 0;
-    std::uint32_t firstSample_ = 0;  // Of the shot in progress.
+    std::uint32_t firstSample_ = 0;  // Of the frame in progress.
     std::optional<InspectedSample> inspected_;
     bool preparesUnasked_;
-    std::optional<Readiness> prepared_;  // For the shot in progress.
+    std::optional<Readiness> prepared_;  // For the frame in progress.
     bool failed_ = false;  // The last job's shader did not compile, so only a change is worth another try.
     bool idle_ = false;
     bool cameraMoved_ = false;

@@ -5,12 +5,12 @@
 
 #include "core/stopwatch.h"
 #include "cpu/cpu_renderer.h"
-#include "render/develop.h"
+#include "render/tone_mapping.h"
 #include "viewer/display/presenter.h"
 
 namespace raywalk {
 
-Shot inspectedShot(const InspectedSample& inspected, RenderSettings settings) {
+FrameParams inspectedParams(const InspectedSample& inspected, RenderSettings settings) {
     settings.size = inspected.size;
     settings.show = Show::Color;
     return {.camera = inspected.camera, .settings = settings};
@@ -47,7 +47,7 @@ Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
     if (&slot == &cpu_ && !slot.renderer) slot.renderer = makeCpuRenderer();
     Renderer& renderer = &slot == &cpu_ ? *slot.renderer : gpu();
     if (slot.scene != scene) {
-        slot.shot.reset();
+        slot.params.reset();
         renderer.setScene(*scene);
         slot.scene = scene;
     }
@@ -66,11 +66,11 @@ double Tracer::setupSeconds() const {
 
 RayTree Tracer::replay(Slot& slot, const TraceJob& job, int sample) {
     Renderer& renderer = ready(slot, job.scene);
-    const Shot shot = inspectedShot(*job.inspects, job.shot.settings);
-    if (slot.shot != shot) {
-        slot.shot.reset();
-        renderer.startShot(shot);
-        slot.shot = shot;
+    const FrameParams params = inspectedParams(*job.inspects, job.params.settings);
+    if (slot.params != params) {
+        slot.params.reset();
+        renderer.startFrame(params);
+        slot.params = params;
     }
     return renderer.traceTree(job.inspects->pixel, sample);
 }
@@ -96,27 +96,28 @@ Inspection Tracer::inspect(const TraceJob& job) {
 
 void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
     Renderer& renderer = ready(slot, job.scene);
-    const bool startsOnVulkan = &slot == &vulkan_ && job.plan.startsShot;
-    const Shot shot = startsOnVulkan ? history_.startShot(gpu(), job.shot, job.plan, job.upscalingSeconds) : job.shot;
+    const bool startsOnVulkan = &slot == &vulkan_ && job.plan.startsFrame;
+    const FrameParams params =
+        startsOnVulkan ? history_.startFrame(gpu(), job.params, job.plan, job.upscalingSeconds) : job.params;
     const double setupBefore = setupSeconds();
     const std::uint64_t raysBefore = renderer.statistics().rays.traced();
     const Stopwatch clock;
-    if (job.plan.startsShot) slot.shot.reset();
-    traceFrame(renderer, shot, job.plan);
-    if (job.plan.startsShot) {
-        slot.shot = job.shot;
-        slot.shot->settings.size = job.plan.size;
+    if (job.plan.startsFrame) slot.params.reset();
+    traceFrame(renderer, params, job.plan);
+    if (job.plan.startsFrame) {
+        slot.params = job.params;
+        slot.params->settings.size = job.plan.size;
     }
     result.traceSeconds += clock.seconds() - (setupSeconds() - setupBefore);
     result.rays += renderer.statistics().rays.traced() - raysBefore;
 }
 
-void Tracer::develop(const TraceJob& job, TraceResult& result) {
+void Tracer::toneMap(const TraceJob& job, TraceResult& result) {
     const double setupBefore = setupSeconds();
     const Stopwatch clock;
     if (job.backends != Backends::Cpu) {
-        const std::optional<DisplayImage> image = history_.develop(gpu(), job.developingSeconds);
-        result.undeveloped = !image;
+        const std::optional<DisplayImage> image = history_.toneMap(gpu(), job.toneMappingSeconds);
+        result.unmapped = !image;
         if (job.backends == Backends::Vulkan && !picturesOnHost_) {
             result.image = image;
         } else if (image) {
@@ -124,21 +125,21 @@ void Tracer::develop(const TraceJob& job, TraceResult& result) {
         }
     }
     if (job.backends != Backends::Vulkan) {
-        const RenderSettings& settings = cpu_.shot->settings;
+        const RenderSettings& settings = cpu_.params->settings;
         (job.backends == Backends::Cpu ? result.levels : result.reference) =
             toneMapped(resolveFilm(cpu_.renderer->readFilm(), settings), settings);
     }
     if (job.backends == Backends::Both) result.diff = compare(result.levels, result.reference);
-    result.developSeconds = clock.seconds() - (setupSeconds() - setupBefore);
+    result.toneMapSeconds = clock.seconds() - (setupSeconds() - setupBefore);
 }
 
 TraceResult Tracer::run(const TraceJob& job) {
     TraceResult result;
-    chooseTraversal(job.shot.settings.show);
+    chooseTraversal(job.params.settings.show);
     if (job.reloadsShaders && vulkan_.renderer) {
         try {
             gpu().reloadShaders();
-            vulkan_.shot.reset();
+            vulkan_.params.reset();
         } catch (const InputError& error) {
             result.shaderError = error.what();
         }
@@ -148,7 +149,7 @@ TraceResult Tracer::run(const TraceJob& job) {
         if (job.backends != Backends::Cpu) trace(vulkan_, job, result);
         if (job.backends != Backends::Vulkan) trace(cpu_, job, result);
     }
-    if (job.develops) develop(job, result);
+    if (job.toneMaps) toneMap(job, result);
     if (job.prepares) result.preparing = gpu().prepare(*job.prepares);
     result.warnings = std::exchange(warnings_, {});
     result.statistics = (job.backends == Backends::Cpu ? cpu_ : vulkan_).renderer->statistics();

@@ -14,11 +14,11 @@ enum class Backends { Vulkan, Cpu, Both };
 struct TraceJob {
     std::shared_ptr<const Scene> scene;
     Backends backends = Backends::Vulkan;
-    Shot shot;  // At full size.
+    FrameParams params;  // At full size.
     FramePlan plan;
     double upscalingSeconds = 0;  // What a frame can spare for it.
-    bool develops = false;
-    double developingSeconds = kInfinity;
+    bool toneMaps = false;
+    double toneMappingSeconds = kInfinity;
     bool reloadsShaders = false;
     std::optional<Readiness> prepares;
     std::optional<InspectedSample> inspects;
@@ -30,7 +30,7 @@ struct TraceResult {
     Image8 levels;
     Image8 reference;
     ImageDiff diff;
-    bool undeveloped = false;  // Its time ran out, so it gives none: an idle job that develops goes on.
+    bool unmapped = false;  // Its time ran out, so it gives none: an idle job that develops goes on.
 
     std::optional<Inspection> inspection;
     std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
@@ -38,12 +38,12 @@ struct TraceResult {
     bool preparing = false;
     Statistics statistics;
     double traceSeconds = 0;  // These two leave out building and compiling.
-    double developSeconds = 0;
+    double toneMapSeconds = 0;
     std::uint64_t rays = 0;
 };
 
-// The shot that an inspection replays.
-[[nodiscard]] Shot inspectedShot(const InspectedSample& inspected, RenderSettings settings);
+// The frame that an inspection replays.
+[[nodiscard]] FrameParams inspectedParams(const InspectedSample& inspected, RenderSettings settings);
 
 // Both back ends, each made when first needed. Its jobs can take long, so it runs on a worker.
 class Tracer {
@@ -51,7 +51,7 @@ public:
     // With `picturesOnHost`, no job gives a DisplayImage.
     Tracer(Device& device, GpuOptions options, bool picturesOnHost);
 
-    // An inspection of another shot than the one in progress ends that one, so the plan must start anew.
+    // An inspection of another frame than the one in progress ends that one, so the plan must start anew.
     [[nodiscard]] TraceResult run(const TraceJob& job);
     // Between jobs: whether one that prepares would find a shader to take up.
     [[nodiscard]] bool hasPreparedShader() const;
@@ -60,7 +60,7 @@ private:
     struct Slot {
         std::unique_ptr<Renderer> renderer;
         std::shared_ptr<const Scene> scene;
-        std::optional<Shot> shot;
+        std::optional<FrameParams> params;
     };
 
     GpuRenderer& gpu();
@@ -69,7 +69,7 @@ private:
     RayTree replay(Slot& slot, const TraceJob& job, int sample);
     Inspection inspect(const TraceJob& job);
     void trace(Slot& slot, const TraceJob& job, TraceResult& result);
-    void develop(const TraceJob& job, TraceResult& result);
+    void toneMap(const TraceJob& job, TraceResult& result);
     [[nodiscard]] double setupSeconds() const;
 
     Device& device_;

@@ -50,7 +50,7 @@ TEST_CASE("glTF: maps share their image, and keep their sampler, transform and c
                                 .offset = {0.5f, 0},
                                 .rotationRadians = 1});
     CHECK((maps[1].role == MapRole::Normal && !maps[1].srgb && maps[1].strength == 2));
-    CHECK(maps[1].image->levels.size == Size{2, 1});
+    CHECK(maps[1].image->ldr.size == Size{2, 1});
     CHECK(anyHolds(loaded.warnings, "gone.png"));
 }
 

@@ -118,9 +118,9 @@ private:
         TextureImage texture;
         const Size size{1 + below(6), 1 + below(6)};
         if (flag()) {
-            texture.levels = Image8(size, {below(256), below(256), below(256), below(256)});
+            texture.ldr = Image8(size, {below(256), below(256), below(256), below(256)});
         } else {
-            texture.light = ImageF(size, triple());
+            texture.hdr = ImageF(size, triple());
         }
         return std::make_shared<const TextureImage>(std::move(texture));
     }

@@ -121,7 +121,7 @@ TEST_CASE_METHOD(MtlFolder, "MTL: Pr and Pm make a pbr material, with both maps 
     writePng("metal.png", Rgba8(200));
     const TextureMap both = material("map_Pr rough.png\nmap_Pm metal.png").maps.at(0);
     CHECK(both.role == MapRole::MetalRoughness);
-    CHECK(both.image->levels.at(1, 1) == Rgba8(255, 90, 200, 255));
+    CHECK(both.image->ldr.at(1, 1) == Rgba8(255, 90, 200, 255));
 }
 
 }  // namespace

@@ -1,0 +1,105 @@
+// The scene's tables, and the shared code that reads them.
+// The host defines FEATURES, FRAME_FEATURES, TABLE_PARTS, PART_BITS and FETCH_FROM_STORAGE.
+//
+// Loops in these shaders test their condition last. Software drivers run eight invocations under a mask, and
+// would otherwise go through the whole body once more, masked off, to find that it has ended.
+
+#include "common/glsl.glsl"
+
+layout(binding = kBindConstants, std140) uniform Constants {
+    World world;
+    FrameRecord frame;
+    Roots roots;
+} constants[1];
+
+layout(push_constant) uniform JobBlock {
+    Job pushedJob;
+};
+
+#if HAS_LOOP_BUDGET
+// See HIDDEN_ZERO. Hiding the block's index, unlike an offset within it, keeps each load a scalar one.
+#define CONSTANTS constants[HIDDEN_ZERO]
+Job hiddenJob() {
+    Job hidden = pushedJob;
+    hidden.size |= HIDDEN_ZERO;
+    hidden.flags |= HIDDEN_ZERO;
+    hidden.samples |= HIDDEN_ZERO;
+    hidden.rayLimit |= HIDDEN_ZERO;
+    hidden.two |= HIDDEN_ZERO;
+    hidden.replayedSample |= HIDDEN_ZERO;
+    return hidden;
+}
+Job job = hiddenJob();
+#else
+#define CONSTANTS constants[0]
+#define job pushedJob
+#endif
+#define world CONSTANTS.world
+#define frame CONSTANTS.frame
+#define bvhRoots CONSTANTS.roots
+
+#define has(features) ((uint(FEATURES) & (features)) != 0u)
+#define wants(frameFeatures) ((uint(FRAME_FEATURES) & (frameFeatures)) != 0u)
+
+const int kParts[kTableCount] = {TABLE_PARTS};
+
+// Constant indices, since not every device can index an array of descriptors by a variable.
+#define FROM_PART(name, table, part)                    \
+    if (kParts[table] > part && index >> PART_BITS == part) \
+    return texelFetch(name##Parts[min(part, kParts[table] - 1)], int(index & ((1u << PART_BITS) - 1u)))
+
+#define TABLE(name, table)                                                     \
+    layout(binding = table) uniform usamplerBuffer name##Parts[kParts[table]]; \
+    uvec4 name(uint index) {                                                   \
+        FROM_PART(name, table, 1);                                             \
+        FROM_PART(name, table, 2);                                             \
+        FROM_PART(name, table, 3);                                             \
+        FROM_PART(name, table, 4);                                             \
+        FROM_PART(name, table, 5);                                             \
+        FROM_PART(name, table, 6);                                             \
+        FROM_PART(name, table, 7);                                             \
+        return texelFetch(name##Parts[0], int(index));                         \
+    }
+
+#if FETCH_FROM_STORAGE
+layout(binding = kBindNodeStorage, std430) readonly buffer NodeRows {
+    uvec4 nodeRows[];
+};
+layout(binding = kBindPrimitiveStorage, std430) readonly buffer PrimitiveRows {
+    uvec4 primitiveRows[];
+};
+#define nodeRow(index) nodeRows[index]
+#define primitiveRow(index) primitiveRows[index]
+#else
+TABLE(nodeRow, kTableNodes)
+TABLE(primitiveRow, kTablePrimitives)
+#endif
+TABLE(attributeAt, kTableAttributes)
+TABLE(instanceRow, kTableInstances)
+TABLE(materialRow, kTableMaterials)
+TABLE(mapRow, kTableMaps)
+TABLE(mediumRow, kTableMedia)
+TABLE(lightRow, kTableLights)
+TABLE(waveRow, kTableWaves)
+TABLE(emitterRow, kTableEmitters)
+TABLE(aliasRow, kTableAliases)
+TABLE(environmentAliasRow, kTableEnvironmentAliases)
+TABLE(wordRow, kTableWords)
+TABLE(texelRow, kTableTexels)
+
+#include "common/records.glsl"
+#include "common/kernel.h"
+
+// Old versions of lavapipe give all the loops of a shader one budget of passes. Once it is spent, every loop
+// runs just once, with no error. Whatever was computed before this returns true is sound.
+bool withinLoopBudget() {
+#if HAS_LOOP_BUDGET
+    uint passes = 0u;
+    for (;;) {
+        if (++passes >= job.two) break;
+    }
+    return passes == 2u;
+#else
+    return true;
+#endif
+}

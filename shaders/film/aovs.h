@@ -1,0 +1,63 @@
+// What a sample records besides its colour, and the views that show it.
+
+struct Aovs {
+    vec4 albedo;
+    vec4 normalDepth;
+    vec2 uv;
+};
+
+RW_FN Aovs aovsOfMiss() {
+    Aovs aovs;
+    aovs.albedo = vec4(1.0f, 1.0f, 1.0f, 0.0f);
+    aovs.normalDepth = vec4(0.0f);
+    aovs.uv = vec2(0.0f);
+    return aovs;
+}
+
+// How much of a surface's look is a sharp image of other things, which moves with the eye.
+RW_FN float glossOf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading) {
+    float image = maxComponent(material.mirror + material.transmit);
+    float matte = maxComponent(shading.color) * material.diffuseWeight;
+    if (isPbr(material.flags)) {
+        float plastic = (1.0f - shading.metallic) * (1.0f - shading.transmission);
+        image = mix(1.0f, 0.08f * shading.specular, plastic) * square(saturate(1.0f - 2.0f * shading.roughness)) +
+                0.08f * shading.clearcoat * square(saturate(1.0f - 2.0f * shading.clearcoatRoughness));
+        matte = mix(1.0f - min(image, 1.0f), maxComponent(shading.color), plastic);
+    }
+    return mix(1.0f, saturate(image / max(image + matte, 1e-6f)), shading.alpha);
+}
+
+RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, float distance) {
+    Aovs aovs;
+    vec3 albedo = isPbr(material.flags) ? shading.color : shading.color + material.mirror + material.transmit;
+    aovs.albedo = vec4(clamp(albedo, 0.0f, 1.0f), 1.0f);
+    if (wants(kWantsAovs) && flagged(frame.flags, kFrameForHistory)) {
+        bool lamp = maxComponent(shading.emission) >= 1.0f || flagged(material.flags, kUnlit);
+        aovs.albedo = vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
+    }
+    aovs.normalDepth = vec4(shading.normal, distance);
+    aovs.uv = surface.uv;
+    return aovs;
+}
+
+// Views of the first hit alone trace no further ray.
+RW_FN bool showsFirstHit() {
+    return wants(kWantsViews) && frame.show >= kShowNormals && frame.show <= kShowUvs;
+}
+
+// As display levels.
+RW_FN vec3 firstHitColor(RW_IN(Aovs) aovs) {
+    vec3 color = vec3(fract(aovs.uv), 0.0f);
+    if (frame.show == kShowNormals) color = 0.5f + 0.5f * vec3(aovs.normalDepth);
+    if (frame.show == kShowDepth) color = vec3(1.0f / (1.0f + 3.0f * aovs.normalDepth.w / world.size));
+    if (frame.show == kShowAlbedo) color = vec3(toSrgb(aovs.albedo.x), toSrgb(aovs.albedo.y), toSrgb(aovs.albedo.z));
+    return color * aovs.albedo.w;
+}
+
+// What goes on the film for a sample that gathered this light with these rays and traversal steps.
+RW_FN vec3 sampleValue(vec3 light, uint rays, uint steps) {
+    if (wants(kWantsViews) && frame.show == kShowRayCount) return heatColor(log2(float(int(rays)) + 1.0f) / 7.0f);
+    if (wants(kWantsViews) && frame.show == kShowTraversalCost)
+        return heatColor(log2(float(int(steps)) / 4.0f + 1.0f) / 7.0f);
+    return flagged(frame.flags, kFrameClampSamples) ? clamp(light, 0.0f, 1.0f) : light;
+}

@@ -1,0 +1,42 @@
+// Eye rays.
+
+// Where in its pixel a sample lies, from 0 to 1.
+RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
+    if (flagged(frame.flags, kFrameCenterRays) || (sampleIndex == 0u && frame.grid.x == 0u)) return vec2(0.5f);
+    vec2 place = get2D(rng, 0u, kDimPixel);
+    if (frame.grid.x == 0u) return place;
+    // In floats, because software drivers divide integers one lane at a time.
+    vec2 cells = vec2(frame.grid);
+    float rows = floor((float(sampleIndex) + 0.5f) / cells.x);
+    float batches = floor((rows + 0.5f) / cells.y);
+    vec2 cell = vec2(float(sampleIndex) - rows * cells.x, rows - batches * cells.y);
+    return (cell + (batches == 0.0f ? vec2(0.5f) : place)) / cells;
+}
+
+RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
+    vec2 onWindow = frame.windowOrigin + (vec2(pixel) + placeInPixel(rng, sampleIndex)) * frame.windowStep;
+    vec3 across = onWindow.x * frame.right + onWindow.y * frame.up;
+    bool parallel = flagged(frame.flags, kFrameParallel);
+    Ray ray;
+    ray.origin = parallel ? frame.eye + across : frame.eye;
+    vec3 view = parallel ? frame.forward : frame.forward + across;
+    if (wants(kWantsLens) && frame.aperture > 0.0f) {
+        vec2 u = get2D(rng, 0u, kDimLens);
+        vec2 onLens = frame.aperture * (flagged(frame.flags, kFrameSquareLens) ? 2.0f * u - 1.0f : sampleDisc(u));
+        vec3 shift = onLens.x * frame.right + onLens.y * frame.up;
+        view = frame.focusDistance * (flagged(frame.flags, kFrameSphereFocus) ? normalize(view) : view) - shift;
+        ray.origin += shift;
+    }
+    ray.direction = normalize(view);
+    ray.throughput = vec3(1.0f);
+    ray.id = 0u;
+    ray.kind = kRayEye;
+    ray.depth = 1u;
+    ray.media = uvec2(0u);
+    ray.coneWidth = parallel ? frame.pixelWidth : 0.0f;
+    ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
+    ray.mirrorProduct = 1.0f;
+    ray.indirectCount = world.indirectCount;
+    ray.pdf = 0.0f;
+    return ray;
+}

@@ -1,0 +1,37 @@
+// Where a pixel lies on the film, and what a sample does to it.
+
+RW_CONST uint kPartTileShift = 4u;  // Parts take turns in tiles of 16 x 16 pixels.
+
+// A film holds only the pixels that it covers. Each run of `parts` tiles gives a part one, so a part's tiles are
+// stored by the number of their run.
+RW_FN uvec2 filmPosition(RW_IN(FilmTiling) tiling, uvec2 pixel) {
+    if (tiling.parts <= 1u) return pixel - tiling.corner;
+    uint tile = (pixel.y >> kPartTileShift) * tiling.tilesAcross + (pixel.x >> kPartTileShift);
+    uint run = tile / tiling.parts - tiling.firstRun;
+    uint row = run / tiling.tilesAcross;
+    return (uvec2(run - row * tiling.tilesAcross, row) << kPartTileShift) | (pixel & ((1u << kPartTileShift) - 1u));
+}
+
+// Up to this many samples, rounding moves a running mean by less than 0.01 % even if it always goes one way.
+// Later ones carry it in the residual layer, and leave the AOVs, which have long converged, as they are.
+RW_CONST float kUncompensatedSamples = 2048.0f;
+
+RW_FN vec4 withSample(vec4 color, vec3 value) {
+    float count = color.w + 1.0f;
+    return vec4(vec3(color) + (value - vec3(color)) / count, count);
+}
+
+// Kahan's summation: the mean is color + residual.
+RW_FN vec4 withCompensatedSample(vec4 color, RW_INOUT(vec4) residual, vec3 value) {
+    float count = color.w + 1.0f;
+    RW_PRECISE vec3 change = (value - vec3(color) - vec3(residual)) / count + vec3(residual);
+    RW_PRECISE vec3 mean = vec3(color) + change;
+    RW_PRECISE vec3 lost = change - (mean - vec3(color));
+    residual = vec4(lost, 0.0f);
+    return vec4(mean, count);
+}
+
+RW_FN vec4 varianceTerm(vec4 before, vec4 after, vec3 value) {
+    vec3 deviation = value - vec3(after);
+    return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
+}

@@ -1,0 +1,120 @@
+// Solid textures: functions of the position in the world.
+
+// A triangle wave that runs out from the wave's centre.
+RW_FN vec3 ripple(RW_IN(WaveRecord) wave, vec3 position) {
+    vec3 inward = wave.center - position;
+    float distance = length(inward);
+    float halfWaves = distance * wave.halfWavesPerUnit + wave.phase;
+    float profile = abs(2.0f * fract(0.5f * halfWaves - 0.25f) - 1.0f) - 0.5f;
+    float height = wave.amplitude * exp2(clamp(wave.logDamping * halfWaves, -100.0f, 40.0f)) * profile;
+    return distance > 0.0f ? inward * (height / distance) : vec3(0.0f);
+}
+
+// The waves' sum at a point, or one wave's if `only` names it.
+RW_FN vec3 ripples(vec3 position, uint only) {
+    vec3 sum = vec3(0.0f);
+    if (!has(kHasWaves) || world.waveCount == 0u) return sum;
+    uint wave = only == kNone ? 0u : only;
+    uint end = only == kNone ? world.waveCount : only + 1u;
+    for (;;) {
+        sum += ripple(waveAt(wave), position);
+        if (++wave >= end) break;
+    }
+    return sum;
+}
+
+// From 0 to 1.
+RW_FN float noiseOf(vec3 rippleSum) {
+    vec3 unit = dot(rippleSum, rippleSum) < 1e-6f ? vec3(1.0f, 0.0f, 0.0f) : normalize(rippleSum);
+    return (unit.x + unit.y + unit.z) * 0.28867513f + 0.5f;
+}
+
+// What a pattern needs of the waves.
+struct WaveValues {
+    vec3 sum;         // At the point itself.
+    vec3 turbulence;  // Six octaves of noise, at 1, 1.5 and 2.25 times the point.
+};
+
+// One loop serves every pattern, so that the waves' code stands in the shader once.
+RW_FN WaveValues waveValues(vec3 position, uint only, uint lookups) {
+    WaveValues values;
+    values.sum = vec3(0.0f);
+    values.turbulence = vec3(1.5f);
+    if (!has(kHasWaves) || world.waveCount == 0u || lookups == 0u) return values;
+    values.turbulence = vec3(0.0f);
+    vec3 channel = vec3(1.0f, 0.0f, 0.0f);
+    float octave = 1.0f;
+    for (;;) {
+        values.sum = ripples(position * octave, only);
+        values.turbulence += channel * (noiseOf(values.sum) / octave);
+        octave *= 2.0f;
+        if (octave == 64.0f) {
+            octave = 1.0f;
+            position *= 1.5f;
+            channel = vec3(0.0f, channel.x, channel.y);
+        }
+        if (--lookups == 0u) break;
+    }
+    return values;
+}
+
+RW_FN WaveValues wavesFor(RW_IN(MaterialRecord) material, vec3 position) {
+    uint kind = material.pattern;
+    uint lookups = kind == kPatternMottled || kind == kPatternRipples ? 1u
+                   : kind == kPatternMarble || kind == kPatternWood   ? 6u
+                   : kind == kPatternPebbles                          ? 18u
+                                                                      : 0u;
+    uint only = kind == kPatternRipples && material.patternDetail >= 0.0f ? uint(int(material.patternDetail)) : kNone;
+    return waveValues(kind == kPatternPebbles ? position * material.patternScale.x : position, only, lookups);
+}
+
+RW_FN vec3 patternBump(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, Sampler rng, uint rayId) {
+    if (material.pattern == kPatternRipples) return waves.sum;
+    if (material.pattern != kPatternPebbles) return vec3(0.0f);
+    uint bits = mixBits(rng.pixelSeed ^ mixBits(rng.reversedSample + rayId + kDimPebbles));
+    vec3 signs =
+        vec3(flagged(bits, 1u) ? 1.0f : -1.0f, flagged(bits, 2u) ? 1.0f : -1.0f, flagged(bits, 4u) ? 1.0f : -1.0f);
+    return material.patternScale.z * signs * min(waves.turbulence, vec3(0.7f));
+}
+
+RW_FN bool isMortar(vec3 bricks) {
+    float stagger = fract(0.5f * bricks.y) > 0.5f ? 0.5f : 0.0f;
+    return fract(bricks.y) <= 1.0f / 6.0f || fract(bricks.x + stagger) <= 1.0f / 16.0f ||
+           fract(bricks.z + 0.5f - stagger) <= 1.0f / 8.0f;
+}
+
+RW_FN float hueChannel(float turns) {
+    float sixths = 6.0f * fract(turns);
+    return saturate(min(sixths, 4.0f - sixths));
+}
+
+RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, vec3 position, vec3 normal) {
+    uint kind = material.pattern;
+    vec3 cells = (position + material.patternOffset) * material.patternScale;
+    float height = (position.y - material.patternOffset.x) * material.patternOffset.y;
+    float share = 0.0f;
+    if (kind == kPatternChecker) share = 2.0f * fract(0.5f * (floor(cells.x) + floor(cells.y) + floor(cells.z)));
+    if (kind == kPatternEdges) {
+        vec3 toEdge = abs(fract(cells + 0.5f) - 0.5f);
+        float near = 0.5f * material.patternDetail;
+        share = toEdge.x <= near * material.patternScale.x && toEdge.z <= near * material.patternScale.z ? 1.0f : 0.0f;
+    }
+    if (kind == kPatternBrick) share = isMortar(cells) ? 1.0f : 0.0f;
+    if (kind == kPatternMarble || kind == kPatternWood) {
+        float across = kind == kPatternWood ? length(vec2(position.x, position.z)) : position.x;
+        float turns = (material.patternScale.x * across + material.patternScale.y * waves.turbulence.x) / kTwoPi;
+        float band = 0.5f - 0.5f * sin(kTwoPi * (fract(turns) - 0.5f));
+        share = material.patternScale.z * pow(clamp(band, 1e-20f, 1.0f), material.patternDetail);
+    }
+    if (kind == kPatternBlend) share = height;
+    if (kind == kPatternSnow) {
+        share = saturate(material.patternScale.z * normal.y * height);
+        if (share > material.patternDetail) share = 1.0f;
+    }
+    vec3 color = mix(material.color, material.patternColor, saturate(share));
+    if (kind == kPatternMottled) color *= noiseOf(waves.sum);
+    if (kind == kPatternRainbow) {
+        color = vec3(hueChannel(height + 1.0f / 3.0f), hueChannel(height), hueChannel(height - 1.0f / 3.0f));
+    }
+    return color;
+}

@@ -1,0 +1,1 @@
+raywalk_layer(PUBLIC raywalk_pack)

@@ -1,0 +1,160 @@
+#include "pack/analytic_shapes.h"
+
+#include "pack/encoding.h"
+
+namespace raywalk {
+namespace {
+
+class ShapeWriter {
+public:
+    ShapeWriter(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex)
+        : geometry_(geometry),
+          matrix_(world.matrix()),
+          scale_(glm::abs(world.scale)),
+          hasBase_(world.base),
+          mirrored_(glm::determinant(glm::dmat3(matrix_)) < 0),
+          tag_(shader::kAnalytic | objectIndex << shader::kOwnerShift),
+          material_(object.material) {}
+
+    void operator()(const Sphere& sphere) {
+        if (!keepsShapes()) return addTransformedSphere(sphere, matrix_);
+        const Sphere moved{point(sphere.center), sphere.radius * scale_.x, vector(sphere.pole), vector(sphere.seam)};
+        addSphere(moved, shader::kNone, shapeBounds(moved));
+    }
+
+    void operator()(const Ellipsoid& ellipsoid) {
+        addTransformedSphere({}, matrix_ * Transform{ellipsoid.center, {}, ellipsoid.radii}.matrix());
+    }
+
+    void operator()(const Plane& plane) {
+        if (!hasDirection(plane.normal)) return;
+        const vec3 given = shader::unitOfAnySize(plane.normal);
+        // Upright on walls, and along x on floors.
+        const vec3 level = shader::unitOr(glm::cross(vec3(0, 1, 0), given), vec3(1, 0, 0));
+        const vec3 right = vector(level);
+        const vec3 normal = glm::cross(right, vector(glm::cross(given, level))) * (mirrored_ ? -1.0f : 1.0f);
+        if (!hasDirection(normal)) return;
+        add(shader::kPlane, point(plane.point), shader::unitOfAnySize(normal), glm::normalize(right), 0, {});
+        geometry_.features |= shader::kHasPlanes;
+        ++geometry_.planeCount;
+    }
+
+    void operator()(const Quad& quad) {
+        addQuad(quad.corner, quad.corner + quad.edgeU, quad.corner + quad.edgeU + quad.edgeV, quad.corner + quad.edgeV);
+    }
+
+    void operator()(const Disc& disc) {
+        const Disc moved{point(disc.center), vector(disc.axisU), vector(mirrored_ ? -disc.axisV : disc.axisV)};
+        if (!hasDirection(glm::cross(moved.axisU, moved.axisV)) || disc.hole >= 1) return;
+        add(shader::kDisc, moved.center, moved.axisU, moved.axisV, shader::floatBitsToUint(disc.hole),
+            shapeBounds(moved));
+        geometry_.features |= shader::kHasDiscs;
+    }
+
+    void operator()(const Cone& cone) {
+        if (!hasDirection(cone.apex - cone.base) || (cone.baseRadius == 0 && cone.apexRadius == 0)) return;
+        if (keepsShapes()) {
+            const Cone moved{point(cone.base), point(cone.apex), cone.baseRadius * scale_.x,
+                             cone.apexRadius * scale_.x};
+            if (moved.base != moved.apex) addCone(moved, shader::kNone, shapeBounds(moved));
+        } else if (const auto instanceIndex = addTransform(matrix_)) {
+            addCone(cone, *instanceIndex, transformBounds(matrix_, shapeBounds(cone)));
+        }
+        if (!cone.capped) return;
+        const mat3 basis = shader::basisAround(shader::unitOfAnySize(cone.apex - cone.base));
+        // A hair wider than the side, so that no ray slips between them.
+        const vec2 radii = vec2(cone.baseRadius, cone.apexRadius) * 1.00001f;
+        (*this)(Disc{cone.base, radii.x * basis[0], -std::abs(radii.x) * basis[1]});
+        (*this)(Disc{cone.apex, radii.y * basis[0], std::abs(radii.y) * basis[1]});
+    }
+
+    void operator()(const Box& box) {
+        const Aabb bounds = shapeBounds(box);
+        const auto corner = [&](int bits) {
+            return glm::mix(bounds.lower, bounds.upper, glm::bvec3(bits & 1, bits & 2, bits & 4));
+        };
+        static constexpr int kFaces[6][4] = {{4, 5, 7, 6}, {1, 0, 2, 3}, {5, 1, 3, 7},
+                                             {0, 4, 6, 2}, {6, 7, 3, 2}, {0, 1, 5, 4}};
+        for (const auto& face : kFaces) addQuad(corner(face[0]), corner(face[1]), corner(face[2]), corner(face[3]));
+    }
+
+    void operator()(const WallGrid& /*grid*/) {}
+    void operator()(const Group& /*group*/) {}
+    void operator()(const ModelUse& /*use*/) {}
+
+private:
+    [[nodiscard]] bool keepsShapes() const { return !hasBase_ && scale_.x == scale_.y && scale_.x == scale_.z; }
+    [[nodiscard]] vec3 point(vec3 local) const { return transformPoint(matrix_, local); }
+    [[nodiscard]] vec3 vector(vec3 local) const { return mat3(matrix_) * local; }
+
+    void add(std::uint32_t kind, vec3 a, vec3 b, vec3 c, std::uint32_t extra, const Aabb& bounds) {
+        geometry_.analytic.push_back({a, tag_ | kind, b, material_, c, extra});
+        geometry_.analyticBounds.push_back(bounds);
+        geometry_.bounds.add(bounds);
+    }
+
+    std::optional<std::uint32_t> addTransform(const mat4& matrix) {
+        const auto instance = instanceWith(matrix);
+        if (!instance) return std::nullopt;
+        geometry_.instances.push_back(*instance);
+        geometry_.features |= shader::kHasTransformedShapes;
+        return std::uint32_t(geometry_.instances.size() - 1);
+    }
+
+    void addTransformedSphere(const Sphere& sphere, const mat4& matrix) {
+        if (const auto instanceIndex = addTransform(matrix))
+            addSphere(sphere, *instanceIndex, transformBounds(matrix, shapeBounds(sphere)));
+    }
+
+    void addSphere(const Sphere& sphere, std::uint32_t instanceIndex, const Aabb& bounds) {
+        if (sphere.radius == 0) return;
+        const vec3 pole = shader::unitOr(sphere.pole, vec3(0, 1, 0));
+        const vec3 seam =
+            shader::unitOr(sphere.seam - glm::dot(sphere.seam, pole) * pole, shader::basisAround(pole)[0]);
+        add(shader::kSphere, sphere.center, vec3(sphere.radius, toOctahedral(pole)), seam, instanceIndex, bounds);
+        geometry_.features |= shader::kHasSpheres;
+    }
+
+    void addCone(const Cone& cone, std::uint32_t instanceIndex, const Aabb& bounds) {
+        add(shader::kCone, cone.base, cone.apex, vec3(cone.baseRadius, cone.apexRadius, 0), instanceIndex, bounds);
+        geometry_.features |= shader::kHasCones;
+    }
+
+    void addTriangle(vec3 a, vec3 b, vec3 c, std::uint32_t flags) {
+        if (!hasDirection(glm::cross(b - a, c - a))) return;
+        add(shader::kTriangle | flags, a, b, c, 0, triangleBounds(a, b, c));
+        geometry_.features |= shader::kHasTriangles;
+    }
+
+    void addQuad(vec3 a, vec3 b, vec3 c, vec3 d) {
+        if (mirrored_) {
+            std::swap(a, b);
+            std::swap(c, d);
+        }
+        addTriangle(point(a), point(b), point(c), 0);
+        addTriangle(point(a), point(c), point(d), shader::kSecondHalf);
+    }
+
+    PackedGeometry& geometry_;
+    mat4 matrix_;
+    vec3 scale_;
+    bool hasBase_;
+    bool mirrored_;
+    std::uint32_t tag_;
+    std::uint32_t material_;
+};
+
+}  // namespace
+
+void appendAnalyticShape(PackedGeometry& geometry, const Node& object, const Transform& world,
+                         std::uint32_t objectIndex) {
+    std::visit(ShapeWriter(geometry, object, world, objectIndex), object.shape);
+}
+
+std::optional<shader::Instance> instanceWith(const mat4& worldFromObject) {
+    const mat4 inverse(glm::inverse(glm::dmat4(worldFromObject)));
+    if (!shader::isFinite(vec3(inverse * vec4(1)))) return std::nullopt;
+    return shader::Instance{affineOf(worldFromObject), affineOf(inverse), 0, 0, 0, 0};
+}
+
+}  // namespace raywalk

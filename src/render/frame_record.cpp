@@ -1,0 +1,131 @@
+#include "render/frame_record.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/limits.h"
+
+namespace raywalk {
+namespace {
+
+static_assert(std::uint32_t(Show::Color) == shader::kShowColor &&
+              std::uint32_t(Show::SampleCount) == shader::kShowSampleCount);
+static_assert(std::uint32_t(RayKind::Eye) == shader::kRayEye &&
+              std::uint32_t(RayKind::Shadow) == shader::kRayShadow);
+
+// Columns and rows, as near to a square as the count allows.
+uvec2 gridOf(int samples) {
+    int rows = 1;
+    for (int candidate = 1; candidate * candidate <= samples; ++candidate) {
+        if (samples % candidate == 0) rows = candidate;
+    }
+    return {std::max(samples / rows, 1), rows};
+}
+
+}  // namespace
+
+shader::FrameRecord recordOf(const FrameParams& params) {
+    using namespace shader;
+    const Camera& camera = params.camera;
+    const RenderSettings& settings = params.settings;
+    const CameraAxes axes = cameraAxes(camera);
+    const Window window = cameraWindow(camera, settings.size);
+    const bool corners = settings.sampling == Sampling::Corners;
+    FrameRecord record{};
+    record.eye = camera.eye;
+    record.right = axes.right;
+    record.up = axes.up;
+    record.forward = axes.forward;
+    record.aperture = camera.aperture;
+    record.focusDistance = std::max(camera.focusDistance, 1e-12f);
+    record.windowStep =
+        vec2(window.right - window.left, window.bottom - window.top) / vec2(settings.size.width, settings.size.height);
+    record.windowOrigin =
+        vec2(window.left, window.top) + (params.pixelShift - (corners ? 0.5f : 0)) * record.windowStep;
+    record.pixelWidth = std::sqrt(std::abs(record.windowStep.x * record.windowStep.y)) * params.textureBlur;
+    record.flags = (camera.projection == Projection::Parallel ? kFrameParallel : 0) |
+                   (camera.lens == LensShape::Square ? kFrameSquareLens : 0) |
+                   (camera.focus == FocusShape::Sphere ? kFrameSphereFocus : 0) |
+                   (settings.clampSamples ? kFrameClampSamples : 0) |
+                   (corners || params.centerRays ? kFrameCenterRays : 0) | (params.forHistory ? kFrameForHistory : 0);
+    record.seed = settings.seed;
+    record.firstSample = params.firstSample;
+    record.depth = std::clamp(settings.depth, 1, limits::kDepth);
+    record.show = std::uint32_t(settings.show);
+    record.grid = settings.sampling == Sampling::Grid ? gridOf(settings.samples) : uvec2(0);
+    record.minWeight = settings.minWeight;
+    record.fireflyClamp = settings.fireflyClamp;
+    record.tiling = FilmLayout(settings, params.coverage).tiling();
+    return record;
+}
+
+std::uint32_t frameFeaturesOf(const FrameParams& params) {
+    using namespace shader;
+    const Show show = params.settings.show;
+    return (params.settings.integrator == Integrator::Path ? kWantsPaths : 0) |
+           (params.camera.aperture > 0 ? kWantsLens : 0) | (layersOf(params).residual ? kWantsResidual : 0) |
+           (params.coverage.parts > 1 ? kWantsTiles : 0) | (params.layers.variance ? kWantsVariance : 0) |
+           (params.layers.aovs ? kWantsAovs : 0) | (show != Show::Color && show != Show::SampleCount ? kWantsViews : 0);
+}
+
+Layers layersOf(const FrameParams& params) {
+    const RenderSettings& settings = params.settings;
+    const int samples = settings.samples + (settings.adaptiveThreshold ? settings.adaptiveLimit : 0);
+    Layers layers = params.layers;
+    layers.residual = layers.residual || float(samples) > shader::kUncompensatedSamples;
+    return layers;
+}
+
+Film emptyFilm(const FrameParams& params) {
+    Film film{.layout = FilmLayout(params.settings, params.coverage)};
+    for (const auto layer : kFilmLayers) {
+        if (layersOf(params).has(layer)) film.*layer = Image<vec4>(film.layout.size(), vec4(0));
+    }
+    return film;
+}
+
+void requireFilmOf(const FrameParams& params, const Film& film) {
+    const FilmLayout layout(params.settings, params.coverage);
+    const auto fits = [&](auto layer) {
+        return (film.*layer).size == (layersOf(params).has(layer) ? layout.size() : Size{});
+    };
+    if (film.layout != layout || !std::ranges::all_of(kFilmLayers, fits)) {
+        throw InputError("the saved samples have another size or other layers than the picture");
+    }
+}
+
+Rect clippedTo(Rect bounds, Rect region) {
+    const ivec2 limit(bounds.x + bounds.width, bounds.y + bounds.height);
+    const ivec2 low = glm::clamp(ivec2(region.x, region.y), ivec2(bounds.x, bounds.y), limit);
+    const ivec2 high = glm::clamp(ivec2(region.x + region.width, region.y + region.height), low, limit);
+    return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color) {
+    RayTree tree{.color = color, .truncated = logs.size() > shader::kMaxRayLogs};
+    std::vector<int> lastAtDepth(limits::kDepth + 1, -1);
+    for (const shader::RayLog& log : logs.first(std::min<std::size_t>(logs.size(), shader::kMaxRayLogs))) {
+        const bool shadow = log.kind == shader::kRayShadow;
+        const int parent = lastAtDepth.at(shadow ? log.depth : log.depth - 1);
+        if (!shadow) lastAtDepth.at(log.depth) = int(tree.rays.size());
+        tree.rays.push_back({.id = log.id,
+                             .parent = parent,
+                             .kind = RayKind(log.kind),
+                             .depth = int(log.depth),
+                             .origin = log.origin,
+                             .direction = log.direction,
+                             .hit = log.hit != 0,
+                             .distance = log.distance > 0.5f * shader::kFar ? kInfinity : log.distance,
+                             .object = int(log.object),
+                             .material = int(log.material),
+                             .light = int(log.light),
+                             .normal = log.normal,
+                             .iorBefore = log.iors.x,
+                             .iorAfter = log.iors.y,
+                             .weight = log.weight,
+                             .contribution = log.contribution});
+    }
+    return tree;
+}
+
+}  // namespace raywalk

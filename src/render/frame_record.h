@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "pack/packed_scene.h"
+#include "render/renderer.h"
+
+// Between the Renderer interface and the kernels' records.
+namespace raywalk {
+
+[[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params);
+
+// The kWants... bits of a frame.
+[[nodiscard]] std::uint32_t frameFeaturesOf(const FrameParams& params);
+
+// Those that it asks for, and those that its count of samples needs.
+[[nodiscard]] Layers layersOf(const FrameParams& params);
+// An empty film with the frame's size and layers.
+[[nodiscard]] Film emptyFilm(const FrameParams& params);
+
+// Throws InputError unless the film has the frame's size and layers.
+void requireFilmOf(const FrameParams& params, const Film& film);
+
+// The part of a region that lies on the film.
+[[nodiscard]] Rect clippedTo(Rect bounds, Rect region);
+
+// `logs` lists each ray before its shadow rays, and those before its children. Any past kMaxRayLogs are dropped.
+[[nodiscard]] RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color);
+
+}  // namespace raywalk
