@@ -18,7 +18,7 @@ include(cmake/layer.cmake)
 include(third_party/dependencies.cmake)
 
 # Each layer links only those before it.
-foreach(layer core image scene formats pack bvh render cpu gpu navigation viewer terminal cli)
+foreach(layer core image scene formats pack bvh render cpu gpu engine navigation viewer terminal cli)
     add_subdirectory(src/${layer})
 endforeach()
 

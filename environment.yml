@@ -23,5 +23,6 @@ dependencies:
   - openimagedenoise
   - shaderc
   - spirv-tools
+  - tbb-devel
   - vulkan-validation-layers
   - xxhash

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include <fmt/core.h>
-#include <json/writer.h>
+#include <atomic>
 
 #include "core/error.h"
 #include "core/platform_process.h"
@@ -20,9 +20,14 @@ constexpr double kLogSeconds = 30;
 constexpr int kBarWidth = 30;
 
 bool notesAreQuiet = false;
+std::atomic<bool> barIsDrawn = false;
 
 void toStandardError(std::string_view text) {
     writeFully(int(Stream::Error), text);
+}
+
+void eraseBar() {
+    if (barIsDrawn.exchange(false)) toStandardError("\r\x1b[K");
 }
 
 }  // namespace
@@ -34,27 +39,13 @@ void printResult(std::string_view text) {
     }
 }
 
-std::string jsonText(const Json::Value& value) {
-    Json::StreamWriterBuilder builder;
-    builder["indentation"] = "  ";
-    builder["commentStyle"] = "None";
-    builder["enableYAMLCompatibility"] = true;  // No space before a colon.
-    builder["precision"] = 7;
-    return Json::writeString(builder, value) + "\n";
-}
-
-Json::Value jsonVector(vec3 vector) {
-    Json::Value list;
-    for (const float number : {vector.x, vector.y, vector.z}) list.append(number);
-    return list;
-}
-
 std::string vectorText(vec3 vector, int digits) {
     vector += 0.0f;  // Turns -0 into 0.
     return fmt::format("{0:.{3}g},{1:.{3}g},{2:.{3}g}", vector.x, vector.y, vector.z, digits);
 }
 
 void printProblem(std::string_view message) {
+    eraseBar();
     toStandardError(printable(message, true) + "\n");
 }
 
@@ -66,8 +57,8 @@ void setQuiet(bool quiet) {
     notesAreQuiet = quiet;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+Log consoleLog() {
+    return {.onNote = printNote, .onWarning = [](const std::string& text) { printProblem("warning: " + text); }};
 }
 
 std::string durationText(double seconds) {
@@ -80,7 +71,11 @@ std::string durationText(double seconds) {
 ProgressBar::ProgressBar(std::string_view label) : label_(printable(label)) {}
 
 ProgressBar::~ProgressBar() {
-    if (drawn_) toStandardError("\r\x1b[K");
+    eraseBar();
+}
+
+Progress ProgressBar::progress() {
+    return {.onStep = [this](double done) { show(done); }, .shouldStop = [] { return interruptSignal() != 0; }};
 }
 
 void ProgressBar::show(double done) {
@@ -94,7 +89,7 @@ void ProgressBar::show(double done) {
         const std::string line = fmt::format("{} [{:-<{}}] {}", label_, bar, kBarWidth, figures);
         // A line that wraps cannot be drawn over.
         toStandardError("\r" + (int(line.size()) < size->cells.width ? line : figures) + "\x1b[K");
-        drawn_ = true;
+        barIsDrawn = true;
     } else if (now - shownAt_ >= kLogSeconds) {
         toStandardError(fmt::format("{}: {}\n", label_, figures));
     } else {

@@ -5,20 +5,14 @@
 
 #include "core/math.h"
 #include "core/stopwatch.h"
-
-namespace Json {
-class Value;
-}
+#include "core/text.h"
+#include "raywalk/callbacks.h"
 
 namespace raywalk {
 
 // To standard output, as it is: users' text in it must have been through printable().
 // Throws DeviceError if it cannot be written.
 void printResult(std::string_view text);
-
-// Indented and in ASCII alone, with a last newline.
-[[nodiscard]] std::string jsonText(const Json::Value& value);
-[[nodiscard]] Json::Value jsonVector(vec3 vector);
 
 // As X,Y,Z, which the options take back.
 [[nodiscard]] std::string vectorText(vec3 vector, int digits = 5);
@@ -28,8 +22,8 @@ void printProblem(std::string_view message);
 void printNote(std::string_view message);
 void setQuiet(bool quiet);
 
-// Such as "1 sample" or "4 samples".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+// Prints the engine's notes and warnings.
+[[nodiscard]] Log consoleLog();
 
 // Such as "0.4 s", "3 min 20 s" or "2 h 05 min".
 [[nodiscard]] std::string durationText(double seconds);
@@ -43,13 +37,14 @@ public:
     ProgressBar& operator=(const ProgressBar&) = delete;
 
     void show(double done);
+    // Shows a render's steps, and stops it at an interrupt. It must not outlive the bar.
+    [[nodiscard]] Progress progress();
 
 private:
     std::string label_;
     Stopwatch clock_;
     double firstDone_ = -1;  // A resumed render does not start at 0.
     double shownAt_ = 0;
-    bool drawn_ = false;
 };
 
 }  // namespace raywalk

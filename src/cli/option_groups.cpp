@@ -1,20 +1,43 @@
 #include "cli/option_groups.h"
 
+#include <fmt/core.h>
 #include "cli/option_values.h"
+#include "core/error.h"
 #include "core/limits.h"
+#include "core/text.h"
 
 namespace raywalk {
 namespace {
 
 using Text = std::string_view;
 
-// The choices are in the order of the enumeration that `store` casts their index to.
-OptionSpec choiceOption(std::string name, const std::vector<std::string>& choices, std::string help,
-                        void (*store)(Options&, int)) {
+// Lists one spelling of each value in an enumeration's table, and takes both.
+template <typename Row, std::size_t Count, typename Store>
+OptionSpec choiceOption(std::string name, const std::array<Row, Count>& table, std::string help, Store store) {
     std::string value;
-    for (const std::string& choice : choices) value += (value.empty() ? "" : "|") + choice;
-    const auto apply = [=](Options& o, Text text) { store(o, int(parseChoice(text, choices))); };
+    std::vector<std::string> choices;
+    for (const Row& row : table) {
+        choices.emplace_back(row.shortKey ? row.shortKey : row.key);
+        value += (value.empty() ? "" : "|") + choices.back();
+    }
+    const auto apply = [&table, choices, store](Options& o, Text text) {
+        const auto byKey = std::ranges::find(table, lowerCase(text), &Row::key);
+        store(o, (byKey != table.end() ? *byKey : table[parseChoice(text, choices)]).value);
+    };
     return {std::move(name), value, std::move(help), apply, choices};
+}
+
+std::string integratorHelp() {
+    std::string help;
+    for (const IntegratorRow& row : kIntegrators)
+        help += fmt::format("{}{}: {}", help.empty() ? "" : "; ", row.key, row.summary);
+    return help;
+}
+
+vec3 parseDirection(Text text) {
+    const vec3 direction = parsePoint(text);
+    if (direction == vec3(0)) throw InputError("expected a direction");
+    return direction;
 }
 
 }  // namespace
@@ -26,8 +49,8 @@ OptionGroup sceneOptions() {
          [](Options& o, Text text) { o.scene.assignments.emplace_back(text); }},
         {"--environment", "none|studio|FILE", "Replace the sky and the default light",
          [](Options& o, Text text) { o.scene.environment = text; }},
-        choiceOption("--course-order", {"auto", "course", "readme"}, "Course files: the order of arguments",
-                     [](Options& o, int index) { o.scene.course.order = CourseOrder(index); }),
+        choiceOption("--course-order", kCourseOrders, "Course files: the order of arguments",
+                     [](Options& o, CourseOrder chosen) { o.scene.course.order = chosen; }),
         {"--two-sided", "", "Course files: light triangles from both sides",
          [](Options& o, Text) { o.scene.course.twoSided = true; }},
         {"--shift-seam", "", "Course files: turn the textures of spheres by half a turn",
@@ -43,23 +66,23 @@ OptionGroup pictureOptions() {
          [](Options& o, Text text) { o.scene.samples = int(parseWhole(text, 1, limits::kSamples)); }},
         {"--seed", "N", "Choose other random numbers",
          [](Options& o, Text text) { o.scene.seed = std::uint32_t(parseWhole(text, 0, UINT32_MAX)); }},
-        choiceOption("--sampling", {"sequence", "corners", "grid"}, "Where samples lie in a pixel",
-                     [](Options& o, int index) { o.scene.sampling = Sampling(index); }),
-        choiceOption("--integrator", {"whitted", "path"}, "Direct light, mirrors and glass, or global illumination",
-                     [](Options& o, int index) { o.scene.integrator = Integrator(index); }),
+        choiceOption("--sampling", kSamplings, "Where samples lie in a pixel",
+                     [](Options& o, Sampling chosen) { o.scene.sampling = chosen; }),
+        choiceOption("--integrator", kIntegrators, integratorHelp(),
+                     [](Options& o, Integrator chosen) { o.scene.integrator = chosen; }),
         {"--depth", "N", "The longest chain of rays; the eye ray is 1",
          [](Options& o, Text text) { o.scene.depth = int(parseWhole(text, 1, limits::kDepth)); }},
         {"--min-weight", "W", "Drop Whitted rays that weigh less; 0 drops none",
          [](Options& o, Text text) { o.scene.minWeight = float(parseNumber(text, 0, 1)); }},
         {"--clamp", "LIGHT", "Cap the indirect light of a path's sample, against fireflies; 0 is unbiased",
          [](Options& o, Text text) { o.scene.fireflyClamp = float(parseNumber(text, 0, 1e12)); }},
-        choiceOption("--tonemap", {"none", "reinhard", "aces", "agx", "neutral"}, "How bright light is fitted in",
-                     [](Options& o, int index) { o.scene.toneMap = ToneMap(index); }),
+        choiceOption("--tonemap", kToneMaps, "The tone mapper's curve",
+                     [](Options& o, ToneMap chosen) { o.scene.toneMap = chosen; }),
         {"--exposure", "STOPS", "Brighten or darken",
          [](Options& o, Text text) { o.scene.exposureStops = float(parseNumber(text, -60, 60)); }},
         {"--denoise", "", "Filter the noise out", [](Options& o, Text) { o.scene.denoise = true; }},
-        choiceOption("--show", {"color", "normals", "depth", "albedo", "uvs", "rays", "cost"}, "What the picture shows",
-                     [](Options& o, int index) { o.scene.show = Show(index); }),
+        choiceOption("--show", kShows, "What the picture shows",
+                     [](Options& o, Show chosen) { o.scene.show = chosen; }),
     }};
 }
 
@@ -67,7 +90,7 @@ OptionGroup cameraOptions() {
     return {"Camera", {
         {"--eye", "X,Y,Z", "Where the camera is", [](Options& o, Text text) { o.scene.eye = parsePoint(text); }},
         {"--look-at", "X,Y,Z", "What it looks at", [](Options& o, Text text) { o.scene.lookAt = parsePoint(text); }},
-        {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parsePoint(text); }},
+        {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parseDirection(text); }},
         {"--fov", "DEGREES", "The vertical field of view",
          [](Options& o, Text text) { o.scene.fovDegrees = float(parseNumber(text, 0.01, 179)); }},
     }};
@@ -75,18 +98,18 @@ OptionGroup cameraOptions() {
 
 OptionSpec deviceOption() {
     return {"--device", "N|NAME", "A Vulkan device's number, part of its name, its UUID, or gpu:N",
-            [](Options& o, Text text) { o.backend.device = text; }};
+            [](Options& o, Text text) { o.engine.device = text; }};
 }
 
 OptionGroup backendOptions() {
     return {"Back end", {
-        choiceOption("--backend", {"auto", "vulkan", "cpu"}, "What traces the rays; vulkan and cpu never fall back",
-                     [](Options& o, int index) { o.backend.choice = BackendChoice(index); }),
+        choiceOption("--backend", kBackends, "What traces the rays; vulkan and cpu never fall back",
+                     [](Options& o, Backend chosen) { o.engine.backend = chosen; }),
         deviceOption(),
-        choiceOption("--traversal", {"auto", "compute", "hardware"}, "Our own BVH, or the device's ray queries",
-                     [](Options& o, int index) { o.backend.traversal = Traversal(index); }),
+        choiceOption("--traversal", kTraversals, "Our own BVH, or the device's ray queries",
+                     [](Options& o, Traversal chosen) { o.engine.traversal = chosen; }),
         {"--shader-dir", "FOLDER", "Read the shaders from there; the window reloads them when they are saved",
-         [](Options& o, Text text) { o.backend.shaderFolder = text; }},
+         [](Options& o, Text text) { o.engine.shaderFolder = text; }},
         {"--threads", "N", "Use that many of the CPU's cores (all that the process may)",
          [](Options& o, Text text) { o.threads = unsigned(parseWhole(text, 1, 4096)); }},
     }};
@@ -96,17 +119,17 @@ OptionGroup motionOptions() {
     return {"Motion", {
         {"--target-fps", "N", "The frame rate to hold while moving (30)",
          [](Options& o, Text text) { o.targetFps = parseNumber(text, 1, 1000); }},
-        choiceOption("--mode", {"fly", "orbit", "walk"}, "How the camera moves at first",
-                     [](Options& o, int index) { o.scene.moveMode = MoveMode(index); }),
+        choiceOption("--mode", kMoveModes, "How the camera moves at first",
+                     [](Options& o, MoveMode chosen) { o.scene.moveMode = chosen; }),
     }};
 }
 
 OptionGroup terminalOptions() {
     return {"Terminal", {
-        choiceOption("--style", {"auto", "color", "shades", "ascii"}, "Coloured half blocks, distance, or plain text",
-                     [](Options& o, int index) { o.style = TerminalStyle(index); }),
-        choiceOption("--colors", {"16", "256", "true"}, "How many colours the terminal has, if it does not tell",
-                     [](Options& o, int index) { o.colors = ColorDepth(index + 1); }),
+        choiceOption("--style", kTerminalStyles, "Coloured half blocks, distance, or plain text",
+                     [](Options& o, TerminalStyle chosen) { o.style = chosen; }),
+        choiceOption("--colors", kColorDepths, "How many colours the terminal has, if it does not tell",
+                     [](Options& o, ColorDepth chosen) { o.colors = chosen; }),
         {"--once", "", "Print one frame and exit", [](Options& o, Text) { o.once = true; }},
     }};
 }
@@ -114,22 +137,23 @@ OptionGroup terminalOptions() {
 OptionGroup batchOptions() {
     return {"Batch", {
         {"--time", "SECONDS", "End on time with a whole picture; also 5m or 8h",
-         [](Options& o, Text text) { o.batch.seconds = parseDuration(text); }},
+         [](Options& o, Text text) { o.batch.goal.seconds = parseDuration(text); }},
         {"--noise", "LEVEL", "Sample until the noise is this share of white, such as 0.01",
-         [](Options& o, Text text) { o.batch.noise = float(parseNumber(text, 1e-6, 1)); }},
+         [](Options& o, Text text) { o.batch.goal.noise = float(parseNumber(text, 1e-6, 1)); }},
         {"--region", "X,Y,W,H", "Render only this crop",
-         [](Options& o, Text text) { o.batch.coverage.region = parseRegion(text); }},
+         [](Options& o, Text text) { o.batch.goal.coverage.region = parseRegion(text); }},
         {"--part", "K/N", "Render part K of N, from 1, as a file for merge",
          [](Options& o, Text text) {
              const ivec2 part = parsePart(text);
-             o.batch.coverage = {o.batch.coverage.region, part.x, part.y};
+             o.batch.goal.coverage = {o.batch.goal.coverage.region, part.x, part.y};
              o.batch.writesPart = true;
          }},
         {"--checkpoint", "FILE", "Save the progress there, now and then and when interrupted",
-         [](Options& o, Text text) { o.batch.checkpoint = text; }},
+         [](Options& o, Text text) { o.batch.checkpoint.file = text; }},
         {"--checkpoint-every", "SECONDS", "The time between checkpoints (60)",
-         [](Options& o, Text text) { o.batch.checkpointSeconds = parseDuration(text); }},
-        {"--resume", "", "Go on from the checkpoint, if there is one", [](Options& o, Text) { o.batch.resume = true; }},
+         [](Options& o, Text text) { o.batch.checkpoint.everySeconds = parseDuration(text); }},
+        {"--resume", "", "Go on from the checkpoint, if there is one",
+         [](Options& o, Text) { o.batch.checkpoint.resume = true; }},
         {"--frames", "A-B|all", "Render these frames of the camera path, from 0, and skip those already done",
          [](Options& o, Text text) { o.batch.frames = parseFrames(text); }},
         {"--turntable", "N", "Use one turn round the scene, in N frames, as the path",
@@ -142,13 +166,13 @@ OptionGroup batchOptions() {
 OptionGroup diffOptions() {
     return {"Comparison", {
         {"--max-mean", "LEVELS", "The largest mean error that passes, in levels of 255 (1)",
-         [](Options& o, Text text) { o.diff.maxMeanError = parseNumber(text, 0, 255); }},
+         [](Options& o, Text text) { o.diff.limits.maxMeanError = parseNumber(text, 0, 255); }},
         {"--max-outliers", "SHARE", "The largest share of outliers that passes (0.005)",
-         [](Options& o, Text text) { o.diff.maxOutlierShare = parseNumber(text, 0, 1); }},
+         [](Options& o, Text text) { o.diff.limits.maxOutlierShare = parseNumber(text, 0, 1); }},
         {"--outlier-levels", "LEVELS", "A pixel is an outlier if a channel differs by more (16)",
-         [](Options& o, Text text) { o.diff.compare.outlierLevels = int(parseWhole(text, 0, 255)); }},
+         [](Options& o, Text text) { o.diff.limits.compare.outlierLevels = int(parseWhole(text, 0, 255)); }},
         {"--min-psnr", "DECIBELS", "The lowest peak signal-to-noise ratio that passes (0)",
-         [](Options& o, Text text) { o.diff.minPsnr = parseNumber(text, 0, 1000); }},
+         [](Options& o, Text text) { o.diff.limits.minPsnr = parseNumber(text, 0, 1000); }},
         {"--references", "FOLDER", "Compare each scene's picture with NAME.png there, not with the other back end's",
          [](Options& o, Text text) { o.diff.references = text; }},
         {"--html", "FILE", "Write one report, with every picture in it",
@@ -179,10 +203,10 @@ OptionSpec layersOption() {
 }
 
 OptionSpec denoiserOption() {
-    return choiceOption("--denoiser", {kDenoiserNames.begin(), kDenoiserNames.end()},
+    return choiceOption("--denoiser", kDenoisers,
                         "Denoise with this filter; auto is Open Image Denoise if this build has it",
-                        [](Options& o, int index) {
-                            o.denoiser = Denoiser(index);
+                        [](Options& o, Denoiser chosen) {
+                            o.denoiser = chosen;
                             o.scene.denoise = true;
                         });
 }

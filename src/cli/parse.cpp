@@ -6,7 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "core/error.h"
-#include "formats/json_document.h"
+#include "core/text.h"
 
 namespace raywalk {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/hints.h"
 #include "cli/parse.h"
 #include "core/error.h"
 #include "core/parallel.h"
@@ -19,8 +20,10 @@ int runProgram(std::span<const std::string> arguments) {
         printResult(invocation.text);
         return kExitSuccess;
     } catch (const InputError& error) {
-        printProblem(error.what());
+        printProblem(explained(error));
         return kExitBadInput;
+    } catch (const DeviceError& error) {
+        printProblem(explained(error));
     } catch (const std::filesystem::filesystem_error& error) {
         printProblem(located({error.path1()}, error.code().message()));
         return kExitBadInput;

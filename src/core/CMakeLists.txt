@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC glm::glm fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash)
+raywalk_layer(PUBLIC glm::glm fmt::fmt Threads::Threads PRIVATE PkgConfig::xxhash TBB::tbb)

@@ -15,15 +15,42 @@ struct Location {
 // "file:line: message", the form of every warning and input error.
 [[nodiscard]] std::string located(const Location& where, std::string_view message);
 
-// Bad usage or a bad file: exit status 2.
-struct InputError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-    InputError(const Location& where, std::string_view message) : std::runtime_error(located(where, message)) {}
+// What an error is about, or a way round it, for a front end to put in its own terms. The message is whole without it.
+enum class Hint {
+    None,
+    RenderWithoutVulkan,
+    UseCpu,
+    UseComputeTraversal,
+    UseBuiltinDenoiser,
+    RenderForDenoising,
+    RenderWithLayers,
+    DropLayers,
+    Resume,
+    UseTurntable,
+    PrintOneFrame,
+    CheckAssignment,
+    CheckCamera,
+    CheckRegion,
+    CheckFrames,
+    CheckTraversal,
 };
 
-// No usable device, or a device, its memory or the disk failed: exit status 3.
-struct DeviceError : std::runtime_error {
-    using std::runtime_error::runtime_error;
+struct Error : std::runtime_error {
+    explicit Error(const std::string& message, Hint wayOut = Hint::None) : std::runtime_error(message), hint(wayOut) {}
+
+    Hint hint;
+};
+
+// Bad usage or a bad file.
+struct InputError : Error {
+    using Error::Error;
+    InputError(const Location& where, std::string_view message, Hint wayOut = Hint::None)
+        : Error(located(where, message), wayOut) {}
+};
+
+// No usable device, or a device, its memory or the disk failed.
+struct DeviceError : Error {
+    using Error::Error;
 };
 
 // Something does not fit on the device, which itself is sound.

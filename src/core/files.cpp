@@ -44,4 +44,15 @@ void writeFile(const std::filesystem::path& file, std::string_view content) {
     replacement.commit();
 }
 
+void checkWritable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs) {
+    if (file.empty()) return;
+    std::error_code ignored;
+    for (const std::filesystem::path& input : inputs) {
+        if (std::filesystem::equivalent(file, input, ignored)) {
+            throw InputError({file}, "is one of the inputs, so it is not overwritten; choose another name");
+        }
+    }
+    const Replacement trial(file);
+}
+
 }  // namespace raywalk

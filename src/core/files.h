@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,5 +17,9 @@ void refuseLfsPointer(const std::filesystem::path& file, std::string_view conten
 // Through a Replacement, so a failure leaves the old file whole.
 // Throws InputError if the place cannot be written to, and DeviceError if the disk fails or fills.
 void writeFile(const std::filesystem::path& file, std::string_view content);
+
+// Throws InputError now, not after hours of rendering, if the file could not be written or would replace an input.
+// Does nothing if `file` is empty.
+void checkWritable(const std::filesystem::path& file, std::span<const std::filesystem::path> inputs = {});
 
 }  // namespace raywalk

@@ -5,7 +5,7 @@
 
 namespace raywalk {
 
-// Those that the process may run on, unless setCoreCount() was called.
+// Those that the process may run on, or fewer if setCoreCount() says so.
 [[nodiscard]] unsigned coreCount();
 // Call it before any work starts.
 void setCoreCount(unsigned count);

@@ -1,10 +1,8 @@
 #include "core/platform.h"
 
 #include <cstdlib>
-#include <thread>
 
 #include <malloc.h>
-#include <sched.h>
 
 namespace raywalk {
 
@@ -28,12 +26,6 @@ std::filesystem::path cacheFolder() {
     if (chosen.is_absolute()) return chosen / "raywalk";
     const auto home = environmentVariable("HOME");
     return home ? std::filesystem::path(*home) / ".cache" / "raywalk" : std::filesystem::path();
-}
-
-unsigned allowedCores() {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof(cores), &cores) != 0) return std::max(1u, std::thread::hardware_concurrency());
-    return unsigned(CPU_COUNT(&cores));
 }
 
 void returnFreedMemory() {

@@ -15,9 +15,6 @@ void setEnvironmentVariable(const char* name, const std::string& value);
 // raywalk's own XDG folder, which may not exist yet. Empty if the user has no home.
 [[nodiscard]] std::filesystem::path cacheFolder();
 
-// How many cores the process may run on.
-[[nodiscard]] unsigned allowedCores();
-
 // Gives the system the pages that the allocator holds unused. It can take milliseconds.
 void returnFreedMemory();
 

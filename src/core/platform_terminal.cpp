@@ -83,7 +83,7 @@ std::optional<TerminalSize> terminalSize(Stream stream) {
 
 RawTerminal::RawTerminal(std::string_view enter, std::string_view leave) {
     if (!isTerminal(Stream::Output) || tcgetattr(STDIN_FILENO, &tty.original) != 0) {
-        throw InputError("standard input and output must be a terminal; --once prints one frame to a pipe");
+        throw InputError("standard input and output must be a terminal", Hint::PrintOneFrame);
     }
     if (pipe(tty.signalPipe) != 0) throw DeviceError("too many files are open");
     for (const int end : tty.signalPipe) fcntl(end, F_SETFL, O_NONBLOCK);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,5 +14,11 @@ namespace raywalk {
     }
     return lower;
 }
+
+// The fewest edits away. `known` must not be empty.
+[[nodiscard]] std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known);
+
+// Such as "1 sample" or "4 samples".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace raywalk

@@ -271,23 +271,4 @@ void JsonNode::expected(std::string_view what) const {
     fail(fmt::format("{} is {}; expected {}", name_.empty() ? "the value" : quote(name_), found, what));
 }
 
-std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known) {
-    constexpr std::size_t kLongestWord = 64;
-    const std::string wanted = lowerCase(word.substr(0, kLongestWord));
-    const auto edits = [&](std::string_view candidate) {
-        std::vector<std::size_t> row(wanted.size() + 1);
-        std::iota(row.begin(), row.end(), 0);
-        for (const char letter : candidate.substr(0, kLongestWord)) {
-            std::size_t diagonal = row[0]++;
-            for (std::size_t column = 1; column < row.size(); ++column) {
-                const std::size_t replaced = diagonal + (wanted[column - 1] == letter ? 0 : 1);
-                diagonal = row[column];
-                row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
-            }
-        }
-        return row.back();
-    };
-    return std::ranges::min(known, {}, edits);
-}
-
 }  // namespace raywalk

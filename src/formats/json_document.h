@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/math.h"
+#include "core/text.h"
 
 namespace Json {
 class Value;
@@ -74,8 +75,5 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
-
-// The fewest edits away. `known` must not be empty.
-[[nodiscard]] std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known);
 
 }  // namespace raywalk

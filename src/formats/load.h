@@ -8,6 +8,8 @@
 namespace raywalk {
 
 enum class CourseOrder { Auto, Course, Readme };
+inline constexpr auto kCourseOrders = std::to_array<Named<CourseOrder>>(
+    {{CourseOrder::Auto, "auto"}, {CourseOrder::Course, "course"}, {CourseOrder::Readme, "readme"}});
 
 // Choices of the course format that nothing in a file tells.
 struct CourseOptions {

@@ -43,7 +43,7 @@ public:
 
     void startFrame(const FrameParams& params) override {
         if (params.settings.show == Show::TraversalCost && scene_.hardwareBvh()) {
-            throw InputError("traversal cost is counted only with --traversal compute; ray queries do not report it");
+            throw InputError("ray queries do not report the traversal cost", Hint::UseComputeTraversal);
         }
         if (params.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
         params_ = params;

@@ -9,17 +9,11 @@
 
 #include "gpu/kernel_variant.h"
 #include "render/renderer.h"
+#include "render/traversal.h"
 
 namespace raywalk {
 
 class Device;
-
-enum class Traversal { Auto, Compute, Hardware };
-
-// Ray queries do not report their cost, so that view takes the compute traversal, unless the user chose.
-[[nodiscard]] inline Traversal traversalFor(Show show, Traversal asked) {
-    return asked == Traversal::Auto && show == Show::TraversalCost ? Traversal::Compute : asked;
-}
 
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;

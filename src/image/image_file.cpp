@@ -161,7 +161,7 @@ ImageFormat imageFormatFor(const std::filesystem::path& file) {
 }
 
 std::string encodeImage(const Image8& levels, ImageFormat format, std::string_view comment) {
-    if (holdsLight(format)) return encodeImage(linearLight(levels), format, {}, comment);
+    if (isHdr(format)) return encodeImage(hdrFromLdr(levels), format, {}, comment);
     if (format == ImageFormat::Png) return codecs::encodePng(levels, comment);
     if (format == ImageFormat::Ppm) return codecs::encodePpm(levels, comment);
     std::string bytes;
@@ -174,7 +174,7 @@ std::string encodeImage(const Image8& levels, ImageFormat format, std::string_vi
 }
 
 std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers, std::string_view comment) {
-    if (!holdsLight(format)) return encodeImage(srgbLevels(light), format, comment);
+    if (!isHdr(format)) return encodeImage(ldrFromHdr(light), format, comment);
     if (format == ImageFormat::Exr) return codecs::encodeExr(light, layers, comment);
     std::vector<vec3> positive = light.pixels;  // Radiance's format has no sign.
     for (vec3& pixel : positive) pixel = glm::max(pixel, 0.0f);
@@ -196,7 +196,7 @@ void writeImage(const std::filesystem::path& file, const ImageF& light, const Ex
     writeFile(file, encodeImage(light, imageFormatFor(file), layers, comment));
 }
 
-Image8 srgbLevels(const ImageF& light) {
+Image8 ldrFromHdr(const ImageF& light) {
     const auto level = [](float value) {
         return std::lround(255 * srgbFromLinear(value > 0 ? std::min(value, 1.0f) : 0));
     };
@@ -206,13 +206,28 @@ Image8 srgbLevels(const ImageF& light) {
     return levels;
 }
 
-ImageF linearLight(const Image8& levels) {
+ImageF hdrFromLdr(const Image8& levels) {
     std::array<float, 256> linear{};
     for (int level = 0; level < 256; ++level) linear[level] = linearFromSrgb(float(level) / 255);
     ImageF light(levels.size);
     std::ranges::transform(levels.pixels, light.pixels.begin(),
                            [&](Rgba8 pixel) { return vec3(linear[pixel.r], linear[pixel.g], linear[pixel.b]); });
     return light;
+}
+
+Image8 readLdrImage(const std::filesystem::path& file) {
+    AnyImage image = readImage(file);
+    if (const auto* light = std::get_if<ImageF>(&image)) return ldrFromHdr(*light);
+    return std::get<Image8>(std::move(image));
+}
+
+bool hasImageExtension(const std::filesystem::path& file) {
+    try {
+        (void)imageFormatFor(file);
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 }  // namespace raywalk

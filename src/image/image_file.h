@@ -19,12 +19,17 @@ using AnyImage = std::variant<Image8, ImageF>;
 [[nodiscard]] AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] AnyImage readImage(const std::filesystem::path& file);
 
+// An HDR file goes through the sRGB curve.
+[[nodiscard]] Image8 readLdrImage(const std::filesystem::path& file);
+
 enum class ImageFormat { Png, Jpeg, Ppm, Exr, Hdr };
 
 // By the extension, in any letter case. Throws an InputError that lists the known ones.
 [[nodiscard]] ImageFormat imageFormatFor(const std::filesystem::path& file);
+// Whether that knows the extension.
+[[nodiscard]] bool hasImageExtension(const std::filesystem::path& file);
 
-[[nodiscard]] constexpr bool holdsLight(ImageFormat format) {
+[[nodiscard]] constexpr bool isHdr(ImageFormat format) {
     return format == ImageFormat::Exr || format == ImageFormat::Hdr;
 }
 
@@ -47,7 +52,7 @@ void writeImage(const std::filesystem::path& file, const ImageF& light, const Ex
                 std::string_view comment = {});
 
 // Through the sRGB curve; light outside 0..1 is clamped.
-[[nodiscard]] Image8 srgbLevels(const ImageF& light);
-[[nodiscard]] ImageF linearLight(const Image8& levels);
+[[nodiscard]] Image8 ldrFromHdr(const ImageF& light);
+[[nodiscard]] ImageF hdrFromLdr(const Image8& levels);
 
 }  // namespace raywalk

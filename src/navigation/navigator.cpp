@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/limits.h"
-#include "navigation/rotation.h"
+#include "core/rotation.h"
 #include "navigation/walk.h"
 
 namespace raywalk {
@@ -54,18 +54,6 @@ void zoomIfParallel(Camera& camera, float factor) {
 }
 
 }  // namespace
-
-vec3 uprightAxis(const Camera& camera) {
-    const CameraAxes axes = cameraAxes(camera);
-    const bool usable = glm::length(glm::cross(camera.up, axes.forward)) > 1e-6f * glm::length(camera.up);
-    const vec3 up = usable ? glm::normalize(camera.up) : axes.up;
-    const vec3 along = glm::abs(up);
-    const int index = along.y > 0.3f ? 1 : along.z > along.x ? 2 : 0;
-    vec3 axis(0);
-    axis[index] = up[index] < 0 ? -1.0f : 1.0f;
-    const bool level = std::abs(glm::dot(axes.right, axis)) < 1e-3f && glm::dot(axes.up, axis) > 0;
-    return level ? axis : up;
-}
 
 Navigation resolvedNavigation(const Scene& scene) {
     const Aabb bounds = sceneBounds(scene);

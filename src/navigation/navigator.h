@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// One frame's wishes, from whatever device. x is to the right and y is up.
+// One frame's input, from whatever device. x is to the right and y is up.
 struct MoveInput {
     vec3 move{0};     // Held keys or a stick, each from -1 to 1; z is forward.
     vec2 turn{0};     // Held keys or a stick, as a share of Navigation::turnSpeed.
@@ -14,10 +14,11 @@ struct MoveInput {
     vec2 pan{0};      // Picture heights that the scene was dragged by, at the distance of lookAt.
     float wheel = 0;  // Notches: faster in fly and walk mode, closer in orbit mode.
     float boost = 1;  // Multiplies the speed.
-};
 
-// The direction that turning keeps upright: the camera's `up`, or the world axis that it is pitched away from.
-[[nodiscard]] vec3 uprightAxis(const Camera& camera);
+    [[nodiscard]] bool asksForMotion() const {
+        return move != vec3(0) || turn != vec2(0) || look != vec2(0) || pan != vec2(0);
+    }
+};
 
 // The scene's Navigation, with every 0 replaced by a value that suits the scene's size.
 [[nodiscard]] Navigation resolvedNavigation(const Scene& scene);

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "navigation/rotation.h"
+#include "core/rotation.h"
 
 namespace raywalk {
 namespace {

@@ -11,4 +11,9 @@ namespace raywalk {
 // Applies exposure, the tone map and the transfer curve. Views other than Show::Color pass through as they are.
 [[nodiscard]] Image8 toneMapped(const ImageF& light, const RenderSettings& settings);
 
+// Both of those, with no denoising.
+[[nodiscard]] inline Image8 toneMapped(const Film& film, const RenderSettings& settings) {
+    return toneMapped(resolveFilm(film, settings), settings);
+}
+
 }  // namespace raywalk

@@ -40,4 +40,16 @@ CameraRay cameraRay(const Camera& camera, Size size, vec2 position) {
     return {camera.eye, glm::normalize(axes.forward + across)};
 }
 
+vec3 uprightAxis(const Camera& camera) {
+    const CameraAxes axes = cameraAxes(camera);
+    const bool usable = glm::length(glm::cross(camera.up, axes.forward)) > 1e-6f * glm::length(camera.up);
+    const vec3 up = usable ? glm::normalize(camera.up) : axes.up;
+    const vec3 along = glm::abs(up);
+    const int index = along.y > 0.3f ? 1 : along.z > along.x ? 2 : 0;
+    vec3 axis(0);
+    axis[index] = up[index] < 0 ? -1.0f : 1.0f;
+    const bool level = std::abs(glm::dot(axes.right, axis)) < 1e-3f && glm::dot(axes.up, axis) > 0;
+    return level ? axis : up;
+}
+
 }  // namespace raywalk

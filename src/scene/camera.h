@@ -5,13 +5,33 @@
 #include <vector>
 
 #include "core/math.h"
+#include "core/named.h"
 
 namespace raywalk {
 
 enum class Projection { Perspective, Parallel };
+inline constexpr auto kProjections = std::to_array<Named<Projection>>({
+    {Projection::Perspective, "perspective", "Perspective"},
+    {Projection::Parallel, "parallel", "Parallel"},
+});
+
 enum class Axis { Vertical, Horizontal };
+inline constexpr auto kAxes = std::to_array<Named<Axis>>({
+    {Axis::Vertical, "vertical"},
+    {Axis::Horizontal, "horizontal"},
+});
+
 enum class LensShape { Disc, Square };
+inline constexpr auto kLensShapes = std::to_array<Named<LensShape>>({
+    {LensShape::Disc, "disc"},
+    {LensShape::Square, "square"},
+});
+
 enum class FocusShape { Plane, Sphere };
+inline constexpr auto kFocusShapes = std::to_array<Named<FocusShape>>({
+    {FocusShape::Plane, "plane"},
+    {FocusShape::Sphere, "sphere"},
+});
 
 // The picture's edges on the plane at distance 1; in scene units for a parallel projection.
 struct Window {
@@ -64,6 +84,11 @@ struct CameraPath {
 };
 
 enum class MoveMode { Fly, Orbit, Walk };
+inline constexpr auto kMoveModes = std::to_array<Named<MoveMode>>({
+    {MoveMode::Fly, "fly", "Fly"},
+    {MoveMode::Orbit, "orbit", "Orbit"},
+    {MoveMode::Walk, "walk", "Walk"},
+});
 
 // How the window and the terminal move. A length or speed of 0 is derived from the scene's size.
 struct Navigation {
@@ -82,6 +107,9 @@ struct CameraAxes {
 
 // Orthonormal. An `up` that is zero or along the view gives way to the world axis least aligned with the view.
 [[nodiscard]] CameraAxes cameraAxes(const Camera& camera);
+
+// The direction that turning keeps upright: the camera's `up`, or the world axis that it is pitched away from.
+[[nodiscard]] vec3 uprightAxis(const Camera& camera);
 
 // The edges of a picture of this size.
 [[nodiscard]] Window cameraWindow(const Camera& camera, Size size);

@@ -3,10 +3,31 @@
 #include <optional>
 
 #include "core/math.h"
+#include "core/named.h"
 
 namespace raywalk {
 
 enum class Integrator { Whitted, Path };
+
+struct IntegratorRow : Named<Integrator> {
+    const char* summary;
+    bool noisy = false;  // Every pixel is, and not only those with soft shadows or blur.
+    bool readsMinWeight = false;
+    bool readsFireflyClamp = false;
+};
+
+inline constexpr auto kIntegrators = std::to_array<IntegratorRow>({
+    {{Integrator::Whitted, "whitted", "Whitted"},
+     "direct light, mirrors and glass",
+     /*noisy=*/false,
+     /*readsMinWeight=*/true,
+     /*readsFireflyClamp=*/false},
+    {{Integrator::Path, "path", "Path tracing"},
+     "global illumination",
+     /*noisy=*/true,
+     /*readsMinWeight=*/false,
+     /*readsFireflyClamp=*/true},
+});
 
 enum class Sampling {
     Sequence,  // The first sample is the pixel's centre, and the rest fill the pixel evenly.
@@ -14,11 +35,39 @@ enum class Sampling {
     Grid,      // Batches of `samples` cells: their centres first, then a random point in each.
 };
 
+inline constexpr auto kSamplings = std::to_array<Named<Sampling>>({
+    {Sampling::Sequence, "sequence"},
+    {Sampling::Corners, "corners"},
+    {Sampling::Grid, "grid"},
+});
+
 enum class ToneMap { None, Reinhard, Aces, Agx, Neutral };
+inline constexpr auto kToneMaps = std::to_array<Named<ToneMap>>({
+    {ToneMap::None, "none", "None"},
+    {ToneMap::Reinhard, "reinhard", "Reinhard"},
+    {ToneMap::Aces, "aces", "ACES"},
+    {ToneMap::Agx, "agx", "AgX"},
+    {ToneMap::Neutral, "neutral", "PBR Neutral"},
+});
+
 enum class Transfer { Srgb, Linear };
+inline constexpr auto kTransfers = std::to_array<Named<Transfer>>({
+    {Transfer::Srgb, "srgb", "sRGB"},
+    {Transfer::Linear, "linear", "Linear"},
+});
 
 // What the picture shows.
 enum class Show { Color, Normals, Depth, Albedo, Uvs, RayCount, TraversalCost, SampleCount };
+inline constexpr auto kShows = std::to_array<Named<Show>>({
+    {Show::Color, "color", "Colour"},
+    {Show::Normals, "normals", "Normals"},
+    {Show::Depth, "depth", "Depth"},
+    {Show::Albedo, "albedo", "Albedo"},
+    {Show::Uvs, "uvs", "UVs"},
+    {Show::RayCount, "ray_count", "Ray count", "rays"},
+    {Show::TraversalCost, "traversal_cost", "Traversal cost", "cost"},
+    {Show::SampleCount, "sample_count", nullptr, "samples"},  // The window samples every pixel alike.
+});
 
 struct RowRange {
     int first = 0;
@@ -61,7 +110,8 @@ struct IndirectRays {
     bool operator==(const IndirectRays&) const = default;
 };
 
-// Where ray tracers disagree about light itself. All but surroundingIor concern only the Whitted integrator.
+// Where ray tracers disagree about light itself. surroundingIor, nestedMedia and shadowTintOnce hold under every
+// integrator, and the rest under Whitted's alone.
 struct Rules {
     float surroundingIor = 1;
     bool nestedMedia = true;  // Rays remember what they are inside. If not, every surface borders surroundingIor.
@@ -71,7 +121,7 @@ struct Rules {
     bool criticalAngleShowsSky = false;  // In place of total internal reflection.
     bool shadowTintOnce = false;         // A sphere tints a shadow once, not at both crossings.
     bool clampLocalLight = false;        // A surface's own light is capped at 1 before fog and further rays.
-    bool emittersLight = true;           // area lights light others.
+    bool emittersLight = true;           // Emissive surfaces are area lights.
     IndirectRays indirect;
 
     bool operator==(const Rules&) const = default;

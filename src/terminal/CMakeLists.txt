@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC raywalk_navigation)
+raywalk_layer(PUBLIC raywalk_engine raywalk_navigation)

@@ -3,11 +3,18 @@
 #include <optional>
 #include <string>
 
+#include "core/named.h"
 #include "image/image.h"
 
 namespace raywalk {
 
 enum class ColorDepth { None, Sixteen, Palette256, True };
+// Those that a user can ask for.
+inline constexpr auto kColorDepths = std::to_array<Named<ColorDepth>>({
+    {ColorDepth::Sixteen, "16"},
+    {ColorDepth::Palette256, "256"},
+    {ColorDepth::True, "true"},
+});
 
 // 0xRRGGBB under ColorDepth::True, else an index into the terminal's palette.
 using CellColor = std::int32_t;

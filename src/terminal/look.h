@@ -1,10 +1,17 @@
 #pragma once
 
+#include "core/named.h"
 #include "terminal/cells.h"
 
 namespace raywalk {
 
 enum class TerminalStyle { Auto, Color, Shades, Ascii };
+inline constexpr auto kTerminalStyles = std::to_array<Named<TerminalStyle>>({
+    {TerminalStyle::Auto, "auto"},
+    {TerminalStyle::Color, "color"},
+    {TerminalStyle::Shades, "shades"},
+    {TerminalStyle::Ascii, "ascii"},
+});
 
 // How pictures are drawn on one terminal.
 struct Look {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "render/tone_mapping.h"
+#include "raywalk/picture.h"
 #include "terminal/shades.h"
 
 namespace raywalk {
@@ -54,7 +54,7 @@ Cells paint(const Scene& scene, const FrameParams& params, const Film& film, con
     if (look.style == TerminalStyle::Shades) return shadeCells(scene, params.camera, film, cells);
     RenderSettings settings = params.settings;
     settings.size = film.color.size;
-    const Image8 picture = toneMapped(resolveFilm(film, settings), settings);
+    const Image8 picture = toneMapped(film, settings);
     const Size halves{cells.width, 2 * cells.height};
     Cells painted(cells);
     for (int y = 0; y < cells.height; ++y) {

@@ -9,10 +9,9 @@
 
 #include "core/platform_terminal.h"
 #include "core/stopwatch.h"
-#include "navigation/camera_path.h"
-#include "navigation/frame_pacer.h"
 #include "navigation/navigator.h"
-#include "render/schedule.h"
+#include "navigation/path_player.h"
+#include "raywalk/render.h"
 #include "terminal/keys.h"
 #include "terminal/paint.h"
 
@@ -72,7 +71,7 @@ public:
             const double shownAt = clock_.seconds();
             if (moved) result_.report.frames.add(shownAt - (movedBefore ? lastShownAt_ : frameStart));
             lastShownAt_ = shownAt;
-            const bool paced = moved || held_.any() || playSeconds_;
+            const bool paced = moved || held_.any() || player_.playing();
             if (paced || busy) {
                 readInputUntil(paced ? frameStart + kPaceShare * pacer_.targetSeconds() : 0);
             } else {
@@ -96,13 +95,7 @@ private:
             glm::clamp(vec2(axis('d', 'a') + axis(key::kRight, key::kLeft), axis(key::kUp, key::kDown)), -1.0f, 1.0f);
         input.wheel = std::exchange(wheel_, 0.0f);
         held_.advance(seconds);
-        if (input.move != vec3(0) || input.turn != vec2(0) || playSeconds_ > pathSeconds(scene_.cameraPath)) {
-            playSeconds_.reset();
-        }
-        if (!playSeconds_) return navigator_.step(camera_, input, seconds);
-        *playSeconds_ += seconds;
-        camera_ = cameraOnPath(scene_.cameraPath, camera_, *playSeconds_);
-        return true;
+        return player_.step(scene_.cameraPath, camera_, input, seconds) || navigator_.step(camera_, input, seconds);
     }
 
     // Returns whether there was anything to trace.
@@ -123,10 +116,9 @@ private:
     }
 
     [[nodiscard]] std::string statusLine() const {
-        constexpr std::array kModes{"fly", "orbit", "walk"};
         return fmt::format(
             " Esc quit | W S move, A D turn, arrows look | M {} | V style | + - speed {:.3g} | H hide | {} ",
-            kModes[std::size_t(navigator_.mode())], navigator_.speed(), options_.title);
+            rowOf(kMoveModes, navigator_.mode()).key, navigator_.speed(), options_.title);
     }
 
     void show(std::string_view status) {
@@ -172,14 +164,12 @@ private:
                 break;
             case key::kRedraw: redraw(); break;
             case 'h': showsStatus_ = !showsStatus_; break;
-            case 'm': navigator_.setMode(MoveMode((int(navigator_.mode()) + 1) % 3)); break;
+            case 'm': navigator_.setMode(rowAfter(kMoveModes, navigator_.mode()).value); break;
             case 'v': nextStyle(); break;
             case '+':
             case '=': ++wheel_; break;
             case '-': --wheel_; break;
-            case 'p':
-                if (!scene_.cameraPath.keys.empty()) playSeconds_ = 0;
-                break;
+            case 'p': player_.start(); break;
             case '0': jumpTo(scene_.camera); break;
             default:
                 if (pressed >= '1' && pressed <= '9' && pressed - '1' < scene_.bookmarks.size()) {
@@ -241,7 +231,7 @@ private:
     double lastInputAt_ = 0;
     double lastShownAt_ = 0;
     float wheel_ = 0;
-    std::optional<float> playSeconds_;
+    PathPlayer player_;
     bool showsStatus_ = true;
     bool restart_ = true;
     bool quitting_ = false;

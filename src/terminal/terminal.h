@@ -1,6 +1,6 @@
 #pragma once
 
-#include "navigation/session_report.h"
+#include "raywalk/report.h"
 #include "render/renderer.h"
 #include "terminal/look.h"
 

@@ -30,9 +30,9 @@ std::string windowTitle(const Document& document) {
 FrameLoop::FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, const ViewerOptions& options)
     : window_(window), studio_(studio), files_(files), options_(options) {
     window.setTitle(windowTitle(studio.document));
-    const DeviceInfo device = chooseDevice(listDevices(), options.device);
+    const DeviceInfo device = chooseDevice(listDevices(), options.engine.device);
     const bool software = device.kind == DeviceKind::Software;
-    studio.view.onCpu = options.backend == ViewerBackend::Cpu;
+    studio.view.onCpu = options.engine.backend == Backend::Cpu;
     studio.view.targetFps = options.targetFps > 0           ? options.targetFps
                             : software || studio.view.onCpu ? 30.0f
                                                             : float(window.refreshRate());
@@ -46,6 +46,8 @@ void FrameLoop::startGraphics() {
 }
 
 void FrameLoop::recover(const DeviceError& error) {
+    const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
+    if (neverStarted || ++failuresInARow_ > kMaxFailuresInARow) throw;
     graphics_.reset();
     fmt::print(stderr, "raywalk: {}; starting the device again\n", error.what());
     studio_.notices.say(std::string(error.what()) + ". The device was started again, and nothing was lost.");
@@ -79,13 +81,10 @@ SessionReport FrameLoop::run() {
             if (sleep > 0 && !graphics_->picture.stalled()) sinceFrameBegan_ = {};
             frame(input);
             if (sleepSeconds() > 0 && !graphics_->presenter.settle()) windowStale_ = true;
+        } catch (const DeviceMemoryError& error) {
+            if (!returnToShownScene(error)) recover(error);
         } catch (const DeviceError& error) {
-            const bool neverStarted = !graphics_ && studio_.status.deviceRebuilds == 0;
-            const auto* tooLarge = dynamic_cast<const DeviceMemoryError*>(&error);
-            if (!tooLarge || !returnToShownScene(*tooLarge)) {
-                if (neverStarted || ++failuresInARow_ > kMaxFailuresInARow) throw;
-                recover(error);
-            }
+            recover(error);
         }
         if (interruptSignal() != 0) studio_.requests.close = true;
         studio_.status.asleep = graphics_ && sleepSeconds() > 0 && !wantsFrame() && !studio_.status.preparing;

@@ -15,6 +15,7 @@ public:
 
 private:
     void startGraphics();
+    // Call it while handling `error`, which it throws again if the device never started or keeps failing.
     void recover(const DeviceError& error);
     [[nodiscard]] bool returnToShownScene(const DeviceMemoryError& error);
     [[nodiscard]] bool wantsFrame() const;

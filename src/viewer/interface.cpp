@@ -66,7 +66,7 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     // A drag, a slider or a typed text is one step of the history, however many frames it lasts.
     if (!ImGui::IsAnyItemActive() && !parts_->tools.editing()) studio.document.endEdit();
     typing_ = io.WantTextInput;
-    animating_ = studio.playingSeconds || studio.recorder || !input.heldKeys.empty();
+    animating_ = studio.player.playing() || studio.recorder || !input.heldKeys.empty();
 }
 
 }  // namespace raywalk

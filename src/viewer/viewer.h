@@ -4,15 +4,13 @@
 #include <optional>
 
 #include "formats/loaded_scene.h"
-#include "gpu/gpu_renderer.h"
-#include "navigation/session_report.h"
+#include "raywalk/engine.h"
+#include "raywalk/report.h"
 
 namespace raywalk {
 
 class Studio;
-
-// The one that traces at first. The overlay can switch.
-enum class ViewerBackend { Vulkan, Cpu };
+struct GpuOptions;
 
 struct ViewerOptions {
     std::filesystem::path scene;
@@ -22,15 +20,17 @@ struct ViewerOptions {
     using FileCallback = std::function<void(const std::filesystem::path&)>;
     std::function<LoadedScene(const std::filesystem::path& file, const FileCallback& onFile)> load;
     std::optional<Size> windowSize;  // Otherwise a size that suits the screen.
-    ViewerBackend backend = ViewerBackend::Vulkan;
-    std::string device;  // Also shows the window when the CPU traces.
-    GpuOptions gpu;
+    // Its back end traces at first, and Auto is Vulkan; the overlay can switch. Its device also shows the window.
+    EngineOptions engine;
+    Log log;
     float targetFps = 0;  // 0 is the screen's rate on a GPU, and 30 without one.
 
     // For tests. The first makes a software device show pictures in the way that a GPU does.
     // The second is called on the window's thread after each frame, and five times a second when idle.
+    // The third can lower the device's limits.
     bool presentLikeGpu = false;
     std::function<void(Studio&)> observer;
+    std::function<void(GpuOptions&)> adjustGpu;
 };
 
 // Returns when the window is closed, or interruptSignal() is set. Throws InputError if the first scene cannot be

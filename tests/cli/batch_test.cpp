@@ -2,8 +2,7 @@
 #include <csignal>
 
 #include "child.h"
-#include "cli/film_file.h"
-#include "cli/picture.h"
+#include "engine/film_file.h"
 #include "image/image_file.h"
 #include "render/frame_record.h"
 #include "support/catch.h"
@@ -89,17 +88,17 @@ TEST_CASE("a region is that crop of the whole picture") {
     const Workshop shop;
     shop.succeed(kOnCpu + Words{"-o", "whole.png"});
     shop.succeed(kOnCpu + Words{"-o", "crop.png", "--region", "11,17,30,9"});
-    const Image8 whole = readLevels(shop.path() / "whole.png");
+    const Image8 whole = readLdrImage(shop.path() / "whole.png");
     Image8 expected({30, 9});
     for (int y = 0; y < 9; ++y) std::copy_n(&whole.at(11, 17 + y), 30, &expected.at(0, y));
-    CHECK((readLevels(shop.path() / "crop.png") == expected));
+    CHECK((readLdrImage(shop.path() / "crop.png") == expected));
 }
 
 TEST_CASE("a time limit ends an endless render with a whole picture, however short it is") {
     const Workshop shop;
     shop.succeed(kOnCpu + Words{"-o", "out.png", "--size", "400x300", "--time", GENERATE("0.001", "0.5s"), "--set",
                                 "ambient=0.2"});
-    CHECK(std::ranges::count(readLevels(shop.path() / "out.png").pixels, Rgba8(0, 0, 0, 255)) == 0);
+    CHECK(std::ranges::count(readLdrImage(shop.path() / "out.png").pixels, Rgba8(0, 0, 0, 255)) == 0);
 }
 
 TEST_CASE("the sample map shows that a noise goal spares the sky") {
@@ -117,7 +116,7 @@ TEST_CASE("Ctrl+C writes the picture so far and a checkpoint, which only the sam
     REQUIRE(child.waitUntil([&] { return shop.has("saved"); }));
     child.signal(SIGINT);
     CHECK(child.finish().status == 130);
-    CHECK(readLevels(shop.path() / "out.png").at(0, 0).b == 188);  // The sky's 0.5.
+    CHECK(readLdrImage(shop.path() / "out.png").at(0, 0).b == 188);  // The sky's 0.5.
     shop.refuse(endless + Words{"--checkpoint", "saved"}, "add --resume");
     shop.refuse(endless + kCheckpointed + Words{"--seed", "2"}, "saved: is from another render");
     shop.refuse({"merge", "saved", "-o", "out.png"}, "is a checkpoint");

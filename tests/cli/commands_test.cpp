@@ -2,8 +2,8 @@
 
 #include "child.h"
 #include "cli/command_table.h"
-#include "cli/picture.h"
 #include "core/files.h"
+#include "image/image_file.h"
 #include "support/catch.h"
 
 namespace raywalk::test {
@@ -43,7 +43,7 @@ TEST_CASE("a flag beats --set, which beats the file, and --stats counts the rays
     const std::string backend = GENERATE("cpu", "vulkan");
     shop.succeed({"render", "ball.json", "-o", "grö ße.PNG", "--backend", backend, "--stats", "stats.json", "--spp=2",
                   "--set", "render.samples=9", "--set", "render.size=[20,10]", "--eye", "-1,1,-5"});
-    CHECK(readLevels(shop.path() / "grö ße.PNG").size == Size{20, 10});
+    CHECK(readLdrImage(shop.path() / "grö ße.PNG").size == Size{20, 10});
     const ParsedJson stats(shop.read("stats.json"));
     CHECK(stats["backend"].text() == backend);
     CHECK(stats["samples"].number() == 2);

@@ -1,5 +1,5 @@
 #include "child.h"
-#include "cli/picture.h"
+#include "image/image_file.h"
 #include "support/catch.h"
 
 namespace raywalk::test {
@@ -20,7 +20,7 @@ TEST_CASE("diff measures two pictures, and its thresholds set the exit status") 
     CHECK(diff.at("psnr").number() == Approx(43.3596));  // 10 log(255^2 / 3).
     CHECK(diff.at("outliers").number() == 1);
     CHECK(diff.at("worst_pixel").items().at(0).number() == 7);
-    CHECK(readLevels(shop.path() / "three.png").size == Size{30, 10});
+    CHECK(readLdrImage(shop.path() / "three.png").size == Size{30, 10});
 
     const Words lenient{"diff", "a.png", "b.ppm", "--max-outliers", "0.01"};
     CHECK(shop.run(lenient).status == 0);

@@ -1,7 +1,7 @@
-#include "cli/frames.h"
+#include "raywalk/animation.h"
 
 #include "child.h"
-#include "cli/picture.h"
+#include "image/image_file.h"
 #include "support/catch.h"
 
 namespace raywalk::test {
@@ -43,7 +43,7 @@ TEST_CASE("frames follow the scene's camera path") {
     CHECK(shop.has("new/f4.ppm"));
     CHECK_FALSE(shop.has("new/f5.ppm"));
     shop.succeed(kFilmOnCpu + Words{"-o", "middle.ppm", "--eye", "0,1,7"});
-    CHECK((readLevels(shop.path() / "new/f2.ppm") == readLevels(shop.path() / "middle.ppm")));
+    CHECK((readLdrImage(shop.path() / "new/f2.ppm") == readLdrImage(shop.path() / "middle.ppm")));
 }
 
 TEST_CASE("frames of another job are noticed, and left alone") {
@@ -91,7 +91,7 @@ TEST_CASE("every kind of video keeps its colours") {
     const Words decode = video == "film.webp" ? Words{"convert", video + "[0]", "-depth", "8", "first.ppm"}
                                               : Words{"ffmpeg", "-i", video, "-frames:v", "1", "first.ppm"};
     REQUIRE(Child(decode, shop.path()).finish().status == 0);
-    CHECK(glm::distance(vec3(readLevels(shop.path() / "first.ppm").at(5, 5)), vec3(0x20, 0xc0, 0x40)) < 6);
+    CHECK(glm::distance(vec3(readLdrImage(shop.path() / "first.ppm").at(5, 5)), vec3(0x20, 0xc0, 0x40)) < 6);
     if (video != "film.mp4") return;
     const Words probe{
         "ffprobe", "-v",      "error", "-show_entries", "stream=color_space,color_transfer,color_primaries",

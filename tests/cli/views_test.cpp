@@ -1,6 +1,7 @@
 // What the options for showing a picture give, against answers known on paper.
 #include "child.h"
-#include "cli/picture.h"
+#include "core/files.h"
+#include "image/image_file.h"
 #include "support/catch.h"
 
 namespace raywalk::test {
@@ -10,7 +11,7 @@ using glm::ivec3;
 
 ivec3 levelsAt(const Workshop& shop, ivec2 pixel, const Words& flags) {
     shop.succeed(Words{"render", "ball.json", "-o", "out.ppm", "--size", "33x33", "--spp", "1"} + flags);
-    return readLevels(shop.path() / "out.ppm").at(pixel.x, pixel.y);
+    return readLdrImage(shop.path() / "out.ppm").at(pixel.x, pixel.y);
 }
 
 TEST_CASE("each tone curve gives its published values") {
@@ -49,7 +50,26 @@ TEST_CASE("each view of --show gives what the first hit has") {
     CHECK(shown("rays", kMiddle) != shown("rays", {0, 0}));
 }
 
-TEST_CASE("bench races the same rays on both back ends") {
+TEST_CASE("the option --show and the key render.show take each other's spellings") {
+    const Workshop shop;
+    const auto [shortKey, key] = GENERATE(table<std::string, std::string>(
+        {{"rays", "ray_count"}, {"cost", "traversal_cost"}, {"samples", "sample_count"}}));
+    for (const Words& flags :
+         {Words{"--show", shortKey}, Words{"--show", key}, Words{"--set", "render.show=" + shortKey}}) {
+        shop.succeed(Words{"convert", "ball.json", "-o", "shown.json"} + flags);
+        CHECK(mentions(readFile(shop.path() / "shown.json"), '"' + key + '"'));
+    }
+}
+
+TEST_CASE("the command line adds its flag to the engine's refusal") {
+    const Workshop shop;
+    const Words render{"render", "ball.json", "-o", "out.png"};
+    shop.refuse(render + Words{"--set", "skye=1"}, "--set \"skye=1\": ");
+    shop.refuse(render + Words{"--region", "0,0,9999,1"}, "--region: ");
+    shop.refuse(render + Words{"--frames", "all"}, "add --turntable N");
+}
+
+TEST_CASE("bench casts the same rays on both back ends") {
     const Workshop shop;
     const ParsedJson report(shop.succeed({"bench", "ball.json", "--size", "64x32", "--json"}));
     const auto benchmarks = report.root().items();

@@ -3,7 +3,7 @@
 #include "cpu/cpu_renderer.h"
 #include "formats/load.h"
 #include "image/compare.h"
-#include "render/tone_mapping.h"
+#include "support/films.h"
 
 namespace raywalk::test {
 
@@ -48,21 +48,15 @@ Camera sidestepped(Camera camera, float distance) {
 }
 
 Film filmOnCpu(const Scene& scene, int samples, Layers layers) {
-    const auto renderer = makeCpuRenderer();
-    renderer->setScene(scene);
-    renderer->startFrame({scene.camera, scene.settings, layers});
-    renderer->trace({0, 0, scene.settings.size.width, scene.settings.size.height}, samples);
-    return renderer->readFilm();
-}
-
-Image8 levelsOfFilm(const Film& film, const RenderSettings& settings) {
-    return toneMapped(resolveFilm(film, settings), settings);
+    Scene sampled = scene;
+    sampled.settings.samples = samples;
+    return filmOf(*makeCpuRenderer(), sampled, layers);
 }
 
 Image8 truthOf(const Scene& scene) {
     Scene other = scene;
     other.settings.seed = 77;
-    return levelsOfFilm(filmOnCpu(other, scene.settings.integrator == Integrator::Path ? 128 : 16), scene.settings);
+    return toneMapped(filmOnCpu(other, scene.settings.integrator == Integrator::Path ? 128 : 16), scene.settings);
 }
 
 double meanError(const Image8& first, const Image8& second) {

@@ -2,6 +2,7 @@
 
 #include "image/image.h"
 #include "render/renderer.h"
+#include "render/tone_mapping.h"
 
 namespace raywalk::test {
 
@@ -15,7 +16,6 @@ namespace raywalk::test {
 [[nodiscard]] Camera sidestepped(Camera camera, float distance);
 
 [[nodiscard]] Film filmOnCpu(const Scene& scene, int samples, Layers layers = {});
-[[nodiscard]] Image8 levelsOfFilm(const Film& film, const RenderSettings& settings);
 // From enough samples to measure noise against.
 [[nodiscard]] Image8 truthOf(const Scene& scene);
 

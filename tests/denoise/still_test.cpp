@@ -40,8 +40,7 @@ Film filmOfHalves(const Half& left, const Half& right, float noise) {
 double errorAfter(const Scene& scene, int samples, Denoiser denoiser, const Image8& truth) {
     const Film film = filmOnCpu(scene, samples, kAllLayers);
     const Film denoised{.color = denoisedColor(film, denoiser)};
-    return meanError(levelsOfFilm(denoised, scene.settings), truth) /
-           meanError(levelsOfFilm(film, scene.settings), truth);
+    return meanError(toneMapped(denoised, scene.settings), truth) / meanError(toneMapped(film, scene.settings), truth);
 }
 
 TEST_CASE("the still filter smooths each side of an edge, and keeps the edge") {
@@ -88,7 +87,7 @@ TEST_CASE("the still filter keeps hard shadows sharp with one sample") {
     scene.lights.edit(0).radius = 0;
     const Film film = filmOnCpu(scene, 1, kAllLayers);
     const Film denoised{.color = denoisedColor(film, Denoiser::Builtin)};
-    CHECK(meanError(levelsOfFilm(denoised, scene.settings), levelsOfFilm(film, scene.settings)) < 1);
+    CHECK(meanError(toneMapped(denoised, scene.settings), levelsOfFilm(film, scene.settings)) < 1);
 }
 
 TEST_CASE("the still filter does no harm to the image in a mirror") {

@@ -1,15 +1,12 @@
 #include <fmt/core.h>
 
-#include "cli/command_table.h"
-#include "cli/film_file.h"
-#include "cli/job_digest.h"
 #include "cli/option_values.h"
 #include "core/error.h"
+#include "engine/film_file.h"
+#include "engine/job_digest.h"
 #include "fuzz/targets.h"
 #include "render/frame_record.h"
 #include "terminal/keys.h"
-
-// Film files name it, and the real one would bring the whole program with it.
 
 namespace raywalk::fuzz {
 namespace {

@@ -2,12 +2,10 @@
 
 #include <array>
 
-#include "cpu/cpu_renderer.h"
 #include "formats/defaults.h"
 #include "formats/load.h"
 #include "image/image_file.h"
-#include "render/schedule.h"
-#include "render/tone_mapping.h"
+#include "raywalk/engine.h"
 #include "support/catch.h"
 #include "support/folders.h"
 
@@ -19,27 +17,22 @@ Scene shippedScene(const std::filesystem::path& name) {
     settings.size = {128, 128 * settings.size.height / settings.size.width};
     settings.samples = std::min(settings.samples, 4);
     settings.adaptiveThreshold.reset();
+    settings.denoise = false;
     applyDefaults(loaded);
     return loaded.scene;
 }
 
-FrameParams paramsOf(const Scene& scene) {
-    return {scene.camera, scene.settings};
-}
-
-Film filmOf(Renderer& renderer, const Scene& scene) {
+RenderedFrame frameOf(Renderer& renderer, const Scene& scene) {
     renderer.setScene(scene);
-    runSchedule(renderer, paramsOf(scene));
-    CHECK(renderer.statistics().badSamples == 0);
-    return renderer.readFilm();
+    return render(renderer, scene, {}, {}, {.onWarning = [](const std::string& warning) { FAIL_CHECK(warning); }});
 }
 
 Image8 pictureOf(Renderer& renderer, const Scene& scene) {
-    return toneMapped(resolveFilm(filmOf(renderer, scene), scene.settings), scene.settings);
+    return ldrImageOf(frameOf(renderer, scene));
 }
 
 Image8 referenceOf(const Scene& scene) {
-    return pictureOf(*makeCpuRenderer(), scene);
+    return pictureOf(*Engine({.backend = Backend::Cpu}).rendererFor(scene), scene);
 }
 
 bool areAlike(const ImageDiff& diff) {

@@ -4,14 +4,15 @@
 
 #include "gpu/gpu_renderer.h"
 #include "image/compare.h"
+#include "raywalk/render.h"
 
 namespace raywalk::test {
 
 // From scenes/, made small enough for a software driver.
 [[nodiscard]] Scene shippedScene(const std::filesystem::path& name);
 
-[[nodiscard]] FrameParams paramsOf(const Scene& scene);
-[[nodiscard]] Film filmOf(Renderer& renderer, const Scene& scene);
+// Through the engine. Any warning fails the test.
+[[nodiscard]] RenderedFrame frameOf(Renderer& renderer, const Scene& scene);
 [[nodiscard]] Image8 pictureOf(Renderer& renderer, const Scene& scene);
 [[nodiscard]] Image8 referenceOf(const Scene& scene);
 

@@ -14,14 +14,14 @@ TEST_CASE("a film is the same however its samples are split up") {
     const auto renderer = GENERATE(true, false) ? makeGpuRenderer(device) : makeCpuRenderer();
     Scene scene = randomWorld(3);
     scene.settings.samples = 5;
-    const Film whole = filmOf(*renderer, scene);
+    const Film whole = frameOf(*renderer, scene).film;
 
     const Size size = scene.settings.size;
-    renderer->startFrame(paramsOf(scene));
+    renderer->startFrame({scene.camera, scene.settings});
     renderer->trace({0, 0, 13, size.height}, 2);
     renderer->trace({13, 0, size.width - 13, size.height}, 2);
     const Film saved = renderer->readFilm();
-    renderer->startFrame(paramsOf(scene));
+    renderer->startFrame({scene.camera, scene.settings});
     renderer->writeFilm(saved);
     std::vector<PixelId> byColumns;
     for (int x = 0; x < size.width; ++x) {
@@ -80,7 +80,7 @@ TEST_CASE("rays that outrun a software driver's loop budget together are retried
     }
     ValidatedDevice device;
     const auto gpu = makeGpuRenderer(device);
-    const Film film = filmOf(*gpu, scene);
+    const Film film = frameOf(*gpu, scene).film;
     CHECK(gpu->statistics().rays.reflection == 64 * 11);
     for (const vec4 pixel : film.color.pixels) CHECK(pixel.x == Approx(0.5 * (1 - std::pow(0.9, 12))).epsilon(1e-4));
 }
@@ -91,7 +91,7 @@ TEST_CASE("once prepared for editing, edits compile nothing and upload little") 
     scene.materials = {Material{}};
     ValidatedDevice device;
     const auto renderer = makeGpuRenderer(device, {.interactive = true});
-    const Film first = filmOf(*renderer, scene);
+    const Film first = frameOf(*renderer, scene).film;
     while (renderer->prepare({.editing = true})) std::this_thread::sleep_for(std::chrono::milliseconds(20));
     const Statistics before = renderer->statistics();
 
@@ -102,7 +102,7 @@ TEST_CASE("once prepared for editing, edits compile nothing and upload little") 
     checkAlike("edited", pictureOf(*renderer, edited), referenceOf(edited));
     CHECK(renderer->statistics().compileSeconds == before.compileSeconds);
     CHECK(renderer->statistics().uploadedBytes - before.uploadedBytes < before.uploadedBytes / 100);
-    CHECK((filmOf(*renderer, scene) == first));
+    CHECK((frameOf(*renderer, scene).film == first));
 }
 
 }  // namespace raywalk::test

@@ -106,8 +106,8 @@ TEST_CASE("a header that lies is refused before any pixel is made") {
 }
 
 TEST_CASE("the sRGB curve goes both ways") {
-    CHECK(srgbLevels(ImageF({1, 1}, vec3(0.5f, -1, 7))).at(0, 0) == Rgba8(188, 0, 255, 255));
-    CHECK(srgbLevels(linearLight(colorRamp())) == colorRamp());
+    CHECK(ldrFromHdr(ImageF({1, 1}, vec3(0.5f, -1, 7))).at(0, 0) == Rgba8(188, 0, 255, 255));
+    CHECK(ldrFromHdr(hdrFromLdr(colorRamp())) == colorRamp());
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "navigation/navigator.h"
 
-#include "navigation/camera_path.h"
+#include "navigation/path_player.h"
+#include "scene/camera_path.h"
 #include "support/catch.h"
 
 namespace raywalk {
@@ -85,6 +86,22 @@ TEST_CASE("a recording plays the flight back, and its pause stays still") {
     CHECK(pathSeconds(path) == 3.125f);
     CHECK(coincide(cameraOnPath(path, {}, 1.1f).eye, {3.3f, 0, 0}));
     CHECK(coincide(cameraOnPath(path, {}, 2.1f).eye, {6, 0, 0}));
+}
+
+TEST_CASE("a path plays to its last key, unless the user steers") {
+    const CameraPath path{{{.seconds = 0, .eye = {0, 0, 0}}, {.seconds = 2, .eye = {4, 0, 0}}}};
+    Camera camera;
+    PathPlayer player;
+    player.start();
+    CHECK(player.step(path, camera, {}, 1));
+    CHECK(camera.eye.x == Approx(2));
+    CHECK(player.step(path, camera, {}, 5));
+    CHECK(camera.eye == vec3(4, 0, 0));
+    CHECK_FALSE(player.playing());
+
+    player.start();
+    CHECK_FALSE(player.step(path, camera, {.turn = {1, 0}}, 1));
+    CHECK_FALSE(player.playing());
 }
 
 TEST_CASE("a turntable circles the target") {

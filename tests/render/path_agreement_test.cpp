@@ -3,6 +3,7 @@
 #include "gpu/gpu_renderer.h"
 #include "pack/shader_math.h"
 #include "render/mixed_scene.h"
+#include "support/films.h"
 #include "support/vulkan.h"
 
 namespace raywalk {
@@ -42,14 +43,11 @@ double largestGap(const Film& a, const Film& b, Size block) {
     return maxComponent;
 }
 
-Film filmOf(Renderer& renderer, const Scene& scene, std::uint32_t seed) {
-    FrameParams params{scene.camera, scene.settings, {.variance = true}};
-    params.settings.seed = seed;
-    renderer.setScene(scene);
-    renderer.startFrame(params);
-    renderer.trace({0, 0, params.settings.size.width, params.settings.size.height}, params.settings.samples);
+Film seededFilm(Renderer& renderer, Scene scene, std::uint32_t seed) {
+    scene.settings.seed = seed;
+    Film film = test::filmOf(renderer, scene, {.variance = true});
     CHECK(renderer.statistics().badSamples == 0);
-    return renderer.readFilm();
+    return film;
 }
 
 }  // namespace
@@ -58,21 +56,21 @@ TEST_CASE("both back ends trace paths to the same picture") {
     test::ValidatedDevice device;
     const Scene scene = test::mixedScene(Integrator::Path);
     const Size whole = scene.settings.size;
-    const Film vulkan = filmOf(*makeGpuRenderer(device), scene, 1);
+    const Film vulkan = seededFilm(*makeGpuRenderer(device), scene, 1);
     const auto cpu = makeCpuRenderer();
 
     // Another seed makes the two pictures independent measurements.
-    const Film independent = filmOf(*cpu, scene, 2);
+    const Film independent = seededFilm(*cpu, scene, 2);
     CHECK(largestGap(vulkan, independent, whole) < 4);
     CHECK(largestGap(vulkan, independent, {4, 4}) < 5);
 
     // The same seed draws the same paths, but for the few that rounding sends another way.
-    CHECK(largestGap(vulkan, filmOf(*cpu, scene, 1), {4, 4}) < 1);
+    CHECK(largestGap(vulkan, seededFilm(*cpu, scene, 1), {4, 4}) < 1);
 
     // The limits are tight enough to notice a floor that is a tenth darker.
     Scene darker = scene;
     darker.materials.edit(0).color *= 0.9f;
-    CHECK(largestGap(vulkan, filmOf(*cpu, darker, 2), whole) > 4);
+    CHECK(largestGap(vulkan, seededFilm(*cpu, darker, 2), whole) > 4);
 }
 
 }  // namespace raywalk

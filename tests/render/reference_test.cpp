@@ -2,16 +2,10 @@
 #include "cpu/cpu_renderer.h"
 #include "render/known_scenes.h"
 #include "support/catch.h"
+#include "support/films.h"
 
 namespace raywalk {
 namespace {
-
-Film filmOf(Renderer& renderer, const Scene& scene, Layers layers = {}) {
-    renderer.setScene(scene);
-    renderer.startFrame({scene.camera, scene.settings, layers});
-    renderer.trace({0, 0, scene.settings.size.width, scene.settings.size.height}, scene.settings.samples);
-    return renderer.readFilm();
-}
 
 Shape octahedron() {
     Mesh mesh{.positions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}};
@@ -42,7 +36,7 @@ TEST_CASE("no shape shadows itself, at any size or distance") {
             scene.camera = {.eye = place + size * vec3(0, 1, 3), .lookAt = place};
             scene.lights = {{.kind = LightKind::Directional, .direction = -towardsLight}};
             test::add(scene, shape, test::matte(1), {place, Rotation::fromDegrees({20, 30, 10}), vec3(size)});
-            const Film film = filmOf(*renderer, scene, {.aovs = true});
+            const Film film = test::filmOf(*renderer, scene, {.aovs = true});
             int lit = 0;
             int wrong = 0;
             for (std::size_t i = 0; i < film.color.pixels.size(); ++i) {
@@ -67,7 +61,7 @@ TEST_CASE("no path leaks out of a closed shape") {
                     .sky = {.color = vec3(1)}};
         test::add(scene, shape, test::matte(1));
         float light = 0;
-        for (const vec4 pixel : filmOf(*renderer, scene).color.pixels) light += pixel.x;
+        for (const vec4 pixel : test::filmOf(*renderer, scene).color.pixels) light += pixel.x;
         CAPTURE(&shape - shapes.data());
         CHECK(light == 0);
     }
@@ -80,7 +74,7 @@ TEST_CASE("rays are counted where they are traced, and a tree's rays sum to its 
                 .sky = {.color = vec3(1)}};
     test::add(scene, Sphere{}, {.color = vec3(0), .classic = {.mirror = vec3(0.25f), .transmit = vec3(0.5f)}});
     const auto renderer = makeCpuRenderer();
-    const float light = filmOf(*renderer, scene).color.pixels[0].x;
+    const float light = test::filmOf(*renderer, scene).color.pixels[0].x;
     CHECK(light == Approx(0.25 + 0.5 * 0.5 + 0.5 * 0.25 * 0.5));
     CHECK(renderer->statistics().rays == RayCounts{.eye = 1, .eyeHits = 1, .reflection = 3, .refraction = 3});
 
@@ -97,7 +91,7 @@ TEST_CASE("a sample that is no number is counted, and kept off the film") {
     test::add(scene, Sphere{}, test::matte(1e30f));
     const auto renderer = makeCpuRenderer();
     scene.camera.fovDegrees = 1;
-    CHECK(filmOf(*renderer, scene).color.pixels[0] == vec4(0, 0, 0, 3));
+    CHECK(test::filmOf(*renderer, scene).color.pixels[0] == vec4(0, 0, 0, 3));
     CHECK(renderer->statistics().badSamples == 3);
 }
 
@@ -106,7 +100,8 @@ TEST_CASE("the firefly clamp caps indirect light and spares direct light") {
                 .settings = {.size = {8, 8}, .integrator = Integrator::Path, .samples = 16, .fireflyClamp = 1e-6f}};
     scene.lights = {{.intensity = 10 * kPi}};
     test::add(scene, Sphere{}, test::matte(0.5f));
-    for (const vec4 pixel : filmOf(*makeCpuRenderer(), scene).color.pixels) CHECK(pixel.x == Approx(5).margin(1e-3));
+    for (const vec4 pixel : test::filmOf(*makeCpuRenderer(), scene).color.pixels)
+        CHECK(pixel.x == Approx(5).margin(1e-3));
 }
 
 }  // namespace raywalk

@@ -6,6 +6,7 @@
 #include "gpu/gpu_renderer.h"
 #include "render/known_scenes.h"
 #include "support/catch.h"
+#include "support/films.h"
 #include "support/vulkan.h"
 
 namespace raywalk::test {
@@ -19,13 +20,6 @@ void onBothBackends(const std::function<void(Renderer&)>& check) {
         ValidatedDevice device;
         check(*makeGpuRenderer(device));
     }
-}
-
-Film filmOfFrame(Renderer& renderer, const Scene& scene) {
-    renderer.setScene(scene);
-    renderer.startFrame({scene.camera, scene.settings, {.aovs = true}});
-    renderer.trace({0, 0, scene.settings.size.width, scene.settings.size.height}, scene.settings.samples);
-    return renderer.readFilm();
 }
 
 std::shared_ptr<const TextureImage> imageOf(Size size, const std::function<Rgba8(int x, int y)>& texel) {
@@ -61,7 +55,7 @@ TEST_CASE("an image stands upright, and wraps as its map says") {
                        .filter = Filter::Nearest,
                        .offset = {-1, 0},
                        .scale = {3, 1}};
-        const auto row = [&](int y) { return redRow(filmOfFrame(renderer, mappedSquare(map, 6)), y); };
+        const auto row = [&](int y) { return redRow(test::filmOf(renderer, mappedSquare(map, 6), {.aovs = true}), y); };
         CHECK(row(0) == std::vector{10, 20, 10, 20, 10, 20});
         CHECK(row(5) == std::vector{110, 120, 110, 120, 110, 120});
         map.wrapU = Wrap::Mirror;
@@ -74,11 +68,11 @@ TEST_CASE("an image stands upright, and wraps as its map says") {
 TEST_CASE("bilinear filtering blends between texel centres, and sRGB levels become light") {
     onBothBackends([](Renderer& renderer) {
         TextureMap map{.image = imageOf({2, 1}, [](int x, int) { return Rgba8(200 * x, 128, 0, 255); })};
-        CHECK(redRow(filmOfFrame(renderer, mappedSquare(map, 4))) == std::vector{50, 50, 150, 150});
+        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true})) == std::vector{50, 50, 150, 150});
         map.wrapU = Wrap::Clamp;
-        CHECK(redRow(filmOfFrame(renderer, mappedSquare(map, 4))) == std::vector{0, 50, 150, 200});
+        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true})) == std::vector{0, 50, 150, 200});
         map.srgb = true;
-        const vec4 light = filmOfFrame(renderer, mappedSquare(map, 4)).albedo.at(3, 0);
+        const vec4 light = test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true}).albedo.at(3, 0);
         CHECK(light.r == Approx(0.57758).margin(1e-3));
         CHECK(light.g == Approx(0.21586).margin(1e-3));
     });
@@ -93,7 +87,7 @@ TEST_CASE("the mip level is the one whose texels are 0.7 of a pixel wide") {
             TextureMap scaled = map;
             scaled.scale = vec2(texelsToPixel / 4);
             scaled.offset.x = (2 - texelsToPixel / 2) / 64;  // The first pixel is in the middle of the stripe.
-            return redRow(filmOfFrame(renderer, mappedSquare(scaled, 16)))[0];
+            return redRow(test::filmOf(renderer, mappedSquare(scaled, 16), {.aovs = true}))[0];
         };
         CHECK(darkStripeOn(2) == 0);
         CHECK(darkStripeOn(2.5f) == 60);
@@ -111,7 +105,7 @@ TEST_CASE("a normal map's red leans right and its green up, and a bump map's slo
                                                                     .triangles = {{0, 1, 2}}})};
             }
             scene.nodes.edit(0).transform = {.translation = {0.5f - stretch / 2, 0, 0}, .scale = {stretch, 1, 1}};
-            return vec3(filmOfFrame(renderer, scene).normalDepth.pixels[0]);
+            return vec3(test::filmOf(renderer, scene, {.aovs = true}).normalDepth.pixels[0]);
         };
         const vec3 lean = glm::normalize(vec3(64, 32, 105));
         TextureMap map{MapRole::Normal, imageOf({1, 1}, [](int, int) { return Rgba8(192, 160, 233, 255); })};
@@ -137,13 +131,13 @@ TEST_CASE("an edge is sharp at the focus distance, and elsewhere blurred by the 
                     .sky = {.kind = SkyKind::Color, .color = vec3(0)}};
         add(scene, Quad{{0, -5, 0}, {5, 0, 0}, {0, 10, 0}}, {.color = vec3(0), .emission = vec3(1)});
         scene.camera.focusDistance = 4;
-        const Film sharp = filmOfFrame(renderer, scene);
+        const Film sharp = test::filmOf(renderer, scene, {.aovs = true});
         CHECK(sharp.color.at(9, 0).r == Approx(0).margin(1e-3));
         CHECK(sharp.color.at(10, 0).r == Approx(1).margin(1e-3));
 
         // The lens covers a disc of radius 0.2 * (4 - 2) / 2 on the edge's plane, which is 10 pixels.
         scene.camera.focusDistance = 2;
-        const Film blurred = filmOfFrame(renderer, scene);
+        const Film blurred = test::filmOf(renderer, scene, {.aovs = true});
         for (int x = 0; x < 20; ++x) {
             const double offset = (x - 9.5) / 10;
             const double share = 0.5 + (std::asin(offset) + offset * std::sqrt(1 - offset * offset)) / kPi;

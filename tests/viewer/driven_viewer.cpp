@@ -19,7 +19,7 @@ constexpr std::chrono::seconds kPatience(180);  // Only a failing test waits thi
 
 }  // namespace
 
-ViewerOptions viewing(const std::filesystem::path& scene, ViewerBackend backend) {
+ViewerOptions viewing(const std::filesystem::path& scene, Backend backend) {
     const auto load = [](const std::filesystem::path& file, const ViewerOptions::FileCallback& onFile) {
         LoadedScene loaded = loadScene(file, {.onFile = onFile, .keepsSource = true});
         applyDefaults(loaded);

@@ -72,6 +72,6 @@ private:
 };
 
 // Reads the scene as the command line would with no flags.
-[[nodiscard]] ViewerOptions viewing(const std::filesystem::path& scene, ViewerBackend backend = ViewerBackend::Vulkan);
+[[nodiscard]] ViewerOptions viewing(const std::filesystem::path& scene, Backend backend = Backend::Vulkan);
 
 }  // namespace raywalk::test

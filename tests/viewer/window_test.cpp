@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "formats/load.h"
+#include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/faults.h"
 #include "image/image_file.h"
 #include "support/folders.h"
@@ -160,7 +161,7 @@ TEST_CASE("quitting asks about edits, and what was saved opens with the same pic
     const auto file = folder.write("ball.json", ballScene());
     Image8 saved;
     {
-        DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+        DrivenViewer viewer(viewing(file, Backend::Cpu));
         selectBall(viewer);
         dragToEdit(viewer, viewer.placeOf(kBallCenter), {-50, 40});
         saved = viewer.barePicture();
@@ -174,7 +175,7 @@ TEST_CASE("quitting asks about edits, and what was saved opens with the same pic
         viewer.send("key Return");
         CHECK(viewer.awaitExit().statistics.backend == "cpu");
     }
-    DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+    DrivenViewer viewer(viewing(file, Backend::Cpu));
     CHECK(viewer.scene().nodes[0].transform.translation.y < 0);
     CHECK(samePicture(viewer.barePicture(), saved));
 }
@@ -183,7 +184,7 @@ TEST_CASE("the file browser opens a model, which is saved beside itself and neve
     const ScratchFolder folder;
     const std::string triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     const auto model = folder.write("my model.obj", triangle);
-    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene()), ViewerBackend::Cpu));
+    DrivenViewer viewer(viewing(folder.write("ball.json", ballScene()), Backend::Cpu));
     viewer.send("key ctrl+o");
     viewer.typeFileName("my model.obj");
     viewer.await("the model", [](Studio& studio) { return studio.document.file().filename() == "my model.obj"; });
@@ -255,7 +256,9 @@ TEST_CASE("a lost device is started again, with the unsaved edits and the same p
 TEST_CASE("a reload that does not fit leaves the last good scene, with a message") {
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
-    options.gpu = {.traversal = Traversal::Compute, .maxTexels = 1 << 14, .maxStorageBytes = 1 << 18};
+    options.adjustGpu = [](GpuOptions& gpu) {
+        gpu = {.traversal = Traversal::Compute, .maxTexels = 1 << 14, .maxStorageBytes = 1 << 18};
+    };
     DrivenViewer viewer(options);
     const ivec2 ball = viewer.placeOf(kBallCenter);
     const Rgba8 good = viewer.barePicture().at(ball.x, ball.y);
@@ -274,7 +277,7 @@ TEST_CASE("edits are autosaved as one works, and the copy goes once they are sav
     const ScratchFolder folder;
     const auto file = folder.write("ball.json", ballScene());
     const auto copy = folder.path() / "ball-autosave.json";
-    DrivenViewer viewer(viewing(file, ViewerBackend::Cpu));
+    DrivenViewer viewer(viewing(file, Backend::Cpu));
     selectBall(viewer);
     pressToEdit(viewer, "ctrl+d");
     viewer.await("an autosave", [&](Studio&) { return std::filesystem::exists(copy); });
@@ -357,7 +360,7 @@ TEST_CASE("a saved shader is used at once, parts from the CPU where it is wrong,
     const auto shaders = folder.path() / "shaders";
     std::filesystem::copy(sourceFolder() / "shaders", shaders, std::filesystem::copy_options::recursive);
     ViewerOptions options = viewing(folder.write("ball.json", ballScene()));
-    options.gpu.shaderFolder = shaders;
+    options.engine.shaderFolder = shaders;
     DrivenViewer viewer(options);
     const Image8 first = viewer.barePicture();
     const std::string source = readFile(shaders / "integrators/whitted.glsl");

@@ -1,29 +1,31 @@
 #include <fmt/core.h>
 #include <json/value.h>
 
-#include "cli/backend.h"
 #include "cli/bench/benchmark.h"
 #include "cli/bench/tuning.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
+#include "cli/shipped_scenes.h"
 #include "core/printable.h"
+#include "engine/gpu_options.h"
+#include "engine/json_text.h"
 #include "pack/packer.h"
 
 namespace raywalk {
 namespace {
 
 std::vector<NamedScene> benchScenes(const Options& options, const Device& device) {
-    SceneFlags flags = options.scene;
+    SceneOverrides flags = options.scene;
     // A GPU needs millions of rays to fill it.
     if (!flags.size) flags.size = device.isSoftware() ? Size{512, 512} : Size{2048, 2048};
     std::vector<NamedScene> scenes;
     scenes.reserve(options.inputs.size());
-    for (const std::string& name : options.inputs) scenes.push_back({name, openScene(findScene(name), flags).scene});
+    for (const std::string& name : options.inputs)
+        scenes.push_back({name, openScene(findScene(name), flags, consoleLog()).scene});
     if (!scenes.empty()) return scenes;
     for (NamedScene& builtIn : builtInScenes()) {
         LoadedScene loaded{.scene = std::move(builtIn.scene)};
-        applyFlags(loaded, flags);
+        applyOverrides(loaded, flags);
         scenes.push_back({builtIn.name, std::move(loaded.scene)});
     }
     return scenes;
@@ -43,12 +45,12 @@ Json::Value benchmarkEntry(const std::string& scene, const RaySet& set, const Be
 }  // namespace
 
 int benchCommand(const Options& options) {
-    if (options.backend.choice == BackendChoice::Cpu) {
+    if (options.engine.backend == Backend::Cpu) {
         throw InputError("bench compares both back ends, so it cannot go with --backend cpu");
     }
-    Device device({options.backend.device});
+    Device device({options.engine.device});
     const std::vector<NamedScene> scenes = benchScenes(options, device);
-    GpuOptions gpu = gpuOptions(options.backend, false);
+    GpuOptions gpu = gpuOptionsOf(options.engine, consoleLog());
     if (options.tune) {
         gpu.variant = fastestVariant(device, gpu, scenes);
         rememberKernelVariant(device.info(), *gpu.variant);

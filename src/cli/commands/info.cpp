@@ -6,8 +6,9 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
+#include "cli/shipped_scenes.h"
 #include "core/printable.h"
+#include "engine/json_text.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -94,8 +95,8 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
 int infoCommand(const Options& options) {
     LoadedScene loaded = loadScene(chosenScene(options), {options.scene.course});
     const Counts counts = countContent(loaded);  // Before lights are added: the counts are the file's own.
-    applyFlags(loaded, options.scene);
-    if (!options.json) printWarnings(loaded);
+    applyOverrides(loaded, options.scene);
+    if (!options.json) logWarnings(loaded, consoleLog());
     printResult(options.json ? jsonText(infoJson(loaded, counts)) : infoText(loaded, counts));
     return kExitSuccess;
 }

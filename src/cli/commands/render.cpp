@@ -1,90 +1,84 @@
 #include <fmt/core.h>
 
-#include "cli/backend.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/film_file.h"
-#include "cli/frames.h"
-#include "cli/job_digest.h"
-#include "cli/open_scene.h"
-#include "cli/stats_file.h"
-#include "cli/still.h"
-#include "core/error.h"
+#include "cli/engine_options.h"
+#include "cli/outputs.h"
+#include "cli/shipped_scenes.h"
+#include "core/files.h"
 #include "core/platform_process.h"
-#include "core/platform_replacement.h"
-#include "render/frame_record.h"
+#include "raywalk/report.h"
 
 namespace raywalk {
 namespace {
 
-void checkStillOutputs(const Options& options, std::span<const std::filesystem::path> inputs) {
+StillOptions stillOptionsOf(const Options& options) {
     const BatchFlags& batch = options.batch;
-    if (batch.resume && batch.checkpoint.empty()) throw InputError("--resume needs --checkpoint FILE");
-    if (!isWriteProtected(batch.checkpoint)) checkWritable(batch.checkpoint, inputs);
-    if (!batch.writesPart) return checkPictureOutputs(options, inputs);
-    if (options.output.empty() || namesPicture(options.output)) {
+    if (batch.checkpoint.resume && batch.checkpoint.file.empty()) throw InputError("--resume needs --checkpoint FILE");
+    if (batch.writesPart && (options.output.empty() || hasImageExtension(options.output))) {
         throw InputError("--part writes a file for merge, not a picture; give it a name such as -o 1.part");
     }
-    if (!options.sampleMap.empty()) throw InputError("a part has no --sample-map; give that option to merge");
-    checkWritable(options.output, inputs);
+    if (batch.writesPart && !options.sampleMap.empty())
+        throw InputError("a part has no --sample-map; give that option to merge");
+    requireOutput(options);
+    return {goalOf(options), pictureOutputOf(options), batch.writesPart, batch.checkpoint};
 }
 
-std::optional<Film> resumedFilm(const BatchFlags& batch, const FrameParams& params,
-                                const std::function<std::string(int)>& jobInFormat) {
-    if (batch.checkpoint.empty() || !std::filesystem::exists(batch.checkpoint)) return std::nullopt;
-    if (!batch.resume) throw InputError({batch.checkpoint}, "exists; add --resume to go on from it, or delete it");
-    const FilmFile checkpoint(batch.checkpoint, FilmKind::Checkpoint);
-    const FilmHeader& saved = checkpoint.header();
-    if (saved.job != jobInFormat(saved.format) || saved.coverage != params.coverage ||
-        saved.layers.variance != params.layers.variance || saved.layers.aovs != params.layers.aovs ||
-        filmSize(saved.settings) != filmSize(params.settings)) {
-        throw InputError({batch.checkpoint}, "is from another render: the scene, its files or the options differ");
-    }
-    Film film = emptyFilm(params);
-    checkpoint.copyInto(film);
-    printNote("resuming from " + batch.checkpoint.string());
-    return film;
-}
-
-// Returns the most samples that a pixel took.
-int renderStill(const Options& options, Renderer& renderer, const FrameParams& params, const Goal& goal,
-                FilmHeader header, const std::optional<Film>& resumed) {
+AnimationOptions animationOptionsOf(const Options& options) {
     const BatchFlags& batch = options.batch;
-    const bool onlyRead = isWriteProtected(batch.checkpoint);
-    if (onlyRead)
-        printProblem("warning: " +
-                     located({batch.checkpoint}, "is write-protected, so no further work is saved in it"));
-    const bool checkpoints = !batch.checkpoint.empty() && !onlyRead;
-    Stopwatch sinceSaved;
-    const auto saveIfDue = [&] {
-        if (!checkpoints || sinceSaved.seconds() < batch.checkpointSeconds) return;
-        writeFilmFile(batch.checkpoint, header, renderer.readFilm());
-        sinceSaved = {};
-    };
-    const Ending ending =
-        traceWithProgress(renderer, params, goal, "rendering", saveIfDue, resumed ? &*resumed : nullptr);
-    Film film = renderer.takeFilm();
-    const int samples = maxSamples(film);
-    // Even a finished film is saved, so that it outlives a failure to write the picture.
-    if (checkpoints) writeFilmFile(batch.checkpoint, header, film);
+    if (batch.writesPart || !batch.checkpoint.file.empty() || batch.checkpoint.resume || !options.sampleMap.empty()) {
+        throw InputError(
+            "frames cannot go with --part, --checkpoint, --resume or --sample-map; finished frames are skipped "
+            "anyway, and --frames A-B shares an animation out");
+    }
+    if (batch.video.empty()) requireOutput(options);
+    return {goalOf(options), pictureOutputOf(options), batch.frames.value_or(FrameRange{}), batch.turntableFrames,
+            batch.video};
+}
 
-    if (!batch.writesPart) {
-        writeSampleMap(options.sampleMap, film, params.settings, goal.coverage);
-        const bool timed = goal.seconds.has_value();
-        writePicture(options.output, finishedExposure(std::move(film), params.settings, goal.coverage, timed), options);
-    } else if (ending != Ending::Stopped) {
-        header.kind = FilmKind::Part;
-        header.layers.residual = false;
-        writeFilmFile(options.output, header, film);
+int renderStill(const Options& options, const OpenedScene& opened, const Stopwatch& clock, double loadSeconds) {
+    const StillRender still(opened, stillOptionsOf(options), consoleLog());
+    const Engine engine(engineOptionsOf(options), consoleLog());
+    const auto renderer = engine.rendererFor(opened.scene);
+    catchInterrupts();
+    const StillResult result = still.run(*renderer, ProgressBar("rendering").progress(), clock.seconds());
+    writeStats(options.stats, {renderer->statistics(), {}, opened.scene.camera, result.samples}, loadSeconds);
+    if (result.ending == Ending::Stopped) {
+        printProblem(fmt::format("interrupted; {}{}",
+                                 options.batch.writesPart ? "the part is not written"
+                                                          : options.output.string() + " holds the picture so far",
+                                 result.resumable ? ", and --resume goes on from here" : ""));
     }
-    if (ending == Ending::Stopped) {
-        printProblem(fmt::format(
-            "interrupted; {}{}",
-            batch.writesPart ? "the part is not written" : options.output.string() + " holds the picture so far",
-            checkpoints ? ", and --resume goes on from here" : ""));
+    if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();
+    printNote(fmt::format("wrote {} in {}, with {}{} per pixel", options.output.string(), durationText(clock.seconds()),
+                          result.adaptive ? "up to " : "", counted(result.samples, "sample")));
+    return kExitSuccess;
+}
+
+int renderAnimation(const Options& options, const OpenedScene& opened, double loadSeconds) {
+    const AnimationRender animation(opened, animationOptionsOf(options), consoleLog());
+    const Engine engine(engineOptionsOf(options), consoleLog());
+    const auto renderer = engine.rendererFor(opened.scene);
+    catchInterrupts();
+
+    std::optional<ProgressBar> bar;
+    const auto onStep = [&](int frame, double done) {
+        if (!bar) bar.emplace(fmt::format("frame {}", frame));
+        bar->show(done);
+    };
+    const auto onFrame = [&](const FrameReport& report) {
+        bar.reset();
+        printNote(report.kept ? fmt::format("frame {}: {} is already there", report.frame, report.file.string())
+                              : fmt::format("frame {}: done in {}", report.frame, durationText(report.seconds)));
+    };
+    const AnimationResult result = animation.run(*renderer, {onStep, onFrame, [] { return interruptSignal() != 0; }});
+    writeStats(options.stats, {renderer->statistics(), {}, result.lastCamera, result.samples}, loadSeconds);
+    if (result.stopped) {
+        printProblem("interrupted; the same command goes on from the first frame that has no file");
+        return kExitSignalBase + interruptSignal();
     }
-    if (checkpoints && ending == Ending::Done) std::filesystem::remove(batch.checkpoint);
-    return samples;
+    if (!options.batch.video.empty()) printNote("wrote " + options.batch.video.string());
+    return kExitSuccess;
 }
 
 }  // namespace
@@ -92,41 +86,13 @@ int renderStill(const Options& options, Renderer& renderer, const FrameParams& p
 int renderCommand(const Options& options) {
     const Stopwatch clock;
     checkOutputsDiffer(options);
-    const std::filesystem::path file = chosenScene(options);
-    const LoadedScene loaded = openScene(file, options.scene);
+    const OpenedScene opened = openScene(chosenScene(options), options.scene, consoleLog());
     const double loadSeconds = clock.seconds();
-    checkWritable(options.stats, loaded.files);
-    if (wantsFrames(options)) return renderFrames(options, file, loaded, loadSeconds);
-
-    checkStillOutputs(options, loaded.files);
-    const FrameParams params =
-        paramsFor(paramsOf(loaded.scene, options.layers), goalOf(options, loaded.scene.settings, 0));
-    FilmHeader header{FilmKind::Checkpoint, "", "", params.coverage, params.layers, params.settings, options.layers,
-                      options.denoiser};
-    if (options.batch.writesPart || !options.batch.checkpoint.empty())
-        header.job = jobDigest(loaded, file, options, kFilmFormat);
-    const std::optional<Film> resumed = resumedFilm(options.batch, params, [&](int format) {
-        if (format == kFilmFormat) return header.job;
-        // The digest of format 1 has the rounding of groups that were applied as the files were read.
-        LoadedScene flat = loadScene(file, {.course = options.scene.course, .flattens = true});
-        applyFlags(flat, options.scene);
-        return jobDigest(flat, file, options, format);
-    });
-
-    const Backend backend(options);
-    const auto renderer = backend.rendererFor(loaded.scene);
-    header.backend = renderer->statistics().backend;
-    catchInterrupts();
-    const Goal goal = goalOf(options, params.settings, clock.seconds());
-    const int samples = renderStill(options, *renderer, params, goal, header, resumed);
-
-    const Statistics statistics = renderer->statistics();
-    writeStats(options.stats, {statistics, {}, params.camera, samples}, loadSeconds);
-    warnOfBadSamples(statistics);
-    if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();
-    printNote(fmt::format("wrote {} in {}, with {}{} per pixel", options.output.string(), durationText(clock.seconds()),
-                          needsVariance(params.settings, goal) ? "up to " : "", counted(samples, "sample")));
-    return kExitSuccess;
+    checkWritable(options.stats, opened.files);
+    const BatchFlags& batch = options.batch;
+    if (batch.frames || batch.turntableFrames || !batch.video.empty())
+        return renderAnimation(options, opened, loadSeconds);
+    return renderStill(options, opened, clock, loadSeconds);
 }
 
 }  // namespace raywalk

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
+#include "cli/shipped_scenes.h"
 #include "core/printable.h"
 
 namespace raywalk {

@@ -1,9 +1,10 @@
-#include "cli/backend.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
-#include "cli/picture.h"
-#include "cli/stats_file.h"
+#include "cli/engine_options.h"
+#include "cli/shipped_scenes.h"
+#include "core/files.h"
+#include "raywalk/picture.h"
+#include "raywalk/report.h"
 #include "terminal/terminal.h"
 
 namespace raywalk {
@@ -13,13 +14,13 @@ int termCommand(const Options& options) {
     const std::filesystem::path file = chosenScene(options);
     const TerminalOptions terminal{options.style, options.colors, options.scene.size, options.targetFps.value_or(30),
                                    file.filename().string()};
-    SceneFlags flags = options.scene;
+    SceneOverrides flags = options.scene;
     flags.size = terminalShape(terminal);  // So that a model with no camera is framed for it.
-    const LoadedScene loaded = openScene(file, flags);
+    const OpenedScene loaded = openScene(file, flags, consoleLog());
     const double loadSeconds = clock.seconds();
     checkWritable(options.stats, loaded.files);
-    const Backend backend(options);
-    const auto renderer = backend.rendererFor(loaded.scene);
+    const Engine engine(engineOptionsOf(options), consoleLog());
+    const auto renderer = engine.rendererFor(loaded.scene);
 
     TerminalResult result;
     if (options.once) {

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <json/value.h>
 
-#include "cli/backend.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
+#include "cli/engine_options.h"
+#include "cli/shipped_scenes.h"
 #include "core/error.h"
 #include "core/printable.h"
-#include "gpu/vulkan/device_list.h"
+#include "engine/json_text.h"
 #include "render/ray_tree_compare.h"
 #include "scene/tree.h"
 
@@ -34,7 +34,8 @@ std::string itemName(const Collection<Item>& items, int index) {
 
 std::string rayOutcome(const RayRecord& ray, const Scene& scene) {
     if (ray.kind == RayKind::Shadow) {
-        const std::string target = ray.light >= 0 ? "light " + itemName(scene.lights, ray.light) : "a glow or the sky";
+        const std::string target =
+            ray.light >= 0 ? "light " + itemName(scene.lights, ray.light) : "an area light or the sky";
         return fmt::format("to {}: {}", target, ray.hit ? "blocked" : "lit");
     }
     if (!ray.hit) return "sky";
@@ -89,11 +90,11 @@ Json::Value treeJson(const RayTree& tree) {
 }
 
 // The point is to see the shader's work, so even software Vulkan is taken where there is nothing better.
-bool tracesOnVulkan(const BackendFlags& flags) {
-    if (flags.choice != BackendChoice::Auto || !flags.device.empty())
-        return resolveBackend(flags) == BackendChoice::Vulkan;
+bool tracesOnVulkan(const EngineOptions& engine) {
+    if (engine.backend != Backend::Auto || !engine.device.empty())
+        return resolveBackend(engine, consoleLog()) == Backend::Vulkan;
     try {
-        (void)chooseDevice(listDevices(), "");
+        (void)vulkanDevices();
         return true;
     } catch (const DeviceError& error) {
         printNote(std::string("showing only the CPU reference: ") + error.what());
@@ -101,9 +102,9 @@ bool tracesOnVulkan(const BackendFlags& flags) {
     }
 }
 
-TracedTree traceOn(BackendChoice choice, const Options& options, const Scene& scene) {
-    const Backend backend(choice, options.backend, false);
-    const auto renderer = backend.rendererFor(scene);
+TracedTree traceOn(Backend backend, const Options& options, const Scene& scene) {
+    const Engine engine(withBackend(options.engine, backend), consoleLog());
+    const auto renderer = engine.rendererFor(scene);
     renderer->startFrame({scene.camera, scene.settings});
     return {renderer->statistics().backend, renderer->traceTree(*options.pixel, options.sample)};
 }
@@ -112,15 +113,15 @@ TracedTree traceOn(BackendChoice choice, const Options& options, const Scene& sc
 
 int traceCommand(const Options& options) {
     if (!options.pixel) throw InputError("--pixel X,Y is missing: say whose rays to show");
-    LoadedScene loaded = openScene(chosenScene(options), options.scene);
+    OpenedScene loaded = openScene(chosenScene(options), options.scene, consoleLog());
     loaded.scene.nodes = flattened(loaded.scene.nodes);  // So that objects have the numbers that --set takes.
     const Size size = loaded.scene.settings.size;
     if (options.pixel->x >= size.width || options.pixel->y >= size.height) {
         throw InputError(fmt::format("--pixel is outside the picture, which is {}x{}", size.width, size.height));
     }
     std::vector<TracedTree> trees;
-    if (tracesOnVulkan(options.backend)) trees.push_back(traceOn(BackendChoice::Vulkan, options, loaded.scene));
-    trees.push_back(traceOn(BackendChoice::Cpu, options, loaded.scene));
+    if (tracesOnVulkan(options.engine)) trees.push_back(traceOn(Backend::Vulkan, options, loaded.scene));
+    trees.push_back(traceOn(Backend::Cpu, options, loaded.scene));
     const auto parting = firstParting(trees.front().tree, trees.back().tree);
 
     if (options.json) {

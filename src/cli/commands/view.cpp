@@ -1,30 +1,30 @@
 #include <atomic>
 
-#include "cli/backend.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/open_scene.h"
-#include "cli/picture.h"
-#include "cli/stats_file.h"
+#include "cli/engine_options.h"
+#include "cli/shipped_scenes.h"
+#include "core/files.h"
 #include "core/platform_process.h"
+#include "raywalk/report.h"
 #include "viewer/viewer.h"
 
 namespace raywalk {
 namespace {
 
 // A camera or a --set belongs to the scene that was named, not to those opened later.
-SceneFlags flagsForOtherScenes(SceneFlags flags) {
+SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
     flags.eye = flags.lookAt = flags.up = std::nullopt;
     flags.fovDegrees.reset();
     flags.assignments.clear();
     return flags;
 }
 
-ViewerBackend firstBackend(const Options& options) {
-    BackendFlags flags = options.backend;
+Backend firstBackend(const Options& options) {
+    EngineOptions engine = options.engine;
     // Only Vulkan filters moving pictures.
-    if (flags.choice == BackendChoice::Auto && options.scene.denoise) flags.choice = BackendChoice::Vulkan;
-    return resolveBackend(flags) == BackendChoice::Cpu ? ViewerBackend::Cpu : ViewerBackend::Vulkan;
+    if (engine.backend == Backend::Auto && options.scene.denoise) engine.backend = Backend::Vulkan;
+    return resolveBackend(engine, consoleLog());
 }
 
 }  // namespace
@@ -38,15 +38,15 @@ int viewCommand(const Options& options) {
     viewer.load = [&](const std::filesystem::path& file, const ViewerOptions::FileCallback& onFile) {
         const Stopwatch clock;
         LoadedScene loaded = loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true});
-        applyFlags(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
-        printWarnings(loaded);
+        applyOverrides(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
+        logWarnings(loaded, consoleLog());
         loadSeconds = clock.seconds();
         return loaded;
     };
     viewer.windowSize = options.scene.size;
-    viewer.backend = firstBackend(options);
-    viewer.device = options.backend.device;
-    viewer.gpu = gpuOptions(options.backend, true);  // The overlay shows rays a second.
+    viewer.engine = options.engine;
+    viewer.engine.backend = firstBackend(options);
+    viewer.log = consoleLog();
     viewer.targetFps = float(options.targetFps.value_or(0));
     catchInterrupts();
     const SessionReport report = runViewer(viewer);

@@ -40,7 +40,7 @@ public:
         if (!reading_.unknownKeys.empty()) throw InputError(reading_.unknownKeys.front());
         checkScene(scene_, {});
         for (std::size_t index = warningsBefore; index < loaded_.warnings.size(); ++index) {
-            if (loaded_.warnings[index].starts_with(": ")) loaded_.warnings[index].insert(0, "--set");
+            if (loaded_.warnings[index].starts_with(": ")) loaded_.warnings[index].insert(0, "assignment");
         }
     }
 
@@ -197,8 +197,8 @@ void setValues(LoadedScene& loaded, std::span<const std::string> assignments) {
         } catch (const InputError& error) {
             // The values were in no file, so their locations are empty.
             const std::string_view cause = error.what();
-            throw InputError(
-                fmt::format("--set {}: {}", quote(assignment), cause.substr(cause.starts_with(": ") ? 2 : 0)));
+            throw InputError(fmt::format("{}: {}", quote(assignment), cause.substr(cause.starts_with(": ") ? 2 : 0)),
+                             Hint::CheckAssignment);
         }
     }
     loaded = std::move(changed);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/native/fields.h"
+#include "formats/native/named_choice.h"
 #include "formats/native/values.h"
 
 namespace raywalk::native {
@@ -19,21 +20,18 @@ Codec<Camera> cameraCodec() {
         always(field("eye", &Camera::eye, vector(), "Where the camera stands.")),
         always(field("look_at", &Camera::lookAt, vector(), "The point in the picture's middle.")),
         field("up", &Camera::up, vector(), "The direction that points up in the picture."),
-        field("projection", &Camera::projection, choice<Projection>({"perspective", "parallel"}),
-              "How rays leave the camera."),
+        field("projection", &Camera::projection, namedChoice(kProjections), "How rays leave the camera."),
         field("fov", &Camera::fovDegrees, between(0, 180), "The field of view, in degrees."),
         field("extent", &Camera::parallelExtent, coordinate(), "The length that a parallel projection covers."),
-        field("fov_axis", &Camera::fovAxis, choice<Axis>({"vertical", "horizontal"}), "The axis of fov and extent."),
+        field("fov_axis", &Camera::fovAxis, namedChoice(kAxes), "The axis of fov and extent."),
         field("spans_pixel_centers", &Camera::spansPixelCenters, flag(),
               "Whether they run between the outer pixels' centres, not their edges."),
         field("window", &Camera::window, optional(window.codec()),
               "The picture's edges at distance 1. It replaces fov and extent."),
         field("aperture", &Camera::aperture, coordinate(), "The lens's radius; 0 is a pinhole."),
         field("focus_distance", &Camera::focusDistance, coordinate(), "The distance that is sharp."),
-        field("lens", &Camera::lens, choice<LensShape>({"disc", "square"}),
-              "The shape of the lens, and so of blurred highlights."),
-        field("focus", &Camera::focus, choice<FocusShape>({"plane", "sphere"}),
-              "The shape of the surface that is sharp."),
+        field("lens", &Camera::lens, namedChoice(kLensShapes), "The shape of the lens, and so of blurred highlights."),
+        field("focus", &Camera::focus, namedChoice(kFocusShapes), "The shape of the surface that is sharp."),
     };
     return camera.codec();
 }
@@ -65,10 +63,9 @@ Codec<RenderSettings> settingsCodec() {
                                });
     const Record<S> settings{
         field("size", &S::size, size, "The picture's width and height."),
-        field("integrator", &S::integrator, choice<Integrator>({"whitted", "path"}),
-              "Classic ray tracing, or global illumination."),
+        field("integrator", &S::integrator, namedChoice(kIntegrators), "The light transport algorithm."),
         field("samples", &S::samples, whole(1, limits::kSamples), "Samples for each pixel."),
-        field("sampling", &S::sampling, choice<Sampling>({"sequence", "corners", "grid"}), "Where in a pixel they go."),
+        field("sampling", &S::sampling, namedChoice(kSamplings), "Where in a pixel they go."),
         field("adaptive_threshold", &S::adaptiveThreshold, optional(number()),
               "If given, a pixel takes more batches of samples while its variance is above this."),
         field("adaptive_limit", &S::adaptiveLimit, whole(1, limits::kSamples),
@@ -81,15 +78,11 @@ Codec<RenderSettings> settingsCodec() {
               "The most that indirect light adds to a path's sample; 0 is unbiased."),
         field("clamp_samples", &S::clampSamples, flag(), "Clamps samples to 0..1 before they are averaged."),
         field("rows", &S::rows, optional(rows), "The first and last row to render; the others stay black."),
-        field("tonemap", &S::toneMap, choice<ToneMap>({"none", "reinhard", "aces", "agx", "neutral"}),
-              "How bright light is brought into range."),
+        field("tonemap", &S::toneMap, namedChoice(kToneMaps), "How bright light is brought into range."),
         field("exposure", &S::exposureStops, number(), "In stops."),
-        field("transfer", &S::transfer, choice<Transfer>({"srgb", "linear"}), "The curve from light to levels."),
+        field("transfer", &S::transfer, namedChoice(kTransfers), "The transfer function of LDR output."),
         field("denoise", &S::denoise, flag(), "Filters the finished picture."),
-        field(
-            "show", &S::show,
-            choice<Show>({"color", "normals", "depth", "albedo", "uvs", "ray_count", "traversal_cost", "sample_count"}),
-            "What the picture shows."),
+        field("show", &S::show, namedChoice(kShows), "What the picture shows."),
     };
     return settings.codec();
 }
@@ -113,7 +106,7 @@ Codec<Rules> rulesCodec() {
         field("shadow_tint_once", &Rules::shadowTintOnce, flag(),
               "A sphere tints a shadow once, not at both crossings."),
         field("clamp_local_light", &Rules::clampLocalLight, flag(), "A surface's own light is capped at 1."),
-        field("emitters_light", &Rules::emittersLight, flag(), "Glowing surfaces light others."),
+        field("emitters_light", &Rules::emittersLight, flag(), "Emissive surfaces are area lights."),
         field("indirect", &Rules::indirect, indirect.codec(), "Diffuse rays of the Whitted integrator."),
     };
     return rules.codec();
@@ -121,8 +114,7 @@ Codec<Rules> rulesCodec() {
 
 Codec<Navigation> navigationCodec() {
     const Record<Navigation> navigation{
-        field("mode", &Navigation::mode, choice<MoveMode>({"fly", "orbit", "walk"}),
-              "How the window and the terminal start to move."),
+        field("mode", &Navigation::mode, namedChoice(kMoveModes), "How the window and the terminal start to move."),
         field("speed", &Navigation::speed, coordinate(), "Units a second; 0 follows the scene's size."),
         field("turn_speed", &Navigation::turnSpeed, coordinate(), "Radians a second, for keys."),
         field("eye_height", &Navigation::eyeHeight, coordinate(), "Of a walker; 0 follows the scene's size."),

@@ -46,7 +46,7 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
               GatherConstants{reprojectionOf(params, gathered_.paramsBefore()), gain});
     queue.add(compiler, "denoise/variance.comp", size,
               {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
-              VarianceConstants{params.settings.integrator == Integrator::Path ? 1u : 0u});
+              VarianceConstants{rowOf(kIntegrators, params.settings.integrator).noisy ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {
         queue.add(compiler, "denoise/wavelet.comp", size,

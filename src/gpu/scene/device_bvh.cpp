@@ -38,8 +38,9 @@ private:
 
 void requireNodeNumbers(std::size_t count) {
     if (count <= BvhNode::kMaxNodes) return;
-    throw DeviceMemoryError(fmt::format(
-        "the scene needs {} BVH nodes, but the shader can address {}; try --backend cpu", count, BvhNode::kMaxNodes));
+    throw DeviceMemoryError(
+        fmt::format("the scene needs {} BVH nodes, but the shader can address {}", count, BvhNode::kMaxNodes),
+        Hint::UseCpu);
 }
 
 }  // namespace

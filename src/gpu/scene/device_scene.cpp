@@ -26,7 +26,8 @@ constexpr std::array<const char*, shader::kTableCount> kTableNames{"the BVH's no
 // A software driver's ray queries are slower than our traversal.
 bool usesRayQueries(const Device& device, Traversal traversal) {
     if (traversal == Traversal::Hardware && !device.info().rayQuery) {
-        throw DeviceError(device.info().name + " has no VK_KHR_ray_query, which --traversal hardware needs");
+        throw DeviceError(device.info().name + " has no VK_KHR_ray_query, which hardware traversal needs",
+                          Hint::CheckTraversal);
     }
     return traversal == Traversal::Hardware ||
            (traversal == Traversal::Auto && device.info().rayQuery && !device.isSoftware());

@@ -133,8 +133,9 @@ void Dispatcher::run(const Workload& workload, shader::Job job, Grid grid) {
         stalls = status_.unfinished == 1 ? stalls + 1 : 0;
         if (stalls > 1) {
             throw DeviceError(device_.info().name +
-                              " cuts a shader's loops short after 65,535 passes, and one ray of "
-                              "this scene needs more; use --backend cpu, or a newer Mesa");
+                                  " cuts a shader's loops short after 65,535 passes, and one ray of "
+                                  "this scene needs more; a newer Mesa does not",
+                              Hint::UseCpu);
         }
         if (done > 1 && dispatchSeconds < kSubmitSeconds / 2) job.rayLimit = std::min(2 * job.rayLimit, kMaxRayLimit);
         if (dispatchSeconds > 2 * kSubmitSeconds) job.rayLimit = std::max(job.rayLimit / 2, kFirstRayLimit);

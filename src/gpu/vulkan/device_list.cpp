@@ -145,7 +145,8 @@ std::vector<VkPhysicalDevice> physicalDevices(const Instance& instance) {
     std::uint32_t count = 0;
     const VkResult result = vkEnumeratePhysicalDevices(instance.handle(), &count, nullptr);
     if (result == VK_ERROR_INITIALIZATION_FAILED || (result == VK_SUCCESS && count == 0)) {
-        throw DeviceError(std::string("no Vulkan device was found. ") + kInstallDriverAdvice);
+        throw DeviceError(std::string("no Vulkan device was found. ") + kInstallDriverAdvice,
+                          Hint::RenderWithoutVulkan);
     }
     return vulkanList<VkPhysicalDevice>("list its devices", vkEnumeratePhysicalDevices, instance.handle());
 }
@@ -175,7 +176,8 @@ DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, const std::string& 
     }
     if (best) return *best;
     if (selector.empty())
-        throw DeviceError(fmt::format("no Vulkan device is usable:{}\n{}", listing, kInstallDriverAdvice));
+        throw DeviceError(fmt::format("no Vulkan device is usable:{}\n{}", listing, kInstallDriverAdvice),
+                          Hint::RenderWithoutVulkan);
     throw DeviceError(fmt::format("no usable Vulkan device matches \"{}\". These exist:{}", selector, listing));
 }
 

@@ -18,7 +18,7 @@ enum class DeviceKind { Discrete, Integrated, Virtual, Other, Software };
 [[nodiscard]] const char* deviceKindName(DeviceKind kind);
 
 struct DeviceInfo {
-    int index = 0;  // What --device calls it.
+    int index = 0;  // What a selector calls it.
     std::string name;
     DeviceKind kind = DeviceKind::Other;
     std::string uuid;              // As nvidia-smi prints it, without "GPU-".

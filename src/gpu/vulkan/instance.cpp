@@ -89,7 +89,8 @@ Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
 
     const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
-        throw DeviceError(std::string("no Vulkan driver was found. ") + kInstallDriverAdvice);
+        throw DeviceError(std::string("no Vulkan driver was found. ") + kInstallDriverAdvice,
+                          Hint::RenderWithoutVulkan);
     }
     checkVulkan(result, "start");
     if (!validate) return;

@@ -9,7 +9,7 @@ namespace raywalk {
 
 inline constexpr const char* kInstallDriverAdvice =
     "Install the Vulkan driver for your GPU, or Mesa's, which also runs without one (on Debian and Ubuntu: "
-    "apt install mesa-vulkan-drivers). --backend cpu renders to a file or a terminal without Vulkan.";
+    "apt install mesa-vulkan-drivers).";
 
 // How many messages the validation layer has printed in this process.
 [[nodiscard]] std::size_t validationMessageCount();

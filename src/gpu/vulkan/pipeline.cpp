@@ -63,9 +63,9 @@ void DescriptorSet::setTexels(std::uint32_t binding, VkBufferView view, std::uin
     write(binding, element, {.pTexelBufferView = &view});
 }
 
-void DescriptorSet::setImage(std::uint32_t binding, VkImageView view, std::uint32_t element, VkSampler sampler) {
-    const VkDescriptorImageInfo info{sampler, view, VK_IMAGE_LAYOUT_GENERAL};
-    write(binding, element, {.pImageInfo = &info});
+void DescriptorSet::setImage(std::uint32_t binding, VkImageView view) {
+    const VkDescriptorImageInfo info{VK_NULL_HANDLE, view, VK_IMAGE_LAYOUT_GENERAL};
+    write(binding, 0, {.pImageInfo = &info});
 }
 
 void DescriptorSet::setAccelerationStructure(std::uint32_t binding, VkAccelerationStructureKHR structure) {

@@ -28,8 +28,7 @@ public:
                    VkDeviceSize bytes = VK_WHOLE_SIZE);
     void setTexels(std::uint32_t binding, VkBufferView view, std::uint32_t element = 0);
     // The image must be in layout GENERAL when the shader runs.
-    void setImage(std::uint32_t binding, VkImageView view, std::uint32_t element = 0,
-                  VkSampler sampler = VK_NULL_HANDLE);
+    void setImage(std::uint32_t binding, VkImageView view);
     void setAccelerationStructure(std::uint32_t binding, VkAccelerationStructureKHR structure);
 
     [[nodiscard]] VkPipelineLayout layout() const { return pipelineLayout_.get(); }

@@ -8,7 +8,7 @@ namespace raywalk {
 
 void requireDenoiser(Denoiser denoiser) {
     if (denoiser == Denoiser::OpenImageDenoise && !hasOpenImageDenoise()) {
-        throw InputError("this raywalk was built without Open Image Denoise; expected --denoiser builtin");
+        throw InputError("this raywalk was built without Open Image Denoise", Hint::UseBuiltinDenoiser);
     }
 }
 
@@ -16,7 +16,8 @@ Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
     requireDenoiser(denoiser);
     const Size size = film.color.size;
     if (film.variance.size != size || film.albedo.size != size || film.normalDepth.size != size) {
-        throw InputError("these samples cannot be denoised: they were rendered without --denoise");
+        throw InputError("these samples cannot be denoised: they lack their variance or AOVs",
+                         Hint::RenderForDenoising);
     }
     return denoiser != Denoiser::Builtin && hasOpenImageDenoise() ? openImageDenoised(film) : stillFiltered(film);
 }

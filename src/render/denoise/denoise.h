@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/named.h"
 #include "render/film.h"
 
 namespace raywalk {
@@ -12,7 +13,11 @@ enum class Denoiser {
     OpenImageDenoise,
 };
 
-inline constexpr std::array kDenoiserNames{"auto", "builtin", "oidn"};
+inline constexpr auto kDenoisers = std::to_array<Named<Denoiser>>({
+    {Denoiser::Auto, "auto"},
+    {Denoiser::Builtin, "builtin"},
+    {Denoiser::OpenImageDenoise, "oidn"},
+});
 
 // Throws InputError if this build lacks that denoiser.
 void requireDenoiser(Denoiser denoiser);

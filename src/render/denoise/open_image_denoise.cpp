@@ -21,8 +21,8 @@ namespace {
 void throwOnFailure(oidn::DeviceRef& device) {
     const char* message = nullptr;
     if (device.getError(message) == oidn::Error::None) return;
-    throw DeviceError(std::string("Open Image Denoise failed: ") + (message ? message : "it gave no reason") +
-                      "; --denoiser builtin does without it");
+    throw DeviceError(std::string("Open Image Denoise failed: ") + (message ? message : "it gave no reason"),
+                      Hint::UseBuiltinDenoiser);
 }
 
 }  // namespace

@@ -309,7 +309,9 @@ void DesktopWindow::hide() {
 DeviceOptions DesktopWindow::presentingDevice(const std::string& selector) {
     std::uint32_t count = 0;
     const char** names = glfwGetRequiredInstanceExtensions(&count);
-    if (!names) throw DeviceError(std::string("no Vulkan driver can show a window here. ") + kInstallDriverAdvice);
+    if (!names)
+        throw DeviceError(std::string("no Vulkan driver can show a window here. ") + kInstallDriverAdvice,
+                          Hint::RenderWithoutVulkan);
     return {.selector = selector,
             .instanceExtensions = {names, names + count},
             .canPresent = [](VkInstance instance, VkPhysicalDevice device, std::uint32_t family) {

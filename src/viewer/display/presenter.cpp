@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/stopwatch.h"
+#include "gpu/display_download.h"
 #include "viewer/display/stretch.h"
 
 namespace raywalk {
@@ -12,10 +13,6 @@ namespace {
 
 constexpr VkImageSubresourceLayers kColorLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 constexpr Rgba8 kEmptyWindow{17, 19, 24, 255};
-
-VkBufferImageCopy wholePicture(Size size) {
-    return {.imageSubresource = kColorLayer, .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
-}
 
 // Pictures change size in motion, so the image only ever grows.
 void reserveImage(Device& device, StorageImage& image, Size size) {
@@ -27,20 +24,6 @@ void reserveImage(Device& device, StorageImage& image, Size size) {
 }
 
 }  // namespace
-
-Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
-    Image8 levels(picture.size);
-    const auto bytes = std::as_writable_bytes(std::span(levels.pixels));
-    if (reusedStaging.size() < bytes.size())
-        reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");
-    const VkBufferImageCopy copy = wholePicture(picture.size);
-    Commands(device).run([&](VkCommandBuffer commands) {
-        vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, reusedStaging.handle(), 1,
-                               &copy);
-    });
-    reusedStaging.download(bytes);
-    return levels;
-}
 
 Presenter::Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost)
     : window_(window),
@@ -118,7 +101,7 @@ void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
         staging_.flush();
         stretchedTo_ = size;
     }
-    const VkBufferImageCopy copy = wholePicture(size);
+    const VkBufferImageCopy copy = copyOfWholePicture(size);
     vkCmdCopyBufferToImage(commands, staging_.handle(), target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
 }
 

@@ -14,9 +14,6 @@
 
 namespace raywalk {
 
-// Returns when the image has been copied to the host.
-[[nodiscard]] Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging);
-
 // Keeps a copy of the latest picture, and shows it stretched over the window, under the overlay.
 class Presenter {
 public:

@@ -13,8 +13,7 @@ constexpr std::size_t kMaxListedBookmarks = 100;
 
 void drawMovingForm(Studio& studio) {
     Form form;
-    if (MoveMode mode = studio.navigator().mode(); form.choice("Moving", mode, kMoveModeNames))
-        setMoveMode(studio, mode);
+    if (MoveMode mode = studio.navigator().mode(); form.choice("Moving", mode, kMoveModes)) setMoveMode(studio, mode);
     if (float speed = studio.navigator().speed(); form.amount("Speed", speed, 1e-9f, limits::kCoordinate)) {
         studio.navigator().setSpeed(speed);
     }
@@ -47,7 +46,7 @@ void drawLensForm(Studio& studio) {
     form.point("Eye", camera.eye);
     form.point("Look at", camera.lookAt);
     form.direction("Up", camera.up);
-    if (form.choice("Projection", camera.projection, std::array{"Perspective", "Parallel"})) {
+    if (form.choice("Projection", camera.projection, kProjections)) {
         // What is at the target keeps its size.
         camera.window.reset();
         camera.parallelExtent =
@@ -93,7 +92,7 @@ void drawPathTiming(Studio& studio) {
     const CameraPath& path = studio.scene().cameraPath;
     const float whole = pathSeconds(path);
     Form form;
-    if (float time = studio.playingSeconds.value_or(studio.scrubbedSeconds);
+    if (float time = studio.player.seconds().value_or(studio.scrubbedSeconds);
         form.slider("Time", time, 0, whole, "%.1f s")) {
         studio.scrubbedSeconds = time;
         jumpTo(studio, cameraOnPath(path, studio.scene().camera, time));
@@ -101,7 +100,7 @@ void drawPathTiming(Studio& studio) {
     if (float duration = whole; form.amount("Seconds", duration, 0.1f, 86'400) && whole > 0) {
         for (CameraKey& key : studio.document.edit("Path duration").cameraPath.keys) key.seconds *= duration / whole;
     }
-    actionButton(studio, Action::PlayPath, studio.playingSeconds.has_value());
+    actionButton(studio, Action::PlayPath, studio.player.playing());
     ImGui::SameLine();
     if (ImGui::Button("Clear")) studio.document.edit("Clear path").cameraPath.keys.clear();
 }

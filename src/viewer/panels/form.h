@@ -2,9 +2,11 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/limits.h"
 #include "core/math.h"
+#include "core/named.h"
 
 namespace raywalk {
 
@@ -37,7 +39,22 @@ public:
     // Linear, as scene files have it.
     bool color(const char* label, vec3& value, float most = 1);
 
-    // `names` is in the order of the enumeration. A few are shown as buttons, and more as a menu.
+    // The values that have a label in their enumeration's table. A few are shown as buttons, and more as a menu.
+    template <typename Enum, std::derived_from<Named<Enum>> Row, std::size_t Count>
+    bool choice(const char* label, Enum& value, const std::array<Row, Count>& table) {
+        std::vector<const char*> names;
+        std::vector<Enum> values;
+        for (const Row& row : table) {
+            if (!row.label) continue;
+            names.push_back(row.label);
+            values.push_back(row.value);
+        }
+        auto index = int(std::ranges::find(values, value) - values.begin());
+        if (!chooseIndex(label, index, names)) return false;
+        value = values[std::size_t(index)];
+        return true;
+    }
+    // The same for names in the order of the enumeration.
     template <typename Enum>
     bool choice(const char* label, Enum& value, std::span<const char* const> names) {
         int index = int(value);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "raywalk/engine.h"
 #include "viewer/panels/form.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
@@ -11,17 +12,19 @@ namespace {
 void drawSettingsForm(Studio& studio) {
     RenderSettings settings = studio.scene().settings;
     Form form;
-    form.choice("Integrator", settings.integrator, kIntegratorNames);
+    form.choice("Integrator", settings.integrator, kIntegrators);
     form.count("Samples", settings.samples, 1, limits::kSamples);
     if (const int resting = restingSamples(settings); resting != settings.samples) {
-        tooltip(fmt::format("When path tracing, the window goes on to {}.", resting));
+        tooltip(fmt::format("With this integrator, the window goes on to {}.", resting));
     }
     form.count("Depth", settings.depth, 1, limits::kDepth);
-    if (settings.integrator == Integrator::Path) {
+    const IntegratorRow& integrator = rowOf(kIntegrators, settings.integrator);
+    if (integrator.readsFireflyClamp) {
         form.amount("Firefly clamp", settings.fireflyClamp);
         tooltip("The most that indirect light adds to a sample. 0 is unbiased.");
-    } else {
-        form.amount("Least weight", settings.minWeight, 0, 1);
+    }
+    if (integrator.readsMinWeight) {
+        form.amount("Min weight", settings.minWeight, 0, 1);
         tooltip("Rays that weigh less are dropped.");
     }
     form.flag("Denoise", settings.denoise);
@@ -29,18 +32,20 @@ void drawSettingsForm(Studio& studio) {
         ImGui::SameLine();
         text("needs Vulkan", palette::kAccent);
     }
-    form.choice("Tone map", settings.toneMap, std::array{"None", "Reinhard", "ACES", "AgX", "PBR Neutral"});
+    form.choice("Tone map", settings.toneMap, kToneMaps);
     form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
-    form.choice("Transfer", settings.transfer, std::array{"sRGB", "Linear"});
+    form.choice("Transfer", settings.transfer, kTransfers);
     if (form.changed()) studio.document.edit(form.changed()).settings = settings;
 }
 
 void drawViewForm(ViewOptions& view) {
     Form form;
     heading("This window");
-    form.choice("Back end", view.onCpu, std::array{"Vulkan", "CPU"});
-    form.choice("Show", view.show, kShowNames);
-    form.choice("Compare", view.comparison, std::array{"Off", "Wipe", "Heat"});
+    if (Backend backend = view.onCpu ? Backend::Cpu : Backend::Vulkan; form.choice("Back end", backend, kBackends)) {
+        view.onCpu = backend == Backend::Cpu;
+    }
+    form.choice("Show", view.show, kShows);
+    form.choice("Compare", view.comparison, kComparisons);
     tooltip("Traces each picture on both back ends.");
     form.slider("Frame rate", view.targetFps, 5, 144, "%.0f a second");
     tooltip("In motion, the resolution drops to hold this.");

@@ -58,7 +58,7 @@ std::vector<StatusItem> statusItems(const Studio& studio) {
         items.push_back({fmt::format("{:.1f} ms", 1000 * status.frameSeconds.value())});
         items.push_back({fmt::format("{:.{}f} Mrays/s", megarays, megarays < 10 ? 2 : 0)});
     }
-    if (studio.view.show != Show::Color) items.push_back({kShowNames[int(studio.view.show)], palette::kAccent});
+    if (studio.view.show != Show::Color) items.push_back({labelOf(kShows, studio.view.show), palette::kAccent});
     if (studio.recorder) items.push_back({"Recording", palette::kError});
     items.push_back({pictureState(status), status.idle ? palette::kGood : palette::kAccent});
     return items;
@@ -82,7 +82,7 @@ void drawDiffFigures(Studio& studio, float bottom) {
     const float inspectWidth = inspects ? std::round(scaled(100)) : 0;
     beginStrip("Difference", {panelMargin(), bottom}, {0, 1}, modeWidth + widthOf(items) + inspectWidth);
     Comparison& comparison = studio.view.comparison;
-    if (ImGui::Button(kComparisonNames[int(comparison)], {modeWidth, 0})) {
+    if (ImGui::Button(rowOf(kComparisons, comparison).label, {modeWidth, 0})) {
         comparison = comparison == Comparison::Wipe ? Comparison::HeatMap : Comparison::Wipe;
     }
     tooltip(
@@ -106,7 +106,7 @@ float drawStatusBar(Studio& studio) {
     const std::vector<StatusItem> items = statusItems(studio);
     const float modeWidth = std::round(scaled(52));
     beginStrip("Status", {panelMargin(), bottom}, {0, 1}, modeWidth + widthOf(items));
-    if (ImGui::Button(kMoveModeNames[int(studio.navigator().mode())], {modeWidth, 0}))
+    if (ImGui::Button(rowOf(kMoveModes, studio.navigator().mode()).label, {modeWidth, 0}))
         perform(studio, Action::NextMode);
     tooltip(fmt::format("{:.3g} units a second. {} changes the mode.", studio.navigator().speed(),
                         shortcutLabel(Action::NextMode)));

@@ -8,10 +8,10 @@
 namespace raywalk {
 namespace {
 
-template <typename Enum, std::size_t Count>
-void cycle(Studio& studio, Enum& value, const std::array<const char*, Count>& names) {
-    value = Enum((std::size_t(value) + 1) % Count);
-    studio.notices.say(names[std::size_t(value)]);
+template <typename Enum, typename Table>
+void cycle(Studio& studio, Enum& value, const Table& table) {
+    value = rowAfter(table, value).value;
+    studio.notices.say(labelOf(table, value));
 }
 
 void saveOrAskWhere(Studio& studio) {
@@ -47,12 +47,12 @@ void backOut(Studio& studio) {
 
 void nextMoveMode(Studio& studio) {
     MoveMode mode = studio.navigator().mode();
-    cycle(studio, mode, kMoveModeNames);
+    cycle(studio, mode, kMoveModes);
     setMoveMode(studio, mode);
 }
 
 void switchIntegrator(Studio& studio) {
-    cycle(studio, studio.document.edit("Integrator").settings.integrator, kIntegratorNames);
+    cycle(studio, studio.document.edit("Integrator").settings.integrator, kIntegrators);
 }
 
 void switchDenoise(Studio& studio) {
@@ -116,11 +116,11 @@ constexpr ActionInfo kActions[] = {
     {Action::NextComparison,
      "Vulkan against CPU",
      {GLFW_KEY_C},
-     [](Studio& studio) { cycle(studio, studio.view.comparison, kComparisonNames); }},
+     [](Studio& studio) { cycle(studio, studio.view.comparison, kComparisons); }},
     {Action::NextShow,
      "Normals, depth, ...",
      {GLFW_KEY_V},
-     [](Studio& studio) { cycle(studio, studio.view.show, kShowNames); }},
+     [](Studio& studio) { cycle(studio, studio.view.show, kShows); }},
     {Action::SwitchIntegrator, "Whitted or path", {GLFW_KEY_P}, switchIntegrator},
     {Action::SwitchDenoise, "Denoise", {GLFW_KEY_N}, switchDenoise},
     {Action::Overlay, "Hide the overlay", {GLFW_KEY_H}, toggleView<&ViewOptions::overlay>},

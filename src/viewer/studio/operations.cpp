@@ -93,7 +93,7 @@ void setMoveMode(Studio& studio, MoveMode mode) {
 }
 
 void jumpTo(Studio& studio, const Camera& camera) {
-    studio.playingSeconds.reset();
+    studio.player.stop();
     studio.document.camera() = camera;
 }
 
@@ -150,11 +150,12 @@ void addPathKey(Studio& studio) {
 
 void togglePlayback(Studio& studio) {
     if (studio.recorder) return;
-    studio.playingSeconds = studio.playingSeconds ? std::nullopt : std::optional(0.0f);
+    if (studio.player.playing()) return studio.player.stop();
+    studio.player.start();
 }
 
 void toggleRecording(Studio& studio) {
-    studio.playingSeconds.reset();
+    studio.player.stop();
     if (!studio.recorder) {
         studio.recorder.emplace(studio.scene().camera);
         return;

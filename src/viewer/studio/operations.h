@@ -6,12 +6,6 @@
 
 namespace raywalk {
 
-// Each in the order of its enumeration.
-inline constexpr std::array kMoveModeNames{"Fly", "Orbit", "Walk"};
-inline constexpr std::array kIntegratorNames{"Whitted", "Path tracing"};
-inline constexpr std::array kComparisonNames{"No comparison", "Wipe", "Heat map"};
-inline constexpr std::array kShowNames{"Colour", "Normals", "Depth", "Albedo", "UVs", "Ray count", "Traversal cost"};
-
 // These put the new thing where the camera looks, at a size that suits the distance, and select it.
 void addShapeInView(Studio& studio, Shape shape, std::string_view name);
 void addLightInView(Studio& studio, LightKind kind);

@@ -19,8 +19,8 @@ struct LoadCancelled {};
 
 SceneFiles::SceneFiles(Studio& studio, const ViewerOptions& options, std::function<void()> wake)
     : studio_(studio), options_(options), worker_(std::move(wake)) {
-    if (!options.gpu.shaderFolder.empty()) {
-        shaderWatcher_.watch(shaderFiles(options.gpu.shaderFolder));
+    if (!options.engine.shaderFolder.empty()) {
+        shaderWatcher_.watch(shaderFiles(options.engine.shaderFolder));
     }
     startLoad(options.scene, false);
 }

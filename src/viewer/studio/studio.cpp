@@ -9,7 +9,7 @@ constexpr double kMeterSeconds = 0.4;
 constexpr double kNoticeSeconds = 4;
 constexpr std::size_t kMaxNotices = 3;
 constexpr int kMaxSearchedSamples = 256;
-constexpr int kMinPathSamples = 256;
+constexpr int kMinNoisySamples = 256;
 
 }  // namespace
 
@@ -70,7 +70,7 @@ void Studio::startAfresh() {
     selection = {};
     material = nextBookmark = 0;
     stopInspecting();
-    playingSeconds.reset();
+    player.stop();
     recorder.reset();
     navigator_ = {};
 }
@@ -107,7 +107,8 @@ void Studio::dropStaleSelection() {
 }
 
 int restingSamples(const RenderSettings& settings) {
-    return settings.integrator == Integrator::Path ? std::max(settings.samples, kMinPathSamples) : settings.samples;
+    return rowOf(kIntegrators, settings.integrator).noisy ? std::max(settings.samples, kMinNoisySamples)
+                                                          : settings.samples;
 }
 
 }  // namespace raywalk

@@ -3,11 +3,12 @@
 #include <deque>
 
 #include "core/stopwatch.h"
+#include "engine/live/inspection.h"
 #include "image/compare.h"
-#include "navigation/camera_path.h"
 #include "navigation/navigator.h"
+#include "navigation/path_player.h"
+#include "scene/camera_path.h"
 #include "viewer/studio/document.h"
-#include "viewer/tracing/inspection.h"
 
 namespace raywalk {
 
@@ -25,6 +26,11 @@ struct Selection {
 enum class Tool { Move, Turn, Scale, Rays };
 enum class SideTab { Scene, Material, Lights, Camera, Render };
 enum class Comparison { Off, Wipe, HeatMap };
+inline constexpr auto kComparisons = std::to_array<Named<Comparison>>({
+    {Comparison::Off, "off", "Off"},
+    {Comparison::Wipe, "wipe", "Wipe"},
+    {Comparison::HeatMap, "heat_map", "Heat map"},
+});
 
 // How the scene is looked at. None of it is saved or undone.
 struct ViewOptions {
@@ -122,7 +128,7 @@ public:
     Camera inspectedFrom;
     std::optional<Inspection> inspection;
     std::optional<std::uint32_t> markedRay;  // A RayRecord::id.
-    std::optional<float> playingSeconds;     // On the camera path.
+    PathPlayer player;
     float scrubbedSeconds = 0;
     std::optional<PathRecorder> recorder;
     std::size_t nextBookmark = 0;

@@ -28,10 +28,6 @@ void addKeys(MoveInput& move, const std::set<int>& keys) {
     if (keys.contains(GLFW_KEY_LEFT_SHIFT) || keys.contains(GLFW_KEY_RIGHT_SHIFT)) move.boost = kBoost;
 }
 
-bool asksForMotion(const MoveInput& move) {
-    return move.move != vec3(0) || move.turn != vec2(0) || move.look != vec2(0) || move.pan != vec2(0);
-}
-
 }  // namespace
 
 MoveInput gamepadMove(const Gamepad& gamepad) {
@@ -43,7 +39,7 @@ MoveInput gamepadMove(const Gamepad& gamepad) {
 }
 
 bool wantsToMove(const Gamepad& gamepad) {
-    return asksForMotion(gamepadMove(gamepad)) || gamepad.nextMode || gamepad.nextBookmark;
+    return gamepadMove(gamepad).asksForMotion() || gamepad.nextMode || gamepad.nextBookmark;
 }
 
 void CameraControl::addMouse(MoveInput& move, const Studio& studio, const Input& input, InputClaims claims,
@@ -71,13 +67,7 @@ void CameraControl::update(Studio& studio, const Input& input, InputClaims claim
     addMouse(move, studio, input, claims, viewHeight, orbits);
 
     Camera& camera = studio.document.camera();
-    if (asksForMotion(move)) studio.playingSeconds.reset();
-    if (auto& time = studio.playingSeconds) {
-        *time += seconds;
-        camera = cameraOnPath(studio.scene().cameraPath, camera, *time);
-        if (*time >= pathSeconds(studio.scene().cameraPath)) time.reset();
-        return;
-    }
+    if (studio.player.step(studio.scene().cameraPath, camera, move, seconds)) return;
     navigator.step(camera, move, seconds);
     if (studio.recorder) studio.recorder->advance(camera, seconds);
 }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/limits.h"
-#include "navigation/rotation.h"
+#include "core/rotation.h"
 #include "scene/edits.h"
 #include "scene/tree.h"
 #include "viewer/panels/theme.h"

@@ -1,7 +1,7 @@
 #include "viewer/tools/light_markers.h"
 
 #include <algorithm>
-#include "navigation/rotation.h"
+#include "core/rotation.h"
 #include "scene/edits.h"
 #include "viewer/panels/theme.h"
 

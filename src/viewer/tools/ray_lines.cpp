@@ -1,7 +1,7 @@
 #include "viewer/tools/ray_lines.h"
 
 #include <algorithm>
-#include "navigation/rotation.h"
+#include "core/rotation.h"
 #include "viewer/panels/theme.h"
 #include "viewer/studio/operations.h"
 

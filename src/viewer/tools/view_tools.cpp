@@ -121,7 +121,7 @@ void ViewTools::draw(Studio& studio, const Input& input, bool mouseFree) {
     const ViewProjection view = currentView(studio);
     Canvas canvas(view);
     if (studio.selection.isObject()) drawSelection(studio, canvas);
-    if (studio.view.tab == SideTab::Camera && !studio.playingSeconds) drawCameraPath(studio.scene(), canvas);
+    if (studio.view.tab == SideTab::Camera && !studio.player.playing()) drawCameraPath(studio.scene(), canvas);
     drawRayLines(studio, canvas);
     drawLightMarkers(studio, canvas);
     gizmo_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);

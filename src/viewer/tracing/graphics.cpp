@@ -1,4 +1,5 @@
 #include "viewer/tracing/graphics.h"
+#include "engine/gpu_options.h"
 
 namespace raywalk {
 namespace {
@@ -14,6 +15,13 @@ std::unique_ptr<Device> openShowingDevice(const DeviceInfo& tracing) {
     return std::make_unique<Device>(options);
 }
 
+GpuOptions viewerGpuOptions(const ViewerOptions& options) {
+    GpuOptions gpu = gpuOptionsOf(options.engine, options.log);
+    gpu.countRays = true;  // The overlay shows rays a second.
+    if (options.adjustGpu) options.adjustGpu(gpu);
+    return gpu;
+}
+
 bool showsLikeSoftware(const Device& device, const ViewerOptions& options) {
     return device.isSoftware() && !options.presentLikeGpu;
 }
@@ -27,11 +35,11 @@ std::unique_ptr<Device> openTracingDevice(const DeviceInfo& tracing, const Devic
 }  // namespace
 
 Graphics::Graphics(const DesktopWindow& window, Studio& studio, const ViewerOptions& options)
-    : tracing(chooseDevice(listDevices(), options.device)),
+    : tracing(chooseDevice(listDevices(), options.engine.device)),
       showingDevice(openShowingDevice(tracing)),
       tracingDevice(openTracingDevice(tracing, *showingDevice, options)),
       presenter(window, *showingDevice, showsLikeSoftware(*showingDevice, options)),
-      picture(studio, presenter, tracingDevice ? *tracingDevice : *showingDevice, options.gpu,
+      picture(studio, presenter, tracingDevice ? *tracingDevice : *showingDevice, viewerGpuOptions(options),
               tracingDevice != nullptr) {}
 
 }  // namespace raywalk

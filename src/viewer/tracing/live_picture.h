@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/stopwatch.h"
+#include "engine/live/job_planner.h"
 #include "viewer/display/presenter.h"
 #include "viewer/studio/studio.h"
-#include "viewer/tracing/tracer.h"
 #include "viewer/worker.h"
 
 namespace raywalk {
 
 // Keeps the presenter's picture up to date with the studio. A frame waits for its tracing, so that a change and its
-// handles show together, but not for long: while a shader compiles, the window goes on with the last picture.
+// gizmo show together, but not for long: while a shader compiles, the window goes on with the last picture.
 class LivePicture {
 public:
     LivePicture(Studio& studio, Presenter& presenter, Device& device, const GpuOptions& options, bool picturesOnHost);
@@ -25,11 +25,10 @@ public:
     // Whether a shader that was compiled meanwhile waits for advance() to take it up.
     [[nodiscard]] bool hasPreparedShader() const;
     // Of the picture that the last advance() brought.
-    [[nodiscard]] bool cameraMoved() const { return cameraMoved_; }
+    [[nodiscard]] bool cameraMoved() const { return planner_.cameraMoved(); }
 
 private:
-    [[nodiscard]] TraceJob wantedJob(Size size) const;
-    [[nodiscard]] Readiness wantedReadiness() const;
+    [[nodiscard]] ViewRequest viewRequest(Size size) const;
     bool startJob(Size size);
     bool takeResult();
     void showPicture();
@@ -37,18 +36,11 @@ private:
 
     Studio& studio_;
     Presenter& presenter_;
-    FramePacer pacer_;
-    TraceJob job_;
+    JobPlanner planner_;
     TraceResult result_;
-    std::uint32_t frameCount_ = 0;
-    std::uint32_t firstSample_ = 0;  // Of the frame in progress.
-    std::optional<InspectedSample> inspected_;
     bool preparesUnasked_;
-    std::optional<Readiness> prepared_;  // For the frame in progress.
-    bool failed_ = false;  // The last job's shader did not compile, so only a change is worth another try.
     bool idle_ = false;
-    bool cameraMoved_ = false;
-    bool unpaced_ = false;
+    bool unpaced_ = false;  // The planner has yet to hear what the last job's frame took.
     Stopwatch sinceStart_;
     Image8 compared_[2];
     std::optional<std::pair<Comparison, float>> composed_;

@@ -64,7 +64,7 @@ TEST_CASE_METHOD(SetFixture, "setting adds and removes") {
 
 TEST_CASE_METHOD(SetFixture, "setting refuses what it does not know") {
     CHECK(refusal("lights.0.intensty=3") ==
-          "--set \"lights.0.intensty=3\": unknown key \"intensty\"; the nearest known one is \"intensity\"");
+          "\"lights.0.intensty=3\": unknown key \"intensty\"; the nearest known one is \"intensity\"");
     CHECK(refusal("camra.fov=3") == Holding{"\"camera\""});
     CHECK(refusal("camera.fov=wide") == Holding{"\"fov\" is \"wide\"; expected a number"});
     CHECK(refusal("camera.fov=1,5") == Holding{"expected a number"});

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "raywalk/render.h"
+#include "raywalk/scene.h"
+
+namespace raywalk {
+
+struct FrameRange {
+    int first = 0;
+    std::optional<int> last;  // Inclusive; otherwise the last that there is.
+};
+
+struct AnimationOptions {
+    Goal goal;  // Of each frame.
+    // `file` is the pattern for frameFile(), and may be empty with a video. Frames have no sample map.
+    PictureOutput output;
+    FrameRange frames;
+    std::optional<int> turntableFrames;  // One turn round the scene, in place of its camera path.
+    std::filesystem::path video;         // Written by ffmpeg, in the format of its extension.
+};
+
+struct FrameReport {
+    int frame = 0;
+    std::filesystem::path file;
+    bool kept = false;  // An earlier run had written it.
+    double seconds = 0;
+};
+
+struct AnimationProgress {
+    std::function<void(int frame, double done)> onStep;
+    std::function<void(const FrameReport&)> onFrame;
+    std::function<bool()> shouldStop;
+};
+
+struct AnimationResult {
+    bool stopped = false;  // Whole frames stay, but no video is written.
+    int samples = 0;       // The most that a pixel took.
+    Camera lastCamera;
+};
+
+// The last run of # in the file's name becomes the number, padded to its length. With none, -0000 is added.
+[[nodiscard]] std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame);
+
+// Frames along the camera path or a turntable, rendered to numbered files, a video or both. Frames that an earlier run
+// of the same job wrote are kept.
+class AnimationRender {
+public:
+    // Checks the outputs and the old frames, so that InputError comes before any device is opened.
+    AnimationRender(const OpenedScene& opened, AnimationOptions options, Log log = {});
+
+    // On a renderer that has the scene.
+    AnimationResult run(Renderer& renderer, const AnimationProgress& progress = {}) const;
+
+private:
+    [[nodiscard]] Camera cameraOf(int frame) const;
+    void checkOldFrames() const;
+
+    Scene scene_;
+    AnimationOptions options_;
+    Log log_;
+    std::string job_;  // The digest that, with its camera, marks each frame.
+};
+
+}  // namespace raywalk

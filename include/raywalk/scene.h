@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/error.h"
+#include "formats/load.h"
+#include "raywalk/callbacks.h"
+
+namespace raywalk {
+
+// What a caller changes in a scene as it is opened. An empty value leaves the file's own.
+struct SceneOverrides {
+    std::optional<Size> size;
+    std::optional<int> samples;
+    std::optional<std::uint32_t> seed;
+    std::optional<Sampling> sampling;
+    std::optional<Integrator> integrator;
+    std::optional<int> depth;
+    std::optional<float> minWeight;
+    std::optional<float> fireflyClamp;
+    std::optional<ToneMap> toneMap;
+    std::optional<float> exposureStops;
+    std::optional<Show> show;
+    bool denoise = false;
+    std::optional<vec3> eye;
+    std::optional<vec3> lookAt;
+    std::optional<vec3> up;
+    std::optional<float> fovDegrees;
+    std::optional<MoveMode> moveMode;
+    std::string environment;               // "none", "studio" or an environment map's file.
+    std::vector<std::string> assignments;  // Each is PATH=VALUE in the native form, such as lights.0.intensity=3.
+    CourseOptions course;
+};
+
+// A scene that is ready to render, and what it was made from.
+struct OpenedScene : LoadedScene {
+    std::filesystem::path file;
+    SceneOverrides overrides;
+};
+
+// Adds the camera and light that the file lacks, then applies the assignments, then the other overrides.
+void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides);
+
+void logWarnings(const LoadedScene& loaded, const Log& log);
+
+// loadScene(), and both of those.
+[[nodiscard]] OpenedScene openScene(const std::filesystem::path& file, const SceneOverrides& overrides = {},
+                                    const Log& log = {});
+
+}  // namespace raywalk

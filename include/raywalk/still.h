@@ -1,0 +1,47 @@
+#pragma once
+
+#include "raywalk/render.h"
+#include "raywalk/scene.h"
+
+namespace raywalk {
+
+struct CheckpointOptions {
+    std::filesystem::path file;  // None if empty. It is removed once the picture is done.
+    double everySeconds = 60;
+    bool resume = false;  // Go on from the file if it exists, which is otherwise refused.
+};
+
+struct StillOptions {
+    Goal goal;
+    PictureOutput output;
+    bool writesPart = false;  // output.file gets the goal's part of the film, for mergeParts(), and not a picture.
+    CheckpointOptions checkpoint;
+};
+
+struct StillResult {
+    Ending ending = Ending::Done;  // After a stop, the picture so far is written, but no part.
+    int samples = 0;               // The most that a pixel took.
+    bool adaptive = false;         // Others may have taken fewer.
+    bool resumable = false;        // A checkpoint holds the work so far.
+};
+
+// One picture or part, rendered to a file.
+class StillRender {
+public:
+    // Checks the outputs and reads the checkpoint, so that InputError comes before any device is opened.
+    StillRender(const OpenedScene& opened, StillOptions options, Log log = {});
+
+    // On a renderer that has the scene. `spentSeconds` of the goal's time have gone already.
+    StillResult run(Renderer& renderer, const Progress& progress = {}, double spentSeconds = 0) const;
+
+private:
+    void resume(const OpenedScene& opened);
+
+    StillOptions options_;
+    Log log_;
+    FrameParams params_;
+    std::string job_;  // The digest that parts and checkpoints carry.
+    std::optional<Film> resumed_;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace raywalk {
+
+// Rays are counted only for --stats.
+[[nodiscard]] inline EngineOptions engineOptionsOf(const Options& options) {
+    EngineOptions engine = options.engine;
+    engine.traversal = traversalFor(options.scene.show.value_or(Show::Color), engine.traversal);
+    engine.countRays = !options.stats.empty();
+    return engine;
+}
+
+// For commands that run both back ends, whatever --backend says.
+[[nodiscard]] inline EngineOptions withBackend(EngineOptions engine, Backend backend) {
+    if (backend == Backend::Cpu) return {.backend = backend};
+    engine.backend = backend;
+    return engine;
+}
+
+[[nodiscard]] inline Goal goalOf(const Options& options) {
+    Goal goal = options.batch.goal;
+    goal.sampleLimit = options.scene.samples;
+    return goal;
+}
+
+}  // namespace raywalk

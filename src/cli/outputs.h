@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace raywalk {
+
+// Refuses two options that would write the same file.
+void checkOutputsDiffer(const Options& options);
+
+[[nodiscard]] PictureOutput pictureOutputOf(const Options& options);
+
+// Refuses a command line without -o.
+void requireOutput(const Options& options);
+
+}  // namespace raywalk

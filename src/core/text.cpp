@@ -1,0 +1,34 @@
+#include "core/text.h"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include <fmt/core.h>
+
+namespace raywalk {
+
+std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known) {
+    constexpr std::size_t kLongestWord = 64;
+    const std::string wanted = lowerCase(word.substr(0, kLongestWord));
+    const auto edits = [&](std::string_view candidate) {
+        std::vector<std::size_t> row(wanted.size() + 1);
+        std::iota(row.begin(), row.end(), 0);
+        for (const char letter : candidate.substr(0, kLongestWord)) {
+            std::size_t diagonal = row[0]++;
+            for (std::size_t column = 1; column < row.size(); ++column) {
+                const std::size_t replaced = diagonal + (wanted[column - 1] == letter ? 0 : 1);
+                diagonal = row[column];
+                row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+            }
+        }
+        return row.back();
+    };
+    return std::ranges::min(known, {}, edits);
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace raywalk

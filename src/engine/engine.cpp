@@ -1,0 +1,65 @@
+#include "raywalk/engine.h"
+
+#include "cpu/cpu_renderer.h"
+#include "engine/gpu_options.h"
+#include "gpu/vulkan/device.h"
+
+namespace raywalk {
+
+Backend resolveBackend(const EngineOptions& options, const Log& log) {
+    const bool needsVulkan =
+        !options.device.empty() || options.traversal != Traversal::Auto || !options.shaderFolder.empty();
+    if (options.backend == Backend::Cpu && options.traversal == Traversal::Hardware) {
+        throw InputError("hardware traversal needs Vulkan, so it cannot go with the CPU back end",
+                         Hint::CheckTraversal);
+    }
+    if (options.backend != Backend::Auto) return options.backend;
+    try {
+        const DeviceInfo device = chooseDevice(listDevices(), options.device);
+        if (needsVulkan || device.kind != DeviceKind::Software) {
+            log.note("using Vulkan on " + device.name);
+            return Backend::Vulkan;
+        }
+        log.note("using the CPU reference, as the only Vulkan driver is software");
+    } catch (const DeviceError& error) {
+        if (needsVulkan) throw;
+        log.note(std::string("using the CPU reference: ") + error.what());
+    }
+    return Backend::Cpu;
+}
+
+std::vector<DeviceSummary> vulkanDevices(const std::string& selector) {
+    const std::vector<DeviceInfo> devices = listDevices();
+    const int chosen = chooseDevice(devices, selector).index;
+    std::vector<DeviceSummary> summaries;
+    summaries.reserve(devices.size());
+    for (const DeviceInfo& device : devices) {
+        summaries.push_back({.index = device.index,
+                             .name = device.name,
+                             .uuid = "GPU-" + device.uuid,
+                             .kind = deviceKindName(device.kind),
+                             .driver = device.driver,
+                             .memoryBytes = device.heapBytes,
+                             .rayQuery = device.rayQuery,
+                             .unusableBecause = device.unusableBecause,
+                             .chosen = device.index == chosen});
+    }
+    return summaries;
+}
+
+Engine::Engine(EngineOptions options, Log log) : options_(std::move(options)), log_(std::move(log)) {
+    options_.backend = resolveBackend(options_, log_);
+    if (options_.backend == Backend::Vulkan) device_ = std::make_unique<Device>(DeviceOptions{options_.device});
+}
+
+Engine::~Engine() = default;
+
+std::unique_ptr<Renderer> Engine::rendererFor(const Scene& scene) const {
+    GpuOptions gpu = gpuOptionsOf(options_, log_);
+    gpu.traversal = traversalFor(scene.settings.show, gpu.traversal);
+    std::unique_ptr<Renderer> renderer = device_ ? makeGpuRenderer(*device_, gpu) : makeCpuRenderer();
+    renderer->setScene(scene);
+    return renderer;
+}
+
+}  // namespace raywalk

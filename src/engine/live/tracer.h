@@ -1,0 +1,88 @@
+#pragma once
+
+#include "engine/live/history_use.h"
+#include "engine/live/inspection.h"
+#include "gpu/gpu_renderer.h"
+#include "gpu/vulkan/buffer.h"
+#include "image/compare.h"
+#include "render/frame_pacer.h"
+
+namespace raywalk {
+
+enum class Backends { Vulkan, Cpu, Both };
+
+struct TraceJob {
+    std::shared_ptr<const Scene> scene;
+    Backends backends = Backends::Vulkan;
+    FrameParams params;  // At full size.
+    FramePlan plan;
+    double upscalingSeconds = 0;  // What a frame can spare for it.
+    bool toneMaps = false;
+    double toneMappingSeconds = kInfinity;
+    bool reloadsShaders = false;
+    std::optional<Readiness> prepares;
+    std::optional<InspectedSample> inspects;
+};
+
+struct TraceResult {
+    // A job that tone maps gives one of the first two; for both back ends, the last three.
+    std::optional<DisplayImage> image;
+    Image8 picture;
+    Image8 reference;
+    ImageDiff diff;
+    bool unmapped = false;  // Its time ran out, so it gives none: an idle job that tone maps goes on.
+
+    std::optional<Inspection> inspection;
+    std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
+    std::vector<std::string> warnings;
+    bool preparing = false;
+    Statistics statistics;
+    double traceSeconds = 0;  // These two leave out building and compiling.
+    double toneMapSeconds = 0;
+    std::uint64_t rays = 0;
+};
+
+// The frame that an inspection replays.
+[[nodiscard]] FrameParams inspectedParams(const InspectedSample& inspected, RenderSettings settings);
+
+// Both back ends, each made when first needed. Its jobs can take long, so it runs on a worker.
+class Tracer {
+public:
+    // With `picturesOnHost`, no job gives a DisplayImage.
+    Tracer(Device& device, GpuOptions options, bool picturesOnHost);
+
+    // An inspection of another frame than the one in progress ends that one, so the plan must start anew.
+    [[nodiscard]] TraceResult run(const TraceJob& job);
+    // Between jobs: whether one that prepares would find a shader to take up.
+    [[nodiscard]] bool hasPreparedShader() const;
+
+private:
+    // What a back end was last given.
+    struct Slot {
+        std::shared_ptr<const Scene> scene;
+        std::optional<FrameParams> params;
+    };
+
+    GpuRenderer& gpu();
+    void chooseTraversal(Show show);
+    Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
+    RayTree replay(Slot& slot, const TraceJob& job, int sample);
+    Inspection inspect(const TraceJob& job);
+    void trace(Slot& slot, const TraceJob& job, TraceResult& result);
+    void toneMap(const TraceJob& job, TraceResult& result);
+    [[nodiscard]] double setupSeconds() const;
+
+    Device& device_;
+    GpuOptions options_;
+    Traversal askedTraversal_;
+    bool picturesOnHost_;
+    std::vector<std::string> warnings_;
+    std::unique_ptr<GpuRenderer> gpuRenderer_;
+    std::unique_ptr<Renderer> cpuRenderer_;
+    Slot vulkan_;
+    Slot cpu_;
+    Buffer staging_;
+    HistoryUse history_;
+};
+
+}  // namespace raywalk

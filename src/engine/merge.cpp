@@ -1,0 +1,103 @@
+#include "raywalk/merge.h"
+
+#include <map>
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engine/film_file.h"
+#include "engine/finishing.h"
+#include "render/frame_record.h"
+
+namespace raywalk {
+namespace {
+
+constexpr int kMissingPartsNamed = 20;
+
+void checkNoneMissing(const std::map<int, std::filesystem::path>& found, int parts) {
+    std::string names;
+    int missing = 0;
+    for (int part = 1; part <= parts; ++part) {
+        if (found.contains(part) || ++missing > kMissingPartsNamed) continue;
+        names += fmt::format("{}{}/{}", names.empty() ? "" : ", ", part, parts);
+    }
+    if (missing > kMissingPartsNamed) names += fmt::format(" and {} more", missing - kMissingPartsNamed);
+    if (missing > 0) throw InputError(fmt::format("{} missing: {}", counted(missing, "part"), names));
+}
+
+void checkBelongs(const FilmHeader& part, const std::filesystem::path& file, const FilmHeader& first,
+                  const std::filesystem::path& firstFile, const Log& log) {
+    const bool sameFormat = part.format == first.format;
+    if ((sameFormat && part.job != first.job) || part.settings != first.settings || part.layers != first.layers ||
+        part.coverage.region != first.coverage.region) {
+        throw InputError({file},
+                         fmt::format("is from another render than {}: the scene, its files or the options differ",
+                                     firstFile.string()));
+    }
+    if (part.coverage.parts != first.coverage.parts) {
+        throw InputError({file}, fmt::format("is one of {} parts, but {} is one of {}", part.coverage.parts,
+                                             firstFile.string(), first.coverage.parts));
+    }
+    if (!sameFormat) {
+        log.warn(located(
+            {file},
+            fmt::format("was written by another version of raywalk than {}, so only their settings can be compared",
+                        firstFile.string())));
+    }
+    if (part.backend != first.backend) {
+        log.warn(located({file}, fmt::format("was rendered by {}, and {} by {}; they round differently", part.backend,
+                                             firstFile.string(), first.backend)));
+    }
+}
+
+Film filmForAll(const FilmHeader& part) {
+    FrameParams whole{.settings = part.settings, .layers = part.layers, .coverage = {part.coverage.region}};
+    whole.settings.samples = 1;  // No sample is added, so no residual is needed.
+    whole.settings.adaptiveThreshold.reset();
+    return emptyFilm(whole);
+}
+
+PictureOutput asThePartsSay(PictureOutput output, bool choseDenoiser, const FilmHeader& parts, const Log& log) {
+    if (output.layers && !parts.layers.aovs) throw InputError("these parts hold no layers", Hint::RenderWithLayers);
+    if (choseDenoiser && !parts.settings.denoise)
+        throw InputError("these parts cannot be denoised", Hint::RenderForDenoising);
+    if (!choseDenoiser) output.denoiser = parts.denoiser;
+    if (parts.writesLayers && imageFormatFor(output.file) == ImageFormat::Exr) {
+        output.layers = true;
+    } else if (parts.writesLayers) {
+        log.warn(located({output.file}, "cannot hold the parts' layers; only an .exr file can"));
+    }
+    return output;
+}
+
+}  // namespace
+
+void mergeParts(std::span<const std::filesystem::path> parts, const MergeOptions& options, const Log& log) {
+    const PictureOutput asked{options.file, options.layers, options.denoiser.value_or(Denoiser::Auto),
+                              options.sampleMap};
+    checkPictureOutput(asked, parts);
+    std::map<int, std::filesystem::path> found;
+    FilmHeader first;
+    Film film;
+    for (const std::filesystem::path& file : parts) {
+        const FilmFile part(file, FilmKind::Part);
+        const Coverage& coverage = part.header().coverage;
+        if (found.empty()) {
+            first = part.header();
+            film = filmForAll(first);
+        }
+        checkBelongs(part.header(), file, first, parts.front(), log);
+        if (const auto [other, isNew] = found.emplace(coverage.part, file); !isNew) {
+            throw InputError({file}, fmt::format("is part {}/{}, and so is {}", coverage.part, coverage.parts,
+                                                 other->second.string()));
+        }
+        part.copyInto(film);
+    }
+    checkNoneMissing(found, first.coverage.parts);
+    const PictureOutput output = asThePartsSay(asked, options.denoiser.has_value(), first, log);
+    writeSampleMap(output.sampleMap, film, first.settings, first.coverage);
+    writePicture(output, finishedFrame(std::move(film), first.settings, first.coverage, true));
+}
+
+}  // namespace raywalk

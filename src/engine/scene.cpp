@@ -1,0 +1,84 @@
+#include "raywalk/scene.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "formats/defaults.h"
+#include "formats/native/set.h"
+
+namespace raywalk {
+namespace {
+
+template <typename Value>
+void replaceIfGiven(Value& value, const std::optional<Value>& given) {
+    if (given) value = *given;
+}
+
+void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides) {
+    if (overrides.size && settings.rows) {  // A strip stays the same share of the picture.
+        const auto scaled = [&](int row) {
+            return int(std::int64_t(row) * overrides.size->height / settings.size.height);
+        };
+        const int first = scaled(settings.rows->first);
+        settings.rows = {first, std::max(first, scaled(std::min(settings.rows->last, settings.size.height) + 1) - 1)};
+    }
+    if (overrides.samples) {
+        settings.adaptiveThreshold.reset();
+        if (settings.sampling == Sampling::Corners) settings.sampling = Sampling::Sequence;
+    }
+    replaceIfGiven(settings.size, overrides.size);
+    replaceIfGiven(settings.samples, overrides.samples);
+    replaceIfGiven(settings.seed, overrides.seed);
+    replaceIfGiven(settings.sampling, overrides.sampling);
+    replaceIfGiven(settings.integrator, overrides.integrator);
+    replaceIfGiven(settings.depth, overrides.depth);
+    replaceIfGiven(settings.minWeight, overrides.minWeight);
+    replaceIfGiven(settings.fireflyClamp, overrides.fireflyClamp);
+    replaceIfGiven(settings.toneMap, overrides.toneMap);
+    replaceIfGiven(settings.exposureStops, overrides.exposureStops);
+    replaceIfGiven(settings.show, overrides.show);
+    settings.denoise = settings.denoise || overrides.denoise;
+}
+
+void overrideLens(Camera& camera, const SceneOverrides& overrides) {
+    replaceIfGiven(camera.up, overrides.up);
+    if (!overrides.fovDegrees) return;
+    camera.fovDegrees = *overrides.fovDegrees;
+    camera.projection = Projection::Perspective;
+    camera.fovAxis = Axis::Vertical;
+    camera.spansPixelCenters = false;
+    camera.window.reset();
+}
+
+}  // namespace
+
+void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
+    Scene& scene = loaded.scene;
+    // Framing reads the size and the lens, so they go in first; and again last, because they beat assignments.
+    overrideSettings(scene.settings, overrides);
+    overrideLens(scene.camera, overrides);
+    applyDefaults(loaded, overrides.environment);
+    if (!overrides.assignments.empty()) setValues(loaded, overrides.assignments);
+    overrideSettings(scene.settings, overrides);
+    overrideLens(scene.camera, overrides);
+    replaceIfGiven(scene.camera.eye, overrides.eye);
+    replaceIfGiven(scene.camera.lookAt, overrides.lookAt);
+    replaceIfGiven(scene.navigation.mode, overrides.moveMode);
+    if ((overrides.eye || overrides.lookAt) && scene.camera.eye == scene.camera.lookAt) {
+        throw InputError("the eye is at the point that it looks at", Hint::CheckCamera);
+    }
+}
+
+void logWarnings(const LoadedScene& loaded, const Log& log) {
+    for (const std::string& note : loaded.notes) log.note(note);
+    for (const std::string& warning : loaded.warnings) log.warn(warning);
+}
+
+OpenedScene openScene(const std::filesystem::path& file, const SceneOverrides& overrides, const Log& log) {
+    OpenedScene opened{loadScene(file, {.course = overrides.course}), file, overrides};
+    applyOverrides(opened, overrides);
+    logWarnings(opened, log);
+    return opened;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,97 @@
+#include "raywalk/still.h"
+
+#include "core/files.h"
+#include "core/platform_replacement.h"
+#include "core/stopwatch.h"
+#include "engine/film_file.h"
+#include "engine/finishing.h"
+#include "engine/job_digest.h"
+#include "engine/tracing.h"
+#include "render/frame_record.h"
+
+namespace raywalk {
+namespace {
+
+void checkStillOutputs(const StillOptions& options, std::span<const std::filesystem::path> inputs) {
+    if (!isWriteProtected(options.checkpoint.file)) checkWritable(options.checkpoint.file, inputs);
+    if (options.writesPart) return checkWritable(options.output.file, inputs);
+    if (options.goal.coverage.parts > 1) throw InputError("a part is no picture, and can only be written for merging");
+    checkPictureOutput(options.output, inputs);
+}
+
+// The digest of format 1 has the rounding of groups that were applied as the files were read.
+OpenedScene reopenedFlat(const OpenedScene& opened) {
+    OpenedScene flat{loadScene(opened.file, {.course = opened.overrides.course, .flattens = true}), opened.file};
+    applyOverrides(flat, opened.overrides);
+    return flat;
+}
+
+}  // namespace
+
+StillRender::StillRender(const OpenedScene& opened, StillOptions options, Log log)
+    : options_(std::move(options)), log_(std::move(log)) {
+    checkStillOutputs(options_, opened.files);
+    params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers),
+                        tracingGoal(options_.goal, opened.scene.settings));
+    const std::filesystem::path& checkpoint = options_.checkpoint.file;
+    if (options_.writesPart || !checkpoint.empty())
+        job_ = jobDigest(opened, options_.goal, options_.output, kFilmFormat);
+    if (!checkpoint.empty() && std::filesystem::exists(checkpoint)) resume(opened);
+}
+
+void StillRender::resume(const OpenedScene& opened) {
+    const std::filesystem::path& file = options_.checkpoint.file;
+    if (!options_.checkpoint.resume) throw InputError({file}, "exists", Hint::Resume);
+    const FilmFile checkpoint(file, FilmKind::Checkpoint);
+    const FilmHeader& saved = checkpoint.header();
+    const std::string job = saved.format == kFilmFormat
+                                ? job_
+                                : jobDigest(reopenedFlat(opened), options_.goal, options_.output, saved.format);
+    if (saved.job != job || saved.coverage != params_.coverage || saved.layers.variance != params_.layers.variance ||
+        saved.layers.aovs != params_.layers.aovs || filmSize(saved.settings) != filmSize(params_.settings)) {
+        throw InputError({file}, "is from another render: the scene, its files or the options differ");
+    }
+    checkpoint.copyInto(resumed_.emplace(emptyFilm(params_)));
+    log_.note("resuming from " + file.string());
+}
+
+StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
+    const CheckpointOptions& checkpoint = options_.checkpoint;
+    const PictureOutput& output = options_.output;
+    const bool onlyRead = isWriteProtected(checkpoint.file);
+    if (onlyRead) log_.warn(located({checkpoint.file}, "is write-protected, so no further work is saved in it"));
+    const bool checkpoints = !checkpoint.file.empty() && !onlyRead;
+
+    const Statistics before = renderer.statistics();
+    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend, params_.coverage, params_.layers,
+                      params_.settings,     output.layers, output.denoiser};
+    Stopwatch sinceSaved;
+    const auto onStep = [&, report = stepHookFor(progress)](double done) {
+        if (checkpoints && sinceSaved.seconds() >= checkpoint.everySeconds) {
+            writeFilmFile(checkpoint.file, header, renderer.readFilm());
+            sinceSaved = {};
+        }
+        return report(done);
+    };
+    const Goal goal = tracingGoal(options_.goal, params_.settings, spentSeconds);
+    const Ending ending = runSchedule(renderer, params_, goal, onStep, resumed_ ? &*resumed_ : nullptr);
+
+    Film film = renderer.takeFilm();
+    const StillResult result{ending, maxSamples(film), needsVariance(params_.settings, goal),
+                             checkpoints && ending != Ending::Done};
+    // Even a finished film is saved, so that it outlives a failure to write the picture.
+    if (checkpoints) writeFilmFile(checkpoint.file, header, film);
+    if (!options_.writesPart) {
+        writeSampleMap(output.sampleMap, film, params_.settings, goal.coverage);
+        writePicture(output, finishedFrame(std::move(film), params_.settings, goal.coverage, goal.seconds.has_value()));
+    } else if (ending != Ending::Stopped) {
+        header.kind = FilmKind::Part;
+        header.layers.residual = false;
+        writeFilmFile(output.file, header, film);
+    }
+    if (checkpoints && ending == Ending::Done) std::filesystem::remove(checkpoint.file);
+    warnOfBadSamples(renderer, before, log_);
+    return result;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "raywalk/render.h"
+
+// The steps that render(), stills and animations share.
+namespace raywalk {
+
+// With the layers that denoising needs, and the AOVs if they are wanted for themselves.
+[[nodiscard]] FrameParams frameParamsOf(const Scene& scene, bool wantsAovs);
+
+// Leaves time to finish the picture, `spentSeconds` into the goal's. Throws InputError if the region is outside it.
+[[nodiscard]] Goal tracingGoal(Goal goal, const RenderSettings& settings, double spentSeconds = 0);
+
+[[nodiscard]] StepHook stepHookFor(const Progress& progress);
+
+// Warns of those that the renderer has counted since `before`.
+void warnOfBadSamples(const Renderer& renderer, const Statistics& before, const Log& log);
+
+}  // namespace raywalk

@@ -1,0 +1,82 @@
+#include "engine/video.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "image/image_file.h"
+
+namespace raywalk {
+
+namespace {
+
+// Players of the containers that carry colour tags expect 4:2:0 in BT.709, which needs even sides. The others are
+// read as BT.601 or as RGB, and for those ffmpeg's own choice is right.
+std::vector<std::string> colorOptions(const std::string& extension) {
+    constexpr std::array kTagged{".mp4", ".m4v", ".mov", ".mkv", ".webm", ".ts", ".m2ts", ".mpg", ".mpeg"};
+    // A palette for each frame, since one for all would hold every frame in memory.
+    if (extension == ".gif") return {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"};
+    if (extension == ".apng") return {};
+    const std::string padding = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
+    if (std::ranges::count(kTagged, extension) == 0) return {"-vf", padding, "-pix_fmt", "yuv420p"};
+    return {"-vf",
+            padding +
+                ",scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+                "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1",
+            "-colorspace",
+            "bt709",
+            "-color_primaries",
+            "bt709",
+            "-color_trc",
+            "iec61966-2-1",
+            "-color_range",
+            "tv"};
+}
+
+std::vector<std::string> ffmpegCommand(const std::filesystem::path& file, float framesPerSecond) {
+    std::vector<std::string> words{"ffmpeg", "-loglevel",  "level+error", "-xerror", "-y",
+                                   "-f",     "image2pipe", "-codec:v",    "ppm"};
+    words.insert(words.end(), {"-framerate", fmt::format("{}", framesPerSecond), "-i", "pipe:0"});
+    std::ranges::move(colorOptions(lowerCase(file.extension().string())), std::back_inserter(words));
+    words.push_back("file:" + file.string());  // The prefix keeps any name from being an option or an address.
+    return words;
+}
+
+}  // namespace
+
+Video::Video(const std::filesystem::path& file, float framesPerSecond)
+    : file_(file), replacement_(file), ffmpeg_(ffmpegCommand(replacement_.temporaryFile(), framesPerSecond)) {}
+
+void Video::add(const Image8& picture, const std::filesystem::path& source) {
+    if (size_ && picture.size != *size_) {
+        throw InputError({source}, "has another size than the frames before it; delete the frames of the older render");
+    }
+    size_ = picture.size;
+    if (!ffmpeg_.write(encodeImage(picture, ImageFormat::Ppm))) {
+        awaitEncoder();
+        throw DeviceError(located({file_}, "cannot be written: ffmpeg stopped reading"));
+    }
+}
+
+// ffmpeg 5 exits with 0 even if the disk was full, so its log counts too. Encoders write other lines there.
+void Video::awaitEncoder() {
+    const auto [succeeded, log] = ffmpeg_.finish();
+    std::string cause = "ffmpeg failed";
+    std::size_t first = std::min(log.find("[error] "), log.find("[fatal] "));
+    if (first == std::string::npos && succeeded) return;
+    if (first != std::string::npos) {
+        first = log.find(' ', first) + 1;
+        cause += ": " + log.substr(first, log.find('\n', first) - first);
+    }
+    throw DeviceError(located({file_}, "cannot be written: " + cause));
+}
+
+void Video::finish() {
+    awaitEncoder();
+    replacement_.commit();
+}
+
+}  // namespace raywalk

@@ -1,0 +1,25 @@
+#include "gpu/display_download.h"
+
+#include "gpu/vulkan/commands.h"
+
+namespace raywalk {
+
+Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
+    Image8 levels(picture.size);
+    const auto bytes = std::as_writable_bytes(std::span(levels.pixels));
+    if (reusedStaging.size() < bytes.size())
+        reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");
+    const VkBufferImageCopy copy = copyOfWholePicture(picture.size);
+    Commands(device).run([&](VkCommandBuffer commands) {
+        vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, reusedStaging.handle(), 1,
+                               &copy);
+    });
+    reusedStaging.download(bytes);
+    return levels;
+}
+
+VkBufferImageCopy copyOfWholePicture(Size size) {
+    return {.imageSubresource = kColorLayer, .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
+}
+
+}  // namespace raywalk

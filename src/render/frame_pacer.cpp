@@ -1,0 +1,111 @@
+#include "render/frame_pacer.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace raywalk {
+namespace {
+
+constexpr double kHeadroom = 0.9;       // Frames vary, so aim under the target.
+constexpr double kMinTraceShare = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
+constexpr double kDeadBand = 1.12;      // Sizes closer than this are not worth a visible change.
+constexpr double kMinPixels = 32 * 18;
+constexpr int kSliceRows = 8;  // Work groups and tiles are multiples of this.
+constexpr int kMaxSamplesAFrame = 64;
+
+double pushMedian(std::array<double, 3>& recent, double value) {
+    if (recent[0] == 0) recent.fill(value);
+    recent = {value, recent[0], recent[1]};
+    return std::max(std::min(recent[0], recent[1]), std::min(std::max(recent[0], recent[1]), recent[2]));
+}
+
+}  // namespace
+
+double FramePacer::traceBudget() const {
+    return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kMinTraceShare * targetSeconds_);
+}
+
+double FramePacer::motionScale() const {
+    return full_.area() == 0 ? 1 : std::min(1.0, std::sqrt(motionPixels_ / double(full_.area())));
+}
+
+Size FramePacer::sizeAt(double scale) const {
+    return {std::max(1, int(std::lround(full_.width * scale))), std::max(1, int(std::lround(full_.height * scale)))};
+}
+
+// Where the full picture is many frames away, one of twice the width comes first.
+double FramePacer::nextScale() const {
+    const double doubled = 2.0 * size_.width / full_.width;
+    return doubled < 0.6 ? doubled : 1;
+}
+
+FramePlan FramePacer::plan(const RenderSettings& settings, bool changed) {
+    const int wanted = settings.sampling == Sampling::Corners ? 1 : settings.samples;
+    changed = changed || settings.size != full_;
+    full_ = settings.size;
+    const bool sharpens = !changed && size_ != full_ && samples_ > 0;
+    if (changed || sharpens) {
+        size_ = sizeAt(changed ? motionScale() : nextScale());
+        samples_ = 0;
+        nextRow_ = 0;
+    }
+    if (!changed && size_ == full_ && samples_ >= wanted && nextRow_ == 0) return last_ = {.size = size_};
+
+    RenderSettings sized = settings;
+    sized.size = size_;
+    const Size film = filmSize(sized);
+    if (nextRow_ == 0) {
+        const int affordable = int(std::min(slicePixels_ / double(film.area()), double(kMaxSamplesAFrame)));
+        passSamples_ = samples_ == 0 ? 1 : std::clamp(affordable, 1, wanted - samples_);
+    }
+    int rows = film.height - nextRow_;
+    if (!changed && passSamples_ == 1 && slicePixels_ < double(rows) * film.width) {
+        rows = std::max(1, int(slicePixels_ / film.width));
+        if (rows > kSliceRows) rows -= rows % kSliceRows;
+    }
+    const Rect region{0, nextRow_, film.width, rows};
+    nextRow_ = (nextRow_ + rows) % film.height;
+    if (nextRow_ == 0) samples_ += passSamples_;
+    const FrameKind kind = changed ? FrameKind::Moving : FrameKind::Refining;
+    return last_ = {kind, changed || sharpens, size_, region, passSamples_, samples_ > 0};
+}
+
+void FramePacer::finish(double traceSeconds, double frameSeconds) {
+    if (last_.kind == FrameKind::Idle) return;
+    traceSeconds = std::max(traceSeconds, 1e-6);
+    const double pixels = double(last_.region.width) * last_.region.height * last_.samples;
+    if (last_.kind == FrameKind::Moving) {
+        const double fixed = pushMedian(recentFixed_, std::max(frameSeconds - traceSeconds, 1e-9));
+        fixedSeconds_ = std::lerp(fixedSeconds_, fixed, perPixel_ == 0 ? 1.0 : 0.3);
+        resize(traceSeconds);
+    }
+    // A slice may take as long as the fixed costs do, or most of the time at rest would go to them.
+    const double budget = std::max(traceBudget(), std::min(fixedSeconds_, targetSeconds_));
+    slicePixels_ = pixels * std::min(budget / traceSeconds, 4.0);
+}
+
+void FramePacer::resize(double traceSeconds) {
+    const auto pixels = double(last_.size.area());
+    const double median = pushMedian(recentPerPixel_, traceSeconds / pixels);
+    // A large change is a new view and is believed at once; a small one is noise and is averaged.
+    const bool jump = median > 1.5 * perPixel_ || median < perPixel_ / 1.5;
+    perPixel_ = jump ? median : std::lerp(perPixel_, median, 0.25);
+    double wanted = std::min(traceBudget() / perPixel_, 8 * pixels);
+    // One very late frame is acted on before the median knows of it, but only so far.
+    if (traceSeconds > 2 * traceBudget()) {
+        wanted = std::min(wanted, pixels * std::max(traceBudget() / traceSeconds, 0.25));
+    }
+    const auto all = double(full_.area());
+    if (wanted >= all || wanted > motionPixels_ * kDeadBand || wanted < std::min(motionPixels_, all) / kDeadBand) {
+        motionPixels_ = std::max(wanted, kMinPixels);
+    }
+}
+
+void traceFrame(Renderer& renderer, FrameParams params, const FramePlan& plan) {
+    if (plan.kind == FrameKind::Idle) return;
+    params.settings.size = plan.size;
+    if (plan.startsFrame) renderer.startFrame(params);
+    renderer.trace(plan.region, plan.samples);
+}
+
+}  // namespace raywalk
