@@ -1,5 +1,5 @@
 #version 460
-// Puts the albedo back on the filtered light, and fades to the film's own as its samples grow.
+// Remodulates the filtered illumination by the albedo, and fades to the unfiltered film as its samples grow.
 
 #define PASS_CONSTANTS float gain; float trueSamples;
 #include "denoise/pass.glsl"
@@ -15,7 +15,7 @@ void main() {
     if (!findPixel(pixel)) return;
     Texel texel = unpackTexel(imageLoad(source, pixel));
     vec4 color = imageLoad(filmColor, pixel);
-    vec3 filtered = texel.light * (imageLoad(filmAlbedo, pixel).rgb + kAlbedoFloor) / gain;
+    vec3 filtered = texel.illumination * (imageLoad(filmAlbedo, pixel).rgb + kAlbedoFloor) / gain;
     bool filters = texel.distance > 0.0 && color.w < trueSamples;
     imageStore(target, pixel, filters ? vec4(mix(filtered, color.rgb, square(color.w / trueSamples)), color.w) : color);
 }

@@ -1,5 +1,5 @@
 #version 460
-// Adds the film to what earlier frames saw of the same surfaces.
+// Temporal accumulation: blends the film with the reprojected history of the same surfaces.
 
 #define PASS_CONSTANTS Reprojection reprojection; float gain;
 #include "denoise/pass.glsl"
@@ -12,8 +12,8 @@ layout(binding = 3, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 4, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 5, rgba32ui) uniform writeonly uimage2D now;
 
-// The film's own samples take their place one by one, so a picture at rest soon owes nothing to the past.
-const float kMaxBorrowedSamples = 24.0;
+// The film's own samples take their place one by one, so a picture at rest soon holds no history.
+const float kMaxHistorySamples = 24.0;
 
 // The gentler side, since the other may lie across an outline.
 float slopeAlong(ivec2 pixel, ivec2 step, float distance) {
@@ -27,9 +27,9 @@ float slopeAlong(ivec2 pixel, ivec2 step, float distance) {
 }
 
 // Blends those of the four nearest earlier pixels that showed this surface.
-Texel recalled(Texel own, PreviousPosition previous) {
+Texel reprojectedHistory(Texel own, PreviousPosition previous) {
     vec2 corner = floor(previous.position - 0.5);
-    vec4 light = vec4(0.0);
+    vec4 illumination = vec4(0.0);
     float samples = 0.0;
     float weights = 0.0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -40,13 +40,13 @@ Texel recalled(Texel own, PreviousPosition previous) {
         float confidence = distance(old.normal, own.normal) < 0.7 ? 1.0 : 0.03;
         if (abs(old.distance - previous.distance) >= allowed) confidence = 0.0;
         float weight = confidence * cornerWeight(i, previous.position - 0.5 - corner);
-        light += weight * vec4(old.light, square(old.deviation));
+        illumination += weight * vec4(old.illumination, square(old.deviation));
         samples += weight * old.samples;
         weights += weight;
     }
-    light /= max(weights, 1e-6);
-    own.light = light.rgb;
-    own.deviation = sqrt(light.w);
+    illumination /= max(weights, 1e-6);
+    own.illumination = illumination.rgb;
+    own.deviation = sqrt(illumination.w);
     own.samples = samples / max(weights, 0.25);
     return own;
 }
@@ -69,15 +69,16 @@ void main() {
 
     PreviousPosition previous = reproject(reprojection, vec2(pixel) + 0.5, texel.distance, size.y);
     if (previous.seen) {
-        Texel old = recalled(texel, previous);
+        Texel old = reprojectedHistory(texel, previous);
         // A coarser film's light is blurred at this one's scale.
         float sharpness = min(float(reprojection.sizeBefore.x) / float(size.x), 1.0);
-        float borrowed = min(old.samples * sharpness, max(kMaxBorrowedSamples - color.w, 0.0));
-        borrowed = min(borrowed, framesBeforeSmear(previous, albedo.w));
-        texel.samples += borrowed;
-        float share = borrowed / texel.samples;
-        squares += borrowed * square(old.deviation) + square(luminance(old.light - texel.light)) * color.w * share;
-        texel.light = mix(texel.light, old.light, share);
+        float history = min(old.samples * sharpness, max(kMaxHistorySamples - color.w, 0.0));
+        history = min(history, framesBeforeSmear(previous, albedo.w));
+        texel.samples += history;
+        float share = history / texel.samples;
+        squares += history * square(old.deviation) +
+                   square(luminance(old.illumination - texel.illumination)) * color.w * share;
+        texel.illumination = mix(texel.illumination, old.illumination, share);
     }
     texel.deviation = sqrt(min(squares / texel.samples, square(kMaxHalf)));
     imageStore(now, pixel, packTexel(texel));

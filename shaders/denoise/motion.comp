@@ -1,19 +1,19 @@
 #version 460
-// Notes for each traced pixel how it moved, and what the upscaler may believe of its past.
+// Finds each traced pixel's motion vector, neighbourhood clamp box and history confidence.
 
-#define PASS_CONSTANTS Reprojection reprojection; vec2 shift; vec2 shiftBefore;
+#define PASS_CONSTANTS Reprojection reprojection; vec2 jitter; vec2 jitterBefore;
 #include "denoise/pass.glsl"
 #include "denoise/motion.glsl"
 
-layout(binding = 0, rgba8) uniform readonly image2D levels;
+layout(binding = 0, rgba8) uniform readonly image2D ldr;
 layout(binding = 1, rgba32f) uniform readonly image2D filmAlbedo;
 layout(binding = 2, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 3, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 4, rgba32ui) uniform writeonly uimage2D now;
 
-const float kMaxGrowth = 0.15;  // Over the frames that a pixel remembers.
+const float kMaxGrowth = 0.15;  // Over the length of the history.
 
-// Of the four nearest pixels, since the rays' shifts move an outline by one.
+// Of the four nearest pixels, since jitter moves a silhouette by one.
 float farthestBefore(vec2 position) {
     float farthest = 0.0;
     [[unroll]] for (int i = 0; i < 4; ++i) {
@@ -30,9 +30,9 @@ void main() {
     float farthest = 0.0;
     [[unroll]] for (int i = 0; i < 9; ++i) {
         ivec2 tap = within(pixel + ivec2(i % 3, i / 3) - 1, size);
-        vec3 level = imageLoad(levels, tap).rgb;
-        motion.lowest = min(motion.lowest, level);
-        motion.highest = max(motion.highest, level);
+        vec3 color = imageLoad(ldr, tap).rgb;
+        motion.colorMin = min(motion.colorMin, color);
+        motion.colorMax = max(motion.colorMax, color);
         float depth = imageLoad(filmNormalDepth, tap).w;
         motion.distance = min(motion.distance, depth > 0.0 ? depth : kFar);
         farthest = max(farthest, depth > 0.0 ? depth : kFar);
@@ -45,16 +45,16 @@ void main() {
     bool sky = motion.distance == kFar;
     PreviousPosition previous = reproject(reprojection, position, sky ? 0.0 : leading, size.y);
     if (previous.seen) {
-        vec2 placeBefore = (previous.position + shiftBefore) / vec2(reprojection.sizeBefore);
-        motion.vector = placeBefore - (position + shift) / vec2(size);
+        vec2 placeBefore = (previous.position + jitterBefore) / vec2(reprojection.sizeBefore);
+        motion.vector = placeBefore - (position + jitter) / vec2(size);
         float distance = sky ? kFar : previous.distance;
-        bool hidden = reprojection.hasDepthBefore != HIDDEN_ZERO &&
+        bool disoccluded = reprojection.hasDepthBefore != HIDDEN_ZERO &&
                       distance / farthestBefore(previous.position) > 1.05 * (farthest / motion.distance);
         float frames = framesBeforeSmear(previous, imageLoad(filmAlbedo, pixel).w);
-        // What comes closer is enlarged, and its past with it, which blurs.
+        // What comes closer is enlarged, and its history with it, which blurs.
         float growth = sky || reprojection.parallel != HIDDEN_ZERO ? 0.0 : previous.distance / leading - 1.0;
         frames = min(frames, kMaxGrowth / max(growth, 1e-3));
-        motion.confidence = hidden ? 0.0 : saturate(frames / kFullConfidence);
+        motion.confidence = disoccluded ? 0.0 : saturate(frames / kFullConfidence);
     }
     imageStore(now, pixel, packMotion(motion));
 }

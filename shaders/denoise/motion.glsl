@@ -1,17 +1,17 @@
-// What the upscaler notes about a traced pixel and the eight around it.
+// A traced pixel's motion vector, and the clamp box of its 3 x 3 neighbourhood.
 
 const float kFullConfidence = 16.0;  // In frames.
 
 struct Motion {
-    vec3 lowest;  // Of their levels.
-    vec3 highest;
-    float confidence;     // In the history, from 0 to 1.
-    vec2 vector;     // To where the nearest surface was before, in shares of the picture's sides.
+    vec3 colorMin;  // LDR.
+    vec3 colorMax;
+    float confidence;  // In the history, from 0 to 1.
+    vec2 vector;  // To where the nearest surface was before, in shares of the picture's sides.
     float distance;  // Of that surface.
 };
 
 uvec4 packMotion(Motion motion) {
-    return uvec4(packUnorm4x8(vec4(motion.lowest, motion.confidence)), packUnorm4x8(vec4(motion.highest, 0.0)),
+    return uvec4(packUnorm4x8(vec4(motion.colorMin, motion.confidence)), packUnorm4x8(vec4(motion.colorMax, 0.0)),
                  packHalf2x16(motion.vector), floatBitsToUint(motion.distance));
 }
 

@@ -1,11 +1,11 @@
 #version 460
-// Moves the last large picture along, and adds each new ray to the pixels that it fell near.
+// Temporal upscaling: reprojects the last output, and splats each jittered sample on the pixels near it.
 
-#define PASS_CONSTANTS ivec2 tracedSize; ivec2 sizeBefore; vec2 shift;
+#define PASS_CONSTANTS ivec2 tracedSize; ivec2 sizeBefore; vec2 jitter;
 #include "denoise/pass.glsl"
 #include "denoise/motion.glsl"
 
-layout(binding = 0, rgba8) uniform readonly image2D levels;
+layout(binding = 0, rgba8) uniform readonly image2D ldr;
 layout(binding = 1, rgba32ui) uniform readonly uimage2D tracedMotion;
 layout(binding = 2, rgba16f) uniform readonly image2D before;
 layout(binding = 3, rgba16f) uniform writeonly image2D now;
@@ -41,12 +41,12 @@ void main() {
     ivec2 pixel;
     if (!findPixel(pixel)) return;
     vec2 place = (vec2(pixel) + 0.5) / vec2(size);
-    vec2 traced = place * vec2(tracedSize) - shift - 0.5;
+    vec2 traced = place * vec2(tracedSize) - jitter - 0.5;
     vec2 corner = floor(traced);
     vec4 sum = vec4(0.0);
     vec3 stretched = vec3(0.0);
     [[unroll]] for (int i = 0; i < 4; ++i) {
-        vec3 ray = imageLoad(levels, within(ivec2(corner) + cornerOffset(i), tracedSize)).rgb;
+        vec3 ray = imageLoad(ldr, within(ivec2(corner) + cornerOffset(i), tracedSize)).rgb;
         vec2 away = (traced - corner - vec2(cornerOffset(i))) / kRayReach;
         sum += square(square(saturate(1.0 - dot(away, away)))) * vec4(ray, 1.0);
         stretched += cornerWeight(i, traced - corner) * ray;
@@ -57,13 +57,13 @@ void main() {
     float oldWeight = 0.0;
     if (motion.confidence > 0.0) {
         vec4 old = pictureBefore(place + motion.vector);
-        // What no ray nearby shows any more is a ghost.
-        vec3 believed = clamp(old.rgb, motion.lowest, motion.highest);
-        oldWeight = kMaxWeight * clamp(old.a / (1.0 + 10.0 * distance(old.rgb, believed)), 0.0, motion.confidence);
-        sum += oldWeight * vec4(believed, 1.0);
+        // Neighbourhood clamping, against ghosting.
+        vec3 clamped = clamp(old.rgb, motion.colorMin, motion.colorMax);
+        oldWeight = kMaxWeight * clamp(old.a / (1.0 + 10.0 * distance(old.rgb, clamped)), 0.0, motion.confidence);
+        sum += oldWeight * vec4(clamped, 1.0);
     }
-    vec3 level = sum.rgb / sum.a;
-    imageStore(now, pixel, vec4(level, min(sum.a / kMaxWeight, 1.0)));
+    vec3 color = sum.rgb / sum.a;
+    imageStore(now, pixel, vec4(color, min(sum.a / kMaxWeight, 1.0)));
     // The rays of a frame or two would show as blocks.
-    imageStore(display, pixel, vec4(mix(stretched, level, saturate(2.0 * oldWeight)), 1.0));
+    imageStore(display, pixel, vec4(mix(stretched, color, saturate(2.0 * oldWeight)), 1.0));
 }

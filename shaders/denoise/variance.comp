@@ -29,7 +29,7 @@ void main() {
     [[unroll]] for (int i = 0; i < 25; ++i) {
         ivec2 offset = ivec2(i % 5, i / 5) - 2;
         Texel other = unpackTexel(imageLoad(source, within(pixel + offset, size)));
-        brightness[i] = luminance(other.light);
+        brightness[i] = luminance(other.illumination);
         likeness[i] = falloff(surfaceDistance(own, other, float(abs(offset.x) + abs(offset.y))));
         mean += likeness[i] * brightness[i];
         pooled += likeness[i] * square(other.deviation);
@@ -67,5 +67,5 @@ void main() {
     }
 
     float variance = own.samples < kEnoughSamples ? max(fromNeighbors, fromSamples) : fromSamples;
-    imageStore(target, pixel, uvec4(packLight(own.light, sqrt(variance)), words.zw));
+    imageStore(target, pixel, uvec4(packIllumination(own.illumination, sqrt(variance)), words.zw));
 }

@@ -19,7 +19,7 @@ void main() {
         imageStore(target, pixel, words);
         return;
     }
-    vec4 sum = vec4(own.light, square(own.deviation));
+    vec4 sum = vec4(own.illumination, square(own.deviation));
     float weights = 1.0;
     [[unroll]] for (int i = 0; i < 9; ++i) {
         if (i == 4) continue;
@@ -27,13 +27,13 @@ void main() {
         ivec2 tap = pixel + offset * step;
         Texel other = unpackTexel(imageLoad(source, within(tap, size)));
         int steps = abs(offset.x) + abs(offset.y);
-        vec3 change = other.light - own.light;
+        vec3 change = other.illumination - own.illumination;
         // The same both ways, so a firefly's light is spread out and not lost.
         float noise = kNoiseTolerance * (square(own.deviation) + square(other.deviation)) + 1e-12;
         float distance = luminance(change * change) / noise + surfaceDistance(own, other, float(steps * step));
         float weight = isWithin(tap, size) ? (steps == 1 ? 0.7 : 0.5) * falloff(distance) : 0.0;
-        sum += weight * vec4(other.light, weight * square(other.deviation));
+        sum += weight * vec4(other.illumination, weight * square(other.deviation));
         weights += weight;
     }
-    imageStore(target, pixel, uvec4(packLight(sum.rgb / weights, sqrt(sum.w) / weights), words.zw));
+    imageStore(target, pixel, uvec4(packIllumination(sum.rgb / weights, sqrt(sum.w) / weights), words.zw));
 }

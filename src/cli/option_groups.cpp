@@ -74,7 +74,7 @@ OptionGroup pictureOptions() {
          [](Options& o, Text text) { o.scene.depth = int(parseWhole(text, 1, limits::kDepth)); }},
         {"--min-weight", "W", "Drop Whitted rays that weigh less; 0 drops none",
          [](Options& o, Text text) { o.scene.minWeight = float(parseNumber(text, 0, 1)); }},
-        {"--clamp", "LIGHT", "Cap the indirect light of a path's sample, against fireflies; 0 is unbiased",
+        {"--clamp", "RADIANCE", "Cap the indirect light of a path's sample, against fireflies; 0 is unbiased",
          [](Options& o, Text text) { o.scene.fireflyClamp = float(parseNumber(text, 0, 1e12)); }},
         choiceOption("--tonemap", kToneMaps, "The tone mapper's curve",
                      [](Options& o, ToneMap chosen) { o.scene.toneMap = chosen; }),

@@ -14,22 +14,22 @@ namespace raywalk {
 namespace {
 
 template <typename Number>
-std::optional<Number> numberIn(std::string_view text, Number least, Number most) {
+std::optional<Number> numberIn(std::string_view text, Number min, Number max) {
     while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
     while (text.ends_with(' ')) text.remove_suffix(1);
     Number number{};
     const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (failure == std::errc{} && stop == text.data() + text.size() && number >= least && number <= most) return number;
+    if (failure == std::errc{} && stop == text.data() + text.size() && number >= min && number <= max) return number;
     return std::nullopt;
 }
 
 template <std::size_t Count, typename Number>
-std::array<Number, Count> numberList(std::string_view text, std::string_view separators, Number least, Number most,
+std::array<Number, Count> numberList(std::string_view text, std::string_view separators, Number min, Number max,
                                      const std::string& expected) {
     std::array<Number, Count> numbers{};
     for (std::size_t index = 0; index < Count; ++index) {
         const std::size_t end = index + 1 == Count ? text.size() : text.find_first_of(separators);
-        const auto number = numberIn(text.substr(0, end), least, most);
+        const auto number = numberIn(text.substr(0, end), min, max);
         if (end == std::string_view::npos || !number) throw InputError("expected " + expected);
         numbers[index] = *number;
         text.remove_prefix(std::min(end + 1, text.size()));
@@ -39,12 +39,12 @@ std::array<Number, Count> numberList(std::string_view text, std::string_view sep
 
 }  // namespace
 
-double parseNumber(std::string_view text, double least, double most) {
-    return numberList<1>(text, "", least, most, fmt::format("a number from {:g} to {:g}", least, most))[0];
+double parseNumber(std::string_view text, double min, double max) {
+    return numberList<1>(text, "", min, max, fmt::format("a number from {:g} to {:g}", min, max))[0];
 }
 
-std::int64_t parseWhole(std::string_view text, std::int64_t least, std::int64_t most) {
-    return numberList<1>(text, "", least, most, fmt::format("a whole number from {} to {}", least, most))[0];
+std::int64_t parseWhole(std::string_view text, std::int64_t min, std::int64_t max) {
+    return numberList<1>(text, "", min, max, fmt::format("a whole number from {} to {}", min, max))[0];
 }
 
 std::size_t parseChoice(std::string_view text, std::span<const std::string> choices) {
@@ -67,8 +67,8 @@ Size parseSize(std::string_view text) {
 }
 
 vec3 parsePoint(std::string_view text) {
-    const double most = limits::kCoordinate;
-    const auto [x, y, z] = numberList<3>(text, ",", -most, most, "three numbers as X,Y,Z, with . as the decimal mark");
+    const double max = limits::kCoordinate;
+    const auto [x, y, z] = numberList<3>(text, ",", -max, max, "three numbers as X,Y,Z, with . as the decimal mark");
     return {x, y, z};
 }
 

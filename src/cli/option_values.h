@@ -7,8 +7,8 @@
 // Each reads the whole text, in any locale, or throws an InputError that says what was expected.
 namespace raywalk {
 
-[[nodiscard]] double parseNumber(std::string_view text, double least, double most);
-[[nodiscard]] std::int64_t parseWhole(std::string_view text, std::int64_t least, std::int64_t most);
+[[nodiscard]] double parseNumber(std::string_view text, double min, double max);
+[[nodiscard]] std::int64_t parseWhole(std::string_view text, std::int64_t min, std::int64_t max);
 [[nodiscard]] std::size_t parseChoice(std::string_view text, std::span<const std::string> choices);
 [[nodiscard]] Size parseSize(std::string_view text);
 [[nodiscard]] vec3 parsePoint(std::string_view text);

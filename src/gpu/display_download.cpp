@@ -6,7 +6,7 @@ namespace raywalk {
 
 Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
     Image8 levels(picture.size);
-    const auto bytes = std::as_writable_bytes(std::span(levels.pixels));
+    const auto bytes = std::as_writable_bytes(std::span(ldr.pixels));
     if (reusedStaging.size() < bytes.size())
         reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");
     const VkBufferImageCopy copy = copyOfWholePicture(picture.size);
@@ -15,11 +15,12 @@ Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reus
                                &copy);
     });
     reusedStaging.download(bytes);
-    return levels;
+    return ldr;
 }
 
 VkBufferImageCopy copyOfWholePicture(Size size) {
-    return {.imageSubresource = kColorLayer, .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
+    return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+            .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
 }
 
 }  // namespace raywalk

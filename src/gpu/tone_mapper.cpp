@@ -35,7 +35,7 @@ ToneMapper::ToneMapper(Device& device)
       set_(device, {{0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}, {1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE}},
            sizeof(ToneMapConstants)) {}
 
-DisplayImage ToneMapper::toneMap(const ShaderCompiler& compiler, VkImageView light, const RenderSettings& settings) {
+DisplayImage ToneMapper::toneMap(const ShaderCompiler& compiler, VkImageView hdr, const RenderSettings& settings) {
     const Size size = settings.size;
     const Size held = display_.size();
     if (size.width > held.width || size.height > held.height) {
@@ -43,7 +43,7 @@ DisplayImage ToneMapper::toneMap(const ShaderCompiler& compiler, VkImageView lig
         display_ = StorageImage(device_, {std::max(size.width, held.width), std::max(size.height, held.height)},
                                 VK_FORMAT_R8G8B8A8_UNORM, "the picture");
     }
-    set_.setImage(0, light);
+    set_.setImage(0, hdr);
     set_.setImage(1, display_.view());
     const auto run = [&](const ComputePipeline& pipeline, Size covered) {
         const ToneMapConstants constants = toneMapConstants(settings);

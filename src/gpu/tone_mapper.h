@@ -10,14 +10,13 @@
 
 namespace raywalk {
 
-// Turns light into display levels on the device, as render/develop.h does on the host.
+// Turns HDR into LDR on the device, as render/tone_mapping.h does on the host.
 class ToneMapper {
 public:
     explicit ToneMapper(Device& device);
 
-    // `light` is an RGBA32F image in layout GENERAL that holds at least filmSize(settings).
-    [[nodiscard]] DisplayImage toneMap(const ShaderCompiler& compiler, VkImageView light,
-                                       const RenderSettings& settings);
+    // `hdr` is an RGBA32F image in layout GENERAL that holds at least filmSize(settings).
+    [[nodiscard]] DisplayImage toneMap(const ShaderCompiler& compiler, VkImageView hdr, const RenderSettings& settings);
     // The last picture, for a shader to read: in layout GENERAL, so no longer a DisplayImage.
     [[nodiscard]] VkImageView pictureForShaders();
     void forgetShaders() { pipelines_.clear(); }

@@ -8,13 +8,13 @@ namespace raywalk::codecs {
 [[nodiscard]] bool isPpm(std::string_view bytes);
 [[nodiscard]] Size ppmSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] Image8 decodePpm(std::string_view bytes, const std::filesystem::path& name);
-[[nodiscard]] std::string encodePpm(const Image8& levels, std::string_view comment);
+[[nodiscard]] std::string encodePpm(const Image8& ldr, std::string_view comment);
 
 [[nodiscard]] bool isExr(std::string_view bytes);
 [[nodiscard]] Size exrSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] ImageF decodeExr(std::string_view bytes, const std::filesystem::path& name);
-[[nodiscard]] std::string encodeExr(const ImageF& light, const ExrLayers& layers, std::string_view comment);
+[[nodiscard]] std::string encodeExr(const ImageF& hdr, const ExrLayers& layers, std::string_view comment);
 
-[[nodiscard]] std::string encodePng(const Image8& levels, std::string_view comment);
+[[nodiscard]] std::string encodePng(const Image8& ldr, std::string_view comment);
 
 }  // namespace raywalk::codecs

@@ -22,16 +22,16 @@ glm::ivec3 channelErrors(Rgba8 first, Rgba8 second) {
     return glm::abs(glm::ivec3(first) - glm::ivec3(second));
 }
 
-int unboundedLevel(float light) {
+int unboundedLevel(float linear) {
     constexpr float kSlopeAtWhite = 1.055f / 2.4f;
-    const float size = std::abs(light);
+    const float size = std::abs(linear);
     return int(std::lround(
-        std::copysign(255 * (size > 1 ? 1 + kSlopeAtWhite * std::log(size) : srgbFromLinear(size)), light)));
+        std::copysign(255 * (size > 1 ? 1 + kSlopeAtWhite * std::log(size) : srgbFromLinear(size)), linear)));
 }
 
 glm::ivec3 channelErrors(vec3 first, vec3 second) {
-    const auto levels = [](vec3 light) {
-        return glm::ivec3(unboundedLevel(light.r), unboundedLevel(light.g), unboundedLevel(light.b));
+    const auto levels = [](vec3 linear) {
+        return glm::ivec3(unboundedLevel(linear.r), unboundedLevel(linear.g), unboundedLevel(linear.b));
     };
     return glm::abs(levels(first) - levels(second));
 }

@@ -10,7 +10,7 @@ struct CompareOptions {
     int outlierLevels = 16;  // A pixel is an outlier if a channel differs by more.
 };
 
-// In levels of 0..255, over red, green and blue.
+// In 8-bit levels, 0..255, over red, green and blue.
 struct ImageDiff {
     double meanError = 0;
     double psnr = 0;  // In decibels; infinite for equal pictures.
@@ -20,7 +20,7 @@ struct ImageDiff {
     ivec2 worstPixel{0};  // The first of the worst, in reading order.
 };
 
-// These throw InputError if the sizes differ. Linear light is compared as sRGB levels that go on past white along the
+// These throw InputError if the sizes differ. HDR images are compared as sRGB levels that go on past white along the
 // curve's logarithmic tangent, so that there one level is 0.9 % of the light.
 [[nodiscard]] ImageDiff compare(const ImageF& first, const ImageF& second, const CompareOptions& options = {});
 [[nodiscard]] ImageDiff compare(const Image8& first, const Image8& second, const CompareOptions& options = {});

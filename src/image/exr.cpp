@@ -83,8 +83,8 @@ ImageF decodeExr(std::string_view bytes, const std::filesystem::path& name) {
     });
 }
 
-std::string encodeExr(const ImageF& light, const ExrLayers& layers, std::string_view comment) {
-    Imf::Header header(light.size.width, light.size.height);
+std::string encodeExr(const ImageF& hdr, const ExrLayers& layers, std::string_view comment) {
+    Imf::Header header(hdr.size.width, hdr.size.height);
     if (!comment.empty()) Imf::addComments(header, std::string(comment));
     Imf::FrameBuffer slices;
     const auto addChannel = [&](const char* name, const float* first, std::size_t stride) {
@@ -96,7 +96,7 @@ std::string encodeExr(const ImageF& light, const ExrLayers& layers, std::string_
         for (int channel = 0; channel < 3; ++channel)
             addChannel(names[channel], &layer.pixels[0][channel], sizeof(vec3));
     };
-    addLayer(light, kColorChannels);
+    addLayer(hdr, kColorChannels);
     addLayer(layers.albedo, {"albedo.R", "albedo.G", "albedo.B"});
     addLayer(layers.normal, {"normal.X", "normal.Y", "normal.Z"});
     if (!layers.depth.empty()) addChannel("depth.Z", layers.depth.pixels.data(), sizeof(float));
@@ -105,7 +105,7 @@ std::string encodeExr(const ImageF& light, const ExrLayers& layers, std::string_
     {
         Imf::OutputFile file(stream, header);
         file.setFrameBuffer(slices);
-        file.writePixels(light.size.height);
+        file.writePixels(hdr.size.height);
     }
     return stream.str();
 }

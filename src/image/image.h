@@ -23,7 +23,7 @@ struct Image {
     bool operator==(const Image&) const = default;
 };
 
-using Image8 = Image<Rgba8>;  // Levels as a file or a screen holds them.
-using ImageF = Image<vec3>;   // Linear light.
+using Image8 = Image<Rgba8>;  // LDR, as a file or a screen holds it.
+using ImageF = Image<vec3>;   // HDR, linear.
 
 }  // namespace raywalk

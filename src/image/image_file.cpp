@@ -160,12 +160,12 @@ ImageFormat imageFormatFor(const std::filesystem::path& file) {
     throw InputError({file}, "has no picture's extension; expected .png, .jpg, .ppm, .exr or .hdr");
 }
 
-std::string encodeImage(const Image8& levels, ImageFormat format, std::string_view comment) {
-    if (isHdr(format)) return encodeImage(hdrFromLdr(levels), format, {}, comment);
-    if (format == ImageFormat::Png) return codecs::encodePng(levels, comment);
-    if (format == ImageFormat::Ppm) return codecs::encodePpm(levels, comment);
+std::string encodeImage(const Image8& ldr, ImageFormat format, std::string_view comment) {
+    if (isHdr(format)) return encodeImage(hdrFromLdr(ldr), format, {}, comment);
+    if (format == ImageFormat::Png) return codecs::encodePng(ldr, comment);
+    if (format == ImageFormat::Ppm) return codecs::encodePpm(ldr, comment);
     std::string bytes;
-    if (stbi_write_jpg_to_func(appendEncoded, &bytes, levels.size.width, levels.size.height, 4, levels.pixels.data(),
+    if (stbi_write_jpg_to_func(appendEncoded, &bytes, ldr.size.width, ldr.size.height, 4, ldr.pixels.data(),
                                kJpegQuality) == 0) {
         throw DeviceError("a JPEG cannot be encoded");
     }
@@ -173,13 +173,13 @@ std::string encodeImage(const Image8& levels, ImageFormat format, std::string_vi
     return bytes;
 }
 
-std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers, std::string_view comment) {
-    if (!isHdr(format)) return encodeImage(ldrFromHdr(light), format, comment);
-    if (format == ImageFormat::Exr) return codecs::encodeExr(light, layers, comment);
-    std::vector<vec3> positive = light.pixels;  // Radiance's format has no sign.
+std::string encodeImage(const ImageF& hdr, ImageFormat format, const ExrLayers& layers, std::string_view comment) {
+    if (!isHdr(format)) return encodeImage(ldrFromHdr(hdr), format, comment);
+    if (format == ImageFormat::Exr) return codecs::encodeExr(hdr, layers, comment);
+    std::vector<vec3> positive = hdr.pixels;  // Radiance's format has no sign.
     for (vec3& pixel : positive) pixel = glm::max(pixel, 0.0f);
     std::string bytes;
-    if (stbi_write_hdr_to_func(appendEncoded, &bytes, light.size.width, light.size.height, 3,
+    if (stbi_write_hdr_to_func(appendEncoded, &bytes, hdr.size.width, hdr.size.height, 3,
                                reinterpret_cast<const float*>(positive.data())) == 0) {
         throw DeviceError("an HDR image cannot be encoded");
     }
@@ -187,37 +187,37 @@ std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers
     return bytes;
 }
 
-void writeImage(const std::filesystem::path& file, const Image8& levels, std::string_view comment) {
-    writeFile(file, encodeImage(levels, imageFormatFor(file), comment));
+void writeImage(const std::filesystem::path& file, const Image8& ldr, std::string_view comment) {
+    writeFile(file, encodeImage(ldr, imageFormatFor(file), comment));
 }
 
-void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers,
+void writeImage(const std::filesystem::path& file, const ImageF& hdr, const ExrLayers& layers,
                 std::string_view comment) {
-    writeFile(file, encodeImage(light, imageFormatFor(file), layers, comment));
+    writeFile(file, encodeImage(hdr, imageFormatFor(file), layers, comment));
 }
 
-Image8 ldrFromHdr(const ImageF& light) {
+Image8 ldrFromHdr(const ImageF& hdr) {
     const auto level = [](float value) {
         return std::lround(255 * srgbFromLinear(value > 0 ? std::min(value, 1.0f) : 0));
     };
-    Image8 levels(light.size);
-    std::ranges::transform(light.pixels, levels.pixels.begin(),
+    Image8 levels(hdr.size);
+    std::ranges::transform(hdr.pixels, ldr.pixels.begin(),
                            [&](vec3 pixel) { return Rgba8(level(pixel.r), level(pixel.g), level(pixel.b), 255); });
-    return levels;
+    return ldr;
 }
 
-ImageF hdrFromLdr(const Image8& levels) {
+ImageF hdrFromLdr(const Image8& ldr) {
     std::array<float, 256> linear{};
     for (int level = 0; level < 256; ++level) linear[level] = linearFromSrgb(float(level) / 255);
-    ImageF light(levels.size);
-    std::ranges::transform(levels.pixels, light.pixels.begin(),
+    ImageF hdr(ldr.size);
+    std::ranges::transform(ldr.pixels, hdr.pixels.begin(),
                            [&](Rgba8 pixel) { return vec3(linear[pixel.r], linear[pixel.g], linear[pixel.b]); });
-    return light;
+    return hdr;
 }
 
 Image8 readLdrImage(const std::filesystem::path& file) {
     AnyImage image = readImage(file);
-    if (const auto* light = std::get_if<ImageF>(&image)) return ldrFromHdr(*light);
+    if (const auto* hdr = std::get_if<ImageF>(&image)) return ldrFromHdr(*hdr);
     return std::get<Image8>(std::move(image));
 }
 

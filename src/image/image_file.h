@@ -9,7 +9,7 @@
 
 namespace raywalk {
 
-// Linear light from HDR and EXR; levels from PNG, JPEG, PPM, TGA, BMP and GIF.
+// HDR from .hdr and EXR files; LDR from PNG, JPEG, PPM, TGA, BMP and GIF.
 using AnyImage = std::variant<Image8, ImageF>;
 
 // The readers go by content, and throw an InputError that names the file.
@@ -42,17 +42,17 @@ struct ExrLayers {
 
 // Any format takes either kind of image, through the sRGB curve where it holds the other kind. Alpha is not stored.
 // `comment`, one short line, stands as plain text in the file's header.
-[[nodiscard]] std::string encodeImage(const Image8& levels, ImageFormat format, std::string_view comment = {});
-[[nodiscard]] std::string encodeImage(const ImageF& light, ImageFormat format, const ExrLayers& layers = {},
+[[nodiscard]] std::string encodeImage(const Image8& ldr, ImageFormat format, std::string_view comment = {});
+[[nodiscard]] std::string encodeImage(const ImageF& hdr, ImageFormat format, const ExrLayers& layers = {},
                                       std::string_view comment = {});
 
 // The format follows the extension. Throws as writeFile() does.
-void writeImage(const std::filesystem::path& file, const Image8& levels, std::string_view comment = {});
-void writeImage(const std::filesystem::path& file, const ImageF& light, const ExrLayers& layers = {},
+void writeImage(const std::filesystem::path& file, const Image8& ldr, std::string_view comment = {});
+void writeImage(const std::filesystem::path& file, const ImageF& hdr, const ExrLayers& layers = {},
                 std::string_view comment = {});
 
-// Through the sRGB curve; light outside 0..1 is clamped.
-[[nodiscard]] Image8 ldrFromHdr(const ImageF& light);
-[[nodiscard]] ImageF hdrFromLdr(const Image8& levels);
+// Through the sRGB curve; values outside 0..1 are clamped.
+[[nodiscard]] Image8 ldrFromHdr(const ImageF& hdr);
+[[nodiscard]] ImageF hdrFromLdr(const Image8& ldr);
 
 }  // namespace raywalk

@@ -97,13 +97,13 @@ Image8 decodePpm(std::string_view bytes, const std::filesystem::path& name) {
     return PpmReader(bytes, name).pixels();
 }
 
-std::string encodePpm(const Image8& levels, std::string_view comment) {
+std::string encodePpm(const Image8& ldr, std::string_view comment) {
     const std::string commentLine = comment.empty() ? "" : fmt::format("# {}\n", comment);
-    std::string bytes = fmt::format("P6\n{}{} {}\n255\n", commentLine, levels.size.width, levels.size.height);
+    std::string bytes = fmt::format("P6\n{}{} {}\n255\n", commentLine, ldr.size.width, ldr.size.height);
     const std::size_t header = bytes.size();
-    bytes.resize(header + 3 * levels.pixels.size());
+    bytes.resize(header + 3 * ldr.pixels.size());
     char* next = bytes.data() + header;
-    for (const Rgba8 pixel : levels.pixels) {
+    for (const Rgba8 pixel : ldr.pixels) {
         for (int channel = 0; channel < 3; ++channel) *next++ = char(pixel[channel]);
     }
     return bytes;

@@ -4,12 +4,14 @@
 
 namespace raywalk {
 
-[[nodiscard]] inline float linearFromSrgb(float level) {
-    return level <= 0.04045f ? level / 12.92f : std::pow((level + 0.055f) / 1.055f, 2.4f);
+// For files. The shaders' fromSrgb() multiplies by reciprocals, and so rounds differently: the digests in stored parts
+// depend on this one's last bit, and rendered textures on that one's.
+[[nodiscard]] inline float linearFromSrgb(float encoded) {
+    return encoded <= 0.04045f ? encoded / 12.92f : std::pow((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
-[[nodiscard]] inline float srgbFromLinear(float light) {
-    return light <= 0.0031308f ? light * 12.92f : 1.055f * std::pow(light, 1 / 2.4f) - 0.055f;
+[[nodiscard]] inline float srgbFromLinear(float linear) {
+    return linear <= 0.0031308f ? linear * 12.92f : 1.055f * std::pow(linear, 1 / 2.4f) - 0.055f;
 }
 
 }  // namespace raywalk

@@ -26,7 +26,7 @@ void measureCell(CellNoise& cell, const Film& film, const RenderSettings& settin
         const float count = film.at(&Film::color, pixel).w;
         const float mean = brightness(pixel);
         const float deviations = std::max(film.at(&Film::variance, pixel).w, 0.0f);
-        // One sample has no spread, so another pixel of the cell stands in for a second.
+        // One sample has no variance, so another pixel of the cell stands in for a second.
         const float error = count > 1 ? exposure * std::sqrt(deviations / (count * (count - 1)))
                                       : std::abs(mean - brightness(cell.pixels[cell.pixels.size() / 2])) / 2;
         const float shown = (shownBrightness(mean + error, settings) - shownBrightness(mean - error, settings)) / 2;

@@ -11,10 +11,10 @@ namespace raywalk {
 // so a film that is saved and put back goes on to the same result.
 struct Film {
     Image<vec4> color;  // The mean of the samples, and their count.
-    // Only with Layers::spread. xyz: the sum of (sample - mean so far)^2 for each channel.
+    // Only with Layers::variance. xyz: Welford's M2, the sum of (sample - mean so far)^2 for each channel.
     // w: the luminance's sum of squared deviations, which over count - 1 is its variance.
     Image<vec4> variance;
-    // Only with Layers::guides: means over the samples, of the first surface that the eye ray hits.
+    // Only with Layers::aovs: means over the samples, of the first surface that the eye ray hits.
     Image<vec4> albedo;       // w is the share of the samples that hit something.
     Image<vec4> normalDepth;  // The shading normal, facing the eye, and the distance; 0 for a miss.
 

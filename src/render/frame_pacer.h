@@ -21,7 +21,7 @@ struct FramePlan {
     bool showable = false;  // After that the film is whole. If not, keep showing the last picture.
 };
 
-// Holds the frame rate by letting the picture give way. Each frame:
+// Holds the frame rate by dynamic resolution. Each frame:
 //     plan = pacer.plan(settings, changed);   trace as it says, and show;   pacer.finish(traceSeconds, frameSeconds);
 class FramePacer {
 public:

@@ -21,8 +21,8 @@ struct FrameParams {
     bool centerRays = false;
     vec2 pixelShift{0};
     float textureBlur = 1;
-    // The AOVs are for a FrameHistory: albedo includes a faint glow, and its w says how much of a mirror the surface
-    // is, from 0 to 1, or is -1 for a lamp.
+    // The AOVs are for a FrameHistory: albedo includes faint emission, and its w says how much of a mirror the surface
+    // is, from 0 to 1, or is -1 for an emitter.
     bool forHistory = false;
     Coverage coverage;  // The film holds no other pixels.
 

@@ -54,7 +54,7 @@ public:
             pixels_ = coveredPixels(settings_, goal_.coverage);
         }
         planned_ = area() * (refinesByNoise() ? sampleLimit() : evenSamples());
-        if (!(resumed ? level(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
+        if (!(resumed ? catchUp(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
         if (refinesByNoise()) {
             while (noiseRound()) continue;
         } else if (needsVariance(settings_, goal_)) {
@@ -79,7 +79,7 @@ private:
     }
 
     // Catches up the pixels that an interrupted pass had not reached.
-    bool level(const Film& film) {
+    bool catchUp(const Film& film) {
         for (const PixelId pixel : pixels_) {
             const int count = int(film.at(&Film::color, pixel).w);
             even_ = std::max(even_, std::min(count, evenSamples()));

@@ -5,11 +5,11 @@
 
 namespace raywalk {
 
-// The film as linear light at the picture's size, before exposure. A pixel without samples is black.
+// The film as an HDR image at the picture's size, before exposure. A pixel without samples is black.
 [[nodiscard]] ImageF resolveFilm(const Film& film, const RenderSettings& settings);
 
 // Applies exposure, the tone map and the transfer curve. Views other than Show::Color pass through as they are.
-[[nodiscard]] Image8 toneMapped(const ImageF& light, const RenderSettings& settings);
+[[nodiscard]] Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings);
 
 // Both of those, with no denoising.
 [[nodiscard]] inline Image8 toneMapped(const Film& film, const RenderSettings& settings) {

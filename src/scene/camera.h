@@ -105,7 +105,7 @@ struct CameraAxes {
     vec3 right, up, forward;
 };
 
-// Orthonormal. An `up` that is zero or along the view gives way to the world axis least aligned with the view.
+// Orthonormal. An `up` that is zero or along the view is replaced by the world axis least aligned with the view.
 [[nodiscard]] CameraAxes cameraAxes(const Camera& camera);
 
 // The direction that turning keeps upright: the camera's `up`, or the world axis that it is pitched away from.

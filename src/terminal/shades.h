@@ -10,7 +10,7 @@ namespace raywalk {
 inline constexpr int kShadeColumnsPerCell = 4;
 
 // Walls as blocks that fade with distance, floors as # x . -, and a line wherever an Edges pattern shows.
-// The film needs its guides.
+// The film needs its AOVs.
 [[nodiscard]] Cells shadeCells(const Scene& scene, const Camera& camera, const Film& film, Size cells);
 
 }  // namespace raywalk

@@ -41,8 +41,8 @@ TEST_CASE("the option --denoiser filters in render and in merge, if the parts ho
     shop.succeed(kOnCpu + Words{"-o", "noisy.exr"});
     shop.succeed(kOnCpu + Words{"--denoiser", "builtin", "-o", "whole.exr"});
     CHECK((shop.read("whole.exr") != shop.read("noisy.exr")));
-    shop.succeed(kOnCpu + partFlags(1, 1, "guided") + Words{"--denoise"});
-    shop.succeed({"merge", "guided", "--denoiser", "builtin", "-o", "merged.exr"});
+    shop.succeed(kOnCpu + partFlags(1, 1, "denoisable") + Words{"--denoise"});
+    shop.succeed({"merge", "denoisable", "--denoiser", "builtin", "-o", "merged.exr"});
     CHECK((shop.read("merged.exr") == shop.read("whole.exr")));
     shop.succeed(kOnCpu + partFlags(1, 1, "bare"));
     shop.refuse({"merge", "bare", "--denoiser", "builtin", "-o", "out.png"}, "rendered with --denoise");

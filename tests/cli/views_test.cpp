@@ -9,7 +9,7 @@ namespace {
 
 using glm::ivec3;
 
-ivec3 levelsAt(const Workshop& shop, ivec2 pixel, const Words& flags) {
+ivec3 ldrPixelAt(const Workshop& shop, ivec2 pixel, const Words& flags) {
     shop.succeed(Words{"render", "ball.json", "-o", "out.ppm", "--size", "33x33", "--spp", "1"} + flags);
     return readLdrImage(shop.path() / "out.ppm").at(pixel.x, pixel.y);
 }
@@ -27,7 +27,7 @@ TEST_CASE("each tone curve gives its published values") {
         {"neutral", "1", 240},     // 1 - 0.24^2 / 0.44.
     }));
     CAPTURE(curve, light);
-    CHECK(levelsAt(shop, {0, 0}, {"--backend", "cpu", "--set", "sky.color=" + light, "--tonemap", curve}) ==
+    CHECK(ldrPixelAt(shop, {0, 0}, {"--backend", "cpu", "--set", "sky.color=" + light, "--tonemap", curve}) ==
           ivec3(level));
 }
 
@@ -36,9 +36,9 @@ TEST_CASE("each view of --show gives what the first hit has") {
     const std::string backend = GENERATE("cpu", "vulkan");
     const auto shown = [&](const char* view, ivec2 pixel) {
         // A quad that leans back by 3 in 4, in the place of the floor and the ball.
-        return levelsAt(shop, pixel,
-                        {"--backend", backend, "--show", view, "--set", "objects=[]", "--set",
-                         R"(objects.0={"type": "quad", "corner": [-0.25, 0.2, 0.6], "edge_u": [1, 0, 0],
+        return ldrPixelAt(shop, pixel,
+                          {"--backend", backend, "--show", view, "--set", "objects=[]", "--set",
+                           R"(objects.0={"type": "quad", "corner": [-0.25, 0.2, 0.6], "edge_u": [1, 0, 0],
                             "edge_v": [0, 4, -3], "material": {"color": [0.5, 0.18, 1]}})"});
     };
     constexpr ivec2 kMiddle(16, 16);

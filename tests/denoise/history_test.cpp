@@ -32,7 +32,7 @@ public:
             trace(movingParams(params, frame, upscaled), 1);
             picture = renderer->toneMapWithHistory(upscaled, kInfinity).value();
         }
-        return levels(picture);
+        return download(picture);
     }
 
     // The last frame again, as if there had been none before it.
@@ -43,7 +43,7 @@ public:
         return fly(1, 0, traced);
     }
 
-    Image8 levels(const DisplayImage& picture) {
+    Image8 download(const DisplayImage& picture) {
         Image8 result(picture.size);
         const auto bytes = std::as_writable_bytes(std::span(result.pixels));
         const Buffer staging(device, bytes.size(), 0, Memory::Readback, "a picture");
@@ -94,7 +94,7 @@ Image8 stretched(const Image8& small, Size size) {
 // What rays through the pixels' centres tend to. Without upscaling, frames in motion are not antialiased.
 Image8 centeredTruth(Flight& flight) {
     flight.trace(movingParams({flight.scene.camera, flight.scene.settings}, 0, {}), 128);
-    return flight.levels(flight.renderer->toneMap());
+    return flight.download(flight.renderer->toneMap());
 }
 
 TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
@@ -104,7 +104,7 @@ TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
         flight.scene.camera.parallelExtent = 4;
     }
     const Image8 withHistory = flight.fly(20, kStep);
-    const Image8 raw = flight.levels(flight.renderer->toneMap());
+    const Image8 raw = flight.download(flight.renderer->toneMap());
     const Image8 alone = flight.afresh();
     const Image8 truth = centeredTruth(flight);
     CHECK(meanError(alone, truth) < 0.5 * meanError(raw, truth));
@@ -160,7 +160,7 @@ TEST_CASE("a mirror shows no ghost of what slid across it") {
 TEST_CASE("the filter leaves the image in one of Whitted's mirrors sharp") {
     Flight flight(denoised(mirrorScene()));
     const Image8 filtered = flight.fly(4, 5 * kStep);
-    CHECK(meanError(filtered, flight.levels(flight.renderer->toneMap())) < 1);
+    CHECK(meanError(filtered, flight.download(flight.renderer->toneMap())) < 1);
 }
 
 TEST_CASE("what the ball uncovers does not keep its light") {
@@ -174,7 +174,7 @@ TEST_CASE("what the ball uncovers does not keep its light") {
     Flight flight(scene);
     const Image8 withHistory = flight.fly(6, 8 * kStep);
     // All else is grey, so any red outside the ball is its trail.
-    const Image8 raw = flight.levels(flight.renderer->toneMap());
+    const Image8 raw = flight.download(flight.renderer->toneMap());
     int trail = 0;
     for (std::size_t i = 0; i < raw.pixels.size(); ++i) {
         if (raw.pixels[i].x == raw.pixels[i].y && withHistory.pixels[i].x > withHistory.pixels[i].y + 8) ++trail;
@@ -193,8 +193,8 @@ TEST_CASE("at rest the picture fades to the true accumulation") {
     for (const int wanted : {2, 8, 24, settings.samples}) {
         flight.renderer->trace({0, 0, settings.size.width, settings.size.height}, wanted - samples);
         samples = wanted;
-        const Image8 shown = flight.levels(flight.renderer->toneMapWithHistory(settings.size, kInfinity).value());
-        const Image8 own = flight.levels(flight.renderer->toneMap());
+        const Image8 shown = flight.download(flight.renderer->toneMapWithHistory(settings.size, kInfinity).value());
+        const Image8 own = flight.download(flight.renderer->toneMap());
         CHECK(meanError(shown, truth) <= meanError(own, truth));
         CHECK(meanError(shown, own) < distanceBefore);
         distanceBefore = meanError(shown, own);
@@ -209,8 +209,8 @@ TEST_CASE("filtering in slices gives the same picture") {
     int calls = 0;
     for (; !picture && calls < 1000; ++calls) picture = flight.renderer->toneMapWithHistory({}, 0);
     CHECK(calls > 1);
-    const Image8 sliced = flight.levels(picture.value());
-    CHECK((sliced == flight.levels(flight.renderer->toneMapWithHistory({}, kInfinity).value())));
+    const Image8 sliced = flight.download(picture.value());
+    CHECK((sliced == flight.download(flight.renderer->toneMapWithHistory({}, kInfinity).value())));
 }
 
 TEST_CASE("upscaling is closer to the full picture than stretching") {

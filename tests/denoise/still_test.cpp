@@ -87,7 +87,7 @@ TEST_CASE("the still filter keeps hard shadows sharp with one sample") {
     scene.lights.edit(0).radius = 0;
     const Film film = filmOnCpu(scene, 1, kAllLayers);
     const Film denoised{.color = denoisedColor(film, Denoiser::Builtin)};
-    CHECK(meanError(toneMapped(denoised, scene.settings), levelsOfFilm(film, scene.settings)) < 1);
+    CHECK(meanError(toneMapped(denoised, scene.settings), toneMapped(film, scene.settings)) < 1);
 }
 
 TEST_CASE("the still filter does no harm to the image in a mirror") {

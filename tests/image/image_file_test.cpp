@@ -18,7 +18,7 @@ Image8 colorRamp() {
     return image;
 }
 
-Image8 decodedLevels(std::string_view bytes) {
+Image8 decodedLdr(std::string_view bytes) {
     return std::get<Image8>(decodeImage(bytes, "a.ppm"));
 }
 
@@ -33,7 +33,7 @@ TEST_CASE("PNG and PPM keep every level, and JPEG nearly") {
         writeImage(folder.path() / name, ramp);
         CHECK(std::get<Image8>(readImage(folder.path() / name)) == ramp);
     }
-    CHECK(compare(decodedLevels(encodeImage(ramp, ImageFormat::Jpeg)), ramp).meanError < 1.5);
+    CHECK(compare(decodedLdr(encodeImage(ramp, ImageFormat::Jpeg)), ramp).meanError < 1.5);
     CHECK(refusalOf([&] { writeImage(folder.path() / "a.tiff", ramp); }) == Holding{"expected .png"});
 }
 
@@ -62,11 +62,11 @@ TEST_CASE("light that is not finite does not leave an EXR file") {
 TEST_CASE("PPM is read however it was saved") {
     Image8 expected({2, 1});
     expected.pixels = {{255, 0, 51, 255}, {0, 255, 0, 255}};
-    CHECK(decodedLevels("P3 2 1 255 255 0 51 0 255 0") == expected);
-    CHECK(decodedLevels("\xEF\xBB\xBFP3\r\n# note\r\n2\t1\r\n\r\n5 # most\r\n5 0 1\r\n0 5 0\r\n") == expected);
-    CHECK(decodedLevels("P6\r\n2 1\r\n255\r\n\xFF\0\x33\0\xFF\0"s) == expected);
-    CHECK(decodedLevels("P6 2 1 65535\n\xFF\xFF\0\0\x33\x33\0\0\xFF\xFF\0\0"s) == expected);
-    CHECK(decodedLevels("P5 1 1 255\n\n").at(0, 0) == Rgba8(10, 10, 10, 255));
+    CHECK(decodedLdr("P3 2 1 255 255 0 51 0 255 0") == expected);
+    CHECK(decodedLdr("\xEF\xBB\xBFP3\r\n# note\r\n2\t1\r\n\r\n5 # most\r\n5 0 1\r\n0 5 0\r\n") == expected);
+    CHECK(decodedLdr("P6\r\n2 1\r\n255\r\n\xFF\0\x33\0\xFF\0"s) == expected);
+    CHECK(decodedLdr("P6 2 1 65535\n\xFF\xFF\0\0\x33\x33\0\0\xFF\xFF\0\0"s) == expected);
+    CHECK(decodedLdr("P5 1 1 255\n\n").at(0, 0) == Rgba8(10, 10, 10, 255));
 }
 
 TEST_CASE("damaged images are refused with their cause") {
@@ -82,7 +82,7 @@ TEST_CASE("damaged images are refused with their cause") {
 
 TEST_CASE("an image that was cut short is refused, wherever the cut is") {
     const std::string tga = "\0\0\2\0\0\0\0\0\0\0\0\0\x10\0\x10\0\x18\0"s + std::string(16 * 16 * 3, 'x');
-    CHECK(decodedLevels(tga).at(15, 15) == Rgba8('x', 'x', 'x', 255));
+    CHECK(decodedLdr(tga).at(15, 15) == Rgba8('x', 'x', 'x', 255));
     ImageF light({16, 4});
     for (std::size_t pixel = 0; pixel < light.pixels.size(); ++pixel) light.pixels[pixel] = vec3(float(pixel));
     for (const std::string& whole :

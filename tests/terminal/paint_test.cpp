@@ -18,7 +18,7 @@ Cells painted(const Scene& scene, TerminalStyle style, Size cells, float cellAsp
     return paint(scene, params, renderer->readFilm(), look, cells);
 }
 
-Scene glowingScene(const Shape& shape) {
+Scene emissiveScene(const Shape& shape) {
     return {.camera = {.eye = {0, 0, 5}, .lookAt = {0, 0, 0}},
             .settings = {.samples = 1},
             .materials = {{.color = vec3(0), .emission = vec3(1)}},
@@ -27,7 +27,7 @@ Scene glowingScene(const Shape& shape) {
 
 TEST_CASE("a ball is round, whatever the cells' shape") {
     const float aspect = GENERATE(1.0f, 2.0f, 2.5f);
-    const Cells cells = painted(glowingScene(Sphere{}), TerminalStyle::Ascii, {100, 40}, aspect);
+    const Cells cells = painted(emissiveScene(Sphere{}), TerminalStyle::Ascii, {100, 40}, aspect);
     int across = 0;
     int down = 0;
     for (int x = 0; x < 100; ++x) across += cells.at(x, 20).glyph == U'@' ? 1 : 0;
@@ -37,7 +37,7 @@ TEST_CASE("a ball is round, whatever the cells' shape") {
 }
 
 TEST_CASE("a half block holds two pixels") {
-    const Cells cells = painted(glowingScene(Quad{{-9, 0, 0}, {18, 0, 0}, {0, 9, 0}}), TerminalStyle::Color, {3, 3});
+    const Cells cells = painted(emissiveScene(Quad{{-9, 0, 0}, {18, 0, 0}, {0, 9, 0}}), TerminalStyle::Color, {3, 3});
     CHECK(cells.at(1, 0) == Cell{U' ', kDefaultColor, 0xffffff});
     CHECK(cells.at(1, 1) == Cell{U'▀', 0xffffff, 0});
     CHECK(cells.at(1, 2) == Cell{U' ', kDefaultColor, 0});

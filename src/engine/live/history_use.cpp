@@ -5,7 +5,7 @@
 namespace raywalk {
 namespace {
 
-// Of the window's pixels. A device that cannot upscale to this many is spared the cost of tracing guides too.
+// Of the window's pixels. A device that cannot upscale to this many is spared the cost of tracing AOVs too.
 constexpr double kMinUpscaledShare = 0.125;
 
 }  // namespace

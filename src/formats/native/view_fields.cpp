@@ -38,15 +38,15 @@ Codec<Camera> cameraCodec() {
 
 // Two whole numbers, as in [1280, 720].
 template <typename Two>
-Codec<Two> twoNumbers(int Two::* first, int Two::* second, int least, int most) {
+Codec<Two> twoNumbers(int Two::* first, int Two::* second, int min, int max) {
     return {[=](const JsonNode& node, Two& value, Reading&) {
                 const std::vector<JsonNode> items = node.items();
                 if (items.size() != 2) node.expected("a list of 2 whole numbers");
-                value.*first = int(items[0].integer(least, most));
-                value.*second = int(items[1].integer(least, most));
+                value.*first = int(items[0].integer(min, max));
+                value.*second = int(items[1].integer(min, max));
             },
             [=](const Two& value, Writing&) { return jsonList({value.*first, value.*second}); },
-            listSchema(whole(least, most).schema, 2)};
+            listSchema(whole(min, max).schema, 2)};
 }
 
 Codec<RenderSettings> settingsCodec() {

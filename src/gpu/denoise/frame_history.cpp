@@ -32,7 +32,7 @@ void FrameHistory::forget() {
 
 std::optional<DisplayImage> FrameHistory::toneMap(const ShaderCompiler& compiler, std::optional<Size> upscaled,
                                                   double seconds) {
-    if (!params_.forHistory) throw std::logic_error("this shot was not made by historyShot()");
+    if (!params_.forHistory) throw std::logic_error("this frame was not made by historyParams()");
     const RenderSettings& settings = params_.settings;
     if (settings.denoise) {
         try {
@@ -46,7 +46,7 @@ std::optional<DisplayImage> FrameHistory::toneMap(const ShaderCompiler& compiler
     }
     const auto layer = [&](DeviceFilm::Layer index) { return film_.image(index).view(); };
     const DisplayImage picture =
-        toneMapper_.toneMap(compiler, settings.denoise ? filter_.light() : layer(DeviceFilm::Color), settings);
+        toneMapper_.toneMap(compiler, settings.denoise ? filter_.color() : layer(DeviceFilm::Color), settings);
     if (!upscaled) {
         upscaler_.forget();
     } else if (upscaled->area() <= settings.size.area()) {

@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// Develops a film with what earlier frames saw of the same scene; history_shots.h makes such frames.
+// Denoises, tone maps and upscales a film with the history of earlier frames; history_params.h makes such frames.
 // Only the camera and the size may differ between them. Any other change starts afresh, so that it leaves no ghost.
 class FrameHistory {
 public:

@@ -9,7 +9,7 @@ constexpr double kMinEnlargement = 1.3;
 constexpr double kMaxEnlargement = 3;  // Beyond this, a pixel waits too many frames for a ray of its own.
 
 // Roberts' R2 sequence: any run of its points covers the pixel evenly.
-vec2 shiftOfFrame(std::uint32_t frame) {
+vec2 jitterOfFrame(std::uint32_t frame) {
     const glm::dvec2 steps(0.7548776662466927, 0.5698402909980532);
     return vec2(glm::fract(0.5 + steps * double(frame))) - 0.5f;
 }
@@ -26,7 +26,7 @@ FrameParams movingParams(FrameParams params, std::uint32_t frame, std::optional<
     params = historyParams(params);
     params.centerRays = true;
     if (upscaled && upscaled->area() > params.settings.size.area()) {
-        params.pixelShift = shiftOfFrame(frame);
+        params.pixelShift = jitterOfFrame(frame);
         params.textureBlur = float(params.settings.size.width) / float(upscaled->width);
     }
     return params;

@@ -61,7 +61,7 @@ private:
     double compileSeconds_ = 0;
 };
 
-// Makes the image at least that large. One that has to grow loses its content.
+// Makes the image at fastest that large. One that has to grow loses its content.
 void reserveStorage(Device& device, StorageImage& image, Size size, VkFormat format, const std::string& name);
 
 }  // namespace raywalk

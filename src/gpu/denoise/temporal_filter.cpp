@@ -36,7 +36,7 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
     reserveStorage(device_, gathered_.now(), size, kPacked, "the denoiser's history");
     reserveStorage(device_, gathered_.before(), {1, 1}, kPacked, "the denoiser's history");
     for (StorageImage& image : smoothed_) reserveStorage(device_, image, size, kPacked, "the denoiser's work");
-    reserveStorage(device_, light_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised light");
+    reserveStorage(device_, color_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised colour");
 
     const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
     const float gain = std::exp2(params.settings.exposureStops);
@@ -55,7 +55,7 @@ void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler,
     // Centred rays mark a frame in motion, which never stands for the finished picture.
     const float trueSamples = params.centerRays ? 1e9f : float(params.settings.samples);
     queue.add(compiler, "denoise/compose.comp", size,
-              {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::Albedo), light_.view()},
+              {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::Albedo), color_.view()},
               ComposeConstants{gain, trueSamples});
 }
 

@@ -15,17 +15,17 @@ public:
     void startFrame() { gathered_.startFrame(); }
     void forget() { gathered_.forget(); }
 
-    // Once these have run, light() holds the result, and finish() makes it the next frame's history.
+    // Once these have run, color() holds the result, and finish() makes it the next frame's history.
     void addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film, const FrameParams& params);
     void finish(const FrameParams& params) { gathered_.finish(params); }
 
-    [[nodiscard]] VkImageView light() const { return light_.view(); }
+    [[nodiscard]] VkImageView color() const { return color_.view(); }
 
 private:
     Device& device_;
     NowAndBefore<StorageImage> gathered_;
     std::array<StorageImage, 2> smoothed_;
-    StorageImage light_;
+    StorageImage color_;
 };
 
 }  // namespace raywalk

@@ -10,14 +10,14 @@ namespace {
 // These two are as in shaders/denoise/motion.comp and upscale.comp.
 struct MotionConstants {
     Reprojection reprojection;
-    vec2 shift;
-    vec2 shiftBefore;
+    vec2 jitter;
+    vec2 jitterBefore;
 };
 
 struct UpscaleConstants {
     Size tracedSize;
     Size sizeBefore;
-    vec2 shift;
+    vec2 jitter;
 };
 
 constexpr double kTrustedSeconds = 0.002;  // A shorter measurement is mostly the cost of submitting.
@@ -25,9 +25,9 @@ constexpr int kTimings = 3;
 
 }  // namespace
 
-void Upscaler::reserve(Frame& frame, Size picture, Size notes) {
+void Upscaler::reserve(Frame& frame, Size picture, Size motion) {
     reserveStorage(device_, frame.picture, picture, VK_FORMAT_R16G16B16A16_SFLOAT, "the upscaler's history");
-    reserveStorage(device_, frame.motion, notes, VK_FORMAT_R32G32B32A32_UINT, "the upscaler's notes");
+    reserveStorage(device_, frame.motion, motion, VK_FORMAT_R32G32B32A32_UINT, "the upscaler's notes");
 }
 
 void Upscaler::moveDisplay(VkImageLayout layout) {
@@ -47,16 +47,16 @@ DisplayImage Upscaler::upscale(PassQueue& queue, const ShaderCompiler& compiler,
     const std::optional<FrameParams>& paramsBefore = frames_.paramsBefore();
     MotionConstants motion{reprojectionOf(params, paramsBefore), params.pixelShift,
                            paramsBefore ? paramsBefore->pixelShift : vec2(0)};
-    motion.reprojection.hasDepthBefore = before.hasNotes ? 1 : 0;
+    motion.reprojection.hasDepthBefore = before.hasMotion ? 1 : 0;
     queue.add(compiler, "denoise/motion.comp", traced,
-              {source.levels, source.albedo, source.normalDepth, before.motion.view(), now.motion.view()}, motion);
+              {source.ldr, source.albedo, source.normalDepth, before.motion.view(), now.motion.view()}, motion);
     queue.add(compiler, "denoise/upscale.comp", size,
-              {source.levels, now.motion.view(), before.picture.view(), now.picture.view(), display_.view()},
+              {source.ldr, now.motion.view(), before.picture.view(), now.picture.view(), display_.view()},
               UpscaleConstants{traced, paramsBefore ? before.size : Size{1, 1}, params.pixelShift});
     queue.run();
     moveDisplay(VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     now.size = size;
-    now.hasNotes = true;
+    now.hasMotion = true;
     frames_.finish(params);
     return {display_.handle(), size};
 }
@@ -75,30 +75,30 @@ void Upscaler::remember(const DisplayImage& picture, const FrameParams& params) 
         now.picture.transition(commands, VK_IMAGE_LAYOUT_GENERAL);
     });
     now.size = picture.size;
-    now.hasNotes = false;
+    now.hasMotion = false;
     frames_.finish(params);
 }
 
 double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler) {
     for (int side = 128;; side *= 2) {
         const Size traced{side / 2, side / 2};
-        StorageImage levels(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "blank levels");
-        StorageImage aovs(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank guides");
+        StorageImage levels(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "a blank picture");
+        StorageImage aovs(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank AOVs");
         Commands(device).run([&](VkCommandBuffer commands) {
-            levels.clear(commands);
+            ldr.clear(commands);
             aovs.clear(commands, vec4(1));
         });
         Upscaler upscaler(device);
         const FrameParams params{.settings = {.size = traced}};
-        double least = kInfinity;
+        double fastest = kInfinity;
         // The first two runs compile and allocate.
         for (int run = 0; run < 2 + kTimings; ++run) {
             const Stopwatch clock;
             upscaler.startFrame();
-            (void)upscaler.upscale(queue, compiler, {levels.view(), aovs.view(), aovs.view()}, params, {side, side});
-            least = std::min(least, clock.seconds());
+            (void)upscaler.upscale(queue, compiler, {ldr.view(), aovs.view(), aovs.view()}, params, {side, side});
+            fastest = std::min(fastest, clock.seconds());
         }
-        if (least >= kTrustedSeconds || side >= 2048) return least / (side * side);
+        if (fastest >= kTrustedSeconds || side >= 2048) return fastest / (side * side);
     }
 }
 

@@ -6,12 +6,12 @@
 
 namespace raywalk {
 
-// Builds a large picture from a series of small ones whose rays are shifted differently within their pixels.
+// Temporal upscaling: builds a large picture from a series of small ones with sub-pixel jitter.
 class Upscaler {
 public:
     // A tone mapped frame. The views are in layout GENERAL.
     struct Source {
-        VkImageView levels = VK_NULL_HANDLE;
+        VkImageView ldr = VK_NULL_HANDLE;
         VkImageView albedo = VK_NULL_HANDLE;
         VkImageView normalDepth = VK_NULL_HANDLE;
     };
@@ -28,10 +28,10 @@ public:
 
 private:
     struct Frame {
-        StorageImage picture;  // Levels, and the weight of the samples behind them.
+        StorageImage picture;  // LDR colour, and the weight of the samples behind them.
         Size size;
         StorageImage motion;  // For each traced pixel; see shaders/denoise/motion.comp.
-        bool hasNotes = false;
+        bool hasMotion = false;
     };
 
     void reserve(Frame& frame, Size picture, Size motion);

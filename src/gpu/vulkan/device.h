@@ -50,12 +50,12 @@ public:
     void waitIdle() noexcept;
 
     // For example: make(vkCreateFence, vkDestroyFence, info, "make a fence").
-    template <typename Info, typename GizmoPart>
-    [[nodiscard]] Owned<GizmoPart> make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*,
-                                                                    GizmoPart*),
-                                        typename Owned<GizmoPart>::Destroy destroy, const Info& info,
-                                        std::string_view action) const {
-        GizmoPart made{};
+    template <typename Info, typename Handle>
+    [[nodiscard]] Owned<Handle> make(VkResult(VKAPI_PTR* create)(VkDevice, const Info*, const VkAllocationCallbacks*,
+                                                                 Handle*),
+                                     typename Owned<Handle>::Destroy destroy, const Info& info,
+                                     std::string_view action) const {
+        Handle made{};
         checkVulkan(create(handle(), &info, nullptr, &made), action);
         return {handle(), made, destroy};
     }
@@ -69,8 +69,8 @@ public:
     }
 
     // Names an object in validation messages and graphics debuggers.
-    template <typename GizmoPart>
-    void setName(VkObjectType type, GizmoPart object, const std::string& name) const {
+    template <typename Handle>
+    void setName(VkObjectType type, Handle object, const std::string& name) const {
         setNameOf(type, std::uint64_t(object), name);
     }
 

@@ -7,36 +7,36 @@
 namespace raywalk {
 
 // Destroys a handle that belongs to a device.
-template <typename GizmoPart>
+template <typename Handle>
 class Owned {
 public:
-    using Destroy = void(VKAPI_PTR*)(VkDevice, GizmoPart, const VkAllocationCallbacks*);
+    using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
 
     Owned() = default;
-    Owned(VkDevice device, GizmoPart handle, Destroy destroy) : device_(device), handle_(handle), destroy_(destroy) {}
+    Owned(VkDevice device, Handle handle, Destroy destroy) : device_(device), handle_(handle), destroy_(destroy) {}
     Owned(Owned&& other) noexcept { *this = std::move(other); }
     Owned& operator=(Owned&& other) noexcept {
         if (this == &other) return *this;
         reset();
         device_ = other.device_;
-        handle_ = std::exchange(other.handle_, GizmoPart{});
+        handle_ = std::exchange(other.handle_, Handle{});
         destroy_ = other.destroy_;
         return *this;
     }
     ~Owned() { reset(); }
 
-    [[nodiscard]] GizmoPart get() const { return handle_; }
+    [[nodiscard]] Handle get() const { return handle_; }
     // For the Vulkan calls that take an array.
-    [[nodiscard]] const GizmoPart* pointer() const { return &handle_; }
-    explicit operator bool() const { return handle_ != GizmoPart{}; }
+    [[nodiscard]] const Handle* pointer() const { return &handle_; }
+    explicit operator bool() const { return handle_ != Handle{}; }
 
     void reset() {
-        if (*this) destroy_(device_, std::exchange(handle_, GizmoPart{}), nullptr);
+        if (*this) destroy_(device_, std::exchange(handle_, Handle{}), nullptr);
     }
 
 private:
     VkDevice device_ = VK_NULL_HANDLE;
-    GizmoPart handle_{};
+    Handle handle_{};
     Destroy destroy_ = nullptr;
 };
 

@@ -29,8 +29,8 @@ struct Surface {
     bool filtered = false;
 };
 
-// xyz: light without the albedo, so that textures stay sharp. w: the variance of its luminance.
-using Lights = Image<vec4>;
+// xyz: colour demodulated by the albedo, so that textures stay sharp. w: the variance of its luminance.
+using Illumination = Image<vec4>;
 
 template <typename Pixel, typename Function>
 Image<Pixel> computedImage(Size size, const Function& pixelAt) {
@@ -51,9 +51,9 @@ float varianceAt(const Film& film, int x, int y) {
     return std::max(film.variance.at(x, y).w, 0.0f) / std::max(samples * (samples - 1), 1.0f);
 }
 
-// A pixel that a lamp partly covers is as bright and as unsure as a firefly, but spreading its light would make a halo.
-// Unlike a firefly, it borders on a pixel that is brighter still, and steady.
-bool isRimOfLamp(const Film& film, int x, int y) {
+// A pixel that an emitter partly covers is as bright and as unsure as a firefly, but spreading its light would make a
+// halo. Unlike a firefly, it borders on a pixel that is brighter still, and steady.
+bool isRimOfEmitter(const Film& film, int x, int y) {
     const float own = luminance(vec3(film.color.at(x, y)));
     if (own < 1 || varianceAt(film, x, y) < square(0.2f * own)) return false;
     const Size size = film.color.size;
@@ -79,7 +79,8 @@ Surface surfaceAt(const Film& film, int x, int y) {
         return std::min(std::abs(depthAt(x + dx, y + dy) - depth), std::abs(depthAt(x - dx, y - dy) - depth));
     };
     const vec4 color = film.color.at(x, y);
-    const bool filtered = color.w > 0 && luminance(abs(vec3(color))) < kBrightestFiltered && !isRimOfLamp(film, x, y);
+    const bool filtered =
+        color.w > 0 && luminance(abs(vec3(color))) < kBrightestFiltered && !isRimOfEmitter(film, x, y);
     return {vec3(film.normalDepth.at(x, y)), depth, slope(1, 0) + slope(0, 1), filtered};
 }
 
@@ -108,10 +109,10 @@ void forEachTap(const Image<Surface>& surfaces, int x, int y, int step, const Vi
 
 // One sample says nothing of its variance, but its neighbours do. Noise differs in every direction, while an edge has
 // one along which it does not.
-float varianceFromNeighbors(const Lights& lights, const Image<Surface>& surfaces, int x, int y) {
+float varianceFromNeighbors(const Illumination& image, const Image<Surface>& surfaces, int x, int y) {
     const auto squaredStep = [&](ivec2 from, ivec2 step) {
-        const ivec2 to = glm::clamp(from + step, ivec2(0), ivec2(lights.size.width - 1, lights.size.height - 1));
-        return square(luminance(vec3(lights.at(from.x, from.y) - lights.at(to.x, to.y))));
+        const ivec2 to = glm::clamp(from + step, ivec2(0), ivec2(image.size.width - 1, image.size.height - 1));
+        return square(luminance(vec3(image.at(from.x, from.y) - image.at(to.x, to.y))));
     };
     float least = kInfinity;
     for (const ivec2 along : {ivec2(1, 0), ivec2(0, 1), ivec2(1, 1), ivec2(1, -1)}) {
@@ -128,26 +129,26 @@ float varianceFromNeighbors(const Lights& lights, const Image<Surface>& surfaces
 }
 
 // A few samples can agree by chance, so a pixel is taken to be at least as noisy as its surroundings.
-float pooledVariance(const Lights& lights, const Image<Surface>& surfaces, int x, int y) {
+float pooledVariance(const Illumination& image, const Image<Surface>& surfaces, int x, int y) {
     float sum = 0;
     float weights = 0;
     forEachTap<2>(surfaces, x, y, 1, [&](int column, int row, int dx, int dy) {
         const float weight =
             falloff(surfaceDistance(surfaces.at(x, y), surfaces.at(column, row), std::abs(dx) + std::abs(dy)));
-        sum += weight * lights.at(column, row).w;
+        sum += weight * image.at(column, row).w;
         weights += weight;
     });
-    return std::max(lights.at(x, y).w, sum / weights);
+    return std::max(image.at(x, y).w, sum / weights);
 }
 
 // The weights are the same both ways, so a firefly's light is spread out and not lost.
-vec4 smoothedAt(const Lights& lights, const Image<Surface>& surfaces, int x, int y, int step) {
-    const vec4 own = lights.at(x, y);
+vec4 smoothedAt(const Illumination& image, const Image<Surface>& surfaces, int x, int y, int step) {
+    const vec4 own = image.at(x, y);
     const Surface& surface = surfaces.at(x, y);
     vec4 sum(0);
     float weights = 0;
     forEachTap<2>(surfaces, x, y, step, [&](int column, int row, int dx, int dy) {
-        const vec4 other = lights.at(column, row);
+        const vec4 other = image.at(column, row);
         const vec3 change = vec3(other - own);
         const float distance = luminance(change * change) / (kNoiseTolerance * (own.w + other.w) + kMinVariance) +
                                surfaceDistance(surface, surfaces.at(column, row), step * (std::abs(dx) + std::abs(dy)));
@@ -163,10 +164,10 @@ vec4 smoothedAt(const Lights& lights, const Image<Surface>& surfaces, int x, int
 Image<vec4> stillFiltered(const Film& film) {
     const Size size = film.color.size;
     const auto surfaces = computedImage<Surface>(size, [&](int x, int y) { return surfaceAt(film, x, y); });
-    Lights lights(size);
-    const auto update = [&](const auto& lightAt) {
-        lights = computedImage<vec4>(
-            size, [&](int x, int y) { return surfaces.at(x, y).filtered ? lightAt(x, y) : vec4(0); });
+    Illumination image(size);
+    const auto update = [&](const auto& illuminationAt) {
+        image = computedImage<vec4>(
+            size, [&](int x, int y) { return surfaces.at(x, y).filtered ? illuminationAt(x, y) : vec4(0); });
     };
 
     update([&](int x, int y) {
@@ -174,19 +175,19 @@ Image<vec4> stillFiltered(const Film& film) {
         return vec4(vec3(film.color.at(x, y)) / albedo, varianceAt(film, x, y) / square(luminance(albedo)));
     });
     update([&](int x, int y) {
-        const vec4 light = lights.at(x, y);
-        const float around = varianceFromNeighbors(lights, surfaces, x, y);
+        const vec4 illumination = image.at(x, y);
+        const float around = varianceFromNeighbors(image, surfaces, x, y);
         // Samples on both sides of an edge differ too, but being evenly spread, they leave little noise in their mean.
-        return vec4(vec3(light), film.color.at(x, y).w > 1 ? std::min(light.w, 4 * around) : around);
+        return vec4(vec3(illumination), film.color.at(x, y).w > 1 ? std::min(illumination.w, 4 * around) : around);
     });
-    update([&](int x, int y) { return vec4(vec3(lights.at(x, y)), pooledVariance(lights, surfaces, x, y)); });
+    update([&](int x, int y) { return vec4(vec3(image.at(x, y)), pooledVariance(image, surfaces, x, y)); });
     for (int level = 0; level < kLevels; ++level) {
-        update([&](int x, int y) { return smoothedAt(lights, surfaces, x, y, 1 << level); });
+        update([&](int x, int y) { return smoothedAt(image, surfaces, x, y, 1 << level); });
     }
 
     return computedImage<vec4>(size, [&](int x, int y) {
         const vec4 color = film.color.at(x, y);
-        const vec3 filtered = vec3(lights.at(x, y)) * albedoAt(film, x, y);
+        const vec3 filtered = vec3(image.at(x, y)) * albedoAt(film, x, y);
         return surfaces.at(x, y).filtered ? vec4(filtered, color.w) : color;
     });
 }

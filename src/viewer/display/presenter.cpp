@@ -50,20 +50,20 @@ void Presenter::reserveStaging(Size size, Memory memory) {
         staging_ = Buffer(device_, size.area() * 4, 0, memory, "the window's picture");
 }
 
-void Presenter::setPicture(Image8 levels) {
+void Presenter::setPicture(Image8 ldr) {
     if (stretchOnHost_) {
-        levels_ = std::move(levels);
+        ldr_ = std::move(ldr);
         stretchedTo_.reset();
         return;
     }
-    reserveStaging(levels.size, Memory::Upload);
-    reserveImage(device_, uploaded_, levels.size);
-    staging_.upload(std::as_bytes(std::span(levels.pixels)));
+    reserveStaging(ldr.size, Memory::Upload);
+    reserveImage(device_, uploaded_, ldr.size);
+    staging_.upload(std::as_bytes(std::span(ldr.pixels)));
     copies_.run([&](VkCommandBuffer commands) {
         uploaded_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-        uploaded_.copyFrom(commands, staging_.handle(), {0, 0, levels.size.width, levels.size.height});
+        uploaded_.copyFrom(commands, staging_.handle(), {0, 0, ldr.size.width, ldr.size.height});
     });
-    setPicture(DisplayImage{uploaded_.handle(), levels.size});
+    setPicture(DisplayImage{uploaded_.handle(), ldr.size});
 }
 
 void Presenter::setPicture(const DisplayImage& source) {
@@ -89,7 +89,7 @@ void Presenter::setPicture(const DisplayImage& source) {
 
 Image8 Presenter::picture() {
     Buffer staging;
-    return stretchOnHost_ ? levels_ : downloadPicture(device_, {image_.handle(), pictureSize_}, staging);
+    return stretchOnHost_ ? ldr_ : downloadPicture(device_, {image_.handle(), pictureSize_}, staging);
 }
 
 void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
@@ -97,7 +97,7 @@ void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
     if (stretchedTo_ != size) {
         for (Frame& frame : frames_) frame.commands.wait();
         reserveStaging(size, Memory::Readback);
-        stretchPicture(levels_, size, swapchain_.blueFirst(), staging_.mapped());
+        stretchPicture(ldr_, size, swapchain_.blueFirst(), staging_.mapped());
         staging_.flush();
         stretchedTo_ = size;
     }

@@ -20,7 +20,7 @@ public:
     // `stretchOnHost` suits software devices. Without it the device blits.
     Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost);
 
-    void setPicture(Image8 levels);
+    void setPicture(Image8 ldr);
     // The image must belong to this presenter's device, which must not stretch on the host.
     void setPicture(const DisplayImage& source);
     [[nodiscard]] Image8 picture();
@@ -51,7 +51,7 @@ private:
     const DesktopWindow& window_;
     Device& device_;
     bool stretchOnHost_ = false;
-    Image8 levels_;
+    Image8 ldr_;
     Buffer staging_;
     std::optional<Size> stretchedTo_;
     StorageImage uploaded_;

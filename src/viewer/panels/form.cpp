@@ -9,8 +9,8 @@ namespace raywalk {
 namespace {
 
 // Typed text can be anything, "nan" too.
-void keepInRange(float& value, float before, float least, float most) {
-    value = std::isnan(value) ? before : std::clamp(value, least, most);
+void keepInRange(float& value, float before, float min, float max) {
+    value = std::isnan(value) ? before : std::clamp(value, min, max);
 }
 
 }  // namespace
@@ -43,36 +43,36 @@ bool Form::flag(const char* label, bool& value) {
     return endRow(label, ImGui::Checkbox("##field", &value));
 }
 
-bool Form::slider(const char* label, float& value, float least, float most, const char* format) {
+bool Form::slider(const char* label, float& value, float min, float max, const char* format) {
     beginRow(label);
     const float before = value;
-    const bool changed = ImGui::SliderFloat("##field", &value, least, most, format);
-    if (changed) keepInRange(value, before, least, most);
+    const bool changed = ImGui::SliderFloat("##field", &value, min, max, format);
+    if (changed) keepInRange(value, before, min, max);
     return endRow(label, changed);
 }
 
-bool Form::count(const char* label, int& value, int least, int most) {
+bool Form::count(const char* label, int& value, int min, int max) {
     beginRow(label);
     const float step = std::max(0.1f, float(value) / 100);
-    return endRow(label, ImGui::DragInt("##field", &value, step, least, most, "%d", ImGuiSliderFlags_AlwaysClamp));
+    return endRow(label, ImGui::DragInt("##field", &value, step, min, max, "%d", ImGuiSliderFlags_AlwaysClamp));
 }
 
-bool Form::drag(const char* label, std::span<float> values, float step, float least, float most) {
+bool Form::drag(const char* label, std::span<float> values, float step, float min, float max) {
     beginRow(label);
     vec3 before(0);
     std::ranges::copy(values, &before.x);
     const bool changed = ImGui::DragScalarN("##field", ImGuiDataType_Float, values.data(), int(values.size()), step,
                                             nullptr, nullptr, "%.4g", ImGuiSliderFlags_NoRoundToFormat);
-    for (std::size_t i = 0; changed && i < values.size(); ++i) keepInRange(values[i], before[int(i)], least, most);
+    for (std::size_t i = 0; changed && i < values.size(); ++i) keepInRange(values[i], before[int(i)], min, max);
     return endRow(label, changed);
 }
 
-bool Form::amount(const char* label, float& value, float least, float most) {
-    return drag(label, {&value, 1}, value == 0 ? 0.001f : std::abs(value) / 100, least, most);
+bool Form::amount(const char* label, float& value, float min, float max) {
+    return drag(label, {&value, 1}, value == 0 ? 0.001f : std::abs(value) / 100, min, max);
 }
 
-bool Form::length(const char* label, float& value, float least) {
-    return drag(label, {&value, 1}, lengthStep_, least, limits::kCoordinate);
+bool Form::length(const char* label, float& value, float min) {
+    return drag(label, {&value, 1}, lengthStep_, min, limits::kCoordinate);
 }
 
 bool Form::radius(const char* label, float& value) {
@@ -82,8 +82,8 @@ bool Form::radius(const char* label, float& value) {
     return changed;
 }
 
-bool Form::vector(const char* label, vec3& value, float step, float least, float most) {
-    return drag(label, {&value.x, 3}, step, least, most);
+bool Form::vector(const char* label, vec3& value, float step, float min, float max) {
+    return drag(label, {&value.x, 3}, step, min, max);
 }
 
 bool Form::point(const char* label, vec3& value) {
@@ -97,14 +97,14 @@ bool Form::direction(const char* label, vec3& value) {
     return changed;
 }
 
-bool Form::color(const char* label, vec3& value, float most) {
+bool Form::color(const char* label, vec3& value, float max) {
     beginRow(label);
     const vec3 before = value;
-    most = std::max({most, value.r, value.g, value.b});  // Editing one channel must not cut what a file gave another.
-    const ImGuiColorEditFlags range = most > 1 ? ImGuiColorEditFlags_HDR : 0;
+    max = std::max({max, value.r, value.g, value.b});  // Editing one channel must not cut what a file gave another.
+    const ImGuiColorEditFlags range = max > 1 ? ImGuiColorEditFlags_HDR : 0;
     const bool changed =
         ImGui::ColorEdit3("##field", &value.x, ImGuiColorEditFlags_Float | ImGuiColorEditFlags_NoOptions | range);
-    for (int channel = 0; changed && channel < 3; ++channel) keepInRange(value[channel], before[channel], 0, most);
+    for (int channel = 0; changed && channel < 3; ++channel) keepInRange(value[channel], before[channel], 0, max);
     return endRow(label, changed);
 }
 

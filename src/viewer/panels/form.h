@@ -25,19 +25,19 @@ public:
 
     bool name(const char* label, std::string& value);
     bool flag(const char* label, bool& value);
-    bool slider(const char* label, float& value, float least, float most, const char* format = "%.2f");
-    bool count(const char* label, int& value, int least, int most);
+    bool slider(const char* label, float& value, float min, float max, const char* format = "%.2f");
+    bool count(const char* label, int& value, int min, int max);
     // Dragged in steps that grow with the value.
-    bool amount(const char* label, float& value, float least = 0, float most = 1e30f);
-    bool length(const char* label, float& value, float least = -limits::kCoordinate);
+    bool amount(const char* label, float& value, float min = 0, float max = 1e30f);
+    bool length(const char* label, float& value, float min = -limits::kCoordinate);
     // Any length but 0.
     bool radius(const char* label, float& value);
-    bool vector(const char* label, vec3& value, float step, float least, float most);
+    bool vector(const char* label, vec3& value, float step, float min, float max);
     bool point(const char* label, vec3& value);
     // Any vector but 0.
     bool direction(const char* label, vec3& value);
     // Linear, as scene files have it.
-    bool color(const char* label, vec3& value, float most = 1);
+    bool color(const char* label, vec3& value, float max = 1);
 
     // The values that have a label in their enumeration's table. A few are shown as buttons, and more as a menu.
     template <typename Enum, std::derived_from<Named<Enum>> Row, std::size_t Count>
@@ -69,7 +69,7 @@ public:
 
 private:
     bool chooseIndex(const char* label, int& index, std::span<const char* const> names);
-    bool drag(const char* label, std::span<float> values, float step, float least, float most);
+    bool drag(const char* label, std::span<float> values, float step, float min, float max);
 
     float lengthStep_;
     const char* changed_ = nullptr;

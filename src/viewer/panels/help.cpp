@@ -45,7 +45,7 @@ void drawHelp(Studio& studio) {
     ImGui::BeginGroup();
     heading("Editing");
     helpRow("Click", "Select");
-    helpRow("Ctrl+drag", "Snap a handle");
+    helpRow("Ctrl+drag", "Snap the gizmo");
     helpRows(Action::Undo, Action::ScaleTool);
     heading("Gamepad");
     helpRow("Sticks", "Move, look");

@@ -152,7 +152,7 @@ bool SceneFiles::watch() {
     if (shaderWatcher_.poll()) {
         changed = studio_.requests.reloadShaders = true;
         try {
-            shaderWatcher_.watch(shaderFiles(options_.gpu.shaderFolder));
+            shaderWatcher_.watch(shaderFiles(options_.engine.shaderFolder));
         } catch (const InputError& error) {
             studio_.notices.shaderError = error.what();
         }

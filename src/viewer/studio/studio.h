@@ -105,10 +105,10 @@ struct PendingClose {
 
 enum class Dialog { None, Open, SaveAs, UnsavedEdits };
 
-// Wishes that another part of the viewer carries out.
+// Requests that another part of the viewer carries out.
 struct Requests {
     std::optional<PendingClose> pendingClose;
-    bool discardEdits = false;  // For that departure.
+    bool discardEdits = false;  // For that close.
     std::optional<std::filesystem::path> saveTo;
     bool reload = false;
     bool cancelLoad = false;
@@ -117,7 +117,7 @@ struct Requests {
     bool close = false;
 };
 
-// All that the panels, the keys and the handles work on. It knows nothing of Vulkan, and outlives a lost device.
+// All that the panels, the keys and the gizmo work on. It knows nothing of Vulkan, and outlives a lost device.
 class Studio {
 public:
     Document document;

@@ -5,7 +5,7 @@
 
 namespace raywalk {
 
-// A stick at rest is never quite in the middle, and that counts as no wish.
+// A stick at rest is never quite in the middle, and that counts as no input.
 [[nodiscard]] MoveInput gamepadMove(const Gamepad& gamepad);
 [[nodiscard]] bool wantsToMove(const Gamepad& gamepad);
 
@@ -13,7 +13,7 @@ namespace raywalk {
 struct InputClaims {
     bool keysFree = true;
     bool mouseFree = true;
-    bool leftDragFree = true;  // The left button is not on a handle.
+    bool leftDragFree = true;  // The left button is not on the gizmo.
 };
 
 // Moves the camera by keys, mouse and gamepad, or along its path.

@@ -56,13 +56,13 @@ void ViewTools::beginPress(Studio& studio, const ViewProjection& view, vec2 posi
     if (!studio.view.overlay) return;
     if (const auto handle = Gizmo::at(studio, view, position)) {
         gizmo_.grab(studio, view, *handle, position);
-        press_ = Press::GizmoPart;
+        press_ = Press::Gizmo;
     } else if (onWipeLine(studio, view, position)) {
         press_ = Press::Wipe;
     } else if (const auto light = lightMarkerAt(studio, view, position); light && studio.view.tool != Tool::Rays) {
         studio.select({Selection::Kind::Light, *light});
         gizmo_.grab(studio, view, Gizmo::kMiddle, position, true);
-        press_ = Press::GizmoPart;
+        press_ = Press::Gizmo;
     }
 }
 

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool leftDragFree() const { return press_ == Press::Dragged; }
 
 private:
-    enum class Press { None, Click, Dragged, GizmoPart, Wipe };
+    enum class Press { None, Click, Dragged, Gizmo, Wipe };
 
     void beginPress(Studio& studio, const ViewProjection& view, vec2 position);
     static void click(Studio& studio, const ViewProjection& view, vec2 position);
