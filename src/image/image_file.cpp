@@ -200,7 +200,7 @@ Image8 ldrFromHdr(const ImageF& hdr) {
     const auto level = [](float value) {
         return std::lround(255 * srgbFromLinear(value > 0 ? std::min(value, 1.0f) : 0));
     };
-    Image8 levels(hdr.size);
+    Image8 ldr(hdr.size);
     std::ranges::transform(hdr.pixels, ldr.pixels.begin(),
                            [&](vec3 pixel) { return Rgba8(level(pixel.r), level(pixel.g), level(pixel.b), 255); });
     return ldr;
