@@ -5,7 +5,7 @@
 namespace raywalk {
 
 Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
-    Image8 levels(picture.size);
+    Image8 ldr(picture.size);
     const auto bytes = std::as_writable_bytes(std::span(ldr.pixels));
     if (reusedStaging.size() < bytes.size())
         reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");

@@ -82,7 +82,7 @@ void Upscaler::remember(const DisplayImage& picture, const FrameParams& params) 
 double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler) {
     for (int side = 128;; side *= 2) {
         const Size traced{side / 2, side / 2};
-        StorageImage levels(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "a blank picture");
+        StorageImage ldr(device, traced, VK_FORMAT_R8G8B8A8_UNORM, "a blank picture");
         StorageImage aovs(device, traced, VK_FORMAT_R32G32B32A32_SFLOAT, "blank AOVs");
         Commands(device).run([&](VkCommandBuffer commands) {
             ldr.clear(commands);
