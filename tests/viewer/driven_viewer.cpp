@@ -25,7 +25,7 @@ ViewerOptions viewing(const std::filesystem::path& scene, Backend backend) {
         applyDefaults(loaded);
         return loaded;
     };
-    return {.scene = scene, .load = load, .windowSize = kDrivenWindow, .backend = backend};
+    return {.scene = scene, .load = load, .windowSize = kDrivenWindow, .engine = {.backend = backend}};
 }
 
 DrivenViewer::DrivenViewer(ViewerOptions options) : options_(std::move(options)) {
