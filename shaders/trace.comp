@@ -5,13 +5,10 @@
 #include "common/scene.glsl"
 #include "trace/invocation.glsl"
 #include "traversal/traversal.glsl"
+#include "generated/integrator.h"
 #include "trace/sample.glsl"
 #include "trace/interaction.glsl"
-#if TRACES_PATHS
-#include "integrators/path.glsl"
-#else
-#include "integrators/whitted.glsl"
-#endif
+#include "trace/megakernel.glsl"
 
 layout(binding = kBindInput) uniform usamplerBuffer pixelList;
 layout(binding = kBindFilm, rgba32f) uniform restrict image2D filmColor;
@@ -37,18 +34,18 @@ void addSample(ivec2 pixel, vec4 color, Sample state) {
         light = vec3(0.0);
     }
     vec3 value = showsFirstHit() ? firstHitColor(aovs) : sampleValue(light, state.rays, traversalSteps);
-    if (wants(kWantsRecords)) {
+    if (wants.records) {
         status.replayedColor = value;
         return;
     }
     vec4 after = withSample(color, value);
-    if (wants(kWantsResidual) && color.w >= kUncompensatedSamples) {
+    if (wants.residual && color.w >= kUncompensatedSamples) {
         vec4 residual = color.w > kUncompensatedSamples ? imageLoad(filmResidual, pixel) : vec4(0.0);
         after = withCompensatedSample(color, residual, value);
         imageStore(filmResidual, pixel, residual);
     }
     imageStore(filmColor, pixel, after);
-    if (wants(kWantsVariance)) imageStore(filmVariance, pixel, FILM_AT(filmVariance) + varianceTerm(color, after, value));
+    if (wants.variance) imageStore(filmVariance, pixel, FILM_AT(filmVariance) + varianceTerm(color, after, value));
 }
 
 void addCounts() {
@@ -69,39 +66,39 @@ void main() {
     // The samples done, whether one is parked, and its rays and traversal steps.
     uvec4 progress = flagged(job.flags, kJobStarts) ? uvec4(0u) : WORK(0u);
     if (progress.x >= job.samples) return;
-    ivec2 onFilm = ivec2(wants(kWantsTiles) ? filmPosition(frame.tiling, uvec2(pixel)) : uvec2(pixel) - frame.tiling.corner);
-    bool empty = wants(kWantsRecords) || (flagged(job.flags, kJobEmptyFilm) && progress.x == 0u);
+    ivec2 onFilm = ivec2(wants.tiles ? filmPosition(frame.tiling, uvec2(pixel)) : uvec2(pixel) - frame.tiling.corner);
+    bool empty = wants.records || (flagged(job.flags, kJobEmptyFilm) && progress.x == 0u);
     vec4 color = empty ? vec4(0.0) : imageLoad(filmColor, onFilm);
-    uint sampleIndex = frame.firstSample + (wants(kWantsRecords) ? job.replayedSample : uint(int(color.w)));
+    uint sampleIndex = frame.firstSample + (wants.records ? job.replayedSample : uint(int(color.w)));
 
     Sample state;
     state.rng = samplerFor(frame.seed, uvec2(pixel), sampleIndex);
-    state.ray = eyeRay(uvec2(pixel), state.rng, sampleIndex);
+    state.ray = firstRay(eyeRay(uvec2(pixel), state.rng, sampleIndex));
     state.stage = 0u;
-    state.ownLight = vec3(0.0);
+    state.gathered = vec3(0.0);
     state.light = vec3(0.0);
     state.stackSize = 0u;
     state.rays = progress.z;
     state.finished = false;
-    traversalSteps = wants(kWantsViews) ? progress.w : 0u;
+    traversalSteps = wants.views ? progress.w : 0u;
     aovs = aovsOfMiss();
     if (progress.y != 0u) unpark(state);
 
     uint firstStage = state.stage;
     followSample(state);
 
-    if (wants(kWantsAovs) && aovsAreNew && color.w < kUncompensatedSamples) addAovs(onFilm, color);
+    if (wants.aovs && aovsAreNew && color.w < kUncompensatedSamples) addAovs(onFilm, color);
     if (state.finished) {
         addSample(onFilm, color, state);
         progress = uvec4(progress.x + 1u, 0u, 0u, 0u);
     } else {
         park(state);
-        progress = uvec4(progress.x, 1u, state.rays, wants(kWantsViews) ? traversalSteps : 0u);
+        progress = uvec4(progress.x, 1u, state.rays, wants.views ? traversalSteps : 0u);
     }
     WORK(0u) = progress;
     if (flagged(job.flags, kJobReports) && progress.x < job.samples) {
         // 1: more to do. 2: and this dispatch got somewhere.
         atomicMax(status.unfinished, raysNow > 0u || state.stage != firstStage ? 2u : 1u);
     }
-    if (wants(kWantsCounts)) addCounts();
+    if (wants.counts) addCounts();
 }

@@ -1,21 +1,25 @@
 // The descriptors and push constants of the compute shaders.
 
-// Tables are uniform texel buffers: of 16-byte rows, except for the last two, of words.
+// Tables are uniform texel buffers, of 16-byte rows or of words.
 RW_CONST uint kTableNodes = 0u;
 RW_CONST uint kTablePrimitives = 1u;
 RW_CONST uint kTableAttributes = 2u;
 RW_CONST uint kTableInstances = 3u;
-RW_CONST uint kTableMaterials = 4u;
-RW_CONST uint kTableMaps = 5u;
-RW_CONST uint kTableMedia = 6u;
-RW_CONST uint kTableLights = 7u;
-RW_CONST uint kTableWaves = 8u;
-RW_CONST uint kTableEmitters = 9u;
-RW_CONST uint kTableAliases = 10u;
-RW_CONST uint kTableEnvironmentAliases = 11u;
-RW_CONST uint kTableWords = 12u;
-RW_CONST uint kTableTexels = 13u;
-RW_CONST uint kTableCount = 14u;
+RW_CONST uint kTableWords = 4u;
+RW_CONST uint kTableTexels = 5u;
+
+// clang-format off
+// The tables of records: the member of PackedScene, the record, the function that fetches one, and the binding.
+#define RW_RECORD_TABLES(TABLE)                      \
+    TABLE(materials, MaterialRecord, materialAt, 6u) \
+    TABLE(maps, MapRecord, mapAt, 7u)                \
+    TABLE(media, Medium, mediumAt, 8u)               \
+    TABLE(waves, WaveRecord, waveAt, 9u)             \
+    TABLE(lights, LightRecord, lightAt, 10u)         \
+    TABLE(aliases, AliasEntry, aliasAt, 11u)         \
+    TABLE(environmentAliases, AliasEntry, environmentAliasAt, 12u)
+// clang-format on
+RW_CONST uint kTableCount = 13u;
 RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
 
 RW_CONST uint kBindNodeStorage = 14u;
@@ -26,7 +30,7 @@ RW_CONST uint kBindInput = 18u;  // A list of pixels, or the benchmark's rays.
 RW_CONST uint kBindWork = 19u;   // Ray stacks and parked samples, or the benchmark's hits.
 RW_CONST uint kBindStatus = 20u;
 RW_CONST uint kBindLogs = 21u;
-RW_CONST uint kBindFilm = 22u;  // Colour, spread, albedo, normal and depth, residual.
+RW_CONST uint kBindFilm = 22u;  // Colour, variance, albedo, normal and depth, residual.
 RW_CONST uint kFilmLayerCount = 5u;
 
 // Where traversal starts.
@@ -74,5 +78,5 @@ struct Status {
 RW_CONST uint kWorkHeaderRows = 3u;
 RW_CONST uint kRowsPerRay = 4u;
 
-// The hardware's instances that hold analytic primitives, by their custom index.
+// The driver's instances that hold analytic primitives, by their custom index.
 RW_CONST uint kAnalyticStructure = 0xffffffu;

@@ -2,6 +2,7 @@
 
 #define RW_FN
 #define RW_CONST const
+#define RW_RECORD struct
 #define RW_IN(type) type
 #define RW_REF(type) type
 #define RW_INOUT(type) inout type

@@ -1,17 +1,32 @@
-// The shared code that reads the scene. The includer provides `world`, `frame`, has(), wants() and the ...At()
+// The shared code that reads the scene. The includer provides `world`, `frame`, `has`, `wants` and the ...At()
 // functions that fetch records.
 
 // clang-format off
 #include "film/camera.h"
-#include "shapes/shapes.h"
+#include "shapes/geometry.h"
+#include "shapes/triangle.h"
+#include "shapes/plane.h"
+#include "shapes/sphere.h"
+#include "shapes/cone.h"
+#include "shapes/disc.h"
 #include "shapes/surface.h"
 #include "materials/texture.h"
-#include "lights/sky.h"
 #include "materials/pattern.h"
 #include "materials/material.h"
+#include "materials/media.h"
+#include "bsdf/albedo_tables.h"
+#include "bsdf/lobe.h"
+#include "bsdf/clearcoat.h"
+#include "bsdf/glass.h"
+#include "bsdf/specular.h"
+#include "bsdf/diffuse.h"
 #include "bsdf/bsdf.h"
-#include "lights/light.h"
-#include "integrators/whitted.h"
-#include "integrators/path.h"
+#include "lights/sky.h"
+#include "lights/light_sample.h"
+#include "lights/punctual.h"
+#include "lights/area.h"
+#include "lights/environment.h"
+#include "lights/light_table.h"
+#include "lights/shadow.h"
 #include "film/aovs.h"
 // clang-format on

@@ -10,9 +10,8 @@ struct Ray {
     uvec2 media;      // A stack of four 16-bit indices with its top in the lowest bits; 0 is the surroundings.
     float coneWidth;  // The ray's footprint picks mip levels (Akenine-Moller et al. 2019).
     float coneSpread;
-    float mirrorProduct;  // Whitted.
-    uint indirectCount;   // Whitted: the diffuse rays that its hit sends.
-    float pdf;            // Path: of its direction; 0 if light sampling could not have found it.
+    float payload;  // These two mean what the integrator likes. Eight bits of the second are kept.
+    uint payloadBits;
 };
 
 struct Hit {
@@ -36,7 +35,7 @@ struct Surface {
     vec4 vertexColor;
     vec4 sphere;  // Its centre and radius; the radius is 0 on other shapes.
     uint tag;
-    bool sampledAsEmitter;  // If it glows.
+    uint instance;  // That brought it into the world, or kNone.
     uint material;
     uint object;
 };
@@ -52,13 +51,7 @@ struct Shading {
     float alpha;
     float occlusion;
     vec3 highlight;
-    float metallic;
-    float roughness;
-    float transmission;
-    float specular;
-    vec3 f0;
-    float clearcoat;
-    float clearcoatRoughness;
+    PbrParameters pbr;
 };
 
 // Where a ray starts that leaves the surface in this direction.
@@ -86,12 +79,6 @@ RW_FN uint topMedium(uvec2 media) {
     return media.x & 0xffffu;
 }
 
-// The back of a single-sided mesh is skipped only where light sampling, which it blocks, cannot disagree,
-// and never from inside glass.
-RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return ray.kind != kRayDiffuse && ray.pdf == 0.0f && ray.media.x == 0u;
-}
-
 RW_FN Ray childRay(RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind, vec3 direction) {
     Ray ray = parent;
     ray.origin = offsetRayOrigin(surface, direction);
@@ -103,39 +90,6 @@ RW_FN Ray childRay(RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, ui
     return ray;
 }
 
-RW_FN RayLog logOfRay(RW_IN(Ray) ray, vec3 contribution) {
-    RayLog entry;
-    entry.origin = ray.origin;
-    entry.id = ray.id;
-    entry.direction = ray.direction;
-    entry.distance = kFar;
-    entry.weight = ray.throughput;
-    entry.kind = ray.kind;
-    entry.contribution = contribution;
-    entry.depth = ray.depth;
-    entry.normal = vec3(0.0f);
-    entry.hit = 0u;
-    entry.object = kNone;
-    entry.material = kNone;
-    entry.light = kNone;
-    entry.unused = 0u;
-    entry.iors = vec2(1.0f);
-    entry.unusedToo = vec2(0.0f);
-    return entry;
-}
-
-RW_FN RayLog logOfHit(RW_IN(Ray) ray, vec3 contribution, float distance, RW_IN(Surface) surface, vec3 normal,
-                      vec2 iors) {
-    RayLog entry = logOfRay(ray, contribution);
-    entry.distance = distance;
-    entry.normal = normal;
-    entry.hit = 1u;
-    entry.object = surface.object;
-    entry.material = surface.material;
-    entry.iors = iors;
-    return entry;
-}
-
 // A shadow ray, and what the light adds if nothing is in the way.
 struct ShadowRay {
     bool needed;
@@ -143,18 +97,7 @@ struct ShadowRay {
     vec3 direction;
     float distance;
     vec3 light;
-    uint source;  // A light's index; kNone for an emitter or the sky.
+    uint source;            // A punctual light's index; kNone for an area light or the environment.
+    bool physical;          // Scattered rays can find the same light, so whatever stops or bends those blocks it.
+    bool solidGlassBlocks;  // Of pbr materials, that is.
 };
-
-RW_FN RayLog logOfShadow(RW_IN(Ray) ray, RW_IN(ShadowRay) shadow, vec3 tint, vec3 contribution) {
-    RayLog entry = logOfRay(ray, contribution);
-    entry.origin = shadow.origin;
-    entry.id = childId(ray.id, kRayShadow + 256u * (shadow.source + 1u));
-    entry.direction = shadow.direction;
-    entry.distance = shadow.distance;
-    entry.weight = ray.throughput * tint;
-    entry.kind = kRayShadow;
-    entry.hit = maxComponent(tint) > 0.0f ? 0u : 1u;
-    entry.light = shadow.source;
-    return entry;
-}

@@ -38,8 +38,8 @@ Job job = hiddenJob();
 #define frame CONSTANTS.frame
 #define bvhRoots CONSTANTS.roots
 
-#define has(features) ((uint(FEATURES) & (features)) != 0u)
-#define wants(frameFeatures) ((uint(FRAME_FEATURES) & (frameFeatures)) != 0u)
+const Features has = Features(FEATURES);
+const FrameFeatures wants = FrameFeatures(FRAME_FEATURES);
 
 const int kParts[kTableCount] = {TABLE_PARTS};
 
@@ -75,19 +75,27 @@ TABLE(nodeRow, kTableNodes)
 TABLE(primitiveRow, kTablePrimitives)
 #endif
 TABLE(attributeAt, kTableAttributes)
-TABLE(instanceRow, kTableInstances)
-TABLE(materialRow, kTableMaterials)
-TABLE(mapRow, kTableMaps)
-TABLE(mediumRow, kTableMedia)
-TABLE(lightRow, kTableLights)
-TABLE(waveRow, kTableWaves)
-TABLE(emitterRow, kTableEmitters)
-TABLE(aliasRow, kTableAliases)
-TABLE(environmentAliasRow, kTableEnvironmentAliases)
 TABLE(wordRow, kTableWords)
 TABLE(texelRow, kTableTexels)
 
-#include "common/records.glsl"
+#define asFloat uintBitsToFloat
+
+uint wordAt(uint index) {
+    return wordRow(index).x;
+}
+
+uint texelAt(uint index) {
+    return texelRow(index).x;
+}
+
+// Defines READER_X(function, rows) for each record X. The compiler drops the rows that a caller does not use.
+#include "generated/record_readers.glsl"
+
+#define RECORD_TABLE(member, Record, fetch, table) TABLE(member##Row, table) READER_##Record(fetch, member##Row)
+RW_RECORD_TABLES(RECORD_TABLE)
+RECORD_TABLE(instances, Instance, instanceAt, kTableInstances)
+READER_Primitive(primitiveAt, primitiveRow)
+
 #include "common/kernel.h"
 
 // Old versions of lavapipe give all the loops of a shader one budget of passes. Once it is spent, every loop

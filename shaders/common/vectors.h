@@ -61,6 +61,11 @@ RW_FN vec3 applyToPoint(RW_IN(Affine) m, vec3 p) {
     return applyToVector(m, p) + vec3(m.x.w, m.y.w, m.z.w);
 }
 
+// The factor on lengths, were it the same in every direction.
+RW_FN float meanScale(RW_IN(Affine) m) {
+    return pow(max(abs(dot(vec3(m.x), cross(vec3(m.y), vec3(m.z)))), 1e-37f), 1.0f / 3.0f);
+}
+
 // Normals go by the transpose of the inverse.
 RW_FN vec3 applyTransposed(RW_IN(Affine) m, vec3 n) {
     return vec3(m.x) * n.x + vec3(m.y) * n.y + vec3(m.z) * n.z;

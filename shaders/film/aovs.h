@@ -19,9 +19,10 @@ RW_FN float glossOf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading) {
     float image = maxComponent(material.mirror + material.transmit);
     float matte = maxComponent(shading.color) * material.diffuseWeight;
     if (isPbr(material.flags)) {
-        float plastic = (1.0f - shading.metallic) * (1.0f - shading.transmission);
-        image = mix(1.0f, 0.08f * shading.specular, plastic) * square(saturate(1.0f - 2.0f * shading.roughness)) +
-                0.08f * shading.clearcoat * square(saturate(1.0f - 2.0f * shading.clearcoatRoughness));
+        float plastic = (1.0f - shading.pbr.metallic) * (1.0f - shading.pbr.transmission);
+        image =
+            mix(1.0f, 0.08f * shading.pbr.specular, plastic) * square(saturate(1.0f - 2.0f * shading.pbr.roughness)) +
+            0.08f * shading.pbr.clearcoat * square(saturate(1.0f - 2.0f * shading.pbr.clearcoatRoughness));
         matte = mix(1.0f - min(image, 1.0f), maxComponent(shading.color), plastic);
     }
     return mix(1.0f, saturate(image / max(image + matte, 1e-6f)), shading.alpha);
@@ -31,7 +32,7 @@ RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_
     Aovs aovs;
     vec3 albedo = isPbr(material.flags) ? shading.color : shading.color + material.mirror + material.transmit;
     aovs.albedo = vec4(clamp(albedo, 0.0f, 1.0f), 1.0f);
-    if (wants(kWantsAovs) && flagged(frame.flags, kFrameForHistory)) {
+    if (wants.aovs && flagged(frame.flags, kFrameForHistory)) {
         bool lamp = maxComponent(shading.emission) >= 1.0f || flagged(material.flags, kUnlit);
         aovs.albedo = vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
     }
@@ -42,7 +43,7 @@ RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_
 
 // Views of the first hit alone trace no further ray.
 RW_FN bool showsFirstHit() {
-    return wants(kWantsViews) && frame.show >= kShowNormals && frame.show <= kShowUvs;
+    return wants.views && frame.show >= kShowNormals && frame.show <= kShowUvs;
 }
 
 // As display levels.
@@ -56,8 +57,7 @@ RW_FN vec3 firstHitColor(RW_IN(Aovs) aovs) {
 
 // What goes on the film for a sample that gathered this light with these rays and traversal steps.
 RW_FN vec3 sampleValue(vec3 light, uint rays, uint steps) {
-    if (wants(kWantsViews) && frame.show == kShowRayCount) return heatColor(log2(float(int(rays)) + 1.0f) / 7.0f);
-    if (wants(kWantsViews) && frame.show == kShowTraversalCost)
-        return heatColor(log2(float(int(steps)) / 4.0f + 1.0f) / 7.0f);
+    if (wants.views && frame.show == kShowRayCount) return heatColor(log2(float(int(rays)) + 1.0f) / 7.0f);
+    if (wants.views && frame.show == kShowTraversalCost) return heatColor(log2(float(int(steps)) / 4.0f + 1.0f) / 7.0f);
     return flagged(frame.flags, kFrameClampSamples) ? clamp(light, 0.0f, 1.0f) : light;
 }

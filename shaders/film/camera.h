@@ -20,7 +20,7 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     Ray ray;
     ray.origin = parallel ? frame.eye + across : frame.eye;
     vec3 view = parallel ? frame.forward : frame.forward + across;
-    if (wants(kWantsLens) && frame.aperture > 0.0f) {
+    if (wants.lens && frame.aperture > 0.0f) {
         vec2 u = get2D(rng, 0u, kDimLens);
         vec2 onLens = frame.aperture * (flagged(frame.flags, kFrameSquareLens) ? 2.0f * u - 1.0f : sampleDisc(u));
         vec3 shift = onLens.x * frame.right + onLens.y * frame.up;
@@ -35,8 +35,7 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     ray.media = uvec2(0u);
     ray.coneWidth = parallel ? frame.pixelWidth : 0.0f;
     ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
-    ray.mirrorProduct = 1.0f;
-    ray.indirectCount = world.indirectCount;
-    ray.pdf = 0.0f;
+    ray.payload = 0.0f;
+    ray.payloadBits = 0u;
     return ray;
 }

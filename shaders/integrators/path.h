@@ -1,15 +1,45 @@
 // What one hit does in the path integrator: next-event estimation, combined with sampling the BSDF by the
-// power heuristic (Veach 1997). The back ends follow the path, each in its own way.
+// power heuristic (Veach 1997).
+//
+// A ray's payload is the pdf of its direction; 0 if light sampling could not have found it.
 
+RW_CONST bool kUsesPathTables = true;
+RW_CONST bool kOneLightSample = true;
 RW_CONST uint kRouletteDepth = 3u;
 
-struct PathStep {
-    vec3 emitted;  // On its way to the eye, as is the shadow's light.
-    ShadowRay shadow;
-    vec2 iors;
-    bool continues;
-    Ray next;
+struct Vertex {
+    Scattering result;
+    ShadowRay shadow;  // Its light is on its way to the eye.
 };
+
+RW_FN bool mayScatter() {
+    return true;
+}
+
+RW_FN uint waitingRaysPerHit() {
+    return 0u;
+}
+
+RW_FN Ray firstRay(RW_IN(Ray) ray) {
+    return ray;
+}
+
+// Only where light sampling, which a back face blocks, cannot disagree, and never from inside glass.
+RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
+    return ray.kind != kRayDiffuse && ray.payload == 0.0f && ray.media.x == 0u;
+}
+
+RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
+                       Sampler rng) {
+    WaveValues waves;
+    Shading shading = beginShading(material, surface, ray, distance, rng, waves);
+    finishShading(shading, material, surface, waves);
+    return shading;
+}
+
+RW_FN bool failsAlphaTest(float alpha, Sampler rng, uint rayId, uint layer) {
+    return alpha < 1.0f && get2D(rng, rayId + layer, kDimCoverage).x >= alpha;
+}
 
 RW_FN float powerHeuristic(float pdf, float otherPdf) {
     return pdf == 0.0f ? 1.0f : 1.0f / (1.0f + square(min(otherPdf / pdf, 1e15f)));
@@ -22,80 +52,48 @@ RW_FN vec3 clampFirefly(vec3 light, uint bounces) {
                                                                                   : light;
 }
 
-RW_FN vec3 pathMiss(RW_IN(Ray) ray) {
-    float misWeight = 1.0f;
-    if (has(kHasEnvironmentMap) && world.lightShares.z > 0.0f && ray.pdf > 0.0f) {
-        misWeight = powerHeuristic(ray.pdf, world.lightShares.z * environmentPdf(ray.direction));
-    }
+RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
+    float bsdfPdf = ray.payload;
+    float misWeight = has.environmentMap && bsdfPdf > 0.0f ? powerHeuristic(bsdfPdf, lightPdfOfMiss(ray)) : 1.0f;
     // Ambient light comes from all around, and is seen only by what it lights.
-    vec3 ambient = vec3(world.ambientByAxis[0]) * (ray.pdf > 0.0f ? world.pathAmbient : 0.0f);
+    vec3 ambient = vec3(world.ambientByAxis[0]) * (bsdfPdf > 0.0f ? world.pathAmbient : 0.0f);
     return clampFirefly(ray.throughput * max(skyRadiance(ray.direction, 0.0f) * misWeight, ambient), ray.depth - 1u);
 }
 
-// Whether a path goes through a partly covered surface. `layer` counts those it has gone through.
-RW_FN bool failsAlphaTest(float alpha, Sampler rng, uint rayId, uint layer) {
-    if (!has(kHasAlpha) || alpha >= 1.0f) return false;
-    return alpha <= 0.0f || (wants(kWantsPaths) && get2D(rng, rayId + layer, kDimCoverage).x >= alpha);
-}
-
-RW_FN LightSample sampleAnySource(vec3 position, Sampler rng, uint rayId, float kind) {
-    vec2 choose = get2D(rng, rayId, kDimLightChoice);
-    vec2 u = get2D(rng, rayId, kDimLight);
-    vec3 shares = world.lightShares;
-    LightSample source = noLight();
-    float pmf = 1.0f;
-    if (has(kHasLights) && kind < shares.x) {
-        uint cell = cellOf(choose.x, world.lightCount);
-        AliasSample pick = sampleAlias(aliasAt(cell), cell, choose.y);
-        source = sampleLight(pick.index, position, rng, rayId);
-        pmf = shares.x * pick.pmf;
-    } else if (has(kHasEmitters) && kind < shares.x + shares.y) {
-        source = sampleEmitter(position, choose, u);
-        pmf = shares.y;
-    } else if (has(kHasEnvironmentMap) && shares.z > 0.0f) {
-        source = sampleEnvironment(choose, u);
-        pmf = shares.z;
-    }
-    source.light /= pmf;
-    source.pdf *= pmf;
-    return source;
-}
-
-RW_FN PathStep pathStepAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading,
-                          RW_IN(Ray) ray, float distance, Sampler rng) {
-    PathStep result;
+RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
+                      float distance, Sampler rng) {
+    Vertex vertex;
     vec3 throughput = ray.throughput * transmittance(topMedium(ray.media), distance);
     float fog = ray.depth == 1u ? fogAmount(surface.position) : 0.0f;
-    result.emitted = throughput * fog * world.fogColor;
+    vertex.result.emitted = throughput * fog * world.fogColor;
     throughput *= 1.0f - fog;
 
-    float misWeight = 1.0f;
-    if (has(kHasEmitters) && surface.sampledAsEmitter && ray.pdf > 0.0f) {
-        float cosine = dot(ray.direction, surface.geometricNormal);
-        misWeight = powerHeuristic(
-            ray.pdf, world.lightShares.y * emitterPdf(material, surface.sphere, ray.origin, distance, cosine));
-    }
+    float bsdfPdf = ray.payload;
+    bool sampled = has.areaLights && material.areaPdf > 0.0f && bsdfPdf > 0.0f;
+    float misWeight = sampled ? powerHeuristic(bsdfPdf, lightPdfOfHit(material, surface, ray, distance)) : 1.0f;
     vec3 emitted = flagged(material.flags, kUnlit) ? shading.color : shading.emission * misWeight;
     // A flat colour takes no light but the ambient, and would be black.
     if (!isPbr(material.flags) && material.diffuseWeight == 0.0f) {
         emitted += shading.color * material.ambientWeight * ambientLight(shading.normal);
     }
-    result.emitted += clampFirefly(throughput * emitted, ray.depth - 1u);
+    vertex.result.emitted += clampFirefly(throughput * emitted, ray.depth - 1u);
 
     Boundary boundary = boundaryAt(material, shading, ray.media);
-    Bsdf bsdf = makeBsdf(material, shading, ray.direction, boundary.iors);
-    result.iors = boundary.iors;
+    Bsdf bsdf = makeBsdf(material, shading, ray.direction, boundary.iors, true);
+    vertex.result.iors = boundary.iors;
     bool last = ray.depth >= frame.depth;
     vec2 roulette = get2D(rng, ray.id, kDimLightKind);
 
-    LightSample source = sampleAnySource(surface.position, rng, ray.id, roulette.x);
+    LightSample source = sampleLight(surface.position, rng, ray.id, roulette.x);
     vec3 wi = source.direction * bsdf.basis;
     vec4 response = evaluateBsdf(bsdf, wi);
     // Light may not cross the geometric surface where the shading normal says that it does not.
     bool agrees = wi.z * dot(source.direction, shading.faceNormal) > 0.0f;
     float lightMisWeight = !agrees ? 0.0f : last ? 1.0f : powerHeuristic(source.pdf, response.w);
     vec3 lit = throughput * vec3(response) * source.light * lightMisWeight;
-    result.shadow = shadowTowards(surface, source, clampFirefly(lit, ray.depth));
+    vertex.shadow = shadowTowards(surface, source, clampFirefly(lit, ray.depth));
+    vertex.shadow.physical = source.source == kNone;
+    vertex.shadow.solidGlassBlocks = true;
 
     BsdfSample scattered = sampleBsdf(bsdf, get2D(rng, ray.id, kDimLobe), get2D(rng, ray.id, kDimDirection));
     vec3 direction = unitOr(bsdf.basis * scattered.wi, shading.faceNormal);
@@ -107,12 +105,35 @@ RW_FN PathStep pathStepAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface
     // Clear glass and mirrors lose nothing, so roulette would only add noise to them.
     float survival = ray.depth >= kRouletteDepth ? min(maxComponent(throughput) * 2.0f, 1.0f) : 1.0f;
 
-    result.next = childRay(ray, surface, distance, scattered.kind, direction);
-    result.next.id = childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
-    result.next.throughput = throughput / max(survival, 1e-20f);
-    result.next.pdf = scattered.pdf;
-    result.next.coneSpread += 0.1f * scattered.blur;
-    if (scattered.kind == kRayRefraction) result.next.media = boundary.mediaBeyond;
-    result.continues = !last && maxComponent(throughput) > 0.0f && roulette.y < survival;
-    return result;
+    vertex.result.first = childRay(ray, surface, distance, scattered.kind, direction);
+    vertex.result.first.id =
+        childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
+    vertex.result.first.throughput = throughput / max(survival, 1e-20f);
+    vertex.result.first.payload = scattered.pdf;
+    vertex.result.first.coneSpread += 0.1f * scattered.alpha;
+    if (scattered.kind == kRayRefraction) vertex.result.first.media = boundary.mediaBeyond;
+    vertex.result.hasFirst = !last && maxComponent(throughput) > 0.0f && roulette.y < survival;
+    vertex.result.hasSecond = false;
+    vertex.result.fanCount = 0u;
+    vertex.result.totalInternal = false;
+    vertex.result.directWeight = vec3(1.0f);
+    vertex.result.gathered = vec3(0.0f);
+    return vertex;
+}
+
+RW_FN uint lightSampleCount() {
+    return has.punctualLights || has.areaLights || has.environmentMap ? 1u : 0u;
+}
+
+RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) /*material*/, RW_IN(Surface) /*surface*/, RW_IN(Shading) /*shading*/,
+                            RW_IN(Vertex) vertex, RW_IN(Ray) /*ray*/, uint /*index*/, Sampler /*rng*/) {
+    return vertex.shadow;
+}
+
+RW_FN vec3 addDirectLight(vec3 /*weight*/, RW_INOUT(vec3) /*gathered*/, vec3 light) {
+    return light;
+}
+
+RW_FN Ray fanRay(RW_IN(Ray) stem, uint /*index*/, Sampler /*rng*/) {
+    return stem;
 }

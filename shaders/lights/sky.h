@@ -28,7 +28,7 @@ RW_FN float skylineHeight(vec3 direction) {
 
 // `blur` is an angle in radians, over which an image is averaged.
 RW_FN vec3 skyRadiance(vec3 direction, float blur) {
-    if (has(kHasEnvironmentMap) && world.environmentSize != 0u) {
+    if (has.environmentMap && world.environmentSize != 0u) {
         vec2 uv = skyCoordinates(direction);
         float texels = blur * float(int(world.environmentSize >> 16)) * (1.0f / kPi);
         float level = texels > 1.0f ? min(log2(texels), float(int(world.environmentLastLevel))) : 0.0f;
@@ -37,7 +37,7 @@ RW_FN vec3 skyRadiance(vec3 direction, float blur) {
         if (fract(level) > 0.0f) light = mix(light, environmentLevel(uv, finer + 1u), fract(level));
         return world.skyTop * light;
     }
-    if (has(kHasSkyline) && world.skylineCount != 0u) {
+    if (has.skyline && world.skylineCount != 0u) {
         return direction.y < skylineHeight(direction) ? world.skyGround : world.skyTop;
     }
     // A plain colour is a gradient between equal ones.
@@ -55,7 +55,7 @@ RW_FN vec3 ambientLight(vec3 normal) {
 
 // The share of a surface's light that the fog's colour replaces.
 RW_FN float fogAmount(vec3 position) {
-    if (!has(kHasFog)) return 0.0f;
+    if (!has.fog) return 0.0f;
     vec3 offset = position - frame.eye;
     float distance = flagged(frame.flags, kFrameParallel) ? abs(dot(offset, frame.forward)) : length(offset);
     return mix(world.fogNearAmount, world.fogFarAmount, saturate((distance - world.fogNear) * world.fogScale));

@@ -13,7 +13,7 @@ RW_FN vec3 ripple(RW_IN(WaveRecord) wave, vec3 position) {
 // The waves' sum at a point, or one wave's if `only` names it.
 RW_FN vec3 ripples(vec3 position, uint only) {
     vec3 sum = vec3(0.0f);
-    if (!has(kHasWaves) || world.waveCount == 0u) return sum;
+    if (!has.waves || world.waveCount == 0u) return sum;
     uint wave = only == kNone ? 0u : only;
     uint end = only == kNone ? world.waveCount : only + 1u;
     for (;;) {
@@ -40,7 +40,7 @@ RW_FN WaveValues waveValues(vec3 position, uint only, uint lookups) {
     WaveValues values;
     values.sum = vec3(0.0f);
     values.turbulence = vec3(1.5f);
-    if (!has(kHasWaves) || world.waveCount == 0u || lookups == 0u) return values;
+    if (!has.waves || world.waveCount == 0u || lookups == 0u) return values;
     values.turbulence = vec3(0.0f);
     vec3 channel = vec3(1.0f, 0.0f, 0.0f);
     float octave = 1.0f;

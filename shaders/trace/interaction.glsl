@@ -17,12 +17,12 @@ Interaction findInteraction(Ray ray, Sampler rng) {
         interaction.found = hit.primitive != kNone;
         interaction.distance = hit.distance;
         if (interaction.found) {
-            interaction.surface = surfaceAt(ray.origin, ray.direction, hit);
+            interaction.surface = surfaceAt(primitiveAt(hit.primitive), ray.origin, ray.direction, hit);
             interaction.material = materialAt(interaction.surface.material);
             interaction.shading = shadeHit(interaction.material, interaction.surface, ray, hit.distance, rng);
         }
         query.tMin = justBeyond(hit.distance);
-        if (!has(kHasAlpha) || !interaction.found || !failsAlphaTest(interaction.shading.alpha, rng, ray.id, layer++)) break;
+        if (!has.alpha || !interaction.found || !failsAlphaTest(interaction.shading.alpha, rng, ray.id, layer++)) break;
         ++layersNow;
     }
     return interaction;
@@ -40,14 +40,15 @@ void countInteraction(inout Sample state, Interaction interaction) {
 // Most shadow rays meet nothing, or something opaque, and the first hit found settles that.
 // The others go from surface to surface.
 vec3 shadowTransmittance(ShadowRay shadow) {
-    Query query = Query(shadow.origin, 0.0, shadow.direction, shadow.distance, false, true, !isPhysical(shadow));
-    if (!has(kHasAlpha | kHasGlass | kHasShadowless)) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
+    Query query = Query(shadow.origin, 0.0, shadow.direction, shadow.distance, false, true, !shadow.physical);
+    if (!RW_SHADOWS_CAN_PASS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
     vec3 tint = vec3(1.0);
     for (;;) {
         Hit hit = intersectScene(query);
         bool blocked = false;
         if (hit.primitive != kNone) {
-            vec3 passed = surfaceTransmittance(shadow, hit, query.anyHit ? 0.0 : hit.distance - query.tMin);
+            Surface surface = surfaceAt(primitiveAt(hit.primitive), shadow.origin, shadow.direction, hit);
+            vec3 passed = surfaceTransmittance(shadow, surface, query.anyHit ? 0.0 : hit.distance - query.tMin);
             blocked = maxComponent(tint * passed) < kMinTransmittance;
             tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * passed;
             query.tMin = query.anyHit ? 0.0 : justBeyond(hit.distance);

@@ -15,7 +15,7 @@ struct Sample {
     Sampler rng;
     Ray ray;
     uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light sources done.
-    vec3 ownLight;  // Of its surface, so far.
+    vec3 gathered;  // For addDirectLight().
     vec3 light;
     uint stackSize;
     uint rays;
@@ -32,12 +32,12 @@ bool aovsAreNew = false;
 #define WORK(row) work[(row) * job.slotCount + slot]
 #define asBits floatBitsToUint
 
-// `fan` is for diffuse rays that share an entry: how many there are, and above that the next one's number.
+// `fan` is for rays that share an entry: how many there are, and above that the next one's number.
 void storeRay(uint entry, Ray ray, uint fan) {
     uint row = kWorkHeaderRows + kRowsPerRay * entry;
     WORK(row) = uvec4(asBits(ray.origin), ray.id);
-    WORK(row + 1u) = asBits(vec4(ray.direction, wants(kWantsPaths) ? ray.pdf : ray.mirrorProduct));
-    WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.indirectCount << 8) | (fan << 16));
+    WORK(row + 1u) = asBits(vec4(ray.direction, ray.payload));
+    WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.payloadBits << 8) | (fan << 16));
     WORK(row + 3u) = uvec4(ray.media, asBits(ray.coneWidth), asBits(ray.coneSpread));
 }
 
@@ -48,16 +48,26 @@ Ray loadRay(uint entry, out uint fan) {
     uvec4 throughput = WORK(row + 2u);
     uvec4 rest = WORK(row + 3u);
     fan = throughput.w >> 16;
-    return Ray(asFloat(origin.xyz), direction.xyz, asFloat(throughput.xyz), origin.w, (throughput.w >> 6) & 3u,
-               (throughput.w & 63u) + 1u, rest.xy, asFloat(rest.z), asFloat(rest.w), wants(kWantsPaths) ? 1.0 : direction.w,
-               (throughput.w >> 8) & 255u, wants(kWantsPaths) ? direction.w : 0.0);
+    Ray ray;
+    ray.origin = asFloat(origin.xyz);
+    ray.id = origin.w;
+    ray.direction = direction.xyz;
+    ray.payload = direction.w;
+    ray.throughput = asFloat(throughput.xyz);
+    ray.depth = (throughput.w & 63u) + 1u;
+    ray.kind = (throughput.w >> 6) & 3u;
+    ray.payloadBits = (throughput.w >> 8) & 255u;
+    ray.media = rest.xy;
+    ray.coneWidth = asFloat(rest.z);
+    ray.coneSpread = asFloat(rest.w);
+    return ray;
 }
 
 void popRay(inout Sample state) {
     uint fan;
     state.ray = loadRay(--state.stackSize, fan);
-    if (!has(kHasIndirectRays) || fan == 0u) return;
-    state.ray = indirectRay(state.ray, fan >> 8, state.rng);
+    if (!has.indirectRays || fan == 0u) return;
+    state.ray = fanRay(state.ray, fan >> 8, state.rng);
     if ((fan >> 8) + 1u < (fan & 255u)) WORK(kWorkHeaderRows + kRowsPerRay * state.stackSize++ + 2u).w += 1u << 24;
 }
 
@@ -65,16 +75,16 @@ void popRay(inout Sample state) {
 void park(Sample state) {
     storeRay(state.stackSize, state.ray, 0u);
     WORK(1u) = uvec4(asBits(state.light), state.stackSize);
-    WORK(2u) = uvec4(asBits(state.ownLight), state.stage);
+    WORK(2u) = uvec4(asBits(state.gathered), state.stage);
 }
 
 void unpark(inout Sample state) {
     uvec4 light = WORK(1u);
-    uvec4 ownLight = WORK(2u);
+    uvec4 gathered = WORK(2u);
     state.light = asFloat(light.xyz);
     state.stackSize = light.w;
-    state.ownLight = asFloat(ownLight.xyz);
-    state.stage = ownLight.w;
+    state.gathered = asFloat(gathered.xyz);
+    state.stage = gathered.w;
     uint fan;
     state.ray = loadRay(state.stackSize, fan);
 }
@@ -84,7 +94,7 @@ bool hasRaysLeft() {
 }
 
 void count(uint counter, bool happened) {
-    if (wants(kWantsCounts)) counts[counter] += happened ? 1u : 0u;
+    if (wants.counts) counts[counter] += happened ? 1u : 0u;
 }
 
 void countRay(inout Sample state, uint kind) {
@@ -94,7 +104,7 @@ void countRay(inout Sample state, uint kind) {
 }
 
 void record(RayLog entry) {
-    if (!wants(kWantsRecords)) return;
+    if (!wants.records) return;
     uint index = status.logCount++;
     if (index < kMaxRayLogs) logs[index] = entry;
 }

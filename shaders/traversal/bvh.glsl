@@ -58,7 +58,7 @@ void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint i
     precise float w = b.x * a.y - b.y * a.x;
     float area = u + v + w;
     bool inside = (u >= 0.0 && v >= 0.0 && w >= 0.0) || (u <= 0.0 && v <= 0.0 && w <= 0.0);
-    if (has(kHasCulling) && query.cullsBackFaces && flagged(triangle.tag, kSingleSided)) {
+    if (has.culling && query.cullsBackFaces && flagged(triangle.tag, kSingleSided)) {
         inside = inside && (area < 0.0) == ray.mirrored;
     }
     vec2 barycentrics = vec2(v, w) * (1.0 / area);
@@ -73,7 +73,7 @@ void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint i
 #define asInt floatBitsToInt
 
 // Only rays that go on through a surface start anywhere but at 0.
-const bool kSkipsStart = has(kHasAlpha | kHasGlass | kHasShadowless);
+const bool kSkipsStart = RW_SHADOWS_CAN_PASS;
 
 // The bits of the four slots from `first` whose boxes the ray meets. `near` and `far` hold one byte a slot.
 uint intersectFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, vec3 farStart, ivec2 span) {
@@ -171,14 +171,14 @@ shared uint sharedStacks[(TOP_STACK_SIZE + INSTANCE_STACK_SIZE) * GROUP_SIZE];
 void intersectTlasPrimitive(TraversalRay ray, Query query, uint index, inout Hit hit) {
     Primitive primitive = primitiveAt(index);
     uint kind = primitive.tag & kKindMask;
-    bool onlyTriangles = !has(kHasSpheres | kHasCones | kHasDiscs | kHasInstances);
-    if (has(kHasTriangles) && (onlyTriangles || kind == kTriangle)) intersectTriangle(ray, query, primitive, index, hit);
-    if (has(kHasSpheres | kHasCones | kHasDiscs)) {
+    bool onlyTriangles = !(RW_HAS_SHAPES || has.instances);
+    if (has.triangles && (onlyTriangles || kind == kTriangle)) intersectTriangle(ray, query, primitive, index, hit);
+    if (RW_HAS_SHAPES) {
         float distance = intersectShape(primitive, ray.origin, ray.direction, query.tMin);
-        if (has(kHasShadowless) && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;
+        if (has.shadowless && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;
         if (distance < hit.distance) hit = Hit(distance, index, kNone, vec2(0.0));
     }
-    if (has(kHasInstances) && kind == kInstance) {
+    if (has.instances && kind == kInstance) {
         Affine objectFromWorld = instanceAt(primitive.extra).objectFromWorld;
         TraversalRay moved =
             makeTraversalRay(applyToPoint(objectFromWorld, ray.origin), applyToVector(objectFromWorld, ray.direction));

@@ -3,19 +3,19 @@
 layout(binding = kBindStructure) uniform accelerationStructureEXT structure;
 
 uint primitiveNumber(int customIndex, int primitiveIndex) {
-    bool analytic = !has(kHasModels) || uint(customIndex) == kAnalyticStructure;
+    bool analytic = !has.models || uint(customIndex) == kAnalyticStructure;
     return (analytic ? bvhRoots.firstPlane : instanceAt(uint(customIndex)).firstPrimitive) + uint(primitiveIndex);
 }
 
 void traverse(Query query, inout Hit hit) {
     // Only single-sided meshes are built as non-opaque, so only they come back as candidates.
     uint flags = (query.anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) |
-                 (has(kHasCulling) && query.cullsBackFaces ? 0u : gl_RayFlagsOpaqueEXT);
+                 (has.culling && query.cullsBackFaces ? 0u : gl_RayFlagsOpaqueEXT);
     rayQueryEXT rays;
     rayQueryInitializeEXT(rays, structure, flags, 0xffu, query.origin, query.tMin, query.direction, hit.distance);
     float closestShape = hit.distance;
     while (rayQueryProceedEXT(rays)) {
-        if (!has(kHasCulling | kHasSpheres | kHasCones | kHasDiscs)) continue;
+        if (!(has.culling || RW_HAS_SHAPES)) continue;
         Primitive primitive = primitiveAt(primitiveNumber(rayQueryGetIntersectionInstanceCustomIndexEXT(rays, false),
                                                           rayQueryGetIntersectionPrimitiveIndexEXT(rays, false)));
         if (rayQueryGetIntersectionTypeEXT(rays, false) == gl_RayQueryCandidateIntersectionTriangleEXT) {

@@ -21,7 +21,7 @@ uint traversalSteps = 0u;
 
 Hit intersectScene(Query query) {
     Hit hit = Hit(query.tMax, kNone, kNone, vec2(0.0));
-    if (has(kHasPlanes) && world.planeCount > 0u) {
+    if (has.planes && world.planeCount > 0u) {
         uint index = 0u;
         for (;;) {
             Primitive plane = primitiveAt(bvhRoots.firstPlane + index);

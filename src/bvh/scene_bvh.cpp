@@ -7,9 +7,9 @@
 
 namespace raywalk {
 
-Bvh buildBlas(const PackedGeometry& geometry, const Blas& blas, std::uint32_t firstNode, std::uint32_t firstPrimitive) {
-    auto items = trianglePieces(std::span(geometry.triangles).subspan(blas.firstPrimitive, blas.primitiveCount));
-    return buildBvh(items, {.firstNode = firstNode, .firstPrimitive = firstPrimitive});
+Bvh buildBlas(const Blas& blas) {
+    auto items = trianglePieces(blas);
+    return buildBvh(items);
 }
 
 Tlas buildTlas(const PackedGeometry& geometry, std::span<const StoredBvh> blases, std::uint32_t firstNode,

@@ -6,8 +6,7 @@
 namespace raywalk {
 
 // Its leaves name primitives within the BLAS.
-[[nodiscard]] Bvh buildBlas(const PackedGeometry& geometry, const Blas& blas, std::uint32_t firstNode,
-                            std::uint32_t firstPrimitive);
+[[nodiscard]] Bvh buildBlas(const Blas& blas);
 
 // The level that edits change: analytic shapes, instances, and the BLASes that stand in place as its branches.
 struct Tlas {

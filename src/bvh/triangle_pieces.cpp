@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "pack/packed_scene.h"
-
 namespace raywalk {
 namespace {
 
@@ -47,7 +45,7 @@ std::array<Aabb, 2> cutBox(const shader::Primitive& triangle, const Aabb& box, i
 }
 
 struct Cutter {
-    const shader::Primitive& triangle;
+    shader::Primitive triangle;
     std::uint32_t number;
     const Aabb& meshBounds;
     std::vector<BvhItem>& pieces;
@@ -74,14 +72,16 @@ struct Cutter {
 
 }  // namespace
 
-std::vector<BvhItem> trianglePieces(std::span<const shader::Primitive> triangles) {
+std::vector<BvhItem> trianglePieces(const Blas& blas) {
+    const std::vector<BlasTriangle>& triangles = blas.triangles;
     std::vector<BvhItem> items;
     items.reserve(triangles.size() + triangles.size() / 3);
     WideBox bounds = WideBox::none();
     double areas = 0;
     for (std::uint32_t i = 0; i < triangles.size(); ++i) {
-        if (isCollapsed(triangles[i])) continue;
-        const BvhItem& item = items.emplace_back(triangleBounds(triangles[i].a, triangles[i].b, triangles[i].c), i);
+        if (triangles[i].isCollapsed()) continue;
+        const shader::Primitive triangle = blas.primitive(i);
+        const BvhItem& item = items.emplace_back(triangleBounds(triangle.a, triangle.b, triangle.c), i);
         bounds.add(item);
         areas += item.halfArea();
     }
@@ -91,7 +91,7 @@ std::vector<BvhItem> trianglePieces(std::span<const shader::Primitive> triangles
     for (std::size_t i = 0; i < wholeCount; ++i) {
         const BvhItem whole = items[i];
         if (!(whole.halfArea() > cutArea)) continue;
-        const Cutter cutter{triangles[whole.number()], whole.number(), meshBounds, items};
+        const Cutter cutter{blas.primitive(whole.number()), whole.number(), meshBounds, items};
         cutter.cut(whole.aabb(), 1 + int(std::sqrt(whole.halfArea() / cutArea)));
         items[i] = items.back();
         items.pop_back();

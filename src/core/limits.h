@@ -21,6 +21,7 @@ inline constexpr std::size_t kPrimitives = 40'000'000 / kShrink;  // Stored tria
 inline constexpr std::size_t kInstances = 2'000'000 / kShrink;    // After expansion.
 inline constexpr std::size_t kNodes = 2 * kInstances;             // With their groups.
 inline constexpr std::size_t kLights = 65'535;
+inline constexpr std::size_t kAreaLights = 8'000'000;  // A 24-bit random number picks among them.
 inline constexpr std::size_t kMaterials = 1'000'000;
 inline constexpr std::size_t kMedia = 65'535;  // Different solid glasses; rays name them in 16 bits.
 inline constexpr std::size_t kWaves = 1'024;

@@ -60,6 +60,15 @@ struct Aabb {
     vec3 lower{kInfinity};
     vec3 upper{-kInfinity};
 
+    [[nodiscard]] static Aabb around(vec3 center, vec3 reach) {
+        return {center - glm::abs(reach), center + glm::abs(reach)};
+    }
+    [[nodiscard]] static Aabb enclosing(std::initializer_list<vec3> points) {
+        Aabb box;
+        for (const vec3 point : points) box.add(point);
+        return box;
+    }
+
     void add(vec3 point) { add({point, point}); }
     void add(const Aabb& other) {
         lower = glm::min(lower, other.lower);

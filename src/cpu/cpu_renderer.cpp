@@ -31,9 +31,8 @@ public:
         if (params.settings.show == Show::TraversalCost) {
             throw InputError("traversal cost is counted only by the vulkan back end; Embree does not report it");
         }
-        if (params.settings.integrator == Integrator::Path) packer_.includePathTables();
+        if (shader::usesPathTables(params.settings.integrator)) packer_.includePathTables();
         params_ = params;
-        kernel_.emplace(packer_.packed(), recordOf(params), frameFeaturesOf(params));
         film_ = emptyFilm(params);
     }
 
@@ -41,7 +40,7 @@ public:
         region = clippedTo(film_.layout.bounds(), region);
         const int columns = groupsFor(region.width, kTileWidth);
         const int rows = groupsFor(region.height, kTileHeight);
-        inParallel(std::size_t(columns) * rows, [&](SampleTracer& tracer, std::size_t tile) {
+        inParallel(std::size_t(columns) * rows, [&](auto& tracer, std::size_t tile) {
             const int left = region.x + int(tile % columns) * kTileWidth;
             const int top = region.y + int(tile / columns) * kTileHeight;
             for (int y = top; y < std::min(top + kTileHeight, region.y + region.height); ++y) {
@@ -54,7 +53,7 @@ public:
 
     void trace(std::span<const PixelId> pixels, int samples) override {
         constexpr std::size_t kRun = 64;
-        inParallel(groupsFor(pixels.size(), kRun), [&](SampleTracer& tracer, std::size_t run) {
+        inParallel(groupsFor(pixels.size(), kRun), [&](auto& tracer, std::size_t run) {
             for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
                 tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
             }
@@ -70,12 +69,15 @@ public:
     }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
-        std::vector<shader::RayLog> logs;
-        const std::uint32_t frameFeatures = frameFeaturesOf(params_) & ~shader::kWantsViews;
-        SampleTracer tracer(shader::Kernel(packer_.packed(), recordOf(params_), frameFeatures), embree_);
-        tracer.logs = &logs;
-        const vec3 color = tracer.trace(pixel, params_.firstSample + sample);
-        return rayTreeOf(logs, color);
+        shader::FrameFeatures wants = frameFeaturesOf(params_);
+        wants.views = false;
+        return shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
+            std::vector<shader::RayLog> logs;
+            SampleTracer tracer(Kernel(packer_.packed(), recordOf(params_), wants), embree_);
+            tracer.logs = &logs;
+            const vec3 color = tracer.trace(pixel, params_.firstSample + sample);
+            return rayTreeOf(logs, color);
+        });
     }
 
     [[nodiscard]] Statistics statistics() const override { return statistics_; }
@@ -85,17 +87,21 @@ private:
     void inParallel(std::size_t count, const Work& work) {
         const Stopwatch clock;
         std::mutex mutex;
-        parallelFor(count, [&](std::size_t item) {
-            SampleTracer tracer(kernel_.value(), embree_);
-            work(tracer, item);
-            const std::lock_guard lock(mutex);
-            statistics_.rays += tracer.rays;
-            statistics_.badSamples += tracer.badSamples;
+        shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
+            const Kernel kernel(packer_.packed(), recordOf(params_), frameFeaturesOf(params_));
+            parallelFor(count, [&](std::size_t item) {
+                SampleTracer tracer(kernel, embree_);
+                work(tracer, item);
+                const std::lock_guard lock(mutex);
+                statistics_.rays += tracer.rays;
+                statistics_.badSamples += tracer.badSamples;
+            });
         });
         statistics_.traceSeconds += clock.seconds();
     }
 
-    void tracePixel(SampleTracer& tracer, int x, int y, int samples) {
+    template <typename Tracer>
+    void tracePixel(Tracer& tracer, int x, int y, int samples) {
         const std::size_t index = film_.layout.indexOf(pixelId(x, y));
         vec4& color = film_.color.pixels[index];
         for (int sample = 0; sample < samples; ++sample) {
@@ -117,7 +123,6 @@ private:
     Packer packer_;
     EmbreeScene embree_{packer_.packed()};
     FrameParams params_;
-    std::optional<shader::Kernel> kernel_;
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree"};
 };

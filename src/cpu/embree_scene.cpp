@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <numeric>
 
 #include "core/error.h"
 #include "core/parallel.h"
@@ -41,7 +42,7 @@ struct EmbreeScene::Callbacks {
         if (!reinterpret_cast<const QueryContext*>(arguments->context)->cullsBackFaces) return;
         const auto& ray = *reinterpret_cast<const RTCRay*>(arguments->ray);
         const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
-        const auto* triangles = static_cast<const shader::Primitive*>(arguments->geometryUserPtr);
+        const auto* triangles = static_cast<const BlasTriangle*>(arguments->geometryUserPtr);
         const bool fromBehind = ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0;
         if (fromBehind && shader::flagged(triangles[hit.primID].tag, shader::kSingleSided)) arguments->valid[0] = 0;
     }
@@ -54,7 +55,7 @@ struct EmbreeScene::Callbacks {
 
     static float cross(void* user, unsigned shape, const RTCRay& ray) {
         const auto& self = *static_cast<const EmbreeScene*>(user);
-        return self.kernel_->intersectShape(self.kernel_->primitiveAt(self.shapeNumbers_[shape]),
+        return self.kernel_->intersectShape(self.packed_.geometry.analytic[self.shapeNumbers_[shape]],
                                             {ray.org_x, ray.org_y, ray.org_z}, {ray.dir_x, ray.dir_y, ray.dir_z},
                                             ray.tnear);
     }
@@ -73,7 +74,7 @@ struct EmbreeScene::Callbacks {
         auto& ray = *reinterpret_cast<RTCRay*>(arguments->ray);
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
         if (reinterpret_cast<const QueryContext*>(arguments->context)->skipsShadowless &&
-            self.kernel_->castsNoShadow(self.kernel_->primitiveAt(self.shapeNumbers_[arguments->primID]))) {
+            self.kernel_->castsNoShadow(self.packed_.geometry.analytic[self.shapeNumbers_[arguments->primID]])) {
             return;
         }
         if (cross(arguments->geometryUserPtr, arguments->primID, ray) < ray.tfar) ray.tfar = -kInfinity;
@@ -99,13 +100,13 @@ void EmbreeScene::update() {
     const PackedGeometry& geometry = packed_.geometry;
     kernel_ = std::make_unique<shader::Kernel>(packed_);
     if (revision_ == geometry.revision) return;
-    if (epoch_ != geometry.epoch || sharedTriangles_ != geometry.triangles.data()) blases_.clear();
-    epoch_ = geometry.epoch;
-    sharedTriangles_ = geometry.triangles.data();
     blases_.resize(geometry.blases.size());
+    for (std::size_t i = 0; i < blases_.size(); ++i) {
+        if (blases_[i].first != geometry.blases[i].revision) blases_[i] = {geometry.blases[i].revision, nullptr};
+    }
 
     const auto sizeOf = [&](const BlasInstance& placed) {
-        return placed.inPlace ? geometry.blases[placed.blas].primitiveCount : 0;
+        return placed.inPlace ? geometry.blases[placed.blas].triangles.size() : 0;
     };
     const auto largest = std::ranges::max_element(geometry.blasInstances, {}, sizeOf);
     top_ = makeScene();
@@ -114,10 +115,10 @@ void EmbreeScene::update() {
     for (const BlasInstance& placed : geometry.blasInstances) {
         if (placed.inPlace && sizeOf(placed) <= kSmallBlas) {
             attachBlas(top_.get(), placed.blas);
-            members_.push_back({geometry.blases[placed.blas].firstPrimitive});
+            members_.push_back({placed.blas});
         } else if (placed.inPlace && &placed == &*largest) {
             main_ = sceneOfBlas(placed.blas);
-            mainFirstPrimitive_ = geometry.blases[placed.blas].firstPrimitive;
+            mainBlas_ = placed.blas;
         } else {
             attachInstance(placed);
         }
@@ -136,62 +137,63 @@ EmbreeScene::SceneHandle EmbreeScene::makeScene() const {
 }
 
 RTCSceneTy* EmbreeScene::sceneOfBlas(std::uint32_t blas) {
-    if (!blases_[blas]) {
-        blases_[blas] = makeScene();
-        attachBlas(blases_[blas].get(), blas);
-        rtcCommitScene(blases_[blas].get());
+    SceneHandle& scene = blases_[blas].second;
+    if (!scene) {
+        scene = makeScene();
+        attachBlas(scene.get(), blas);
+        rtcCommitScene(scene.get());
     }
-    return blases_[blas].get();
+    return scene.get();
 }
 
+// Embree leaves out a collapsed triangle, whose indices are out of range.
 void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
-    const Blas& range = packed_.geometry.blases[blas];
-    attachTriangles(scene, sharedTriangles_ + range.firstPrimitive, range.primitiveCount,
-                    shader::flagged(range.features, shader::kHasCulling));
-}
-
-// Each of a Primitive's three rows starts with a corner, so Embree reads them where they lie.
-void EmbreeScene::attachTriangles(RTCSceneTy* scene, const shader::Primitive* first, std::size_t count,
-                                  bool singleSided) const {
+    const Blas& mesh = packed_.geometry.blases[blas];
     RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, first, 0, sizeof(uvec4),
-                               3 * count);
-    auto* indices = static_cast<std::uint32_t*>(
-        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), count));
-    throwIfFailed();
-    for (std::uint32_t i = 0; i < count; ++i) {
-        // Embree leaves out a triangle whose indices are out of range.
-        for (std::uint32_t corner = 3 * i; corner < 3 * i + 3; ++corner)
-            indices[corner] = isCollapsed(first[i]) ? ~0u : corner;
-    }
-    if (singleSided) {
-        rtcSetGeometryUserData(geometry, const_cast<shader::Primitive*>(first));
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
+                               sizeof(vec3), mesh.positions.size() - 1);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
+                               sizeof(BlasTriangle), mesh.triangles.size());
+    if (mesh.features.culling) {
+        rtcSetGeometryUserData(geometry, const_cast<BlasTriangle*>(mesh.triangles.data()));
         rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::cull);
     }
     commitAndAttach(scene, geometry);
 }
 
+void EmbreeScene::attachAnalyticTriangles() {
+    const std::size_t count = triangleNumbers_.size();
+    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    auto* corners = static_cast<vec3*>(
+        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 3 * count));
+    auto* indices = static_cast<std::uint32_t*>(
+        rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), count));
+    throwIfFailed();
+    std::iota(indices, indices + 3 * count, 0);
+    for (const std::uint32_t number : triangleNumbers_) {
+        const shader::Primitive& triangle = packed_.geometry.analytic[number];
+        for (const vec3 corner : {triangle.a, triangle.b, triangle.c}) *corners++ = corner;
+    }
+    commitAndAttach(top_.get(), geometry);
+    members_.push_back({.primitives = triangleNumbers_.data()});
+}
+
 void EmbreeScene::attachAnalytic() {
     const PackedGeometry& geometry = packed_.geometry;
-    analyticTriangles_.clear();
     triangleNumbers_.clear();
     shapeNumbers_.clear();
     shapeBounds_.clear();
     for (std::size_t i = geometry.planeCount; i < geometry.analytic.size(); ++i) {
         const bool triangle = (geometry.analytic[i].tag & shader::kKindMask) == shader::kTriangle;
-        const auto number = std::uint32_t(geometry.triangles.size() + i);
+        const auto number = std::uint32_t(i);
         if (triangle) {
             triangleNumbers_.push_back(number);
-            analyticTriangles_.push_back(geometry.analytic[i]);
         } else {
             addBoxesOf(geometry.analytic[i], geometry.analyticBounds[i], shapeBounds_);
             shapeNumbers_.resize(shapeBounds_.size(), number);
         }
     }
-    if (!analyticTriangles_.empty()) {
-        attachTriangles(top_.get(), analyticTriangles_.data(), analyticTriangles_.size(), false);
-        members_.push_back({.primitives = triangleNumbers_.data()});
-    }
+    if (!triangleNumbers_.empty()) attachAnalyticTriangles();
     if (shapeNumbers_.empty()) return;
     RTCGeometry shapes = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(shapes, unsigned(shapeNumbers_.size()));
@@ -209,7 +211,7 @@ void EmbreeScene::attachInstance(const BlasInstance& placed) {
     rtcSetGeometryInstancedScene(geometry, sceneOfBlas(placed.blas));
     rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &record.worldFromObject);
     commitAndAttach(top_.get(), geometry);
-    members_.push_back({record.firstPrimitive, placed.instance});
+    members_.push_back({placed.blas, placed.instance});
 }
 
 void EmbreeScene::throwIfFailed() const {
@@ -218,15 +220,14 @@ void EmbreeScene::throwIfFailed() const {
     if (error != RTC_ERROR_NONE) throw DeviceError(fmt::format("Embree failed with error {}", int(error)));
 }
 
-shader::Hit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) const {
+SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) const {
     const PackedGeometry& geometry = packed_.geometry;
-    shader::Hit hit{segment.tMax, shader::kNone, shader::kNone, vec2(0)};
+    SceneHit hit{{segment.tMax, shader::kNone, shader::kNone, vec2(0)}};
     for (std::uint32_t i = 0; i < geometry.planeCount; ++i) {
         const shader::Primitive& plane = geometry.analytic[i];
         const float distance =
             kernel_->intersectPlane(plane.a, plane.b, segment.origin, segment.direction, segment.tMin);
-        if (distance < hit.distance)
-            hit = {distance, std::uint32_t(geometry.triangles.size()) + i, shader::kNone, vec2(0)};
+        if (distance < hit.distance) hit = {{distance, i, shader::kNone, vec2(0)}};
     }
     QueryContext context{.cullsBackFaces = cullsBackFaces};
     embree::initialize(context.base);
@@ -237,16 +238,17 @@ shader::Hit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) co
         query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
         embree::intersect(scene, context.base, query);
         if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return false;
-        hit = {query.ray.tfar, query.hit.primID, shader::kNone, {query.hit.u, query.hit.v}};
+        hit = {{query.ray.tfar, query.hit.primID, shader::kNone, {query.hit.u, query.hit.v}}};
         return true;
     };
     if (!members_.empty() && findsNearer(top_.get())) {
         const bool instanced = query.hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
         const Member& member = members_[instanced ? query.hit.instID[0] : query.hit.geomID];
-        hit.primitive = member.primitives ? member.primitives[hit.primitive] : member.firstPrimitive + hit.primitive;
+        if (member.primitives != nullptr) hit.primitive = member.primitives[hit.primitive];
+        hit.blas = member.blas;
         hit.instance = member.instance;
     }
-    if (main_ && findsNearer(main_)) hit.primitive += mainFirstPrimitive_;
+    if (main_ && findsNearer(main_)) hit.blas = mainBlas_;
     return hit;
 }
 

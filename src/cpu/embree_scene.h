@@ -10,6 +10,10 @@ struct RTCSceneTy;
 
 namespace raywalk {
 
+struct SceneHit : shader::Hit {
+    std::uint32_t blas = shader::kNone;  // `primitive` counts its triangles, or with none, the analytic shapes.
+};
+
 // A packed scene's geometry in Embree, which knows nothing of our BVH. Any number of threads may query it.
 class EmbreeScene {
 public:
@@ -20,7 +24,12 @@ public:
 
     void update();
 
-    [[nodiscard]] shader::Hit nearest(const Segment& segment, bool cullsBackFaces) const;
+    [[nodiscard]] shader::Primitive primitiveOf(const SceneHit& hit) const {
+        const PackedGeometry& geometry = packed_.geometry;
+        return hit.blas == shader::kNone ? geometry.analytic[hit.primitive]
+                                         : geometry.blases[hit.blas].primitive(hit.primitive);
+    }
+    [[nodiscard]] SceneHit nearest(const Segment& segment, bool cullsBackFaces) const;
     [[nodiscard]] bool blocked(const Segment& segment, bool skipsShadowless = false) const;
 
 private:
@@ -32,15 +41,15 @@ private:
 
     // One of Embree's geometries in the top scene.
     struct Member {
-        std::uint32_t firstPrimitive = 0;
+        std::uint32_t blas = shader::kNone;
         std::uint32_t instance = shader::kNone;
-        const std::uint32_t* primitives = nullptr;  // Where they are not consecutive.
+        const std::uint32_t* primitives = nullptr;  // Of analytic shapes.
     };
     struct Callbacks;
 
     [[nodiscard]] SceneHandle makeScene() const;
     [[nodiscard]] RTCSceneTy* sceneOfBlas(std::uint32_t blas);
-    void attachTriangles(RTCSceneTy* scene, const shader::Primitive* first, std::size_t count, bool singleSided) const;
+    void attachAnalyticTriangles();
     void attachBlas(RTCSceneTy* scene, std::uint32_t blas) const;
     void attachAnalytic();
     void attachInstance(const BlasInstance& placed);
@@ -50,20 +59,17 @@ private:
     bool watertight_;
     std::unique_ptr<shader::Kernel> kernel_;
     std::unique_ptr<RTCDeviceTy, Release> device_;
-    std::vector<SceneHandle> blases_;
+    std::vector<std::pair<Revision, SceneHandle>> blases_;
     SceneHandle top_;
     std::vector<Member> members_;
     // The largest untransformed BLAS is traced on its own, after the top scene: as an instance it would be
     // slower, and as a part of the top scene every edit would rebuild it.
     RTCSceneTy* main_ = nullptr;
-    std::uint32_t mainFirstPrimitive_ = 0;
-    std::vector<shader::Primitive> analyticTriangles_;
+    std::uint32_t mainBlas_ = 0;
     std::vector<std::uint32_t> triangleNumbers_;
     std::vector<std::uint32_t> shapeNumbers_;
     std::vector<Aabb> shapeBounds_;  // One for each of those; a shape may have several.
-    const shader::Primitive* sharedTriangles_ = nullptr;
-    std::uint64_t epoch_ = 0;
-    std::uint64_t revision_ = 0;
+    Revision revision_ = 0;
 };
 
 }  // namespace raywalk

@@ -1,19 +1,33 @@
 #pragma once
 
-#include <optional>
-
 #include "cpu/embree_scene.h"
+#include "pack/integrators.h"
 #include "render/statistics.h"
 
 namespace raywalk {
 
-// Follows one sample's rays by plain recursion. One thread uses each.
+// Follows one sample's rays by plain recursion, for one of the integrators' kernels. One thread uses each.
+template <typename Kernel>
 class SampleTracer {
 public:
-    SampleTracer(const shader::Kernel& kernel, const EmbreeScene& scene) : kernel_(kernel), scene_(scene) {}
+    SampleTracer(const Kernel& kernel, const EmbreeScene& scene) : kernel_(kernel), scene_(scene) {}
 
-    // What goes on the film.
-    [[nodiscard]] vec3 trace(uvec2 pixel, std::uint32_t sampleIndex);
+    // What goes on the film. These functions are flattened, because the shared code passes large structs, of which
+    // inlining leaves only the used parts.
+    [[nodiscard, gnu::flatten]] vec3 trace(uvec2 pixel, std::uint32_t sampleIndex) {
+        rng_ = shader::samplerFor(kernel_.frame.seed, pixel, sampleIndex);
+        const shader::Ray ray = kernel_.firstRay(kernel_.eyeRay(pixel, rng_, sampleIndex));
+        aovs = kernel_.aovsOfMiss();
+        const std::uint64_t raysBefore = rays.traced();
+        radiance_ = vec3(0);
+        follow(ray);
+        if (kernel_.showsFirstHit()) return kernel_.firstHitColor(aovs);
+        if (!shader::isFinite(radiance_)) {
+            ++badSamples;
+            radiance_ = vec3(0);
+        }
+        return kernel_.sampleValue(radiance_, std::uint32_t(rays.traced() - raysBefore), 0);
+    }
 
     shader::Kernel::Aovs aovs{};  // Of the last sample.
     RayCounts rays;
@@ -28,17 +42,92 @@ private:
         shader::Shading shading;
     };
 
-    [[nodiscard]] bool findInteraction(const shader::Ray& ray, Interaction& interaction);
-    [[nodiscard]] vec3 shadowTransmittance(const shader::ShadowRay& shadow);
-    void whitted(const shader::Ray& ray);
-    void path(const shader::Ray& ray);
-    void missed(const shader::Ray& ray, vec3 light);
+    // Adds the light that reaches the eye by way of this ray. Returning it would be slower: GCC stores a vec3 as
+    // single floats and loads it as a pair, which stalls the processor.
+    [[gnu::flatten, gnu::noinline]] void follow(const shader::Ray& ray) {
+        Interaction interaction;
+        if (!findInteraction(ray, interaction)) {
+            const vec3 radiance = kernel_.missRadiance(ray);
+            if (logging()) logs->push_back(logOfRay(ray, radiance));
+            radiance_ += radiance;
+            return;
+        }
+        if (kernel_.showsFirstHit()) return;
+        const auto& [distance, surface, material, shading] = interaction;
+        const auto vertex = kernel_.vertexAt(*material, surface, shading, ray, distance, rng_);
+        const shader::Scattering& result = vertex.result;
+        if (logging()) logs->push_back(logOfHit(ray, result.emitted, distance, surface, shading.normal, result.iors));
+
+        vec3 radiance = result.emitted;
+        vec3 gathered = result.gathered;
+        for (std::uint32_t light = 0; light < kernel_.lightSampleCount(); ++light) {
+            const shader::ShadowRay shadow = kernel_.shadowRayAt(*material, surface, shading, vertex, ray, light, rng_);
+            if (!shadow.needed) continue;
+            const vec3 tint = shadowTransmittance(shadow);
+            const vec3 gain = kernel_.addDirectLight(result.directWeight, gathered, tint * shadow.light);
+            if (logging()) logs->push_back(logOfShadow(ray, shadow, tint, gain));
+            radiance += gain;
+        }
+        radiance_ += radiance;
+
+        if (result.totalInternal) ++rays.totalInternal;
+        if (result.hasFirst) follow(result.first);
+        if (result.hasSecond) follow(result.second);
+        for (std::uint32_t i = 0; i < result.fanCount; ++i) follow(kernel_.fanRay(result.fan, i, rng_));
+    }
+
+    [[nodiscard]] bool findInteraction(const shader::Ray& ray, Interaction& interaction) {
+        ++(ray.kind == shader::kRayEye          ? rays.eye
+           : ray.kind == shader::kRayReflection ? rays.reflection
+           : ray.kind == shader::kRayRefraction ? rays.refraction
+                                                : rays.diffuse);
+        // Embree must never see such a ray. The sky's light along it is no number either, and is counted as bad.
+        if (!shader::isFinite(ray.origin + ray.direction)) return false;
+        auto& [distance, surface, material, shading] = interaction;
+        Segment segment{ray.origin, 0, ray.direction, shader::kFar};
+        for (std::uint32_t layer = 0;; ++layer) {
+            const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray));
+            if (hit.primitive == shader::kNone) return false;
+            distance = hit.distance;
+            surface = kernel_.surfaceAt(scene_.primitiveOf(hit), ray.origin, ray.direction, hit);
+            material = &kernel_.materialAt(surface.material);
+            shading = kernel_.shadeHit(*material, surface, ray, distance, rng_);
+            if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) break;
+            segment.tMin = shader::justBeyond(distance);
+        }
+        if (ray.kind == shader::kRayEye) {
+            ++rays.eyeHits;
+            if (kernel_.wants.aovs || kernel_.wants.views)
+                aovs = kernel_.aovsOfHit(*material, surface, shading, distance);
+        }
+        return true;
+    }
+
+    [[nodiscard]] vec3 shadowTransmittance(const shader::ShadowRay& shadow) {
+        ++rays.shadow;
+        const shader::Features& has = kernel_.has;
+        Segment segment{shadow.origin, 0, shadow.direction, shadow.distance};
+        if (!shader::isFinite(shadow.origin + shadow.direction)) return vec3(1);
+        if (!scene_.blocked(segment, has.shadowless && !shadow.physical)) return vec3(1);
+        if (!RW_SHADOWS_CAN_PASS) return vec3(0);
+        vec3 tint(1);
+        while (shader::maxComponent(tint) >= Kernel::kMinTransmittance) {
+            const SceneHit hit = scene_.nearest(segment, false);
+            if (hit.primitive == shader::kNone) return tint;
+            const shader::Surface surface =
+                kernel_.surfaceAt(scene_.primitiveOf(hit), shadow.origin, shadow.direction, hit);
+            tint *= kernel_.surfaceTransmittance(shadow, surface, hit.distance - segment.tMin);
+            segment.tMin = shader::justBeyond(hit.distance);
+        }
+        return vec3(0);
+    }
+
     [[nodiscard]] bool logging() const { return logs != nullptr && logs->size() <= shader::kMaxRayLogs; }
 
-    shader::Kernel kernel_;
+    Kernel kernel_;
     const EmbreeScene& scene_;
     shader::Sampler rng_{};
-    vec3 light_{};  // Of this sample, so far.
+    vec3 radiance_{};  // Of this sample, so far.
 };
 
 }  // namespace raywalk

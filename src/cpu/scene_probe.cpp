@@ -27,9 +27,10 @@ void SceneProbe::setScene(const Scene& scene) {
 
 std::optional<ProbeHit> SceneProbe::cast(vec3 origin, vec3 unitDirection, float reach) const {
     if (!shader::isFinite(origin + unitDirection)) return std::nullopt;
-    const shader::Hit hit = state_->embree.nearest({origin, 0, unitDirection, std::min(reach, shader::kFar)}, false);
+    const SceneHit hit = state_->embree.nearest({origin, 0, unitDirection, std::min(reach, shader::kFar)}, false);
     if (hit.primitive == shader::kNone) return std::nullopt;
-    const shader::Surface surface = shader::Kernel(state_->packed).surfaceAt(origin, unitDirection, hit);
+    const shader::Surface surface =
+        shader::Kernel(state_->packed).surfaceAt(state_->embree.primitiveOf(hit), origin, unitDirection, hit);
     const vec3 normal =
         glm::dot(surface.geometricNormal, unitDirection) > 0 ? -surface.geometricNormal : surface.geometricNormal;
     return ProbeHit{hit.distance, surface.position, normal, surface.object, surface.material};

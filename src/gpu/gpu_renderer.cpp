@@ -4,18 +4,13 @@
 #include "gpu/denoise/frame_history.h"
 #include "gpu/tone_mapper.h"
 #include "gpu/trace/dispatcher.h"
+#include "gpu/trace/shader_policy.h"
+#include "pack/integrators.h"
 #include "pack/packer.h"
 #include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
-
-// What sliders, handles and the Add menu can bring into a scene.
-constexpr std::uint32_t kEditingFeatures =
-    shader::kHasTriangles | shader::kHasSpheres | shader::kHasCones | shader::kHasDiscs | shader::kHasPlanes |
-    shader::kHasTransformedShapes | shader::kHasAlpha | shader::kHasHighlights | shader::kHasMirrors |
-    shader::kHasGlass | shader::kHasClearcoat | shader::kHasJitter | shader::kHasShadowless | shader::kHasLights |
-    shader::kHasSoftLights | shader::kHasEmitters;
 
 class ComputeRenderer final : public GpuRenderer {
 public:
@@ -24,6 +19,7 @@ public:
           options_(options),
           scene_(device, options),
           kernels_(device, scene_, options),
+          policy_(kernels_, scene_, options.interactive),
           dispatcher_(device, kernels_),
           film_(device),
           toneMapper_(device),
@@ -45,7 +41,7 @@ public:
         if (params.settings.show == Show::TraversalCost && scene_.hardwareBvh()) {
             throw InputError("ray queries do not report the traversal cost", Hint::UseComputeTraversal);
         }
-        if (params.settings.integrator == Integrator::Path && packer_.includePathTables()) upload();
+        if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
         params_ = params;
         try {
             film_.start(params);
@@ -91,7 +87,7 @@ public:
         shader::FrameRecord record = recordOf(params_);
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
-        RayTree tree = dispatcher_.replay(workloadFor(replayFeatures()), pixel, sample);
+        RayTree tree = dispatcher_.replay(workloadFor(replayKey()), pixel, sample);
         kernels_.setConstants(packer_.packed().world, recordOf(params_));
         return tree;
     }
@@ -126,7 +122,7 @@ public:
             workload_.reset();
         }
         if (!kernels_.compilingAhead() && hasFrame()) {
-            if (const auto key = nextToPrepare(readiness)) kernels_.startAhead(*key);
+            if (const auto key = policy_.nextToPrepare(frameKey(), replayKey(), readiness)) kernels_.startAhead(*key);
         }
         return kernels_.compilingAhead().has_value();
     }
@@ -134,7 +130,7 @@ public:
     [[nodiscard]] bool hasPreparedShader() const override { return kernels_.aheadIsReady(); }
 
     void reloadShaders() override {
-        kernels_.reload(hasFrame() ? std::optional(keyFor(frameFeatures())) : std::nullopt);
+        kernels_.reload(hasFrame() ? std::optional(frameKey()) : std::nullopt);
         toneMapper_.forgetShaders();
         history_.forgetShaders();
         workload_.reset();
@@ -148,69 +144,32 @@ private:
     }
 
     [[nodiscard]] bool hasFrame() const { return film_.image(DeviceFilm::Color).size().width > 0; }
-    [[nodiscard]] std::uint32_t frameFeatures() const {
-        return frameFeaturesOf(params_) | (options_.countRays ? shader::kWantsCounts : 0);
-    }
-
-    [[nodiscard]] std::uint32_t replayFeatures() const {
-        return (frameFeaturesOf(params_) & (shader::kWantsPaths | shader::kWantsLens)) | shader::kWantsRecords;
-    }
-
-    [[nodiscard]] ShaderKey keyFor(std::uint32_t frameFeatures) const {
+    [[nodiscard]] ShaderKey frameKey() const {
         const DeviceBvh* bvh = scene_.computeBvh();
-        return {Program::Trace, packer_.packed().features, frameFeatures, bvh ? bvh->stacks() : StackSizes{}};
-    }
-
-    [[nodiscard]] ShaderKey forEditing(ShaderKey key) const {
-        key.features |= kEditingFeatures;
-        if (shader::flagged(key.features, shader::kHasModels)) key.features |= shader::kHasInstances;
-        key.frameFeatures |= shader::kWantsLens;
-        if (const DeviceBvh* bvh = scene_.computeBvh()) key.stacks = bvh->stacksForEditing();
+        ShaderKey key{Program::Trace, params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
+                      bvh ? bvh->stacks() : StackSizes{}};
+        key.frameFeatures.counts = options_.countRays;
         return key;
     }
 
-    [[nodiscard]] std::optional<ShaderKey> nextToPrepare(Readiness readiness) const {
-        if (const ShaderKey replay = keyFor(replayFeatures()); readiness.rayTrees && !kernels_.leanestCover(replay)) {
-            return replay;
-        }
-        ShaderKey own = keyFor(frameFeatures());
-        const ShaderKey general = forEditing(own);
-        if (readiness.editing &&
-            !kernels_.leanestCover({own.program, general.features, general.frameFeatures, own.stacks})) {
-            return general;
-        }
-        const std::optional<ShaderKey> used = kernels_.leanestCover(own);
-        own.stacks = general.stacks;
-        return used && used->features != own.features ? std::optional(own) : std::nullopt;
+    [[nodiscard]] ShaderKey replayKey() const {
+        ShaderKey key = frameKey();
+        key.frameFeatures = {.lens = key.frameFeatures.lens, .records = true};
+        return key;
     }
 
     const Workload& frameWorkload() {
-        if (!workload_) workload_ = workloadFor(frameFeatures());
+        if (!workload_) workload_ = workloadFor(frameKey());
         return *workload_;
     }
 
-    Workload workloadFor(std::uint32_t frameFeatures) {
-        ShaderKey key = keyFor(frameFeatures);
-        if (const auto ahead = kernels_.compilingAhead(); ahead && ahead->covers(key) && !kernels_.leanestCover(key)) {
-            kernels_.finishAhead();
-        }
-        const std::optional<ShaderKey> cover = options_.interactive ? kernels_.leanestCover(key) : std::nullopt;
-        if (!firstFeatures_.contains(frameFeatures)) firstFeatures_[frameFeatures] = key.features;
-        if (cover) {
-            key = *cover;
-        } else {
-            if (options_.interactive && firstFeatures_[frameFeatures] != key.features) key = forEditing(key);
-            kernels_.compile(key);
-        }
-        if (key != lastKernel_) dispatcher_.forgetSpeed();
-        lastKernel_ = key;
-
-        // Each level of a Whitted tree may leave its refraction and its fan of diffuse rays waiting.
-        const std::uint32_t features = packer_.packed().features;
-        const int perLevel =
-            std::popcount(features & (shader::kHasGlass | shader::kHasAlpha | shader::kHasIndirectRays));
-        const bool stacks = !shader::flagged(frameFeatures, shader::kWantsPaths);
-        return {key, 1 + (stacks ? std::uint32_t(std::min(perLevel, 2)) * recordOf(params_).depth : 0)};
+    Workload workloadFor(const ShaderKey& needed) {
+        const ShaderKey key = policy_.shaderFor(needed);
+        if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
+        const std::uint32_t waiting = shader::visitIntegrator(
+            key.integrator,
+            [&]<typename Kernel>(std::type_identity<Kernel>) { return Kernel(packer_.packed()).waitingRaysPerHit(); });
+        return {key, 1 + waiting * recordOf(params_).depth};
     }
 
     Device& device_;
@@ -218,6 +177,7 @@ private:
     Packer packer_;
     DeviceScene scene_;
     Kernels kernels_;
+    ShaderPolicy policy_;
     Dispatcher dispatcher_;
     DeviceFilm film_;
     ToneMapper toneMapper_;
@@ -225,8 +185,6 @@ private:
     FrameParams params_;
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;
-    std::map<std::uint32_t, std::uint32_t>
-        firstFeatures_;  // By frame features: the scene's when they were first asked for.
     double buildSeconds_ = 0;
     double traceSeconds_ = 0;
 };

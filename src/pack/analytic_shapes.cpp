@@ -19,7 +19,7 @@ public:
     void operator()(const Sphere& sphere) {
         if (!keepsShapes()) return addTransformedSphere(sphere, matrix_);
         const Sphere moved{point(sphere.center), sphere.radius * scale_.x, vector(sphere.pole), vector(sphere.seam)};
-        addSphere(moved, shader::kNone, shapeBounds(moved));
+        addSphere(moved, std::nullopt, shapeBounds(moved));
     }
 
     void operator()(const Ellipsoid& ellipsoid) {
@@ -35,7 +35,7 @@ public:
         const vec3 normal = glm::cross(right, vector(glm::cross(given, level))) * (mirrored_ ? -1.0f : 1.0f);
         if (!hasDirection(normal)) return;
         add(shader::kPlane, point(plane.point), shader::unitOfAnySize(normal), glm::normalize(right), 0, {});
-        geometry_.features |= shader::kHasPlanes;
+        geometry_.features.planes = true;
         ++geometry_.planeCount;
     }
 
@@ -48,7 +48,7 @@ public:
         if (!hasDirection(glm::cross(moved.axisU, moved.axisV)) || disc.hole >= 1) return;
         add(shader::kDisc, moved.center, moved.axisU, moved.axisV, shader::floatBitsToUint(disc.hole),
             shapeBounds(moved));
-        geometry_.features |= shader::kHasDiscs;
+        geometry_.features.discs = true;
     }
 
     void operator()(const Cone& cone) {
@@ -56,9 +56,9 @@ public:
         if (keepsShapes()) {
             const Cone moved{point(cone.base), point(cone.apex), cone.baseRadius * scale_.x,
                              cone.apexRadius * scale_.x};
-            if (moved.base != moved.apex) addCone(moved, shader::kNone, shapeBounds(moved));
+            if (moved.base != moved.apex) addCone(moved, std::nullopt, shapeBounds(moved));
         } else if (const auto instanceIndex = addTransform(matrix_)) {
-            addCone(cone, *instanceIndex, transformBounds(matrix_, shapeBounds(cone)));
+            addCone(cone, instanceIndex, transformBounds(matrix_, shapeBounds(cone)));
         }
         if (!cone.capped) return;
         const mat3 basis = shader::basisAround(shader::unitOfAnySize(cone.apex - cone.base));
@@ -83,6 +83,9 @@ public:
     void operator()(const ModelUse& /*use*/) {}
 
 private:
+    [[nodiscard]] static std::uint32_t transformFlag(std::optional<std::uint32_t> instanceIndex) {
+        return instanceIndex ? shader::kTransformed : 0;
+    }
     [[nodiscard]] bool keepsShapes() const { return !hasBase_ && scale_.x == scale_.y && scale_.x == scale_.z; }
     [[nodiscard]] vec3 point(vec3 local) const { return transformPoint(matrix_, local); }
     [[nodiscard]] vec3 vector(vec3 local) const { return mat3(matrix_) * local; }
@@ -97,33 +100,35 @@ private:
         const auto instance = instanceWith(matrix);
         if (!instance) return std::nullopt;
         geometry_.instances.push_back(*instance);
-        geometry_.features |= shader::kHasTransformedShapes;
+        geometry_.features.transformedShapes = true;
         return std::uint32_t(geometry_.instances.size() - 1);
     }
 
     void addTransformedSphere(const Sphere& sphere, const mat4& matrix) {
         if (const auto instanceIndex = addTransform(matrix))
-            addSphere(sphere, *instanceIndex, transformBounds(matrix, shapeBounds(sphere)));
+            addSphere(sphere, instanceIndex, transformBounds(matrix, shapeBounds(sphere)));
     }
 
-    void addSphere(const Sphere& sphere, std::uint32_t instanceIndex, const Aabb& bounds) {
+    void addSphere(const Sphere& sphere, std::optional<std::uint32_t> instanceIndex, const Aabb& bounds) {
         if (sphere.radius == 0) return;
         const vec3 pole = shader::unitOr(sphere.pole, vec3(0, 1, 0));
         const vec3 seam =
             shader::unitOr(sphere.seam - glm::dot(sphere.seam, pole) * pole, shader::basisAround(pole)[0]);
-        add(shader::kSphere, sphere.center, vec3(sphere.radius, toOctahedral(pole)), seam, instanceIndex, bounds);
-        geometry_.features |= shader::kHasSpheres;
+        add(shader::kSphere | transformFlag(instanceIndex), sphere.center, vec3(sphere.radius, toOctahedral(pole)),
+            seam, instanceIndex.value_or(0), bounds);
+        geometry_.features.spheres = true;
     }
 
-    void addCone(const Cone& cone, std::uint32_t instanceIndex, const Aabb& bounds) {
-        add(shader::kCone, cone.base, cone.apex, vec3(cone.baseRadius, cone.apexRadius, 0), instanceIndex, bounds);
-        geometry_.features |= shader::kHasCones;
+    void addCone(const Cone& cone, std::optional<std::uint32_t> instanceIndex, const Aabb& bounds) {
+        add(shader::kCone | transformFlag(instanceIndex), cone.base, cone.apex,
+            vec3(cone.baseRadius, cone.apexRadius, 0), instanceIndex.value_or(0), bounds);
+        geometry_.features.cones = true;
     }
 
     void addTriangle(vec3 a, vec3 b, vec3 c, std::uint32_t flags) {
         if (!hasDirection(glm::cross(b - a, c - a))) return;
         add(shader::kTriangle | flags, a, b, c, 0, triangleBounds(a, b, c));
-        geometry_.features |= shader::kHasTriangles;
+        geometry_.features.triangles = true;
     }
 
     void addQuad(vec3 a, vec3 b, vec3 c, vec3 d) {

@@ -8,12 +8,37 @@
 #include "core/error.h"
 #include "core/limits.h"
 #include "pack/analytic_shapes.h"
+#include "pack/meshes.h"
+#include "pack/wall_mesh.h"
 #include "scene/tree.h"
 
 namespace raywalk {
 namespace {
 
 constexpr std::size_t kMaxOwners = std::size_t(1) << (32 - shader::kOwnerShift);
+
+// Copying this many triangles costs less than tracing through instances.
+constexpr std::size_t kFreeCopies = 1 << 16;
+
+// Parts are merged into one BLAS, since rays cross one BVH faster than many that overlap. Only meshes that repeat
+// enough to cost memory stay instances.
+struct MergedModel {
+    explicit MergedModel(const Model& model) {
+        std::unordered_map<const Mesh*, std::size_t> useCounts;
+        std::size_t copies = 0;
+        for (const ModelPart& part : model.parts) {
+            (useCounts[part.mesh.get()]++ > 0 ? copies : triangleCount) += part.mesh->triangles.size();
+        }
+        if (copies <= kFreeCopies) triangleCount += copies;
+        for (const ModelPart& part : model.parts) {
+            (copies <= kFreeCopies || useCounts[part.mesh.get()] == 1 ? merged : instanced).push_back(part);
+        }
+    }
+
+    std::vector<ModelPart> merged;
+    std::vector<ModelPart> instanced;
+    std::size_t triangleCount = 0;  // That are stored.
+};
 
 void clearInstances(PackedGeometry& geometry) {
     geometry.analytic.clear();
@@ -22,9 +47,9 @@ void clearInstances(PackedGeometry& geometry) {
     geometry.instances.assign(geometry.blases.size(), {});
     geometry.blasInstances.clear();
     geometry.slots.clear();
-    geometry.features = 0;
+    geometry.features = {};
     geometry.bounds = {};
-    ++geometry.revision;
+    geometry.revision = freshSerial();
 }
 
 void placeModel(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex,
@@ -47,7 +72,7 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
         instance->firstSlot = firstSlot;
         instance->slotStride = bySlot ? 1 : 0;
         instance->object = objectIndex;
-        instance->firstPrimitive = blas.firstPrimitive;
+        instance->firstPrimitive = std::uint32_t(blas.primitives.first);
         const bool isFirst = !used[use.blas];
         used[use.blas] = true;
         if (!isFirst) geometry.instances.emplace_back();
@@ -56,7 +81,8 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
         geometry.instances[placed.instance] = *instance;
         geometry.blasInstances.push_back(placed);
         geometry.bounds.add(placed.bounds);
-        geometry.features |= blas.features | (placed.inPlace ? 0 : shader::kHasInstances);
+        geometry.features |= blas.features;
+        geometry.features.instances |= !placed.inPlace;
     }
 }
 
@@ -69,7 +95,13 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     }
     packedRevision_.reset();
     const auto models = modelsOf(objects);
-    makeBlases(geometry, models);
+    if (std::ranges::any_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) {
+        freeAllBut(geometry, models);
+        if (geometry.primitiveNumbers.isMostlyHoles()) freeAllBut(geometry, {});
+        for (const auto& model : models) {
+            if (model && !blases_.contains(model)) addModel(geometry, model);
+        }
+    }
     clearInstances(geometry);
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (std::holds_alternative<Plane>(object.shape)) appendAnalyticShape(geometry, object, world, i);
@@ -85,7 +117,7 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     packedRevision_ = objects.revision();
 }
 
-std::vector<std::shared_ptr<const Model>> GeometryPacker::modelsOf(const Collection<Node>& objects) {
+GeometryPacker::Models GeometryPacker::modelsOf(const Collection<Node>& objects) {
     std::vector<std::shared_ptr<const Model>> models(objects.size());
     std::vector<Walls> walls;
     for (std::size_t i = 0; i < objects.size(); ++i) {
@@ -102,20 +134,50 @@ std::vector<std::shared_ptr<const Model>> GeometryPacker::modelsOf(const Collect
     return models;
 }
 
-void GeometryPacker::makeBlases(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models) {
-    std::unordered_set<const Model*> kept;
-    bool adds = false;
-    for (const auto& model : models) {
-        if (model && blases_.contains(model)) kept.insert(model.get());
-        adds = adds || (model && !blases_.contains(model));
+void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) {
+    const std::unordered_set<std::shared_ptr<const Model>> kept(models.begin(), models.end());
+    for (const auto& [model, uses] : blases_) {
+        if (kept.contains(model)) continue;
+        for (const BlasUse& use : uses) {
+            Blas& blas = geometry.blases[use.blas];
+            if (blas.revision == 0) continue;
+            triangleCount_ -= blas.triangles.size();
+            geometry.primitiveNumbers.free(blas.primitives);
+            geometry.attributes.free(blas.attributes);
+            blas = {};
+            freeIndices_.push_back(use.blas);
+        }
     }
-    if (adds && kept.size() < blases_.size()) {
-        blases_.clear();
-        geometry = {.epoch = geometry.epoch + 1, .revision = geometry.revision};
+    std::erase_if(blases_, [&](const auto& entry) { return !kept.contains(entry.first); });
+}
+
+void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model) {
+    const MergedModel parts(*model);
+    if (triangleCount_ + parts.triangleCount > limits::kPrimitives) {
+        throw InputError(fmt::format("the scene has over {} triangles, which is the limit", limits::kPrimitives));
     }
-    for (const auto& model : models) {
-        if (model && !blases_.contains(model)) blases_.emplace(model, appendBlases(geometry, *model));
+    std::vector<BlasUse> uses;
+    std::unordered_map<const Mesh*, std::uint32_t> blasOfMesh;
+    for (const ModelPart& part : parts.instanced) {
+        const auto [entry, isNew] = blasOfMesh.try_emplace(part.mesh.get());
+        const ModelPart unmoved{part.mesh};
+        if (isNew) entry->second = addBlas(geometry, {&unmoved, 1});
+        uses.push_back({entry->second, part.modelFromPart});
     }
+    if (!parts.merged.empty()) uses.push_back({addBlas(geometry, parts.merged)});
+    blases_.emplace(model, std::move(uses));
+}
+
+std::uint32_t GeometryPacker::addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts) {
+    if (freeIndices_.empty()) {
+        freeIndices_.push_back(std::uint32_t(geometry.blases.size()));
+        geometry.blases.emplace_back();
+    }
+    const std::uint32_t index = freeIndices_.back();
+    makeBlas(geometry, index, parts);
+    freeIndices_.pop_back();
+    triangleCount_ += geometry.blases[index].triangles.size();
+    return index;
 }
 
 }  // namespace raywalk

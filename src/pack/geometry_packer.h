@@ -1,30 +1,41 @@
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
-#include "pack/meshes.h"
-#include "scene/scene.h"
+#include "pack/packed_scene.h"
+#include "scene/node.h"
 
 namespace raywalk {
 
-// Keeps a PackedGeometry equal to a list of objects. A model's BLASes are made once and stay for as long as
-// anything might use them again, so moving, copying and undoing rebuild no mesh.
+struct BlasUse {
+    std::uint32_t blas = 0;
+    mat4 modelFromBlas{1};
+};
+
+// Keeps a PackedGeometry equal to a tree of nodes. A model's BLASes are made once. Those of a model that has gone stay
+// until another comes, so moving, copying, deleting and undoing rebuild no mesh.
 class GeometryPacker {
 public:
     void update(PackedGeometry& geometry, const Collection<Node>& objects);
 
 private:
+    using Models = std::vector<std::shared_ptr<const Model>>;
     struct Walls {
         WallGrid grid;
         std::shared_ptr<const Model> model;
     };
 
-    [[nodiscard]] std::vector<std::shared_ptr<const Model>> modelsOf(const Collection<Node>& objects);
-    void makeBlases(PackedGeometry& geometry, const std::vector<std::shared_ptr<const Model>>& models);
+    [[nodiscard]] Models modelsOf(const Collection<Node>& objects);
+    void freeAllBut(PackedGeometry& geometry, const Models& models);
+    void addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model);
+    [[nodiscard]] std::uint32_t addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts);
 
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
     std::unordered_map<std::shared_ptr<const Model>, std::vector<BlasUse>> blases_;
+    std::vector<std::uint32_t> freeIndices_;
+    std::size_t triangleCount_ = 0;
 };
 
 }  // namespace raywalk

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "pack/packed_scene.h"
+#include "pack/area_lights.h"
 #include "scene/scene.h"
 
 namespace raywalk {
 
-// Fills the lights, and starts the choices with theirs. world.size must be set.
-void packLights(PackedScene& packed, const Scene& scene);
+// Keeps a PackedScene's light table and its alias tables: the punctual lights, then the area lights.
+class LightPacker {
+public:
+    // The geometry, the materials and world.size must be packed.
+    void update(PackedScene& packed, const Collection<Light>& lights, bool withAreaLights);
 
-// The area lights that can be sampled. Those left out are still found by rays that hit them.
-struct EmitterSet {
-    std::vector<shader::Emitter> emitters;
-    std::vector<shader::AliasEntry> aliases;
-    std::vector<float> pdfs;  // For each material.
+private:
+    void updatePunctual(PackedScene& packed, const Collection<Light>& lights);
+
+    std::optional<std::pair<Revision, float>> punctualKey_;  // With the world's size.
+    std::uint32_t punctualCount_ = 0;
+    AreaLightPacker areaLights_;
 };
-
-// The geometry, the materials and the maps must be packed.
-[[nodiscard]] EmitterSet findEmitters(const PackedScene& packed);
 
 }  // namespace raywalk

@@ -59,27 +59,27 @@ void packClassic(shader::MaterialRecord& record, const ClassicSurface& classic) 
                     flagIf(classic.fresnel == Fresnel::Schlick, kSchlick) |
                     flagIf(classic.fresnel == Fresnel::Exact, kExactFresnel);
 
-    // Its likeness for the path integrator: a dielectric as shiny as its mirror, or failing that its highlight.
+    // The closest match for the path integrator: a dielectric as shiny as its mirror, or failing that its highlight.
     const bool mirrors = maxComponent(classic.mirror) > 0;
     const float exponent = record.shininess * (classic.lobe == HighlightLobe::HalfVector ? 1.0f : 4.0f);
-    record.roughness =
+    record.pbr.roughness =
         mirrors || clear ? std::sqrt(saturate(0.5f * classic.normalJitter)) : std::pow(2 / (exponent + 2), 0.25f);
-    record.transmission = saturate(maxComponent(classic.transmit));
-    record.specular = mirrors ? 1 : saturate(2 * maxComponent(classic.highlight));
+    record.pbr.transmission = saturate(maxComponent(classic.transmit));
+    record.pbr.specular = mirrors ? 1 : saturate(2 * maxComponent(classic.highlight));
     const float f0 = classic.fresnel == Fresnel::None ? 1 : f0FromIors(1, record.ior);
-    record.f0 = mirrors ? glm::clamp(classic.mirror * f0, 0.0f, 1.0f) : vec3(0.04f);
+    record.pbr.f0 = mirrors ? glm::clamp(classic.mirror * f0, 0.0f, 1.0f) : vec3(0.04f);
 }
 
 void packPbr(shader::MaterialRecord& record, const PbrSurface& pbr) {
     using namespace shader;
     record.flags |= kPbr | flagIf(pbr.unlit, kUnlit) | flagIf(pbr.thinWalled, kThinWalled);
-    record.metallic = saturate(pbr.metallic);
-    record.roughness = saturate(pbr.roughness);
-    record.transmission = pbr.unlit ? 0 : saturate(pbr.transmission);
-    record.specular = saturate(pbr.specular);
-    record.f0 = f0FromIors(1, record.ior) * glm::max(pbr.specularColor, 0.0f);
-    record.clearcoat = pbr.unlit ? 0 : saturate(pbr.clearcoat);
-    record.clearcoatRoughness = saturate(pbr.clearcoatRoughness);
+    record.pbr.metallic = saturate(pbr.metallic);
+    record.pbr.roughness = saturate(pbr.roughness);
+    record.pbr.transmission = pbr.unlit ? 0 : saturate(pbr.transmission);
+    record.pbr.specular = saturate(pbr.specular);
+    record.pbr.f0 = f0FromIors(1, record.ior) * glm::max(pbr.specularColor, 0.0f);
+    record.pbr.clearcoat = pbr.unlit ? 0 : saturate(pbr.clearcoat);
+    record.pbr.clearcoatRoughness = saturate(pbr.clearcoatRoughness);
 }
 
 shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
@@ -90,14 +90,14 @@ shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
     record.ior = std::max(material.ior, 0.0f);
     record.opacity = saturate(material.opacity);
     record.alphaCutoff = material.alphaCutoff;
-    record.flags = flagIf(!material.castsShadows, kShadowless) |
+    record.flags = flagIf(!material.castsShadows, kShadowless) | flagIf(scene.rules.shadowTintOnce, kTintsShadowsOnce) |
                    flagIf(material.alphaMode == AlphaMode::Mask, kMasked) |
                    flagIf(material.alphaMode == AlphaMode::Blend, kBlended);
     packPattern(record, material.pattern, scene.waves.size());
     if (material.kind == MaterialKind::Classic) packClassic(record, material.classic);
     if (material.kind == MaterialKind::Pbr) packPbr(record, material.pbr);
     // Nothing passes through an index of 0, which only makes sense as a perfect reflector's.
-    if (record.transmission > 0 && record.ior < 1e-3f) record.ior = 1;
+    if (record.pbr.transmission > 0 && record.ior < 1e-3f) record.ior = 1;
     return record;
 }
 
@@ -121,21 +121,29 @@ shader::MapRecord recordOf(const TextureMap& map, const MipChain& chain, std::ui
     return record;
 }
 
-std::uint32_t featuresOf(const shader::MaterialRecord& record, const Material& material) {
+shader::Features featuresOf(const shader::MaterialRecord& record, const Material& material) {
     using namespace shader;
     const auto hasMap = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };
     const bool pbr = flagged(record.flags, kPbr);
-    const bool shiny = record.roughness < 0.6f || hasMap(MapRole::MetalRoughness) || record.clearcoat > 0;
+    const bool shiny = record.pbr.roughness < 0.6f || hasMap(MapRole::MetalRoughness) || record.pbr.clearcoat > 0;
     const PatternKind pattern = material.pattern.kind;
     const bool wavy = pattern >= PatternKind::Mottled && pattern != PatternKind::Blend && pattern != PatternKind::Snow;
-    return (pbr ? kHasPbr : kHasClassic) | flagIf(!material.maps.empty(), kHasMaps) |
-           flagIf(hasMap(MapRole::Normal) || hasMap(MapRole::Bump), kHasNormalMaps) |
-           flagIf(flagged(record.flags, kMasked | kBlended), kHasAlpha) |
-           flagIf(pattern != PatternKind::None, kHasPatterns) | flagIf(wavy, kHasWaves) |
-           flagIf(maxComponent(record.highlight) > 0, kHasHighlights) |
-           flagIf(pbr ? shiny : maxComponent(record.mirror) > 0 || record.transmission > 0, kHasMirrors) |
-           flagIf(record.transmission > 0, kHasGlass) | flagIf(record.clearcoat > 0, kHasClearcoat) |
-           flagIf(record.normalJitter > 0, kHasJitter) | flagIf(!material.castsShadows, kHasShadowless);
+    Features has{};
+    has.pbr = pbr;
+    has.classic = !pbr;
+    has.diffuse = has.specular = true;
+    has.glass = record.pbr.transmission > 0;
+    has.clearcoat = record.pbr.clearcoat > 0;
+    has.maps = !material.maps.empty();
+    has.normalMaps = hasMap(MapRole::Normal) || hasMap(MapRole::Bump);
+    has.alpha = flagged(record.flags, kMasked | kBlended);
+    has.patterns = pattern != PatternKind::None;
+    has.waves = wavy;
+    has.highlights = maxComponent(record.highlight) > 0;
+    has.mirrors = pbr ? shiny : maxComponent(record.mirror) > 0 || has.glass;
+    has.jitter = record.normalJitter > 0;
+    has.shadowless = !material.castsShadows;
+    return has;
 }
 
 class MaterialWriter {
@@ -144,27 +152,25 @@ public:
 
     void add(const Material& material, const Scene& scene, bool used) {
         shader::MaterialRecord record = recordOf(material, scene);
-        if (record.transmission > 0 && !shader::flagged(record.flags, shader::kThinWalled)) {
+        if (record.pbr.transmission > 0 && !shader::flagged(record.flags, shader::kThinWalled)) {
             record.medium = mediumOf(material, record.ior);
         }
-        record.firstMap = std::uint32_t(packed_.maps.size());
-        for (const bool glowing : {true, false}) {
-            for (const TextureMap& map : material.maps) {
-                if (map.image && (map.role == MapRole::Emission) == glowing) addMap(map);
-            }
+        record.firstMap = std::uint32_t(packed_.maps.items().size());
+        for (const TextureMap& map : material.maps) {
+            if (map.image) addMap(map);
         }
-        record.mapCount = std::uint32_t(packed_.maps.size()) - record.firstMap;
+        record.mapCount = std::uint32_t(packed_.maps.items().size()) - record.firstMap;
         if (used) packed_.features |= featuresOf(record, material);
-        packed_.materials.push_back(record);
+        packed_.materials.edit().push_back(record);
     }
 
 private:
     std::uint32_t mediumOf(const Material& material, float ior) {
         const vec3 absorption = -glm::log(glm::clamp(material.attenuationColor, 1e-6f, 1.0f)) /
                                 std::max(material.attenuationDistance, 1e-20f);
-        const auto [entry, isNew] =
-            media_.try_emplace({absorption.x, absorption.y, absorption.z, ior}, std::uint32_t(packed_.media.size()));
-        if (isNew) packed_.media.push_back({absorption, ior});
+        const auto [entry, isNew] = media_.try_emplace({absorption.x, absorption.y, absorption.z, ior},
+                                                       std::uint32_t(packed_.media.items().size()));
+        if (isNew) packed_.media.edit().push_back({absorption, ior});
         if (entry->second > 0xffff) throw InputError("the scene has over 65535 different glasses, which is the limit");
         return entry->second;
     }
@@ -173,7 +179,7 @@ private:
         const MipChain& chain = texels_.find(texelKeyOf(map));
         const auto [entry, isNew] = levels_.try_emplace(&chain, std::uint32_t(packed_.words.size()));
         if (isNew) packed_.words.insert(packed_.words.end(), chain.starts.begin(), chain.starts.end());
-        packed_.maps.push_back(recordOf(map, chain, entry->second));
+        packed_.maps.edit().push_back(recordOf(map, chain, entry->second));
     }
 
     PackedScene& packed_;
@@ -185,9 +191,9 @@ private:
 }  // namespace
 
 void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& texels) {
-    packed.materials.clear();
-    packed.maps.clear();
-    packed.media = {{vec3(0), std::max(scene.rules.surroundingIor, 1e-3f)}};
+    packed.materials.edit().clear();
+    packed.maps.edit().clear();
+    packed.media.edit() = {{vec3(0), std::max(scene.rules.surroundingIor, 1e-3f)}};
     std::vector<bool> used(scene.materials.size());
     for (const std::uint32_t material : packed.geometry.slots) used.at(material) = true;
     for (const shader::Primitive& primitive : packed.geometry.analytic) used.at(primitive.material) = true;

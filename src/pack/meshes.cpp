@@ -1,216 +1,145 @@
 #include "pack/meshes.h"
 
 #include <mutex>
-#include <unordered_map>
 
-#include <fmt/core.h>
-
-#include "core/error.h"
-#include "core/limits.h"
 #include "core/parallel.h"
 #include "pack/encoding.h"
 
 namespace raywalk {
 namespace {
 
-// Copying this many triangles costs less than tracing through instances.
-constexpr std::size_t kFreeCopies = 1 << 16;
+constexpr std::size_t kMeshGrain = 1 << 14;
 
 std::uint32_t attributeFlags(const Mesh& mesh) {
     using namespace shader;
     return (mesh.normals.empty() ? 0 : kWithNormals) | (mesh.uvs.empty() && mesh.secondUvs.empty() ? 0 : kWithUvs) |
-           (mesh.secondUvs.empty() ? 0 : kWithSecondUvs) |
-           (mesh.colors.empty() && mesh.tangents.empty() ? 0 : kWithColorsAndTangents);
+           (mesh.colors.empty() ? 0 : kWithColors) | (mesh.secondUvs.empty() ? 0 : kWithSecondUvs) |
+           (mesh.tangents.empty() ? 0 : kWithTangents);
 }
 
-std::uint32_t attributeRows(std::uint32_t flags) {
-    using namespace shader;
-    return flagged(flags, kWithNormals) + 2 * flagged(flags, kWithUvs) + flagged(flags, kWithSecondUvs) +
-           2 * flagged(flags, kWithColorsAndTangents);
+std::uint32_t rowsPerVertex(std::uint32_t flags) {
+    return flags == 0 ? 0 : shader::flagged(flags, shader::kWithSecondUvs | shader::kWithTangents) ? 2 : 1;
 }
 
-uvec4 pairOfUvs(const std::vector<vec2>& first, std::uint32_t a, const std::vector<vec2>& second, std::uint32_t b) {
-    return glm::floatBitsToUint(vec4(first.empty() ? vec2(0) : first[a], second.empty() ? vec2(0) : second[b]));
+// packDirection() never gives kNone.
+std::uint32_t packedOrNone(vec3 direction) {
+    return hasDirection(direction) ? packDirection(direction) : shader::kNone;
 }
 
-// Writes one part's triangles, with its transform applied.
-class PartWriter {
+// Writes one part after another into a BLAS. shaders/shapes/triangle.h says what the rows of attributes hold.
+class BlasWriter {
 public:
-    PartWriter(const ModelPart& part, std::uint32_t blas)
-        : mesh_(*part.mesh),
-          matrix_(part.modelFromPart),
-          moved_(matrix_ != mat4(1)),
-          mirrored_(glm::determinant(glm::dmat3(matrix_)) < 0),
-          tag_(shader::kTriangle | attributeFlags(mesh_) | (mesh_.singleSided ? shader::kSingleSided : 0) |
-               blas << shader::kOwnerShift) {
-        // The cofactors carry normals even where the matrix flattens the mesh and has no inverse.
-        const mat3 m(matrix_);
-        normalMatrix_ = mat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
-        if (mirrored_) normalMatrix_ = -normalMatrix_;
-    }
+    BlasWriter(Blas& blas, std::uint32_t index, std::span<uvec4> rows)
+        : blas_(blas), index_(index), rows_(rows), nextRow_(blas.triangles.size()) {}
 
-    [[nodiscard]] std::uint32_t rows() const { return attributeRows(tag_); }
+    void add(const ModelPart& part) {
+        const Mesh& mesh = *part.mesh;
+        const std::uint32_t flags = attributeFlags(mesh);
+        const bool mirrored = glm::determinant(glm::dmat3(part.modelFromPart)) < 0;
+        addVertices(part, flags, mirrored);
+        addTriangles(mesh, flags, mirrored);
+        nextVertex_ += mesh.positions.size();
+        nextTriangle_ += mesh.triangles.size();
+        nextRow_ += mesh.positions.size() * rowsPerVertex(flags);
 
-    shader::Primitive write(std::size_t index, std::uint32_t firstRow, uvec4* attributes) const {
-        uvec3 corners = mesh_.triangles[index];
-        if (mirrored_) std::swap(corners.y, corners.z);
-        shader::Primitive triangle{position(corners.x), tag_,
-                                   position(corners.y), mesh_.slots.empty() ? mesh_.slot : mesh_.slots[index],
-                                   position(corners.z), firstRow};
-        if (!hasDirection(glm::cross(triangle.b - triangle.a, triangle.c - triangle.a))) {
-            triangle.a = triangle.b = triangle.c = vec3(0);
-        }
-        uvec4* row = attributes + firstRow;
-        if (!mesh_.normals.empty() && !packDirections(mesh_.normals, corners, normalMatrix_, *row++)) {
-            triangle.tag &= ~shader::kWithNormals;
-            ++triangle.extra;
-        }
-        if (shader::flagged(tag_, shader::kWithUvs)) {
-            *row++ = pairOfUvs(mesh_.uvs, corners.x, mesh_.uvs, corners.y);
-            *row++ = pairOfUvs(mesh_.uvs, corners.z, mesh_.secondUvs, corners.x);
-        }
-        if (!mesh_.secondUvs.empty()) *row++ = pairOfUvs(mesh_.secondUvs, corners.y, mesh_.secondUvs, corners.z);
-        if (shader::flagged(tag_, shader::kWithColorsAndTangents)) writeColorsAndTangents(corners, row);
-        return triangle;
+        shader::Features& has = blas_.features;
+        has.triangles = has.models = true;
+        has.culling |= mesh.singleSided;
+        has.vertexAttributes |= flags != 0;
+        has.vertexNormals |= !mesh.normals.empty();
+        has.vertexExtras |=
+            shader::flagged(flags, shader::kWithColors | shader::kWithSecondUvs | shader::kWithTangents);
     }
 
 private:
-    [[nodiscard]] vec3 position(std::uint32_t vertex) const {
-        return moved_ ? transformPoint(matrix_, mesh_.positions[vertex]) : mesh_.positions[vertex];
+    void addVertices(const ModelPart& part, std::uint32_t flags, bool mirrored) {
+        const Mesh& mesh = *part.mesh;
+        const bool moved = part.modelFromPart != mat4(1);
+        // The cofactors carry normals even where the matrix flattens the mesh and has no inverse.
+        const mat3 m(part.modelFromPart);
+        const mat3 normalMatrix =
+            mat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])) * (mirrored ? -1.0f : 1.0f);
+        const std::uint32_t stride = rowsPerVertex(flags);
+        parallelRanges(mesh.positions.size(), kMeshGrain, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i) {
+                blas_.positions[nextVertex_ + i] =
+                    moved ? transformPoint(part.modelFromPart, mesh.positions[i]) : mesh.positions[i];
+                if (stride == 0) continue;
+                uvec4* row = &rows_[nextRow_ + i * stride];
+                row[0] = {mesh.normals.empty() ? shader::kNone : packedOrNone(normalMatrix * mesh.normals[i]),
+                          glm::floatBitsToUint(mesh.uvs.empty() ? vec2(0) : mesh.uvs[i]),
+                          mesh.colors.empty() ? 0 : packBytes(glm::sqrt(glm::max(mesh.colors[i], 0.0f)))};
+                if (stride == 1) continue;
+                const vec4 tangent = mesh.tangents.empty() ? vec4(0) : mesh.tangents[i];
+                row[1] = {glm::floatBitsToUint(mesh.secondUvs.empty() ? vec2(0) : mesh.secondUvs[i]),
+                          packedOrNone(m * vec3(tangent)),
+                          shader::floatBitsToUint((tangent.w < 0) != mirrored ? -1.0f : 1.0f)};
+            }
+        });
     }
 
-    template <typename Vector>
-    static bool packDirections(const std::vector<Vector>& list, uvec3 corners, const mat3& matrix, uvec4& row) {
-        for (int corner = 0; corner < 3; ++corner) {
-            const vec3 direction = matrix * vec3(list[corners[corner]]);
-            if (!hasDirection(direction)) return false;
-            row[corner] = packDirection(direction);
-        }
-        return true;
-    }
-
-    void writeColorsAndTangents(uvec3 corners, uvec4* row) const {
-        for (int corner = 0; corner < 3; ++corner) {
-            const vec4 color = mesh_.colors.empty() ? vec4(1) : mesh_.colors[corners[corner]];
-            row[0][corner] = packBytes(glm::sqrt(glm::max(color, 0.0f)));
-        }
-        if (!mesh_.tangents.empty() && packDirections(mesh_.tangents, corners, mat3(matrix_), row[1])) {
-            row[1].w = shader::floatBitsToUint((mesh_.tangents[corners.x].w < 0) != mirrored_ ? -1.0f : 1.0f);
-        }
-    }
-
-    const Mesh& mesh_;
-    mat4 matrix_;
-    mat3 normalMatrix_{1};
-    bool moved_;
-    bool mirrored_;
-    std::uint32_t tag_;
-};
-
-std::uint32_t meshFeatures(const Mesh& mesh) {
-    using namespace shader;
-    const std::uint32_t flags = attributeFlags(mesh);
-    return kHasTriangles | kHasModels | (mesh.singleSided ? kHasCulling : 0) |
-           (flagged(flags, kWithNormals) ? kHasVertexNormals : 0) |
-           (flagged(flags, kWithSecondUvs | kWithColorsAndTangents) ? kHasVertexExtras : 0);
-}
-
-std::uint32_t appendBlas(PackedGeometry& geometry, std::span<const ModelPart> parts) {
-    const auto index = std::uint32_t(geometry.blases.size());
-    Blas blas{.firstPrimitive = std::uint32_t(geometry.triangles.size())};
-    std::size_t nextTriangle = geometry.triangles.size();
-    std::size_t nextRow = geometry.attributes.size();
-    std::size_t triangleCount = nextTriangle;
-    std::size_t rowCount = nextRow;
-    for (const ModelPart& part : parts) {
-        triangleCount += part.mesh->triangles.size();
-        rowCount += part.mesh->triangles.size() * attributeRows(attributeFlags(*part.mesh));
-    }
-    if (triangleCount > limits::kPrimitives) {
-        throw InputError(fmt::format("the scene has over {} triangles, which is the limit", limits::kPrimitives));
-    }
-    geometry.triangles.resize(triangleCount);
-    geometry.attributes.resize(rowCount);
-
-    std::mutex boundsMutex;
-    for (const ModelPart& part : parts) {
-        const PartWriter writer(part, index);
-        const std::size_t count = part.mesh->triangles.size();
-        parallelRanges(count, 1 << 14, [&](std::size_t begin, std::size_t end) {
+    void addTriangles(const Mesh& mesh, std::uint32_t flags, bool mirrored) {
+        const std::uint32_t tag = shader::kTriangle | (flags != 0 ? shader::kWithAttributes : 0) |
+                                  (mesh.singleSided ? shader::kSingleSided : 0) | index_ << shader::kOwnerShift;
+        std::mutex boundsMutex;
+        parallelRanges(mesh.triangles.size(), kMeshGrain, [&](std::size_t begin, std::size_t end) {
             Aabb bounds;
             for (std::size_t i = begin; i < end; ++i) {
-                shader::Primitive& triangle = geometry.triangles[nextTriangle + i];
-                triangle = writer.write(i, std::uint32_t(nextRow + i * writer.rows()), geometry.attributes.data());
-                if (isCollapsed(triangle)) continue;
-                for (const vec3& corner : {triangle.a, triangle.b, triangle.c}) bounds.add(corner);
+                uvec3 corners = mesh.triangles[i];
+                if (mirrored) std::swap(corners.y, corners.z);
+                BlasTriangle& triangle = blas_.triangles[nextTriangle_ + i];
+                triangle = {corners + std::uint32_t(nextVertex_), tag, mesh.slots.empty() ? mesh.slot : mesh.slots[i]};
+                if (flags != 0) rows_[nextTriangle_ + i] = indexRow(nextTriangle_ + i, corners, flags);
+                const shader::Primitive placed = blas_.primitive(nextTriangle_ + i);
+                if (hasDirection(glm::cross(placed.b - placed.a, placed.c - placed.a))) {
+                    bounds.add(triangleBounds(placed.a, placed.b, placed.c));
+                } else {
+                    triangle.corners = uvec3(shader::kNone);
+                }
             }
             const std::lock_guard lock(boundsMutex);
-            blas.bounds.add(bounds);
+            blas_.bounds.add(bounds);
         });
-        nextTriangle += count;
-        nextRow += count * writer.rows();
-        blas.features |= meshFeatures(*part.mesh);
     }
-    blas.primitiveCount = std::uint32_t(triangleCount) - blas.firstPrimitive;
-    geometry.blases.push_back(blas);
-    return index;
-}
 
-void addWallFace(Mesh& mesh, vec3 corner, vec3 edgeU, vec3 edgeV) {
-    const auto first = std::uint32_t(mesh.positions.size());
-    mesh.positions.insert(mesh.positions.end(), {corner, corner + edgeU, corner + edgeU + edgeV, corner + edgeV});
-    mesh.uvs.insert(mesh.uvs.end(), {{0, 1}, {1, 1}, {1, 0}, {0, 0}});
-    mesh.triangles.insert(mesh.triangles.end(), {first + uvec3(0, 1, 2), first + uvec3(0, 2, 3)});
-}
+    // A triangle does without normals or tangents if any of its vertices has none.
+    [[nodiscard]] uvec4 indexRow(std::size_t triangle, uvec3 corners, std::uint32_t flags) const {
+        const uvec3 rows = std::uint32_t(nextRow_) + corners * rowsPerVertex(flags);
+        for (const std::uint32_t row : {rows.x, rows.y, rows.z}) {
+            if (rows_[row].x == shader::kNone) flags &= ~shader::kWithNormals;
+            if (shader::flagged(flags, shader::kWithTangents) && rows_[row + 1].z == shader::kNone)
+                flags &= ~shader::kWithTangents;
+        }
+        return {rows - std::uint32_t(triangle), flags};
+    }
+
+    Blas& blas_;
+    std::uint32_t index_;
+    std::span<uvec4> rows_;
+    std::size_t nextVertex_ = 0;
+    std::size_t nextTriangle_ = 0;
+    std::size_t nextRow_;
+};
 
 }  // namespace
 
-std::vector<BlasUse> appendBlases(PackedGeometry& geometry, const Model& model) {
-    std::unordered_map<const Mesh*, std::size_t> useCounts;
-    std::size_t copies = 0;
-    for (const ModelPart& part : model.parts) {
-        if (useCounts[part.mesh.get()]++ > 0) copies += part.mesh->triangles.size();
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts) {
+    std::size_t vertexCount = 0;
+    std::size_t triangleCount = 0;
+    std::size_t vertexRows = 0;
+    for (const ModelPart& part : parts) {
+        vertexCount += part.mesh->positions.size();
+        triangleCount += part.mesh->triangles.size();
+        vertexRows += part.mesh->positions.size() * rowsPerVertex(attributeFlags(*part.mesh));
     }
-    std::vector<ModelPart> merged;
-    std::vector<BlasUse> uses;
-    std::unordered_map<const Mesh*, std::uint32_t> blasOfMesh;
-    for (const ModelPart& part : model.parts) {
-        if (copies <= kFreeCopies || useCounts[part.mesh.get()] == 1) {
-            merged.push_back(part);
-            continue;
-        }
-        const auto [entry, isNew] = blasOfMesh.try_emplace(part.mesh.get());
-        const ModelPart unmoved{part.mesh};
-        if (isNew) entry->second = appendBlas(geometry, {&unmoved, 1});
-        uses.push_back({entry->second, part.modelFromPart});
-    }
-    if (!merged.empty()) uses.push_back({appendBlas(geometry, merged)});
-    return uses;
-}
-
-Mesh wallMesh(const WallGrid& grid) {
-    // Indices that wrap below 0 are past the end too.
-    const auto isWall = [&](std::size_t column, std::size_t row) {
-        return row < grid.rows.size() && column < grid.rows[row].size() && grid.rows[row][column] == grid.wall;
-    };
-    const vec3 x(1, 0, 0);
-    const vec3 y(0, 1, 0);
-    const vec3 z(0, 0, 1);
-    Mesh mesh;
-    for (std::size_t row = 0; row < grid.rows.size(); ++row) {
-        for (std::size_t column = 0; column < grid.rows[row].size(); ++column) {
-            if (!isWall(column, row)) continue;
-            const vec3 corner(column, 0, row);
-            if (!isWall(column, row + 1)) addWallFace(mesh, corner + z, x, y);
-            if (!isWall(column, row - 1)) addWallFace(mesh, corner + x, -x, y);
-            if (!isWall(column + 1, row)) addWallFace(mesh, corner + x + z, -z, y);
-            if (!isWall(column - 1, row)) addWallFace(mesh, corner, z, y);
-            addWallFace(mesh, corner + y + z, x, -z);
-        }
-    }
-    // Scaled last, so that neighbours' corners stay exactly equal.
-    for (vec3& position : mesh.positions) position *= vec3(grid.cellSize, grid.height, grid.cellSize);
-    return mesh;
+    Blas blas{.revision = freshSerial(),
+              .positions = std::vector<vec3>(vertexCount + 1),
+              .triangles = std::vector<BlasTriangle>(triangleCount)};
+    blas.primitives = geometry.primitiveNumbers.allocate(triangleCount);
+    blas.attributes = geometry.attributes.allocate(vertexRows == 0 ? 0 : triangleCount + vertexRows);
+    BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count));
+    for (const ModelPart& part : parts) writer.add(part);
+    geometry.blases[index] = std::move(blas);
 }
 
 }  // namespace raywalk

@@ -3,20 +3,11 @@
 #include <span>
 
 #include "pack/packed_scene.h"
-#include "scene/node.h"
+#include "scene/mesh.h"
 
 namespace raywalk {
 
-struct BlasUse {
-    std::uint32_t blas = 0;
-    mat4 modelFromBlas{1};
-};
-
-// Appends a model's BLASes. Parts are merged into one, since rays cross one BVH faster than many that overlap;
-// only meshes that repeat enough to cost memory stay instances.
-[[nodiscard]] std::vector<BlasUse> appendBlases(PackedGeometry& geometry, const Model& model);
-
-// Only the faces that can be seen.
-[[nodiscard]] Mesh wallMesh(const WallGrid& grid);
+// Makes geometry.blases[index] from these parts, each with its transform applied.
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts);
 
 }  // namespace raywalk

@@ -2,16 +2,37 @@
 
 #include <vector>
 
-#include "pack/shader_math.h"
+#include "pack/features.h"
+#include "pack/tables.h"
 
 namespace raywalk {
 
-// Triangles that move together, and so share one BVH.
+struct BlasTriangle {
+    uvec3 corners;  // kNone, if it has no area.
+    std::uint32_t tag;
+    std::uint32_t slot;
+
+    [[nodiscard]] bool isCollapsed() const { return corners.x == shader::kNone; }
+};
+
+// An indexed mesh with one BVH: a model's parts that move together.
 struct Blas {
-    std::uint32_t firstPrimitive = 0;
-    std::uint32_t primitiveCount = 0;
+    Revision revision = 0;        // Names its content; 0 where one was freed.
+    std::vector<vec3> positions;  // And one more, as Embree reads 16 bytes of each.
+    std::vector<BlasTriangle> triangles;
+    Range primitives;  // Its triangles' numbers among those of all BLASes.
+    Range attributes;  // None, or a row for each triangle and then those of the vertices.
     Aabb bounds;
-    std::uint32_t features = 0;
+    shader::Features features{};
+
+    // A collapsed one is a point.
+    [[nodiscard]] shader::Primitive primitive(std::size_t index) const {
+        const BlasTriangle& triangle = triangles[index];
+        if (triangle.isCollapsed()) return {.tag = triangle.tag};
+        return {positions[triangle.corners.x], triangle.tag,
+                positions[triangle.corners.y], triangle.slot,
+                positions[triangle.corners.z], std::uint32_t(attributes.first + index)};
+    }
 };
 
 struct BlasInstance {
@@ -22,52 +43,38 @@ struct BlasInstance {
 };
 
 struct PackedGeometry {
-    // These three only grow, until `epoch` changes.
+    // Each BLAS is made once, and freed on its own.
     std::vector<Blas> blases;
-    std::vector<shader::Primitive> triangles;
-    std::vector<uvec4> attributes;
-    std::uint64_t epoch = 0;
+    RangedTable<uvec4> attributes;
+    RangeAllocator primitiveNumbers;
 
-    // These are made anew whenever `revision` changes. Primitive number triangles.size() + i is analytic[i].
+    // What goes into the TLAS is made anew whenever `revision` changes.
     std::vector<shader::Primitive> analytic;  // Planes come first.
     std::vector<Aabb> analyticBounds;
     std::uint32_t planeCount = 0;
     std::vector<shader::Instance> instances;
     std::vector<BlasInstance> blasInstances;
     std::vector<std::uint32_t> slots;
-    std::uint32_t features = 0;
+    shader::Features features{};
     Aabb bounds;
-    std::uint64_t revision = 0;
+    Revision revision = 0;
 };
 
 // A scene as the flat tables that the kernels read.
 struct PackedScene {
     PackedGeometry geometry;
     shader::World world{};
-    std::uint32_t features = 0;
-    std::vector<shader::MaterialRecord> materials;
-    std::vector<shader::MapRecord> maps;
-    std::vector<shader::Medium> media;
-    std::vector<shader::LightRecord> lights;
-    std::vector<shader::WaveRecord> waves;
-    std::vector<shader::Emitter> emitters;
-    std::vector<shader::AliasEntry> aliases;  // Among the lights, then among the emitters.
-    std::vector<shader::AliasEntry> environmentAliases;
-    std::uint64_t environmentAliasesEpoch = 0;
-    std::vector<std::uint32_t> words;   // The geometry's slots, then small tables of every sort.
-    std::vector<std::uint32_t> texels;  // Only grows, until texelsEpoch changes.
-    std::uint64_t texelsEpoch = 0;
+    shader::Features features{};
+    std::vector<std::uint32_t> words;  // The geometry's slots, then small tables of every sort.
+    RangedTable<std::uint32_t> texels;
+#define RW_TABLE_MEMBER(member, Record, fetch, binding) RecordTable<shader::Record> member;
+    RW_RECORD_TABLES(RW_TABLE_MEMBER)
 };
 
 // Analytic shapes and transformed boxes are found with some rounding.
 [[nodiscard]] inline Aabb widenedForRounding(const Aabb& box) {
     const vec3 margin = 1e-6f * glm::max(glm::abs(box.lower), glm::abs(box.upper));
     return {box.lower - margin, box.upper + margin};
-}
-
-// Zero-area triangles keep their place in a BLAS, shrunk to a point.
-[[nodiscard]] inline bool isCollapsed(const shader::Primitive& triangle) {
-    return triangle.a == triangle.b;
 }
 
 }  // namespace raywalk

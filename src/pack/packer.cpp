@@ -27,20 +27,19 @@ void packRules(PackedScene& packed, const Scene& scene) {
     const Rules& rules = scene.rules;
     World& world = packed.world;
     const std::pair<bool, std::uint32_t> switches[] = {
-        {rules.nestedMedia, kRuleNestedMedia},
         {rules.compoundingMirrors, kRuleCompoundingMirrors},
         {rules.criticalAngleShowsSky, kRuleCriticalAngleSky},
-        {rules.shadowTintOnce, kRuleShadowTintOnce},
         {rules.clampLocalLight, kRuleClampLocal},
         {rules.emittersLight, kRuleEmittersLight},
         {rules.indirect.summed, kRuleIndirectSummed},
         {scene.fog && scene.fog->coversReflections, kRuleFogCoversReflections},
     };
-    for (const auto& [on, rule] : switches) world.rules |= on ? rule : 0;
+    for (const auto& [on, rule] : switches) world.whittedRules |= on ? rule : 0;
+    world.nestedMedia = rules.nestedMedia ? 1 : 0;
     world.indirectCount = std::clamp(rules.indirect.count, 0, 255);
     world.indirectNumerator = std::max(rules.indirect.numerator, 0);
     world.indirectDenominator = std::max(rules.indirect.denominator, 1);
-    if (world.indirectCount > 0) packed.features |= kHasIndirectRays;
+    if (world.indirectCount > 0) packed.features.indirectRays = true;
     if (!scene.fog) return;
     const Fog& fog = *scene.fog;
     world.fogColor = fog.color;
@@ -48,17 +47,18 @@ void packRules(PackedScene& packed, const Scene& scene) {
     world.fogScale = fog.farDistance == fog.nearDistance ? 1e12f : 1 / (fog.farDistance - fog.nearDistance);
     world.fogNearAmount = fog.nearAmount;
     world.fogFarAmount = fog.farAmount;
-    packed.features |= kHasFog;
+    packed.features.fog = true;
 }
 
 void packWaves(PackedScene& packed, const Scene& scene) {
-    packed.waves.clear();
+    std::vector<shader::WaveRecord>& records = packed.waves.edit();
+    records.clear();
     for (const Wave& wave : scene.waves) {
         const bool waves = std::abs(wave.wavelength) > 1e-20f;
-        packed.waves.push_back({wave.center, waves ? 2 / wave.wavelength : 0, waves ? wave.amplitude : 0,
-                                std::log2(std::max(wave.damping, 1e-30f)), wave.phase / 2, 0});
+        records.push_back({wave.center, waves ? 2 / wave.wavelength : 0, waves ? wave.amplitude : 0,
+                           std::log2(std::max(wave.damping, 1e-30f)), wave.phase / 2, 0});
     }
-    packed.world.waveCount = std::uint32_t(packed.waves.size());
+    packed.world.waveCount = std::uint32_t(records.size());
 }
 
 // Materials weigh ambient and direct light apart, and a path has only the second weight.
@@ -84,18 +84,17 @@ std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>&
 void Packer::update(const Scene& scene) {
     validate(scene, scene_);
     geometry_.update(packed_.geometry, scene.nodes);
-    const bool materialsChanged = scene.materials.revision() != scene_.materials.revision();
     scene_ = scene;
-    packTables(materialsChanged);
+    packTables();
 }
 
 bool Packer::includePathTables() {
     if (std::exchange(paths_, true)) return false;
-    packTables(false);
+    packTables();
     return true;
 }
 
-void Packer::packTables(bool materialsChanged) {
+void Packer::packTables() {
     const PackedGeometry& geometry = packed_.geometry;
     packed_.world = {};
     packed_.world.size = geometry.bounds.empty() ? 1 : std::max(glm::length(geometry.bounds.extent()), 1e-12f);
@@ -107,46 +106,29 @@ void Packer::packTables(bool materialsChanged) {
     packRules(packed_, scene_);
     packWaves(packed_, scene_);
     packSky(packed_, scene_, texels_);
-    packLights(packed_, scene_);
-    if (paths_ || scene_.rules.emittersLight) packEmitters(materialsChanged);
-    if (materialsChanged && !(paths_ || scene_.rules.emittersLight)) emittersRevision_ = 0;
-    if (paths_ || shader::flagged(packed_.features, shader::kHasPbr)) {
+    lights_.update(packed_, scene_.lights, paths_ || scene_.rules.emittersLight);
+    if (paths_ || packed_.features.pbr) {
         packed_.world.firstEnergy = appendWords(packed_, reflectedEnergyTable());
     }
     if (paths_) packPathTables();
 }
 
-void Packer::packEmitters(bool materialsChanged) {
-    if (materialsChanged || emittersRevision_ != packed_.geometry.revision) {
-        emitters_ = findEmitters(packed_);
-        emittersRevision_ = packed_.geometry.revision;
-        packed_.emitters = std::move(emitters_.emitters);
-    }
-    for (std::size_t i = 0; i < emitters_.pdfs.size(); ++i) {
-        packed_.materials[i].emitterPdf = emitters_.pdfs[i];
-    }
-    packed_.aliases.insert(packed_.aliases.end(), emitters_.aliases.begin(), emitters_.aliases.end());
-    packed_.world.emitterCount = std::uint32_t(packed_.emitters.size());
-    if (!packed_.emitters.empty()) packed_.features |= shader::kHasEmitters;
-}
-
 void Packer::packPathTables() {
     shader::World& world = packed_.world;
-    if (shader::flagged(packed_.features, shader::kHasGlass)) {
+    if (packed_.features.glass) {
         world.firstGlassEnergy = appendWords(packed_, glassEnergyTable());
     }
     const auto sky = texelKeyOf(scene_.sky);
     if (sky) {
         world.environmentCells = environmentCells(texels_.find(*sky));
         if (*sky != sampledSky_) {
-            packed_.environmentAliases = environmentAliases(packed_, texels_.find(*sky));
-            ++packed_.environmentAliasesEpoch;
+            packed_.environmentAliases.edit() = environmentAliases(packed_, texels_.find(*sky));
             sampledSky_ = *sky;
         }
     }
     world.pathAmbient = sky || scene_.sky.ambient != 0 ? 0 : pathAmbientOf(scene_);
-    const vec3 present(world.lightCount > 0, world.emitterCount > 0, sky && scene_.sky.intensity > 0);
-    world.lightShares = present / std::max(present.x + present.y + present.z, 1.0f);
+    const vec3 present(world.punctualLightCount > 0, world.areaLightCount > 0, sky && scene_.sky.intensity > 0);
+    world.lightGroupPmfs = present / std::max(present.x + present.y + present.z, 1.0f);
 }
 
 }  // namespace raywalk

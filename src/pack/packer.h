@@ -18,16 +18,14 @@ public:
     [[nodiscard]] const PackedScene& packed() const { return packed_; }
 
 private:
-    void packTables(bool materialsChanged);
-    void packEmitters(bool materialsChanged);
+    void packTables();
     void packPathTables();
 
     Scene scene_;
     PackedScene packed_;
     GeometryPacker geometry_;
     TexelStore texels_;
-    EmitterSet emitters_;
-    std::uint64_t emittersRevision_ = 0;
+    LightPacker lights_;
     TexelKey sampledSky_;
     bool paths_ = false;
 };

@@ -9,6 +9,7 @@
 // What lets shaders/common/ compile as C++. shaders/common/glsl.glsl is its twin.
 #define RW_FN inline
 #define RW_PRECISE
+#define RW_RECORD struct
 #define RW_CONST static constexpr
 #define RW_IN(type) const type&
 #define RW_REF(type) const type&

@@ -9,7 +9,7 @@ void addBoxesOf(const shader::Primitive& shape, const Aabb& bounds, std::vector<
     const vec3 axis = shape.b - shape.a;
     const float radius = std::max(std::abs(shape.c.x), std::abs(shape.c.y));
     const float slant = glm::length(axis) - shader::maxComponent(glm::abs(axis));
-    const bool plainCone = (shape.tag & shader::kKindMask) == shader::kCone && shape.extra == shader::kNone;
+    const bool plainCone = (shape.tag & (shader::kKindMask | shader::kTransformed)) == shader::kCone;
     if (!plainCone || !(slant > 0.5f * radius)) return boxes.push_back(bounds);
     const int pieces = int(std::min(std::ceil(glm::length(axis) / (3 * radius)), kMaxPieces));
     const vec3 rim = radius * glm::sqrt(glm::max(1.0001f - axis * axis / glm::dot(axis, axis), 0.0f));

@@ -95,7 +95,7 @@ void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) 
         for (const float height : sky.skyline) packed.words.push_back(shader::floatBitsToUint(height));
         if (sky.skyline.empty()) packed.words.push_back(0);
         world.skylineCount = std::uint32_t(packed.words.size()) - world.firstSkylineHeight;
-        packed.features |= shader::kHasSkyline;
+        packed.features.skyline = true;
     }
     if (const auto key = texelKeyOf(sky)) {
         const MipChain& chain = texels.find(*key);
@@ -104,7 +104,7 @@ void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) 
         world.environmentSize = chain.packedSize();
         world.environmentLastLevel = std::uint32_t(chain.starts.size() - 1);
         packed.words.insert(packed.words.end(), chain.starts.begin(), chain.starts.end());
-        packed.features |= shader::kHasEnvironmentMap;
+        packed.features.environmentMap = true;
     }
     std::ranges::fill(world.ambientByAxis, vec4(scene.ambient, 0));
     if (sky.ambient != 0) addSkyAmbient(packed, sky.ambient);

@@ -132,34 +132,42 @@ TexelKey texelKeyOf(const TextureMap& map) {
     return {map.image, srgb ? TexelUse::Srgb : TexelUse::Linear};
 }
 
+void TexelStore::freeAllBut(PackedScene& packed, const std::set<TexelKey>& kept) {
+    for (const auto& [key, chain] : chains_) {
+        if (!kept.contains(key)) packed.texels.free(chain.texels);
+    }
+    std::erase_if(chains_, [&](const auto& entry) { return !kept.contains(entry.first); });
+}
+
 void TexelStore::require(PackedScene& packed, std::span<const TexelKey> keys) {
     const std::set<TexelKey> wanted(keys.begin(), keys.end());
-    const auto held =
-        std::size_t(std::ranges::count_if(wanted, [&](const auto& key) { return chains_.contains(key); }));
-    if (held == wanted.size()) return;
-    if (held < chains_.size()) {
-        chains_.clear();
-        packed.texels = {};
-        ++packed.texelsEpoch;
-    }
+    if (std::ranges::all_of(wanted, [&](const TexelKey& key) { return chains_.contains(key); })) return;
+    freeAllBut(packed, wanted);
+    if (packed.texels.allocator().isMostlyHoles()) freeAllBut(packed, {});
+
     std::vector<std::pair<TexelKey, MipChain>> added;
-    std::size_t end = packed.texels.size();
+    std::size_t total = packed.texels.allocator().end();
     for (const TexelKey& key : wanted) {
         if (chains_.contains(key)) continue;
         MipChain chain{sizeOf(*key.image)};
         for (std::size_t level = 0; level == 0 || chain.levelSize(level - 1).area() > 1; ++level) {
-            chain.starts.push_back(std::uint32_t(end));
-            end += chain.levelSize(level).area();
+            chain.starts.push_back(std::uint32_t(chain.texels.count));
+            chain.texels.count += chain.levelSize(level).area();
         }
-        if (end >= std::size_t(1) << 31)
-            throw InputError("the scene's images have over 2^31 texels with their mip levels");
+        total += chain.texels.count;
         added.emplace_back(key, std::move(chain));
     }
-    packed.texels.resize(end);
+    if (total >= std::size_t(1) << 31)
+        throw InputError("the scene's images have over 2^31 texels with their mip levels");
+    for (auto& [key, chain] : added) {
+        chain.texels = packed.texels.allocate(chain.texels.count);
+        for (std::uint32_t& start : chain.starts) start += std::uint32_t(chain.texels.first);
+    }
+    std::uint32_t* const texels = packed.texels.items().data();
     parallelFor(added.size(), [&](std::size_t index) {
         auto& [key, chain] = added[index];
-        if (key.use == TexelUse::Sky || key.use == TexelUse::SrgbSky) return fillSky(key, chain, packed.texels.data());
-        fillMap(key, chain, packed.texels.data());
+        if (key.use == TexelUse::Sky || key.use == TexelUse::SrgbSky) return fillSky(key, chain, texels);
+        fillMap(key, chain, texels);
     });
     chains_.insert(added.begin(), added.end());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "pack/packed_scene.h"
@@ -21,7 +22,8 @@ struct TexelKey {
 struct MipChain {
     Size size;
     std::vector<std::uint32_t> starts;  // Of each level, among the texels.
-    float scale = 1;                    // What a sky's texels are multiplied by.
+    Range texels;
+    float scale = 1;  // What a sky's texels are multiplied by.
 
     [[nodiscard]] Size levelSize(std::size_t level) const {
         return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
@@ -39,6 +41,7 @@ public:
     [[nodiscard]] const MipChain& find(const TexelKey& key) const { return chains_.at(key); }
 
 private:
+    void freeAllBut(PackedScene& packed, const std::set<TexelKey>& kept);
     std::map<TexelKey, MipChain> chains_;
 };
 

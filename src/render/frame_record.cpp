@@ -10,8 +10,7 @@ namespace {
 
 static_assert(std::uint32_t(Show::Color) == shader::kShowColor &&
               std::uint32_t(Show::SampleCount) == shader::kShowSampleCount);
-static_assert(std::uint32_t(RayKind::Eye) == shader::kRayEye &&
-              std::uint32_t(RayKind::Shadow) == shader::kRayShadow);
+static_assert(std::uint32_t(RayKind::Eye) == shader::kRayEye && std::uint32_t(RayKind::Shadow) == shader::kRayShadow);
 
 // Columns and rows, as near to a square as the count allows.
 uvec2 gridOf(int samples) {
@@ -59,13 +58,14 @@ shader::FrameRecord recordOf(const FrameParams& params) {
     return record;
 }
 
-std::uint32_t frameFeaturesOf(const FrameParams& params) {
-    using namespace shader;
+shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
     const Show show = params.settings.show;
-    return (params.settings.integrator == Integrator::Path ? kWantsPaths : 0) |
-           (params.camera.aperture > 0 ? kWantsLens : 0) | (layersOf(params).residual ? kWantsResidual : 0) |
-           (params.coverage.parts > 1 ? kWantsTiles : 0) | (params.layers.variance ? kWantsVariance : 0) |
-           (params.layers.aovs ? kWantsAovs : 0) | (show != Show::Color && show != Show::SampleCount ? kWantsViews : 0);
+    return {.lens = params.camera.aperture > 0,
+            .variance = params.layers.variance,
+            .aovs = params.layers.aovs,
+            .views = show != Show::Color && show != Show::SampleCount,
+            .residual = layersOf(params).residual,
+            .tiles = params.coverage.parts > 1};
 }
 
 Layers layersOf(const FrameParams& params) {

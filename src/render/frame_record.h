@@ -2,16 +2,16 @@
 
 #include <span>
 
+#include "pack/features.h"
 #include "pack/packed_scene.h"
 #include "render/renderer.h"
 
-// Between the Renderer interface and the kernels' records.
+// Turns FrameParams into what the kernels read, and their ray logs into a RayTree.
 namespace raywalk {
 
 [[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params);
 
-// The kWants... bits of a frame.
-[[nodiscard]] std::uint32_t frameFeaturesOf(const FrameParams& params);
+[[nodiscard]] shader::FrameFeatures frameFeaturesOf(const FrameParams& params);
 
 // Those that it asks for, and those that its count of samples needs.
 [[nodiscard]] Layers layersOf(const FrameParams& params);

@@ -48,7 +48,7 @@ std::string objectLabel(const Scene& scene, std::size_t index) {
     if (!object.name.empty()) return object.name;
     const auto* use = std::get_if<ModelUse>(&object.shape);
     const bool hasFile = use && !use->model->file.empty();
-    return fmt::format("{} {}", hasFile ? use->model->file.stem().string() : kShapeNames[object.shape.index()], index);
+    return fmt::format("{} {}", hasFile ? use->model->file.stem().string() : shapeName(object.shape), index);
 }
 
 std::string lightLabel(const Scene& scene, std::size_t index) {

@@ -7,9 +7,6 @@
 
 namespace raywalk {
 
-// In the order of Shape's alternatives.
-inline constexpr std::array<const char*, std::variant_size_v<Shape>> kShapeNames{
-    "Sphere", "Ellipsoid", "Plane", "Quad", "Disc", "Cone", "Box", "Walls", "Model", "Group"};
 inline constexpr std::array kLightNames{"Point", "Spot", "Directional", "Ball"};
 
 // Edits keep each factor of a scale between this and its inverse, so that transforms stay invertible.

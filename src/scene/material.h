@@ -1,11 +1,55 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
+#include "scene/parameter.h"
 #include "scene/texture.h"
 
 namespace raywalk {
+
+// What a map changes. Each multiplies the material's value of that name, unless it says otherwise.
+enum class MapRole {
+    Color,               // RGB; and alpha multiplies opacity.
+    Opacity,             // The alpha channel if it varies, else red.
+    Emission,            // RGB.
+    Normal,              // Tangent space: red leans to the image's right, green to its top.
+    Bump,                // Heights, in red.
+    Highlight,           // RGB; classic.
+    MetalRoughness,      // Blue and green; pbr, as are the rest.
+    Transmission,        // Red.
+    Specular,            // Alpha.
+    SpecularColor,       // RGB.
+    Clearcoat,           // Red.
+    ClearcoatRoughness,  // Green.
+    Occlusion,           // Red; dims ambient light.
+};
+inline constexpr auto kMapRoleKeys = std::to_array<std::string_view>(
+    {"color", "opacity", "emission", "normal", "bump", "highlight", "metal_roughness", "transmission", "specular",
+     "specular_color", "clearcoat", "clearcoat_roughness", "occlusion"});
+static_assert(kMapRoleKeys.size() == std::size_t(MapRole::Occlusion) + 1);
+
+enum class Wrap { Repeat, Mirror, Clamp };
+enum class Filter { Nearest, Bilinear, Trilinear };
+
+// (0, 0) is the image's top-left corner. A mesh's coordinates are scaled, rotated, then offset, as in glTF.
+struct TextureMap {
+    MapRole role = MapRole::Color;
+    std::shared_ptr<const TextureImage> image;
+    bool srgb = false;  // The RGB levels follow the sRGB curve.
+    Wrap wrapU = Wrap::Repeat;
+    Wrap wrapV = Wrap::Repeat;
+    Filter filter = Filter::Trilinear;
+    bool spansTexelCenters = false;  // 0 and 1 are the outer texels' centres, not their edges.
+    int uvSet = 0;                   // 0 or 1.
+    vec2 offset{0};
+    vec2 scale{1};
+    float rotationRadians = 0;
+    float strength = 1;  // Of Normal, Bump and Occlusion.
+
+    bool operator==(const TextureMap&) const = default;
+};
 
 enum class HighlightLobe {
     HalfVector,     // Blinn's.
@@ -48,6 +92,22 @@ struct PbrSurface {
     float clearcoatRoughness = 0;
     bool unlit = false;
 
+    [[nodiscard]] static Parameters<PbrSurface> parameters() {
+        using S = PbrSurface;
+        return {
+            {"metallic", "Metallic", &S::metallic, Meaning::Share, "Pbr: 0 is paint or glass, 1 is metal."},
+            {"roughness", "Roughness", &S::roughness, Meaning::Share, "Pbr: 0 is polished, 1 is matte."},
+            {"transmission", "Transmission", &S::transmission, Meaning::Share, "Pbr: 1 is glass."},
+            {"thin_walled", "Thin walled", &S::thinWalled, Meaning::Switch, "Pbr: transmitted light goes straight on.",
+             &S::transmission},
+            {"specular", "Specular", &S::specular, Meaning::Share, "Pbr: scales the reflection of what is not metal."},
+            {"specular_color", "Specular tint", &S::specularColor, Meaning::Color, "Pbr: tints it."},
+            {"clearcoat", "Clear coat", &S::clearcoat, Meaning::Share, "Pbr: the strength of a layer of varnish."},
+            {"clearcoat_roughness", "Coat roughness", &S::clearcoatRoughness, Meaning::Share,
+             "Pbr: the varnish's roughness.", &S::clearcoat},
+            {"unlit", "Unlit", &S::unlit, Meaning::Switch, "Pbr: shows the colour as it is."},
+        };
+    }
     bool operator==(const PbrSurface&) const = default;
 };
 

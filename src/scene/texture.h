@@ -15,44 +15,6 @@ struct TextureImage {
     ImageF hdr;
 };
 
-// What a map changes. Each multiplies the material's value of that name, unless it says otherwise.
-enum class MapRole {
-    Color,               // RGB; and alpha multiplies opacity.
-    Opacity,             // The alpha channel if it varies, else red.
-    Emission,            // RGB.
-    Normal,              // Tangent space: red leans to the image's right, green to its top.
-    Bump,                // Heights, in red.
-    Highlight,           // RGB; classic.
-    MetalRoughness,      // Blue and green; pbr, as are the rest.
-    Transmission,        // Red.
-    Specular,            // Alpha.
-    SpecularColor,       // RGB.
-    Clearcoat,           // Red.
-    ClearcoatRoughness,  // Green.
-    Occlusion,           // Red; dims ambient light.
-};
-
-enum class Wrap { Repeat, Mirror, Clamp };
-enum class Filter { Nearest, Bilinear, Trilinear };
-
-// (0, 0) is the image's top-left corner. A mesh's coordinates are scaled, rotated, then offset, as in glTF.
-struct TextureMap {
-    MapRole role = MapRole::Color;
-    std::shared_ptr<const TextureImage> image;
-    bool srgb = false;  // The RGB levels follow the sRGB curve.
-    Wrap wrapU = Wrap::Repeat;
-    Wrap wrapV = Wrap::Repeat;
-    Filter filter = Filter::Trilinear;
-    bool spansTexelCenters = false;  // 0 and 1 are the outer texels' centres, not their edges.
-    int uvSet = 0;                   // 0 or 1.
-    vec2 offset{0};
-    vec2 scale{1};
-    float rotationRadians = 0;
-    float strength = 1;  // Of Normal, Bump and Occlusion.
-
-    bool operator==(const TextureMap&) const = default;
-};
-
 // A ripple in space. The scene's waves bend normals, and together make the noise of the solid textures.
 struct Wave {
     vec3 center{0};

@@ -10,8 +10,8 @@ TEST_CASE("an alias table picks each item in proportion to its weight") {
     std::vector<double> pmfs(weights.size());
     for (std::size_t i = 0; i < table.size(); ++i) {
         pmfs[i] += table[i].threshold / double(table.size());
-        pmfs[table[i].other] += (1 - table[i].threshold) / double(table.size());
-        CHECK(table[i].aliasPmf == Approx(weights[table[i].other] / 20));
+        pmfs[table[i].alias] += (1 - table[i].threshold) / double(table.size());
+        CHECK(table[i].aliasPmf == Approx(weights[table[i].alias] / 20));
     }
     for (std::size_t i = 0; i < weights.size(); ++i) {
         CHECK(pmfs[i] == Approx(weights[i] / 20).margin(1e-6));

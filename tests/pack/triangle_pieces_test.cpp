@@ -12,13 +12,21 @@ TEST_CASE("a large triangle's pieces are tighter than its box, and hold every po
     const auto unit = [&] { return float(random() % 1001) / 1000; };
     const auto point = [&] { return vec3{unit(), unit(), unit()}; };
     const shader::Primitive large{.a = 100.0f * point(), .b = -100.0f * point(), .c = {50, -70, 0}};
-    std::vector<shader::Primitive> triangles{large};
-    for (int i = 0; i < 900; ++i) triangles.push_back({.a = point(), .b = point(), .c = point()});
+    Blas blas;
+    const auto add = [&](vec3 a, vec3 b, vec3 c) {
+        blas.triangles.push_back({uvec3(0, 1, 2) + std::uint32_t(blas.positions.size())});
+        blas.positions.insert(blas.positions.end(), {a, b, c});
+    };
+    add(large.a, large.b, large.c);
+    const float wholeArea = trianglePieces(blas)[0].halfArea();
+    for (int i = 0; i < 900; ++i) {
+        const std::array corners{point(), point(), point()};
+        add(corners[0], corners[1], corners[2]);
+    }
 
-    std::vector<BvhItem> pieces = trianglePieces(triangles);
+    std::vector<BvhItem> pieces = trianglePieces(blas);
     CHECK(std::erase_if(pieces, [](const BvhItem& piece) { return piece.number() != 0; }) == 900);
     CHECK(pieces.size() > 8);
-    const float wholeArea = trianglePieces({&large, 1})[0].halfArea();
     for (const BvhItem& piece : pieces) CHECK(piece.halfArea() < wholeArea / 3);
 
     int uncovered = 0;

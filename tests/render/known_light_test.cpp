@@ -55,7 +55,7 @@ void checkOnVulkan(Integrator integrator) {
     renderer->startFrame({mixed.camera, mixed.settings});
     renderer->trace({0, 0, 1, 1}, 1);
     for (const auto& scenes :
-         {test::litScenes(), test::opticalScenes(), test::glowingScenes(), test::furnaceScenes()}) {
+         {test::litScenes(), test::opticalScenes(), test::emissiveScenes(), test::furnaceScenes()}) {
         for (const test::KnownScene& known : scenes) {
             if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
         }
@@ -73,7 +73,7 @@ TEST_CASE("glass and mirrors follow Snell, Fresnel and Beer") {
 }
 
 TEST_CASE("area lights give their form factors") {
-    checkOnCpu(test::glowingScenes());
+    checkOnCpu(test::emissiveScenes());
 }
 
 TEST_CASE("materials that absorb nothing vanish in a white furnace") {

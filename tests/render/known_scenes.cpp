@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <span>
 
 namespace raywalk::test {
 namespace {
@@ -18,7 +19,7 @@ KnownScene named(std::string name, Integrator integrator = Integrator::Whitted) 
     return known;
 }
 
-Material glowing(vec3 light) {
+Material emitting(vec3 light) {
     return {.color = vec3(0), .emission = light};
 }
 
@@ -162,7 +163,7 @@ void addSnellScenes(std::vector<KnownScene>& all) {
     // The eye is in the glass, which a glowing wall lies in too. The critical angle is 41.81 degrees.
     all.push_back(named("total internal reflection"));
     add(all.back().scene, Plane{.normal = kDown}, plainGlass(1.5f));
-    add(all.back().scene, Plane{.point = {0, 1, 0}}, glowing(vec3(1)));
+    add(all.back().scene, Plane{.point = {0, 1, 0}}, emitting(vec3(1)));
     all.back().probes = {slanted(41.7f, 0), slanted(41.9f, 1)};
 
     all.push_back(all.back());
@@ -199,7 +200,7 @@ void addFresnelScenes(std::vector<KnownScene>& all) {
         glass.attenuationColor = glm::sqrt(left);
         all.push_back(named("Beer's law in a slab", integrator));
         add(all.back().scene, slab(1, 3), glass);
-        add(all.back().scene, Plane{{0, 0, -4}, {0, 0, 1}}, glowing(vec3(1)));
+        add(all.back().scene, Plane{{0, 0, -4}, {0, 0, 1}}, emitting(vec3(1)));
         all.back().scene.rules.emittersLight = false;
         all.back().probes = {{vec3(0), kAhead, 0.96f * 0.96f * left / (1.0f - 0.04f * 0.04f * left * left)}};
     }
@@ -243,7 +244,7 @@ std::shared_ptr<const TextureImage> skyImage(const std::function<float(int row)>
 KnownScene underLamp(std::string name, Shape lamp, float formFactor, Integrator integrator) {
     KnownScene known = named(std::move(name), integrator);
     add(known.scene, Plane{}, matte(0.5f));
-    add(known.scene, std::move(lamp), glowing(vec3(2)));
+    add(known.scene, std::move(lamp), emitting(vec3(2)));
     known.scene.settings.samples = kNoisySamples;
     known.probes = {floorAt(0, formFactor), {{0.5f, 0.25f, 0}, {0, 1, 0}, vec3(2)}};
     return known;
@@ -295,13 +296,46 @@ std::vector<KnownScene> opticalScenes() {
     return all;
 }
 
-std::vector<KnownScene> glowingScenes() {
+std::vector<KnownScene> emissiveScenes() {
     std::vector<KnownScene> all;
     for (const Integrator integrator : {Integrator::Whitted, Integrator::Path}) {
         const float slope = std::sqrt(0.5f);
-        all.push_back(underLamp("a glowing sphere", Sphere{{0, 2, 0}}, 0.25f, integrator));
-        all.push_back(underLamp("a glowing ring", Disc{.center = {0, 1, 0}, .hole = 1.0f / 3}, 0.4f, integrator));
-        all.push_back(underLamp("a glowing square", ceilingSquare(1), 4 / kPi * slope * std::atan(slope), integrator));
+        all.push_back(underLamp("a sphere", Sphere{{0, 2, 0}}, 0.25f, integrator));
+        all.push_back(underLamp("a ring", Disc{.center = {0, 1, 0}, .hole = 1.0f / 3}, 0.4f, integrator));
+        all.push_back(underLamp("a square", ceilingSquare(1), 4 / kPi * slope * std::atan(slope), integrator));
+        // A spheroid's outline is a circle: tan^2 = a^2 / (h^2 - b^2).
+        all.push_back(underLamp("an ellipsoid", Ellipsoid{{0, 2, 0}, {1.5f, 1, 1.5f}}, 2.25f / 5.25f, integrator));
+        all.push_back(underLamp("a cone", Cone{{0, 2, 0}, {0, 1, 0}, 2, 0, false}, 0.5f, integrator));
+        all.push_back(underLamp("a plane", Plane{{0, 1, 0}}, 1, integrator));
+        for (KnownScene& known : std::span(all).last(3)) known.scene.settings.samples *= 4;
+
+        all.push_back(underLamp("a blended disc", Disc{.center = {0, 1, 0}}, 0.5f / 4, integrator));
+        Material& blended = all.back().scene.materials.edit(1);
+        blended.opacity = 0.25f;
+        blended.alphaMode = AlphaMode::Blend;
+        all.back().probes.resize(1);
+
+        all.push_back(underLamp("a sphere with an emission map", Sphere{{0, 2, 0}}, 0.25f / 2, integrator));
+        all.back().scene.materials.edit(1).maps = {
+            {MapRole::Emission, skyImage([](int row) { return row < 8 ? 0 : 0.5f; })}};
+        all.back().probes.resize(1);
+
+        // 2^10 strips of 2^11 triangles each.
+        Mesh strip;
+        for (std::uint32_t i = 0; i <= 1024; ++i) {
+            strip.positions.insert(strip.positions.end(),
+                                   {{float(i) / 512 - 1, 1, -1}, {float(i) / 512 - 1, 1, 1.0f / 512 - 1}});
+            if (i > 0)
+                strip.triangles.insert(strip.triangles.end(), {2 * i - uvec3(2, 1, 0), 2 * i + 1 - uvec3(2, 0, 1)});
+        }
+        all.push_back(underLamp("two million triangles", ModelUse{makeModel(std::move(strip))},
+                                4 / kPi * slope * std::atan(slope), integrator));
+        for (int copy = 1; copy < 1024; ++copy) {
+            Node next = all.back().scene.nodes.back();
+            next.transform.translation.z += 1.0f / 512;
+            all.back().scene.nodes.push_back(std::move(next));
+        }
+        all.back().probes.resize(1);
     }
     const std::pair<const char*, Shape> rooms[] = {
         {"sphere", Sphere{}}, {"box", Box{}}, {"ellipsoid", Ellipsoid{.radii = {1, 2, 3}}}};

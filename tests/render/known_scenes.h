@@ -26,8 +26,8 @@ struct KnownScene {
 [[nodiscard]] std::vector<KnownScene> litScenes();
 // Snell, Fresnel, Beer and mirrors.
 [[nodiscard]] std::vector<KnownScene> opticalScenes();
-// area lights and skies.
-[[nodiscard]] std::vector<KnownScene> glowingScenes();
+// Area lights and skies.
+[[nodiscard]] std::vector<KnownScene> emissiveScenes();
 // Each material that absorbs nothing, under a white sky.
 [[nodiscard]] std::vector<KnownScene> furnaceScenes();
 

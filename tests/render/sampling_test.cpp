@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cpu/embree_scene.h"
+#include "pack/integrators.h"
 #include "pack/packer.h"
 #include "render/known_scenes.h"
 #include "support/catch.h"
@@ -38,10 +39,10 @@ void checkChiSquare(const std::vector<double>& drawn, const std::vector<double>&
     CHECK(statistic < freedom * std::pow(1 - variance + 5 * std::sqrt(variance), 3));
 }
 
-using Dispatcher = std::function<std::optional<vec3>(vec2, vec2)>;
+using Sampler = std::function<std::optional<vec3>(vec2, vec2)>;
 
 // Over cells of the sphere. A sampler may lose samples, as many as its pdf falls short of 1.
-void checkSampler(const Dispatcher& sample, const std::function<float(vec3)>& pdf) {
+void checkSampler(const Sampler& sample, const std::function<float(vec3)>& pdf) {
     constexpr int kBands = 12;
     constexpr int kSectors = 16;
     constexpr int kSteps = 12;
@@ -76,22 +77,22 @@ public:
     explicit PathKernel(const Scene& scene) {
         packer_.update(scene);
         packer_.includePathTables();
-        kernel_.emplace(packer_.packed(), shader::FrameRecord{}, shader::kWantsPaths);
+        kernel_.emplace(packer_.packed());
     }
 
     [[nodiscard]] const PackedScene& packed() const { return packer_.packed(); }
-    Kernel* operator->() { return &*kernel_; }
+    shader::PathKernel* operator->() { return &*kernel_; }
 
 private:
     Packer packer_;
-    std::optional<Kernel> kernel_;
+    std::optional<shader::PathKernel> kernel_;
 };
 
 Kernel::Bsdf bsdfOf(PathKernel& kernel, vec3 wo, vec2 iors) {
     shader::Surface surface{.geometricNormal = {0, 0, 1}, .normal = {0, 0, 1}, .vertexColor = vec4(1)};
     const shader::Ray ray{.direction = -wo};
     const shader::MaterialRecord& material = kernel->materialAt(0);
-    return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -wo, iors);
+    return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -wo, iors, true);
 }
 
 Scene sceneOf(const PbrSurface& surface) {
@@ -141,24 +142,40 @@ TEST_CASE("GGX has the peak known on paper") {
 }
 
 TEST_CASE("area lights are sampled with the pdf that rays find") {
-    const auto glowing = [](float light) { return Material{.emission = vec3(light)}; };
-    Scene outside;
-    test::add(outside, Sphere{{0, 0, 1.5f}}, glowing(1));
-    test::add(outside, Quad{{-1, -1, -1}, {2, 0, 0}, {0, 2, 0}}, glowing(2));
-    test::add(outside, Disc{{1.5f, 0, 0}, {0, 1, 0}, {0, 0, 0.8f}, 0.4f}, glowing(3));
-    Scene inside;
-    test::add(inside, Sphere{{0.5f, 0.2f, 0}}, glowing(1));
-    for (const Scene& scene : {outside, inside}) {
+    const auto emitting = [](float radiance) { return Material{.emission = vec3(radiance)}; };
+    const Transform skewed{{0.3f, 0, 0}, Rotation::fromDegrees({20, 30, 40}), {0.6f, 1.7f, 1}};
+    std::vector<Scene> scenes(6);
+    test::add(scenes[0], Sphere{{0, 0, 1.5f}}, emitting(1));
+    test::add(scenes[0], Quad{{-1, -1, -1}, {2, 0, 0}, {0, 2, 0}}, emitting(2));
+    test::add(scenes[0], Disc{{1.5f, 0, 0}, {0, 1, 0}, {0, 0, 0.8f}, 0.4f}, emitting(3));
+    test::add(scenes[1], Sphere{{0.5f, 0.2f, 0}}, emitting(1));
+    // From inside, so that each direction meets one point of them.
+    test::add(scenes[2], Ellipsoid{{0.2f, 0, 0.1f}, {1, 2, 0.7f}}, emitting(1));
+    test::add(scenes[3], Cone{{0, -1, 0}, {0.2f, 1, 0}, 1.2f, 0.4f}, emitting(1), skewed);
+    test::add(scenes[4], Plane{{0, 0, -2}, {0, 0, 1}}, emitting(1));
+    // More triangles than are listed one by one: a skewed tetrahedron, and 1,100 faint copies of a mesh far away.
+    const Mesh tetrahedron{.positions = {{1, 1, 1}, {1, -1, -1}, {-2, 2, -2}, {-1, -1, 1}},
+                           .triangles = {{0, 1, 2}, {0, 3, 1}, {0, 2, 3}, {1, 3, 2}}};
+    test::add(scenes[5], ModelUse{makeModel(tetrahedron)}, emitting(1), skewed);
+    test::add(scenes[5],
+              ModelUse{makeModel({.positions = tetrahedron.positions, .triangles = std::vector(1000, uvec3(0, 1, 2))})},
+              emitting(1e-12f), {.translation = vec3(20)});
+    for (int copy = 1; copy < 1100; ++copy) scenes[5].nodes.push_back(scenes[5].nodes.back());
+
+    for (const Scene& scene : scenes) {
+        CAPTURE(&scene - scenes.data());
         PathKernel kernel(scene);
+        CHECK(kernel->has.meshLights == (&scene == &scenes[5]));
         EmbreeScene geometry(kernel.packed());
         geometry.update();
-        checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleEmitter(vec3(0), choose, u).direction; },
+        checkSampler([&](vec2 choose, vec2 u) { return kernel->sampleAreaLight(vec3(0), choose, u).direction; },
                      [&](vec3 direction) {
-                         const shader::Hit hit = geometry.nearest({vec3(0), 0, direction, shader::kFar}, false);
+                         const SceneHit hit = geometry.nearest({vec3(0), 0, direction, shader::kFar}, false);
                          if (hit.primitive == shader::kNone) return 0.0f;
-                         const shader::Surface surface = kernel->surfaceAt(vec3(0), direction, hit);
-                         return kernel->emitterPdf(kernel->materialAt(surface.material), surface.sphere, vec3(0),
-                                                   hit.distance, glm::dot(direction, surface.geometricNormal));
+                         const shader::Surface surface =
+                             kernel->surfaceAt(geometry.primitiveOf(hit), vec3(0), direction, hit);
+                         return kernel->areaLightPdf(kernel->materialAt(surface.material), surface, vec3(0), direction,
+                                                     hit.distance);
                      });
     }
 }
@@ -182,7 +199,7 @@ TEST_CASE("lights are picked as often as their stated pmfs") {
     std::vector<double> expected(drawn.size());
     std::mt19937 bits(1);
     for (int draw = 0; draw < kDraws; ++draw) {
-        const std::uint32_t cell = kernel->cellOf(shader::fractionOf(bits()), kernel->world.lightCount);
+        const std::uint32_t cell = kernel->cellOf(shader::fractionOf(bits()), kernel->world.punctualLightCount);
         const auto pick = kernel->sampleAlias(kernel->aliasAt(cell), cell, shader::fractionOf(bits()));
         ++drawn[pick.index];
         expected[pick.index] = kDraws * pick.pmf;
@@ -204,7 +221,7 @@ TEST_CASE("a pixel's first 64 samples fill every grid of 64 cells") {
     }
 }
 
-TEST_CASE("random numbers of different purposes, rays and pixels are independent") {
+TEST_CASE("random numbers of different dimensions, rays and pixels are independent") {
     using Other = std::function<float(uvec2, std::uint32_t)>;
     const auto number = [](uvec2 pixel, std::uint32_t sample, std::uint32_t ray, std::uint32_t dimension) {
         return shader::get2D(shader::samplerFor(0, pixel, sample), ray, dimension).x;

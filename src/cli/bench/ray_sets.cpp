@@ -27,18 +27,18 @@ std::vector<RaySet> raySetsOf(const Scene& scene, const PackedScene& packed, con
     for (const ivec2 pixel : pixelsByTile(scene.settings.size)) {
         const CameraRay eye = cameraRay(scene.camera, scene.settings.size, vec2(pixel) + 0.5f);
         primary.rays.push_back({eye.origin, 0, eye.direction, shader::kFar});
-        const shader::Hit hit = embree.nearest(primary.rays.back(), false);
+        const SceneHit hit = embree.nearest(primary.rays.back(), false);
         if (hit.primitive == shader::kNone) continue;
 
-        const shader::Surface surface = kernel.surfaceAt(eye.origin, eye.direction, hit);
+        const shader::Surface surface = kernel.surfaceAt(embree.primitiveOf(hit), eye.origin, eye.direction, hit);
         const shader::Sampler rng = shader::samplerFor(scene.settings.seed, uvec2(pixel), 0);
         const vec3 normal = glm::faceforward(surface.geometricNormal, eye.direction, surface.geometricNormal);
         const vec3 scattered =
             shader::basisAround(normal) * shader::sampleCosineHemisphere(shader::get2D(rng, 0, shader::kDimDirection));
         diffuse.rays.push_back({shader::offsetRayOrigin(surface, scattered), 0, scattered, shader::kFar});
-        if (packed.world.lightCount == 0) continue;
+        if (packed.world.punctualLightCount == 0) continue;
         const shader::ShadowRay towards =
-            kernel.shadowTowards(surface, kernel.sampleLight(0, surface.position, rng, 0), vec3(1));
+            kernel.shadowTowards(surface, kernel.samplePunctualLight(0, surface.position, rng, 0), vec3(1));
         shadow.rays.push_back({towards.origin, 0, towards.direction, towards.distance});
     }
     std::vector<RaySet> sets;

@@ -96,7 +96,10 @@ template <typename Owner, typename Value>
                 const bool needed = writing.withDefaults || !(owner.*member == defaults.*member);
                 return needed ? write(owner.*member, writing) : Json::Value();
             },
-            [member](Owner& owner) { owner.*member = Owner{}.*member; }};
+            [member](Owner& owner) {
+                static const Owner initial{};
+                owner.*member = initial.*member;
+            }};
 }
 
 // Written even where it has its default.

@@ -4,16 +4,10 @@
 #include <fmt/core.h>
 
 #include "formats/native/fields.h"
-#include "formats/native/values.h"
+#include "formats/native/parameter_fields.h"
 
 namespace raywalk::native {
 namespace {
-
-constexpr std::array<std::string_view, 13> kRoleNames{
-    "color",           "opacity",      "emission", "normal",         "bump",      "highlight",
-    "metal_roughness", "transmission", "specular", "specular_color", "clearcoat", "clearcoat_roughness",
-    "occlusion"};
-static_assert(kRoleNames.size() == std::size_t(MapRole::Occlusion) + 1);
 
 const Record<TextureMap>& mapRecord() {
     static const auto wrap = choice<Wrap>({"repeat", "mirror", "clamp"});
@@ -43,12 +37,12 @@ TextureMap defaultMap(MapRole role) {
 }
 
 void readMaps(const JsonNode& node, std::vector<TextureMap>& maps, Reading& reading) {
-    node.warnOfUnknownKeys(kRoleNames, reading.unknownKeys);
+    node.warnOfUnknownKeys(kMapRoleKeys, reading.unknownKeys);
     for (const JsonNode& member : node.members()) {
-        const auto role = std::ranges::find(kRoleNames, member.name());
-        if (role == kRoleNames.end()) continue;
+        const auto role = std::ranges::find(kMapRoleKeys, member.name());
+        if (role == kMapRoleKeys.end()) continue;
         // An override starts from the map that is there, and null removes it.
-        TextureMap map = defaultMap(MapRole(role - kRoleNames.begin()));
+        TextureMap map = defaultMap(MapRole(role - kMapRoleKeys.begin()));
         auto place = std::ranges::find(maps, map.role, &TextureMap::role);
         if (place != maps.end()) {
             map = *place;
@@ -69,7 +63,7 @@ Json::Value writeMaps(const std::vector<TextureMap>& maps, Writing& writing) {
     Json::Value object(Json::objectValue);
     for (const TextureMap& map : maps) {
         const Json::Value keys = mapRecord().write(map, writing, defaultMap(map.role));
-        addMember(object, kRoleNames[std::size_t(map.role)],
+        addMember(object, kMapRoleKeys[std::size_t(map.role)],
                   keys.size() == 1 && keys["image"].isString() ? keys["image"] : keys);
     }
     return object;
@@ -78,7 +72,7 @@ Json::Value writeMaps(const std::vector<TextureMap>& maps, Writing& writing) {
 Codec<std::vector<TextureMap>> mapsCodec() {
     Json::Value schema =
         mapSchema(anySchema({typeSchema("null"), typeSchema("string"), closedSchema(mapRecord().properties())}));
-    addMember(schema, "propertyNames", choiceSchema(kRoleNames));
+    addMember(schema, "propertyNames", choiceSchema(kMapRoleKeys));
     return {readMaps, writeMaps, schema};
 }
 
@@ -152,21 +146,6 @@ Record<ClassicSurface> classicRecord() {
     };
 }
 
-Record<PbrSurface> pbrRecord() {
-    using S = PbrSurface;
-    return {
-        field("metallic", &S::metallic, number(), "Pbr: 0 is paint or glass, 1 is metal."),
-        field("roughness", &S::roughness, number(), "Pbr: 0 is polished, 1 is matte."),
-        field("transmission", &S::transmission, number(), "Pbr: 1 is glass."),
-        field("thin_walled", &S::thinWalled, flag(), "Pbr: transmitted light goes straight on."),
-        field("specular", &S::specular, number(), "Pbr: scales the reflection of what is not metal."),
-        field("specular_color", &S::specularColor, color(), "Pbr: tints it."),
-        field("clearcoat", &S::clearcoat, number(), "Pbr: the strength of a layer of varnish."),
-        field("clearcoat_roughness", &S::clearcoatRoughness, number(), "Pbr: the varnish's roughness."),
-        field("unlit", &S::unlit, flag(), "Pbr: shows the colour as it is."),
-    };
-}
-
 // Defaults that follow from the keys that are given. The writer spells these out.
 void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
     if (!node.find("type")) material.kind = inferredKind(material);
@@ -200,7 +179,7 @@ Record<Material> makeMaterialRecord() {
         field("alpha_cutoff", &Material::alphaCutoff, number(), "Mask cuts where opacity is lower."),
         field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),
     };
-    material.flatten(&Material::classic, classicRecord()).flatten(&Material::pbr, pbrRecord());
+    material.flatten(&Material::classic, classicRecord()).flatten(&Material::pbr, recordOfParameters<PbrSurface>());
     return material;
 }
 

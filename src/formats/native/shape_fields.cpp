@@ -1,6 +1,7 @@
 #include "formats/native/shape_fields.h"
 
-#include "formats/native/values.h"
+#include "core/text.h"
+#include "formats/native/parameter_fields.h"
 
 namespace raywalk::native {
 namespace {
@@ -32,44 +33,6 @@ Field<Kind> shorthand(std::string_view key, const Json::Value& schema, std::stri
             [apply](const JsonNode& node, Kind& shape, Reading&) { apply(node, shape); }};
 }
 
-vec3 readDirection(const JsonNode& node) {
-    const glm::dvec3 direction(readVector(node));
-    if (direction == glm::dvec3(0)) node.fail("a normal cannot be zero");
-    return glm::normalize(direction);
-}
-
-Record<Sphere> sphereRecord() {
-    return {
-        field("center", &Sphere::center, vector(), "Its middle."),
-        field("radius", &Sphere::radius, coordinate(), "Negative turns it inside out."),
-        field("pole", &Sphere::pole, vector(), "Where a texture's top row lies."),
-        field("seam", &Sphere::seam, vector(), "Where a texture's left edge lies."),
-    };
-}
-
-Record<Ellipsoid> ellipsoidRecord() {
-    return {
-        field("center", &Ellipsoid::center, vector(), "Its middle."),
-        field("radii", &Ellipsoid::radii, factors(), "Along x, y and z."),
-    };
-}
-
-Record<Plane> planeRecord() {
-    const auto normal = finished(vector(), [](const JsonNode& node, vec3, Reading&) { readDirection(node); });
-    return {
-        field("point", &Plane::point, vector(), "Any point on it."),
-        field("normal", &Plane::normal, normal, "The way that it faces."),
-    };
-}
-
-Record<Quad> quadRecord() {
-    return {
-        field("corner", &Quad::corner, vector(), "Where a texture's bottom-left corner lies."),
-        field("edge_u", &Quad::edgeU, vector(), "One edge. It faces edge_u x edge_v."),
-        field("edge_v", &Quad::edgeV, vector(), "The other edge."),
-    };
-}
-
 void turnDisc(const JsonNode& node, Disc& disc) {
     const vec3 normal = readDirection(node);
     const vec3 across = glm::normalize(glm::cross(std::abs(normal.y) > 0.99f ? vec3(0, 0, -1) : vec3(0, 1, 0), normal));
@@ -90,46 +53,31 @@ void pierceDisc(const JsonNode& node, Disc& disc) {
 }
 
 Record<Disc> discRecord() {
-    return {
-        field("center", &Disc::center, vector(), "Its middle."),
-        field("axis_u", &Disc::axisU, vector(), "From the middle to the rim. It faces axis_u x axis_v."),
-        field("axis_v", &Disc::axisV, vector(), "The same, a quarter turn on."),
-        field("hole", &Disc::hole, number(), "The hole's share of the radius."),
-        shorthand("normal", vector().schema, "turns both axes to face this way.", turnDisc),
-        shorthand("radius", number().schema, "the length of both axes.", resizeDisc),
-        shorthand("inner_radius", number().schema, "the hole's radius.", pierceDisc),
-    };
-}
-
-Record<Cone> coneRecord() {
-    return {
-        field("base", &Cone::base, vector(), "The middle of one end."),
-        field("apex", &Cone::apex, vector(), "The middle of the other."),
-        field("base_radius", &Cone::baseRadius, coordinate(), "Negative radii turn it inside out."),
-        field("apex_radius", &Cone::apexRadius, coordinate(), "0 is a point."),
-        field("capped", &Cone::capped, flag(), "Whether discs close its ends."),
-    };
+    return recordOfParameters<Disc>()
+        .add(shorthand("normal", vector().schema, "turns both axes to face this way.", turnDisc))
+        .add(shorthand("radius", number().schema, "the length of both axes.", resizeDisc))
+        .add(shorthand("inner_radius", number().schema, "the hole's radius.", pierceDisc));
 }
 
 ShapeType coneType(std::string_view name, const Cone& defaults, void (*setRadius)(const JsonNode&, Cone&),
                    std::string_view description) {
-    return shapeType(name, coneRecord().add(shorthand("radius", number().schema, description, setRadius)), defaults);
+    return shapeType(name, recordOfParameters<Cone>().add(shorthand("radius", number().schema, description, setRadius)),
+                     defaults);
 }
 
 Record<Box> boxRecord() {
     const auto place = [](Box& box, vec3 center, vec3 size) { box = {center - 0.5f * size, center + 0.5f * size}; };
-    return {
-        field("min", &Box::lower, vector(), "Its lowest corner."),
-        field("max", &Box::upper, vector(), "Its highest corner."),
-        {"size", described(factors().schema, "Shorthand: its sides, about the same middle."),
-         [place, read = factors().read](const JsonNode& node, Box& box, Reading& reading) {
-             vec3 size;
-             read(node, size, reading);
-             place(box, 0.5f * (box.lower + box.upper), size);
-         }},
-        {"center", described(vector().schema, "Shorthand: moves its middle here."),
-         [place](const JsonNode& node, Box& box, Reading&) { place(box, readVector(node), box.upper - box.lower); }},
-    };
+    return recordOfParameters<Box>()
+        .add({"size", described(factors().schema, "Shorthand: its sides, about the same middle."),
+              [place, read = factors().read](const JsonNode& node, Box& box, Reading& reading) {
+                  vec3 size;
+                  read(node, size, reading);
+                  place(box, 0.5f * (box.lower + box.upper), size);
+              }})
+        .add({"center", described(vector().schema, "Shorthand: moves its middle here."),
+              [place](const JsonNode& node, Box& box, Reading&) {
+                  place(box, readVector(node), box.upper - box.lower);
+              }});
 }
 
 Record<WallGrid> wallsRecord() {
@@ -154,26 +102,45 @@ Record<WallGrid> wallsRecord() {
     };
 }
 
+template <typename Kind>
+void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Kind> /*kind*/) {
+    if constexpr (HasParameters<Kind>) {
+        static const std::string name = lowerCase(Kind::kName);
+        types.push_back(shapeType(name, recordOfParameters<Kind>()));
+    }
+}
+
+// These have shorthands, or a second name.
+void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Disc> /*kind*/) {
+    types.push_back(shapeType("disc", discRecord()));
+    types.push_back(shapeType("ring", discRecord(), {.hole = 0.5f}));
+}
+
+void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Cone> /*kind*/) {
+    const auto setBase = [](const JsonNode& node, Cone& cone) { cone.baseRadius = readCoordinate(node); };
+    const auto setBoth = [](const JsonNode& node, Cone& cone) {
+        cone.baseRadius = cone.apexRadius = readCoordinate(node);
+    };
+    types.push_back(coneType("cone", {}, setBase, "base_radius."));
+    types.push_back(coneType("cylinder", {.apexRadius = 1}, setBoth, "both radii."));
+}
+
+void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Box> /*kind*/) {
+    types.push_back(shapeType("box", boxRecord()));
+}
+
+void addTypesOf(std::vector<ShapeType>& types, std::type_identity<WallGrid> /*kind*/) {
+    types.push_back(shapeType("walls", wallsRecord()));
+}
+
 }  // namespace
 
 const std::vector<ShapeType>& shapeTypes() {
-    static const std::vector<ShapeType> types{
-        shapeType("sphere", sphereRecord()),
-        shapeType("ellipsoid", ellipsoidRecord()),
-        shapeType("plane", planeRecord()),
-        shapeType("quad", quadRecord()),
-        shapeType("disc", discRecord()),
-        shapeType("ring", discRecord(), {.hole = 0.5f}),
-        coneType(
-            "cone", {}, [](const JsonNode& node, Cone& cone) { cone.baseRadius = readCoordinate(node); },
-            "base_radius."),
-        coneType(
-            "cylinder", {.apexRadius = 1},
-            [](const JsonNode& node, Cone& cone) { cone.baseRadius = cone.apexRadius = readCoordinate(node); },
-            "both radii."),
-        shapeType("box", boxRecord()),
-        shapeType("walls", wallsRecord()),
-    };
+    static const std::vector<ShapeType> types = []<typename... Kinds>(std::type_identity<std::variant<Kinds...>>) {
+        std::vector<ShapeType> all;
+        (addTypesOf(all, std::type_identity<Kinds>()), ...);
+        return all;
+    }(std::type_identity<Shape>());
     return types;
 }
 

@@ -1,40 +1,12 @@
 #include "gpu/scene/device_bvh.h"
+#include "gpu/scene/table_writer.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "core/parallel.h"
-
 namespace raywalk {
 namespace {
-
-// Gathers small pieces into large uploads.
-template <typename Item>
-class TableAppender {
-public:
-    TableAppender(Table& table, std::size_t first) : table_(table), next_(first) {}
-
-    // Room for the next items, to be filled before the next call.
-    std::span<Item> extend(std::size_t count) {
-        if (pending_.size() + count > kPieceSize) flush();
-        pending_.resize(pending_.size() + count);
-        return std::span(pending_).last(count);
-    }
-
-    void flush() {
-        table_.write(next_ * sizeof(Item), bytesOf(pending_));
-        next_ += pending_.size();
-        pending_.clear();
-    }
-
-    static constexpr std::size_t kPieceSize = 1 << 16;
-
-private:
-    Table& table_;
-    std::size_t next_;
-    std::vector<Item> pending_;
-};
 
 void requireNodeNumbers(std::size_t count) {
     if (count <= BvhNode::kMaxNodes) return;
@@ -46,17 +18,13 @@ void requireNodeNumbers(std::size_t count) {
 }  // namespace
 
 shader::Roots DeviceBvh::update(const PackedGeometry& geometry) {
-    if (geometry.epoch != epoch_) {
-        blases_.clear();
-        nodeCount_ = primitiveCount_ = 0;
-        epoch_ = geometry.epoch;
-    }
-    addBlases(geometry);
-    const shader::Roots roots{.node = std::uint32_t(nodeCount_), .firstPlane = std::uint32_t(primitiveCount_)};
+    replaceBlases(geometry);
+    const shader::Roots roots{.node = std::uint32_t(nodeRanges_.end()),
+                              .firstPlane = std::uint32_t(primitiveRanges_.end())};
     const Tlas top = buildTlas(geometry, blases_, roots.node, roots.firstPlane);
-    requireNodeNumbers(nodeCount_ + top.nodes.size());
-    nodes_.mirror(bytesOf(top.nodes), nodeCount_ * sizeof(BvhNode));
-    primitives_.mirror(bytesOf(top.primitives), primitiveCount_ * sizeof(shader::Primitive));
+    requireNodeNumbers(nodeRanges_.end() + top.nodes.size());
+    nodes_.mirror(bytesOf(top.nodes), nodeRanges_.end() * sizeof(BvhNode));
+    primitives_.mirror(bytesOf(top.primitives), primitiveRanges_.end() * sizeof(shader::Primitive));
     // A node's siblings are stacked only when it has children, so the last level needs no entry.
     stacks_ = {std::max(top.depth - 2, 1), std::max(top.instanceDepth - 2, 1)};
     return roots;
@@ -68,44 +36,44 @@ StackSizes DeviceBvh::stacksForEditing() const {
     return {std::max(stacks_.top, deepest) + 2, deepest};
 }
 
-void DeviceBvh::addBlases(const PackedGeometry& geometry) {
-    const auto fresh = std::span(geometry.blases).subspan(blases_.size());
-    std::vector<Bvh> trees;
-    std::size_t nodeCount = nodeCount_;
-    std::size_t primitiveCount = primitiveCount_;
-    for (const Blas& blas : fresh) {
-        trees.push_back(buildBlas(geometry, blas, std::uint32_t(nodeCount), std::uint32_t(primitiveCount)));
-        nodeCount += trees.back().nodes.size();
-        primitiveCount += trees.back().order.size();
+void DeviceBvh::replaceBlases(const PackedGeometry& geometry) {
+    blases_.resize(geometry.blases.size());
+    residences_.resize(blases_.size());
+    std::vector<std::pair<std::size_t, Bvh>> fresh;
+    for (std::size_t i = 0; i < blases_.size(); ++i) {
+        const Revision revision = geometry.blases[i].revision;
+        if (revision != 0 && residences_[i].revision == revision) continue;
+        nodeRanges_.free(residences_[i].nodes);
+        primitiveRanges_.free(residences_[i].primitives);
+        residences_[i] = {};
+        blases_[i] = {};
+        if (revision != 0) fresh.emplace_back(i, buildBlas(geometry.blases[i]));
     }
-    requireNodeNumbers(nodeCount);
-    nodes_.reserve(nodeCount * sizeof(BvhNode), nodeCount_ * sizeof(BvhNode));
-    primitives_.reserve(primitiveCount * sizeof(shader::Primitive), primitiveCount_ * sizeof(shader::Primitive));
 
-    using PrimitiveAppender = TableAppender<shader::Primitive>;
-    TableAppender<BvhNode> nodes(nodes_, nodeCount_);
-    PrimitiveAppender primitives(primitives_, primitiveCount_);
-    std::vector<StoredBvh> stored;
-    std::size_t firstNode = nodeCount_;
-    for (std::size_t i = 0; i < fresh.size(); ++i) {
-        const Bvh tree = std::move(trees[i]);
-        stored.push_back({std::uint32_t(firstNode), {tree.nodes[0], tree.depth}});
-        firstNode += tree.nodes.size();
-        for (const BvhNode& node : tree.nodes) nodes.extend(1)[0] = node;
-        const shader::Primitive* triangles = geometry.triangles.data() + fresh[i].firstPrimitive;
-        for (std::size_t done = 0; done < tree.order.size(); done += PrimitiveAppender::kPieceSize) {
-            const auto piece = primitives.extend(std::min(PrimitiveAppender::kPieceSize, tree.order.size() - done));
-            parallelRanges(piece.size(), 1 << 13, [&](std::size_t begin, std::size_t end) {
-                for (std::size_t place = begin; place < end; ++place)
-                    piece[place] = triangles[tree.order[done + place]];
-            });
-        }
+    const std::size_t keptNodes = nodeRanges_.end();
+    const std::size_t keptPrimitives = primitiveRanges_.end();
+    for (const auto& [index, tree] : fresh) {
+        residences_[index] = {0, nodeRanges_.allocate(tree.nodes.size()), primitiveRanges_.allocate(tree.order.size())};
+    }
+    requireNodeNumbers(nodeRanges_.end());
+    nodes_.reserve(nodeRanges_.end() * sizeof(BvhNode), keptNodes * sizeof(BvhNode));
+    primitives_.reserve(primitiveRanges_.end() * sizeof(shader::Primitive), keptPrimitives * sizeof(shader::Primitive));
+
+    TableWriter<BvhNode> nodes(nodes_);
+    TableWriter<shader::Primitive> primitives(primitives_);
+    for (auto& [index, built] : fresh) {
+        Bvh tree = std::move(built);
+        const Blas& blas = geometry.blases[index];
+        const Residence& place = residences_[index];
+        tree.shift(std::uint32_t(place.nodes.first), std::uint32_t(place.primitives.first));
+        blases_[index] = {std::uint32_t(place.nodes.first), {tree.nodes[0], tree.depth}};
+        nodes.fill(place.nodes, [&](std::size_t i) { return tree.nodes[i]; });
+        primitives.fill(place.primitives, [&](std::size_t i) { return blas.primitive(tree.order[i]); });
     }
     nodes.flush();
     primitives.flush();
-    blases_.insert(blases_.end(), stored.begin(), stored.end());
-    nodeCount_ = nodeCount;
-    primitiveCount_ = primitiveCount;
+    // Last, so that after a failure these are built again.
+    for (const auto& entry : fresh) residences_[entry.first].revision = geometry.blases[entry.first].revision;
 }
 
 }  // namespace raywalk

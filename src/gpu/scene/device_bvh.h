@@ -13,7 +13,7 @@ struct StackSizes {
     auto operator<=>(const StackSizes&) const = default;
 };
 
-// Keeps our BVH in two tables: first each BLAS's part, which is built once, then the TLAS.
+// Keeps our BVH in two tables: a range of each for every BLAS, and the TLAS behind them.
 class DeviceBvh {
 public:
     DeviceBvh(Table& nodes, Table& primitives) : nodes_(nodes), primitives_(primitives) {}
@@ -25,14 +25,20 @@ public:
     [[nodiscard]] StackSizes stacksForEditing() const;
 
 private:
-    void addBlases(const PackedGeometry& geometry);
+    struct Residence {
+        Revision revision = 0;
+        Range nodes;
+        Range primitives;
+    };
+
+    void replaceBlases(const PackedGeometry& geometry);
 
     Table& nodes_;
     Table& primitives_;
     std::vector<StoredBvh> blases_;
-    std::size_t nodeCount_ = 0;  // Of the BLASes.
-    std::size_t primitiveCount_ = 0;
-    std::uint64_t epoch_ = 0;
+    std::vector<Residence> residences_;
+    RangeAllocator nodeRanges_;
+    RangeAllocator primitiveRanges_;
     StackSizes stacks_;
 };
 

@@ -8,20 +8,10 @@
 namespace raywalk {
 namespace {
 
-constexpr std::array<const char*, shader::kTableCount> kTableNames{"the BVH's nodes",
-                                                                   "the primitives",
-                                                                   "the vertex attributes",
-                                                                   "the instances",
-                                                                   "the materials",
-                                                                   "the texture maps",
-                                                                   "the media",
-                                                                   "the lights",
-                                                                   "the waves",
-                                                                   "the glowing surfaces",
-                                                                   "the lights' chances",
-                                                                   "the sky's chances",
-                                                                   "the small tables",
-                                                                   "the textures"};
+#define RW_TABLE_NAME(member, Record, fetch, binding) "the " #member,
+constexpr std::array kTableNames{"the BVH's nodes",  "the primitives", "the vertex attributes",        "the instances",
+                                 "the small tables", "the textures",   RW_RECORD_TABLES(RW_TABLE_NAME)};
+static_assert(kTableNames.size() == shader::kTableCount);
 
 // A software driver's ray queries are slower than our traversal.
 bool usesRayQueries(const Device& device, Traversal traversal) {
@@ -44,7 +34,8 @@ DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
     for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
         VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
         if (hardware && table == shader::kTablePrimitives) usage |= kBuildInputUsage;
-        tables_.emplace_back(device, kTableNames.at(table), table >= shader::kTableWords, partBits_, usage);
+        const bool ofWords = table == shader::kTableWords || table == shader::kTableTexels;
+        tables_.emplace_back(device, kTableNames.at(table), ofWords, partBits_, usage);
     }
     if (hardware) {
         hardware_ = std::make_unique<HardwareBvh>(device, tables_[shader::kTablePrimitives]);
@@ -80,20 +71,14 @@ void DeviceScene::upload(const PackedScene& packed) {
     const PackedGeometry& geometry = packed.geometry;
     if (geometry.revision != revision_) {
         roots_ = hardware_ ? hardware_->update(geometry) : compute_->update(geometry);
-        tables_[kTableAttributes].follow(bytesOf(geometry.attributes), geometry.epoch);
+        tables_[kTableAttributes].follow(geometry.attributes);
         tables_[kTableInstances].mirror(bytesOf(geometry.instances));
         revision_ = geometry.revision;
     }
-    tables_[kTableMaterials].mirror(bytesOf(packed.materials));
-    tables_[kTableMaps].mirror(bytesOf(packed.maps));
-    tables_[kTableMedia].mirror(bytesOf(packed.media));
-    tables_[kTableLights].mirror(bytesOf(packed.lights));
-    tables_[kTableWaves].mirror(bytesOf(packed.waves));
-    tables_[kTableEmitters].mirror(bytesOf(packed.emitters));
-    tables_[kTableAliases].mirror(bytesOf(packed.aliases));
-    tables_[kTableEnvironmentAliases].follow(bytesOf(packed.environmentAliases), packed.environmentAliasesEpoch);
     tables_[kTableWords].mirror(bytesOf(packed.words));
-    tables_[kTableTexels].follow(bytesOf(packed.texels), packed.texelsEpoch);
+    tables_[kTableTexels].follow(packed.texels);
+#define RW_FOLLOW_TABLE(member, Record, fetch, binding) tables_[binding].follow(packed.member);
+    RW_RECORD_TABLES(RW_FOLLOW_TABLE)
 }
 
 std::uint64_t DeviceScene::uploadedBytes() const {

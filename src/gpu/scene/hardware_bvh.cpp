@@ -1,9 +1,13 @@
 #include "gpu/scene/hardware_bvh.h"
+#include "gpu/scene/table_writer.h"
 
 #include <bit>
 
 namespace raywalk {
 namespace {
+
+// Small BLASes share an allocation, of which a device has few. A large one has its own, and is freed on its own.
+constexpr std::size_t kTrianglesPerGroup = 1 << 17;
 
 VkAccelerationStructureInstanceKHR hardwareInstance(VkDeviceAddress structure, const shader::Affine& transform,
                                                     std::uint32_t number, bool moved) {
@@ -18,21 +22,16 @@ VkAccelerationStructureInstanceKHR hardwareInstance(VkDeviceAddress structure, c
 }  // namespace
 
 shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
-    if (geometry.epoch != epoch_) {
-        blasGroups_.clear();
-        blases_.clear();
-        triangleCount_ = 0;
-        epoch_ = geometry.epoch;
-    }
-    addBlases(geometry);
+    replaceBlases(geometry);
     primitives_.mirror(bytesOf(geometry.analytic), triangleCount_ * sizeof(shader::Primitive));
     analytic_ = buildAnalytic(geometry);
 
     std::vector<VkAccelerationStructureInstanceKHR> instances;
     instances.reserve(geometry.blasInstances.size() + analytic_.addresses().size());
     for (const BlasInstance& placed : geometry.blasInstances) {
-        instances.push_back(hardwareInstance(blases_[placed.blas], geometry.instances[placed.instance].worldFromObject,
-                                             placed.instance, !placed.inPlace));
+        instances.push_back(hardwareInstance(blases_[placed.blas].address,
+                                             geometry.instances[placed.instance].worldFromObject, placed.instance,
+                                             !placed.inPlace));
     }
     const shader::Affine unmoved{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
     for (const VkDeviceAddress structure : analytic_.addresses()) {
@@ -44,22 +43,49 @@ shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
     return {.firstPlane = std::uint32_t(triangleCount_)};
 }
 
-// Each of a Primitive's three rows starts with a corner, so the driver reads them where they lie.
-void HardwareBvh::addBlases(const PackedGeometry& geometry) {
-    if (blases_.size() == geometry.blases.size()) return;
-    const std::size_t keptBytes = triangleCount_ * sizeof(shader::Primitive);
-    const auto all = bytesOf(geometry.triangles);
-    primitives_.reserve(all.size(), keptBytes);
-    primitives_.write(keptBytes, all.subspan(keptBytes));
-    std::vector<StructureInput> inputs;
-    for (const Blas& blas : std::span(geometry.blases).subspan(blases_.size())) {
-        inputs.push_back(StructureInput::triangles(
-            primitives_.buffer().address() + blas.firstPrimitive * sizeof(shader::Primitive), sizeof(uvec4),
-            blas.primitiveCount, !shader::flagged(blas.features, shader::kHasCulling)));
+void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
+    blases_.resize(geometry.blases.size());
+    std::vector<std::size_t> fresh;
+    for (std::size_t i = 0; i < blases_.size(); ++i) {
+        if (blases_[i].revision == geometry.blases[i].revision) continue;
+        blases_[i] = {};
+        if (geometry.blases[i].revision != 0) fresh.push_back(i);
     }
-    const auto& addresses = blasGroups_.emplace_back(device_, inputs).addresses();
-    blases_.insert(blases_.end(), addresses.begin(), addresses.end());
-    triangleCount_ = geometry.triangles.size();
+    const std::size_t count = geometry.primitiveNumbers.end();
+    primitives_.reserve(count * sizeof(shader::Primitive), triangleCount_ * sizeof(shader::Primitive));
+    triangleCount_ = count;
+    TableWriter<shader::Primitive> writer(primitives_);
+    for (const std::size_t index : fresh) {
+        const Blas& blas = geometry.blases[index];
+        writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(i); });
+    }
+    writer.flush();
+
+    const auto sizeOf = [&](std::size_t index) { return geometry.blases[index].triangles.size(); };
+    for (std::span<const std::size_t> left = fresh; !left.empty();) {
+        std::size_t taken = 1;
+        for (std::size_t load = sizeOf(left[0]); taken < left.size(); ++taken) {
+            load += sizeOf(left[taken]);
+            if (load > kTrianglesPerGroup) break;
+        }
+        buildGroup(geometry, left.first(taken));
+        left = left.subspan(taken);
+    }
+}
+
+// Each of a Primitive's three rows starts with a corner, so the driver reads them where they lie.
+void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices) {
+    std::vector<StructureInput> inputs;
+    for (const std::size_t index : indices) {
+        const Blas& blas = geometry.blases[index];
+        inputs.push_back(StructureInput::triangles(
+            primitives_.buffer().address() + blas.primitives.first * sizeof(shader::Primitive), sizeof(uvec4),
+            std::uint32_t(blas.primitives.count), !blas.features.culling));
+    }
+    const auto group = std::make_shared<const Structures>(device_, inputs);
+    for (std::size_t i = 0; i < indices.size(); ++i) {
+        blases_[indices[i]] = {geometry.blases[indices[i]].revision, group, group->addresses()[i]};
+    }
 }
 
 // Both structures list every analytic primitive, so that their numbers agree. Those of the other sort shrink to a

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include "gpu/scene/table.h"
 #include "gpu/vulkan/acceleration.h"
 #include "pack/packed_scene.h"
@@ -17,16 +18,21 @@ public:
     [[nodiscard]] VkAccelerationStructureKHR top() const { return top_.handle(0); }
 
 private:
-    void addBlases(const PackedGeometry& geometry);
+    struct Built {
+        Revision revision = 0;
+        std::shared_ptr<const Structures> group;
+        VkDeviceAddress address = 0;
+    };
+
+    void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
+    void replaceBlases(const PackedGeometry& geometry);
     [[nodiscard]] Structures buildAnalytic(const PackedGeometry& geometry) const;
     [[nodiscard]] Buffer inputBuffer(std::span<const std::byte> bytes) const;
 
     Device& device_;
     Table& primitives_;
-    std::vector<Structures> blasGroups_;
-    std::vector<VkDeviceAddress> blases_;
-    std::size_t triangleCount_ = 0;
-    std::uint64_t epoch_ = 0;
+    std::vector<Built> blases_;
+    std::size_t triangleCount_ = 0;  // In the table, before the analytic shapes.
     Structures analytic_;
     Structures top_;
 };

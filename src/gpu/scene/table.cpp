@@ -80,12 +80,4 @@ void Table::mirror(std::span<const std::byte> bytes, std::size_t offset) {
     mirroredOffset_ = offset;
 }
 
-void Table::follow(std::span<const std::byte> bytes, std::uint64_t epoch) {
-    if (epoch != followedEpoch_ || bytes.size() < followedBytes_) followedBytes_ = 0;
-    reserve(bytes.size(), followedBytes_);
-    write(followedBytes_, bytes.subspan(followedBytes_));
-    followedBytes_ = bytes.size();
-    followedEpoch_ = epoch;
-}
-
 }  // namespace raywalk

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/vulkan/buffer.h"
+#include "pack/tables.h"
 
 namespace raywalk {
 
@@ -18,8 +19,21 @@ public:
 
     // Makes the bytes from `offset` on equal these, uploading only the stretch that differs from the last call's.
     void mirror(std::span<const std::byte> bytes, std::size_t offset = 0);
-    // The same for an array that only grows until its epoch changes, with no need for a copy to compare with.
-    void follow(std::span<const std::byte> bytes, std::uint64_t epoch);
+    // These upload what has changed since the last call.
+    template <typename Item>
+    void follow(const RecordTable<Item>& table) {
+        if (table.revision() != followed_) mirror(std::as_bytes(std::span(table.items())));
+        followed_ = table.revision();
+    }
+    template <typename Item>
+    void follow(const RangedTable<Item>& table) {
+        const std::size_t bytes = table.allocator().end() * sizeof(Item);
+        reserve(bytes, followedBytes_);
+        for (const Range& range : table.rangesAfter(followed_))
+            write(range.first * sizeof(Item), std::as_bytes(table.at(range)));
+        followed_ = table.revision();
+        followedBytes_ = bytes;
+    }
 
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
     [[nodiscard]] const std::vector<Owned<VkBufferView>>& parts() const { return parts_; }
@@ -36,7 +50,7 @@ private:
     std::vector<std::byte> mirrored_;
     std::size_t mirroredOffset_ = 0;
     std::size_t followedBytes_ = 0;
-    std::uint64_t followedEpoch_ = 0;
+    Revision followed_ = 0;
     std::uint64_t uploadedBytes_ = 0;
 };
 

@@ -18,7 +18,7 @@ public:
     // With `emptyFilm`, what the film holds in the region counts as no samples.
     void trace(const Workload& workload, Rect region, int samples, bool emptyFilm);
     void trace(const Workload& workload, std::span<const PixelId> pixels, int samples);
-    // Needs a shader with kWantsRecords.
+    // Needs a shader with FrameFeatures::records.
     [[nodiscard]] RayTree replay(const Workload& workload, ivec2 pixel, int sample);
 
     // Starts again with small submissions, after a change that may have made samples far slower.

@@ -1,15 +1,15 @@
 #include "gpu/trace/kernels.h"
 
+#include <fmt/ranges.h>
 #include <bit>
 #include <numeric>
 
 #include "core/stopwatch.h"
+#include "gpu/trace/record_readers.h"
+#include "pack/integrators.h"
 
 namespace raywalk {
 namespace {
-
-// Shaders compiled with these still do without them, when the frame does.
-constexpr std::uint32_t kOptionalFrameFeatures = shader::kWantsLens | shader::kWantsViews;
 
 struct KernelConstants {
     shader::World world;
@@ -31,10 +31,12 @@ std::string sourceOf(Program program) {
 }  // namespace
 
 bool ShaderKey::covers(const ShaderKey& other) const {
-    return program == other.program && (other.features & ~features) == 0 &&
-           (other.frameFeatures & ~frameFeatures) == 0 &&
-           (frameFeatures & ~other.frameFeatures & ~kOptionalFrameFeatures) == 0 && stacks.top >= other.stacks.top &&
-           stacks.instance >= other.stacks.instance;
+    // A shader compiled with these two still does without them, when the frame does.
+    shader::FrameFeatures allowed{.lens = true, .views = true};
+    allowed |= other.frameFeatures;
+    return program == other.program && integrator == other.integrator && includes(features, other.features) &&
+           includes(frameFeatures, other.frameFeatures) && includes(allowed, frameFeatures) &&
+           stacks.top >= other.stacks.top && stacks.instance >= other.stacks.instance;
 }
 
 Kernels::Kernels(Device& device, const DeviceScene& scene, const GpuOptions& options)
@@ -119,9 +121,7 @@ void Kernels::setConstants(const shader::World& world, const shader::FrameRecord
 }
 
 std::optional<ShaderKey> Kernels::leanestCover(const ShaderKey& key) const {
-    const auto weight = [](const ShaderKey& each) {
-        return std::popcount(each.features) + std::popcount(each.frameFeatures);
-    };
+    const auto weight = [](const ShaderKey& each) { return countOf(each.features) + countOf(each.frameFeatures); };
     std::optional<ShaderKey> leanest;
     for (const auto& [compiled, pipeline] : pipelines_) {
         if (compiled.covers(key) && (!leanest || weight(compiled) < weight(*leanest))) leanest = compiled;
@@ -135,9 +135,10 @@ void Kernels::compile(const ShaderKey& key) {
 
 void Kernels::startAhead(const ShaderKey& key) {
     aheadKey_ = key;
-    ahead_ = std::async(std::launch::async, [this, name = sourceOf(key.program), options = shaderOptions(key)] {
-        return ComputePipeline(device_, set_, compiler_.compile(name, options), name);
-    });
+    ahead_ =
+        std::async(std::launch::async, [this, name = sourceOf(key.program), options = shaderOptions(compiler_, key)] {
+            return ComputePipeline(device_, set_, compiler_.compile(name, options), name);
+        });
 }
 
 void Kernels::finishAhead() {
@@ -165,13 +166,16 @@ void Kernels::reload(const std::optional<ShaderKey>& key) {
     pipelines_ = std::move(pipelines);
 }
 
-ShaderOptions Kernels::shaderOptions(const ShaderKey& key) const {
+ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const ShaderKey& key) const {
     const bool hardware = scene_.hardwareBvh() != nullptr;
     ShaderOptions options{.vulkan12 = hardware};
     const auto define = [&](const char* name, auto value) { options.macros[name] = std::to_string(int(value)); };
-    define("FEATURES", key.features);
-    define("FRAME_FEATURES", key.frameFeatures);
-    define("TRACES_PATHS", shader::flagged(key.frameFeatures, shader::kWantsPaths));
+    const char* integrator =
+        shader::visitIntegrator(key.integrator, [](auto kernel) { return decltype(kernel)::type::kSource; });
+    options.generated["generated/integrator.h"] = fmt::format("#include \"{}\"\n", integrator);
+    options.generated["generated/record_readers.glsl"] = recordReaders(compiler.sources());
+    options.macros["FEATURES"] = fmt::format("{}", fmt::join(membersOf(key.features), ","));
+    options.macros["FRAME_FEATURES"] = fmt::format("{}", fmt::join(membersOf(key.frameFeatures), ","));
     define("ANY_HIT", key.program == Program::AnyHits);
     define("TOP_STACK_SIZE", key.stacks.top);
     define("INSTANCE_STACK_SIZE", key.stacks.instance);
@@ -185,15 +189,14 @@ ShaderOptions Kernels::shaderOptions(const ShaderKey& key) const {
     define("PART_BITS", scene_.partBits());
     define("HARDWARE_TRAVERSAL", hardware);
     define("HAS_LOOP_BUDGET", device_.isSoftware());
-    std::string& parts = options.macros["TABLE_PARTS"];
-    for (const std::uint32_t count : layout_.parts) parts += (parts.empty() ? "" : ",") + std::to_string(count);
+    options.macros["TABLE_PARTS"] = fmt::format("{}", fmt::join(layout_.parts, ","));
     return options;
 }
 
 ComputePipeline Kernels::build(const ShaderCompiler& compiler, const ShaderKey& key) {
     const Stopwatch clock;
     const std::string name = sourceOf(key.program);
-    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(key)), name);
+    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(compiler, key)), name);
     warmUp(pipeline);
     compileSeconds_ += clock.seconds();
     return pipeline;

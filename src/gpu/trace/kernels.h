@@ -15,8 +15,9 @@ enum class Program { Trace, NearestHits, AnyHits };
 // What a shader is compiled for.
 struct ShaderKey {
     Program program = Program::Trace;
-    std::uint32_t features = 0;
-    std::uint32_t frameFeatures = 0;
+    Integrator integrator = Integrator::Whitted;
+    shader::Features features{};
+    shader::FrameFeatures frameFeatures{};
     StackSizes stacks;
 
     // Whether a shader for these gives the same picture as one for `other`.
@@ -78,7 +79,7 @@ private:
     };
 
     void makeDescriptors();
-    [[nodiscard]] ShaderOptions shaderOptions(const ShaderKey& key) const;
+    [[nodiscard]] ShaderOptions shaderOptions(const ShaderCompiler& compiler, const ShaderKey& key) const;
     [[nodiscard]] ComputePipeline build(const ShaderCompiler& compiler, const ShaderKey& key);
     void warmUp(const ComputePipeline& pipeline);
 

@@ -96,9 +96,9 @@ Structures::Structures(Device& device, std::span<const StructureInput> inputs) {
             .offset = starts[i],
             .size = starts[i + 1] - starts[i],
             .type = buildOf(inputs[i]).type};
-        gizmo_.push_back(device.make(RW_EXTENSION(vkCreateAccelerationStructureKHR),
-                                     RW_EXTENSION(vkDestroyAccelerationStructureKHR), info,
-                                     "make an acceleration structure"));
+        handles_.push_back(device.make(RW_EXTENSION(vkCreateAccelerationStructureKHR),
+                                       RW_EXTENSION(vkDestroyAccelerationStructureKHR), info,
+                                       "make an acceleration structure"));
         const VkAccelerationStructureDeviceAddressInfoKHR which{
             .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
             .accelerationStructure = handle(i)};

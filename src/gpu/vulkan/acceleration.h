@@ -28,12 +28,12 @@ public:
     Structures() = default;
     Structures(Device& device, std::span<const StructureInput> inputs);
 
-    [[nodiscard]] VkAccelerationStructureKHR handle(std::size_t index) const { return gizmo_.at(index).get(); }
+    [[nodiscard]] VkAccelerationStructureKHR handle(std::size_t index) const { return handles_.at(index).get(); }
     [[nodiscard]] const std::vector<VkDeviceAddress>& addresses() const { return addresses_; }
 
 private:
     Buffer storage_;
-    std::vector<Owned<VkAccelerationStructureKHR>> gizmo_;
+    std::vector<Owned<VkAccelerationStructureKHR>> handles_;
     std::vector<VkDeviceAddress> addresses_;
 };
 

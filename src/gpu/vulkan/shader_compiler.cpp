@@ -16,8 +16,8 @@ namespace {
 
 class SourceIncluder : public shaderc::CompileOptions::IncluderInterface {
 public:
-    SourceIncluder(const ShaderSources& sources, const std::filesystem::path& folder)
-        : sources_(sources), folder_(folder) {}
+    SourceIncluder(ShaderSources sources, const std::filesystem::path& folder)
+        : sources_(std::move(sources)), folder_(folder) {}
 
     shaderc_include_result* GetInclude(const char* name, shaderc_include_type, const char*, size_t depth) override {
         auto included = std::make_unique<Included>();
@@ -43,7 +43,7 @@ private:
         std::string name;
     };
 
-    const ShaderSources& sources_;
+    ShaderSources sources_;
     const std::filesystem::path& folder_;
 };
 
@@ -93,7 +93,7 @@ ShaderCompiler::ShaderCompiler(const std::filesystem::path& folder, DiskCache ca
 
 std::vector<std::uint32_t> ShaderCompiler::compile(const std::string& name, const ShaderOptions& options) const {
     const std::string request = fmt::format("{} {}", name, options.vulkan12);
-    const std::uint64_t key = hashPairs(options.macros, hashBytes(request, sourcesHash_));
+    const std::uint64_t key = hashPairs(options.macros, hashPairs(options.generated, hashBytes(request, sourcesHash_)));
     std::optional<std::string> bytes = cache_.read(key);
     if (!bytes) {
         bytes = runShaderc(name, options);
@@ -108,7 +108,9 @@ std::string ShaderCompiler::runShaderc(const std::string& name, const ShaderOpti
     const auto source = sources_.find(name);
     if (source == sources_.end()) throw InputError({folder_ / name}, "there is no such shader");
     shaderc::CompileOptions settings;
-    settings.SetIncluder(std::make_unique<SourceIncluder>(sources_, folder_));
+    ShaderSources includable = options.generated;
+    includable.insert(sources_.begin(), sources_.end());
+    settings.SetIncluder(std::make_unique<SourceIncluder>(std::move(includable), folder_));
     settings.SetTargetEnvironment(shaderc_target_env_vulkan,
                                   options.vulkan12 ? shaderc_env_version_vulkan_1_2 : shaderc_env_version_vulkan_1_1);
     for (const auto& [macro, value] : options.macros) settings.AddMacroDefinition(macro, value);

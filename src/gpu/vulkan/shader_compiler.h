@@ -21,7 +21,8 @@ using ShaderSources = std::map<std::string, std::string>;
 
 struct ShaderOptions {
     std::map<std::string, std::string> macros;
-    bool vulkan12 = false;  // Ray queries need it.
+    bool vulkan12 = false;    // Ray queries need it.
+    ShaderSources generated;  // More files to include.
 };
 
 // Turns GLSL into SPIR-V, and keeps the result on disk. Any number of threads may compile at once.
@@ -33,6 +34,8 @@ public:
 
     // The stage follows from the extension. Throws InputError, with a line of "file:line: message" for each error.
     [[nodiscard]] std::vector<std::uint32_t> compile(const std::string& name, const ShaderOptions& options = {}) const;
+
+    [[nodiscard]] const ShaderSources& sources() const { return sources_; }
 
 private:
     [[nodiscard]] std::string runShaderc(const std::string& name, const ShaderOptions& options) const;

@@ -1,26 +1,14 @@
 #include <algorithm>
 
 #include "scene/edits.h"
-#include "viewer/panels/form.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
 
 namespace raywalk {
 namespace {
 
 constexpr float kBrightest = 1e6f;
-
-void pbrFields(Form& form, PbrSurface& surface) {
-    form.slider("Metallic", surface.metallic, 0, 1);
-    form.slider("Roughness", surface.roughness, 0, 1);
-    form.slider("Transmission", surface.transmission, 0, 1);
-    if (surface.transmission > 0) form.flag("Thin walled", surface.thinWalled);
-    form.slider("Specular", surface.specular, 0, 1);
-    form.color("Specular tint", surface.specularColor);
-    form.slider("Clear coat", surface.clearcoat, 0, 1);
-    if (surface.clearcoat > 0) form.slider("Coat roughness", surface.clearcoatRoughness, 0, 1);
-    form.flag("Unlit", surface.unlit);
-}
 
 void classicFields(Form& form, ClassicSurface& surface) {
     form.slider("Diffuse", surface.diffuseWeight, 0, 1);
@@ -63,7 +51,7 @@ void materialFields(Form& form, Material& material) {
     form.choice("Kind", material.kind, std::array{"Classic", "PBR"});
     form.color("Colour", material.color);
     if (material.kind == MaterialKind::Pbr) {
-        pbrFields(form, material.pbr);
+        parameterFields(form, material.pbr);
     } else {
         classicFields(form, material.classic);
     }

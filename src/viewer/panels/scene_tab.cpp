@@ -5,8 +5,8 @@
 #include "core/overloaded.h"
 #include "core/text.h"
 #include "scene/edits.h"
-#include "viewer/panels/form.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
 
 namespace raywalk {
@@ -50,37 +50,7 @@ void describeModel(const Model& model) {
 }
 
 void shapeFields(Form& form, Shape& shape) {
-    std::visit(Overloaded{[&](Sphere& sphere) {
-                              form.point("Centre", sphere.center);
-                              form.radius("Radius", sphere.radius);
-                          },
-                          [&](Ellipsoid& ellipsoid) {
-                              form.point("Centre", ellipsoid.center);
-                              form.vector("Radii", ellipsoid.radii, glm::length(ellipsoid.radii) / 200, 1e-6f,
-                                          limits::kCoordinate);
-                          },
-                          [&](Plane& plane) {
-                              form.point("Point", plane.point);
-                              form.direction("Normal", plane.normal);
-                          },
-                          [&](Quad& quad) {
-                              form.point("Corner", quad.corner);
-                              form.direction("Edge U", quad.edgeU);
-                              form.direction("Edge V", quad.edgeV);
-                          },
-                          [&](Disc& disc) {
-                              form.point("Centre", disc.center);
-                              form.direction("Axis U", disc.axisU);
-                              form.direction("Axis V", disc.axisV);
-                              form.slider("Hole", disc.hole, 0, 0.99f);
-                          },
-                          [&](Cone& cone) {
-                              form.point("Base", cone.base);
-                              form.point("Apex", cone.apex);
-                              form.length("Base radius", cone.baseRadius, 0);
-                              form.length("Apex radius", cone.apexRadius, 0);
-                              form.flag("Capped", cone.capped);
-                          },
+    std::visit(Overloaded{[&](HasParameters auto& own) { parameterFields(form, own); },
                           [&](Box& box) {
                               if (form.point("Lower", box.lower)) box.lower = glm::min(box.lower, box.upper);
                               if (form.point("Upper", box.upper)) box.upper = glm::max(box.lower, box.upper);
@@ -131,7 +101,7 @@ void drawObjectForm(Studio& studio) {
         const glm::bvec3 vanishes = glm::lessThan(glm::abs(transform.scale), vec3(1 / kMaxScale));
         transform.scale = glm::mix(transform.scale, original.transform.scale, vanishes);
     }
-    heading(kShapeNames[object.shape.index()]);
+    heading(shapeName(object.shape));
     shapeFields(form, object.shape);
     ImGui::PopID();
     if (form.changed()) studio.document.edit(form.changed()).nodes.set(studio.selection.index, std::move(object));

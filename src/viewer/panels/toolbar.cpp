@@ -27,19 +27,7 @@ void actionMenu(Studio& studio, const char* label, std::initializer_list<Action>
 }  // namespace
 
 void drawShapeChoices(Studio& studio) {
-    const vec3 down(0, -0.5f, 0);
-    // Each fits a unit cube about the origin.
-    const std::pair<const char*, Shape> shapes[] = {
-        {"Sphere", Sphere{.radius = 0.5f}},
-        {"Ellipsoid", Ellipsoid{.radii = {0.3f, 0.5f, 0.3f}}},
-        {"Box", Box{}},
-        {"Cylinder", Cone{down, -down, 0.35f, 0.35f}},
-        {"Cone", Cone{down, -down, 0.5f, 0}},
-        {"Disc", Disc{.axisU = {0.5f, 0, 0}, .axisV = {0, 0, -0.5f}}},
-        {"Quad", Quad{.corner = {-0.5f, -0.5f, 0}}},
-        {"Plane", Plane{}},
-    };
-    for (const auto& [name, shape] : shapes) {
+    for (const auto& [name, shape] : shapePresets()) {
         if (ImGui::MenuItem(name)) addShapeInView(studio, shape, name);
     }
 }

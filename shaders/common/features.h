@@ -1,0 +1,51 @@
+// What a shader is compiled for, so that a scene pays for nothing else. Kernels know these as `has` and `wants`.
+// Both hold nothing but bools: the host treats them as sets.
+
+#define RW_SHAPE_FEATURE(Name, feature, number) bool feature;
+#define RW_LOBE_FEATURE(Name, name) bool name;
+
+struct Features {
+    RW_SHAPES(RW_SHAPE_FEATURE)
+    RW_LOBES(RW_LOBE_FEATURE)
+    bool triangles;
+    bool planes;
+    bool transformedShapes;
+    bool models;
+    bool instances;
+    bool culling;
+    bool vertexAttributes;
+    bool vertexNormals;
+    bool vertexExtras;  // Second uvs, colours or tangents.
+    bool maps;
+    bool normalMaps;
+    bool alpha;
+    bool patterns;
+    bool waves;
+    bool classic;
+    bool pbr;
+    bool highlights;
+    bool mirrors;
+    bool jitter;
+    bool shadowless;
+    bool indirectRays;
+    bool fog;
+    bool punctualLights;
+    bool softLights;
+    bool areaLights;
+    bool texturedLights;  // Area lights with an emission map or alpha.
+    bool planeLights;
+    bool meshLights;
+    bool environmentMap;
+    bool skyline;
+};
+
+struct FrameFeatures {
+    bool lens;
+    bool variance;
+    bool aovs;
+    bool views;
+    bool counts;
+    bool records;
+    bool residual;
+    bool tiles;  // The film is that of a part.
+};

@@ -1,0 +1,50 @@
+// What surfaces do to shadow rays.
+
+#define RW_SHADOWS_CAN_PASS (has.alpha || has.glass || has.shadowless)
+
+// Under this, what is left of a shadow ray counts as nothing.
+RW_CONST float kMinTransmittance = 1e-4f;
+
+// An analytic shape that casts no shadow. Scenes put one around a light, where every shadow ray meets it.
+RW_FN bool castsNoShadow(RW_IN(Primitive) shape) {
+    return flagged(materialAt(shape.material).flags, kShadowless);
+}
+
+// What one surface lets through of a shadow ray that has come `travelled` since the surface before it.
+RW_FN vec3 surfaceTransmittance(RW_IN(ShadowRay) shadow, RW_IN(Surface) surface, float travelled) {
+    RW_REF(MaterialRecord) material = materialAt(surface.material);
+    if (has.shadowless && flagged(material.flags, kShadowless) && !shadow.physical) return vec3(1.0f);
+    float alpha = 1.0f;
+    vec3 tint = material.transmit;
+    if (has.alpha || (has.pbr && has.glass)) {
+        vec3 tangentNormal = vec3(0.0f);
+        Shading shading = texturedShading(material, surface, 0.0f, tangentNormal);
+        alpha = shading.alpha;
+        if (isPbr(material.flags)) {
+            bool bends = shadow.solidGlassBlocks && material.medium != 0u;
+            tint = material.color * shading.color * (1.0f - shading.pbr.f0) *
+                   (bends ? 0.0f : shading.pbr.transmission * (1.0f - shading.pbr.metallic));
+        }
+    }
+    if (shadow.physical || !has.glass) tint = vec3(0.0f);
+    if (dot(surface.geometricNormal, shadow.direction) > 0.0f) {
+        bool counted = flagged(material.flags, kTintsShadowsOnce) && surface.sphere.w > 0.0f &&
+                       length(shadow.origin - vec3(surface.sphere)) > surface.sphere.w;
+        tint = (counted ? vec3(1.0f) : tint) * transmittance(material.medium, travelled);
+    }
+    return mix(vec3(1.0f), tint, alpha);
+}
+
+RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(LightSample) source, vec3 light) {
+    ShadowRay shadow;
+    shadow.needed = maxComponent(abs(light)) > 0.0f;
+    shadow.origin = offsetRayOrigin(surface, source.direction);
+    shadow.direction = source.direction;
+    // A light set into a wall or a ceiling still shines.
+    shadow.distance = source.distance * 0.99999f - 2.0f * surface.errorBound;
+    shadow.light = light;
+    shadow.source = source.source;
+    shadow.physical = false;
+    shadow.solidGlassBlocks = false;
+    return shadow;
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "pack/packed_scene.h"
+
+namespace raywalk {
+
+// With more emissive triangles than this, the light table lists the instances of meshes, which share their triangles.
+inline constexpr std::size_t kMaxListedTriangles = 1 << 20;
+
+// Lists every surface that emits, behind the punctual lights of the light table. It does so again only when one of
+// them has changed.
+class AreaLightPacker {
+public:
+    void update(PackedScene& packed);
+
+private:
+    using Triangles = std::vector<std::uint32_t>;
+    // An analytic shape, or the triangles of one material slot of an instance.
+    struct Emitter {
+        shader::Primitive shape;
+        std::uint32_t instance = shader::kNone;
+        const Blas* blas = nullptr;
+        const Triangles* triangles = nullptr;
+    };
+    class Writer;
+
+    [[nodiscard]] std::vector<Emitter> emittersOf(const PackedScene& packed);
+
+    std::map<Revision, std::map<std::uint32_t, Triangles>> trianglesBySlot_;  // Of each BLAS.
+    std::optional<std::pair<Revision, std::uint64_t>> sceneKey_;  // The geometry's revision and the materials' hash.
+    std::optional<std::uint64_t> emittersHash_;
+    std::vector<std::uint32_t> materials_;  // That are in use, and emit.
+    std::uint32_t count_ = 0;
+    double totalPower_ = 0;
+    shader::Features features_{};
+};
+
+}  // namespace raywalk
