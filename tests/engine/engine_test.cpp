@@ -103,7 +103,7 @@ TEST_CASE_METHOD(Client, "an animation stops between frames, and keeps them in t
 }
 
 TEST_CASE_METHOD(Client, "renders, stills and animations each warn of their own non-finite samples") {
-    opened.scene.materials.edit(0).emission = vec3(kInfinity);
+    opened.scene.materials.edit(0).color = opened.scene.ambient = vec3(1e30f);  // Their product overflows.
     renderer->setScene(opened.scene);
     std::vector<std::string> warnings;
     const Log log = warningsInto(warnings);
