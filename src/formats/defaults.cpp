@@ -38,15 +38,15 @@ void frameScene(Scene& scene) {
     float distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const vec3 offset = extent * (vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f);
-        const float reach = std::max(std::abs(glm::dot(offset, axes.right)) / window.right,
-                                     std::abs(glm::dot(offset, axes.up)) / window.top);
-        distance = std::max(distance, glm::dot(offset, toEye) + reach / kFill);
+        const float fitDistance = std::max(std::abs(glm::dot(offset, axes.right)) / window.right,
+                                           std::abs(glm::dot(offset, axes.up)) / window.top);
+        distance = std::max(distance, glm::dot(offset, toEye) + fitDistance / kFill);
     }
     // A file must be able to hold the camera, and floats to tell its two points apart.
-    constexpr float kMaximum = limits::kCoordinate;
-    camera.lookAt = glm::clamp(bounds.center(), -0.99f * kMaximum, 0.99f * kMaximum);
-    camera.focusDistance = std::clamp(distance > 0 ? distance : 1, 1e-5f * glm::length(camera.lookAt), kMaximum);
-    camera.eye = glm::clamp(camera.lookAt + toEye * camera.focusDistance, -kMaximum, kMaximum);
+    constexpr float kMax = limits::kCoordinate;
+    camera.lookAt = glm::clamp(bounds.center(), -0.99f * kMax, 0.99f * kMax);
+    camera.focusDistance = std::clamp(distance > 0 ? distance : 1, 1e-5f * glm::length(camera.lookAt), kMax);
+    camera.eye = glm::clamp(camera.lookAt + toEye * camera.focusDistance, -kMax, kMax);
 }
 
 void addDaylight(Scene& scene) {

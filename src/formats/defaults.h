@@ -12,7 +12,7 @@ void frameScene(Scene& scene);
 // Adds a sun, and a sky that lights the shade.
 void addDaylight(Scene& scene);
 
-// Gives the scene the camera and light that its file lacks, and clears the two wishes. Set the picture's size first.
+// Gives the scene the camera and light that its file lacks, and clears the two flags. Set the picture's size first.
 // `environment` is empty, or replaces the sky and the default light: "none", "studio" or an image file.
 // Throws InputError if that file is unreadable.
 void applyDefaults(LoadedScene& loaded, std::string_view environment = {});

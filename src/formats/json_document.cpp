@@ -51,9 +51,9 @@ struct JsonDocument::State {
             throw InputError(locate(at), fmt::format("brackets nest more than {} deep", limits::kNesting));
         }
         if (text[at] == '{' && !brackets.empty()) {
-            const std::size_t most = brackets.back().isList ? limits::kInstances : limits::kMaterials;
-            if (++brackets.back().objects > most) {
-                throw InputError(locate(at), fmt::format("one pair of brackets holds more than {} objects", most));
+            const std::size_t max = brackets.back().isList ? limits::kInstances : limits::kMaterials;
+            if (++brackets.back().objects > max) {
+                throw InputError(locate(at), fmt::format("one pair of brackets holds more than {} objects", max));
             }
         }
         brackets.push_back({text[at] == '['});
@@ -174,11 +174,11 @@ float JsonNode::number() const {
     return float(*value);
 }
 
-std::int64_t JsonNode::integer(std::int64_t least, std::int64_t most) const {
+std::int64_t JsonNode::integer(std::int64_t min, std::int64_t max) const {
     const std::string_view source = document_->state_->source(*value_);
     std::optional<std::int64_t> value = parseInteger(source);
     if (source.empty() && value_->isInt64()) value = value_->asInt64();
-    if (!value || *value < least || *value > most) expected(fmt::format("a whole number from {} to {}", least, most));
+    if (!value || *value < min || *value > max) expected(fmt::format("a whole number from {} to {}", min, max));
     return *value;
 }
 

@@ -32,7 +32,7 @@ public:
 
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] float number() const;  // Finite.
-    [[nodiscard]] std::int64_t integer(std::int64_t least, std::int64_t most) const;
+    [[nodiscard]] std::int64_t integer(std::int64_t min, std::int64_t max) const;
     [[nodiscard]] std::string_view text() const;
     void numbers(std::span<float> into) const;  // A list of exactly that many.
     [[nodiscard]] vec3 vector() const;

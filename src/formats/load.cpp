@@ -71,9 +71,9 @@ LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string
     // A scene names its images one by one, in many files. If they are large, a first pass only counts them, so that
     // a scene past the limit is refused before gigabytes are decoded. A model counts all of its own at once.
     if (!formatOf(file, content).isModel) {
-        constexpr std::size_t kPixelsOnTrust = std::size_t(1) << 26;
+        constexpr std::size_t kMaxFirstPassPixels = std::size_t(1) << 26;
         LoadContext context(options);
-        context.textures.stopDecodingPast(kPixelsOnTrust);
+        context.textures.stopDecodingPast(kMaxFirstPassPixels);
         LoadedScene loaded = context.parse(file, content);
         if (!context.textures.hasStoppedDecoding()) return loaded;
     }

@@ -28,8 +28,8 @@ const ModelUse* wholeModel(const Scene& scene) {
 void warnIfFarOff(const std::filesystem::path& file, LoadedScene& model) {
     const Aabb bounds = sceneBounds(model.scene);
     if (bounds.empty()) return;
-    const vec3 reach = glm::max(glm::abs(bounds.lower), glm::abs(bounds.upper));
-    const float step = std::max({reach.x, reach.y, reach.z}) * std::numeric_limits<float>::epsilon();
+    const vec3 maxAbs = glm::max(glm::abs(bounds.lower), glm::abs(bounds.upper));
+    const float step = std::max({maxAbs.x, maxAbs.y, maxAbs.z}) * std::numeric_limits<float>::epsilon();
     const float size = glm::length(bounds.extent());
     constexpr float kStepsAcross = 4'000;
     if (size == 0 || step * kStepsAcross <= size) return;

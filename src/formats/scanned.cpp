@@ -8,10 +8,10 @@
 namespace raywalk {
 
 void linearizeVertexColors(std::span<vec4> colors) {
-    const bool levels =
+    const bool areBytes =
         std::ranges::any_of(colors, [](vec4 color) { return std::max({color.r, color.g, color.b}) >= 2; });
     for (vec4& color : colors) {
-        const vec3 srgb = color.a < 0 ? vec3(1) : glm::clamp(vec3(color) / (levels ? 255.0f : 1.0f), 0.0f, 1.0f);
+        const vec3 srgb = color.a < 0 ? vec3(1) : glm::clamp(vec3(color) / (areBytes ? 255.0f : 1.0f), 0.0f, 1.0f);
         color = {linearFromSrgb(srgb.r), linearFromSrgb(srgb.g), linearFromSrgb(srgb.b), 1};
     }
 }

@@ -49,8 +49,8 @@ std::string_view plainText(std::string_view content, const std::filesystem::path
 }
 
 std::string quote(std::string_view text) {
-    constexpr std::size_t kLongest = 60;
-    return fmt::format("\"{}{}\"", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
+    constexpr std::size_t kMaxLength = 60;
+    return fmt::format("\"{}{}\"", printable(text.substr(0, kMaxLength)), text.size() > kMaxLength ? "..." : "");
 }
 
 std::optional<double> parseNumber(std::string_view word) {

@@ -13,7 +13,7 @@ namespace {
 
 struct PendingTexture {
     const TextureRequest* request = nullptr;
-    TextureCache::GizmoPart* slot = nullptr;
+    TextureCache::Handle* slot = nullptr;
     std::string fileBytes;
     std::string failure;
 
@@ -56,12 +56,12 @@ std::shared_ptr<const TextureImage> makeTexture(AnyImage image, const std::files
     return std::make_shared<const TextureImage>(std::move(texture));
 }
 
-TextureCache::GizmoPart TextureCache::load(const TextureRequest& request, LoadedScene& report) {
+TextureCache::Handle TextureCache::load(const TextureRequest& request, LoadedScene& report) {
     return load({&request, 1}, report).front();
 }
 
-std::vector<TextureCache::GizmoPart> TextureCache::load(std::span<const TextureRequest> requests, LoadedScene& report) {
-    std::vector<const GizmoPart*> slots;
+std::vector<TextureCache::Handle> TextureCache::load(std::span<const TextureRequest> requests, LoadedScene& report) {
+    std::vector<const Handle*> slots;
     std::vector<PendingTexture> pending;
     for (const TextureRequest& request : requests) {
         const auto [entry, isNew] = images_.try_emplace({fileIdentity(request.file), request.embeddedIndex});
@@ -75,9 +75,9 @@ std::vector<TextureCache::GizmoPart> TextureCache::load(std::span<const TextureR
         if (texture.failure.empty()) continue;
         report.warnings.push_back(located(texture.request->namedAt, "an image is left out: " + texture.failure));
     }
-    std::vector<GizmoPart> handles;
+    std::vector<Handle> handles;
     handles.reserve(slots.size());
-    for (const GizmoPart* slot : slots) handles.push_back(*slot);
+    for (const Handle* slot : slots) handles.push_back(*slot);
     return handles;
 }
 
@@ -89,11 +89,11 @@ void TextureCache::count(std::size_t pixels, const Location& where) {
     }
 }
 
-void TextureCache::adopt(const GizmoPart& image) {
+void TextureCache::adopt(const Handle& image) {
     images_[{fileIdentity(image->file), image->embeddedIndex}] = image;
 }
 
-TextureCache::GizmoPart TextureCache::find(const std::filesystem::path& file, int embeddedIndex) const {
+TextureCache::Handle TextureCache::find(const std::filesystem::path& file, int embeddedIndex) const {
     const auto entry = images_.find({fileIdentity(file), embeddedIndex});
     return entry == images_.end() ? nullptr : entry->second;
 }

@@ -25,12 +25,12 @@ struct TextureRequest {
 // Past limits::kTexturePixels in all, it throws InputError before decoding.
 class TextureCache {
 public:
-    using GizmoPart = std::shared_ptr<const TextureImage>;
+    using Handle = std::shared_ptr<const TextureImage>;
 
     // Warnings, and the files looked for, go to `report`.
-    [[nodiscard]] GizmoPart load(const TextureRequest& request, LoadedScene& report);
+    [[nodiscard]] Handle load(const TextureRequest& request, LoadedScene& report);
     // Decodes on all cores.
-    [[nodiscard]] std::vector<GizmoPart> load(std::span<const TextureRequest> requests, LoadedScene& report);
+    [[nodiscard]] std::vector<Handle> load(std::span<const TextureRequest> requests, LoadedScene& report);
 
     // Once the images come to more than this, further ones are only counted, and one white pixel stands in for each.
     void stopDecodingPast(std::size_t pixels) { decodingLimit_ = pixels; }
@@ -39,12 +39,12 @@ public:
     // Counts the pixels of an image that a loader is about to make itself.
     void count(std::size_t pixels, const Location& where);
     // Later requests for its file get this image.
-    void adopt(const GizmoPart& image);
+    void adopt(const Handle& image);
     // Null unless it was loaded or adopted.
-    [[nodiscard]] GizmoPart find(const std::filesystem::path& file, int embeddedIndex) const;
+    [[nodiscard]] Handle find(const std::filesystem::path& file, int embeddedIndex) const;
 
 private:
-    std::map<std::pair<std::filesystem::path, int>, GizmoPart> images_;
+    std::map<std::pair<std::filesystem::path, int>, Handle> images_;
     std::size_t pixels_ = 0;
     std::size_t decodingLimit_ = std::numeric_limits<std::size_t>::max();
 };

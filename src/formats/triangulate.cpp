@@ -14,7 +14,7 @@ using glm::dvec3;
 using FlatTriangle = std::array<dvec2, 3>;
 
 // Positive for a left turn.
-double turn(dvec2 a, dvec2 b, dvec2 c) {
+double orient2d(dvec2 a, dvec2 b, dvec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
@@ -99,14 +99,14 @@ private:
     // A slit's two sides share their ends, so a point on one of the ear's own corners does not count.
     static bool touches(const FlatTriangle& ear, dvec2 lower, dvec2 upper) {
         if (lower == upper && std::ranges::count(ear, lower) > 0) return false;
-        const dvec2 least = glm::min(ear[0], glm::min(ear[1], ear[2]));
-        const dvec2 most = glm::max(ear[0], glm::max(ear[1], ear[2]));
-        if (upper.x < least.x || upper.y < least.y || lower.x > most.x || lower.y > most.y) return false;
+        const dvec2 earMin = glm::min(ear[0], glm::min(ear[1], ear[2]));
+        const dvec2 earMax = glm::max(ear[0], glm::max(ear[1], ear[2]));
+        if (upper.x < earMin.x || upper.y < earMin.y || lower.x > earMax.x || lower.y > earMax.y) return false;
         for (int edge = 0; edge < 3; ++edge) {
             const dvec2 from = ear[edge];
             const dvec2 to = ear[(edge + 1) % 3];
             const dvec2 innermost(to.y > from.y ? lower.x : upper.x, to.x > from.x ? upper.y : lower.y);
-            if (turn(from, to, innermost) < 0) return false;
+            if (orient2d(from, to, innermost) < 0) return false;
         }
         return true;
     }
@@ -162,13 +162,13 @@ private:
 
     void reconsider(std::uint32_t corner) {
         const auto [a, b, c] = earAt(corner);
-        blockers_.setBlocks(corner, turn(a, b, c) <= 0);
+        blockers_.setBlocks(corner, orient2d(a, b, c) <= 0);
         waiting_.emplace_back(corner, ++ring_[corner].version);
     }
 
     [[nodiscard]] bool isEar(std::uint32_t corner) const {
         const FlatTriangle ear = earAt(corner);
-        const double area = turn(ear[0], ear[1], ear[2]);
+        const double area = orient2d(ear[0], ear[1], ear[2]);
         // A doubled corner or a spike goes at once. One on a straight edge stays, so that no T-junction is made.
         if (area == 0) return glm::dot(ear[1] - ear[0], ear[2] - ear[1]) <= 0;
         return area > 0 && !blockers_.blocks(ear);
@@ -199,7 +199,7 @@ bool isConvex(std::span<const vec3> corners, const Flattening& flat) {
     const std::size_t count = corners.size();
     for (std::size_t corner = 0; corner < count; ++corner) {
         const vec3 next = corners[(corner + 1) % count];
-        if (turn(flat(corners[corner]), flat(next), flat(corners[(corner + 2) % count])) <= 0) return false;
+        if (orient2d(flat(corners[corner]), flat(next), flat(corners[(corner + 2) % count])) <= 0) return false;
     }
     return true;
 }

@@ -15,14 +15,14 @@ namespace {
 
 // Writing more would take the fuzzer's time and show it nothing new.
 bool isSmall(const Scene& scene) {
-    constexpr std::size_t kMaximum = 300;
+    constexpr std::size_t kMax = 300;
     std::size_t items = scene.nodes.size();
     for (const Node& object : scene.nodes) {
         const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
         if (use == nullptr) continue;
         for (const ModelPart& part : use->model->parts) items += 1 + part.mesh->triangles.size() / 4;
     }
-    return items <= kMaximum;
+    return items <= kMax;
 }
 
 // With its meshes spelt out, the native reader checks every number and index of the scene.

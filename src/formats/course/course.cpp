@@ -137,7 +137,7 @@ private:
             readModel(keyword == "gltf");
         } else if (keyword != "hdri") {
             return false;
-        } else if (TextureCache::GizmoPart image = look_.loadNamedImage()) {
+        } else if (TextureCache::Handle image = look_.loadNamedImage()) {
             loaded_.scene.sky = {.kind = SkyKind::Image, .image = std::move(image), .srgb = false};
         }
         return true;

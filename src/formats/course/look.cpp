@@ -32,7 +32,7 @@ Material materialOf(const Arguments& numbers) {
     return material;
 }
 
-TextureMap mapOf(MapRole role, const TextureCache::GizmoPart& image) {
+TextureMap mapOf(MapRole role, const TextureCache::Handle& image) {
     return {.role = role, .image = image, .filter = Filter::Nearest, .spansTexelCenters = true};
 }
 
@@ -75,7 +75,7 @@ bool Look::read() {
     } else if (keyword == "textureoff") {
         change().texture = nullptr;
     } else if (keyword == "texture" || keyword == "bump") {
-        const TextureCache::GizmoPart image = reader_.text.rest().empty() ? nullptr : loadNamedImage();
+        const TextureCache::Handle image = reader_.text.rest().empty() ? nullptr : loadNamedImage();
         (keyword == "texture" ? change().texture : change().normalMap) = image;
     } else {
         return false;
@@ -111,7 +111,7 @@ std::filesystem::path Look::findNamedFile() {
     return entry->second;
 }
 
-TextureCache::GizmoPart Look::loadNamedImage() {
+TextureCache::Handle Look::loadNamedImage() {
     return context_.textures.load(TextureRequest{findNamedFile(), reader_.text.where()}, report_);
 }
 

@@ -22,12 +22,12 @@ public:
     // Where the file that the rest of the line names is, or else where it was looked for first.
     [[nodiscard]] std::filesystem::path findNamedFile();
     // Null, with a warning, if that file is missing or unreadable.
-    [[nodiscard]] TextureCache::GizmoPart loadNamedImage();
+    [[nodiscard]] TextureCache::Handle loadNamedImage();
 
 private:
     struct Version {
         Arguments color;
-        TextureCache::GizmoPart texture, normalMap;
+        TextureCache::Handle texture, normalMap;
         std::array<std::optional<std::uint32_t>, 3> materials;  // By use, once made.
     };
 

@@ -9,7 +9,7 @@
 namespace raywalk::course {
 namespace {
 
-double tangentOfHalf(float degrees) {
+double tanHalf(float degrees) {
     return std::tan(glm::radians(double(degrees)) / 2);
 }
 
@@ -17,7 +17,7 @@ float surroundingIndex(float written) {
     return written > 0 ? written : 1;
 }
 
-// The file gives the share of a surface's own colour that is kept, at two distances in either order.
+// The file gives the fraction of a surface's own colour that is kept, at two distances in either order.
 Fog depthCue(const Arguments& cue) {
     Fog fog{cue.vector(0), cue[6], cue[5], 1 - cue[3], 1 - cue[4]};
     if (fog.nearDistance > fog.farDistance) {
@@ -121,7 +121,7 @@ Size View::pictureSize() const {
         return checkedPictureSize(std::floor(size_[0] * (1 + 1e-7) * *aspect_), size_[0], where);
     }
     if (!horizontalFov_ || !verticalFov_) throw InputError(where, R"("image_width" needs both "hfov" and "vfov")");
-    const double height = size_[0] * tangentOfHalf(*verticalFov_) / tangentOfHalf(*horizontalFov_);
+    const double height = size_[0] * tanHalf(*verticalFov_) / tanHalf(*horizontalFov_);
     return checkedPictureSize(size_[0], std::round(height), where);
 }
 
@@ -150,7 +150,7 @@ void View::applyTo(Scene& scene) const {
     camera.projection = Projection::Parallel;
     const float distance = parallel_ == Parallel::AtFive ? 5 : viewDistance_;
     camera.parallelExtent =
-        parallel_ == Parallel::OfWidth ? parallelWidth_ : float(2 * distance * tangentOfHalf(camera.fovDegrees));
+        parallel_ == Parallel::OfWidth ? parallelWidth_ : float(2 * distance * tanHalf(camera.fovDegrees));
     if (camera.parallelExtent <= 0) reader_.text.fail(R"("parallel" needs a "viewdist" above 0)");
 }
 

@@ -47,7 +47,7 @@ private:
     void add(const Command& command) {
         switch (command.letter) {
             case 'l': addDirectionalLight(command); break;
-            case 'L': addBallLight(command); break;
+            case 'L': addSphereLight(command); break;
             case 'w': ++wavesSoFar_; break;
             case 'f': fractalEntries_.push_back(&command); break;
             case 's': addSphere(command); break;
@@ -77,7 +77,7 @@ private:
         scene_.addLight(light, command.line);
     }
 
-    void addBallLight(const Command& command) {
+    void addSphereLight(const Command& command) {
         const float reach = command.fields[6];
         scene_.addLight({.kind = LightKind::Ball,
                          .color = command.color(0),

@@ -47,7 +47,7 @@ public:
 
     // The images are decoded together, on all cores.
     std::vector<Material> finish(TextureCache& textures, LoadedScene& report) {
-        const std::vector<TextureCache::GizmoPart> images = textures.load(requests_, report);
+        const std::vector<TextureCache::Handle> images = textures.load(requests_, report);
         auto request = requestOfMap_.begin();
         for (Material& material : materials_) {
             for (TextureMap& map : material.maps) map.image = images[*request++];

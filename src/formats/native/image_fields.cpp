@@ -12,8 +12,8 @@ struct ImageSource {
     std::string file;
     int index = -1;
     int width = 0;
-    std::vector<Rgba8> levels;
-    std::vector<vec3> light;
+    std::vector<Rgba8> ldr;
+    std::vector<vec3> hdr;
 };
 
 const Record<ImageSource>& imageRecord() {
@@ -21,15 +21,15 @@ const Record<ImageSource>& imageRecord() {
         field("file", &ImageSource::file, text(), "A model file that holds images."),
         field("index", &ImageSource::index, whole(-1, std::numeric_limits<int>::max()), "Which of them."),
         field("width", &ImageSource::width, whole(0, limits::kTextureSide), "Of an image whose pixels are spelt out."),
-        field("levels", &ImageSource::levels, packedList<Rgba8>(),
+        field("levels", &ImageSource::ldr, packedList<Rgba8>(),
               "Red, green, blue and alpha from 0 to 255, row by row from the top."),
-        field("light", &ImageSource::light, packedList<vec3>(), "Or linear red, green and blue."),
+        field("light", &ImageSource::hdr, packedList<vec3>(), "Or linear red, green and blue."),
     };
     return record;
 }
 
 template <typename Pixel>
-TextureCache::GizmoPart spelledOutImage(const JsonNode& node, int width, std::vector<Pixel> pixels) {
+TextureCache::Handle spelledOutImage(const JsonNode& node, int width, std::vector<Pixel> pixels) {
     if (width == 0 || pixels.empty() || pixels.size() % width != 0 || pixels.size() / width > limits::kTextureSide) {
         node.fail(fmt::format("{} pixels do not make an image {} wide", pixels.size(), width));
     }
@@ -39,11 +39,11 @@ TextureCache::GizmoPart spelledOutImage(const JsonNode& node, int width, std::ve
     return makeTexture(std::move(image), {});
 }
 
-TextureCache::GizmoPart embeddedImage(const JsonNode& node, int index, Reading& reading) {
+TextureCache::Handle embeddedImage(const JsonNode& node, int index, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
     TextureCache& textures = reading.context.textures;
     if (!textures.find(file, index)) (void)reading.models.geometry(file, node.where());
-    TextureCache::GizmoPart image = textures.find(file, index);
+    TextureCache::Handle image = textures.find(file, index);
     if (!image) {
         reading.loaded.warnings.push_back(
             located(node.where(), fmt::format("an image is left out: {} uses no image {}", file.string(), index)));
@@ -51,7 +51,7 @@ TextureCache::GizmoPart embeddedImage(const JsonNode& node, int index, Reading& 
     return image;
 }
 
-void readImageValue(const JsonNode& node, TextureCache::GizmoPart& image, Reading& reading) {
+void readImageValue(const JsonNode& node, TextureCache::Handle& image, Reading& reading) {
     if (!node.isObject()) {
         image = reading.context.textures.load({reading.file(node), node.where()}, reading.loaded);
         return;
@@ -60,18 +60,18 @@ void readImageValue(const JsonNode& node, TextureCache::GizmoPart& image, Readin
     imageRecord().read(node, source, reading);
     if (!source.file.empty()) {
         image = embeddedImage(node, source.index, reading);
-    } else if (source.light.empty()) {
-        image = spelledOutImage(node, source.width, std::move(source.levels));
+    } else if (source.hdr.empty()) {
+        image = spelledOutImage(node, source.width, std::move(source.ldr));
     } else {
-        image = spelledOutImage(node, source.width, std::move(source.light));
+        image = spelledOutImage(node, source.width, std::move(source.hdr));
     }
 }
 
-Json::Value writeImageValue(const TextureCache::GizmoPart& image, Writing& writing) {
+Json::Value writeImageValue(const TextureCache::Handle& image, Writing& writing) {
     if (!image) return {};
     if (image->file.empty()) {
         const int width = std::max(image->ldr.size.width, image->hdr.size.width);
-        return imageRecord().write({.width = width, .levels = image->ldr.pixels, .light = image->hdr.pixels}, writing);
+        return imageRecord().write({.width = width, .ldr = image->ldr.pixels, .hdr = image->hdr.pixels}, writing);
     }
     const std::string& name = writing.fileName(image->file);
     return image->embeddedIndex < 0 ? Json::Value(name) : imageRecord().write({name, image->embeddedIndex}, writing);
@@ -79,7 +79,7 @@ Json::Value writeImageValue(const TextureCache::GizmoPart& image, Writing& writi
 
 }  // namespace
 
-Codec<TextureCache::GizmoPart> imageCodec() {
+Codec<TextureCache::Handle> imageCodec() {
     return {readImageValue, writeImageValue, referenceSchema("image")};
 }
 

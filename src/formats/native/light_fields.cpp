@@ -50,7 +50,7 @@ Codec<Sky> skyCodec() {
         field("intensity", &Sky::intensity, number(), "Multiplies its light."),
         field("rotate", &Sky::rotationDegrees, number(), "Degrees about +y."),
         field("ambient", &Sky::ambient, number(),
-              "The share of its light that the Whitted integrator adds as ambient light."),
+              "The fraction of its light that the Whitted integrator adds as ambient light."),
     };
     return finished(sky.codec(), finishSky);
 }
@@ -60,8 +60,8 @@ Codec<Fog> fogCodec() {
         field("color", &Fog::color, color(), "What surfaces fade to."),
         field("near", &Fog::nearDistance, number(), "The distance of near_amount."),
         field("far", &Fog::farDistance, number(), "The distance of far_amount."),
-        field("near_amount", &Fog::nearAmount, number(), "The fog's share at near, and closer."),
-        field("far_amount", &Fog::farAmount, number(), "The fog's share at far, and beyond."),
+        field("near_amount", &Fog::nearAmount, number(), "The fog's weight at near, and closer."),
+        field("far_amount", &Fog::farAmount, number(), "The fog's weight at far, and beyond."),
         field("covers_reflections", &Fog::coversReflections, flag(), "Also dims mirrored and indirect light."),
     };
     return fog.codec();
@@ -71,7 +71,7 @@ Codec<Wave> waveCodec() {
     const Record<Wave> wave{
         field("center", &Wave::center, vector(), "Where it spreads from."),
         field("wavelength", &Wave::wavelength, number(), "The distance from crest to crest."),
-        field("amplitude", &Wave::amplitude, number(), "How far it bends normals."),
+        field("amplitude", &Wave::amplitude, number(), "How far it perturbs normals."),
         field("damping", &Wave::damping, number(), "What is left after each half wavelength."),
         field("phase", &Wave::phase, number(), "1 is a quarter of a period."),
     };

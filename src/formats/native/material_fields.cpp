@@ -14,7 +14,7 @@ const Record<TextureMap>& mapRecord() {
     static const Record<TextureMap> record{
         field("image", &TextureMap::image, imageCodec(), "The image."),
         field("srgb", &TextureMap::srgb, flag(),
-              "Whether its levels follow the sRGB curve. True by default for maps of colours."),
+              "Whether its values are sRGB-encoded. True by default for maps of colours."),
         field("scale", &TextureMap::scale, pair(), "Repeats across the surface."),
         field("rotate", &TextureMap::rotationRadians, number(), "Radians, after scale, as in glTF."),
         field("offset", &TextureMap::offset, pair(), "Added last."),
@@ -175,7 +175,7 @@ Record<Material> makeMaterialRecord() {
         field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),
         field("opacity", &Material::opacity, number(), "Read by alpha_mode."),
         field("alpha_mode", &Material::alphaMode, choice<AlphaMode>({"opaque", "mask", "blend"}),
-              "Mask cuts the surface away; blend lets a share of the rays through."),
+              "Mask cuts the surface away; blend lets a fraction of the rays through."),
         field("alpha_cutoff", &Material::alphaCutoff, number(), "Mask cuts where opacity is lower."),
         field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),
     };

@@ -67,8 +67,8 @@ Json::Value writeAsText(std::span<const Scalar> numbers, std::size_t group) {
 
 template <typename Scalar>
 Json::Value writeScalars(std::span<const Scalar> numbers, std::size_t group) {
-    constexpr std::size_t kLongestPlainList = 16;
-    if (numbers.size() > kLongestPlainList * group) return writeAsText(numbers, group);
+    constexpr std::size_t kMaxPlainListLength = 16;
+    if (numbers.size() > kMaxPlainListLength * group) return writeAsText(numbers, group);
     Json::Value list(Json::arrayValue);
     for (std::size_t index = 0; index < numbers.size(); ++index) {
         (group == 1 ? list : list[int(index / group)]).append(numbers[index]);

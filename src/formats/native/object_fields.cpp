@@ -27,8 +27,8 @@ Codec<Rotation> quaternionCodec() {
                 value = Rotation(glm::quat(parts.w, parts.x, parts.y, parts.z));
             },
             [](const Rotation& value, Writing&) {
-                const glm::quat turn = value.quaternion();
-                return value.isEuler() ? Json::Value() : jsonList({turn.x, turn.y, turn.z, turn.w});
+                const glm::quat q = value.quaternion();
+                return value.isEuler() ? Json::Value() : jsonList({q.x, q.y, q.z, q.w});
             },
             listSchema(typeSchema("number"), 4)};
 }

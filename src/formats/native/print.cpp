@@ -32,8 +32,8 @@ bool hasEntries(const Json::Value& value) {
     return (value.isArray() || value.isObject()) && !value.empty();
 }
 
-// Gives up once the text is longer than `most`.
-bool appendFlat(std::string& text, const Json::Value& value, std::size_t most) {
+// Gives up once the text is longer than `maxLength`.
+bool appendFlat(std::string& text, const Json::Value& value, std::size_t maxLength) {
     if (value.isArray() || value.isObject()) {
         if (value.size() > kLineWidth) return false;
         text += value.isArray() ? '[' : '{';
@@ -44,7 +44,7 @@ bool appendFlat(std::string& text, const Json::Value& value, std::size_t most) {
                 appendQuoted(text, entry.name());
                 text += ": ";
             }
-            if (!appendFlat(text, *entry, most)) return false;
+            if (!appendFlat(text, *entry, maxLength)) return false;
         }
         text += value.isArray() ? ']' : '}';
     } else if (value.isString()) {
@@ -54,7 +54,7 @@ bool appendFlat(std::string& text, const Json::Value& value, std::size_t most) {
     } else {
         text += value.isNull() ? "null" : value.asString();
     }
-    return text.size() <= most;
+    return text.size() <= maxLength;
 }
 
 }  // namespace
@@ -120,8 +120,8 @@ void Block::fill(const Json::Value& value) {
 }
 
 void Block::add(const Json::Value& item) {
-    constexpr std::size_t kLongestNumber = 18;
-    if (item.isNumeric() && !empty_ && text_.size() + kLongestNumber < lineStart_ + kLineWidth) {
+    constexpr std::size_t kMaxNumberLength = 18;
+    if (item.isNumeric() && !empty_ && text_.size() + kMaxNumberLength < lineStart_ + kLineWidth) {
         text_ += ", ";
     } else {
         startEntry();

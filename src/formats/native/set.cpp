@@ -74,7 +74,7 @@ private:
                                      keys.empty() ? "" : "; the nearest is " + quote(nearestWord(key, keys))));
     }
 
-    void hold(const TextureCache::GizmoPart& image) {
+    void hold(const TextureCache::Handle& image) {
         if (image && !image->file.empty()) context_.textures.adopt(image);
     }
 

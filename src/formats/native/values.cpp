@@ -59,11 +59,11 @@ vec3 readColor(const JsonNode& node) {
     if (!node.isText()) return node.isNumber() ? vec3(node.number()) : node.vector();
     const std::string_view code = node.text();
     const char* const end = code.data() + code.size();
-    unsigned levels = 0;
-    if (code.size() != 7 || code[0] != '#' || std::from_chars(code.data() + 1, end, levels, 16).ptr != end) {
+    unsigned rgb = 0;
+    if (code.size() != 7 || code[0] != '#' || std::from_chars(code.data() + 1, end, rgb, 16).ptr != end) {
         node.expected("a colour: [r, g, b], one number or \"#rrggbb\"");
     }
-    const auto channel = [&](int shift) { return linearFromSrgb(float(levels >> shift & 255) / 255); };
+    const auto channel = [&](int shift) { return linearFromSrgb(float(rgb >> shift & 255) / 255); };
     return {channel(16), channel(8), channel(0)};
 }
 

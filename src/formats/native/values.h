@@ -28,10 +28,10 @@ namespace raywalk::native {
 [[nodiscard]] Json::Value valueDefinitions();
 
 template <typename Integer = int>
-[[nodiscard]] Codec<Integer> whole(std::int64_t least, std::int64_t most) {
-    return {[=](const JsonNode& node, Integer& value, Reading&) { value = Integer(node.integer(least, most)); },
+[[nodiscard]] Codec<Integer> whole(std::int64_t min, std::int64_t max) {
+    return {[=](const JsonNode& node, Integer& value, Reading&) { value = Integer(node.integer(min, max)); },
             [](Integer value, Writing&) { return Json::Value(Json::Int64(value)); },
-            jsonObject({{"type", "integer"}, {"minimum", Json::Int64(least)}, {"maximum", Json::Int64(most)}})};
+            jsonObject({{"type", "integer"}, {"minimum", Json::Int64(min)}, {"maximum", Json::Int64(max)}})};
 }
 
 // The names are in the enum's order.
@@ -53,10 +53,10 @@ template <typename Value>
 }
 
 template <typename Value>
-[[nodiscard]] Codec<std::vector<Value>> listOf(const Codec<Value>& codec, std::size_t most = limits::kJsonValues) {
-    return {[read = codec.read, most](const JsonNode& node, std::vector<Value>& values, Reading& reading) {
+[[nodiscard]] Codec<std::vector<Value>> listOf(const Codec<Value>& codec, std::size_t max = limits::kJsonValues) {
+    return {[read = codec.read, max](const JsonNode& node, std::vector<Value>& values, Reading& reading) {
                 const std::vector<JsonNode> items = node.items();
-                if (items.size() > most) node.expected("at most " + std::to_string(most));
+                if (items.size() > max) node.expected("at most " + std::to_string(max));
                 values.clear();
                 for (const JsonNode& item : items) read(item, values.emplace_back(), reading);
             },
@@ -69,8 +69,8 @@ template <typename Value>
 }
 
 template <typename Value>
-[[nodiscard]] Codec<Collection<Value>> collectionOf(const Codec<Value>& codec, std::size_t most) {
-    const Codec<std::vector<Value>> list = listOf(codec, most);
+[[nodiscard]] Codec<Collection<Value>> collectionOf(const Codec<Value>& codec, std::size_t max) {
+    const Codec<std::vector<Value>> list = listOf(codec, max);
     return {[read = list.read](const JsonNode& node, Collection<Value>& values, Reading& reading) {
                 std::vector<Value> items;
                 read(node, items, reading);

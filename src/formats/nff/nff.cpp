@@ -120,7 +120,7 @@ private:
         const float diffuse = number("the diffuse weight");
         const float specular = number("the specular weight");
         const float shine = number("the shininess");
-        const float transmitted = number("the transmitted share");
+        const float transmitted = number("the transmitted fraction");
         const float ior = number("the index of refraction");
         if (transmitted != 0 && ior <= 0) {
             loaded_.warnings.push_back(

@@ -159,9 +159,10 @@ private:
             throw InputError({file_},
                              fmt::format("has {} triangles; the limit is {}", totals_[kTriangle], limits::kPrimitives));
         }
-        if (const std::size_t most = std::max({totals_[kPosition], totals_[kUv], totals_[kNormal]});
-            most > 3 * limits::kPrimitives) {
-            throw InputError({file_}, fmt::format("has {} vertices; the limit is {}", most, 3 * limits::kPrimitives));
+        if (const std::size_t vertices = std::max({totals_[kPosition], totals_[kUv], totals_[kNormal]});
+            vertices > 3 * limits::kPrimitives) {
+            throw InputError({file_},
+                             fmt::format("has {} vertices; the limit is {}", vertices, 3 * limits::kPrimitives));
         }
         geometry_.positions.resize(totals_[kPosition]);
         if (std::ranges::any_of(pieces_, &Piece::hasColors)) geometry_.colors.resize(totals_[kPosition], vec4(-1));
@@ -242,7 +243,7 @@ private:
             }
             corner[element] = std::uint32_t(index < 0 ? available + index : index - 1);
         }
-        if (next != end) reader.failExpecting("a corner of at most three indices", word);
+        if (next != end) reader.failExpecting("a corner of at vertices three indices", word);
         return corner;
     }
 

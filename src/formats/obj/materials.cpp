@@ -6,11 +6,11 @@
 namespace raywalk::obj {
 namespace {
 
-float brightest(vec3 color) {
+float maxComponent(vec3 color) {
     return std::max({color.r, color.g, color.b});
 }
 
-float unit(float value) {
+float saturate(float value) {
     return std::clamp(value, 0.0f, 1.0f);
 }
 
@@ -24,11 +24,11 @@ bool looksLikeNormalMap(const Image8& image) {
 
 std::uint8_t redAt(const TextureImage* image, Size size, int x, int y) {
     if (image == nullptr || image->ldr.empty()) return 255;
-    const Image8& levels = image->ldr;
-    return levels.at(x * levels.size.width / size.width, y * levels.size.height / size.height).r;
+    const Image8& ldr = image->ldr;
+    return ldr.at(x * ldr.size.width / size.width, y * ldr.size.height / size.height).r;
 }
 
-// Some files give the share that is absorbed. A dark grey glass is far rarer than that.
+// Some files give the fraction that is absorbed. A dark grey glass is far rarer than that.
 vec3 glassTint(const MtlMaterial& stated) {
     const vec3 filter = glm::min(stated.filter.value_or(vec3(1)), 1.0f);
     return filter == vec3(filter.r) && filter.r < 0.5f ? 1.0f - filter : filter;
@@ -39,7 +39,7 @@ bool isGlass(const MtlMaterial& stated, const Material& material) {
     if (model == 6 || model == 7) return true;
     if (model != 4 && model != 9) return false;
     // Maya writes 4 for everything, with Ni 1.
-    const bool hasNoPaint = brightest(material.color) < 0.2f && stated.ior.value_or(1) > 1 && stated.filter;
+    const bool hasNoPaint = maxComponent(material.color) < 0.2f && stated.ior.value_or(1) > 1 && stated.filter;
     return material.opacity < 1 || hasNoPaint;
 }
 
@@ -70,10 +70,10 @@ void setClassicSurface(const MtlMaterial& stated, ClassicSurface& surface) {
 }
 
 void setPbrSurface(const MtlMaterial& stated, PbrSurface& surface) {
-    surface.roughness = stated.maps.contains(MtlRole::Roughness) ? 1 : unit(stated.roughness.value_or(0.5f));
-    surface.metallic = stated.maps.contains(MtlRole::Metallic) ? 1 : unit(stated.metallic.value_or(0));
-    surface.clearcoat = unit(stated.clearcoat.value_or(0));
-    surface.clearcoatRoughness = unit(stated.clearcoatRoughness.value_or(0));
+    surface.roughness = stated.maps.contains(MtlRole::Roughness) ? 1 : saturate(stated.roughness.value_or(0.5f));
+    surface.metallic = stated.maps.contains(MtlRole::Metallic) ? 1 : saturate(stated.metallic.value_or(0));
+    surface.clearcoat = saturate(stated.clearcoat.value_or(0));
+    surface.clearcoatRoughness = saturate(stated.clearcoatRoughness.value_or(0));
 }
 
 // A map is multiplied by its colour, which exporters leave black or leave out when there is a map.
@@ -91,7 +91,7 @@ public:
         // A material whose image is missing should not turn black for it.
         const bool hasColorMap = stated.maps.contains(MtlRole::Diffuse);
         std::erase_if(stated.maps, [](const auto& entry) { return !entry.second.map.image; });
-        if (brightest(stated.diffuse.value_or(vec3(0))) > 2) {
+        if (maxComponent(stated.diffuse.value_or(vec3(0))) > 2) {
             report_.warnings.push_back(located(stated.where, "Kd is far above 1, and is taken as levels up to 255"));
             *stated.diffuse /= 255;
         }
@@ -115,8 +115,8 @@ public:
 
 private:
     float opacityOf(const MtlMaterial& stated) {
-        if (stated.dissolve) return unit(*stated.dissolve);
-        if (stated.transparency.value_or(0) < 1) return unit(1 - stated.transparency.value_or(0));
+        if (stated.dissolve) return saturate(*stated.dissolve);
+        if (stated.transparency.value_or(0) < 1) return saturate(1 - stated.transparency.value_or(0));
         if (stated.illumination.value_or(2) < 4) {
             report_.warnings.push_back(located(
                 stated.where, "Tr 1 is taken as opaque, as old exporters meant it; write d 0 to hide the surface"));
@@ -167,8 +167,8 @@ private:
     }
 
     // Two grey images as the green and blue of one.
-    TextureCache::GizmoPart packed(const TextureImage* roughness, const TextureImage* metallic, const Location& where) {
-        TextureCache::GizmoPart& handle = packedImages_[{roughness, metallic}];
+    TextureCache::Handle packed(const TextureImage* roughness, const TextureImage* metallic, const Location& where) {
+        TextureCache::Handle& handle = packedImages_[{roughness, metallic}];
         if (handle) return handle;
         Size size{1, 1};
         for (const TextureImage* image : {roughness, metallic}) {
@@ -190,7 +190,7 @@ private:
     TextureCache& textures_;
     LoadedScene& report_;
     std::map<const TextureImage*, bool> alphaUse_;
-    std::map<std::pair<const TextureImage*, const TextureImage*>, TextureCache::GizmoPart> packedImages_;
+    std::map<std::pair<const TextureImage*, const TextureImage*>, TextureCache::Handle> packedImages_;
 };
 
 }  // namespace
@@ -201,7 +201,7 @@ std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated, const st
     for (const MtlMaterial& material : stated) {
         for (const auto& [role, map] : material.maps) requests.push_back(map.request);
     }
-    const std::vector<TextureCache::GizmoPart> images = textures.load(requests, report);
+    const std::vector<TextureCache::Handle> images = textures.load(requests, report);
     auto image = images.begin();
     MaterialConverter converter(modelFile, textures, report);
     std::vector<Material> materials;

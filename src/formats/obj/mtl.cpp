@@ -36,7 +36,7 @@ const Keywords<MtlRole> kMapKeywords{
     {"map_pr", MtlRole::Roughness}, {"map_pm", MtlRole::Metallic}};
 
 // Exporters write these for every material, mostly with values that mean nothing.
-const std::set<std::string_view> kPassedOver{"ka", "map_ka", "km", "sharpness", "map_aat", "ps", "aniso", "anisor"};
+const std::set<std::string_view> kIgnored{"ka", "map_ka", "km", "sharpness", "map_aat", "ps", "aniso", "anisor"};
 
 // One to three numbers, of which the third is of no use in two dimensions.
 vec2 readPair(Statements& reader, vec2 pair) {
@@ -111,7 +111,7 @@ bool readProperty(const std::string& keyword, Statements& reader, FileFinder& fi
         material.*number->second = reader.number("a number");
         return true;
     }
-    return kPassedOver.contains(keyword);
+    return kIgnored.contains(keyword);
 }
 
 }  // namespace

@@ -21,9 +21,9 @@ public:
 
     std::uint32_t indexOf(std::uint32_t position, uvec2 key) {
         // At the tip of a cone of a million facets, a full search would be quadratic. Giving up costs a doubled vertex.
-        constexpr int kLongestSearch = 32;
+        constexpr int kMaxSearch = 32;
         std::uint32_t index = newest_[position];
-        for (int step = 0; index != kNoIndex && step < kLongestSearch; ++step, index = all_[index].older) {
+        for (int step = 0; index != kNoIndex && step < kMaxSearch; ++step, index = all_[index].older) {
             if (all_[index].key == key) return index;
         }
         all_.push_back({position, key, newest_[position]});

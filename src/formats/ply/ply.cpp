@@ -314,7 +314,7 @@ private:
     std::vector<vec2> cornerUvs_;
 };
 
-void giveEachSlotItsImage(std::span<const TextureCache::GizmoPart> images, Scene& scene) {
+void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& scene) {
     const Material plain = scene.materials[0];
     auto& use = std::get<ModelUse>(scene.nodes.edit(0).shape);
     scene.materials.clear();
@@ -346,7 +346,7 @@ LoadedScene loadPly(const std::filesystem::path& file, std::string_view content,
         for (const std::string_view name : header.textureFiles)
             requests.push_back({context.files.find(file.parent_path(), name), {file}});
     }
-    const std::vector<TextureCache::GizmoPart> images = context.textures.load(requests, report);
+    const std::vector<TextureCache::Handle> images = context.textures.load(requests, report);
     if (images.empty()) mesh.slots.clear();
     // Scanners store the same colours in both, and their product would be too dark.
     if (!images.empty() && std::ranges::count(images, nullptr) == 0) mesh.colors.clear();

@@ -12,20 +12,20 @@
 namespace raywalk::test {
 namespace {
 
-class FieldDice {
+class RandomFields {
 public:
-    explicit FieldDice(std::uint32_t seed) : random_(seed) {}
+    explicit RandomFields(std::uint32_t seed) : random_(seed) {}
 
     Scene scene() {
         return {
             camera(),
             settings(),
             {positive(), flag(), flag(), flag(), flag(), flag(), flag(), {below(9), below(9), 1 + below(9), flag()}},
-            Collection(several(kMaterials, &FieldDice::material)),
-            Collection(several(14, &FieldDice::object)),
-            Collection(several(below(3), &FieldDice::light)),
+            Collection(several(kMaterials, &RandomFields::material)),
+            Collection(several(14, &RandomFields::object)),
+            Collection(several(below(3), &RandomFields::light)),
             triple(),
-            {pick(SkyKind::Studio), triple(), triple(), triple(), several(1 + below(40), &FieldDice::real), image(),
+            {pick(SkyKind::Studio), triple(), triple(), triple(), several(1 + below(40), &RandomFields::real), image(),
              flag(), real(), real(), real()},
             maybe(Fog{triple(), real(), real(), real(), real(), flag()}),
             {{triple(), real(), real(), real(), real()}},
@@ -66,7 +66,7 @@ private:
     }
 
     template <typename Value>
-    std::vector<Value> several(int count, Value (FieldDice::*make)()) {
+    std::vector<Value> several(int count, Value (RandomFields::*make)()) {
         std::vector<Value> values;
         while (count-- > 0) values.push_back((this->*make)());
         return values;
@@ -163,10 +163,11 @@ private:
     std::shared_ptr<const Mesh> mesh() {
         const int count = 3 + below(30);
         const auto some = [&](auto make) { return several(flag() ? count : 0, make); };
-        return std::make_shared<const Mesh>(Mesh{
-            several(count, &FieldDice::triple), some(&FieldDice::triple), some(&FieldDice::quadruple),
-            some(&FieldDice::couple), some(&FieldDice::couple), some(&FieldDice::quadruple),
-            std::vector(count, uvec3(0, 1, below(count))), some(&FieldDice::materialIndex), materialIndex(), flag()});
+        return std::make_shared<const Mesh>(Mesh{several(count, &RandomFields::triple), some(&RandomFields::triple),
+                                                 some(&RandomFields::quadruple), some(&RandomFields::couple),
+                                                 some(&RandomFields::couple), some(&RandomFields::quadruple),
+                                                 std::vector(count, uvec3(0, 1, below(count))),
+                                                 some(&RandomFields::materialIndex), materialIndex(), flag()});
     }
 
     ModelUse modelUse() {
@@ -175,7 +176,7 @@ private:
             model_ = flag() ? makeModel({{shared, mat4(1)}})
                             : makeModel({{shared, transform().matrix()}, {mesh(), mat4(1)}, {shared, mat4(1)}});
         }
-        return {model_, several(flag() ? int(model_->slotCount) : 0, &FieldDice::materialIndex)};
+        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex)};
     }
 
     Shape shape() {
@@ -188,7 +189,7 @@ private:
             case 5: return Cone{triple(), triple(), real(), real(), flag()};
             case 6: return Cone{triple(), triple(), 1, 1, flag()};
             case 7: return Box{triple(), triple()};
-            case 8: return WallGrid{several(3, &FieldDice::name), char('!' + below(90)), positive(), real()};
+            case 8: return WallGrid{several(3, &RandomFields::name), char('!' + below(90)), positive(), real()};
             default: return modelUse();
         }
     }
@@ -202,7 +203,7 @@ private:
 }  // namespace
 
 Scene sceneOfRandomFields(std::uint32_t seed) {
-    return FieldDice(seed).scene();
+    return RandomFields(seed).scene();
 }
 
 }  // namespace raywalk::test
