@@ -1,5 +1,5 @@
 # Current versions of raywalk's libraries; docs/install.md says how to build with them.
-# conda-forge has neither stb nor tinygltf, so those come from the system, as do the compiler and Xvfb.
+# conda-forge has no stb, so that comes from the system, as do the compiler and Xvfb.
 name: raywalk
 channels:
   - conda-forge

@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp raywalk::tinygltf)
+raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp PkgConfig::stb)

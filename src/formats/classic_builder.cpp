@@ -77,13 +77,13 @@ void ClassicBuilder::addTriangle(uvec3 corners, std::uint32_t material, std::siz
     mesh_.triangles.push_back(corners);
 }
 
-void ClassicBuilder::finish() {
+void ClassicBuilder::finish(LoadContext& context) {
     if (scene_.materials.empty()) scene_.materials.push_back({});
     if (mesh_.triangles.empty()) return;
     if (!mesh_.normals.empty()) mesh_.normals.resize(mesh_.positions.size(), vec3(0));
     if (!mesh_.uvs.empty()) mesh_.uvs.resize(mesh_.positions.size(), vec2(0));
     scene_.nodes.push_back({.name = "triangles",
-                            .shape = ModelUse{makeModel(std::move(mesh_)), materialOfSlot_},
+                            .shape = ModelUse{context.reused(makeModel(std::move(mesh_))), materialOfSlot_},
                             .material = materialOfSlot_.front()});
 }
 

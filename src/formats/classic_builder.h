@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
+#include "formats/load_context.h"
 #include "scene/scene.h"
 
 namespace raywalk {
@@ -22,7 +23,7 @@ public:
     [[nodiscard]] Mesh& mesh() { return mesh_; }
 
     // Turns the triangles into an object. Normals and coordinates that the last vertices lack are zero.
-    void finish();
+    void finish(LoadContext& context);
 
 private:
     void countPrimitive(std::size_t line);

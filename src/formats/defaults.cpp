@@ -13,7 +13,7 @@ Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
     if (environment == "none") return {};
     if (environment == "studio") return {.kind = SkyKind::Studio, .ambient = 1};
     const std::filesystem::path& file = loaded.files.emplace_back(environment);
-    return {.kind = SkyKind::Image, .image = makeTexture(readImage(file), file), .ambient = 1};
+    return {.kind = SkyKind::Image, .image = readTexture(file, loaded.assets.get()), .ambient = 1};
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <json/value.h>
 
 #include "core/limits.h"
+#include "core/printable.h"
 #include "core/text.h"
 #include "formats/text_reader.h"
 
@@ -22,6 +23,21 @@ struct JsonDocument::State {
     Json::Value root;
     std::vector<std::size_t> lineStarts;
     std::set<std::string> unknownKeys;
+    bool showsPaths = false;
+
+    [[nodiscard]] std::string pathOf(const Json::Value& value) const {
+        std::string path;
+        for (const Json::Value* outer = &root; outer != &value;) {
+            auto inner = outer->begin();
+            const std::ptrdiff_t at = value.getOffsetStart();
+            while (inner != outer->end() && (at < inner->getOffsetStart() || at >= inner->getOffsetLimit())) ++inner;
+            if (inner == outer->end()) break;
+            path += outer->isArray() ? fmt::format("[{}]", inner.index())
+                                     : (path.empty() ? "" : ".") + printable(inner.name());
+            outer = &*inner;
+        }
+        return path;
+    }
 
     [[nodiscard]] Location locate(std::size_t offset) const {
         return {file, std::size_t(std::ranges::upper_bound(lineStarts, offset) - lineStarts.begin())};
@@ -132,6 +148,10 @@ JsonDocument::JsonDocument(std::filesystem::path name, Json::Value&& root) : sta
 
 JsonDocument::~JsonDocument() = default;
 
+void JsonDocument::showPathsInErrors() {
+    state_->showsPaths = true;
+}
+
 JsonNode JsonDocument::root() const {
     return {*this, state_->root, {}};
 }
@@ -166,12 +186,18 @@ bool JsonNode::boolean() const {
 }
 
 float JsonNode::number() const {
+    const auto value = float(doubleNumber());
+    if (!std::isfinite(value)) expected("a number that fits in 32 bits");
+    return value;
+}
+
+double JsonNode::doubleNumber() const {
     if (!isNumber()) expected("a number");
     // jsoncpp reads by the global locale, and takes a lone minus sign for 0.
     const std::string_view source = document_->state_->source(*value_);
     const std::optional<double> value = source.empty() ? value_->asDouble() : parseNumber(source);
-    if (!value || !std::isfinite(float(*value))) expected("a number that fits in 32 bits");
-    return float(*value);
+    if (!value || !std::isfinite(*value)) expected("a number that fits in 32 bits");
+    return *value;
 }
 
 std::int64_t JsonNode::integer(std::int64_t min, std::int64_t max) const {
@@ -200,6 +226,10 @@ vec3 JsonNode::vector() const {
     vec3 result;
     numbers({&result.x, 3});
     return result;
+}
+
+std::size_t JsonNode::size() const {
+    return value_->size();
 }
 
 std::vector<JsonNode> JsonNode::items() const {
@@ -254,7 +284,9 @@ std::size_t JsonNode::offset() const {
 }
 
 void JsonNode::fail(std::string_view message) const {
-    throw InputError(where(), message);
+    const std::string path = document_->state_->showsPaths ? document_->state_->pathOf(*value_) : "";
+    if (path.empty()) throw InputError(where(), message);
+    throw InputError(where(), fmt::format("{} (at {})", message, path));
 }
 
 void JsonNode::expected(std::string_view what) const {

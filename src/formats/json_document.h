@@ -31,12 +31,14 @@ public:
     [[nodiscard]] bool isObject() const;
 
     [[nodiscard]] bool boolean() const;
-    [[nodiscard]] float number() const;  // Finite.
+    [[nodiscard]] float number() const;         // Finite.
+    [[nodiscard]] double doubleNumber() const;  // Finite.
     [[nodiscard]] std::int64_t integer(std::int64_t min, std::int64_t max) const;
     [[nodiscard]] std::string_view text() const;
     void numbers(std::span<float> into) const;  // A list of exactly that many.
     [[nodiscard]] vec3 vector() const;
 
+    [[nodiscard]] std::size_t size() const;  // Of a list or an object; otherwise 0.
     [[nodiscard]] std::vector<JsonNode> items() const;
     [[nodiscard]] std::vector<JsonNode> members() const;  // In the file's order.
     [[nodiscard]] std::optional<JsonNode> find(std::string_view key) const;
@@ -66,6 +68,9 @@ public:
     // Values that were never in a file, so that messages have no line.
     JsonDocument(std::filesystem::path name, Json::Value&& root);
     ~JsonDocument();
+
+    // Errors then end with the value's path, as in "(at nodes[3].mesh)", for files that come as one long line.
+    void showPathsInErrors();
 
     [[nodiscard]] JsonNode root() const;
     [[nodiscard]] const Json::Value& rootValue() const;

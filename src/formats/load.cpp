@@ -70,20 +70,25 @@ LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string
                                   const LoadOptions& options) {
     // A scene names its images one by one, in many files. If they are large, a first pass only counts them, so that
     // a scene past the limit is refused before gigabytes are decoded. A model counts all of its own at once.
-    if (!formatOf(file, content).isModel) {
-        constexpr std::size_t kMaxFirstPassPixels = std::size_t(1) << 26;
+    constexpr std::size_t kMaxFirstPassPixels = std::size_t(1) << 26;
+    LoadedScene firstPass;
+    {
         LoadContext context(options);
-        context.textures.stopDecodingPast(kMaxFirstPassPixels);
-        LoadedScene loaded = context.parse(file, content);
-        if (!context.textures.hasStoppedDecoding()) return loaded;
+        context.textures.allowPlaceholders(formatOf(file, content).isModel ? limits::kTexturePixels
+                                                                           : kMaxFirstPassPixels);
+        firstPass = context.parse(file, content);
+        if (!context.textures.needsSecondPass(firstPass.scene)) return firstPass;
     }
+    if (!options.assets) firstPass = {};  // Otherwise the second pass takes over what the first has read.
     return LoadContext(options).parse(file, content);
 }
 
 }  // namespace
 
 LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
+    if (options.assets) options.assets->prune();
     LoadedScene loaded = parseWithinImageLimit(file, content, options);
+    loaded.assets = options.assets;
     try {
         validate(loaded.scene);
     } catch (const InputError& error) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "formats/asset_cache.h"
 #include "formats/loaded_scene.h"
 
 namespace raywalk {
@@ -24,6 +25,8 @@ struct LoadOptions {
     std::function<void(const std::filesystem::path&)> onFile;
     bool keepsSource = false;  // For a scene that may be edited and saved.
     bool flattens = false;     // Groups are applied to their objects as each file is read.
+    // Give each reload the same one: images and models that did not change are then shared, and not read again.
+    std::shared_ptr<AssetCache> assets;
 };
 
 // The file's own content; defaults.h adds what it lacks. The format follows the extension, in any letter case,

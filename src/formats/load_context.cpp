@@ -90,6 +90,27 @@ const LoadedScene& LoadContext::include(const std::filesystem::path& file, const
     return loaded;
 }
 
+std::shared_ptr<const Model> LoadContext::reused(std::shared_ptr<const Model> model, std::uint64_t seed) {
+    if (!options.assets) return model;
+    const std::uint64_t digest = nextTwinDigest(contentDigest(*model, seed));
+    if (const auto known = options.assets->findModel(digest)) return known->model;
+    options.assets->addModel(digest, model);
+    return model;
+}
+
+TextureCache::Handle LoadContext::reused(TextureCache::Handle image) {
+    if (!options.assets) return image;
+    const AssetCache::ImageKey key{nextTwinDigest(contentDigest(*image))};
+    if (const auto known = options.assets->findImage(key); known && known->image) return known->image;
+    options.assets->addImage(key, image);
+    return image;
+}
+
+std::uint64_t LoadContext::nextTwinDigest(std::uint64_t content) {
+    const std::size_t twin = twins_[content]++;
+    return hashValues(&twin, 1, content);
+}
+
 void LoadContext::countCopy(std::size_t bytes, const Location& where) {
     copiedBytes_ += bytes;
     if (copiedBytes_ > limits::kExpandedBytes) {

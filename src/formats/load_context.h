@@ -9,10 +9,20 @@
 
 namespace raywalk {
 
+// A model file's geometry, and what else its loader needs of the file.
+template <typename Details>
+struct ParsedModel {
+    std::shared_ptr<const Model> model;
+    Details details;
+};
+
 // What the files of one scene share while it loads.
 class LoadContext {
+    AssetCache ownAssets_;  // Serves where the options have none.
+
 public:
-    explicit LoadContext(LoadOptions loadOptions = {}) : options(std::move(loadOptions)) {}
+    explicit LoadContext(LoadOptions loadOptions = {})
+        : options(std::move(loadOptions)), textures(options.assets ? *options.assets : ownAssets_) {}
 
     // Runs the loader of the file's format.
     [[nodiscard]] LoadedScene parse(const std::filesystem::path& file, std::string_view content);
@@ -21,6 +31,30 @@ public:
     // Throws InputError if it is unreadable, includes itself, or lies too deep.
     [[nodiscard]] const LoadedScene& include(const std::filesystem::path& file, const Location& namedAt,
                                              LoadedScene& report);
+
+    // What `parseFile` gives, or gave an earlier load for the same content, if `isCurrent` accepts those details.
+    template <typename Details>
+    [[nodiscard]] ParsedModel<Details> parsedModel(const std::filesystem::path& file, std::string_view content,
+                                                   const std::function<ParsedModel<Details>()>& parseFile,
+                                                   const std::function<bool(const Details&)>& isCurrent = {}) {
+        if (!options.assets) return parseFile();
+        const std::uint64_t digest = hashBytes(content, hashBytes(file.string()));
+        if (const auto known = options.assets->findModel(digest)) {
+            const auto& details = std::any_cast<const Details&>(*known->details);
+            if (!isCurrent || isCurrent(details)) return {known->model, details};
+        }
+        ++options.assets->counts.parsedModels;
+        ParsedModel<Details> parsed = parseFile();
+        parsed.model = reused(std::move(parsed.model));
+        options.assets->addModel(digest, parsed.model, parsed.details);
+        return parsed;
+    }
+
+    // An earlier load's model with the same content and `seed`, or else this one. Twins within a load stay apart.
+    [[nodiscard]] std::shared_ptr<const Model> reused(std::shared_ptr<const Model> model, std::uint64_t seed = 0);
+
+    // An earlier load's image with the same pixels, or else this one, which a scene file spells out.
+    [[nodiscard]] TextureCache::Handle reused(TextureCache::Handle image);
 
     // Counts memory that is taken by copying, which a file's length does not bound. Throws past the limit.
     void countCopy(std::size_t bytes, const Location& where);
@@ -33,8 +67,11 @@ public:
     TextureCache textures;
 
 private:
+    [[nodiscard]] std::uint64_t nextTwinDigest(std::uint64_t content);
+
     std::vector<std::filesystem::path> openFiles_;
     std::map<std::filesystem::path, LoadedScene> included_;
+    std::unordered_map<std::uint64_t, std::size_t> twins_;  // By the digest of their content.
     std::size_t copiedBytes_ = 0;
     std::shared_ptr<SceneSource> source_;
 };

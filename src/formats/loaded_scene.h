@@ -9,6 +9,7 @@
 
 namespace raywalk {
 
+class AssetCache;
 struct SceneSource;
 
 // What a format's loader returns: the file's own content, with nothing added.
@@ -23,6 +24,7 @@ struct LoadedScene {
     // Set where the format's own count of triangles is not the scene's: it leaves out included models.
     std::optional<std::size_t> ownTriangles;
     std::shared_ptr<const SceneSource> source;  // With LoadOptions::keepsSource.
+    std::shared_ptr<AssetCache> assets;         // LoadOptions::assets, for what defaults and --set go on to load.
 };
 
 }  // namespace raywalk

@@ -1,5 +1,7 @@
 #include "formats/texture_cache.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/files.h"
@@ -11,9 +13,21 @@
 namespace raywalk {
 namespace {
 
-struct PendingTexture {
+// An image says where it is from, so one that has moved is copied.
+TextureCache::Handle locatedAt(const AssetCache::ImageKey& key, const TextureCache::Handle& image) {
+    if (image->file == key.file && image->embeddedIndex == key.embeddedIndex) return image;
+    TextureImage copy = *image;
+    copy.file = key.file;
+    copy.embeddedIndex = key.embeddedIndex;
+    return std::make_shared<const TextureImage>(std::move(copy));
+}
+
+}  // namespace
+
+struct TextureCache::Pending {
     const TextureRequest* request = nullptr;
-    TextureCache::Handle* slot = nullptr;
+    Handle* slot = nullptr;
+    AssetCache::ImageKey key;
     std::string fileBytes;
     std::string failure;
 
@@ -23,37 +37,34 @@ struct PendingTexture {
         if (!embedded()) return request->file;
         return fmt::format("image {}", request->embeddedIndex);
     }
+    [[nodiscard]] bool needsDecoding() const { return failure.empty() && !*slot; }
 
-    std::size_t readPixelCount() {
+    void decode() {
         try {
-            if (!embedded()) fileBytes = readFile(request->file);
-            return imageSize(bytes(), name()).area();
-        } catch (const InputError& error) {
-            failure = error.what();
-            fileBytes = std::string();
-            return 0;
-        }
-    }
-
-    void decode(bool standIn) {
-        if (!failure.empty()) return;
-        try {
-            *slot = makeTexture(standIn ? Image8({1, 1}, Rgba8(255)) : decodeImage(bytes(), name()), request->file,
-                                request->embeddedIndex);
+            *slot = makeTexture(decodeImage(bytes(), name()), key.file, key.embeddedIndex);
         } catch (const InputError& error) {
             failure = error.what();
         }
     }
 };
 
-}  // namespace
-
 std::shared_ptr<const TextureImage> makeTexture(AnyImage image, const std::filesystem::path& file, int embeddedIndex) {
     TextureImage texture{file, embeddedIndex};
-    std::visit(Overloaded{[&](Image8& levels) { texture.ldr = std::move(levels); },
-                          [&](ImageF& light) { texture.hdr = std::move(light); }},
+    std::visit(Overloaded{[&](Image8& ldr) { texture.ldr = std::move(ldr); },
+                          [&](ImageF& hdr) { texture.hdr = std::move(hdr); }},
                image);
     return std::make_shared<const TextureImage>(std::move(texture));
+}
+
+std::shared_ptr<const TextureImage> readTexture(const std::filesystem::path& file, AssetCache* assets) {
+    if (assets == nullptr) return makeTexture(readImage(file), file);
+    const std::string bytes = readFile(file);
+    const AssetCache::ImageKey key{hashBytes(bytes), file};
+    TextureCache::Handle image = assets->findImage(key).value_or(AssetCache::KnownImage()).image;
+    if (!image) ++assets->counts.decodedImages;
+    image = image ? locatedAt(key, image) : makeTexture(decodeImage(bytes, file), file);
+    assets->addImage(key, image);
+    return image;
 }
 
 TextureCache::Handle TextureCache::load(const TextureRequest& request, LoadedScene& report) {
@@ -62,23 +73,119 @@ TextureCache::Handle TextureCache::load(const TextureRequest& request, LoadedSce
 
 std::vector<TextureCache::Handle> TextureCache::load(std::span<const TextureRequest> requests, LoadedScene& report) {
     std::vector<const Handle*> slots;
-    std::vector<PendingTexture> pending;
+    std::vector<Pending> pending;
     for (const TextureRequest& request : requests) {
         const auto [entry, isNew] = images_.try_emplace({fileIdentity(request.file), request.embeddedIndex});
         slots.push_back(&entry->second);
         if (!isNew) continue;
         if (request.embeddedIndex < 0) report.files.push_back(request.file);
-        count(pending.emplace_back(PendingTexture{&request, &entry->second}).readPixelCount(), request.namedAt);
+        lookUp(pending.emplace_back(Pending{&request, &entry->second}));
     }
-    parallelFor(pending.size(), [&](std::size_t index) { pending[index].decode(hasStoppedDecoding()); });
-    for (const PendingTexture& texture : pending) {
-        if (texture.failure.empty()) continue;
-        report.warnings.push_back(located(texture.request->namedAt, "an image is left out: " + texture.failure));
+
+    std::vector<Pending*> encoded;
+    for (Pending& image : pending) {
+        if (!image.needsDecoding()) continue;
+        if (firstPassPixels_ && pixels_ > *firstPassPixels_) {
+            *image.slot = placeholder(image.key);
+            skippedNewImage_ = true;
+        } else {
+            encoded.push_back(&image);
+        }
     }
+    parallelFor(encoded.size(), [&](std::size_t index) { encoded[index]->decode(); });
+    assets_.counts.decodedImages += encoded.size();
+
+    for (const Pending& image : pending) {
+        if (!image.failure.empty()) {
+            report.warnings.push_back(located(image.request->namedAt, "an image is left out: " + image.failure));
+            continue;
+        }
+        if (!placeholders_.contains(*image.slot)) {
+            *image.slot = locatedAt(image.key, *image.slot);
+            assets_.addImage(image.key, *image.slot);
+        }
+        digests_[image.slot->get()] = image.key.digest;
+    }
+
     std::vector<Handle> handles;
     handles.reserve(slots.size());
     for (const Handle* slot : slots) handles.push_back(*slot);
     return handles;
+}
+
+// Reads the bytes and counts the pixels, and fills the slot if there is nothing to decode.
+void TextureCache::lookUp(Pending& pending) {
+    const TextureRequest& request = *pending.request;
+    pending.key = {request.embeddedDigest, request.file, request.embeddedIndex};
+    std::size_t pixels = 0;
+    try {
+        if (!pending.embedded()) {
+            pending.fileBytes = readFile(request.file);
+            pending.key.digest = hashBytes(pending.fileBytes);
+        }
+        if (const auto known = assets_.findImage(pending.key); known && (known->image || firstPassPixels_)) {
+            *pending.slot = known->image ? known->image : placeholder(pending.key);
+            pixels = known->pixels;
+        } else {
+            pixels = imageSize(pending.bytes(), pending.name()).area();
+        }
+    } catch (const InputError& error) {
+        pending.failure = error.what();
+    }
+    if (!pending.needsDecoding()) std::string().swap(pending.fileBytes);
+    count(pixels, request.namedAt);
+}
+
+bool TextureCache::reserve(const AssetCache::ImageKey& key) {
+    const auto known = assets_.findImage(key);
+    if (known && known->image) reserved_.push_back(known->image);  // Another thread may drop the scene that has it.
+    return known && (known->image || firstPassPixels_);
+}
+
+TextureCache::Handle TextureCache::derive(const TextureRequest& request, std::span<const TextureImage* const> sources,
+                                          Size size, const std::function<Image8()>& make) {
+    AssetCache::ImageKey key{0, request.file, request.embeddedIndex};
+    bool hasDigest = true;
+    bool hasPixels = true;
+    for (const TextureImage* source : sources) {
+        const auto digest = digests_.find(source);
+        const std::uint64_t value = digest == digests_.end() ? 0 : digest->second;
+        key.digest = hashValues(&value, 1, key.digest);
+        if (source == nullptr) continue;
+        hasDigest = hasDigest && digest != digests_.end();
+        hasPixels = hasPixels && !placeholders_.contains(find(source->file, source->embeddedIndex));
+    }
+
+    const auto known = hasDigest ? assets_.findImage(key) : std::nullopt;
+    count(known ? known->pixels : size.area(), request.namedAt);
+    Handle image;
+    if (known && known->image) {
+        image = locatedAt(key, known->image);
+    } else {
+        image = hasPixels ? makeTexture(make(), key.file, key.embeddedIndex) : placeholder(key);
+    }
+    if (hasDigest && !placeholders_.contains(image)) assets_.addImage(key, image);
+    adopt(image);
+    return image;
+}
+
+TextureCache::Handle TextureCache::placeholder(const AssetCache::ImageKey& key) {
+    return *placeholders_.insert(makeTexture(Image8({1, 1}, Rgba8(255)), key.file, key.embeddedIndex)).first;
+}
+
+void TextureCache::allowPlaceholders(std::size_t maxPixels) {
+    firstPassPixels_ = maxPixels;
+}
+
+bool TextureCache::needsSecondPass(const Scene& scene) const {
+    if (placeholders_.empty()) return false;
+    if (skippedNewImage_ || placeholders_.contains(scene.sky.image)) return true;
+    for (const Material& material : scene.materials) {
+        for (const TextureMap& map : material.maps) {
+            if (placeholders_.contains(map.image)) return true;
+        }
+    }
+    return false;
 }
 
 void TextureCache::count(std::size_t pixels, const Location& where) {

@@ -43,10 +43,51 @@ Aabb validatedBounds(const Mesh& mesh) {
     return bounds;
 }
 
+void validateNodeIndex(const Model& model, std::uint32_t node) {
+    if (node < model.nodes.size()) return;
+    throw InputError(fmt::format("node {} is used, but the model has {}, counted from 0", node, model.nodes.size()));
+}
+
+void validateTree(const Model& model) {
+    // Each walk up ends at a node that an earlier one passed, or has met itself.
+    std::vector<std::uint32_t> firstWalk(model.nodes.size(), kNoNode);
+    for (std::uint32_t start = 0; start < model.nodes.size(); ++start) {
+        for (std::uint32_t node = start; node != kNoNode; node = model.nodes[node].parent) {
+            validateNodeIndex(model, node);
+            if (firstWalk[node] == start) throw InputError(fmt::format("a model's node {} is its own ancestor", node));
+            if (firstWalk[node] != kNoNode) break;
+            firstWalk[node] = start;
+        }
+        if (model.nodes[start].transform.matrix() * 0.0f != mat4(0)) {
+            throw InputError(fmt::format("a model's node {} has a transform that is not finite", start));
+        }
+    }
+    for (const ModelPart& part : model.parts) {
+        if (part.node != kNoNode) validateNodeIndex(model, part.node);
+    }
+}
+
+void validateRanges(const Model& model) {
+    std::pair<std::uint32_t, std::size_t> end;  // The part and the triangle.
+    for (const TriangleRange& range : model.ranges) {
+        validateNodeIndex(model, range.node);
+        if (std::pair(range.part, std::size_t(range.first)) < end) {
+            throw InputError("a model's ranges of triangles overlap, or are out of order");
+        }
+        end = {range.part, std::size_t(range.first) + range.count};
+        if (range.part >= model.parts.size() || end.second > model.parts[range.part].mesh->triangles.size()) {
+            throw InputError(fmt::format("a model's node {} names triangles that are not there", range.node));
+        }
+    }
+}
+
 }  // namespace
 
-std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file) {
-    Model model{.file = std::move(file), .parts = std::move(parts)};
+std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file,
+                                       std::vector<ModelNode> nodes, std::vector<TriangleRange> ranges) {
+    Model model{std::move(file), std::move(parts), std::move(nodes), std::move(ranges)};
+    validateTree(model);
+    validateRanges(model);
     std::unordered_map<const Mesh*, Aabb> meshBounds;
     for (const ModelPart& part : model.parts) {
         const Mesh& mesh = *part.mesh;

@@ -2,9 +2,11 @@
 
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "core/math.h"
+#include "scene/transform.h"
 
 namespace raywalk {
 
@@ -22,21 +24,47 @@ struct Mesh {
     bool singleSided = false;  // Rays pass through the back, except shadow rays.
 };
 
+inline constexpr std::uint32_t kNoNode = ~0u;
+
+// A node of a model file's own tree.
+struct ModelNode {
+    std::string name;                // May be empty, and need not be unique.
+    std::uint32_t parent = kNoNode;  // It may come later in the list.
+    Transform transform;             // Relative to the parent.
+};
+
 struct ModelPart {
     std::shared_ptr<const Mesh> mesh;  // Parts that share a mesh are instances of it.
+    // In the rest pose, with its node's and all ancestors' transforms. A skinned mesh is posed already.
     mat4 modelFromPart{1};
+    std::uint32_t node = kNoNode;
+};
+
+// Triangles of a part that belong to another node than the part's, as an OBJ's groups do. That node does not move them.
+struct TriangleRange {
+    std::uint32_t part = 0;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t node = 0;
+
+    bool operator==(const TriangleRange&) const = default;
 };
 
 // Geometry that objects share and never change, so that copying a scene copies no triangle.
 struct Model {
     std::filesystem::path file;  // The OBJ, glTF, PLY or STL that holds it; empty if a scene file spells it out.
     std::vector<ModelPart> parts;
+    std::vector<ModelNode> nodes;       // Empty if the format has none. A glTF file's keep their indices.
+    std::vector<TriangleRange> ranges;  // In the order of parts and triangles, without overlap.
     std::uint32_t slotCount = 1;
     Aabb bounds;
 };
 
-// Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, or a position is not finite.
-[[nodiscard]] std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file = {});
+// Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is
+// not finite, the nodes do not form trees, or a part or a range names what is not there.
+[[nodiscard]] std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file = {},
+                                                     std::vector<ModelNode> nodes = {},
+                                                     std::vector<TriangleRange> ranges = {});
 [[nodiscard]] std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file = {});
 
 }  // namespace raywalk

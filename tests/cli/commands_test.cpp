@@ -80,6 +80,17 @@ TEST_CASE("info gives the file's own counts, with instances multiplied out and n
     CHECK(two["spheres"].number() == 1);
 }
 
+TEST_CASE("info shows a model's nodes") {
+    const Workshop shop;
+    shop.write("car.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\no body\nf 1 2 3\ng door\nf 1 2 3 4\n");
+    const ParsedJson car(shop.succeed({"info", "car.obj", "--json"}));
+    const JsonNode door = car["models"].items().at(0).at("nodes").items().at(2);
+    CHECK(door.at("name").text() == "door");
+    CHECK(door.at("parent").number() == 1);
+    CHECK(door.at("triangles").number() == 2);
+    CHECK(mentions(shop.succeed({"info", "car.obj"}), "\n  car\n    body  (1 triangle)\n      door  (2 triangles)\n"));
+}
+
 TEST_CASE("convert keeps the flags, and changes no pixel") {
     const Workshop shop;
     const Words flags{"--set", "lights.0.intensity=40", "--fov", "30"};

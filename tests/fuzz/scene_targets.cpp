@@ -31,7 +31,7 @@ void checkRoundTrip(LoadedScene loaded) {
     if (!isSmall(loaded.scene)) return;
     for (std::size_t index = 0; index < loaded.scene.nodes.size(); ++index) {
         if (auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape))
-            use->model = makeModel(use->model->parts);
+            use->model = makeModel(use->model->parts, {}, use->model->nodes, use->model->ranges);
     }
     const std::string text = nativeText(loaded.scene, ".");
     try {

@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/model_trees.h"
 #include "cli/shipped_scenes.h"
 #include "core/printable.h"
 #include "engine/json_text.h"
@@ -67,6 +68,7 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
         root["bounds"]["lower"] = jsonVector(bounds.lower);
         root["bounds"]["upper"] = jsonVector(bounds.upper);
     }
+    root["models"] = modelTreesJson(scene);
     root["notes"] = jsonTexts(loaded.notes);
     root["warnings"] = jsonTexts(loaded.warnings);
     return root;
@@ -87,7 +89,7 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
     line("size", fmt::format("{}x{}", scene.settings.size.width, scene.settings.size.height));
     line("camera", fmt::format("--eye {} --look-at {}", vectorText(scene.camera.eye), vectorText(scene.camera.lookAt)));
     line("warnings", std::to_string(loaded.warnings.size()));
-    return text;
+    return text + modelTreesText(scene);
 }
 
 }  // namespace

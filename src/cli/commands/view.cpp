@@ -35,9 +35,11 @@ int viewCommand(const Options& options) {
     std::atomic<double> loadSeconds = 0;
     ViewerOptions viewer;
     viewer.scene = named;
-    viewer.load = [&](const std::filesystem::path& file, const ViewerOptions::FileCallback& onFile) {
+    viewer.load = [&, assets = std::make_shared<AssetCache>()](const std::filesystem::path& file,
+                                                               const ViewerOptions::FileCallback& onFile) {
         const Stopwatch clock;
-        LoadedScene loaded = loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true});
+        LoadedScene loaded =
+            loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true, .assets = assets});
         applyOverrides(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
         logWarnings(loaded, consoleLog());
         loadSeconds = clock.seconds();

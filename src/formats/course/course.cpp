@@ -31,7 +31,7 @@ public:
           lights_(reader_),
           view_(reader_) {}
 
-    LoadedScene run() {
+    LoadedScene run(LoadContext& context) {
         while (reader_.next()) {
             if (!(faces_.read() || readShape() || look_.read() || lights_.read() || view_.read(loaded_.scene) ||
                   readFileStatement())) {
@@ -40,7 +40,7 @@ public:
         }
         addLightsAndFaces();
         loaded_.ownTriangles = builder_.mesh().triangles.size();
-        builder_.finish();
+        builder_.finish(context);
         Scene& scene = loaded_.scene;
         view_.applyTo(scene);
         stretchEndlessTubes();
@@ -196,7 +196,7 @@ private:
 }  // namespace course
 
 LoadedScene loadCourse(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
-    return course::Parser(file, content, context).run();
+    return course::Parser(file, content, context).run(context);
 }
 
 }  // namespace raywalk

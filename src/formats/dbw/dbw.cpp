@@ -27,11 +27,11 @@ public:
           materials_(file, commands_, settings_.hasAmbientFactor(), loaded_),
           scene_(loaded_.scene, file) {}
 
-    LoadedScene run() {
+    LoadedScene run(LoadContext& context) {
         for (const Command& command : commands_) add(command);
         // Last, so that a file that asks for too many triangles is refused before any is made.
         for (const Terrain& terrain : terrains_) grow(terrain);
-        scene_.finish();
+        scene_.finish(context);
         settings_.applyTo(loaded_);
         return std::move(loaded_);
     }
@@ -177,8 +177,8 @@ private:
 }  // namespace
 }  // namespace dbw
 
-LoadedScene loadDbw(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
-    return dbw::Builder(file, content).run();
+LoadedScene loadDbw(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
+    return dbw::Builder(file, content).run(context);
 }
 
 }  // namespace raywalk

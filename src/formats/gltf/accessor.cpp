@@ -1,6 +1,7 @@
 #include "formats/gltf/accessor.h"
 
 #include <fmt/core.h>
+#include <array>
 
 #include "core/limits.h"
 #include "formats/bytes.h"
@@ -8,9 +9,14 @@
 namespace raywalk::gltf {
 namespace {
 
-bool isUnsigned(int type) {
-    return type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE || type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT ||
-           type == TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+std::size_t byteSize(ComponentType type) {
+    if (type == ComponentType::Byte || type == ComponentType::UnsignedByte) return 1;
+    return type == ComponentType::Short || type == ComponentType::UnsignedShort ? 2 : 4;
+}
+
+bool isUnsigned(ComponentType type) {
+    return type == ComponentType::UnsignedByte || type == ComponentType::UnsignedShort ||
+           type == ComponentType::UnsignedInt;
 }
 
 std::uint32_t unsignedAt(const char* bytes, std::size_t size) {
@@ -18,65 +24,81 @@ std::uint32_t unsignedAt(const char* bytes, std::size_t size) {
     return size == 2 ? littleEndian<std::uint16_t>(bytes) : littleEndian<std::uint32_t>(bytes);
 }
 
-template <typename Whole>
-float wholeAt(const char* bytes, bool normalized) {
-    const auto value = float(littleEndian<Whole>(bytes));
-    return normalized ? std::max(value / float(std::numeric_limits<Whole>::max()), -1.0f) : value;
+template <typename Integer>
+float integerAt(const char* bytes, bool normalized) {
+    const auto value = float(littleEndian<Integer>(bytes));
+    return normalized ? std::max(value / float(std::numeric_limits<Integer>::max()), -1.0f) : value;
 }
 
-float componentAt(const char* bytes, int type, bool normalized) {
+float componentAt(const char* bytes, ComponentType type, bool normalized) {
     switch (type) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE: return wholeAt<std::int8_t>(bytes, normalized);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return wholeAt<std::uint8_t>(bytes, normalized);
-        case TINYGLTF_COMPONENT_TYPE_SHORT: return wholeAt<std::int16_t>(bytes, normalized);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return wholeAt<std::uint16_t>(bytes, normalized);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return wholeAt<std::uint32_t>(bytes, normalized);
+        case ComponentType::Byte: return integerAt<std::int8_t>(bytes, normalized);
+        case ComponentType::UnsignedByte: return integerAt<std::uint8_t>(bytes, normalized);
+        case ComponentType::Short: return integerAt<std::int16_t>(bytes, normalized);
+        case ComponentType::UnsignedShort: return integerAt<std::uint16_t>(bytes, normalized);
+        case ComponentType::UnsignedInt: return integerAt<std::uint32_t>(bytes, normalized);
         default: return littleEndian<float>(bytes);
     }
 }
 
 }  // namespace
 
-Accessor::Accessor(const Document& document, int index, int least, int most, std::string_view decoded)
-    : document_(&document), index_(index) {
-    const tinygltf::Accessor& accessor = document.item(document.model.accessors, index, "accessor");
-    componentType_ = accessor.componentType;
-    normalized_ = accessor.normalized;
-    count_ = accessor.count;
-    if (!isUnsigned(componentType_) && componentType_ != TINYGLTF_COMPONENT_TYPE_FLOAT &&
-        componentType_ != TINYGLTF_COMPONENT_TYPE_BYTE && componentType_ != TINYGLTF_COMPONENT_TYPE_SHORT) {
-        fail(fmt::format("has the component type {}, which glTF does not allow", componentType_));
+ComponentType componentTypeOf(const Property& accessor) {
+    const Property code = accessor.at("componentType");
+    const auto type = ComponentType(code.integer());
+    if (!isUnsigned(type) && type != ComponentType::Byte && type != ComponentType::Short &&
+        type != ComponentType::Float) {
+        code.expected("5120, 5121, 5122, 5123, 5125 or 5126");
     }
-    const int components = tinygltf::GetNumComponentsInType(accessor.type);
-    if (components < least || components > most || accessor.type == TINYGLTF_TYPE_MAT2) {
-        fail(fmt::format("is of the wrong type for its use, which takes {} components", most));
+    return type;
+}
+
+int componentCountOf(const Property& accessor) {
+    constexpr auto kTypes = std::to_array<std::pair<std::string_view, int>>(
+        {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT2", 4}, {"MAT3", 9}, {"MAT4", 16}});
+    const Property type = accessor.at("type");
+    for (const auto& [name, count] : kTypes) {
+        if (name == type.text()) return count;
     }
-    components_ = components;
-    componentSize_ = tinygltf::GetComponentSizeInBytes(componentType_);
+    type.expected("SCALAR, VEC2, VEC3, VEC4, MAT2, MAT3 or MAT4");
+}
+
+Accessor::Accessor(const Document& document, const Property& reference, int minComponents, int maxComponents,
+                   std::string_view decoded)
+    : index_(document.accessors.indexOf(reference)),
+      source_(document.accessors[index_]),
+      componentType_(componentTypeOf(source_)),
+      normalized_(source_["normalized"].boolean()),
+      components_(componentCountOf(source_)),
+      componentSize_(byteSize(componentType_)),
+      count_(source_.at("count").integer()) {
+    if (int(components_) < minComponents || int(components_) > maxComponents || source_["type"].text() == "MAT2") {
+        fail(fmt::format("is of the wrong type for its use, which takes {} components", maxComponents));
+    }
     const std::size_t elementSize = components_ * componentSize_;
     stride_ = elementSize;
     std::size_t offset = 0;
-    if (decoded.empty() && accessor.bufferView >= 0) {
-        decoded = document.bufferView(accessor.bufferView);
-        offset = accessor.byteOffset;
-        if (const std::size_t stride = document.model.bufferViews[accessor.bufferView].byteStride) stride_ = stride;
+    const Property view = source_["bufferView"];
+    if (decoded.empty() && view) {
+        decoded = document.bufferView(view);
+        offset = source_["byteOffset"].byteCount();
+        if (const int stride = document.bufferViews[view]["byteStride"].integer()) stride_ = stride;
         if (stride_ < elementSize) fail(fmt::format("has elements of {} bytes, {} apart", elementSize, stride_));
     }
-    if (count_ > 0 && (!decoded.empty() || accessor.bufferView >= 0)) {
-        data_ = within(decoded, offset, (count_ - 1) * stride_ + elementSize);
-    }
-    if (accessor.sparse.isSparse) readSparse(accessor);
+    if (count_ > 0 && (!decoded.empty() || view)) data_ = within(decoded, offset, (count_ - 1) * stride_ + elementSize);
+    if (const Property sparse = source_["sparse"]) readSparse(document, sparse);
 }
 
-void Accessor::readSparse(const tinygltf::Accessor& accessor) {
-    const auto& sparse = accessor.sparse;
-    if (!isUnsigned(sparse.indices.componentType)) fail("has sparse indices that are not unsigned whole numbers");
-    const std::size_t indexSize = tinygltf::GetComponentSizeInBytes(sparse.indices.componentType);
-    const auto count = std::size_t(sparse.count);
-    const char* indices = within(document_->bufferView(sparse.indices.bufferView),
-                                 std::uint32_t(sparse.indices.byteOffset), count * indexSize);
-    replacements_ = within(document_->bufferView(sparse.values.bufferView), std::uint32_t(sparse.values.byteOffset),
-                           count * components_ * componentSize_);
+void Accessor::readSparse(const Document& document, const Property& sparse) {
+    const ComponentType indexType = componentTypeOf(sparse.at("indices"));
+    if (!isUnsigned(indexType)) fail("has sparse indices that are not unsigned whole numbers");
+    const std::size_t indexSize = byteSize(indexType);
+    const auto count = std::size_t(sparse.at("count").integer());
+    const auto dataOf = [&](const Property& part, std::size_t size) {
+        return within(document.bufferView(part.at("bufferView")), part["byteOffset"].byteCount(), count * size);
+    };
+    const char* indices = dataOf(sparse.at("indices"), indexSize);
+    replacements_ = dataOf(sparse.at("values"), components_ * componentSize_);
     for (std::size_t entry = 0; entry < count; ++entry) {
         const std::uint32_t element = unsignedAt(indices + entry * indexSize, indexSize);
         if (element >= count_) fail(fmt::format("replaces element {}, but has {}", element, count_));
@@ -126,7 +148,7 @@ std::vector<std::uint32_t> Accessor::indices() const {
 }
 
 void Accessor::fail(std::string_view message) const {
-    document_->fail(fmt::format("accessor {} {}", index_, message));
+    source_.fail(fmt::format("accessor {} {}", index_, message));
 }
 
 }  // namespace raywalk::gltf

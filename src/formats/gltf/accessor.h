@@ -4,12 +4,26 @@
 
 namespace raywalk::gltf {
 
+enum class ComponentType {
+    Byte = 5120,
+    UnsignedByte = 5121,
+    Short = 5122,
+    UnsignedShort = 5123,
+    UnsignedInt = 5125,
+    Float = 5126
+};
+
+// Both throw InputError for a type that glTF does not have.
+[[nodiscard]] ComponentType componentTypeOf(const Property& accessor);
+[[nodiscard]] int componentCountOf(const Property& accessor);
+
 // Typed, strided and perhaps sparse elements, known to lie within their buffers. Nothing is copied until it is read.
 class Accessor {
 public:
-    // Throws InputError unless its elements have from `least` to `most` components.
+    // Throws InputError unless its elements have from `minComponents` to `maxComponents` components.
     // `decoded`, if not empty, holds the elements packed, in place of a buffer view.
-    Accessor(const Document& document, int index, int least, int most, std::string_view decoded = {});
+    Accessor(const Document& document, const Property& reference, int minComponents, int maxComponents,
+             std::string_view decoded = {});
 
     [[nodiscard]] std::size_t count() const { return count_; }
     // Fills as many of `into` as the element has. Throws InputError if one is not finite.
@@ -23,15 +37,15 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> indices() const;
 
 private:
-    void readSparse(const tinygltf::Accessor& accessor);
+    void readSparse(const Document& document, const Property& sparse);
     [[nodiscard]] const char* within(std::string_view view, std::size_t offset, std::size_t length) const;
     // Null where the element is all zeros.
     [[nodiscard]] const char* bytesOf(std::size_t element) const;
     [[noreturn]] void fail(std::string_view message) const;
 
-    const Document* document_;
     int index_;
-    int componentType_;
+    Property source_;
+    ComponentType componentType_;
     bool normalized_;
     std::size_t components_, componentSize_, count_;
     const char* data_ = nullptr;

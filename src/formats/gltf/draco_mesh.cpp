@@ -6,6 +6,7 @@
 #include <draco/compression/decode.h>
 #include <fmt/core.h>
 
+#include "formats/gltf/accessor.h"
 #include "formats/text_reader.h"
 
 namespace raywalk::gltf {
@@ -26,26 +27,26 @@ std::string packed(const draco::PointAttribute& attribute, std::uint32_t points,
     return bytes;
 }
 
-std::string packed(const draco::PointAttribute& attribute, std::uint32_t points, const tinygltf::Accessor& accessor) {
-    const int components = tinygltf::GetNumComponentsInType(accessor.type);
+std::string packed(const draco::PointAttribute& attribute, std::uint32_t points, const Property& accessor) {
+    const int components = componentCountOf(accessor);
     if (components > 4) return {};
-    switch (accessor.componentType) {
-        case TINYGLTF_COMPONENT_TYPE_BYTE: return packed<std::int8_t>(attribute, points, components);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return packed<std::uint8_t>(attribute, points, components);
-        case TINYGLTF_COMPONENT_TYPE_SHORT: return packed<std::int16_t>(attribute, points, components);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return packed<std::uint16_t>(attribute, points, components);
-        case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return packed<std::uint32_t>(attribute, points, components);
+    switch (componentTypeOf(accessor)) {
+        case ComponentType::Byte: return packed<std::int8_t>(attribute, points, components);
+        case ComponentType::UnsignedByte: return packed<std::uint8_t>(attribute, points, components);
+        case ComponentType::Short: return packed<std::int16_t>(attribute, points, components);
+        case ComponentType::UnsignedShort: return packed<std::uint16_t>(attribute, points, components);
+        case ComponentType::UnsignedInt: return packed<std::uint32_t>(attribute, points, components);
         default: return packed<float>(attribute, points, components);
     }
 }
 
 }  // namespace
 
-DracoMesh decodeDraco(const Document& document, const tinygltf::Primitive& primitive, const Extension& extension) {
-    const int view = extension["bufferView"].index();
+DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension) {
+    const Property view = extension.at("bufferView");
     const std::string_view bytes = document.bufferView(view);
     const auto fail = [&](std::string_view cause) {
-        document.fail(fmt::format("the Draco mesh in buffer view {} {}", view, cause));
+        extension.fail(fmt::format("the Draco mesh in buffer view {} {}", view.integer(), cause));
     };
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
@@ -64,15 +65,14 @@ DracoMesh decodeDraco(const Document& document, const tinygltf::Primitive& primi
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
         for (const draco::PointIndex& corner : mesh.face(face)) decoded.indices.push_back(corner.value());
     }
-    for (const auto& [name, accessor] : primitive.attributes) {
-        const int id = extension["attributes"][name].index();
-        if (id < 0) continue;
-        const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id);
-        std::string& values = decoded.attributes[name];
-        if (attribute != nullptr) {
-            values =
-                packed(*attribute, mesh.num_points(), document.item(document.model.accessors, accessor, "accessor"));
-        }
+    for (const JsonNode& member : primitive["attributes"].members()) {
+        const std::string_view name = member.name();
+        const Property accessor(member);
+        const Property id = extension["attributes"][name];
+        if (!id || !accessor) continue;
+        const draco::PointAttribute* attribute = mesh.GetAttributeByUniqueId(id.integer());
+        std::string& values = decoded.attributes[std::string(name)];
+        if (attribute != nullptr) values = packed(*attribute, mesh.num_points(), document.accessors[accessor]);
         if (values.empty()) fail(fmt::format("has no values that fit the attribute {}", quote(name)));
     }
     return decoded;

@@ -8,11 +8,11 @@ namespace raywalk::gltf {
 struct DracoMesh {
     std::vector<std::uint32_t> indices;  // Three for each triangle.
     std::size_t vertexCount = 0;
-    std::map<std::string, std::string> attributes;  // Packed, in the type that the primitive's accessor states.
+    // Packed, in the type that the primitive's accessor states.
+    std::map<std::string, std::string, std::less<>> attributes;
 };
 
 // Throws InputError.
-[[nodiscard]] DracoMesh decodeDraco(const Document& document, const tinygltf::Primitive& primitive,
-                                    const Extension& extension);
+[[nodiscard]] DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension);
 
 }  // namespace raywalk::gltf

@@ -1,14 +1,21 @@
 #pragma once
 
 #include "formats/gltf/document.h"
+#include "scene/material.h"
 
 namespace raywalk::gltf {
 
-// The file's materials at these indices, where -1 is glTF's default one, with their images. Throws InputError.
-[[nodiscard]] std::vector<Material> readMaterials(Document& document, std::span<const int> indices,
-                                                  TextureCache& textures, LoadedScene& report);
+// Materials whose maps have no images yet.
+struct Materials {
+    std::vector<Material> materials;
+    std::vector<int> images;              // The file's indices of those that are used.
+    std::vector<std::size_t> imageOfMap;  // Indices into `images`, for all the materials' maps in turn.
+};
+
+// The file's materials at these indices, where -1 is glTF's default one. Throws InputError.
+[[nodiscard]] Materials readMaterials(Document& document, std::span<const int> indices);
 
 // The back of a solid piece of glass is always there, since rays must leave through it.
-[[nodiscard]] bool isSingleSided(const Document& document, int index, const Material& material);
+[[nodiscard]] bool isSingleSided(const Property& source, const Material& material);
 
 }  // namespace raywalk::gltf

@@ -21,67 +21,82 @@ glm::dmat4 compose(glm::dvec3 translation, glm::dvec4 rotation, glm::dvec3 scale
     return matrix;
 }
 
-glm::dmat4 parentFromNode(const Document& document, const tinygltf::Node& node) {
-    if (node.matrix.empty()) {
-        return compose(document.numbers(node.translation, vec3(0), "translation"),
-                       document.numbers(node.rotation, kNoRotation, "rotation"),
-                       document.numbers(node.scale, vec3(1), "scale"));
+Transform readTransform(const Property& node) {
+    if (const Property matrix = node["matrix"]) {
+        mat4 columns(1);
+        matrix.readNumbers({glm::value_ptr(columns), 16});
+        return {.base = OptionalMatrix(mat4(glm::mat4x3(columns)))};  // The last row is always 0 0 0 1.
     }
-    std::array<float, 16> columns{};
-    document.readNumbers(node.matrix, columns, "matrix");
-    return {glm::dmat4x3(glm::make_mat4(columns.data()))};  // The last row is always 0 0 0 1.
+    const vec4 q = node["rotation"].numbers(kNoRotation);
+    return {node["translation"].numbers(vec3(0)),
+            Rotation(q == vec4(0) ? glm::quat(1, 0, 0, 0) : glm::quat(q.w, q.x, q.y, q.z)),
+            node["scale"].numbers(vec3(1))};
+}
+
+// In doubles, so that a deep tree gathers no rounding error.
+glm::dmat4 parentFromNode(const Transform& transform) {
+    if (transform.base) return transform.base.value();
+    const glm::quat q = transform.rotation.quaternion();
+    return compose(transform.translation, {q.x, q.y, q.z, q.w}, transform.scale);
 }
 
 }  // namespace
 
 Nodes::Nodes(const Document& document)
-    : document_(document), parents_(document.model.nodes.size(), -1), world_(parents_.size()) {
-    const std::vector<tinygltf::Node>& nodes = document.model.nodes;
-    for (int parent = 0; parent < int(nodes.size()); ++parent) {
-        for (const int child : nodes[parent].children) {
-            static_cast<void>(document.item(nodes, child, "node"));
-            if (parents_[child] >= 0) {
-                document.fail(fmt::format("node {} is a child of node {} and again of node {}; nodes must form trees",
-                                          child, parents_[child], parent));
+    : document_(document), nodes_(document.nodes.size()), children_(nodes_.size()), world_(nodes_.size()) {
+    for (int index = 0; index < document.nodes.size(); ++index) {
+        const Property& node = document.nodes[index];
+        nodes_[index].name = node.name();
+        nodes_[index].transform = readTransform(node);
+        for (const Property& reference : node["children"].items()) {
+            const int child = document.nodes.indexOf(reference);
+            if (nodes_[child].parent != kNoNode) {
+                reference.fail(fmt::format("node {} is a child of node {} and again of node {}; nodes must form trees",
+                                           child, nodes_[child].parent, index));
             }
-            parents_[child] = parent;
+            nodes_[child].parent = index;
+            children_[index].push_back(child);
         }
     }
+
     // Every node gets its place, since a skin's joints may lie outside the scene.
     std::vector<int> order;
     descend(roots(), order);
-    for (const int node : order) {
-        const glm::dmat4 local = parentFromNode(document, nodes[node]);
-        world_[node] = checked(parents_[node] < 0 ? local : world_[parents_[node]] * local);
+    for (const int index : order) {
+        const ModelNode& node = nodes_[index];
+        const glm::dmat4 local = parentFromNode(node.transform);
+        world_[index] = checked(node.parent == kNoNode ? local : world_[node.parent] * local);
     }
-    if (order.size() < nodes.size()) document.fail("the nodes form a cycle: one is its own ancestor");
+    if (order.size() < nodes_.size()) document.root["nodes"].fail("the nodes form a cycle: one is its own ancestor");
 
-    if (document.model.scenes.empty()) {
+    if (document.scenes.size() == 0) {
         shown_ = std::move(order);
-    } else {
-        descend(document.item(document.model.scenes, std::max(document.model.defaultScene, 0), "scene").nodes, shown_);
+        return;
     }
+    const Property& scene = document.scenes[std::max(document.scenes.indexOf(document.root["scene"]), 0)];
+    std::vector<int> listed;
+    for (const Property& reference : scene["nodes"].items()) listed.push_back(document.nodes.indexOf(reference));
+    descend(listed, shown_);
 }
 
 std::vector<int> Nodes::roots() const {
     std::vector<int> found;
-    for (int node = 0; node < int(parents_.size()); ++node) {
-        if (parents_[node] < 0) found.push_back(node);
+    for (int node = 0; node < int(nodes_.size()); ++node) {
+        if (nodes_[node].parent == kNoNode) found.push_back(node);
     }
     return found;
 }
 
-void Nodes::descend(std::span<const int> from, std::vector<int>& order) {
-    std::vector<bool> seen(parents_.size());
+void Nodes::descend(std::span<const int> from, std::vector<int>& order) const {
+    std::vector<bool> seen(nodes_.size());
     std::vector<int> pending(from.rbegin(), from.rend());
     while (!pending.empty()) {
         const int node = pending.back();
         pending.pop_back();
-        const std::vector<int>& children = document_.item(document_.model.nodes, node, "node").children;
         if (seen[node]) continue;  // Some exporters list children among a scene's roots too.
         seen[node] = true;
         order.push_back(node);
-        pending.insert(pending.end(), children.rbegin(), children.rend());
+        pending.insert(pending.end(), children_[node].rbegin(), children_[node].rend());
     }
 }
 
@@ -90,26 +105,25 @@ glm::dmat4 Nodes::checked(const glm::dmat4& matrix) const {
     return matrix;
 }
 
-Extension Nodes::instancing(int node) const {
-    return Extension(document_, document_.model.nodes[node].extensions, "EXT_mesh_gpu_instancing")["attributes"];
+Property Nodes::instancing(int node) const {
+    return document_.nodes[node].extension("EXT_mesh_gpu_instancing")["attributes"];
 }
 
 std::size_t Nodes::instanceCount(int node) const {
-    const Extension attributes = instancing(node);
+    const Property attributes = instancing(node);
     if (!attributes) return 1;
     for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
-        if (attributes[name])
-            return document_.item(document_.model.accessors, attributes[name].index(), "accessor").count;
+        if (attributes[name]) return document_.accessors[attributes[name]].at("count").integer();
     }
     return 1;
 }
 
 std::vector<mat4> Nodes::instances(int node) const {
-    const Extension attributes = instancing(node);
+    const Property attributes = instancing(node);
     if (!attributes) return {worldFromNode(node)};
     const auto open = [&](const char* name, int components) -> std::optional<Accessor> {
         if (!attributes[name]) return std::nullopt;
-        return Accessor(document_, attributes[name].index(), components, components);
+        return Accessor(document_, attributes[name], components, components);
     };
     const auto translations = open("TRANSLATION", 3);
     const auto rotations = open("ROTATION", 4);
@@ -123,15 +137,14 @@ std::vector<mat4> Nodes::instances(int node) const {
     return places;
 }
 
-std::vector<mat4> Nodes::joints(int skin) const {
-    const tinygltf::Skin& source = document_.item(document_.model.skins, skin, "skin");
+std::vector<mat4> Nodes::joints(const Property& skin) const {
     std::optional<Accessor> inverseBinds;
-    if (source.inverseBindMatrices >= 0) inverseBinds.emplace(document_, source.inverseBindMatrices, 16, 16);
+    if (const Property reference = skin["inverseBindMatrices"]) inverseBinds.emplace(document_, reference, 16, 16);
     std::vector<mat4> matrices;
-    for (const int node : source.joints) {
+    for (const Property& joint : skin["joints"].items()) {
         mat4 jointFromMesh(1);
         if (inverseBinds) inverseBinds->read(matrices.size(), std::span(glm::value_ptr(jointFromMesh), 16));
-        matrices.emplace_back(checked(document_.item(world_, node, "node") * glm::dmat4(jointFromMesh)));
+        matrices.emplace_back(checked(world_[document_.nodes.indexOf(joint)] * glm::dmat4(jointFromMesh)));
     }
     return matrices;
 }

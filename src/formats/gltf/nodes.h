@@ -3,16 +3,19 @@
 #include <optional>
 
 #include "formats/gltf/document.h"
+#include "scene/mesh.h"
 
 namespace raywalk::gltf {
 
-// The node tree of the file's default scene, flattened.
+// The file's tree of nodes, and their places in the rest pose.
 class Nodes {
 public:
     // Throws InputError unless the nodes form trees, which also keeps a small file from growing by doubling.
     explicit Nodes(const Document& document);
 
-    // Parents first.
+    // All of the file's, with its indices.
+    [[nodiscard]] const std::vector<ModelNode>& all() const { return nodes_; }
+    // Those of the default scene, parents first.
     [[nodiscard]] const std::vector<int>& shown() const { return shown_; }
     [[nodiscard]] mat4 worldFromNode(int node) const { return mat4(world_[node]); }
 
@@ -21,16 +24,17 @@ public:
     [[nodiscard]] std::vector<mat4> instances(int node) const;
 
     // From a skinned mesh to the world, for each joint.
-    [[nodiscard]] std::vector<mat4> joints(int skin) const;
+    [[nodiscard]] std::vector<mat4> joints(const Property& skin) const;
 
 private:
     [[nodiscard]] std::vector<int> roots() const;
-    void descend(std::span<const int> from, std::vector<int>& order);
+    void descend(std::span<const int> from, std::vector<int>& order) const;
     [[nodiscard]] glm::dmat4 checked(const glm::dmat4& matrix) const;
-    [[nodiscard]] Extension instancing(int node) const;
+    [[nodiscard]] Property instancing(int node) const;
 
     const Document& document_;
-    std::vector<int> parents_;
+    std::vector<ModelNode> nodes_;
+    std::vector<std::vector<int>> children_;
     std::vector<glm::dmat4> world_;
     std::vector<int> shown_;
 };

@@ -12,14 +12,25 @@
 namespace raywalk::gltf {
 namespace {
 
+constexpr int kTriangles = 4;  // Lower modes are points and lines.
+constexpr int kTriangleStrip = 5;
+constexpr int kTriangleFan = 6;
+constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
+
+int modeOf(const Property& primitive) {
+    const int mode = primitive["mode"].integer(kTriangles);
+    if (mode > kTriangleFan) primitive["mode"].fail(fmt::format("a primitive has the mode {}; expected 0 to 6", mode));
+    return mode;
+}
+
 std::vector<uvec3> assemble(std::span<const std::uint32_t> indices, int mode) {
     std::vector<uvec3> triangles;
-    const std::size_t step = mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1;
+    const std::size_t step = mode == kTriangles ? 3 : 1;
     triangles.reserve(indices.size() / step);
     for (std::size_t at = 0; at + 2 < indices.size(); at += step) {
         uvec3 triangle(indices[at], indices[at + 1], indices[at + 2]);
-        if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && at % 2 == 1) std::swap(triangle.y, triangle.z);
-        if (mode == TINYGLTF_MODE_TRIANGLE_FAN) triangle.x = indices[0];
+        if (mode == kTriangleStrip && at % 2 == 1) std::swap(triangle.y, triangle.z);
+        if (mode == kTriangleFan) triangle.x = indices[0];
         triangles.push_back(triangle);
     }
     return triangles;
@@ -27,9 +38,8 @@ std::vector<uvec3> assemble(std::span<const std::uint32_t> indices, int mode) {
 
 class PrimitiveReader {
 public:
-    PrimitiveReader(const Document& document, const tinygltf::Primitive& primitive)
-        : document_(document), primitive_(primitive) {
-        if (const Extension extension(document, primitive.extensions, kDraco); extension) {
+    PrimitiveReader(const Document& document, const Property& primitive) : document_(document), primitive_(primitive) {
+        if (const Property extension = primitive.extension(kDraco)) {
             draco_ = decodeDraco(document, primitive, extension);
         }
     }
@@ -42,24 +52,24 @@ public:
         readAttribute("TEXCOORD_0", 2, mesh_.uvs);
         readAttribute("TEXCOORD_1", 2, mesh_.secondUvs);
         readAttribute("COLOR_0", 3, mesh_.colors);
-        for (std::size_t target = 0; target < std::min(primitive_.targets.size(), pose.morphWeights.size()); ++target) {
-            const float weight = document_.number(pose.morphWeights[target]);
+        const std::vector<Property> targets = primitive_["targets"].items();
+        for (std::size_t target = 0; target < std::min(targets.size(), pose.morphWeights.size()); ++target) {
+            const float weight = pose.morphWeights[target];
             if (weight == 0) continue;
-            morph(primitive_.targets[target], "POSITION", weight, mesh_.positions);
-            morph(primitive_.targets[target], "NORMAL", weight, mesh_.normals);
+            morph(targets[target]["POSITION"], weight, mesh_.positions);
+            morph(targets[target]["NORMAL"], weight, mesh_.normals);
         }
         if (!pose.joints.empty()) skin(pose.joints);
         return std::move(mesh_);
     }
 
 private:
-    [[nodiscard]] std::optional<Accessor> attribute(const std::string& name, int least, int most) const {
-        const auto index = primitive_.attributes.find(name);
-        if (index == primitive_.attributes.end()) return std::nullopt;
-        if (draco_ && draco_->attributes.contains(name)) {
-            return Accessor(document_, index->second, least, most, draco_->attributes.at(name));
-        }
-        return Accessor(document_, index->second, least, most);
+    [[nodiscard]] std::optional<Accessor> attribute(std::string_view name, int minComponents, int maxComponents) const {
+        const Property reference = primitive_["attributes"][name];
+        if (!reference) return std::nullopt;
+        const bool isCompressed = draco_ && draco_->attributes.contains(name);
+        return Accessor(document_, reference, minComponents, maxComponents,
+                        isCompressed ? draco_->attributes.find(name)->second : std::string_view());
     }
 
     void readTriangles() {
@@ -67,15 +77,15 @@ private:
         std::vector<std::uint32_t> indices;
         if (draco_) {
             indices = std::move(draco_->indices);
-        } else if (const auto accessor = attribute(kIndices, 1, 1)) {
-            indices = accessor->indices();
+        } else if (const Property reference = primitive_["indices"]) {
+            indices = Accessor(document_, reference, 1, 1).indices();
         } else {
             indices.resize(stored);
             std::iota(indices.begin(), indices.end(), 0U);
         }
-        if (indices.size() < 3) document_.fail("a Draco mesh has no triangle");
+        if (indices.size() < 3) primitive_.fail("a Draco mesh has no triangle");
         if (const std::uint32_t largest = std::ranges::max(indices); largest >= stored) {
-            document_.fail(fmt::format("a primitive uses vertex {}, but has {}, counted from 0", largest, stored));
+            primitive_.fail(fmt::format("a primitive uses vertex {}, but has {}, counted from 0", largest, stored));
         }
         // Many small primitives may index one large list of vertices. Each then takes only its own.
         if (stored > indices.size()) {
@@ -87,21 +97,20 @@ private:
             used_.resize(stored);
             std::iota(used_.begin(), used_.end(), 0U);
         }
-        mesh_.triangles = assemble(indices, draco_ ? TINYGLTF_MODE_TRIANGLES : primitive_.mode);
+        mesh_.triangles = assemble(indices, draco_ ? kTriangles : modeOf(primitive_));
     }
 
     template <int Count>
-    void readAttribute(const std::string& name, int least, std::vector<glm::vec<Count, float>>& values) const {
-        const auto accessor = attribute(name, least, Count);
+    void readAttribute(std::string_view name, int minComponents, std::vector<glm::vec<Count, float>>& values) const {
+        const auto accessor = attribute(name, minComponents, Count);
         if (!accessor) return;
         values.reserve(used_.size());
         for (const std::uint32_t vertex : used_) values.push_back(accessor->read(vertex, glm::vec<Count, float>(1)));
     }
 
-    void morph(const std::map<std::string, int>& target, const std::string& name, float weight,
-               std::vector<vec3>& values) const {
-        if (!target.contains(name)) return;
-        const Accessor shifts(document_, target.at(name), 3, 3);
+    void morph(const Property& reference, float weight, std::vector<vec3>& values) const {
+        if (!reference) return;
+        const Accessor shifts(document_, reference, 3, 3);
         for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
             values[vertex] = document_.point(values[vertex] + weight * shifts.read(used_[vertex], vec3(0)));
         }
@@ -123,7 +132,7 @@ private:
                 for (int slot = 0; slot < 4; ++slot) {
                     if (weight[slot] == 0) continue;
                     if (joint[slot] < 0 || joint[slot] >= float(joints.size())) {
-                        document_.fail(
+                        primitive_.fail(
                             fmt::format("a vertex uses joint {}, but its skin has {}", joint[slot], joints.size()));
                     }
                     blend += weight[slot] * joints[std::size_t(joint[slot])];
@@ -146,7 +155,7 @@ private:
     }
 
     const Document& document_;
-    const tinygltf::Primitive& primitive_;
+    const Property& primitive_;
     std::optional<DracoMesh> draco_;
     std::vector<std::uint32_t> used_;  // For each vertex of the mesh, its element in the accessors.
     Mesh mesh_;
@@ -154,25 +163,27 @@ private:
 
 }  // namespace
 
-std::size_t triangleCount(const Document& document, const tinygltf::Primitive& primitive) {
-    if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) {
-        document.fail(fmt::format("a primitive has the mode {}; expected 0 to 6", primitive.mode));
-    }
-    if (primitive.mode < TINYGLTF_MODE_TRIANGLES || !primitive.attributes.contains("POSITION")) return 0;
-    const int accessor = primitive.attributes.at(primitive.attributes.contains(kIndices) ? kIndices : "POSITION");
-    const tinygltf::Accessor& source = document.item(document.model.accessors, accessor, "accessor");
-    const std::size_t corners = source.count;
-    // An accessor with no buffer view is all zeros, so nothing in the file would bound its count.
-    constexpr std::size_t kMaxZeros = 65'536;
-    const std::size_t replaced = source.sparse.isSparse ? std::size_t(source.sparse.count) : 0;
-    if (source.bufferView < 0 && !primitive.extensions.contains(kDraco) && corners > replaced + kMaxZeros) {
-        document.fail(fmt::format("accessor {} claims {} elements, but has no buffer view", accessor, corners));
-    }
-    if (corners < 3) return 0;
-    return primitive.mode == TINYGLTF_MODE_TRIANGLES ? corners / 3 : corners - 2;
+bool isPointsOrLines(const Property& primitive) {
+    return modeOf(primitive) < kTriangles;
 }
 
-Mesh readPrimitive(const Document& document, const tinygltf::Primitive& primitive, const Pose& pose) {
+std::size_t triangleCount(const Document& document, const Property& primitive) {
+    const Property positions = primitive["attributes"]["POSITION"];
+    if (isPointsOrLines(primitive) || !positions) return 0;
+    const int index = document.accessors.indexOf(primitive["indices"] ? primitive["indices"] : positions);
+    const Property& accessor = document.accessors[index];
+    const std::size_t corners = accessor.at("count").integer();
+    // An accessor with no buffer view is all zeros, so nothing in the file would bound its count.
+    constexpr std::size_t kMaxZeros = 65'536;
+    const std::size_t replaced = accessor["sparse"]["count"].integer();
+    if (!accessor["bufferView"] && !primitive.extension(kDraco) && corners > replaced + kMaxZeros) {
+        accessor.fail(fmt::format("accessor {} claims {} elements, but has no buffer view", index, corners));
+    }
+    if (corners < 3) return 0;
+    return modeOf(primitive) == kTriangles ? corners / 3 : corners - 2;
+}
+
+Mesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose) {
     return PrimitiveReader(document, primitive).read(pose);
 }
 

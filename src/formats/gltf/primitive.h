@@ -6,14 +6,16 @@ namespace raywalk::gltf {
 
 // What a node does to its mesh's vertices when nothing is animated.
 struct Pose {
-    std::span<const double> morphWeights;
+    std::span<const float> morphWeights;
     std::span<const mat4> joints;  // Empty without a skin.
 };
 
+[[nodiscard]] bool isPointsOrLines(const Property& primitive);
+
 // As its accessors state it, without reading them. 0 for points and lines.
-[[nodiscard]] std::size_t triangleCount(const Document& document, const tinygltf::Primitive& primitive);
+[[nodiscard]] std::size_t triangleCount(const Document& document, const Property& primitive);
 
 // For a primitive that has triangles. Throws InputError.
-[[nodiscard]] Mesh readPrimitive(const Document& document, const tinygltf::Primitive& primitive, const Pose& pose);
+[[nodiscard]] Mesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose);
 
 }  // namespace raywalk::gltf

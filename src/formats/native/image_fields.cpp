@@ -61,9 +61,9 @@ void readImageValue(const JsonNode& node, TextureCache::Handle& image, Reading& 
     if (!source.file.empty()) {
         image = embeddedImage(node, source.index, reading);
     } else if (source.hdr.empty()) {
-        image = spelledOutImage(node, source.width, std::move(source.ldr));
+        image = reading.context.reused(spelledOutImage(node, source.width, std::move(source.ldr)));
     } else {
-        image = spelledOutImage(node, source.width, std::move(source.hdr));
+        image = reading.context.reused(spelledOutImage(node, source.width, std::move(source.hdr)));
     }
 }
 

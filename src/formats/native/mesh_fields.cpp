@@ -105,13 +105,17 @@ std::shared_ptr<const Model> readMesh(const JsonNode& node, Reading& reading) {
     if (const auto list = node.find("parts")) {
         std::vector<ModelPart> parts;
         partsCodec().read(*list, parts, reading);
-        return makeModel(std::move(parts));
+        // An earlier model serves only if it shares the very meshes, since saving finds their keys by address.
+        std::vector<std::uintptr_t> addresses;
+        addresses.reserve(parts.size());
+        for (const ModelPart& part : parts) addresses.push_back(reinterpret_cast<std::uintptr_t>(part.mesh.get()));
+        return reading.context.reused(makeModel(std::move(parts)), hashValues(addresses.data(), addresses.size(), 0));
     }
     Mesh mesh;
     meshRecord().readOwnKeys(node, mesh, reading);
     if (mesh.triangles.empty()) node.fail("a mesh needs \"positions\" and \"triangles\"");
     checkMesh(node, mesh);
-    return makeModel(std::move(mesh));
+    return reading.context.reused(makeModel(std::move(mesh)));
 }
 
 std::shared_ptr<const Model> namedMesh(const JsonNode& name, const Reading& reading) {

@@ -160,7 +160,7 @@ void placeTriangle(const JsonNode& node, Node object, const Placing& placing, Re
     Mesh mesh{.triangles = {{0, 1, 2}}};
     for (const JsonNode& corner : node.at("corners").items()) mesh.positions.push_back(readVector(corner));
     if (mesh.positions.size() != 3) node.at("corners").expected("a list of 3 points");
-    placeModel(node, std::move(object), placing, makeModel(std::move(mesh)), {}, reading);
+    placeModel(node, std::move(object), placing, reading.context.reused(makeModel(std::move(mesh))), {}, reading);
 }
 
 void placeAny(const JsonNode& node, const Placing& outer, Reading& reading);

@@ -177,7 +177,7 @@ private:
     LoadedScene& loaded_;
     Scene& scene_;
     std::string_view text_;
-    LoadContext context_;
+    LoadContext context_{LoadOptions{.assets = loaded_.assets}};
     Writing writing_;
     Reading reading_;
     std::optional<JsonDocument> document_;

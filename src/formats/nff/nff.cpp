@@ -41,7 +41,7 @@ public:
     Parser(const std::filesystem::path& file, std::string_view content)
         : text_(content, file, '#'), builder_(loaded_.scene, file) {}
 
-    LoadedScene run() {
+    LoadedScene run(LoadContext& context) {
         while (text_.seekWord()) readRecord(text_.word());
         if (!hasView_) text_.fail("there is no camera; expected a \"v\" record");
         Scene& scene = loaded_.scene;
@@ -50,7 +50,7 @@ public:
         scene.ambient = vec3(level);
         scene.settings.depth = 5;
         scene.rules.nestedMedia = false;
-        builder_.finish();
+        builder_.finish(context);
         return std::move(loaded_);
     }
 
@@ -187,8 +187,8 @@ private:
 }  // namespace
 }  // namespace nff
 
-LoadedScene loadNff(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
-    return nff::Parser(file, content).run();
+LoadedScene loadNff(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
+    return nff::Parser(file, content).run(context);
 }
 
 }  // namespace raywalk

@@ -28,6 +28,7 @@ struct Piece {
     Counts before{};
     bool hasColors = false;
     std::vector<NamedRun> libraries, materials, smoothingGroups;
+    std::vector<GroupRun> groups;
     std::map<std::string, std::size_t> warnings;  // With the first line of each.
 
     void warn(std::string message, std::size_t line) {
@@ -76,7 +77,7 @@ std::size_t numbersLeft(Statements& reader) {
 }
 
 void noteStatement(std::string_view keyword, const Statements& reader, Piece& piece) {
-    constexpr std::array<std::string_view, 8> kHarmless{"g", "o", "mg", "lod", "bevel", "c_interp", "d_interp", "vp"};
+    constexpr std::array<std::string_view, 6> kHarmless{"mg", "lod", "bevel", "c_interp", "d_interp", "vp"};
     constexpr std::array<std::string_view, 14> kFreeForm{"cstype", "deg",  "bmat", "step", "curv", "curv2", "surf",
                                                          "parm",   "trim", "hole", "scrv", "sp",   "end",   "con"};
     const std::size_t line = reader.lineNumber();
@@ -87,6 +88,8 @@ void noteStatement(std::string_view keyword, const Statements& reader, Piece& pi
         add(piece.materials, reader.name());
     } else if (keyword == "s") {
         add(piece.smoothingGroups, beforeComment(reader.rest()));
+    } else if (keyword == "o" || keyword == "g") {
+        piece.groups.push_back({{std::string(reader.name()), line, piece.counts[kTriangle]}, keyword == "o"});
     } else if (keyword == "mtllib") {
         add(piece.libraries, reader.name());
     } else if (keyword == "l" || keyword == "p") {
@@ -163,6 +166,13 @@ private:
             vertices > 3 * limits::kPrimitives) {
             throw InputError({file_},
                              fmt::format("has {} vertices; the limit is {}", vertices, 3 * limits::kPrimitives));
+        }
+        std::size_t groups = 0;
+        for (const Piece& piece : pieces_) groups += piece.groups.size();
+        if (groups >= limits::kNodes) {
+            geometry_.warnings.push_back(
+                located({file_}, fmt::format("has {} objects and groups, too many to keep their names", groups)));
+            for (Piece& piece : pieces_) piece.groups = std::vector<GroupRun>();
         }
         geometry_.positions.resize(totals_[kPosition]);
         if (std::ranges::any_of(pieces_, &Piece::hasColors)) geometry_.colors.resize(totals_[kPosition], vec4(-1));
@@ -285,12 +295,14 @@ private:
     void gatherNotes() {
         std::set<std::string> warned;
         for (Piece& piece : pieces_) {
-            const auto gather = [&](std::vector<NamedRun>& from, std::vector<NamedRun>& to) {
-                for (NamedRun& run : from) {
-                    to.push_back({std::move(run.name), run.line + piece.before[kLine],
-                                  run.firstTriangle + piece.before[kTriangle]});
+            const auto gather = [&](auto& from, auto& to) {
+                for (auto& run : from) {
+                    run.line += piece.before[kLine];
+                    run.firstTriangle += piece.before[kTriangle];
+                    to.push_back(std::move(run));
                 }
             };
+            gather(piece.groups, geometry_.groups);
             gather(piece.libraries, geometry_.libraries);
             gather(piece.materials, geometry_.materials);
             gather(piece.smoothingGroups, geometry_.smoothingGroups);

@@ -16,6 +16,11 @@ struct NamedRun {
     std::size_t firstTriangle = 0;
 };
 
+// An `o` or a `g` statement.
+struct GroupRun : NamedRun {
+    bool isObject = false;
+};
+
 // An OBJ file's triangles, whose corners still index positions, coordinates and normals separately.
 struct Geometry {
     std::vector<vec3> positions;
@@ -28,9 +33,11 @@ struct Geometry {
     std::vector<NamedRun> libraries;
     std::vector<NamedRun> materials;
     std::vector<NamedRun> smoothingGroups;
+    std::vector<GroupRun> groups;
     std::vector<std::string> warnings;
 
-    [[nodiscard]] std::size_t runEnd(const std::vector<NamedRun>& runs, std::size_t run) const {
+    template <typename Run>
+    [[nodiscard]] std::size_t runEnd(const std::vector<Run>& runs, std::size_t run) const {
         return run + 1 < runs.size() ? runs[run + 1].firstTriangle : triangles.size();
     }
 };
@@ -38,6 +45,14 @@ struct Geometry {
 // Pieces of about `pieceBytes` are parsed on all cores; the result does not depend on it.
 [[nodiscard]] Geometry parseGeometry(const std::filesystem::path& file, std::string_view content,
                                      std::size_t pieceBytes = std::size_t(1) << 20);
+
+struct GroupTree {
+    std::vector<ModelNode> nodes;
+    std::vector<TriangleRange> ranges;  // Of part 0.
+};
+
+// Node 0 is the file. Under it are the objects, and under those the groups that have faces.
+[[nodiscard]] GroupTree groupTree(const Geometry& geometry, std::string rootName);
 
 // Makes the normals of smoothing groups, and a vertex of each combination that corners use. Leaves out the slots.
 [[nodiscard]] Mesh weld(Geometry geometry);

@@ -1,5 +1,6 @@
 // What MTL's statements mean, as exporters really use them.
 #include <algorithm>
+#include <array>
 
 #include "formats/obj/mtl.h"
 
@@ -174,15 +175,16 @@ private:
         for (const TextureImage* image : {roughness, metallic}) {
             if (image != nullptr && image->ldr.size.area() > size.area()) size = image->ldr.size;
         }
-        textures_.count(size.area(), where);
-        Image8 both(size);
-        for (int y = 0; y < size.height; ++y) {
-            for (int x = 0; x < size.width; ++x) {
-                both.at(x, y) = Rgba8(255, redAt(roughness, size, x, y), redAt(metallic, size, x, y), 255);
+        const TextureRequest request{modelFile_, where, int(packedImages_.size() - 1)};
+        handle = textures_.derive(request, std::array{roughness, metallic}, size, [&] {
+            Image8 both(size);
+            for (int y = 0; y < size.height; ++y) {
+                for (int x = 0; x < size.width; ++x) {
+                    both.at(x, y) = Rgba8(255, redAt(roughness, size, x, y), redAt(metallic, size, x, y), 255);
+                }
             }
-        }
-        handle = makeTexture(std::move(both), modelFile_, int(packedImages_.size() - 1));
-        textures_.adopt(handle);
+            return both;
+        });
         return handle;
     }
 

@@ -11,6 +11,7 @@
 #include "formats/obj/mtl.h"
 #include "formats/obj/statements.h"
 #include "formats/paths.h"
+#include "formats/plain_model.h"
 
 namespace raywalk {
 namespace obj {
@@ -87,11 +88,11 @@ private:
 };
 
 struct Slots {
-    std::vector<MtlMaterial> materials;
+    std::vector<NamedRun> firstUses;
     std::vector<std::uint32_t> ofTriangles;
 };
 
-Slots assignSlots(const std::filesystem::path& file, Geometry& geometry, const Library& library) {
+Slots assignSlots(const std::filesystem::path& file, Geometry& geometry) {
     std::vector<NamedRun>& runs = geometry.materials;
     runs.insert(runs.begin(), NamedRun{});
     Slots slots;
@@ -103,12 +104,34 @@ Slots assignSlots(const std::filesystem::path& file, Geometry& geometry, const L
         if (slotOfName.size() > limits::kMaterials) {
             throw InputError({file, runs[run].line}, fmt::format("uses more than {} materials", limits::kMaterials));
         }
-        if (isNew) slots.materials.push_back(library.find(runs[run]));
+        if (isNew) slots.firstUses.push_back(runs[run]);
         if (slotOfName.size() == 1) continue;
         slots.ofTriangles.resize(geometry.triangles.size());
         std::fill(slots.ofTriangles.data() + runs[run].firstTriangle, slots.ofTriangles.data() + end, entry->second);
     }
     return slots;
+}
+
+// What the materials need of the OBJ file, so that it is not parsed again when only they change.
+struct Details {
+    std::vector<std::string> warnings;
+    std::vector<NamedRun> libraries;
+    std::vector<NamedRun> slots;
+};
+
+ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_view content) {
+    Geometry geometry = parseGeometry(file, content);
+    if (geometry.triangles.empty()) {
+        const std::string clue = geometry.warnings.empty() ? "" : " (" + geometry.warnings.front() + ")";
+        throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
+    }
+    Slots slots = assignSlots(file, geometry);
+    GroupTree tree = groupTree(geometry, file.stem().string());
+    Details details{std::move(geometry.warnings), std::move(geometry.libraries), std::move(slots.firstUses)};
+    Mesh mesh = weld(std::move(geometry));
+    mesh.slots = std::move(slots.ofTriangles);
+    const ModelPart part{.mesh = std::make_shared<const Mesh>(std::move(mesh)), .node = 0};
+    return {makeModel({part}, file, std::move(tree.nodes), std::move(tree.ranges)), std::move(details)};
 }
 
 }  // namespace
@@ -128,24 +151,18 @@ bool looksLikeObj(std::string_view content) {
 }
 
 LoadedScene loadObj(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
-    obj::Geometry geometry = obj::parseGeometry(file, content);
-    if (geometry.triangles.empty()) {
-        const std::string clue = geometry.warnings.empty() ? "" : " (" + geometry.warnings.front() + ")";
-        throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
+    auto [model, details] =
+        context.parsedModel<obj::Details>(file, content, [&] { return obj::parseModel(file, content); });
+    LoadedScene loaded{.warnings = std::move(details.warnings), .wantsCamera = true, .wantsLight = true};
+    const obj::Library library(file, details.libraries, context.files, loaded);
+    const bool hasColors = !model->parts[0].mesh->colors.empty();
+    std::vector<obj::MtlMaterial> materials;
+    for (const obj::NamedRun& slot : details.slots) {
+        obj::MtlMaterial& material = materials.emplace_back(library.find(slot));
+        if (hasColors) material.diffuse = material.diffuse.value_or(vec3(1));
     }
-    LoadedScene loaded{.warnings = std::move(geometry.warnings), .wantsCamera = true, .wantsLight = true};
-    obj::Slots slots = obj::assignSlots(file, geometry, obj::Library(file, geometry.libraries, context.files, loaded));
-    if (!geometry.colors.empty()) {
-        for (obj::MtlMaterial& material : slots.materials) material.diffuse = material.diffuse.value_or(vec3(1));
-    }
-    loaded.scene.materials =
-        Collection(obj::convertMaterials(std::move(slots.materials), file, context.textures, loaded));
-
-    Mesh mesh = obj::weld(std::move(geometry));
-    mesh.slots = std::move(slots.ofTriangles);
-    ModelUse use{makeModel(std::move(mesh), file)};
-    for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) use.materials.push_back(slot);
-    loaded.scene.nodes.push_back({file.stem().string(), std::move(use)});
+    loaded.scene.materials = Collection(obj::convertMaterials(std::move(materials), file, context.textures, loaded));
+    loaded.scene.nodes.push_back(modelObject(std::move(model)));
     return loaded;
 }
 

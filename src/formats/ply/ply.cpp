@@ -314,6 +314,13 @@ private:
     std::vector<vec2> cornerUvs_;
 };
 
+// What shaped the mesh, and what the file says besides.
+struct Details {
+    bool hasUvs = false;
+    bool hasAllImages = false;
+    bool hasUnreadData = false;
+};
+
 void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& scene) {
     const Material plain = scene.materials[0];
     auto& use = std::get<ModelUse>(scene.nodes.edit(0).shape);
@@ -336,25 +343,35 @@ void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& s
 LoadedScene loadPly(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
     TextReader text(content, file);
     const ply::Header header = ply::readHeader(text);
-    ply::MeshReader reader(text, header);
-    Mesh mesh = reader.run();
-    if (mesh.triangles.empty()) throw InputError({file}, "the file has no faces; point clouds cannot be drawn");
-
     LoadedScene report;
-    std::vector<TextureRequest> requests;
-    if (!mesh.uvs.empty()) {
-        for (const std::string_view name : header.textureFiles)
-            requests.push_back({context.files.find(file.parent_path(), name), {file}});
-    }
-    const std::vector<TextureCache::Handle> images = context.textures.load(requests, report);
-    if (images.empty()) mesh.slots.clear();
-    // Scanners store the same colours in both, and their product would be too dark.
-    if (!images.empty() && std::ranges::count(images, nullptr) == 0) mesh.colors.clear();
+    std::vector<TextureCache::Handle> images;
+    const auto loadImages = [&](bool hasUvs) {
+        std::vector<TextureRequest> requests;
+        for (const std::string_view name : header.textureFiles) {
+            if (hasUvs) requests.push_back({context.files.find(file.parent_path(), name), {file}});
+        }
+        images = context.textures.load(requests, report);
+        return !images.empty() && std::ranges::count(images, nullptr) == 0;
+    };
+    const auto parse = [&]() -> ParsedModel<ply::Details> {
+        ply::MeshReader reader(text, header);
+        Mesh mesh = reader.run();
+        if (mesh.triangles.empty()) throw InputError({file}, "the file has no faces; point clouds cannot be drawn");
+        const bool hasUvs = !mesh.uvs.empty();
+        const bool hasAllImages = loadImages(hasUvs);
+        if (images.empty()) mesh.slots.clear();
+        // Scanners store the same colours in both, and their product would be too dark.
+        if (hasAllImages) mesh.colors.clear();
+        return {makeModel(std::move(mesh), file), {hasUvs, hasAllImages, reader.hasUnreadData()}};
+    };
+    auto [model, details] = context.parsedModel<ply::Details>(file, content, parse, [&](const ply::Details& known) {
+        return loadImages(known.hasUvs) == known.hasAllImages;
+    });
 
-    LoadedScene loaded = plainModel(std::move(mesh), file);
+    LoadedScene loaded = plainModel(std::move(model));
     loaded.warnings = std::move(report.warnings);
     loaded.files = std::move(report.files);
-    if (reader.hasUnreadData()) {
+    if (details.hasUnreadData) {
         loaded.warnings.push_back(located({file}, "the file goes on after the elements that its header counts"));
     }
     if (!images.empty()) ply::giveEachSlotItsImage(images, loaded.scene);

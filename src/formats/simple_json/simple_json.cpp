@@ -115,7 +115,7 @@ void readCamera(const JsonNode& node, Scene& scene) {
 }  // namespace
 }  // namespace simple_json
 
-LoadedScene loadSimpleJson(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
+LoadedScene loadSimpleJson(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
     const JsonDocument document(file, content);
     const JsonNode root = document.root();
     simple_json::refuseOtherKeys(root, {"camera", "objects", "lights"});
@@ -127,7 +127,7 @@ LoadedScene loadSimpleJson(const std::filesystem::path& file, std::string_view c
         builder.addShape(simple_json::readShape(object), builder.material(simple_json::readMaterial(object)), line);
     }
     for (const JsonNode& light : root.at("lights").items()) builder.addLight(simple_json::readLight(light), line);
-    builder.finish();
+    builder.finish(context);
     simple_json::readCamera(root.at("camera"), loaded.scene);
     return loaded;
 }

@@ -129,12 +129,16 @@ private:
 }  // namespace
 }  // namespace stl
 
-LoadedScene loadStl(const std::filesystem::path& file, std::string_view content, LoadContext& /*context*/) {
-    std::vector<std::string> warnings;
-    Mesh mesh =
-        stl::isBinary(content) ? stl::readBinary(file, content, warnings) : stl::TextParser(file, content).run();
-    if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
-    LoadedScene loaded = plainModel(std::move(mesh), file);
+LoadedScene loadStl(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
+    using Warnings = std::vector<std::string>;
+    auto [model, warnings] = context.parsedModel<Warnings>(file, content, [&]() -> ParsedModel<Warnings> {
+        Warnings found;
+        Mesh mesh =
+            stl::isBinary(content) ? stl::readBinary(file, content, found) : stl::TextParser(file, content).run();
+        if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
+        return {makeModel(std::move(mesh), file), std::move(found)};
+    });
+    LoadedScene loaded = plainModel(std::move(model));
     loaded.warnings = std::move(warnings);
     return loaded;
 }

@@ -54,6 +54,38 @@ TEST_CASE("glTF: maps share their image, and keep their sampler, transform and c
     CHECK(anyHolds(loaded.warnings, "gone.png"));
 }
 
+TEST_CASE("glTF: what a file leaves out has the specification's default") {
+    GltfFile file =
+        gltfWithMaterial(R"({"alphaMode": "MASK", "normalTexture": {"index": 0}, "occlusionTexture": {"index": 1},
+        "emissiveFactor": null, "extensions": []})");
+    file.addView(encodeImage(Image8({1, 1}), ImageFormat::Png));
+    file.lists["images"] = R"({"bufferView": 1})";
+    file.lists["textures"] = R"({"source": 0}, {"source": 0, "sampler": 0})";
+    file.lists["samplers"] = R"({"wrapT": 33071.0})";
+    file.topLevel = R"("extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "spot": {}}]}}, )";
+    file.lists["nodes"] = R"({"mesh": 0, "extensions": {"KHR_lights_punctual": {"light": 0}}})";
+    const LoadedScene loaded = file.load();
+
+    const Material& material = loaded.scene.materials.at(0);
+    CHECK((material.color == vec3(1) && material.opacity == 1 && material.alphaCutoff == 0.5f));
+    CHECK((material.emission == vec3(0) && material.ior == 1.5f));
+    CHECK(material.pbr == PbrSurface{.metallic = 1, .roughness = 1, .thinWalled = true});
+    const auto& image = material.maps.at(0).image;
+    CHECK(material.maps[0] == TextureMap{.role = MapRole::Normal, .image = image});
+    CHECK(material.maps.at(1) == TextureMap{.role = MapRole::Occlusion, .image = image, .wrapV = Wrap::Clamp});
+    const Light& light = loaded.scene.lights.at(0);
+    CHECK((light.color == vec3(1) && light.intensity == 1 && light.range == 0));
+    CHECK((light.innerDegrees == 0 && light.outerDegrees == 45));
+    CHECK(lastModel(loaded).parts.at(0).modelFromPart == mat4(1));
+}
+
+TEST_CASE("glTF: an error names the line and the path of the value") {
+    CHECK(gltfWithMaterial("{\n\n\"normalTexture\": {\"index\": 3}}").refusal() ==
+          "a.glb:3: texture 3 is used, but the file has 0, counted from 0 (at materials[0].normalTexture.index)");
+    CHECK(gltfWithMaterial(R"({"emissiveFactor": [0, "1", 0]})").refusal() ==
+          R"(a.glb:1: "emissiveFactor" is "1"; expected a number (at materials[0].emissiveFactor[1]))");
+}
+
 TEST_CASE("glTF: lights and cameras look down their node's -z") {
     GltfFile file;
     file.topLevel = R"("extensions": {"KHR_lights_punctual": {"lights": [

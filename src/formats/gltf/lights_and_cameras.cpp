@@ -1,0 +1,94 @@
+#include "formats/gltf/lights_and_cameras.h"
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/limits.h"
+#include "formats/view_setup.h"
+
+namespace raywalk::gltf {
+namespace {
+
+// Lights and cameras look down their node's -z.
+vec3 forward(const Nodes& nodes, int node) {
+    const glm::dvec3 back(nodes.worldFromNode(node)[2]);
+    return back == glm::dvec3(0) ? vec3(0, 0, -1) : vec3(0.0 - glm::normalize(back));
+}
+
+Light readLight(const Property& source, const Nodes& nodes, int node) {
+    Light light{.name = source.name(),
+                .color = source["color"].numbers(vec3(1)),
+                .intensity = source["intensity"].number(1),
+                .position = nodes.worldFromNode(node)[3],
+                .direction = forward(nodes, node),
+                .range = std::max(source["range"].clampedNumber(0), 0.0f)};
+    const Property type = source.at("type");
+    if (type.text() == "directional") {
+        light.kind = LightKind::Directional;
+    } else if (type.text() == "spot") {
+        const double outer = source["spot"]["outerConeAngle"].doubleNumber(std::numbers::pi / 4);
+        const double inner = source["spot"]["innerConeAngle"].doubleNumber(0);
+        light.kind = LightKind::Spot;
+        light.outerDegrees = float(std::clamp(glm::degrees(outer), 0.0, 90.0));
+        light.innerDegrees = float(std::clamp<double>(glm::degrees(inner), 0, light.outerDegrees));
+    } else if (type.text() != "point") {
+        type.expected("point, spot or directional");
+    }
+    return light;
+}
+
+void addCamera(Document& document, int index, const Nodes& nodes, int node, LoadedScene& loaded) {
+    const Property& source = document.cameras[index];
+    const Property type = source.at("type");
+    const bool isOrthographic = type.text() == "orthographic";
+    if (!isOrthographic && type.text() != "perspective") type.expected("perspective or orthographic");
+    const Property projection = source[type.text()];
+    const double degrees = glm::degrees(projection["yfov"].doubleNumber());
+    const double extent = 2 * std::abs(projection["ymag"].doubleNumber());
+    if (isOrthographic ? !(extent > 1e-30) : !(degrees > 1e-30 && degrees < 179.999)) {
+        return document.warn(fmt::format("camera {} has no usable field of view, and is ignored", index));
+    }
+
+    Scene& scene = loaded.scene;
+    scene.camera = {};
+    aimCamera(scene, nodes.worldFromNode(node)[3], forward(nodes, node), nodes.worldFromNode(node)[1]);
+    if (isOrthographic) {
+        scene.camera.projection = Projection::Parallel;
+        scene.camera.parallelExtent = document.number(extent);
+    } else {
+        scene.camera.fovDegrees = float(degrees);
+    }
+    const double aspect = isOrthographic ? 2 * std::abs(projection["xmag"].doubleNumber()) / extent
+                                         : projection["aspectRatio"].doubleNumber();
+    if (std::exchange(loaded.wantsCamera, false) && aspect > 0) {
+        Size& size = scene.settings.size;
+        size.width = int(std::round(size.height * std::clamp(aspect, 0.1, 10.0)));
+    }
+    scene.bookmarks.push_back({source.name().empty() ? fmt::format("camera {}", index) : source.name(), scene.camera});
+}
+
+}  // namespace
+
+void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded) {
+    Scene& scene = loaded.scene;
+    loaded.wantsCamera = true;
+    for (const int index : nodes.shown()) {
+        const Property& node = document.nodes[index];
+        if (const Property extension = node.extension("KHR_lights_punctual")) {
+            if (scene.lights.size() == limits::kLights) {
+                node.fail(fmt::format("the scene has too many lights; the limit is {}", limits::kLights));
+            }
+            scene.lights.push_back(readLight(document.lights[extension.at("light")], nodes, index));
+        }
+        const int camera = document.cameras.indexOf(node["camera"]);
+        if (camera >= 0) addCamera(document, camera, nodes, index, loaded);
+    }
+    if (!scene.bookmarks.empty()) scene.camera = scene.bookmarks.front().camera;
+    if (scene.bookmarks.size() == 1) scene.bookmarks.clear();
+    loaded.wantsLight = scene.lights.empty();
+}
+
+}  // namespace raywalk::gltf

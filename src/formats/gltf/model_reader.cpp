@@ -1,0 +1,90 @@
+#include "formats/gltf/model_reader.h"
+
+#include <fmt/core.h>
+
+#include "core/limits.h"
+#include "core/parallel.h"
+#include "formats/gltf/materials.h"
+
+namespace raywalk::gltf {
+
+ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(document), nodes_(nodes) {
+    for (const int node : nodes.shown()) addNode(node);
+    if (sawPointsOrLines_) document.warn("points and lines are not drawn");
+    if (!jointsOfSkin_.empty()) document.warn("skins do not move; showing the rest pose");
+    if (primitives_.empty()) document.warn("the scene has no triangles");
+    if (materialOfSlot_.empty()) materialOfSlot_.push_back(-1);
+}
+
+void ModelReader::addNode(int index) {
+    const Property& node = document_.nodes[index];
+    const int mesh = document_.meshes.indexOf(node["mesh"]);
+    if (mesh < 0) return;
+    const auto [known, isNew] =
+        primitivesOfMesh_.try_emplace({mesh, document_.skins.indexOf(node["skin"]), node["weights"].numbers()});
+    if (isNew) known->second = addPrimitives(known->first);
+    if (known->second.count == 0) return;
+    primitivesOfNode_.emplace_back(index, known->second);
+    instanceCount_ += known->second.count * (node["skin"] ? 1 : nodes_.instanceCount(index));
+    if (instanceCount_ > limits::kInstances) {
+        node.fail(fmt::format("the scene has too many instances; the limit is {}", limits::kInstances));
+    }
+}
+
+ModelReader::Range ModelReader::addPrimitives(const PosedMesh& posed) {
+    const auto& [mesh, skin, weights] = posed;
+    Pose pose{.morphWeights = weights};
+    if (weights.empty()) {
+        const auto [defaults, isNew] = weightsOfMesh_.try_emplace(mesh);
+        if (isNew) defaults->second = document_.meshes[mesh]["weights"].numbers();
+        pose.morphWeights = defaults->second;
+    }
+    if (skin >= 0) {
+        const auto [joints, isNew] = jointsOfSkin_.try_emplace(skin);
+        if (isNew) joints->second = nodes_.joints(document_.skins[skin]);
+        pose.joints = joints->second;
+    }
+
+    const std::size_t first = primitives_.size();
+    for (const Property& primitive : document_.meshes[mesh]["primitives"].items()) {
+        sawPointsOrLines_ |= isPointsOrLines(primitive);
+        const std::size_t count = triangleCount(document_, primitive);
+        if (count == 0) continue;
+        triangleCount_ += count;
+        if (triangleCount_ > limits::kPrimitives) {
+            primitive.fail(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
+        }
+        const int material = document_.materials.indexOf(primitive["material"]);
+        const auto [slot, isNew] = slotOfMaterial_.try_emplace(material, materialOfSlot_.size());
+        if (isNew) materialOfSlot_.push_back(material);
+        primitives_.push_back({primitive, pose, slot->second});
+    }
+    return {first, primitives_.size() - first};
+}
+
+std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materials) const {
+    std::vector<std::shared_ptr<const Mesh>> meshes(primitives_.size());
+    parallelFor(primitives_.size(), [&](std::size_t index) {
+        const auto& [primitive, pose, slot] = primitives_[index];
+        Mesh mesh = readPrimitive(document_, primitive, pose);
+        mesh.slot = slot;
+        mesh.singleSided = isSingleSided(document_.materials[primitive["material"]], materials[slot]);
+        meshes[index] = std::make_shared<const Mesh>(std::move(mesh));
+    });
+
+    std::vector<ModelPart> parts;
+    parts.reserve(instanceCount_);
+    for (const auto& [node, range] : primitivesOfNode_) {
+        // Joints alone place a skinned mesh.
+        for (const mat4& place : document_.nodes[node]["skin"] ? std::vector{mat4(1)} : nodes_.instances(node)) {
+            for (const auto& mesh : std::span(meshes).subspan(range.first, range.count)) {
+                parts.push_back({mesh, place, std::uint32_t(node)});
+            }
+        }
+    }
+    std::shared_ptr<const Model> model = makeModel(std::move(parts), document_.file, nodes_.all());
+    if (!model->bounds.empty()) static_cast<void>(document_.point(glm::max(-model->bounds.lower, model->bounds.upper)));
+    return model;
+}
+
+}  // namespace raywalk::gltf
