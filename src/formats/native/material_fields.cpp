@@ -89,7 +89,7 @@ Codec<Pattern> patternCodec() {
         field("offset", &Pattern::offset, vector(), "Added to the position: checker, edges, brick."),
         field("width", &Pattern::width, number(), "Of the lines: edges."),
         field("frequency", &Pattern::frequency, number(), "Higher is finer: marble, wood, pebbles."),
-        field("turbulence", &Pattern::turbulence, number(), "How far noise bends the grain: marble, wood."),
+        field("turbulence", &Pattern::turbulence, number(), "How far noise distorts the grain: marble, wood."),
         field("strength", &Pattern::strength, number(), "Of the effect: wood, snow, pebbles."),
         field("squeeze", &Pattern::squeeze, whole(-kLargest, kLargest), "Higher makes thinner veins: marble, wood."),
         field("start", &Pattern::start, number(), "The height where it begins: rainbow, blend, snow."),

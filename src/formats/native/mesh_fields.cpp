@@ -48,7 +48,7 @@ const Codec<std::vector<ModelPart>>& partsCodec() {
     static const auto codec = listOf(
         Codec<ModelPart>{readPart, writePart,
                          closedSchema(jsonObject(
-                             {{"mesh", described(typeSchema("string"), "An earlier key of meshes.")},
+                             {{"mesh", described(typeSchema("string"), "A key of meshes.")},
                               {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
         limits::kInstances);
     return codec;

@@ -44,7 +44,10 @@ void readContent(const JsonNode& root, Reading& reading) {
         }
     }
     if (const auto section = root.find("meshes")) {
-        for (const JsonNode& mesh : section->members()) {
+        // Those that parts name come first, since tools sort keys.
+        std::vector<JsonNode> meshes = section->members();
+        std::ranges::stable_partition(meshes, [](const JsonNode& mesh) { return !mesh.find("parts"); });
+        for (const JsonNode& mesh : meshes) {
             mesh.warnOfUnknownKeys(meshKeys(), reading.unknownKeys);
             const auto entry = reading.meshes.emplace(mesh.name(), readMesh(mesh, reading)).first;
             if (source) source->meshKeys[entry->second] = entry->first;

@@ -72,6 +72,14 @@ TEST_CASE_METHOD(NativeFolder, "native: shorthands for shapes") {
               .upper == vec3(1, 2, 3));
 }
 
+TEST_CASE_METHOD(NativeFolder, "native: a part may name a mesh whose key comes later") {
+    const Scene scene = load(R"("objects": [{"type": "mesh", "mesh": "a"}], "meshes": {
+        "a": {"parts": [{"mesh": "b"}, {"mesh": "b"}]},
+        "b": {"positions": [0,0,0, 1,0,0, 0,1,0], "triangles": [0, 1, 2]}})")
+                            .scene;
+    CHECK(std::get<ModelUse>(scene.nodes.at(0).shape).model->parts.size() == 2);
+}
+
 TEST_CASE_METHOD(NativeFolder, "native: uses of a model share it, and may replace its materials") {
     const Scene scene = objects(R"({"type": "model", "file": "two.obj"}, {"type": "model", "file": "./two.obj"},
         {"type": "model", "file": "two.obj", "materials": {"blue": {"color": 0.25}}},
