@@ -58,7 +58,8 @@ void validateTree(const Model& model) {
             if (firstWalk[node] != kNoNode) break;
             firstWalk[node] = start;
         }
-        if (model.nodes[start].transform.matrix() * 0.0f != mat4(0)) {
+        const Transform& transform = model.nodes[start].transform;
+        if (transform != Transform{} && transform.matrix() * 0.0f != mat4(0)) {
             throw InputError(fmt::format("a model's node {} has a transform that is not finite", start));
         }
     }

@@ -1,13 +1,30 @@
-#include <map>
+#include <unordered_map>
 
+#include "core/hash.h"
 #include "formats/obj/geometry.h"
 
 namespace raywalk::obj {
 
+namespace {
+
+struct NodeKey {
+    std::uint32_t parent;
+    bool isObject;
+    std::string_view name;
+
+    bool operator==(const NodeKey&) const = default;
+};
+
+struct NodeKeyHash {
+    std::size_t operator()(const NodeKey& key) const { return hashBytes(key.name, key.parent); }
+};
+
+}  // namespace
+
 GroupTree groupTree(const Geometry& geometry, std::string rootName) {
     GroupTree tree{.nodes = {{std::move(rootName)}}};
     // A name that comes again continues its node.
-    std::map<std::tuple<std::uint32_t, bool, std::string_view>, std::uint32_t> known;
+    std::unordered_map<NodeKey, std::uint32_t, NodeKeyHash> known(geometry.groups.size());
     const auto nodeOf = [&](const GroupRun& run, std::uint32_t parent) {
         const auto [entry, isNew] = known.try_emplace({parent, run.isObject, run.name}, tree.nodes.size());
         if (isNew) tree.nodes.push_back({run.name, parent});

@@ -127,6 +127,7 @@ ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_v
     }
     Slots slots = assignSlots(file, geometry);
     GroupTree tree = groupTree(geometry, file.stem().string());
+    geometry.groups = std::vector<GroupRun>();
     Details details{std::move(geometry.warnings), std::move(geometry.libraries), std::move(slots.firstUses)};
     Mesh mesh = weld(std::move(geometry));
     mesh.slots = std::move(slots.ofTriangles);
