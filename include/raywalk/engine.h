@@ -26,6 +26,7 @@ struct EngineOptions {
     Traversal traversal = Traversal::Auto;
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the library.
     bool countRays = false;              // On Vulkan, for Statistics::rays. It costs a little time.
+    Scheduler scheduler = Scheduler::Auto;
 };
 
 // Vulkan or Cpu. Auto means Vulkan where there is a GPU or an option that needs Vulkan; the reference is faster than

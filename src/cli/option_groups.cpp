@@ -108,6 +108,7 @@ OptionGroup backendOptions() {
         deviceOption(),
         choiceOption("--traversal", kTraversals, "Our own BVH, or the device's ray queries",
                      [](Options& o, Traversal chosen) { o.engine.traversal = chosen; }),
+        choiceOption("--scheduler", kSchedulers, "Runs a sample in one kernel, or in one for each stage", [](Options& o, Scheduler chosen) { o.engine.scheduler = chosen; }),
         {"--shader-dir", "FOLDER", "Read the shaders from there; the window reloads them when they are saved",
          [](Options& o, Text text) { o.engine.shaderFolder = text; }},
         {"--threads", "N", "Use that many of the CPU's cores (all that the process may)",

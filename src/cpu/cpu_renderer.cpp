@@ -124,7 +124,7 @@ private:
     EmbreeScene embree_{packer_.packed()};
     FrameParams params_;
     Film film_;
-    Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree"};
+    Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};
 };
 
 }  // namespace

@@ -7,8 +7,8 @@
 namespace raywalk {
 
 Backend resolveBackend(const EngineOptions& options, const Log& log) {
-    const bool needsVulkan =
-        !options.device.empty() || options.traversal != Traversal::Auto || !options.shaderFolder.empty();
+    const bool needsVulkan = !options.device.empty() || options.traversal != Traversal::Auto ||
+                             options.scheduler != Scheduler::Auto || !options.shaderFolder.empty();
     if (options.backend == Backend::Cpu && options.traversal == Traversal::Hardware) {
         throw InputError("hardware traversal needs Vulkan, so it cannot go with the CPU back end",
                          Hint::CheckTraversal);

@@ -14,6 +14,9 @@ void writeStats(const std::filesystem::path& file, const SessionReport& report, 
     root["backend"] = statistics.backend;
     root["device"] = statistics.device;
     root["traversal"] = statistics.traversal;
+    root["scheduler"] = statistics.scheduler;
+    root["longest_submit_ms"] = 1000 * statistics.longestSubmitSeconds;
+    root["lane_use"] = statistics.laneUse ? Json::Value(*statistics.laneUse) : Json::Value();
     root["samples"] = report.samples;
     root["bad_samples"] = statistics.badSamples;
     root["uploaded_bytes"] = statistics.uploadedBytes;
@@ -23,6 +26,7 @@ void writeStats(const std::filesystem::path& file, const SessionReport& report, 
     seconds["build"] = statistics.buildSeconds;
     seconds["compile"] = statistics.compileSeconds;
     seconds["trace"] = statistics.traceSeconds;
+    seconds["device"] = statistics.deviceSeconds;
 
     Json::Value& rays = root["rays"];
     rays["eye"] = statistics.rays.eye;

@@ -17,6 +17,7 @@ class Device;
 
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;
+    Scheduler scheduler = Scheduler::Auto;
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.
     // A scene that outgrows its shader gets that of Readiness::editing, so that the next edit need not wait too.
     bool interactive = false;

@@ -39,9 +39,9 @@ int sampleLimitOf(const Goal& goal) {
 }
 
 // Each function that traces returns false once the render has to end early.
-class Scheduler {
+class SampleSchedule {
 public:
-    Scheduler(Renderer& renderer, const RenderSettings& settings, const Goal& goal, const StepHook& onStep)
+    SampleSchedule(Renderer& renderer, const RenderSettings& settings, const Goal& goal, const StepHook& onStep)
         : renderer_(renderer),
           settings_(settings),
           goal_(goal),
@@ -254,10 +254,10 @@ FrameParams paramsFor(FrameParams params, const Goal& goal) {
 
 Ending runSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep,
                    const Film* resumed) {
-    Scheduler scheduler(renderer, params.settings, goal, onStep);
+    SampleSchedule schedule(renderer, params.settings, goal, onStep);
     renderer.startFrame(paramsFor(params, goal));
     if (resumed) renderer.writeFilm(*resumed);
-    return scheduler.run(resumed);
+    return schedule.run(resumed);
 }
 
 }  // namespace raywalk

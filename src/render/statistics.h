@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace raywalk {
@@ -33,12 +34,17 @@ struct Statistics {
     std::string backend;  // "vulkan" or "cpu".
     std::string device;
     std::string traversal;  // "compute", "hardware" or "embree".
+    std::string scheduler;  // "megakernel", "wavefront" or "recursion".
     RayCounts rays;
     std::uint64_t badSamples = 0;  // NaN or infinite; each was counted as black.
     std::uint64_t uploadedBytes = 0;
     double buildSeconds = 0;
     double compileSeconds = 0;
     double traceSeconds = 0;
+    // These are Vulkan's alone.
+    double deviceSeconds = 0;  // By timestamps: tracing, and what the device does with the film.
+    double longestSubmitSeconds = 0;
+    std::optional<double> laneUse;  // The share of lanes that have a ray when traversal starts, if rays are counted.
 };
 
 }  // namespace raywalk
