@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/limits.h"
 #include "formats/defaults.h"
 #include "formats/load.h"
 #include "formats/native/set.h"
@@ -29,6 +30,9 @@ bool isSmall(const Scene& scene) {
 void checkRoundTrip(LoadedScene loaded) {
     applyDefaults(loaded);
     if (!isSmall(loaded.scene)) return;
+    // A wide glTF camera is within the real limit, but not the one that is shrunk for fuzzing.
+    if (limits::kShrink > 1 && loaded.format == "gltf" && loaded.scene.settings.size.area() > limits::kPicturePixels)
+        return;
     for (std::size_t index = 0; index < loaded.scene.nodes.size(); ++index) {
         if (auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape))
             use->model = makeModel(use->model->parts, {}, use->model->nodes, use->model->ranges);
