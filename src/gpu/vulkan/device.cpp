@@ -22,6 +22,7 @@ Device::Device(const DeviceOptions& options) : instance_(options.instanceExtensi
     const auto candidates = physicalDevices(instance_);
     info_ = chooseDevice(describeDevices(instance_, candidates, options.canPresent), options.selector);
     physical_ = candidates[info_.index];
+    if (info_.pipelineStatistics) pipelineObserver_ = options.onPipeline;
     vkGetPhysicalDeviceMemoryProperties(physical_, &memory_);
     createLogicalDevice(bool(options.canPresent));
     vkGetDeviceQueue(handle(), info_.queueFamily, 0, &queue_);
@@ -41,26 +42,40 @@ void Device::createLogicalDevice(bool presents) {
     if (listsExtension(offered, kPortabilitySubset)) extensions.push_back(kPortabilitySubset);
     if (presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     if (info_.memoryBudget) extensions.push_back(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
-    if (info_.rayQuery) {
-        extensions.push_back(VK_KHR_RAY_QUERY_EXTENSION_NAME);
-        extensions.push_back(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME);
-        extensions.push_back(VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME);
-    }
 
     VkPhysicalDeviceFeatures available;
     vkGetPhysicalDeviceFeatures(physical_, &available);
     features_.shaderInt64 = available.shaderInt64;
     features_.shaderUniformBufferArrayDynamicIndexing = available.shaderUniformBufferArrayDynamicIndexing;
     features_.shaderStorageImageExtendedFormats = available.shaderStorageImageExtendedFormats;
+    features_.shaderSampledImageArrayDynamicIndexing = info_.descriptorIndexing;
+
+    void* chain = nullptr;
+    const auto enable = [&](auto& features, std::initializer_list<const char*> names) {
+        features.pNext = std::exchange(chain, &features);
+        extensions.insert(extensions.end(), names);
+    };
+    VkPhysicalDeviceVulkan12Features core12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                            .shaderSampledImageArrayNonUniformIndexing = info_.descriptorIndexing,
+                                            .bufferDeviceAddress = info_.rayQuery};
+    if (info_.apiVersion >= VK_API_VERSION_1_2) enable(core12, {});
     VkPhysicalDeviceRayQueryFeaturesKHR query{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
                                               .rayQuery = VK_TRUE};
     VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR,
-        .pNext = &query,
         .accelerationStructure = VK_TRUE};
-    const VkPhysicalDeviceVulkan12Features rayTracing{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                                      .pNext = &structures,
-                                                      .bufferDeviceAddress = VK_TRUE};
+    if (info_.rayQuery) {
+        enable(query, {VK_KHR_RAY_QUERY_EXTENSION_NAME});
+        enable(structures,
+               {VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME, VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME});
+    }
+    VkPhysicalDeviceSubgroupSizeControlFeaturesEXT subgroups{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT, .subgroupSizeControl = VK_TRUE};
+    if (info_.subgroupSizeControl) enable(subgroups, {VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME});
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        .pipelineExecutableInfo = VK_TRUE};
+    if (info_.pipelineStatistics) enable(statistics, {VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME});
 
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -68,7 +83,7 @@ void Device::createLogicalDevice(bool presents) {
                                         .queueCount = 1,
                                         .pQueuePriorities = &priority};
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                  .pNext = info_.rayQuery ? &rayTracing : nullptr,
+                                  .pNext = chain,
                                   .queueCreateInfoCount = 1,
                                   .pQueueCreateInfos = &queue,
                                   .enabledExtensionCount = std::uint32_t(extensions.size()),

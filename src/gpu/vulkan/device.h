@@ -10,15 +10,24 @@
 
 namespace raywalk {
 
+// What the driver tells of a compiled shader, such as its registers and spills. Each driver has its own names.
+struct PipelineStatistics {
+    std::string pipeline;
+    std::vector<std::pair<std::string, double>> values;
+};
+using PipelineObserver = std::function<void(PipelineStatistics)>;
+
 struct DeviceOptions {
     std::string selector;  // See chooseDevice().
     std::vector<std::string> instanceExtensions;
     PresentTest canPresent;  // If set, the queue also draws and presents.
     bool validate = false;   // With synchronization validation. Slow; see validationMessageCount().
+    // Where info().pipelineStatistics is set, it hears of each compute pipeline, on the thread that makes it.
+    PipelineObserver onPipeline;
 };
 
 // An instance, one device and one queue. Any thread may use it. It must outlive everything made from it.
-// Where info().rayQuery is set, ray queries, acceleration structures and buffer device addresses are enabled.
+// The optional features that info() reports are enabled.
 class Device {
 public:
     explicit Device(const DeviceOptions& options = {});
@@ -34,6 +43,8 @@ public:
     [[nodiscard]] VkDeviceSize spareBytes() const;
     // Those enabled: shaderInt64 and shaderStorageImageExtendedFormats, where the device has them.
     [[nodiscard]] const VkPhysicalDeviceFeatures& features() const { return features_; }
+
+    [[nodiscard]] const PipelineObserver& pipelineObserver() const { return pipelineObserver_; }
 
     [[nodiscard]] VkInstance instance() const { return instance_.handle(); }
     [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
@@ -92,6 +103,7 @@ private:
     VkPhysicalDevice physical_ = VK_NULL_HANDLE;
     VkPhysicalDeviceMemoryProperties memory_{};
     VkPhysicalDeviceFeatures features_{};
+    PipelineObserver pipelineObserver_;
     LogicalDevice device_;
     VkQueue queue_ = VK_NULL_HANDLE;
     std::mutex queueMutex_;

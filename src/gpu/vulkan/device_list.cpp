@@ -23,16 +23,55 @@ DeviceKind kindOfDevice(VkPhysicalDeviceType type) {
     }
 }
 
-bool offersRayQuery(VkPhysicalDevice device, const std::vector<VkExtensionProperties>& extensions) {
-    if (!listsExtension(extensions, VK_KHR_RAY_QUERY_EXTENSION_NAME)) return false;
-    if (!listsExtension(extensions, VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)) return false;
-    VkPhysicalDeviceRayQueryFeaturesKHR query{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
-    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures{
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR, &query};
-    VkPhysicalDeviceVulkan12Features core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &structures};
-    VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &core};
-    vkGetPhysicalDeviceFeatures2(device, &features);
-    return query.rayQuery && structures.accelerationStructure && core.bufferDeviceAddress;
+// One structure of features. Ask only for what the device's version or extensions define.
+template <typename Features>
+Features featuresOf(VkPhysicalDevice device, VkStructureType type) {
+    Features features{type};
+    VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features};
+    vkGetPhysicalDeviceFeatures2(device, &all);
+    return features;
+}
+
+void readFeatures(VkPhysicalDevice device, const std::vector<VkExtensionProperties>& extensions, DeviceInfo& info) {
+    const auto lists = [&](const char* extension) { return listsExtension(extensions, extension); };
+    info.memoryBudget = lists(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+    info.pipelineStatistics = lists(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME) &&
+                              featuresOf<VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(
+                                  device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)
+                                  .pipelineExecutableInfo;
+    if (info.apiVersion < VK_API_VERSION_1_2) return;
+
+    VkPhysicalDeviceFeatures core;
+    vkGetPhysicalDeviceFeatures(device, &core);
+    const auto core12 =
+        featuresOf<VkPhysicalDeviceVulkan12Features>(device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    info.descriptorIndexing =
+        core.shaderSampledImageArrayDynamicIndexing && core12.shaderSampledImageArrayNonUniformIndexing;
+    info.rayQuery = core12.bufferDeviceAddress && lists(VK_KHR_RAY_QUERY_EXTENSION_NAME) &&
+                    lists(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME) &&
+                    featuresOf<VkPhysicalDeviceRayQueryFeaturesKHR>(
+                        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR)
+                        .rayQuery &&
+                    featuresOf<VkPhysicalDeviceAccelerationStructureFeaturesKHR>(
+                        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR)
+                        .accelerationStructure;
+}
+
+void readSubgroupSizes(VkPhysicalDevice device, const std::vector<VkExtensionProperties>& extensions,
+                       DeviceInfo& info) {
+    info.minSubgroupSize = info.maxSubgroupSize = info.subgroupSize;
+    if (!listsExtension(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return;
+    const auto features = featuresOf<VkPhysicalDeviceSubgroupSizeControlFeaturesEXT>(
+        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT);
+    VkPhysicalDeviceSubgroupSizeControlPropertiesEXT sizes{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES_EXT};
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes};
+    vkGetPhysicalDeviceProperties2(device, &all);
+    if (!features.subgroupSizeControl || !(sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) return;
+    info.subgroupSizeControl = true;
+    info.minSubgroupSize = sizes.minSubgroupSize;
+    info.maxSubgroupSize = sizes.maxSubgroupSize;
+    info.maxGroupSubgroups = sizes.maxComputeWorkgroupSubgroups;
 }
 
 void readIdentity(VkPhysicalDevice device, const std::vector<VkExtensionProperties>& extensions, DeviceInfo& info) {
@@ -97,10 +136,10 @@ DeviceInfo describeDevice(const Instance& instance, VkPhysicalDevice device, con
     info.apiVersion = info.properties.apiVersion >= VK_API_VERSION_1_2 ? instance.apiVersion() : VK_API_VERSION_1_1;
     const auto extensions = vulkanList<VkExtensionProperties>("list a device's extensions",
                                                               vkEnumerateDeviceExtensionProperties, device, nullptr);
-    info.rayQuery = info.apiVersion >= VK_API_VERSION_1_2 && offersRayQuery(device, extensions);
+    readFeatures(device, extensions, info);
     readExtendedProperties(device, info);
+    readSubgroupSizes(device, extensions, info);
     readIdentity(device, extensions, info);
-    info.memoryBudget = listsExtension(extensions, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
 
     const auto family = findQueueFamily(instance.handle(), device, canPresent);
     info.queueFamily = family.value_or(0);

@@ -30,10 +30,17 @@ struct DeviceInfo {
     VkDeviceSize heapBytes = 0;  // Of the largest device-local heap.
     VkDeviceSize maxAllocationBytes = 0;
     std::uint32_t subgroupSize = 1;
+    // The sizes that a compute shader may require. Without subgroupSizeControl, both equal subgroupSize.
+    std::uint32_t minSubgroupSize = 1;
+    std::uint32_t maxSubgroupSize = 1;
+    std::uint32_t maxGroupSubgroups = 0;  // In a group that requires their size.
+    bool subgroupSizeControl = false;
     VkSubgroupFeatureFlags subgroupOperations = 0;  // In compute shaders.
     bool rayQuery = false;                          // With acceleration structures and buffer device addresses.
     std::uint32_t scratchAlignment = 0;             // For building acceleration structures.
     bool memoryBudget = false;                      // It has VK_EXT_memory_budget.
+    bool descriptorIndexing = false;                // Each invocation may pick its own image from an array.
+    bool pipelineStatistics = false;                // It has VK_KHR_pipeline_executable_properties.
     std::uint32_t queueFamily = 0;
     std::string unusableBecause;  // Empty if raywalk can run on it.
 };

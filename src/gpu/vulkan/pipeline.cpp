@@ -3,8 +3,44 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace raywalk {
+
+namespace {
+
+double statisticValue(const VkPipelineExecutableStatisticKHR& statistic) {
+    switch (statistic.format) {
+        case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_BOOL32_KHR: return statistic.value.b32;
+        case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_INT64_KHR: return double(statistic.value.i64);
+        case VK_PIPELINE_EXECUTABLE_STATISTIC_FORMAT_UINT64_KHR: return double(statistic.value.u64);
+        default: return statistic.value.f64;
+    }
+}
+
+// Of its first executable. A compute pipeline seldom has another.
+PipelineStatistics statisticsOf(const Device& device, VkPipeline pipeline, const std::string& name) {
+    const auto executablesOf =
+        device.function<PFN_vkGetPipelineExecutablePropertiesKHR>("vkGetPipelineExecutablePropertiesKHR");
+    const auto read = device.function<PFN_vkGetPipelineExecutableStatisticsKHR>("vkGetPipelineExecutableStatisticsKHR");
+    constexpr const char* kAction = "read a shader's statistics";
+    PipelineStatistics result{name};
+    const VkPipelineInfoKHR whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
+    std::uint32_t count = 0;
+    checkVulkan(executablesOf(device.handle(), &whole, &count, nullptr), kAction);
+    if (count == 0) return result;
+    const VkPipelineExecutableInfoKHR first{.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                            .pipeline = pipeline};
+    checkVulkan(read(device.handle(), &first, &count, nullptr), kAction);
+    std::vector statistics(count,
+                           VkPipelineExecutableStatisticKHR{VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR});
+    checkVulkan(read(device.handle(), &first, &count, statistics.data()), kAction);
+    for (const auto& each : std::span(statistics).first(count))
+        result.values.emplace_back(each.name, statisticValue(each));
+    return result;
+}
+
+}  // namespace
 
 void requireDescriptors(const DeviceInfo& device, std::span<const Binding> bindings) {
     const auto require = [&](const char* what, std::uint32_t limit, std::initializer_list<VkDescriptorType> types) {
@@ -68,6 +104,10 @@ void DescriptorSet::setImage(std::uint32_t binding, VkImageView view) {
     write(binding, 0, {.pImageInfo = &info});
 }
 
+void DescriptorSet::setSampledImages(std::uint32_t binding, std::span<const VkDescriptorImageInfo> images) {
+    if (!images.empty()) write(binding, 0, {.pImageInfo = images.data()}, std::uint32_t(images.size()));
+}
+
 void DescriptorSet::setAccelerationStructure(std::uint32_t binding, VkAccelerationStructureKHR structure) {
     const VkWriteDescriptorSetAccelerationStructureKHR info{
         .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR,
@@ -76,14 +116,16 @@ void DescriptorSet::setAccelerationStructure(std::uint32_t binding, VkAccelerati
     write(binding, 0, {.pNext = &info});
 }
 
-void DescriptorSet::write(std::uint32_t binding, std::uint32_t element, VkWriteDescriptorSet content) {
+void DescriptorSet::write(std::uint32_t binding, std::uint32_t element, VkWriteDescriptorSet content,
+                          std::uint32_t count) {
     const auto found = std::ranges::find(bindings_, binding, &Binding::number);
-    if (found == bindings_.end() || element >= found->count) throw std::out_of_range("no such descriptor binding");
+    if (found == bindings_.end() || element + count > found->count)
+        throw std::out_of_range("no such descriptor binding");
     content.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
     content.dstSet = set_;
     content.dstBinding = binding;
     content.dstArrayElement = element;
-    content.descriptorCount = 1;
+    content.descriptorCount = count;
     content.descriptorType = found->type;
     vkUpdateDescriptorSets(device_, 1, &content, 0, nullptr);
 }
@@ -101,19 +143,32 @@ Owned<VkShaderModule> makeShaderModule(const Device& device, std::span<const std
 }
 
 ComputePipeline::ComputePipeline(const Device& device, const DescriptorSet& set, std::span<const std::uint32_t> spirv,
-                                 const std::string& name) {
+                                 const std::string& name, std::uint32_t requiredSubgroupSize) {
+    const DeviceInfo& offers = device.info();
+    const bool offered = std::has_single_bit(requiredSubgroupSize) && requiredSubgroupSize >= offers.minSubgroupSize &&
+                         requiredSubgroupSize <= offers.maxSubgroupSize;
+    if (requiredSubgroupSize != 0 && !offered)
+        throw DeviceError(fmt::format("{} has no subgroups of {}", offers.name, requiredSubgroupSize));
+    VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT subgroups{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
+        .requiredSubgroupSize = requiredSubgroupSize};
+    const PipelineObserver& observer = device.pipelineObserver();
     const Owned<VkShaderModule> shader = makeShaderModule(device, spirv);
-    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                           .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                     .module = shader.get(),
-                                                     .pName = "main"},
-                                           .layout = set.layout()};
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = observer ? VkPipelineCreateFlags(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR) : 0,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .pNext = requiredSubgroupSize != 0 && offers.subgroupSizeControl ? &subgroups : nullptr,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = shader.get(),
+                  .pName = "main"},
+        .layout = set.layout()};
     VkPipeline made = VK_NULL_HANDLE;
     checkVulkan(vkCreateComputePipelines(device.handle(), device.pipelineCache(), 1, &info, nullptr, &made),
                 "compile " + name);
     pipeline_ = {device.handle(), made, vkDestroyPipeline};
     device.setName(VK_OBJECT_TYPE_PIPELINE, made, name);
+    if (observer) observer(statisticsOf(device, made, name));
 }
 
 void ComputePipeline::dispatch(VkCommandBuffer commands, const DescriptorSet& set, const void* constants,

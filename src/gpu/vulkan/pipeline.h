@@ -29,6 +29,8 @@ public:
     void setTexels(std::uint32_t binding, VkBufferView view, std::uint32_t element = 0);
     // The image must be in layout GENERAL when the shader runs.
     void setImage(std::uint32_t binding, VkImageView view);
+    // Fills an array of combined image samplers from its start.
+    void setSampledImages(std::uint32_t binding, std::span<const VkDescriptorImageInfo> images);
     void setAccelerationStructure(std::uint32_t binding, VkAccelerationStructureKHR structure);
 
     [[nodiscard]] VkPipelineLayout layout() const { return pipelineLayout_.get(); }
@@ -36,7 +38,7 @@ public:
     void bind(VkCommandBuffer commands, VkPipelineBindPoint point, const void* constants) const;
 
 private:
-    void write(std::uint32_t binding, std::uint32_t element, VkWriteDescriptorSet content);
+    void write(std::uint32_t binding, std::uint32_t element, VkWriteDescriptorSet content, std::uint32_t count = 1);
 
     VkDevice device_ = VK_NULL_HANDLE;
     std::vector<Binding> bindings_;
@@ -52,8 +54,9 @@ private:
 class ComputePipeline {
 public:
     ComputePipeline() = default;
+    // The subgroup size is a power of two from the device's minSubgroupSize to its maxSubgroupSize, or 0 for any.
     ComputePipeline(const Device& device, const DescriptorSet& set, std::span<const std::uint32_t> spirv,
-                    const std::string& name);
+                    const std::string& name, std::uint32_t requiredSubgroupSize = 0);
 
     // Records no barrier.
     void dispatch(VkCommandBuffer commands, const DescriptorSet& set, const void* constants, std::uint32_t groupsX,
