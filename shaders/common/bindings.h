@@ -27,10 +27,11 @@ RW_CONST uint kBindPrimitiveStorage = 15u;
 RW_CONST uint kBindStructure = 16u;
 RW_CONST uint kBindConstants = 17u;
 RW_CONST uint kBindInput = 18u;  // A list of pixels, or the benchmark's rays.
-RW_CONST uint kBindWork = 19u;   // Ray stacks and parked samples, or the benchmark's hits.
+RW_CONST uint kBindWork = 19u;   // The slots' samples, or the benchmark's hits.
 RW_CONST uint kBindStatus = 20u;
 RW_CONST uint kBindLogs = 21u;
-RW_CONST uint kBindFilm = 22u;  // Colour, variance, albedo, normal and depth, residual.
+RW_CONST uint kBindQueues = 22u;
+RW_CONST uint kBindFilm = 23u;  // Colour, variance, albedo, normal and depth, residual.
 RW_CONST uint kFilmLayerCount = 5u;
 
 // Where traversal starts.
@@ -40,22 +41,30 @@ struct Roots {
     uvec2 unused;
 };
 
-RW_CONST uint kJobStarts = 1u << 0;     // No sample is under way.
-RW_CONST uint kJobReports = 1u << 1;    // The last dispatch of its submission.
+RW_CONST uint kJobStarts = 1u << 0;     // Its slots hold no sample yet.
+RW_CONST uint kJobRelights = 1u << 1;   // Shades the hits that have light samples left, and not the new ones.
 RW_CONST uint kJobEmptyFilm = 1u << 2;  // The film's content is stale, and counts as no samples.
 RW_CONST uint kJobListed = 1u << 3;     // The pixels come from the list; size.x is their count.
 
-// One dispatch, which takes each of its pixels at most one sample further.
+RW_CONST uint kTileSide = 8u;
+RW_CONST uint kTilePixels = kTileSide * kTileSide;
+
+// Adds samples to some pixels. Each slot of a pool holds one pixel's sample, and each iteration takes it further.
 struct Job {
     uvec2 corner;
     uvec2 size;
+    uvec2 tiles;     // Across and down. A list is cut into tiles too.
+    uint rowStride;  // Shuffles the rows of tiles.
     uint flags;
-    uint samples;    // That each pixel is to have gained when the last dispatch is done.
-    uint slotCount;  // Of invocations.
-    uint rayLimit;   // A sample that needs more is parked, and goes on in the next dispatch.
-    uint rowStride;  // Shuffles the rows of groups; 1 keeps their order.
-    uint two;        // For withinLoopBudget().
+    uint samples;  // For each pixel.
     uint replayedSample;
+    uint slotCount;  // Of the pool.
+    uint firstSlot;  // These two bound a dispatch that does not run over a queue.
+    uint endSlot;
+    uint iteration;   // From 1.
+    uint rayLimit;    // The megakernel parks a sample that needs more, until the next iteration.
+    uint shadowRays;  // That a slot of the wavefront has room for.
+    uint two;         // For withinLoopBudget().
     uint unused;
 };
 
@@ -64,19 +73,53 @@ RW_CONST uint kCountersPerGroup = 16u;
 // The counters of rays are numbered by their kind; these follow.
 RW_CONST uint kCountEyeHits = 5u;
 RW_CONST uint kCountTotalInternal = 6u;
+RW_CONST uint kCountTraversals = 7u;
+RW_CONST uint kCountLanes = 8u;  // Of the subgroups that made those.
+RW_CONST uint kCounterCount = 9u;
 
 struct Status {
     vec3 replayedColor;
     uint logCount;
-    uint unfinished;  // 0 if no sample is; 1 if those that are made no progress.
+    uint busyIteration;      // The last that left work to do,
+    uint advancedIteration;  // and the last of those that got somewhere.
+    uint overran;            // The driver cut a loop short, and the ray cannot be retried.
     uint badSamples;
-    uvec2 unused;
     uint counters[kCounterGroups * kCountersPerGroup];
 };
 
-// Each invocation's rows of work: its progress, two for a parked sample, then four for each ray of its stack.
-RW_CONST uint kWorkHeaderRows = 3u;
+// A slot's rows of work: its header, then a stack of rays. The wavefront has its shadow rays between them.
+RW_CONST uint kMegakernelHeaderRows = 3u;
+RW_CONST uint kWavefrontHeaderRows = 6u;
 RW_CONST uint kRowsPerRay = 4u;
+RW_CONST uint kRowsPerShadowRay = 3u;
+
+// The wavefront's kernels.
+RW_CONST uint kStageGenerate = 0u;
+RW_CONST uint kStageIntersect = 1u;
+RW_CONST uint kStageShade = 2u;
+RW_CONST uint kStageShadow = 3u;
+RW_CONST uint kStageLayers = 4u;
+
+// Its queues. Those of rays and of relit hits come in pairs: odd and even iterations each fill the other's.
+RW_CONST uint kQueueFinished = 0u;
+RW_CONST uint kQueueRays = 1u;
+RW_CONST uint kQueueRelights = 3u;
+RW_CONST uint kQueueShadows = 5u;  // These two have Job::shadowRays entries for each slot, and the others one.
+RW_CONST uint kQueueLayers = 6u;
+RW_CONST uint kQueueCount = 7u;
+
+struct Queue {
+    uint groupsX;  // With the next two, what an indirect dispatch reads.
+    uint groupsY;
+    uint groupsZ;
+    uint count;
+    uint fetched;  // By dynamic fetch.
+};
+
+struct QueueHeader {
+    Queue queues[kQueueCount];
+    uint nextPixel;
+};
 
 // The driver's instances that hold analytic primitives, by their custom index.
 RW_CONST uint kAnalyticStructure = 0xffffffu;

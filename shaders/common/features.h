@@ -19,6 +19,8 @@ struct Features {
     bool maps;
     bool normalMaps;
     bool alpha;
+    bool cutouts;      // Masked materials.
+    bool translucent;  // Surfaces that shadow rays may pass, other than masked triangles.
     bool patterns;
     bool waves;
     bool classic;
@@ -45,6 +47,7 @@ struct FrameFeatures {
     bool aovs;
     bool views;
     bool counts;
+    bool lanes;  // Counts them too.
     bool records;
     bool residual;
     bool tiles;  // The film is that of a part.

@@ -11,7 +11,8 @@ RW_CONST uint kPunctualLight = 3u;  // These two are only in the light table.
 RW_CONST uint kMeshLight = 4u;
 #define RW_SHAPE_KIND(Name, feature, number) RW_CONST uint k##Name = (number);
 RW_SHAPES(RW_SHAPE_KIND)
-RW_CONST uint kKindMask = 31u;
+RW_CONST uint kKindMask = 15u;
+RW_CONST uint kNonOpaque = 1u << 4;  // Its material may let a ray through. See isOpaque().
 RW_CONST uint kAnalytic = 1u << 5;  // Part of no BLAS.
 RW_CONST uint kSingleSided = 1u << 6;
 RW_CONST uint kWithAttributes = 1u << 7;
@@ -217,7 +218,7 @@ RW_RECORD World {
     uint nestedMedia;
     uint meshLights;  // Whether the light table lists instances of meshes, and not each of their triangles.
     uint firstMeshLightTriangle;
-    uint unused;
+    uint nonOpaqueMask;  // kNonOpaque, once an edit has made the bits of a BLAS stale.
 };
 
 RW_CONST uint kFrameParallel = 1u << 0;

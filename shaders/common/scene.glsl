@@ -25,6 +25,8 @@ Job hiddenJob() {
     hidden.flags |= HIDDEN_ZERO;
     hidden.samples |= HIDDEN_ZERO;
     hidden.rayLimit |= HIDDEN_ZERO;
+    hidden.slotCount |= HIDDEN_ZERO;
+    hidden.shadowRays |= HIDDEN_ZERO;
     hidden.two |= HIDDEN_ZERO;
     hidden.replayedSample |= HIDDEN_ZERO;
     return hidden;

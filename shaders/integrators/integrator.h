@@ -1,11 +1,12 @@
 // An integrator says what one hit does. Schedulers follow its rays: the CPU by recursion, and a GPU from a stack.
 // Its file defines:
-//   kUsesPathTables, kOneLightSample
+//   kUsesPathTables
+//   kOneLightSample                        at most one, whose light reaches the eye as it is
 //   mayScatter(), waitingRaysPerHit()      what the scene's features allow
 //   firstRay(eyeRay)                       sets the payload
 //   cullsBackFaces(ray)
 //   shadeHit(material, surface, ray, distance, rng)
-//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the surfaces that the ray has gone straight through
+//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone straight through
 //   missRadiance(ray)
 //   Vertex, which has a Scattering `result`, and vertexAt(material, surface, shading, ray, distance, rng)
 //   lightSampleCount(), and shadowRayAt(material, surface, shading, vertex, ray, index, rng) for each

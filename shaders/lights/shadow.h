@@ -5,6 +5,11 @@
 // Under this, what is left of a shadow ray counts as nothing.
 RW_CONST float kMinTransmittance = 1e-4f;
 
+// If so, it blocks every ray, and its material need not be fetched.
+RW_FN bool isOpaque(uint tag) {
+    return !flagged(tag | world.nonOpaqueMask, kNonOpaque);
+}
+
 // An analytic shape that casts no shadow. Scenes put one around a light, where every shadow ray meets it.
 RW_FN bool castsNoShadow(RW_IN(Primitive) shape) {
     return flagged(materialAt(shape.material).flags, kShadowless);

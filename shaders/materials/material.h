@@ -66,6 +66,11 @@ RW_FN Shading texturedShading(RW_IN(MaterialRecord) material, RW_IN(Surface) sur
     return shading;
 }
 
+// In uv: between the short and the long axis of a slanted footprint; less, as antialiasing blurs too.
+RW_FN float footprintWidth(RW_IN(Surface) surface, vec3 direction, float coneWidth) {
+    return 0.7f * coneWidth * surface.uvPerUnit * inversesqrt(max(abs(dot(direction, surface.geometricNormal)), 1e-4f));
+}
+
 // Where patterns are looked up, so that a floor on the border between cells shows one of them.
 RW_FN vec3 justInside(RW_IN(Surface) surface) {
     return surface.position - 4.0f * surface.errorBound * surface.geometricNormal;
@@ -79,9 +84,7 @@ RW_FN bool hasBumpPattern(RW_IN(MaterialRecord) material) {
 RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
                            Sampler rng, RW_INOUT(WaveValues) waves) {
     float facing = -dot(ray.direction, surface.geometricNormal);
-    // Between the short and the long axis of a slanted footprint; less, as antialiasing blurs too.
-    float width =
-        0.7f * (ray.coneWidth + ray.coneSpread * distance) * surface.uvPerUnit * inversesqrt(max(abs(facing), 1e-4f));
+    float width = footprintWidth(surface, ray.direction, ray.coneWidth + ray.coneSpread * distance);
     vec3 tangentNormal = vec3(0.0f, 0.0f, 1.0f);
     Shading shading = texturedShading(material, surface, width, tangentNormal);
     shading.faceNormal = facing >= 0.0f ? surface.geometricNormal : -surface.geometricNormal;

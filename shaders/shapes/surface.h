@@ -23,8 +23,7 @@ RW_FN float intersectShape(RW_IN(Primitive) shape, vec3 origin, vec3 direction, 
     return distance;
 }
 
-// In the primitive's own space. A triangle is given barycentrics, and any other shape a point.
-RW_FN Surface describePrimitive(RW_IN(Primitive) primitive, vec3 point, vec2 barycentrics) {
+RW_FN Surface blankSurface(RW_IN(Primitive) primitive, vec3 point) {
     Surface surface;
     surface.position = point;
     surface.geometricNormal = vec3(0.0f, 0.0f, 1.0f);
@@ -41,6 +40,12 @@ RW_FN Surface describePrimitive(RW_IN(Primitive) primitive, vec3 point, vec2 bar
     surface.instance = kNone;
     surface.material = primitive.material;
     surface.object = primitive.tag >> kOwnerShift;
+    return surface;
+}
+
+// In the primitive's own space. A triangle is given barycentrics, and any other shape a point.
+RW_FN Surface describePrimitive(RW_IN(Primitive) primitive, vec3 point, vec2 barycentrics) {
+    Surface surface = blankSurface(primitive, point);
     uint kind = primitive.tag & kKindMask;
     if (has.triangles && kind == kTriangle) {
         describeTriangle(surface, primitive, barycentrics);
@@ -74,6 +79,12 @@ RW_FN void moveToWorld(RW_INOUT(Surface) surface, uint instanceIndex) {
     surface.instance = instanceIndex;
 }
 
+RW_FN uint materialOf(RW_IN(Primitive) primitive, uint instanceIndex) {
+    if (!has.models || flagged(primitive.tag, kAnalytic)) return primitive.material;
+    RW_REF(Instance) instance = instanceAt(instanceIndex);
+    return wordAt(instance.firstSlot + instance.slotStride * primitive.material);
+}
+
 RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction, RW_IN(Hit) hit) {
     bool transformed = isTransformed(primitive);
     bool moved = transformed || (has.instances && hit.instance != kNone);
@@ -81,11 +92,8 @@ RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction,
     vec3 point = origin + hit.distance * direction;
     if (transformed) point = applyToPoint(instanceAt(instanceIndex).objectFromWorld, point);
     Surface surface = describePrimitive(primitive, point, hit.barycentrics);
-    if (has.models && !flagged(primitive.tag, kAnalytic)) {
-        RW_REF(Instance) instance = instanceAt(instanceIndex);
-        surface.material = wordAt(instance.firstSlot + instance.slotStride * primitive.material);
-        surface.object = instance.object;
-    }
+    surface.material = materialOf(primitive, instanceIndex);
+    if (has.models && !flagged(primitive.tag, kAnalytic)) surface.object = instanceAt(instanceIndex).object;
     if (moved) moveToWorld(surface, instanceIndex);
     surface.errorBound *= kRounding;
     return surface;

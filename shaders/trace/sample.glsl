@@ -1,5 +1,5 @@
 // A sample under way: its current ray, the stack of those still to follow, and what it has gathered.
-// The stack lives in a buffer, so its depth costs no registers and a sample can be parked between dispatches.
+// The stack lives in a buffer, so its depth costs no registers. The includer defines FIRST_RAY_ROW.
 
 layout(binding = kBindWork, std430) restrict buffer Work {
     uvec4 work[];
@@ -7,34 +7,33 @@ layout(binding = kBindWork, std430) restrict buffer Work {
 layout(binding = kBindStatus, std430) restrict buffer StatusBlock {
     Status status;
 };
-layout(binding = kBindLogs, std430) restrict writeonly buffer Logs {
+layout(binding = kBindLogs, std430) restrict buffer Logs {
     RayLog logs[];
 };
 
 struct Sample {
+    uvec2 pixel;
+    float filmCount;  // The pixel's samples before this one.
     Sampler rng;
     Ray ray;
-    uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light sources done.
+    uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light samples done.
     vec3 gathered;  // For addDirectLight().
-    vec3 light;
+    vec3 radiance;
     uint stackSize;
     uint rays;
     bool finished;
 };
 
 uint slot;
-uint raysNow = 0u;  // In this dispatch.
-uint layersNow = 0u;  // Surfaces that they went straight through, each of which costs a traversal too.
-uint counts[kCountTotalInternal + 1u] = {0u, 0u, 0u, 0u, 0u, 0u, 0u};
-Aovs aovs;
-bool aovsAreNew = false;
 
+// Rows of neighbouring slots lie side by side.
 #define WORK(row) work[(row) * job.slotCount + slot]
 #define asBits floatBitsToUint
 
+// Entry 0 is for the current ray, and the stack follows.
 // `fan` is for rays that share an entry: how many there are, and above that the next one's number.
 void storeRay(uint entry, Ray ray, uint fan) {
-    uint row = kWorkHeaderRows + kRowsPerRay * entry;
+    uint row = FIRST_RAY_ROW + kRowsPerRay * entry;
     WORK(row) = uvec4(asBits(ray.origin), ray.id);
     WORK(row + 1u) = asBits(vec4(ray.direction, ray.payload));
     WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.payloadBits << 8) | (fan << 16));
@@ -42,7 +41,7 @@ void storeRay(uint entry, Ray ray, uint fan) {
 }
 
 Ray loadRay(uint entry, out uint fan) {
-    uint row = kWorkHeaderRows + kRowsPerRay * entry;
+    uint row = FIRST_RAY_ROW + kRowsPerRay * entry;
     uvec4 origin = WORK(row);
     vec4 direction = asFloat(WORK(row + 1u));
     uvec4 throughput = WORK(row + 2u);
@@ -65,33 +64,21 @@ Ray loadRay(uint entry, out uint fan) {
 
 void popRay(inout Sample state) {
     uint fan;
-    state.ray = loadRay(--state.stackSize, fan);
+    state.ray = loadRay(state.stackSize--, fan);
     if (!has.indirectRays || fan == 0u) return;
     state.ray = fanRay(state.ray, fan >> 8, state.rng);
-    if ((fan >> 8) + 1u < (fan & 255u)) WORK(kWorkHeaderRows + kRowsPerRay * state.stackSize++ + 2u).w += 1u << 24;
+    if ((fan >> 8) + 1u < (fan & 255u)) WORK(FIRST_RAY_ROW + kRowsPerRay * ++state.stackSize + 2u).w += 1u << 24;
 }
 
-// Row 0 is written by the caller.
-void park(Sample state) {
-    storeRay(state.stackSize, state.ray, 0u);
-    WORK(1u) = uvec4(asBits(state.light), state.stackSize);
-    WORK(2u) = uvec4(asBits(state.gathered), state.stage);
+// Returns the entry's index.
+uint record(RayLog entry) {
+    if (!wants.records) return 0u;
+    uint index = status.logCount++;
+    if (index < kMaxRayLogs) logs[index] = entry;
+    return index;
 }
 
-void unpark(inout Sample state) {
-    uvec4 light = WORK(1u);
-    uvec4 gathered = WORK(2u);
-    state.light = asFloat(light.xyz);
-    state.stackSize = light.w;
-    state.gathered = asFloat(gathered.xyz);
-    state.stage = gathered.w;
-    uint fan;
-    state.ray = loadRay(state.stackSize, fan);
-}
-
-bool hasRaysLeft() {
-    return raysNow + layersNow < job.rayLimit;
-}
+uint counts[kCounterCount] = {0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u};
 
 void count(uint counter, bool happened) {
     if (wants.counts) counts[counter] += happened ? 1u : 0u;
@@ -99,12 +86,15 @@ void count(uint counter, bool happened) {
 
 void countRay(inout Sample state, uint kind) {
     ++state.rays;
-    ++raysNow;
     [[unroll]] for (uint each = kRayEye; each <= kRayShadow; ++each) count(each, kind == each);
 }
 
-void record(RayLog entry) {
-    if (!wants.records) return;
-    uint index = status.logCount++;
-    if (index < kMaxRayLogs) logs[index] = entry;
+void publishCounts() {
+    if (!wants.counts) return;
+    counts[kCountTraversals] = traversalCount;
+    counts[kCountLanes] = traversalLanes;
+    uint first = (gl_WorkGroupID.x & (kCounterGroups - 1u)) * kCountersPerGroup;
+    [[unroll]] for (uint counter = 0u; counter < kCounterCount; ++counter) {
+        if (counts[counter] > 0u) atomicAdd(status.counters[first + counter], counts[counter]);
+    }
 }

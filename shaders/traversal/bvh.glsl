@@ -1,14 +1,17 @@
-// Walks the 8-wide BVH of src/bvh/node.h.
-// The host defines STACK_PLACE, LEAF_LOOP, GROUP_SIZE, TOP_STACK_SIZE and INSTANCE_STACK_SIZE.
+// The nodes and leaves of the 8-wide BVH of src/bvh/node.h.
+// The host defines STACK_PLACE, BYTE_UNPACKING, GROUP_SIZE, TOP_STACK_SIZE and INSTANCE_STACK_SIZE.
 
 #define STACK_IN_REGISTERS 0
 #define STACK_IN_SHARED_MEMORY 1
 #define STACK_IN_PRIVATE_MEMORY 2
 
+#define UNPACK_BY_MASK 0
+#define UNPACK_BY_SHIFT 1
+#define UNPACK_BY_MANTISSA 2
+
 // A ray, made ready for one level of the BVH.
 struct TraversalRay {
     vec3 origin;
-    vec3 direction;
     vec3 inverse;
     vec3 slackRate;
     uvec3 nearSlots;  // For each axis, the four that the ray reaches first.
@@ -26,7 +29,6 @@ vec3 reordered(TraversalRay ray, vec3 v) {
 TraversalRay makeTraversalRay(vec3 origin, vec3 direction) {
     TraversalRay ray;
     ray.origin = origin;
-    ray.direction = direction;
     vec3 size = abs(direction);
     float least = 1e-18 * maxComponent(size);
     bvec3 backwards = lessThan(direction, vec3(0.0));
@@ -49,7 +51,7 @@ vec3 sheared(TraversalRay ray, vec3 corner) {
 }
 
 // Watertight (Woop, Benthin and Wald 2013): two triangles get exactly opposite values for the edge between them.
-void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint index, inout Hit hit) {
+void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint index, uint instance, inout Hit hit) {
     vec3 a = sheared(ray, triangle.a);
     vec3 b = sheared(ray, triangle.b);
     vec3 c = sheared(ray, triangle.c);
@@ -64,7 +66,8 @@ void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint i
     vec2 barycentrics = vec2(v, w) * (1.0 / area);
     float distance = blend(a, b, c, barycentrics).z * ray.shear.z;
     if (inside && area != 0.0 && distance > query.tMin && distance < hit.distance) {
-        hit = Hit(distance, index, kNone, barycentrics);
+        Hit found = Hit(distance, index, instance, barycentrics);
+        if (passesAlphaTest(query, triangle, found)) hit = found;
     }
 }
 
@@ -75,22 +78,37 @@ void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint i
 // Only rays that go on through a surface start anywhere but at 0.
 const bool kSkipsStart = RW_SHADOWS_CAN_PASS;
 
+// A byte of each word, times `rate`, plus `start`.
+vec3 planeDistances(uvec3 words, int byte, vec3 rate, vec3 start) {
+#if BYTE_UNPACKING == UNPACK_BY_MASK
+    // Scaling the rate saves shifting the middle bytes down.
+    if (byte == 3) return vec3(ivec3(words >> 24)) * rate + start;
+    return vec3(ivec3(words & (0xffu << (8 * byte)))) * (rate * (1.0 / float(1 << (8 * byte)))) + start;
+#elif BYTE_UNPACKING == UNPACK_BY_SHIFT
+    // One instruction on AMD.
+    return vec3((words >> (8 * byte)) & 0xffu) * rate + start;
+#else
+    // 2^15 plus the byte, with no conversion, which is slow on NVIDIA. It rounds by far less than the boxes' margin.
+    uvec3 moved = byte == 0 ? words << 8 : words >> (8 * max(byte - 1, 0));
+    return asFloat((moved & 0xff00u) | 0x47000000u) * rate + (start - 32768.0 * rate);
+#endif
+}
+
 // The bits of the four slots from `first` whose boxes the ray meets. `near` and `far` hold one byte a slot.
 uint intersectFourBoxes(int first, uvec3 near, uvec3 far, vec3 rate, vec3 nearStart, vec3 farStart, ivec2 span) {
     uint met = 0u;
-#define TEST_BOX(byte, mask, shift, scale)                                                    \
-    {                                                                                         \
-        ivec3 enter = asInt(vec3(ivec3((near >> shift) & mask)) * (rate * scale) + nearStart); \
-        ivec3 exit = asInt(vec3(ivec3((far >> shift) & mask)) * (rate * scale) + farStart);    \
-        int from = max(max(enter.x, enter.y), kSkipsStart ? max(enter.z, span.x) : enter.z);  \
-        int to = min(min(exit.x, exit.y), min(exit.z, span.y));                               \
-        met |= from <= to ? (1u << (first + byte)) | (7u << (8 + 3 * (first + byte))) : 0u;   \
+#define TEST_BOX(byte)                                                                       \
+    {                                                                                        \
+        ivec3 enter = asInt(planeDistances(near, byte, rate, nearStart));                    \
+        ivec3 exit = asInt(planeDistances(far, byte, rate, farStart));                       \
+        int from = max(max(enter.x, enter.y), kSkipsStart ? max(enter.z, span.x) : enter.z); \
+        int to = min(min(exit.x, exit.y), min(exit.z, span.y));                              \
+        met |= from <= to ? (1u << (first + byte)) | (7u << (8 + 3 * (first + byte))) : 0u;  \
     }
-    // Scaling the rate saves shifting the middle bytes down.
-    TEST_BOX(0, 0xffu, 0, 1.0)
-    TEST_BOX(1, 0xff00u, 0, (1.0 / 256.0))
-    TEST_BOX(2, 0xff0000u, 0, (1.0 / 65536.0))
-    TEST_BOX(3, 0xffu, 24, 1.0)
+    TEST_BOX(0)
+    TEST_BOX(1)
+    TEST_BOX(2)
+    TEST_BOX(3)
     return met;
 }
 
@@ -146,54 +164,20 @@ uint takePrimitive(inout Visit visit) {
     return index;
 }
 
-#if LEAF_LOOP == LEAVES_AFTER_A_VOTE
-// Old lavapipe runs both sides of every branch, so only a loop over nodes can spare it the primitive test, until one
-// of eight neighbours needs that. Its shuffles cost far less than its subgroupAny(). Those that have finished give
-// undefined values, which can only end the loop early.
-bool inAnyNeighbour(uint bits) {
-    bits |= subgroupShuffleXor(bits, 1u);
-    bits |= subgroupShuffleXor(bits, 2u);
-    bits |= subgroupShuffleXor(bits, 4u);
-    return bits != 0u;
-}
-#endif
-
-#if STACK_PLACE == STACK_IN_SHARED_MEMORY
-shared uint sharedStacks[(TOP_STACK_SIZE + INSTANCE_STACK_SIZE) * GROUP_SIZE];
-#endif
-
-#define TRAVERSE traverseBlas
-#define STACK_SIZE INSTANCE_STACK_SIZE
-#define STACK_START TOP_STACK_SIZE
-#define TEST(index) intersectTriangle(ray, query, primitiveAt(index), index, hit)
-#include "traversal/walk.glsl"
-
-void intersectTlasPrimitive(TraversalRay ray, Query query, uint index, inout Hit hit) {
-    Primitive primitive = primitiveAt(index);
-    uint kind = primitive.tag & kKindMask;
+// Any but an instance. `ray` is in the space of `instance`.
+void intersectPrimitive(TraversalRay ray, Query query, Primitive primitive, uint index, uint instance, inout Hit hit) {
     bool onlyTriangles = !(RW_HAS_SHAPES || has.instances);
-    if (has.triangles && (onlyTriangles || kind == kTriangle)) intersectTriangle(ray, query, primitive, index, hit);
+    if (has.triangles && (onlyTriangles || (primitive.tag & kKindMask) == kTriangle)) {
+        intersectTriangle(ray, query, primitive, index, instance, hit);
+    }
     if (RW_HAS_SHAPES) {
-        float distance = intersectShape(primitive, ray.origin, ray.direction, query.tMin);
+        float distance = intersectShape(primitive, query.origin, query.direction, query.tMin);
         if (has.shadowless && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;
         if (distance < hit.distance) hit = Hit(distance, index, kNone, vec2(0.0));
     }
-    if (has.instances && kind == kInstance) {
-        Affine objectFromWorld = instanceAt(primitive.extra).objectFromWorld;
-        TraversalRay moved =
-            makeTraversalRay(applyToPoint(objectFromWorld, ray.origin), applyToVector(objectFromWorld, ray.direction));
-        Hit inner = Hit(hit.distance, kNone, kNone, vec2(0.0));
-        traverseBlas(moved, query, primitive.material, inner);
-        if (inner.primitive != kNone) hit = Hit(inner.distance, inner.primitive, primitive.extra, inner.barycentrics);
-    }
 }
 
-#define TRAVERSE traverseTlas
-#define STACK_SIZE TOP_STACK_SIZE
-#define STACK_START 0
-#define TEST(index) intersectTlasPrimitive(ray, query, index, hit)
-#include "traversal/walk.glsl"
-
-void traverse(Query query, inout Hit hit) {
-    traverseTlas(makeTraversalRay(query.origin, query.direction), query, bvhRoots.node, hit);
+TraversalRay rayInInstance(Query query, uint instance) {
+    Affine objectFromWorld = instanceAt(instance).objectFromWorld;
+    return makeTraversalRay(applyToPoint(objectFromWorld, query.origin), applyToVector(objectFromWorld, query.direction));
 }

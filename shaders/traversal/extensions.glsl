@@ -5,6 +5,10 @@
 #define LEAVES_AFTER_A_VOTE 2
 
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_shader_subgroup_basic : require
+#if POSTPONE_LEAVES || DYNAMIC_FETCH
+#extension GL_KHR_shader_subgroup_ballot : require
+#endif
 #if HARDWARE_TRAVERSAL
 #extension GL_EXT_ray_query : require
 #elif LEAF_LOOP == LEAVES_AFTER_A_VOTE

@@ -8,20 +8,25 @@ uint primitiveNumber(int customIndex, int primitiveIndex) {
 }
 
 void traverse(Query query, inout Hit hit) {
-    // Only single-sided meshes are built as non-opaque, so only they come back as candidates.
+    bool culls = has.culling && query.cullsBackFaces;
     uint flags = (query.anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) |
-                 (has.culling && query.cullsBackFaces ? 0u : gl_RayFlagsOpaqueEXT);
+                 (has.cutouts ? gl_RayFlagsNoOpaqueEXT : culls ? 0u : gl_RayFlagsOpaqueEXT);
     rayQueryEXT rays;
     rayQueryInitializeEXT(rays, structure, flags, 0xffu, query.origin, query.tMin, query.direction, hit.distance);
     float closestShape = hit.distance;
     while (rayQueryProceedEXT(rays)) {
-        if (!(has.culling || RW_HAS_SHAPES)) continue;
+        if (!(has.culling || has.cutouts || RW_HAS_SHAPES)) continue;
         Primitive primitive = primitiveAt(primitiveNumber(rayQueryGetIntersectionInstanceCustomIndexEXT(rays, false),
                                                           rayQueryGetIntersectionPrimitiveIndexEXT(rays, false)));
         if (rayQueryGetIntersectionTypeEXT(rays, false) == gl_RayQueryCandidateIntersectionTriangleEXT) {
             vec3 direction = rayQueryGetIntersectionObjectRayDirectionEXT(rays, false);
             bool back = dot(direction, cross(primitive.b - primitive.a, primitive.c - primitive.a)) > 0.0;
-            if (!back || !flagged(primitive.tag, kSingleSided)) rayQueryConfirmIntersectionEXT(rays);
+            bool moved = rayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetEXT(rays, false) != 0u;
+            Hit candidate = Hit(rayQueryGetIntersectionTEXT(rays, false), 0u,
+                                moved ? uint(rayQueryGetIntersectionInstanceCustomIndexEXT(rays, false)) : kNone,
+                                rayQueryGetIntersectionBarycentricsEXT(rays, false));
+            bool culled = culls && back && flagged(primitive.tag, kSingleSided);
+            if (!culled && passesAlphaTest(query, primitive, candidate)) rayQueryConfirmIntersectionEXT(rays);
             continue;
         }
         // A generated hit must be nearer than the one committed.

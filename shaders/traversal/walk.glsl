@@ -1,5 +1,5 @@
-// The walk through one level of the BVH. GLSL has no templates, so bvh.glsl includes this once for each level,
-// defining TRAVERSE, STACK_SIZE, STACK_START and TEST.
+// The walk through one level of the BVH. GLSL has no templates, so nested_loops.glsl includes this once for each
+// level, defining TRAVERSE, STACK_SIZE, STACK_START and TEST.
 
 void TRAVERSE(TraversalRay ray, Query query, uint root, inout Hit hit) {
     uint children = (root << 8) | 1u;

@@ -85,7 +85,7 @@ private:
         if (!shader::isFinite(ray.origin + ray.direction)) return false;
         auto& [distance, surface, material, shading] = interaction;
         Segment segment{ray.origin, 0, ray.direction, shader::kFar};
-        for (std::uint32_t layer = 0;; ++layer) {
+        for (std::uint32_t layer = 0;;) {
             const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray));
             if (hit.primitive == shader::kNone) return false;
             distance = hit.distance;
@@ -93,6 +93,7 @@ private:
             material = &kernel_.materialAt(surface.material);
             shading = kernel_.shadeHit(*material, surface, ray, distance, rng_);
             if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) break;
+            if (!shader::flagged(material->flags, shader::kMasked)) ++layer;
             segment.tMin = shader::justBeyond(distance);
         }
         if (ray.kind == shader::kRayEye) {

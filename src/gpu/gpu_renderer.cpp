@@ -20,7 +20,8 @@ public:
           scene_(device, options),
           kernels_(device, scene_, options),
           policy_(kernels_, scene_, options.interactive),
-          dispatcher_(device, kernels_),
+          stream_(device, "rendering"),
+          dispatcher_(device, kernels_, stream_),
           film_(device),
           toneMapper_(device),
           history_(device, film_, toneMapper_) {}
@@ -43,6 +44,8 @@ public:
         }
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
         params_ = params;
+        const bool grows = !film_.holds(params);
+        if (grows) stream_.finish();
         try {
             film_.start(params);
         } catch (const DeviceMemoryError& error) {
@@ -51,7 +54,7 @@ public:
             film_.start(params);
         }
         history_.startFrame(params);
-        for (std::uint32_t layer = 0; layer < shader::kFilmLayerCount; ++layer) {
+        for (std::uint32_t layer = 0; grows && layer < shader::kFilmLayerCount; ++layer) {
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
         kernels_.setConstants(packer_.packed().world, recordOf(params));
@@ -64,7 +67,11 @@ public:
         const Workload& workload = frameWorkload();
         const Stopwatch clock;
         if (region != film_.bounds()) film_.clearIfStale();
-        dispatcher_.trace(workload, region, samples, film_.isStale());
+        dispatcher_.trace(workload, {.region = region,
+                                     .samples = samples,
+                                     .wholeFilm = region == film_.bounds(),
+                                     .emptyFilm = film_.isStale()});
+        dispatcher_.settle();
         film_.markWritten();
         history_.filmChanged();
         traceSeconds_ += clock.seconds();
@@ -75,7 +82,8 @@ public:
         const Workload& workload = frameWorkload();
         const Stopwatch clock;
         film_.clearIfStale();
-        dispatcher_.trace(workload, pixels, samples);
+        dispatcher_.trace(workload, {.pixels = pixels, .samples = samples});
+        dispatcher_.settle();
         history_.filmChanged();
         traceSeconds_ += clock.seconds();
     }
@@ -96,12 +104,16 @@ public:
         return {.backend = "vulkan",
                 .device = device_.info().name,
                 .traversal = scene_.hardwareBvh() ? "hardware" : "compute",
+                .scheduler = rowOf(kSchedulers, scheduler()).key,
                 .rays = dispatcher_.rays(),
                 .badSamples = dispatcher_.badSamples(),
                 .uploadedBytes = scene_.uploadedBytes(),
                 .buildSeconds = buildSeconds_,
                 .compileSeconds = kernels_.compileSeconds() + toneMapper_.compileSeconds() + history_.compileSeconds(),
-                .traceSeconds = traceSeconds_};
+                .traceSeconds = traceSeconds_,
+                .deviceSeconds = stream_.deviceSeconds(),
+                .longestSubmitSeconds = stream_.longestSubmitSeconds(),
+                .laneUse = dispatcher_.laneUse()};
     }
 
     DisplayImage toneMap() override {
@@ -144,11 +156,17 @@ private:
     }
 
     [[nodiscard]] bool hasFrame() const { return film_.image(DeviceFilm::Color).size().width > 0; }
+    [[nodiscard]] Scheduler scheduler() const {
+        return options_.scheduler == Scheduler::Auto ? kernels_.variant().scheduler : options_.scheduler;
+    }
+
     [[nodiscard]] ShaderKey frameKey() const {
         const DeviceBvh* bvh = scene_.computeBvh();
-        ShaderKey key{Program::Trace, params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
+        ShaderKey key{scheduler() == Scheduler::Wavefront ? Program::Wavefront : Program::Megakernel,
+                      params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
                       bvh ? bvh->stacks() : StackSizes{}};
         key.frameFeatures.counts = options_.countRays;
+        key.frameFeatures.lanes = options_.countRays && !(options_.interactive && device_.isSoftware());
         return key;
     }
 
@@ -166,10 +184,12 @@ private:
     Workload workloadFor(const ShaderKey& needed) {
         const ShaderKey key = policy_.shaderFor(needed);
         if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
-        const std::uint32_t waiting = shader::visitIntegrator(
-            key.integrator,
-            [&]<typename Kernel>(std::type_identity<Kernel>) { return Kernel(packer_.packed()).waitingRaysPerHit(); });
-        return {key, 1 + waiting * recordOf(params_).depth};
+        return shader::visitIntegrator(key.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
+            Kernel kernel(packer_.packed());
+            const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * recordOf(params_).depth;
+            kernel.has = key.features;
+            return Workload{key, stackEntries, kernel.lightSampleCount()};
+        });
     }
 
     Device& device_;
@@ -178,6 +198,7 @@ private:
     DeviceScene scene_;
     Kernels kernels_;
     ShaderPolicy policy_;
+    Stream stream_;
     Dispatcher dispatcher_;
     DeviceFilm film_;
     ToneMapper toneMapper_;

@@ -2,27 +2,40 @@
 
 #include <string>
 #include <vector>
+#include "render/traversal.h"
 
 namespace raywalk {
 
 struct DeviceInfo;
 
-// Ways to compile the traversal. All give the same hits; which is fastest depends on the device.
+// Ways to compile the kernels. All give the same picture; which is fastest depends on the device.
 struct KernelVariant {
     // Numbered as in shaders/traversal/.
     enum class Stack { Registers, Shared, Private };
     enum class Leaves { AfterEachNode, OnePerStep, AfterAVote };
 
+    enum class Bytes { Mask, Shift, Mantissa };
+
     int groupSize = 64;
     Stack stack = Stack::Shared;
     Leaves leaves = Leaves::AfterEachNode;
     bool storageBuffers = true;  // For nodes and primitives, while they fit one. Otherwise texel buffers.
+    bool oneLoop = true;  // For the TLAS and its instances. The next two need it, and it has no stack in registers.
+    bool postponesLeaves = false;
+    bool dynamicFetch = false;                   // Of the wavefront's rays.
+    Bytes bytes = Bytes::Shift;                  // How a node's planes are unpacked.
+    bool alphaInTraversal = true;                // Always so with ray queries.
+    std::uint32_t subgroupSize = 0;              // 0 leaves it to the driver.
+    Scheduler scheduler = Scheduler::Wavefront;  // What Scheduler::Auto takes.
 
     [[nodiscard]] std::string name() const;
     bool operator==(const KernelVariant&) const = default;
 };
 
+// Enough to try every choice: the device's default, that of a GPU, and the neighbours of both.
 [[nodiscard]] std::vector<KernelVariant> kernelVariantsOf(const DeviceInfo& device);
+// Those that the device can run, and that differ in one choice, or in it and what it needs.
+[[nodiscard]] std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const DeviceInfo& device);
 
 // The one that `bench --tune` found fastest on this device and driver, or else the default for its kind.
 [[nodiscard]] KernelVariant kernelVariantFor(const DeviceInfo& device);

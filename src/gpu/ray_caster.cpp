@@ -12,6 +12,7 @@ RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions
     kernels_.bindScene();
     kernels_.setConstants(packed.world, {});
     key_.features = packed.features;
+    key_.features.cutouts = false;  // Geometry alone.
     if (const DeviceBvh* bvh = scene_.computeBvh()) key_.stacks = bvh->stacks();
 }
 
@@ -34,10 +35,16 @@ void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
 }
 
 void RayCaster::cast(int times) {
+    const auto groups = std::uint32_t(groupsFor(count_, kernels_.variant().groupSize));
+    const std::uint32_t columns = std::max(groups / 4096, 1u) * (groups > 256 ? 16 : 1);
+    const std::uint32_t rows = groupsFor(groups, columns);
+    const shader::Job job{
+        .size = uvec2(count_, 1), .rowStride = device_.isSoftware() ? shufflingStride(rows) : 1, .two = 2};
     commands_.run([&](VkCommandBuffer commands) {
+        kernels_.recordConstants(commands);
         for (int i = 0; i < times; ++i) {
             fullBarrier(commands);
-            kernels_.dispatch(commands, key_, {.size = uvec2(count_, 1)}, kernels_.gridForList(count_));
+            kernels_.dispatch(commands, key_, 0, job, {columns, rows});
         }
     });
 }

@@ -40,6 +40,24 @@ struct MergedModel {
     std::size_t triangleCount = 0;  // That are stored.
 };
 
+using SlotsByModel = std::unordered_map<std::shared_ptr<const Model>, std::vector<bool>>;
+
+// The slots that are non-opaque in any use of each model.
+SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const std::shared_ptr<const Model>> models,
+                              const std::vector<bool>& nonOpaque) {
+    SlotsByModel slotsByModel;
+    for (std::size_t i = 0; i < objects.size() && !nonOpaque.empty(); ++i) {
+        if (!models[i]) continue;
+        const auto* use = std::get_if<ModelUse>(&objects[i].shape);
+        for (std::uint32_t slot = 0; slot < models[i]->slotCount; ++slot) {
+            if (!nonOpaque[use != nullptr && !use->materials.empty() ? use->materials[slot] : objects[i].material])
+                continue;
+            slotsByModel.try_emplace(models[i], models[i]->slotCount).first->second[slot] = true;
+        }
+    }
+    return slotsByModel;
+}
+
 void clearInstances(PackedGeometry& geometry) {
     geometry.analytic.clear();
     geometry.analyticBounds.clear();
@@ -88,18 +106,20 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
 
 }  // namespace
 
-void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& objects) {
-    if (objects.revision() == packedRevision_) return;
+void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& objects,
+                            const std::vector<bool>& nonOpaque) {
+    if (objects.revision() == packedRevision_ && nonOpaque == nonOpaque_) return;
     if (objects.size() > kMaxOwners) {
         throw InputError(fmt::format("the scene has {} objects; the limit is {}", objects.size(), kMaxOwners));
     }
     packedRevision_.reset();
     const auto models = modelsOf(objects);
+    SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, models, nonOpaque);
     if (std::ranges::any_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) {
         freeAllBut(geometry, models);
         if (geometry.primitiveNumbers.isMostlyHoles()) freeAllBut(geometry, {});
         for (const auto& model : models) {
-            if (model && !blases_.contains(model)) addModel(geometry, model);
+            if (model && !blases_.contains(model)) addModel(geometry, model, nonOpaqueSlots[model]);
         }
     }
     clearInstances(geometry);
@@ -109,11 +129,21 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     std::vector<bool> used(geometry.blases.size());
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (models[i]) {
-            placeModel(geometry, object, world, i, blases_.at(models[i]), used);
+            placeModel(geometry, object, world, i, blases_.at(models[i]).uses, used);
         } else if (!std::holds_alternative<Plane>(object.shape)) {
             appendAnalyticShape(geometry, object, world, i);
         }
     });
+    for (shader::Primitive& shape : geometry.analytic) {
+        if (!nonOpaque.empty() && nonOpaque[shape.material]) shape.tag |= shader::kNonOpaque;
+    }
+    geometry.staleOpacity = false;
+    for (const auto& [model, slots] : nonOpaqueSlots) {
+        const std::vector<bool>& marked = blases_.at(model).nonOpaqueSlots;
+        for (std::size_t slot = 0; slot < slots.size(); ++slot)
+            geometry.staleOpacity |= slots[slot] && (marked.empty() || !marked[slot]);
+    }
+    nonOpaque_ = nonOpaque;
     packedRevision_ = objects.revision();
 }
 
@@ -136,9 +166,9 @@ GeometryPacker::Models GeometryPacker::modelsOf(const Collection<Node>& objects)
 
 void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) {
     const std::unordered_set<std::shared_ptr<const Model>> kept(models.begin(), models.end());
-    for (const auto& [model, uses] : blases_) {
+    for (const auto& [model, packed] : blases_) {
         if (kept.contains(model)) continue;
-        for (const BlasUse& use : uses) {
+        for (const BlasUse& use : packed.uses) {
             Blas& blas = geometry.blases[use.blas];
             if (blas.revision == 0) continue;
             triangleCount_ -= blas.triangles.size();
@@ -151,7 +181,8 @@ void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) 
     std::erase_if(blases_, [&](const auto& entry) { return !kept.contains(entry.first); });
 }
 
-void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model) {
+void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
+                              const std::vector<bool>& nonOpaqueSlots) {
     const MergedModel parts(*model);
     if (triangleCount_ + parts.triangleCount > limits::kPrimitives) {
         throw InputError(fmt::format("the scene has over {} triangles, which is the limit", limits::kPrimitives));
@@ -161,20 +192,21 @@ void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<co
     for (const ModelPart& part : parts.instanced) {
         const auto [entry, isNew] = blasOfMesh.try_emplace(part.mesh.get());
         const ModelPart unmoved{part.mesh};
-        if (isNew) entry->second = addBlas(geometry, {&unmoved, 1});
+        if (isNew) entry->second = addBlas(geometry, {&unmoved, 1}, nonOpaqueSlots);
         uses.push_back({entry->second, part.modelFromPart});
     }
-    if (!parts.merged.empty()) uses.push_back({addBlas(geometry, parts.merged)});
-    blases_.emplace(model, std::move(uses));
+    if (!parts.merged.empty()) uses.push_back({addBlas(geometry, parts.merged, nonOpaqueSlots)});
+    blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});
 }
 
-std::uint32_t GeometryPacker::addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts) {
+std::uint32_t GeometryPacker::addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts,
+                                      const std::vector<bool>& nonOpaqueSlots) {
     if (freeIndices_.empty()) {
         freeIndices_.push_back(std::uint32_t(geometry.blases.size()));
         geometry.blases.emplace_back();
     }
     const std::uint32_t index = freeIndices_.back();
-    makeBlas(geometry, index, parts);
+    makeBlas(geometry, index, parts, nonOpaqueSlots);
     freeIndices_.pop_back();
     triangleCount_ += geometry.blases[index].triangles.size();
     return index;

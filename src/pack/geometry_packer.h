@@ -17,10 +17,15 @@ struct BlasUse {
 // until another comes, so moving, copying, deleting and undoing rebuild no mesh.
 class GeometryPacker {
 public:
-    void update(PackedGeometry& geometry, const Collection<Node>& objects);
+    // `nonOpaque` marks the materials that a ray may pass; it may be empty if there are none.
+    void update(PackedGeometry& geometry, const Collection<Node>& objects, const std::vector<bool>& nonOpaque = {});
 
 private:
     using Models = std::vector<std::shared_ptr<const Model>>;
+    struct PackedModel {
+        std::vector<BlasUse> uses;
+        std::vector<bool> nonOpaqueSlots;
+    };
     struct Walls {
         WallGrid grid;
         std::shared_ptr<const Model> model;
@@ -28,12 +33,15 @@ private:
 
     [[nodiscard]] Models modelsOf(const Collection<Node>& objects);
     void freeAllBut(PackedGeometry& geometry, const Models& models);
-    void addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model);
-    [[nodiscard]] std::uint32_t addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts);
+    void addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
+                  const std::vector<bool>& nonOpaqueSlots);
+    [[nodiscard]] std::uint32_t addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts,
+                                        const std::vector<bool>& nonOpaqueSlots);
 
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
-    std::unordered_map<std::shared_ptr<const Model>, std::vector<BlasUse>> blases_;
+    std::unordered_map<std::shared_ptr<const Model>, PackedModel> blases_;
+    std::vector<bool> nonOpaque_;
     std::vector<std::uint32_t> freeIndices_;
     std::size_t triangleCount_ = 0;
 };

@@ -143,6 +143,8 @@ shader::Features featuresOf(const shader::MaterialRecord& record, const Material
     has.mirrors = pbr ? shiny : maxComponent(record.mirror) > 0 || has.glass;
     has.jitter = record.normalJitter > 0;
     has.shadowless = !material.castsShadows;
+    has.cutouts = flagged(record.flags, kMasked);
+    has.translucent = has.glass || has.shadowless || flagged(record.flags, kBlended);
     return has;
 }
 
@@ -190,13 +192,30 @@ private:
 
 }  // namespace
 
+std::vector<bool> nonOpaqueMaterials(const Collection<Material>& materials) {
+    std::vector<bool> marks;
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+        const Material& material = materials[i];
+        const bool transmits = material.kind == MaterialKind::Pbr ? material.pbr.transmission > 0
+                                                                  : shader::maxComponent(material.classic.transmit) > 0;
+        if (!transmits && material.alphaMode == AlphaMode::Opaque && material.castsShadows) continue;
+        marks.resize(materials.size());
+        marks[i] = true;
+    }
+    return marks;
+}
+
 void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& texels) {
     packed.materials.edit().clear();
     packed.maps.edit().clear();
     packed.media.edit() = {{vec3(0), std::max(scene.rules.surroundingIor, 1e-3f)}};
     std::vector<bool> used(scene.materials.size());
     for (const std::uint32_t material : packed.geometry.slots) used.at(material) = true;
-    for (const shader::Primitive& primitive : packed.geometry.analytic) used.at(primitive.material) = true;
+    for (const shader::Primitive& primitive : packed.geometry.analytic) {
+        used.at(primitive.material) = true;
+        const bool triangle = (primitive.tag & shader::kKindMask) == shader::kTriangle;
+        packed.features.translucent |= !triangle && shader::flagged(primitive.tag, shader::kNonOpaque);
+    }
     MaterialWriter writer(packed, texels);
     for (std::size_t i = 0; i < scene.materials.size(); ++i) writer.add(scene.materials[i], scene, used[i]);
 }

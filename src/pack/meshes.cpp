@@ -29,8 +29,8 @@ std::uint32_t packedOrNone(vec3 direction) {
 // Writes one part after another into a BLAS. shaders/shapes/triangle.h says what the rows of attributes hold.
 class BlasWriter {
 public:
-    BlasWriter(Blas& blas, std::uint32_t index, std::span<uvec4> rows)
-        : blas_(blas), index_(index), rows_(rows), nextRow_(blas.triangles.size()) {}
+    BlasWriter(Blas& blas, std::uint32_t index, std::span<uvec4> rows, const std::vector<bool>& nonOpaqueSlots)
+        : blas_(blas), index_(index), rows_(rows), nonOpaqueSlots_(nonOpaqueSlots), nextRow_(blas.triangles.size()) {}
 
     void add(const ModelPart& part) {
         const Mesh& mesh = *part.mesh;
@@ -89,6 +89,8 @@ private:
                 if (mirrored) std::swap(corners.y, corners.z);
                 BlasTriangle& triangle = blas_.triangles[nextTriangle_ + i];
                 triangle = {corners + std::uint32_t(nextVertex_), tag, mesh.slots.empty() ? mesh.slot : mesh.slots[i]};
+                if (triangle.slot < nonOpaqueSlots_.size() && nonOpaqueSlots_[triangle.slot])
+                    triangle.tag |= shader::kNonOpaque;
                 if (flags != 0) rows_[nextTriangle_ + i] = indexRow(nextTriangle_ + i, corners, flags);
                 const shader::Primitive placed = blas_.primitive(nextTriangle_ + i);
                 if (hasDirection(glm::cross(placed.b - placed.a, placed.c - placed.a))) {
@@ -116,6 +118,7 @@ private:
     Blas& blas_;
     std::uint32_t index_;
     std::span<uvec4> rows_;
+    const std::vector<bool>& nonOpaqueSlots_;
     std::size_t nextVertex_ = 0;
     std::size_t nextTriangle_ = 0;
     std::size_t nextRow_;
@@ -123,7 +126,8 @@ private:
 
 }  // namespace
 
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts) {
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts,
+              const std::vector<bool>& nonOpaqueSlots) {
     std::size_t vertexCount = 0;
     std::size_t triangleCount = 0;
     std::size_t vertexRows = 0;
@@ -137,7 +141,8 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const Mod
               .triangles = std::vector<BlasTriangle>(triangleCount)};
     blas.primitives = geometry.primitiveNumbers.allocate(triangleCount);
     blas.attributes = geometry.attributes.allocate(vertexRows == 0 ? 0 : triangleCount + vertexRows);
-    BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count));
+    BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count),
+                      nonOpaqueSlots);
     for (const ModelPart& part : parts) writer.add(part);
     geometry.blases[index] = std::move(blas);
 }

@@ -8,6 +8,7 @@
 namespace raywalk {
 
 // Makes geometry.blases[index] from these parts, each with its transform applied.
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts);
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts,
+              const std::vector<bool>& nonOpaqueSlots);
 
 }  // namespace raywalk

@@ -55,6 +55,7 @@ struct PackedGeometry {
     std::vector<shader::Instance> instances;
     std::vector<BlasInstance> blasInstances;
     std::vector<std::uint32_t> slots;
+    bool staleOpacity = false;  // A material has become non-opaque since a BLAS that uses it was made.
     shader::Features features{};
     Aabb bounds;
     Revision revision = 0;

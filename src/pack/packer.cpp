@@ -83,7 +83,7 @@ std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>&
 
 void Packer::update(const Scene& scene) {
     validate(scene, scene_);
-    geometry_.update(packed_.geometry, scene.nodes);
+    geometry_.update(packed_.geometry, scene.nodes, nonOpaqueMaterials(scene.materials));
     scene_ = scene;
     packTables();
 }
@@ -99,6 +99,7 @@ void Packer::packTables() {
     packed_.world = {};
     packed_.world.size = geometry.bounds.empty() ? 1 : std::max(glm::length(geometry.bounds.extent()), 1e-12f);
     packed_.world.planeCount = geometry.planeCount;
+    packed_.world.nonOpaqueMask = geometry.staleOpacity ? shader::kNonOpaque : 0;
     packed_.features = geometry.features;
     packed_.words = geometry.slots;
     texels_.require(packed_, imagesOf(scene_));

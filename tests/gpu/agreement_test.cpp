@@ -32,10 +32,10 @@ TEST_CASE("every shipped scene looks the same on both back ends") {
 TEST_CASE("the comparison notices a shader that drops refractions from its stack") {
     const ScratchFolder scratch;
     std::filesystem::copy(sourceFolder() / "shaders", scratch.path(), std::filesystem::copy_options::recursive);
-    std::string source = readFile(scratch.path() / "integrators/whitted.glsl");
-    const std::string_view condition = "if (reflects && refracts)";
+    std::string source = readFile(scratch.path() / "trace/stages.glsl");
+    const std::string_view condition = "if (first && second)";
     source.replace(source.find(condition), condition.size(), "if (false)");
-    scratch.write("integrators/whitted.glsl", source);
+    scratch.write("trace/stages.glsl", source);
 
     ValidatedDevice device;
     const Scene scene = shippedScene("default.json");

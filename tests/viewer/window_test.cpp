@@ -363,15 +363,15 @@ TEST_CASE("a saved shader is used at once, parts from the CPU where it is wrong,
     options.engine.shaderFolder = shaders;
     DrivenViewer viewer(options);
     const Image8 first = viewer.barePicture();
-    const std::string source = readFile(shaders / "trace/megakernel.glsl");
+    const std::string source = readFile(shaders / "trace/stages.glsl");
 
-    folder.write("shaders/trace/megakernel.glsl", "\nnonsense here;\n" + source);
-    CHECK(awaitText(viewer, &Notices::shaderError) == Holding{"megakernel.glsl:2"});
+    folder.write("shaders/trace/stages.glsl", "\nnonsense here;\n" + source);
+    CHECK(awaitText(viewer, &Notices::shaderError) == Holding{"stages.glsl:2"});
     viewer.awaitRest();
     const ivec2 ball = viewer.placeOf(kBallCenter);
     CHECK(viewer.barePicture().at(ball.x, ball.y) == first.at(ball.x, ball.y));
 
-    folder.write("shaders/trace/megakernel.glsl",
+    folder.write("shaders/trace/stages.glsl",
                  "#define missRadiance(ray) (ray.throughput * vec3(0, 1, 0))\n" + source);
     viewer.await("the mended shader", [](Studio& studio) { return studio.notices.shaderError.empty(); });
     viewer.send("key c");

@@ -26,6 +26,16 @@ bool DeviceFilm::uses(std::size_t layer) const {
     return layersOf(params_).has(kFilmLayers.at(layer));
 }
 
+bool DeviceFilm::holds(const FrameParams& params) const {
+    const Size size = FilmLayout(params.settings, params.coverage).size();
+    for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+        const Size needed = layersOf(params).has(kFilmLayers.at(layer)) ? size : Size{1, 1};
+        if (needed.width > images_.at(layer).size().width || needed.height > images_.at(layer).size().height)
+            return false;
+    }
+    return true;
+}
+
 void DeviceFilm::start(const FrameParams& params) {
     params_ = params;
     layout_ = FilmLayout(params.settings, params.coverage);

@@ -15,6 +15,8 @@ public:
 
     explicit DeviceFilm(Device& device) : device_(device) {}
 
+    // Whether start() would keep every image.
+    [[nodiscard]] bool holds(const FrameParams& params) const;
     // Empties the film, without touching the images yet. They may be replaced.
     void start(const FrameParams& params);
     // Whether the images still hold an earlier frame.

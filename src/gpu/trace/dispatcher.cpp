@@ -1,174 +1,155 @@
 #include "gpu/trace/dispatcher.h"
 
-#include <algorithm>
+#include <utility>
 
-#include "core/stopwatch.h"
 #include "render/frame_record.h"
 
 namespace raywalk {
 namespace {
 
-// Far below any watchdog's patience, even if the next pixels turn out kFirstRayLimit times as costly.
-constexpr double kSubmitSeconds = 0.04;
-constexpr std::uint32_t kFirstRayLimit = 32;
-constexpr std::uint32_t kMaxRayLimit = 512;
-constexpr double kFirstSlots = 1 << 15;
-constexpr int kListBits = 16;  // Every device's texel buffers hold that many.
-constexpr std::uint32_t kMaxDispatchesPerSubmit = 256;
-constexpr std::uint32_t kGroupWidth = 8;
-
-std::size_t workBytesPerSlot(const Workload& workload) {
-    return sizeof(uvec4) * (shader::kWorkHeaderRows + std::size_t(shader::kRowsPerRay) * workload.stackEntries);
-}
+constexpr std::size_t kStatusRing = 32;
+constexpr std::size_t kMaxListed = 1 << 23;
+constexpr std::uint32_t kListTilesAcross = 16;
 
 }  // namespace
 
-Dispatcher::Dispatcher(Device& device, Kernels& kernels)
+struct Dispatcher::RunningJob {
+    Workload workload;
+    shader::Job record;
+    JobShape shape;
+    std::uint32_t slotsUsed = 0;
+    // What the device has reported.
+    std::uint32_t completed = 0;
+    std::uint32_t busy = 0;
+    std::uint32_t advanced = 0;
+    bool overran = false;
+    double seconds = 0;
+
+    [[nodiscard]] bool finished() const { return busy < completed; }
+    [[nodiscard]] bool stalled() const { return overran || (!finished() && advanced + 2 <= completed); }
+};
+
+Dispatcher::Dispatcher(Device& device, Kernels& kernels, Stream& stream)
     : device_(device),
       kernels_(kernels),
-      commands_(device, "tracing"),
-      work_(device, 0, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the ray stacks"),
+      stream_(stream),
+      pool_(device, kernels, stream),
       statusOnDevice_(device, sizeof(shader::Status), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the status"),
-      statusOnHost_(device, sizeof(shader::Status), 0, Memory::Readback, "the status"),
+      statusOnHost_(device, kStatusRing * sizeof(shader::Status), 0, Memory::Readback, "the status"),
+      statusTickets_(kStatusRing),
       logs_(device, shader::kMaxRayLogs * sizeof(shader::RayLog), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
-            "the ray tree"),
-      pixels_(device, "the listed pixels", true, kListBits) {
-    pixels_.reserve(sizeof(PixelId) << kListBits, 0);
-    kernels.bindBuffer(shader::kBindWork, work_.handle());
+            "the ray tree") {
     kernels.bindBuffer(shader::kBindStatus, statusOnDevice_.handle());
     kernels.bindBuffer(shader::kBindLogs, logs_.handle());
-    kernels.bindInput(pixels_.parts()[0].get());
-    forgetSpeed();
+    uploadList({});
 }
 
-void Dispatcher::forgetSpeed() {
-    slotsPerSecond_ = kFirstSlots / kSubmitSeconds;
-}
-
-std::size_t Dispatcher::slotsPerJob(const Workload& workload) const {
-    const std::size_t bytes = std::min<std::size_t>({kernels_.maxStorageBytes(), device_.info().heapBytes / 16, 1 << 30,
-                                                     std::max(work_.size(), device_.spareBytes() / 2)});
-    // Grids are rounded up to whole rows of groups, which adds at most a sixteenth.
-    const std::size_t fitting = bytes / workBytesPerSlot(workload) / 17 * 16;
-    const auto timely = std::max<std::size_t>(std::size_t(slotsPerSecond_ * kSubmitSeconds), 4096);
-    const auto group = std::size_t(kernels_.variant().groupSize);
-    return std::max(std::min(fitting, timely) / group, std::size_t(1)) * group;
-}
-
-void Dispatcher::trace(const Workload& workload, Rect region, int samples, bool emptyFilm) {
-    const auto groupSize = std::uint32_t(kernels_.variant().groupSize);
-    const std::uint32_t groupHeight = groupSize / kGroupWidth;
-    for (int y = 0; y < region.height;) {
-        const auto groups = std::uint32_t(slotsPerJob(workload) / groupSize);
-        const std::uint32_t columns = std::clamp(groupsFor<std::uint32_t>(region.width, kGroupWidth), 1u, groups);
-        const int height = std::min(int(groups / columns * groupHeight), region.height - y);
-        for (int x = 0; x < region.width; x += int(columns * kGroupWidth)) {
-            const int width = std::min(int(columns * kGroupWidth), region.width - x);
-            run(workload,
-                {.corner = uvec2(region.x + x, region.y + y),
-                 .size = uvec2(width, height),
-                 .flags = emptyFilm ? shader::kJobEmptyFilm : 0,
-                 .samples = std::uint32_t(samples)},
-                {groupsFor<std::uint32_t>(width, kGroupWidth), groupsFor<std::uint32_t>(height, groupHeight)});
-        }
-        y += height;
+void Dispatcher::uploadList(std::span<const PixelId> pixels) {
+    stream_.finish();
+    if (pixels.size_bytes() >= list_.size()) {
+        const std::size_t count = std::min<std::size_t>(std::max<std::size_t>(2 * pixels.size(), 4096),
+                                                        device_.limits().maxTexelBufferElements);
+        listTexels_ = {};
+        list_ = Buffer(device_, count * sizeof(PixelId), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, Memory::Upload,
+                       "the listed pixels");
+        listTexels_ = list_.texelView(VK_FORMAT_R32_UINT);
+        kernels_.bindInput(listTexels_.get());
     }
+    list_.upload(std::as_bytes(pixels));
 }
 
-void Dispatcher::trace(const Workload& workload, std::span<const PixelId> pixels, int samples) {
-    while (!pixels.empty()) {
-        const auto some = pixels.first(std::min({pixels.size(), slotsPerJob(workload), std::size_t(1) << kListBits}));
-        pixels_.write(0, std::as_bytes(some));
-        run(workload, {.size = uvec2(some.size(), 1), .flags = shader::kJobListed, .samples = std::uint32_t(samples)},
-            kernels_.gridForList(some.size()));
-        pixels = pixels.subspan(some.size());
+bool Dispatcher::trace(const Workload& workload, const TraceRequest& request) {
+    shader::Job job{.flags = request.emptyFilm ? shader::kJobEmptyFilm : 0, .samples = std::uint32_t(request.samples)};
+    if (request.pixels.empty()) {
+        settle();
+        job.corner = {request.region.x, request.region.y};
+        job.size = {request.region.width, request.region.height};
+        job.tiles = {groupsFor(job.size.x, shader::kTileSide), groupsFor(job.size.y, shader::kTileSide)};
+        return run(workload, job, {request.region, request.wholeFilm}, request);
     }
-}
-
-RayTree Dispatcher::replay(const Workload& workload, ivec2 pixel, int sample) {
-    const std::uint64_t badBefore = badSamples_;
-    const double speedBefore = slotsPerSecond_;
-    run(workload, {.corner = uvec2(pixel), .size = uvec2(1), .samples = 1, .replayedSample = std::uint32_t(sample)},
-        {});
-    badSamples_ = badBefore;
-    slotsPerSecond_ = speedBefore;
-    std::vector<shader::RayLog> logs(std::min(status_.logCount, shader::kMaxRayLogs));
-    logs_.download(std::as_writable_bytes(std::span(logs)));
-    RayTree tree = rayTreeOf(logs, status_.replayedColor);
-    tree.truncated = status_.logCount > logs.size();
-    return tree;
-}
-
-void Dispatcher::reserveWork(const Workload& workload, Grid grid) {
-    const std::size_t bytes = workBytesPerSlot(workload) * grid.columns * grid.rows * kernels_.variant().groupSize;
-    if (bytes <= work_.size()) return;
-    work_ = {};  // First, or both would need room.
-    work_ = Buffer(device_, std::max(bytes, std::min(bytes + bytes / 2, kernels_.maxStorageBytes())),
-                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the ray stacks");
-    kernels_.bindBuffer(shader::kBindWork, work_.handle());
-}
-
-void Dispatcher::run(const Workload& workload, shader::Job job, Grid grid) {
-    reserveWork(workload, grid);
-    job.flags |= shader::kJobStarts;
-    job.rayLimit = kFirstRayLimit;
-    const double slots = double(grid.columns) * grid.rows * kernels_.variant().groupSize;
-    double dispatchSeconds = slots / slotsPerSecond_;
-    std::uint32_t done = 0;
-    std::uint32_t stalls = 0;
-    while (true) {
-        // Pixels whose samples were parked fall behind, and need more dispatches than there are samples.
-        const std::uint32_t expected = done < job.samples ? job.samples - done : 1 + done / 8;
-        const auto timely =
-            std::uint32_t(std::clamp<double>(kSubmitSeconds / dispatchSeconds, 1, kMaxDispatchesPerSubmit));
-        const std::uint32_t dispatches = std::min(expected, timely);
-        dispatchSeconds = std::max(submit(workload, job, grid, dispatches) / dispatches, 1e-7);
-        // A small job's time is mostly overhead, so it can only show that the device is faster than thought.
-        const double measured = slots / dispatchSeconds;
-        if (done < job.samples && (measured > slotsPerSecond_ || dispatchSeconds > kSubmitSeconds / 4)) {
-            slotsPerSecond_ = std::min(measured, 4 * slotsPerSecond_);
-        }
-        done += dispatches;
-        if (status_.unfinished == 0) return;
-        stalls = status_.unfinished == 1 ? stalls + 1 : 0;
-        if (stalls > 1) {
-            throw DeviceError(device_.info().name +
-                                  " cuts a shader's loops short after 65,535 passes, and one ray of "
-                                  "this scene needs more; a newer Mesa does not",
-                              Hint::UseCpu);
-        }
-        if (done > 1 && dispatchSeconds < kSubmitSeconds / 2) job.rayLimit = std::min(2 * job.rayLimit, kMaxRayLimit);
-        if (dispatchSeconds > 2 * kSubmitSeconds) job.rayLimit = std::max(job.rayLimit / 2, kFirstRayLimit);
+    job.flags |= shader::kJobListed;
+    const std::size_t limit = std::min<std::size_t>(kMaxListed, device_.limits().maxTexelBufferElements - 1);
+    for (std::span<const PixelId> left = request.pixels; !left.empty(); left = left.subspan(job.size.x)) {
+        settle();
+        job.size = {std::min(left.size(), limit), 1};
+        uploadList(left.first(job.size.x));
+        const std::uint32_t tiles = groupsFor(job.size.x, shader::kTilePixels);
+        job.tiles = {std::min(tiles, kListTilesAcross), groupsFor(tiles, kListTilesAcross)};
+        if (!run(workload, job, {}, request)) return false;
     }
+    return true;
 }
 
-double Dispatcher::submit(const Workload& workload, shader::Job& job, Grid grid, std::uint32_t dispatches) {
-    const Stopwatch clock;
-    commands_.run([&](VkCommandBuffer commands) {
-        // A replay's count of logs runs on from one submission to the next.
-        const VkDeviceSize kept =
-            shader::flagged(job.flags, shader::kJobStarts) ? 0 : offsetof(shader::Status, unfinished);
-        vkCmdFillBuffer(commands, statusOnDevice_.handle(), kept, sizeof(shader::Status) - kept, 0);
-        for (std::uint32_t i = 1; i <= dispatches; ++i) {
-            fullBarrier(commands);
-            shader::Job step = job;
-            if (i == dispatches) step.flags |= shader::kJobReports;
-            kernels_.dispatch(commands, workload.kernel, step, grid);
-            job.flags &= ~shader::kJobStarts;
+bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& place, const TraceRequest& request) {
+    JobShape shape = place;
+    shape.pixels = job.tiles.x * job.tiles.y * shader::kTilePixels;
+    shape.samples = job.samples;
+    shape.slots = job.slotCount = pool_.reserve(workload, shape.pixels);
+    shape.wavefront = workload.isWavefront();
+    job.rowStride = shufflingStride(job.tiles.y);
+    job.shadowRays = workload.shadowRays();
+    job.two = 2;
+    job_ = std::make_shared<RunningJob>(RunningJob{workload, job, shape});
+    planner_.start(shape);
+    VkCommandBuffer commands = stream_.commands();
+    fullBarrier(commands);
+    kernels_.recordConstants(commands);
+    vkCmdFillBuffer(commands, statusOnDevice_.handle(), 0, sizeof(shader::Status), 0);
+
+    while (!job_->finished() && !job_->stalled()) {
+        const bool endsSubmit = recordBatch(planner_.predictedIterations());
+        if (planner_.plannedIterations() >= planner_.predictedIterations()) break;
+        if (!endsSubmit) continue;
+        stream_.submit();
+        (void)stream_.commands();  // Takes in the results of the one before.
+        if (request.keepGoing &&
+            !request.keepGoing(double(planner_.plannedIterations()) / planner_.predictedIterations())) {
+            job_.reset();
+            return false;
         }
+    }
+    return true;
+}
+
+bool Dispatcher::recordBatch(std::uint32_t lastIteration) {
+    const std::size_t place = statusCount_++ % kStatusRing;
+    stream_.wait(statusTickets_[place]);
+    const Batch batch = planner_.next(lastIteration);
+    job_->slotsUsed = job_->shape.wavefront ? batch.endSlot : job_->shape.slots;
+    const auto record = [&](VkCommandBuffer commands) {
+        pool_.record(commands, job_->workload, job_->record, batch);
         fullBarrier(commands);
-        const VkBufferCopy whole{0, 0, sizeof(shader::Status)};
-        vkCmdCopyBuffer(commands, statusOnDevice_.handle(), statusOnHost_.handle(), 1, &whole);
-    });
-    statusOnHost_.download(std::as_writable_bytes(std::span(&status_, 1)));
-    addCounts();
-    return clock.seconds();
+        const bool counts = job_->workload.kernel.frameFeatures.counts;
+        const VkBufferCopy copy{0, place * sizeof(shader::Status),
+                                counts ? sizeof(shader::Status) : offsetof(shader::Status, counters)};
+        vkCmdCopyBuffer(commands, statusOnDevice_.handle(), statusOnHost_.handle(), 1, &copy);
+        fullBarrier(commands);
+        // What comes before runs on through the job.
+        constexpr VkDeviceSize kKept = offsetof(shader::Status, badSamples);
+        vkCmdFillBuffer(commands, statusOnDevice_.handle(), kKept, sizeof(shader::Status) - kKept, 0);
+    };
+    stream_.timed(record,
+                  [this, job = job_, batch, place](double seconds) { takeStatus(*job, batch, place, seconds); });
+    statusTickets_[place] = stream_.ticket();
+    return batch.endsSubmit;
 }
 
-void Dispatcher::addCounts() {
+void Dispatcher::takeStatus(RunningJob& job, const Batch& batch, std::size_t place, double seconds) {
     using namespace shader;
+    statusOnHost_.download(std::as_writable_bytes(std::span(&status_, 1)), place * sizeof(Status));
+    deviceSeconds_ += seconds;
+    if (job.finished()) return;
+    job.seconds += seconds;
+    job.completed = batch.completes;
+    job.busy = status_.busyIteration;
+    job.advanced = status_.advancedIteration;
+    job.overran = status_.overran != 0;
+    if (job.workload.kernel.frameFeatures.records) return;
+
+    planner_.measured(job.shape, batch, seconds);
+    if (job.finished()) planner_.finished(job.shape, job.slotsUsed, job.busy + 1, job.seconds);
     badSamples_ += status_.badSamples;
-    for (std::size_t group = 0; group < kCounterGroups; ++group) {
+    for (std::size_t group = 0; job.workload.kernel.frameFeatures.counts && group < kCounterGroups; ++group) {
         const auto counts = std::span(status_.counters).subspan(group * kCountersPerGroup);
         rays_ += {.eye = counts[kRayEye],
                   .eyeHits = counts[kCountEyeHits],
@@ -177,7 +158,58 @@ void Dispatcher::addCounts() {
                   .totalInternal = counts[kCountTotalInternal],
                   .shadow = counts[kRayShadow],
                   .diffuse = counts[kRayDiffuse]};
+        traversals_ += counts[kCountTraversals];
+        lanes_ += counts[kCountLanes];
     }
+}
+
+bool Dispatcher::settle() {
+    if (!job_) return true;
+    stream_.finish();
+    const bool sufficed = job_->finished();
+    while (!job_->finished() && !job_->stalled()) {
+        const std::uint32_t planned = planner_.plannedIterations();
+        recordBatch(planned + (job_->shape.wavefront ? 8 + planned / 2 : 1 + planned / 8));
+        stream_.finish();
+    }
+    if (std::exchange(job_, nullptr)->stalled()) {
+        throw DeviceError(device_.info().name +
+                              " cuts a shader's loops short after 65,535 passes, and one ray of this scene needs more; "
+                              "a newer Mesa does not",
+                          Hint::UseCpu);
+    }
+    return sufficed;
+}
+
+std::function<bool()> Dispatcher::detach() {
+    return [this, job = std::exchange(job_, nullptr)] {
+        if (!job || (job->finished() && !job->stalled())) return true;
+        planner_.fellShort();
+        return false;
+    };
+}
+
+RayTree Dispatcher::replay(const Workload& workload, ivec2 pixel, int sample) {
+    settle();
+    const SubmitPlanner before = planner_;
+    run(workload,
+        {.corner = uvec2(pixel),
+         .size = uvec2(1),
+         .tiles = uvec2(1),
+         .samples = 1,
+         .replayedSample = std::uint32_t(sample)},
+        {}, {});
+    settle();
+    planner_ = before;
+    std::vector<shader::RayLog> logs(std::min(status_.logCount, shader::kMaxRayLogs));
+    logs_.download(std::as_writable_bytes(std::span(logs)));
+    RayTree tree = rayTreeOf(logs, status_.replayedColor);
+    tree.truncated = status_.logCount > logs.size();
+    return tree;
+}
+
+std::optional<double> Dispatcher::laneUse() const {
+    return lanes_ > 0 ? std::optional(double(traversals_) / double(lanes_)) : std::nullopt;
 }
 
 }  // namespace raywalk

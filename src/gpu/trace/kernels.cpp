@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "gpu/trace/record_readers.h"
 #include "pack/integrators.h"
@@ -11,24 +12,20 @@
 namespace raywalk {
 namespace {
 
-struct KernelConstants {
-    shader::World world;
-    shader::FrameRecord params;
-    shader::Roots roots;
-};
+constexpr std::array kStageNames{"generate", "intersect", "shade", "shadow", "layers"};
 
-// About the golden section of the rows, which spreads any run of them evenly.
+std::string sourceOf(Program program) {
+    if (program == Program::Megakernel) return "trace/megakernel.comp";
+    return program == Program::Wavefront ? "trace/wavefront.comp" : "bench.comp";
+}
+
+}  // namespace
+
 std::uint32_t shufflingStride(std::uint32_t rows) {
     std::uint32_t stride = rows * 5 / 13 + 1;
     while (std::gcd(stride, rows) != 1) ++stride;
     return stride;
 }
-
-std::string sourceOf(Program program) {
-    return program == Program::Trace ? "trace.comp" : "bench.comp";
-}
-
-}  // namespace
 
 bool ShaderKey::covers(const ShaderKey& other) const {
     // A shader compiled with these two still does without them, when the frame does.
@@ -46,10 +43,8 @@ Kernels::Kernels(Device& device, const DeviceScene& scene, const GpuOptions& opt
       variant_(options.variant ? *options.variant : kernelVariantFor(device.info())),
       maxStorageBytes_(std::min(device.limits().maxStorageBufferRange, options.maxStorageBytes)),
       compiler_(shaderFolder_),
-      constants_(device, sizeof(KernelConstants), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::Upload, "constants"),
-      buffers_{{shader::kBindConstants, constants_.handle()}} {
-    setConstants({}, {});
-}
+      constants_(device, sizeof(Constants), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, Memory::Device, "constants"),
+      buffers_{{shader::kBindConstants, constants_.handle()}} {}
 
 void Kernels::bindScene() {
     const std::vector<Table>& tables = scene_.tables();
@@ -83,7 +78,8 @@ void Kernels::makeDescriptors() {
                                   {kBindInput, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
                                   {kBindWork},
                                   {kBindStatus},
-                                  {kBindLogs}};
+                                  {kBindLogs},
+                                  {kBindQueues}};
     for (std::uint32_t table = 0; table < kTableCount; ++table) {
         bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.parts[table]});
     }
@@ -116,8 +112,11 @@ void Kernels::bindImage(std::uint32_t binding, VkImageView image) {
 }
 
 void Kernels::setConstants(const shader::World& world, const shader::FrameRecord& params) {
-    const KernelConstants constants{world, params, scene_.roots()};
-    constants_.upload(std::as_bytes(std::span(&constants, 1)));
+    values_ = {world, params, scene_.roots()};
+}
+
+void Kernels::recordConstants(VkCommandBuffer commands) const {
+    vkCmdUpdateBuffer(commands, constants_.handle(), 0, sizeof(values_), &values_);
 }
 
 std::optional<ShaderKey> Kernels::leanestCover(const ShaderKey& key) const {
@@ -135,17 +134,17 @@ void Kernels::compile(const ShaderKey& key) {
 
 void Kernels::startAhead(const ShaderKey& key) {
     aheadKey_ = key;
-    ahead_ =
-        std::async(std::launch::async, [this, name = sourceOf(key.program), options = shaderOptions(compiler_, key)] {
-            return ComputePipeline(device_, set_, compiler_.compile(name, options), name);
-        });
+    ahead_ = std::async(std::launch::async, [this, program = key.program, stages = stageCount(key),
+                                             options = shaderOptions(compiler_, key)] {
+        return makePipelines(compiler_, program, stages, options);
+    });
 }
 
 void Kernels::finishAhead() {
     const Stopwatch clock;
-    ComputePipeline pipeline = ahead_.get();
-    warmUp(pipeline);
-    pipelines_.emplace(aheadKey_, std::move(pipeline));
+    Pipelines pipelines = ahead_.get();
+    warmUp(pipelines);
+    pipelines_.emplace(aheadKey_, std::move(pipelines));
     compileSeconds_ += clock.seconds();
 }
 
@@ -159,11 +158,26 @@ bool Kernels::aheadIsReady() const {
 
 void Kernels::reload(const std::optional<ShaderKey>& key) {
     ShaderCompiler compiler(shaderFolder_);
-    std::map<ShaderKey, ComputePipeline> pipelines;
+    std::map<ShaderKey, Pipelines> pipelines;
     if (key) pipelines.emplace(*key, build(compiler, *key));
     ahead_ = {};
     compiler_ = std::move(compiler);
     pipelines_ = std::move(pipelines);
+}
+
+bool Kernels::testsAlphaInTraversal() const {
+    return variant_.alphaInTraversal || scene_.hardwareBvh() != nullptr;
+}
+
+bool Kernels::hasLayeredShadows(const ShaderKey& key) const {
+    return key.features.translucent || (key.features.alpha && !testsAlphaInTraversal());
+}
+
+std::uint32_t Kernels::stageCount(const ShaderKey& key) const {
+    if (key.program != Program::Wavefront) return 1;
+    const shader::Features& has = key.features;
+    if (!has.punctualLights && !has.areaLights && !has.environmentMap) return shader::kStageShade + 1;
+    return 1 + (hasLayeredShadows(key) ? shader::kStageLayers : shader::kStageShadow);
 }
 
 ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const ShaderKey& key) const {
@@ -180,11 +194,18 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     define("TOP_STACK_SIZE", key.stacks.top);
     define("INSTANCE_STACK_SIZE", key.stacks.instance);
     define("GROUP_SIZE", variant_.groupSize);
-    const std::size_t sharedBytes = sizeof(std::uint32_t) * (key.stacks.top + key.stacks.instance) * variant_.groupSize;
+    const std::size_t sharedBytes =
+        sizeof(std::uint32_t) * (key.stacks.top + key.stacks.instance + 4) * variant_.groupSize;
     const bool overflows =
         variant_.stack == KernelVariant::Stack::Shared && sharedBytes > device_.limits().maxComputeSharedMemorySize;
     define("STACK_PLACE", overflows ? KernelVariant::Stack::Private : variant_.stack);
     define("LEAF_LOOP", variant_.leaves);
+    define("ONE_LOOP", variant_.oneLoop);
+    define("POSTPONE_LEAVES", variant_.postponesLeaves && !hardware);
+    define("DYNAMIC_FETCH", variant_.dynamicFetch && !hardware);
+    define("BYTE_UNPACKING", variant_.bytes);
+    options.macros["ALPHA_IN_TRAVERSAL"] = fmt::format("{}", testsAlphaInTraversal());
+    options.macros["LAYERED_SHADOWS"] = fmt::format("{}", hasLayeredShadows(key));
     define("FETCH_FROM_STORAGE", layout_.storageBuffers);
     define("PART_BITS", scene_.partBits());
     define("HARDWARE_TRAVERSAL", hardware);
@@ -193,32 +214,47 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     return options;
 }
 
-ComputePipeline Kernels::build(const ShaderCompiler& compiler, const ShaderKey& key) {
+Kernels::Pipelines Kernels::makePipelines(const ShaderCompiler& compiler, Program program, std::uint32_t stages,
+                                          const ShaderOptions& options) const {
+    const std::string name = sourceOf(program);
+    Pipelines pipelines(stages);
+    parallelFor(stages, [&](std::size_t stage) {
+        ShaderOptions own = options;
+        own.macros["STAGE"] = fmt::format("{}u", stage);
+        pipelines[stage] = ComputePipeline(device_, set_, compiler.compile(name, own),
+                                           stages > 1 ? fmt::format("{} {}", name, kStageNames.at(stage)) : name,
+                                           variant_.subgroupSize);
+    });
+    return pipelines;
+}
+
+Kernels::Pipelines Kernels::build(const ShaderCompiler& compiler, const ShaderKey& key) {
     const Stopwatch clock;
-    const std::string name = sourceOf(key.program);
-    ComputePipeline pipeline(device_, set_, compiler.compile(name, shaderOptions(compiler, key)), name);
-    warmUp(pipeline);
+    Pipelines pipelines = makePipelines(compiler, key.program, stageCount(key), shaderOptions(compiler, key));
+    warmUp(pipelines);
     compileSeconds_ += clock.seconds();
-    return pipeline;
+    return pipelines;
 }
 
 // Some drivers make machine code only at the first dispatch, which is then no time to measure.
-void Kernels::warmUp(const ComputePipeline& pipeline) {
+void Kernels::warmUp(const Pipelines& pipelines) {
     const shader::Job nothing{.rowStride = 1};
-    Commands(device_).run([&](VkCommandBuffer commands) { pipeline.dispatch(commands, set_, &nothing, 1); });
+    Commands(device_).run([&](VkCommandBuffer commands) {
+        for (const ComputePipeline& pipeline : pipelines) {
+            fullBarrier(commands);
+            pipeline.dispatch(commands, set_, &nothing, 1);
+        }
+    });
 }
 
-void Kernels::dispatch(VkCommandBuffer commands, const ShaderKey& compiled, shader::Job job, Grid grid) const {
-    job.slotCount = grid.columns * grid.rows * variant_.groupSize;
-    job.rowStride = device_.isSoftware() ? shufflingStride(grid.rows) : 1;
-    job.two = 2;
-    pipelines_.at(compiled).dispatch(commands, set_, &job, grid.columns, grid.rows);
+void Kernels::dispatch(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage, const shader::Job& job,
+                       uvec2 groups) const {
+    pipelines_.at(compiled).at(stage).dispatch(commands, set_, &job, groups.x, groups.y);
 }
 
-Grid Kernels::gridForList(std::size_t count) const {
-    const auto groups = std::uint32_t(groupsFor(count, variant_.groupSize));
-    const std::uint32_t columns = std::max(groups / 4096, 1u) * (groups > 256 ? 16 : 1);
-    return {columns, groupsFor(groups, columns)};
+void Kernels::dispatchIndirect(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage,
+                               const shader::Job& job, VkBuffer groups, VkDeviceSize offset) const {
+    pipelines_.at(compiled).at(stage).dispatchIndirect(commands, set_, &job, groups, offset);
 }
 
 }  // namespace raywalk

@@ -10,11 +10,11 @@
 
 namespace raywalk {
 
-enum class Program { Trace, NearestHits, AnyHits };
+enum class Program { Megakernel, Wavefront, NearestHits, AnyHits };
 
 // What a shader is compiled for.
 struct ShaderKey {
-    Program program = Program::Trace;
+    Program program = Program::Megakernel;
     Integrator integrator = Integrator::Whitted;
     shader::Features features{};
     shader::FrameFeatures frameFeatures{};
@@ -25,11 +25,8 @@ struct ShaderKey {
     auto operator<=>(const ShaderKey&) const = default;
 };
 
-// Groups across and down.
-struct Grid {
-    std::uint32_t columns = 1;
-    std::uint32_t rows = 1;
-};
+// About the golden section of the rows, which spreads any run of them evenly.
+[[nodiscard]] std::uint32_t shufflingStride(std::uint32_t rows);
 
 // The shaders that read one scene, and the descriptors that they share.
 class Kernels {
@@ -43,6 +40,8 @@ public:
     void bindInput(VkBufferView texels);
     void bindImage(std::uint32_t binding, VkImageView image);
     void setConstants(const shader::World& world, const shader::FrameRecord& params);
+    // Sends those to the device, for the commands that follow a barrier.
+    void recordConstants(VkCommandBuffer commands) const;
 
     // The leanest compiled shader that covers the needs, if there is one.
     [[nodiscard]] std::optional<ShaderKey> leanestCover(const ShaderKey& key) const;
@@ -59,9 +58,13 @@ public:
     // Reads the shader folder again, and compiles for these needs. If that throws, the old shaders stay.
     void reload(const std::optional<ShaderKey>& key);
 
-    // Fills in the job's slotCount, rowStride and two. Records no barrier.
-    void dispatch(VkCommandBuffer commands, const ShaderKey& compiled, shader::Job job, Grid grid) const;
-    [[nodiscard]] Grid gridForList(std::size_t count) const;
+    // These record no barrier. A program other than the wavefront has only stage 0.
+    void dispatch(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage, const shader::Job& job,
+                  uvec2 groups) const;
+    void dispatchIndirect(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage,
+                          const shader::Job& job, VkBuffer groups, VkDeviceSize offset) const;
+    // A scene with no light needs no kernel for shadows, and one that is all opaque none for their layers.
+    [[nodiscard]] std::uint32_t stageCount(const ShaderKey& key) const;
 
     [[nodiscard]] const KernelVariant& variant() const { return variant_; }
     [[nodiscard]] const ShaderCompiler& compiler() const { return compiler_; }
@@ -78,10 +81,17 @@ private:
         bool operator==(const Layout&) const = default;
     };
 
+    using Pipelines = std::vector<ComputePipeline>;  // By stage.
+
     void makeDescriptors();
+    [[nodiscard]] bool testsAlphaInTraversal() const;
+    [[nodiscard]] bool hasLayeredShadows(const ShaderKey& key) const;
     [[nodiscard]] ShaderOptions shaderOptions(const ShaderCompiler& compiler, const ShaderKey& key) const;
-    [[nodiscard]] ComputePipeline build(const ShaderCompiler& compiler, const ShaderKey& key);
-    void warmUp(const ComputePipeline& pipeline);
+    // Any thread may call it.
+    [[nodiscard]] Pipelines makePipelines(const ShaderCompiler& compiler, Program program, std::uint32_t stages,
+                                          const ShaderOptions& options) const;
+    [[nodiscard]] Pipelines build(const ShaderCompiler& compiler, const ShaderKey& key);
+    void warmUp(const Pipelines& pipelines);
 
     Device& device_;
     const DeviceScene& scene_;
@@ -89,16 +99,21 @@ private:
     KernelVariant variant_;
     std::size_t maxStorageBytes_;
     ShaderCompiler compiler_;
+    struct Constants {
+        shader::World world;
+        shader::FrameRecord frame;
+        shader::Roots roots;
+    } values_{};
     Buffer constants_;
     Layout layout_;
     DescriptorSet set_;
     std::map<std::uint32_t, VkBuffer> buffers_;
     std::map<std::uint32_t, VkImageView> images_;
     VkBufferView input_ = VK_NULL_HANDLE;
-    std::map<ShaderKey, ComputePipeline> pipelines_;
+    std::map<ShaderKey, Pipelines> pipelines_;
     double compileSeconds_ = 0;
     ShaderKey aheadKey_;
-    std::future<ComputePipeline> ahead_;  // It reads compiler_ and the layout of set_, so it must end before they do.
+    std::future<Pipelines> ahead_;  // It reads compiler_ and the layout of set_, so it must end before they do.
 };
 
 }  // namespace raywalk

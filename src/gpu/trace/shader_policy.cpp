@@ -35,7 +35,7 @@ ShaderKey ShaderPolicy::forEditing(ShaderKey key) const {
     RW_SHAPES(RW_SET_SHAPE)
     RW_LOBES(RW_SET_LOBE)
     has.triangles = has.planes = has.transformedShapes = true;
-    has.alpha = has.highlights = has.mirrors = has.jitter = has.shadowless = true;
+    has.alpha = has.cutouts = has.translucent = has.highlights = has.mirrors = has.jitter = has.shadowless = true;
     has.punctualLights = has.softLights = has.areaLights = has.planeLights = has.texturedLights = true;
     has.instances = has.models;
     key.frameFeatures.lens = true;

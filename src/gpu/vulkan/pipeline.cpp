@@ -178,4 +178,11 @@ void ComputePipeline::dispatch(VkCommandBuffer commands, const DescriptorSet& se
     vkCmdDispatch(commands, groupsX, groupsY, groupsZ);
 }
 
+void ComputePipeline::dispatchIndirect(VkCommandBuffer commands, const DescriptorSet& set, const void* constants,
+                                       VkBuffer groups, VkDeviceSize offset) const {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_.get());
+    set.bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, constants);
+    vkCmdDispatchIndirect(commands, groups, offset);
+}
+
 }  // namespace raywalk

@@ -61,6 +61,8 @@ public:
     // Records no barrier.
     void dispatch(VkCommandBuffer commands, const DescriptorSet& set, const void* constants, std::uint32_t groupsX,
                   std::uint32_t groupsY = 1, std::uint32_t groupsZ = 1) const;
+    void dispatchIndirect(VkCommandBuffer commands, const DescriptorSet& set, const void* constants, VkBuffer groups,
+                          VkDeviceSize offset) const;
 
 private:
     Owned<VkPipeline> pipeline_;

@@ -26,6 +26,7 @@ std::vector<std::uint32_t> prunedShader(std::span<const std::uint32_t> spirv, bo
     foldConstants();
     optimizer.RegisterPass(CreateAggressiveDCEPass())
         .RegisterPass(CreateBlockMergePass())
+        .RegisterPass(CreateDeadBranchElimPass())
         .RegisterPass(CreateMergeReturnPass())
         .RegisterPass(CreateInlineExhaustivePass())
         .RegisterPass(CreateEliminateDeadFunctionsPass());

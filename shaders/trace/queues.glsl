@@ -1,0 +1,34 @@
+// The wavefront's queues. Entries are appended with no gaps, and each queue keeps the size of its own dispatch.
+
+layout(binding = kBindQueues, std430) restrict buffer Queues {
+    QueueHeader header;
+    uint entries[];
+};
+
+// Of a pair, the one that this iteration reads and the one that it fills for the next.
+#define CURRENT(queue) ((queue) + (job.iteration & 1u))
+#define NEXT(queue) ((queue) + (~job.iteration & 1u))
+
+uint firstEntry(uint queue) {
+    return (queue == kQueueLayers ? kQueueShadows + job.shadowRays : queue) * job.slotCount;
+}
+
+// Drivers turn a subgroup's additions to one address into one, which keeps neighbours together.
+void push(uint queue, uint entry) {
+    uint index = atomicAdd(header.queues[queue].count, 1u);
+    if (index > 0u && index % GROUP_SIZE == 0u) atomicAdd(header.queues[queue].groupsX, 1u);
+    entries[firstEntry(queue) + index] = entry;
+}
+
+bool take(uint queue, uint index, out uint entry) {
+    if (index >= header.queues[queue].count) return false;
+    entry = entries[firstEntry(queue) + index];
+    return true;
+}
+
+// One group always runs, as its first invocation has chores like this one.
+void empty(uint queue) {
+    header.queues[queue].groupsX = 1u;
+    header.queues[queue].count = 0u;
+    header.queues[queue].fetched = 0u;
+}

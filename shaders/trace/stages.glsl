@@ -1,0 +1,196 @@
+// A sample as a state machine: generate, intersect, shade, shadow and accumulate. The megakernel calls these in a loop,
+// and the wavefront runs each as a kernel over a queue.
+
+// Generate.
+
+uint sampleIndexOf(Sample state) {
+    return frame.firstSample + (wants.records ? job.replayedSample : uint(int(state.filmCount)));
+}
+
+Sample generateSample(uvec2 pixel, float filmCount) {
+    Sample state;
+    state.pixel = pixel;
+    state.filmCount = filmCount;
+    state.rng = samplerFor(frame.seed, pixel, sampleIndexOf(state));
+    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)));
+    state.stage = 0u;
+    state.gathered = vec3(0.0);
+    state.radiance = vec3(0.0);
+    state.stackSize = 0u;
+    state.rays = 0u;
+    state.finished = false;
+    return state;
+}
+
+// Intersect.
+
+Query closestHitQuery(Ray ray, float tMin) {
+    Query query = queryAlong(ray.origin, ray.direction, kFar);
+    query.tMin = tMin;
+    query.cullsBackFaces = cullsBackFaces(ray);
+    query.cone = vec2(ray.coneWidth, ray.coneSpread);
+    return query;
+}
+
+// Shade.
+
+struct Interaction {
+    bool found;
+    float distance;
+    Surface surface;
+    MaterialRecord material;
+    Shading shading;
+};
+
+Interaction interactionAt(Sample state, Hit hit) {
+    Interaction interaction;
+    interaction.found = hit.primitive != kNone;
+    interaction.distance = hit.distance;
+    if (interaction.found) {
+        interaction.surface = surfaceAt(primitiveAt(hit.primitive), state.ray.origin, state.ray.direction, hit);
+        interaction.material = materialAt(interaction.surface.material);
+        interaction.shading = shadeHit(interaction.material, interaction.surface, state.ray, hit.distance, state.rng);
+    }
+    return interaction;
+}
+
+// If so, the same ray goes on from just beyond the hit.
+bool goesStraightThrough(Sample state, Interaction interaction, inout uint layer) {
+    if (!has.alpha || !interaction.found) return false;
+    bool through = failsAlphaTest(interaction.shading.alpha, state.rng, state.ray.id, layer);
+    layer += flagged(interaction.material.flags, kMasked) ? 0u : 1u;
+    return through;
+}
+
+Vertex scatterAt(Sample state, Interaction interaction) {
+    Vertex vertex;
+    if (interaction.found) {
+        vertex = vertexAt(interaction.material, interaction.surface, interaction.shading, state.ray,
+                          interaction.distance, state.rng);
+    }
+    return vertex;
+}
+
+Aovs aovs;
+bool aovsAreNew = false;
+
+// Counts the ray and adds what its hit emits, once for each ray.
+void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
+    countRay(state, state.ray.kind);
+    if (state.ray.kind == kRayEye) {
+        count(kCountEyeHits, interaction.found);
+        aovsAreNew = true;
+        aovs = aovsOfMiss();
+        if (interaction.found) {
+            aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, interaction.distance);
+        }
+    }
+    vec3 gain = interaction.found ? vertex.result.emitted : missRadiance(state.ray);
+    record(interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
+                                        interaction.shading.normal, vertex.result.iors)
+                             : logOfRay(state.ray, gain));
+    state.radiance = showsFirstHit() ? firstHitColor(aovs) : state.radiance + gain;
+    state.gathered = vertex.result.gathered;
+    state.stage = 1u;
+    state.finished = showsFirstHit();
+}
+
+const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap;
+
+uint lightSamplesAt(Interaction interaction) {
+    return interaction.found ? lightSampleCount() : 0u;
+}
+
+ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
+    return shadowRayAt(interaction.material, interaction.surface, interaction.shading, vertex, state.ray,
+                       state.stage - 1u, state.rng);
+}
+
+// Goes on with the first ray, and stacks the rest in the order of the CPU's recursion.
+void takeNextRay(inout Sample state, bool found, Scattering result) {
+    bool first = found && result.hasFirst;
+    bool second = found && result.hasSecond;
+    count(kCountTotalInternal, found && result.totalInternal);
+    if (has.indirectRays && found && result.fanCount > 0u) storeRay(++state.stackSize, result.fan, result.fanCount);
+    if (first && second) storeRay(++state.stackSize, result.second, 0u);
+    state.stage = 0u;
+    if (first) {
+        state.ray = result.first;
+    } else if (second) {
+        state.ray = result.second;
+    } else if (waitingRaysPerHit() > 0u && state.stackSize > 0u) {
+        popRay(state);
+    } else {
+        state.finished = true;
+    }
+}
+
+// Shadow. Most shadow rays meet nothing, or something opaque, and any hit settles that.
+
+Query anyHitQuery(ShadowRay shadow) {
+    Query query = queryAlong(shadow.origin, shadow.direction, shadow.distance);
+    query.anyHit = true;
+    query.skipsShadowless = !shadow.physical;
+    return query;
+}
+
+// The others go from surface to surface, starting with any hit unless one has been tried.
+vec3 shadowTransmittance(ShadowRay shadow, bool triesAnyHit) {
+    Query query = anyHitQuery(shadow);
+    if (!LAYERED_SHADOWS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
+    query.anyHit = triesAnyHit;
+    vec3 tint = vec3(1.0);
+    for (;;) {
+        Hit hit = intersectScene(query);
+        bool blocked = hit.primitive != kNone;
+        if (blocked && !isOpaque(primitiveAt(hit.primitive).tag)) {
+            Surface surface = surfaceAt(primitiveAt(hit.primitive), shadow.origin, shadow.direction, hit);
+            vec3 passed = surfaceTransmittance(shadow, surface, query.anyHit ? 0.0 : hit.distance - query.tMin);
+            blocked = maxComponent(tint * passed) < kMinTransmittance;
+            tint = query.anyHit ? tint : tint * passed;
+            query.tMin = query.anyHit ? 0.0 : justBeyond(hit.distance);
+        }
+        tint = blocked ? vec3(0.0) : tint;
+        query.anyHit = false;
+        if (hit.primitive == kNone || blocked) break;
+    }
+    return tint;
+}
+
+// Accumulate. A layer's value before a pixel's first sample is 0, whatever the image holds.
+
+#define FILM_AT(layer) (state.filmCount > 0.0 ? imageLoad(layer, place) : vec4(0.0))
+
+void accumulateAovs(Sample state) {
+    if (!wants.aovs || !aovsAreNew || state.filmCount >= kUncompensatedSamples) return;
+    ivec2 place = placeOnFilm(state.pixel);
+    vec4 albedo = FILM_AT(filmAlbedo);
+    vec4 normalDepth = FILM_AT(filmNormalDepth);
+    imageStore(filmAlbedo, place, albedo + (aovs.albedo - albedo) / (state.filmCount + 1.0));
+    imageStore(filmNormalDepth, place, normalDepth + (aovs.normalDepth - normalDepth) / (state.filmCount + 1.0));
+}
+
+// `color` is what the film held before.
+void accumulateSample(Sample state, vec4 color) {
+    vec3 value = state.radiance;
+    if (!showsFirstHit()) {
+        if (!isFinite(value)) {
+            atomicAdd(status.badSamples, 1u);
+            value = vec3(0.0);
+        }
+        value = sampleValue(value, state.rays, traversalSteps);
+    }
+    if (wants.records) {
+        status.replayedColor = value;
+        return;
+    }
+    ivec2 place = placeOnFilm(state.pixel);
+    vec4 after = withSample(color, value);
+    if (wants.residual && color.w >= kUncompensatedSamples) {
+        vec4 residual = color.w > kUncompensatedSamples ? imageLoad(filmResidual, place) : vec4(0.0);
+        after = withCompensatedSample(color, residual, value);
+        imageStore(filmResidual, place, residual);
+    }
+    imageStore(filmColor, place, after);
+    if (wants.variance) imageStore(filmVariance, place, FILM_AT(filmVariance) + varianceTerm(color, after, value));
+}

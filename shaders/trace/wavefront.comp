@@ -1,0 +1,201 @@
+#version 460
+// The wavefront scheduler (Laine, Karras and Aila 2013): each stage is a kernel over a queue of slots, chosen by STAGE.
+// A slot keeps its pixel until that has all its samples, so the film's sums keep their order, and then takes the next.
+
+layout(local_size_x = GROUP_SIZE) in;
+
+#define FIRST_RAY_ROW (kWavefrontHeaderRows + kRowsPerShadowRay * job.shadowRays)
+#include "traversal/extensions.glsl"
+#include "common/scene.glsl"
+#include "traversal/traversal.glsl"
+#include "generated/integrator.h"
+#include "trace/pixels.glsl"
+#include "trace/sample.glsl"
+#include "trace/stages.glsl"
+#include "trace/queues.glsl"
+#include "trace/wavefront_state.glsl"
+
+// An entry of the queues of shadow rays is a slot, and above it the ray's index.
+const uint kShadowIndexShift = 28u;
+
+uint takeSlotOfShadowRay(uint entry) {
+    slot = entry & ((1u << kShadowIndexShift) - 1u);
+    return entry >> kShadowIndexShift;
+}
+
+bool takeNextPixel(out uvec2 pixel) {
+    for (;;) {
+        uint index = atomicAdd(header.nextPixel, 1u);
+        if (index >= jobPixelCount()) return false;
+        if (pixelOfJob(index, pixel)) return true;
+    }
+}
+
+// Puts a finished sample on the film, and gives its slot a new one.
+void generate(uint index) {
+    uvec2 pixel;
+    uint done = job.samples;
+    float filmCount = 0.0;
+    if (flagged(job.flags, kJobStarts)) {
+        slot = job.firstSlot + index;
+        if (slot >= job.endSlot) return;
+    } else {
+        if (index == 0u) {
+            empty(NEXT(kQueueRays));
+            empty(NEXT(kQueueRelights));
+            empty(kQueueShadows);
+            empty(kQueueLayers);
+        }
+        if (!take(kQueueFinished, index, slot)) return;
+        Sample finished = loadSample();
+        pixel = finished.pixel;
+        done = WORK(kRowPixel).z;
+        accumulateSample(finished, colorOnFilm(pixel, done++));
+        filmCount = finished.filmCount + 1.0;
+    }
+    if (done == job.samples) {
+        if (!takeNextPixel(pixel)) return;
+        done = 0u;
+        filmCount = colorOnFilm(pixel, 0u).w;
+    }
+    Sample state = generateSample(pixel, filmCount);
+    traversalSteps = 0u;
+    WORK(kRowPixel) = uvec4(pixel.x | (pixel.y << 16), asBits(filmCount), done, 0u);
+    storeSample(state, 0u, vec3(0.0));
+    storeRay(0u, state.ray, 0u);
+    queueSearch(CURRENT(kQueueRays), 0.0, 0u);
+}
+
+Query queryOfEntry(uint entry) {
+    if (STAGE == kStageShadow) return anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entry)));
+    slot = entry;
+    uint fan;
+    return closestHitQuery(loadRay(0u, fan), has.alpha ? asFloat(WORK(kRowSearch).y) : 0.0);
+}
+
+void finishEntry(uint entry, Hit hit) {
+    if (STAGE == kStageShadow) {
+        uint index = takeSlotOfShadowRay(entry);
+        if (wants.views) SHADOW_ROW(index, 2u).w = traversalSteps;
+        if (hit.primitive != kNone && LAYERED_SHADOWS && !isOpaque(primitiveAt(hit.primitive).tag)) {
+            push(kQueueLayers, entry);
+        } else if (hit.primitive != kNone) {
+            dimShadowRay(index, vec3(0.0));
+        }
+    } else {
+        slot = entry;
+        storeHit(hit);
+        if (wants.views) WORK(kRowDirect).w += traversalSteps;
+    }
+    traversalSteps = 0u;
+}
+
+void traceQueue(uint queue, uint index) {
+    uint entry;
+#if DYNAMIC_FETCH
+    // Lanes that are done take new rays once half of their subgroup is (Aila and Laine 2009). There is an invocation for
+    // every ray, so each may stop after a few, which keeps any one group short.
+    const uint kMaxFetches = 16u;
+    Walk walk;
+    walk.underWay = false;
+    for (uint fetches = 0u;;) {
+        if (!walk.underWay) {
+            if (++fetches > kMaxFetches || !take(queue, atomicAdd(header.queues[queue].fetched, 1u), entry)) break;
+            walk = beginWalk(queryOfEntry(entry));
+        }
+        countLanes();
+        uint lanes = activeLanes();
+        while (walk.underWay) {
+            stepWalk(walk);
+            if (2u * activeLanes() < lanes) break;
+        }
+        if (!walk.underWay) finishEntry(entry, walk.hit);
+    }
+#else
+    if (take(queue, index, entry)) finishEntry(entry, intersectScene(queryOfEntry(entry)));
+#endif
+}
+
+void intersect(uint index) {
+    if (index == 0u) {
+        empty(kQueueFinished);
+        uint waiting = header.queues[CURRENT(kQueueRays)].count + header.queues[CURRENT(kQueueRelights)].count;
+        if (waiting > 0u) status.busyIteration = status.advancedIteration = job.iteration;
+    }
+    traceQueue(CURRENT(kQueueRays), index);
+}
+
+// Samples lights until the slot has no room for more shadow rays. Returns how many it queued.
+uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex) {
+    const uint kMaxLightsAtOnce = 256u;
+    uint last = min(lightSamplesAt(interaction), state.stage + kMaxLightsAtOnce);
+    uint queued = 0u;
+    if (!kHasLights || state.stage > last) return queued;
+    for (;;) {
+        ShadowRay shadow = nextShadowRay(state, interaction, vertex);
+        if (shadow.needed) {
+            storeShadowRay(queued, shadow, record(logOfShadow(state.ray, shadow, vec3(1.0), vec3(0.0))));
+            countRay(state, kRayShadow);
+            push(kQueueShadows, slot | (queued++ << kShadowIndexShift));
+        }
+        ++state.stage;
+        if (kOneLightSample || state.stage > last || queued == job.shadowRays) break;
+    }
+    return queued;
+}
+
+void shade(uint index) {
+    if (!take(CURRENT(flagged(job.flags, kJobRelights) ? kQueueRelights : kQueueRays), index, slot)) return;
+    Sample state = loadSample();
+    uint fan;
+    state.ray = loadRay(0u, fan);
+    Interaction interaction = interactionAt(state, loadHit());
+    uint layer = has.alpha ? WORK(kRowSearch).z : 0u;
+    if (goesStraightThrough(state, interaction, layer)) {
+        // Its state stays as it was stored, with the shadow rays still to add.
+        queueSearch(NEXT(kQueueRays), justBeyond(interaction.distance), layer);
+        return;
+    }
+    Vertex vertex = scatterAt(state, interaction);
+    if (state.stage == 0u) addEmitted(state, interaction, vertex);
+    accumulateAovs(state);
+
+    // The next ray is stored before the lights are sampled, so that it holds no registers meanwhile. Only the last visit
+    // to a hit may do so, and that is known beforehand if all its light samples would fit.
+    bool lastVisit = state.finished || lightSamplesAt(interaction) < state.stage + job.shadowRays;
+    Sample next = state;
+    if (lastVisit && !state.finished) takeNextRay(next, interaction.found, vertex.result);
+    if (lastVisit && !next.finished) storeRay(0u, next.ray, 0u);
+
+    uint shadowRays = state.finished ? 0u : queueShadowRays(state, interaction, vertex);
+    state.stackSize = next.stackSize;
+    state.stage = lastVisit ? 0u : state.stage;
+    storeSample(state, shadowRays, vertex.result.directWeight);
+    if (!lastVisit) {
+        push(NEXT(kQueueRelights), slot);
+    } else if (next.finished) {
+        push(kQueueFinished, slot);
+    } else {
+        queueSearch(NEXT(kQueueRays), 0.0, 0u);
+    }
+}
+
+void passLayers(uint index) {
+    uint entry;
+    if (!take(kQueueLayers, index, entry)) return;
+    uint ray = takeSlotOfShadowRay(entry);
+    dimShadowRay(ray, shadowTransmittance(loadShadowRay(ray), false));
+    if (wants.views) SHADOW_ROW(ray, 2u).w += traversalSteps;
+}
+
+void main() {
+    if (job.slotCount == 0u) return;
+    uint index = gl_GlobalInvocationID.x;
+    if (STAGE == kStageGenerate) generate(index);
+    if (STAGE == kStageIntersect) intersect(index);
+    if (STAGE == kStageShade) shade(index);
+    if (STAGE == kStageShadow) traceQueue(kQueueShadows, index);
+    if (STAGE == kStageLayers) passLayers(index);
+    if (!withinLoopBudget()) status.overran = 1u;
+    publishCounts();
+}

@@ -1,0 +1,90 @@
+// A sample between the wavefront's kernels. Each kernel loads only the rows that it uses.
+
+const uint kRowPixel = 0u;     // The pixel, its count on the film, the job's samples of it so far, and the rays.
+const uint kRowRadiance = 1u;  // Then the stack's size, and above it the shadow rays that wait to be added.
+const uint kRowGathered = 2u;  // Then the stage.
+const uint kRowDirect = 3u;    // The weight of direct light, and the traversal steps.
+const uint kRowHit = 4u;
+const uint kRowSearch = 5u;  // The hit's instance, where the search starts, and the layers behind that.
+
+#define SHADOW_ROW(index, row) WORK(kWavefrontHeaderRows + kRowsPerShadowRay * (index) + (row))
+
+void storeHit(Hit hit) {
+    WORK(kRowHit) = uvec4(asBits(hit.distance), hit.primitive, asBits(hit.barycentrics));
+    if (has.instances) WORK(kRowSearch).x = hit.instance;
+}
+
+Hit loadHit() {
+    uvec4 row = WORK(kRowHit);
+    return Hit(asFloat(row.x), row.y, has.instances ? WORK(kRowSearch).x : kNone, asFloat(row.zw));
+}
+
+void queueSearch(uint queue, float tMin, uint layer) {
+    if (has.alpha) WORK(kRowSearch) = uvec4(kNone, asBits(tMin), layer, 0u);
+    push(queue, slot);
+}
+
+void storeShadowRay(uint index, ShadowRay shadow, uint log) {
+    uint flags = (shadow.physical ? 1u : 0u) | (shadow.solidGlassBlocks ? 2u : 0u) | (min(log, kMaxRayLogs) << 2);
+    SHADOW_ROW(index, 0u) = asBits(vec4(shadow.origin, shadow.distance));
+    SHADOW_ROW(index, 1u) = uvec4(asBits(shadow.direction), flags);
+    SHADOW_ROW(index, 2u) = uvec4(asBits(shadow.light), 0u);
+}
+
+ShadowRay loadShadowRay(uint index) {
+    vec4 origin = asFloat(SHADOW_ROW(index, 0u));
+    uvec4 direction = SHADOW_ROW(index, 1u);
+    ShadowRay shadow;
+    shadow.origin = origin.xyz;
+    shadow.distance = origin.w;
+    shadow.direction = asFloat(direction.xyz);
+    shadow.physical = flagged(direction.w, 1u);
+    shadow.solidGlassBlocks = flagged(direction.w, 2u);
+    return shadow;
+}
+
+uint logOfShadowRay(uint index) {
+    return wants.records ? SHADOW_ROW(index, 1u).w >> 2 : kMaxRayLogs;
+}
+
+void dimShadowRay(uint index, vec3 tint) {
+    SHADOW_ROW(index, 2u).xyz = asBits(tint * asFloat(SHADOW_ROW(index, 2u).xyz));
+    uint log = logOfShadowRay(index);
+    if (!wants.records || log == kMaxRayLogs) return;
+    logs[log].weight *= tint;
+    logs[log].hit = maxComponent(tint) > 0.0 ? 0u : 1u;
+}
+
+// All but the ray. The shadow rays of the last hit are added here, in order, so that a sum never depends on timing.
+Sample loadSample() {
+    uvec4 pixel = WORK(kRowPixel);
+    uvec4 radiance = WORK(kRowRadiance);
+    uvec4 gathered = kOneLightSample ? uvec4(0u) : WORK(kRowGathered);
+    uvec4 direct = kOneLightSample && !wants.views ? uvec4(0u) : WORK(kRowDirect);
+    Sample state;
+    state.pixel = uvec2(pixel.x & 0xffffu, pixel.x >> 16);
+    state.filmCount = asFloat(pixel.y);
+    state.rng = samplerFor(frame.seed, state.pixel, sampleIndexOf(state));
+    state.rays = pixel.w;
+    state.radiance = asFloat(radiance.xyz);
+    state.stackSize = radiance.w & 0xffffu;
+    state.gathered = asFloat(gathered.xyz);
+    state.stage = gathered.w;
+    state.finished = false;
+    traversalSteps = direct.w;
+    for (uint index = 0u; kHasLights && index < radiance.w >> 16; ++index) {
+        uvec4 light = SHADOW_ROW(index, 2u);
+        vec3 gain = addDirectLight(asFloat(direct.xyz), state.gathered, asFloat(light.xyz));
+        state.radiance += gain;
+        traversalSteps += light.w;
+        if (wants.records && logOfShadowRay(index) < kMaxRayLogs) logs[logOfShadowRay(index)].contribution = gain;
+    }
+    return state;
+}
+
+void storeSample(Sample state, uint shadowRays, vec3 directWeight) {
+    if (wants.views) WORK(kRowPixel).w = state.rays;
+    WORK(kRowRadiance) = uvec4(asBits(state.radiance), state.stackSize | (shadowRays << 16));
+    if (!kOneLightSample) WORK(kRowGathered) = uvec4(asBits(state.gathered), state.stage);
+    if (!kOneLightSample || wants.views) WORK(kRowDirect) = uvec4(asBits(directWeight), traversalSteps);
+}

@@ -1,0 +1,66 @@
+// What is asked of a traversal, and what every traversal shares. The host defines ALPHA_IN_TRAVERSAL and LAYERED_SHADOWS.
+
+struct Query {
+    vec3 origin;
+    float tMin;  // Exclusive.
+    vec3 direction;
+    float tMax;
+    vec2 cone;  // Its width and spread, which choose the mip level of an alpha test.
+    bool cullsBackFaces;
+    bool anyHit;           // Any will do, not only the closest.
+    bool skipsShadowless;  // Shapes that cast no shadow may be passed over.
+};
+
+Query queryAlong(vec3 origin, vec3 direction, float tMax) {
+    return Query(origin, 0.0, direction, tMax, vec2(0.0), false, false, false);
+}
+
+// Of this invocation: the nodes and primitives that it tested, its traversals, and the lanes of the subgroups that it led.
+uint traversalSteps = 0u;
+uint traversalCount = 0u;
+uint traversalLanes = 0u;
+
+void countLanes() {
+    ++traversalCount;
+    if (wants.lanes && subgroupElect()) traversalLanes += gl_SubgroupSize;
+}
+
+// False where a masked material cuts the triangle away. Whatever else a ray passes through is left to shading.
+bool passesAlphaTest(Query query, Primitive triangle, Hit hit) {
+    if (!ALPHA_IN_TRAVERSAL || !has.cutouts || isOpaque(triangle.tag)) return true;
+    bool moved = has.instances && hit.instance != kNone;
+    MaterialRecord material = materialAt(materialOf(triangle, moved ? hit.instance : triangle.tag >> kOwnerShift));
+    if (!flagged(material.flags, kMasked)) return true;
+    Surface surface = blankSurface(triangle, vec3(0.0));
+    describeTriangle(surface, triangle, hit.barycentrics);
+    if (moved) moveToWorld(surface, hit.instance);
+    float width = footprintWidth(surface, query.direction, query.cone.x + query.cone.y * hit.distance);
+    float alpha = material.opacity * surface.vertexColor.w;
+    for (uint index = 0u; has.maps && index < material.mapCount; ++index) {
+        MapRecord map = mapAt(material.firstMap + index);
+        uint role = map.flags & kMapRoleMask;
+        if (role != kMapColor && role != kMapOpacity) continue;
+        alpha *= sampleMap(map, flagged(map.flags, kMapSecondUvs) ? surface.secondUv : surface.uv, width).w;
+    }
+    return alpha >= material.alphaCutoff;
+}
+
+// Planes have no bounds, so no BVH holds them.
+Hit intersectPlanes(Query query) {
+    Hit hit = Hit(query.tMax, kNone, kNone, vec2(0.0));
+    if (has.planes && world.planeCount > 0u) {
+        uint index = 0u;
+        for (;;) {
+            Primitive plane = primitiveAt(bvhRoots.firstPlane + index);
+            float distance = intersectPlane(plane.a, plane.b, query.origin, query.direction, query.tMin);
+            if (distance < hit.distance) hit = Hit(distance, bvhRoots.firstPlane + index, kNone, vec2(0.0));
+            if (++index >= world.planeCount) break;
+        }
+    }
+    return hit;
+}
+
+// A ray that is no number would visit every node.
+bool needsTraversal(Query query, Hit hit) {
+    return isFinite(query.origin + query.direction) && query.tMax > query.tMin && !(query.anyHit && hit.primitive != kNone);
+}

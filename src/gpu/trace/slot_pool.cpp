@@ -1,0 +1,125 @@
+#include "gpu/trace/slot_pool.h"
+
+namespace raywalk {
+namespace {
+
+constexpr std::size_t kMaxGroups = 65'535;  // What every device can dispatch along x.
+
+void barrierBetweenKernels(VkCommandBuffer commands) {
+    const VkMemoryBarrier barrier{
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+    constexpr VkPipelineStageFlags kStages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+    vkCmdPipelineBarrier(commands, kStages, kStages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+}  // namespace
+
+std::size_t Workload::workBytesPerSlot() const {
+    using namespace shader;
+    const std::size_t header =
+        isWavefront() ? kWavefrontHeaderRows + kRowsPerShadowRay * shadowRays() : kMegakernelHeaderRows;
+    return sizeof(uvec4) * (header + std::size_t(kRowsPerRay) * stackEntries);
+}
+
+std::size_t Workload::queueBytesPerSlot() const {
+    return isWavefront() ? sizeof(std::uint32_t) * (shader::kQueueShadows + 2 * shadowRays()) : 0;
+}
+
+SlotPool::SlotPool(Device& device, Kernels& kernels, Stream& stream)
+    : device_(device),
+      kernels_(kernels),
+      stream_(stream),
+      maxBytes_(std::min<std::size_t>({kMaxBytes, kernels.maxStorageBytes(), device.info().heapBytes / 16})) {
+    allocate(0, sizeof(shader::QueueHeader));
+}
+
+void SlotPool::allocate(std::size_t workBytes, std::size_t queueBytes) {
+    work_ = {};  // First, or both would need room.
+    queues_ = {};
+    work_ = Buffer(device_, workBytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the ray state");
+    queues_ = Buffer(device_, queueBytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+                     Memory::Device, "the ray queues");
+    kernels_.bindBuffer(shader::kBindWork, work_.handle());
+    kernels_.bindBuffer(shader::kBindQueues, queues_.handle());
+}
+
+std::uint32_t SlotPool::reserve(const Workload& workload, std::uint32_t pixels) {
+    const std::size_t work = workload.workBytesPerSlot();
+    const std::size_t queues = workload.queueBytesPerSlot();
+    const auto fitting = [&](std::size_t bytes) {
+        const std::size_t dispatchable =
+            kMaxGroups * kernels_.variant().groupSize / (workload.isWavefront() ? workload.shadowRays() : 1);
+        const std::size_t slots =
+            std::min((bytes - std::min(bytes, sizeof(shader::QueueHeader))) / (work + queues), dispatchable);
+        return std::max<std::size_t>(slots / shader::kTilePixels, 1) * shader::kTilePixels;
+    };
+    const auto holds = [&](std::size_t slots) {
+        return slots * work <= work_.size() && sizeof(shader::QueueHeader) + slots * queues <= queues_.size();
+    };
+    std::size_t slots = std::min<std::size_t>(pixels, fitting(maxBytes_));
+    if (holds(slots)) return std::uint32_t(slots);
+
+    maxBytes_ = std::min<std::size_t>(maxBytes_, std::max<std::size_t>(bytes(), device_.spareBytes() / 2));
+    const std::size_t roomy = std::min(slots + slots / 2, fitting(maxBytes_));
+    slots = std::min(slots, roomy);
+    if (holds(slots)) return std::uint32_t(slots);
+    stream_.finish();
+    allocate(roomy * work, sizeof(shader::QueueHeader) + roomy * queues);
+    return std::uint32_t(slots);
+}
+
+void SlotPool::record(VkCommandBuffer commands, const Workload& workload, shader::Job job, const Batch& batch) const {
+    job.firstSlot = batch.firstSlot;
+    job.endSlot = batch.endSlot;
+    job.rayLimit = batch.rayLimit;
+    for (job.iteration = batch.firstIteration; job.iteration < batch.firstIteration + batch.iterations;
+         ++job.iteration) {
+        if (workload.isWavefront()) {
+            recordWavefront(commands, workload, job);
+            job.firstSlot = job.endSlot;
+        } else {
+            job.flags = job.iteration == 1 ? job.flags | shader::kJobStarts : job.flags & ~shader::kJobStarts;
+            dispatchSlots(commands, workload, job);
+        }
+    }
+}
+
+void SlotPool::dispatchSlots(VkCommandBuffer commands, const Workload& workload, const shader::Job& job) const {
+    const std::uint32_t groups = groupsFor(job.endSlot - job.firstSlot, std::uint32_t(kernels_.variant().groupSize));
+    kernels_.dispatch(commands, workload.kernel, shader::kStageGenerate, job, {groups, 1});
+    barrierBetweenKernels(commands);
+}
+
+void SlotPool::recordWavefront(VkCommandBuffer commands, const Workload& workload, shader::Job job) const {
+    using namespace shader;
+    const auto run = [&](std::uint32_t stage, std::uint32_t queue, std::uint32_t flags = 0) {
+        if (stage >= kernels_.stageCount(workload.kernel)) return;
+        Job own = job;
+        own.flags |= flags;
+        kernels_.dispatchIndirect(commands, workload.kernel, stage, own, queues_.handle(), queue * sizeof(Queue));
+        barrierBetweenKernels(commands);
+    };
+    if (job.iteration == 1) {
+        QueueHeader header{};
+        std::ranges::fill(header.queues, Queue{1, 1, 1});
+        vkCmdUpdateBuffer(commands, queues_.handle(), 0, sizeof(header), &header);
+        fullBarrier(commands);
+    } else {
+        run(kStageGenerate, kQueueFinished);
+    }
+    if (job.firstSlot < job.endSlot) {
+        Job starting = job;
+        starting.flags |= kJobStarts;
+        dispatchSlots(commands, workload, starting);
+    }
+    const std::uint32_t parity = job.iteration & 1;
+    run(kStageIntersect, kQueueRays + parity);
+    run(kStageShade, kQueueRays + parity);
+    if (workload.lightSamples > workload.shadowRays()) run(kStageShade, kQueueRelights + parity, kJobRelights);
+    run(kStageShadow, kQueueShadows);
+    run(kStageLayers, kQueueLayers);
+}
+
+}  // namespace raywalk
