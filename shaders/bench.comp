@@ -14,7 +14,7 @@ layout(binding = kBindWork, std430) restrict writeonly buffer Distances {
 
 void main() {
     // lavapipe gives each of its threads one run of groups, so shuffled rows share the work out evenly.
-    uint row = gl_WorkGroupID.y * job.rowStride % gl_NumWorkGroups.y;
+    uint row = gl_WorkGroupID.y * job.bandStride % gl_NumWorkGroups.y;
     uint slot = (row * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP_SIZE + gl_LocalInvocationIndex;
     if (slot >= job.size.x) return;
     vec4 origin = asFloat(texelFetch(rays, int(2u * slot)));

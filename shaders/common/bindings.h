@@ -44,7 +44,7 @@ struct Roots {
 RW_CONST uint kJobStarts = 1u << 0;     // Its slots hold no sample yet.
 RW_CONST uint kJobRelights = 1u << 1;   // Shades the hits that have light samples left, and not the new ones.
 RW_CONST uint kJobEmptyFilm = 1u << 2;  // The film's content is stale, and counts as no samples.
-RW_CONST uint kJobListed = 1u << 3;     // The pixels come from the list; size.x is their count.
+RW_CONST uint kJobListed = 1u << 3;     // The pixels come from the list.
 
 RW_CONST uint kTileSide = 8u;
 RW_CONST uint kTilePixels = kTileSide * kTileSide;
@@ -53,8 +53,10 @@ RW_CONST uint kTilePixels = kTileSide * kTileSide;
 struct Job {
     uvec2 corner;
     uvec2 size;
-    uvec2 tiles;     // Across and down. A list is cut into tiles too.
-    uint rowStride;  // Shuffles the rows of tiles.
+    uint pixelCount;
+    uint bandStride;  // Shuffles the whole bands, each a tile high. A list is cut into bands too.
+    uint bandPixels;
+    uint wholeBands;
     uint flags;
     uint samples;  // For each pixel.
     uint replayedSample;
@@ -65,7 +67,6 @@ struct Job {
     uint rayLimit;    // The megakernel parks a sample that needs more, until the next iteration.
     uint shadowRays;  // That a slot of the wavefront has room for.
     uint two;         // For withinLoopBudget().
-    uint unused;
 };
 
 RW_CONST uint kCounterGroups = 64u;  // Spreads the atomic additions.

@@ -31,6 +31,25 @@ Interaction findInteraction(Sample state) {
     return interaction;
 }
 
+vec3 shadowTransmittance(ShadowRay shadow) {
+    Query query = anyHitQuery(shadow);
+    if (!LAYERED_SHADOWS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
+    vec3 tint = vec3(1.0);
+    for (;;) {
+        Hit hit = intersectScene(query);
+        bool blocked = false;
+        if (hit.primitive != kNone) {
+            vec3 passed = transmittanceOfHit(shadow, hit, query.anyHit ? 0.0 : hit.distance - query.tMin);
+            blocked = maxComponent(tint * passed) < kMinTransmittance;
+            tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * passed;
+            query.tMin = query.anyHit ? 0.0 : justBeyond(hit.distance);
+        }
+        query.anyHit = false;
+        if (hit.primitive == kNone || blocked) break;
+    }
+    return tint;
+}
+
 // Returns whether every light sample is done.
 bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
     uint lights = lightSamplesAt(interaction);
@@ -38,7 +57,7 @@ bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
         for (;;) {
             ShadowRay shadow = nextShadowRay(state, interaction, vertex);
             vec3 tint = vec3(0.0);
-            if (shadow.needed) tint = shadowTransmittance(shadow, true);
+            if (shadow.needed) tint = shadowTransmittance(shadow);
             bool sound = withinLoopBudget();
             if (sound && shadow.needed) {
                 vec3 gain = addDirectLight(vertex.result.directWeight, state.gathered, tint * shadow.light);
@@ -89,36 +108,31 @@ void main() {
     if (slot >= job.endSlot) return;
     // The pixel's index, its samples that are done, and the rays and traversal steps of a parked one.
     uvec4 progress = flagged(job.flags, kJobStarts) ? uvec4(slot, 0u, 0u, 0u) : WORK(0u);
-    if (progress.x >= jobPixelCount()) return;
+    if (progress.x >= job.pixelCount) return;
 
     uint done = progress.y & ~kParked;
-    bool advanced = true;
-    uvec2 pixel;
-    if (pixelOfJob(progress.x, pixel)) {
-        vec4 color = colorOnFilm(pixel, done);
-        Sample state = generateSample(pixel, color.w);
-        state.rays = progress.z;
-        traversalSteps = wants.views ? progress.w : 0u;
-        if (flagged(progress.y, kParked)) unpark(state);
-        uint firstStage = state.stage;
+    uvec2 pixel = pixelOfJob(progress.x);
+    vec4 color = colorOnFilm(pixel, done);
+    Sample state = generateSample(pixel, color.w);
+    state.rays = progress.z;
+    traversalSteps = wants.views ? progress.w : 0u;
+    if (flagged(progress.y, kParked)) unpark(state);
+    uint firstStage = state.stage;
 
-        followSample(state);
+    followSample(state);
 
-        advanced = state.rays != progress.z || state.stage != firstStage || state.finished;
-        accumulateAovs(state);
-        if (state.finished) {
-            accumulateSample(state, color);
-            progress.yzw = uvec3(++done, 0u, 0u);
-        } else {
-            park(state);
-            progress.yzw = uvec3(done | kParked, state.rays, wants.views ? traversalSteps : 0u);
-        }
+    bool advanced = state.rays != progress.z || state.stage != firstStage || state.finished;
+    accumulateAovs(state);
+    if (state.finished) {
+        accumulateSample(state, color);
+        progress.yzw = uvec3(++done, 0u, 0u);
     } else {
-        done = job.samples;
+        park(state);
+        progress.yzw = uvec3(done | kParked, state.rays, wants.views ? traversalSteps : 0u);
     }
     if (done == job.samples) progress = uvec4(progress.x + job.slotCount, 0u, 0u, 0u);
     WORK(0u) = progress;
-    if (progress.x < jobPixelCount()) {
+    if (progress.x < job.pixelCount) {
         status.busyIteration = job.iteration;
         if (advanced) status.advancedIteration = job.iteration;
     }

@@ -7,26 +7,28 @@ layout(binding = kBindFilm + 2u, rgba32f) uniform restrict image2D filmAlbedo;
 layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDepth;
 layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
 
-// With those of the edge's tiles that lie outside the job.
-uint jobPixelCount() {
-    return job.tiles.x * job.tiles.y * kTilePixels;
+// For small numbers. Software drivers divide integers one lane at a time.
+uint quotient(uint number, uint divisor) {
+    return uint(int((float(int(number)) + 0.5) / float(int(divisor))));
 }
 
-// False for one that lies outside. Rows of tiles are shuffled, so that any run of pixels costs about what the next will,
-// even where sky lies above geometry. Eight neighbouring indices take 4 x 2 pixels, and 32 take 8 x 4.
-bool pixelOfJob(uint index, out uvec2 pixel) {
-    uint row = index / kTilePixels / job.tiles.x;
-    uvec2 tile = uvec2(index / kTilePixels - row * job.tiles.x, row * job.rowStride % job.tiles.y);
-    uint lane = index & (kTilePixels - 1u);
+// Bands are shuffled, so that any run of pixels costs about what the next will, even where sky lies above geometry.
+// In a whole tile, eight neighbouring indices take 4 x 2 pixels, and 32 take 8 x 4.
+uvec2 pixelOfJob(uint index) {
+    uint band = index / job.bandPixels;
+    uint inBand = index - band * job.bandPixels;
+    if (band < job.wholeBands) band = band * job.bandStride % job.wholeBands;
     if (flagged(job.flags, kJobListed)) {
-        uint entry = (tile.y * job.tiles.x + tile.x) * kTilePixels + lane;
-        uint id = texelFetch(pixelList, int(min(entry, job.size.x - 1u))).x;
-        pixel = uvec2(id & 0xffffu, id >> 16);
-        return entry < job.size.x;
+        uint id = texelFetch(pixelList, int(band * job.bandPixels + inBand)).x;
+        return uvec2(id & 0xffffu, id >> 16);
     }
-    uvec2 place = tile * kTileSide + uvec2((lane & 3u) | ((lane >> 1) & 4u), ((lane >> 2) & 1u) | ((lane >> 4) << 1));
-    pixel = job.corner + place;
-    return all(lessThan(place, job.size));
+    uint height = min(job.size.y - band * kTileSide, kTileSide);
+    uint tile = quotient(inBand, kTileSide * height);
+    uint width = min(job.size.x - tile * kTileSide, kTileSide);
+    uint lane = inBand - tile * kTileSide * height;
+    uvec2 place = uvec2((lane & 3u) | ((lane >> 1) & 4u), ((lane >> 2) & 1u) | ((lane >> 4) << 1));
+    if (width * height < kTilePixels) place = uvec2(lane - quotient(lane, width) * width, quotient(lane, width));
+    return job.corner + uvec2(tile, band) * kTileSide + place;
 }
 
 ivec2 placeOnFilm(uvec2 pixel) {

@@ -134,27 +134,11 @@ Query anyHitQuery(ShadowRay shadow) {
     return query;
 }
 
-// The others go from surface to surface, starting with any hit unless one has been tried.
-vec3 shadowTransmittance(ShadowRay shadow, bool triesAnyHit) {
-    Query query = anyHitQuery(shadow);
-    if (!LAYERED_SHADOWS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
-    query.anyHit = triesAnyHit;
-    vec3 tint = vec3(1.0);
-    for (;;) {
-        Hit hit = intersectScene(query);
-        bool blocked = hit.primitive != kNone;
-        if (blocked && !isOpaque(primitiveAt(hit.primitive).tag)) {
-            Surface surface = surfaceAt(primitiveAt(hit.primitive), shadow.origin, shadow.direction, hit);
-            vec3 passed = surfaceTransmittance(shadow, surface, query.anyHit ? 0.0 : hit.distance - query.tMin);
-            blocked = maxComponent(tint * passed) < kMinTransmittance;
-            tint = query.anyHit ? tint : tint * passed;
-            query.tMin = query.anyHit ? 0.0 : justBeyond(hit.distance);
-        }
-        tint = blocked ? vec3(0.0) : tint;
-        query.anyHit = false;
-        if (hit.primitive == kNone || blocked) break;
-    }
-    return tint;
+// What a surface lets through, of a shadow ray that goes from surface to surface.
+vec3 transmittanceOfHit(ShadowRay shadow, Hit hit, float travelled) {
+    Primitive primitive = primitiveAt(hit.primitive);
+    if (isOpaque(primitive.tag)) return vec3(0.0);
+    return surfaceTransmittance(shadow, surfaceAt(primitive, shadow.origin, shadow.direction, hit), travelled);
 }
 
 // Accumulate. A layer's value before a pixel's first sample is 0, whatever the image holds.

@@ -23,14 +23,6 @@ uint takeSlotOfShadowRay(uint entry) {
     return entry >> kShadowIndexShift;
 }
 
-bool takeNextPixel(out uvec2 pixel) {
-    for (;;) {
-        uint index = atomicAdd(header.nextPixel, 1u);
-        if (index >= jobPixelCount()) return false;
-        if (pixelOfJob(index, pixel)) return true;
-    }
-}
-
 // Puts a finished sample on the film, and gives its slot a new one.
 void generate(uint index) {
     uvec2 pixel;
@@ -54,7 +46,9 @@ void generate(uint index) {
         filmCount = finished.filmCount + 1.0;
     }
     if (done == job.samples) {
-        if (!takeNextPixel(pixel)) return;
+        uint next = atomicAdd(header.nextPixel, 1u);
+        if (next >= job.pixelCount) return;
+        pixel = pixelOfJob(next);
         done = 0u;
         filmCount = colorOnFilm(pixel, 0u).w;
     }
@@ -130,16 +124,15 @@ uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex)
     const uint kMaxLightsAtOnce = 256u;
     uint last = min(lightSamplesAt(interaction), state.stage + kMaxLightsAtOnce);
     uint queued = 0u;
-    if (!kHasLights || state.stage > last) return queued;
-    for (;;) {
+    // Tested first: old lavapipe lets other lanes' passes overwrite what the body of a loop has computed.
+    for (; kHasLights && state.stage <= last && queued < job.shadowRays; ++state.stage) {
         ShadowRay shadow = nextShadowRay(state, interaction, vertex);
         if (shadow.needed) {
             storeShadowRay(queued, shadow, record(logOfShadow(state.ray, shadow, vec3(1.0), vec3(0.0))));
             countRay(state, kRayShadow);
             push(kQueueShadows, slot | (queued++ << kShadowIndexShift));
         }
-        ++state.stage;
-        if (kOneLightSample || state.stage > last || queued == job.shadowRays) break;
+        if (kOneLightSample) break;
     }
     return queued;
 }
@@ -183,8 +176,25 @@ void shade(uint index) {
 void passLayers(uint index) {
     uint entry;
     if (!take(kQueueLayers, index, entry)) return;
+    // The ray is dimmed in memory, and it and its addresses are fetched again after each traversal, to spare registers.
+    float tMin = 0.0;
+    float brightest = 1.0;
+    for (;;) {
+        Query query = anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entry)));
+        query.anyHit = false;
+        query.tMin = tMin;
+        Hit hit = intersectScene(query);
+        if (hit.primitive == kNone) break;
+        memoryBarrierBuffer();
+        take(kQueueLayers, index | HIDDEN_ZERO, entry);
+        uint ray = takeSlotOfShadowRay(entry);
+        vec3 passed = transmittanceOfHit(loadShadowRay(ray), hit, hit.distance - tMin);
+        brightest *= maxComponent(passed);
+        dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : passed);
+        if (brightest < kMinTransmittance) break;
+        tMin = justBeyond(hit.distance);
+    }
     uint ray = takeSlotOfShadowRay(entry);
-    dimShadowRay(ray, shadowTransmittance(loadShadowRay(ray), false));
     if (wants.views) SHADOW_ROW(ray, 2u).w += traversalSteps;
 }
 

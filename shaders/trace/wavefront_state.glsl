@@ -52,7 +52,7 @@ void dimShadowRay(uint index, vec3 tint) {
     uint log = logOfShadowRay(index);
     if (!wants.records || log == kMaxRayLogs) return;
     logs[log].weight *= tint;
-    logs[log].hit = maxComponent(tint) > 0.0 ? 0u : 1u;
+    if (maxComponent(tint) == 0.0) logs[log].hit = 1u;
 }
 
 // All but the ray. The shadow rays of the last hit are added here, in order, so that a sum never depends on timing.

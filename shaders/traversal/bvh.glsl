@@ -13,8 +13,7 @@
 struct TraversalRay {
     vec3 origin;
     vec3 inverse;
-    vec3 slackRate;
-    uvec3 nearSlots;  // For each axis, the four that the ray reaches first.
+    uint nearSlots;  // A byte for each axis: the four that the ray reaches first.
     bool alongX;      // The axis along which it runs fastest.
     bool alongZ;
     vec3 shear;   // Takes it onto that axis: two slopes, and the distance for each unit.
@@ -33,8 +32,7 @@ TraversalRay makeTraversalRay(vec3 origin, vec3 direction) {
     float least = 1e-18 * maxComponent(size);
     bvec3 backwards = lessThan(direction, vec3(0.0));
     ray.inverse = 1.0 / mix(max(direction, least), min(direction, -least), backwards);
-    ray.slackRate = 4e-7 * abs(ray.inverse);
-    ray.nearSlots = mix(uvec3(0x55u, 0x33u, 0x0fu), uvec3(0xaau, 0xccu, 0xf0u), backwards);
+    ray.nearSlots = (backwards.x ? 0xaau : 0x55u) | (backwards.y ? 0xcc00u : 0x3300u) | (backwards.z ? 0xf00000u : 0x0f0000u);
     ray.alongX = size.x >= max(size.y, size.z);
     ray.alongZ = !ray.alongX && size.z > size.y;
     float rate = reordered(ray, ray.inverse).z;
@@ -126,10 +124,14 @@ Visit visitNode(TraversalRay ray, uint node, float tMin, float tMax) {
     uvec4 x = nodeRow(5u * node + 2u);
     uvec4 y = nodeRow(5u * node + 3u);
     uvec4 z = nodeRow(5u * node + 4u);
+#if BYTE_UNPACKING == UNPACK_BY_SHIFT
+    // Waits for all five rows. AMD's compiler would start on one axis early, and hold its 16 distances in registers.
+    links.zw |= (x.x | y.x | z.x) & HIDDEN_ZERO;
+#endif
     vec3 rate = asFloat(uvec3(links.z << 16, links.z & 0xffff0000u, links.w)) * ray.inverse;
     vec3 offset = asFloat(place.xyz) - ray.origin;
     // Boxes grow with their distance, by more than the rounding here and in the triangle test.
-    vec3 slack = ray.slackRate * (abs(offset.x) + abs(offset.y) + abs(offset.z));
+    vec3 slack = abs(ray.inverse) * (4e-7 * (abs(offset.x) + abs(offset.y) + abs(offset.z)));
     vec3 start = offset * ray.inverse;
     x = ray.inverse.x < 0.0 ? x.zwxy : x;
     y = ray.inverse.y < 0.0 ? y.zwxy : y;
@@ -144,11 +146,11 @@ Visit visitNode(TraversalRay ray, uint node, float tMin, float tMax) {
 // The bit of the slot that lies farthest back along the ray.
 uint nearestSlot(TraversalRay ray, uint children) {
     uint slots = children & 0xffu;
-    uint nearer = slots & ray.nearSlots.z;
+    uint nearer = slots & (ray.nearSlots >> 16);
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & ray.nearSlots.y;
+    nearer = slots & (ray.nearSlots >> 8);
     slots = nearer != 0u ? nearer : slots;
-    nearer = slots & ray.nearSlots.x;
+    nearer = slots & ray.nearSlots;
     return nearer != 0u ? nearer : slots;
 }
 

@@ -39,7 +39,7 @@ void RayCaster::cast(int times) {
     const std::uint32_t columns = std::max(groups / 4096, 1u) * (groups > 256 ? 16 : 1);
     const std::uint32_t rows = groupsFor(groups, columns);
     const shader::Job job{
-        .size = uvec2(count_, 1), .rowStride = device_.isSoftware() ? shufflingStride(rows) : 1, .two = 2};
+        .size = uvec2(count_, 1), .bandStride = device_.isSoftware() ? shufflingStride(rows) : 1, .two = 2};
     commands_.run([&](VkCommandBuffer commands) {
         kernels_.recordConstants(commands);
         for (int i = 0; i < times; ++i) {

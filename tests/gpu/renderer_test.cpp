@@ -11,7 +11,9 @@ namespace raywalk::test {
 
 TEST_CASE("a film is the same however its samples are split up") {
     ValidatedDevice device;
-    const auto renderer = GENERATE(true, false) ? makeGpuRenderer(device) : makeCpuRenderer();
+    const Scheduler scheduler = GENERATE(Scheduler::Megakernel, Scheduler::Wavefront, Scheduler::Auto);
+    const auto renderer =
+        scheduler == Scheduler::Auto ? makeCpuRenderer() : makeGpuRenderer(device, {.scheduler = scheduler});
     Scene scene = randomWorld(3);
     scene.settings.samples = 5;
     const Film whole = frameOf(*renderer, scene).film;

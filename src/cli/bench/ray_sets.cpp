@@ -3,7 +3,7 @@
 namespace raywalk {
 namespace {
 
-// As placeInJob() in shaders/trace/invocation.glsl.
+// As pixelOfJob() in shaders/trace/pixels.glsl.
 std::vector<ivec2> pixelsByTile(Size size) {
     std::vector<ivec2> pixels;
     for (int top = 0; top < size.height; top += 8) {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t kStatusRing = 32;
 constexpr std::size_t kMaxListed = 1 << 23;
-constexpr std::uint32_t kListTilesAcross = 16;
+constexpr std::uint32_t kListBandPixels = 1024;
 
 }  // namespace
 
@@ -64,7 +64,7 @@ bool Dispatcher::trace(const Workload& workload, const TraceRequest& request) {
         settle();
         job.corner = {request.region.x, request.region.y};
         job.size = {request.region.width, request.region.height};
-        job.tiles = {groupsFor(job.size.x, shader::kTileSide), groupsFor(job.size.y, shader::kTileSide)};
+        job.bandPixels = job.size.x * shader::kTileSide;
         return run(workload, job, {request.region, request.wholeFilm}, request);
     }
     job.flags |= shader::kJobListed;
@@ -73,8 +73,7 @@ bool Dispatcher::trace(const Workload& workload, const TraceRequest& request) {
         settle();
         job.size = {std::min(left.size(), limit), 1};
         uploadList(left.first(job.size.x));
-        const std::uint32_t tiles = groupsFor(job.size.x, shader::kTilePixels);
-        job.tiles = {std::min(tiles, kListTilesAcross), groupsFor(tiles, kListTilesAcross)};
+        job.bandPixels = kListBandPixels;
         if (!run(workload, job, {}, request)) return false;
     }
     return true;
@@ -82,11 +81,12 @@ bool Dispatcher::trace(const Workload& workload, const TraceRequest& request) {
 
 bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& place, const TraceRequest& request) {
     JobShape shape = place;
-    shape.pixels = job.tiles.x * job.tiles.y * shader::kTilePixels;
+    shape.pixels = job.pixelCount = job.size.x * job.size.y;
     shape.samples = job.samples;
-    shape.slots = job.slotCount = pool_.reserve(workload, shape.pixels);
+    shape.slots = job.slotCount = evenSlots(shape.pixels, pool_.reserve(workload, shape.pixels));
     shape.wavefront = workload.isWavefront();
-    job.rowStride = shufflingStride(job.tiles.y);
+    job.wholeBands = job.pixelCount / job.bandPixels;
+    job.bandStride = shufflingStride(job.wholeBands);
     job.shadowRays = workload.shadowRays();
     job.two = 2;
     job_ = std::make_shared<RunningJob>(RunningJob{workload, job, shape});
@@ -195,7 +195,7 @@ RayTree Dispatcher::replay(const Workload& workload, ivec2 pixel, int sample) {
     run(workload,
         {.corner = uvec2(pixel),
          .size = uvec2(1),
-         .tiles = uvec2(1),
+         .bandPixels = shader::kTileSide,
          .samples = 1,
          .replayedSample = std::uint32_t(sample)},
         {}, {});

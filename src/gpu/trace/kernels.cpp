@@ -238,7 +238,7 @@ Kernels::Pipelines Kernels::build(const ShaderCompiler& compiler, const ShaderKe
 
 // Some drivers make machine code only at the first dispatch, which is then no time to measure.
 void Kernels::warmUp(const Pipelines& pipelines) {
-    const shader::Job nothing{.rowStride = 1};
+    const shader::Job nothing{};
     Commands(device_).run([&](VkCommandBuffer commands) {
         for (const ComputePipeline& pipeline : pipelines) {
             fullBarrier(commands);

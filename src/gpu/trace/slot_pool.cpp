@@ -3,6 +3,7 @@
 namespace raywalk {
 namespace {
 
+constexpr std::size_t kMaxBytes = std::size_t(256) << 20;
 constexpr std::size_t kMaxGroups = 65'535;  // What every device can dispatch along x.
 
 void barrierBetweenKernels(VkCommandBuffer commands) {
@@ -61,7 +62,8 @@ std::uint32_t SlotPool::reserve(const Workload& workload, std::uint32_t pixels) 
     std::size_t slots = std::min<std::size_t>(pixels, fitting(maxBytes_));
     if (holds(slots)) return std::uint32_t(slots);
 
-    maxBytes_ = std::min<std::size_t>(maxBytes_, std::max<std::size_t>(bytes(), device_.spareBytes() / 2));
+    maxBytes_ = std::min<std::size_t>(maxBytes_,
+                                      std::max<std::size_t>(work_.size() + queues_.size(), device_.spareBytes() / 2));
     const std::size_t roomy = std::min(slots + slots / 2, fitting(maxBytes_));
     slots = std::min(slots, roomy);
     if (holds(slots)) return std::uint32_t(slots);

@@ -22,15 +22,11 @@ struct Workload {
 // The state of the samples that are under way, and the dispatches that take it further by either scheduler.
 class SlotPool {
 public:
-    static constexpr std::size_t kMaxBytes = std::size_t(256) << 20;
-
     SlotPool(Device& device, Kernels& kernels, Stream& stream);
 
     // Gives as many slots as the job can use and the memory allows. To grow, it waits for the stream.
     [[nodiscard]] std::uint32_t reserve(const Workload& workload, std::uint32_t pixels);
     void record(VkCommandBuffer commands, const Workload& workload, shader::Job job, const Batch& batch) const;
-
-    [[nodiscard]] std::size_t bytes() const { return work_.size() + queues_.size(); }
 
 private:
     void allocate(std::size_t workBytes, std::size_t queueBytes);

@@ -6,9 +6,9 @@
 namespace raywalk {
 namespace {
 
-constexpr double kSubmitSeconds = 0.04;
+constexpr double kSubmitSeconds = 0.03;
 constexpr double kMinWork = 4096;
-constexpr double kGrowth = 4;
+constexpr double kGrowth = 3;
 constexpr double kSliver = 1.0 / 128;
 constexpr std::uint32_t kMaxIterationsPerSubmit = 1024;
 constexpr std::uint32_t kFirstRayLimit = 32;
@@ -26,9 +26,15 @@ std::uint32_t wholeGrains(double slots, std::uint32_t limit) {
 
 }  // namespace
 
+std::uint32_t evenSlots(std::uint32_t pixels, std::uint32_t limit) {
+    const std::uint32_t each = groupsFor(pixels, groupsFor(pixels, limit));
+    return std::min({groupsFor(each, kSlotGrain) * kSlotGrain, pixels, limit});
+}
+
 void SubmitPlanner::start(const JobShape& shape) {
     shape_ = shape;
     planned_ = nextSlot_ = 0;
+    plannedWork_ = 0;
     Speed& own = speedOf(shape);
     const bool known = shape.wholeFilm ? own.rate > 0 : shape.region && own.region == shape.region;
     budget_ = std::max(kSubmitSeconds * (known ? own.rate : kSliver * std::max(whole_.rate, partial_.rate)), kMinWork);
@@ -55,7 +61,6 @@ Batch SubmitPlanner::next(std::uint32_t lastIteration) {
         // Slots cannot be taken back, and later bounces cost more than the first.
         nextSlot_ = batch.endSlot = std::max(wholeGrains(budget / 2, shape_.slots), nextSlot_);
         iterationWork = nextSlot_;
-        batch.busy = planned_ < fewestIterations(shape_, nextSlot_);
     } else {
         // Samples that outlast the others get more rays at a time.
         const double fewest = fewestIterations(shape_, shape_.slots);
@@ -71,6 +76,10 @@ Batch SubmitPlanner::next(std::uint32_t lastIteration) {
     }
     batch.iterations = std::uint32_t(std::clamp<double>(budget / iterationWork, 1, iterationsLeft));
     batch.work = iterationWork * batch.iterations;
+    plannedWork_ += batch.work;
+    // Slots that are added in turn run out of pixels in turn, the first a pixel's samples before the last.
+    if (shape_.wavefront)
+        batch.busy = plannedWork_ <= double(shape_.samples) * std::max(shape_.pixels - nextSlot_, shape_.pixels / 2);
     if (shape_.wavefront || nextSlot_ == 0) planned_ += batch.iterations;
     batch.completes = planned_;
     batch.endsSubmit = !fitsOneSubmit_;

@@ -6,6 +6,9 @@
 
 namespace raywalk {
 
+// No more than `limit` slots, and so many that all have the same number of pixels, as near as can be.
+[[nodiscard]] std::uint32_t evenSlots(std::uint32_t pixels, std::uint32_t limit);
+
 struct JobShape {
     std::optional<Rect> region;  // None for a list.
     bool wholeFilm = false;
@@ -29,7 +32,7 @@ struct Batch {
     bool endsSubmit = false;      // Otherwise the next may join it.
 };
 
-// Cuts jobs into batches of about 40 ms, far below any watchdog's patience, and predicts how many iterations each job
+// Cuts jobs into batches of about 30 ms, far below any watchdog's patience, and predicts how many iterations each job
 // takes. It touches no device and no clock.
 //
 // Only a job over pixels that were timed before starts at their speed. Any other starts with a sliver of that, as the
@@ -64,6 +67,7 @@ private:
     bool fitsOneSubmit_ = false;
     std::uint32_t planned_ = 0;
     std::uint32_t nextSlot_ = 0;
+    double plannedWork_ = 0;
 
     Speed whole_;
     Speed partial_;
