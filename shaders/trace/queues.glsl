@@ -20,10 +20,12 @@ void push(uint queue, uint entry) {
     entries[firstEntry(queue) + index] = entry;
 }
 
-bool take(uint queue, uint index, out uint entry) {
-    if (index >= header.queues[queue].count) return false;
-    entry = entries[firstEntry(queue) + index];
-    return true;
+uint entryOf(uint queue, uint index) {
+    return entries[firstEntry(queue) + index];
+}
+
+uint sizeOf(uint queue) {
+    return header.queues[queue].count;
 }
 
 // One group always runs, as its first invocation has chores like this one.

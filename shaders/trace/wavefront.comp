@@ -32,13 +32,15 @@ void generate(uint index) {
         slot = job.firstSlot + index;
         if (slot >= job.endSlot) return;
     } else {
+        uint size = sizeOf(kQueueFinished);
         if (index == 0u) {
             empty(NEXT(kQueueRays));
             empty(NEXT(kQueueRelights));
             empty(kQueueShadows);
             empty(kQueueLayers);
         }
-        if (!take(kQueueFinished, index, slot)) return;
+        if (index >= size) return;
+        slot = entryOf(kQueueFinished, index);
         Sample finished = loadSample();
         pixel = finished.pixel;
         done = WORK(kRowPixel).z;
@@ -85,6 +87,7 @@ void finishEntry(uint entry, Hit hit) {
 }
 
 void traceQueue(uint queue, uint index) {
+    uint size = sizeOf(queue);
     uint entry;
 #if DYNAMIC_FETCH
     // Lanes that are done take new rays once half of their subgroup is (Aila and Laine 2009). There is an invocation for
@@ -94,7 +97,10 @@ void traceQueue(uint queue, uint index) {
     walk.underWay = false;
     for (uint fetches = 0u;;) {
         if (!walk.underWay) {
-            if (++fetches > kMaxFetches || !take(queue, atomicAdd(header.queues[queue].fetched, 1u), entry)) break;
+            if (++fetches > kMaxFetches) break;
+            uint next = atomicAdd(header.queues[queue].fetched, 1u);
+            if (next >= size) break;
+            entry = entryOf(queue, next);
             walk = beginWalk(queryOfEntry(entry));
         }
         countLanes();
@@ -106,14 +112,16 @@ void traceQueue(uint queue, uint index) {
         if (!walk.underWay) finishEntry(entry, walk.hit);
     }
 #else
-    if (take(queue, index, entry)) finishEntry(entry, intersectScene(queryOfEntry(entry)));
+    if (index >= size) return;
+    entry = entryOf(queue, index);
+    finishEntry(entry, intersectScene(queryOfEntry(entry)));
 #endif
 }
 
 void intersect(uint index) {
     if (index == 0u) {
         empty(kQueueFinished);
-        uint waiting = header.queues[CURRENT(kQueueRays)].count + header.queues[CURRENT(kQueueRelights)].count;
+        uint waiting = sizeOf(CURRENT(kQueueRays)) + sizeOf(CURRENT(kQueueRelights));
         if (waiting > 0u) status.busyIteration = status.advancedIteration = job.iteration;
     }
     traceQueue(CURRENT(kQueueRays), index);
@@ -124,7 +132,6 @@ uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex)
     const uint kMaxLightsAtOnce = 256u;
     uint last = min(lightSamplesAt(interaction), state.stage + kMaxLightsAtOnce);
     uint queued = 0u;
-    // Tested first: old lavapipe lets other lanes' passes overwrite what the body of a loop has computed.
     for (; kHasLights && state.stage <= last && queued < job.shadowRays; ++state.stage) {
         ShadowRay shadow = nextShadowRay(state, interaction, vertex);
         if (shadow.needed) {
@@ -138,7 +145,9 @@ uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex)
 }
 
 void shade(uint index) {
-    if (!take(CURRENT(flagged(job.flags, kJobRelights) ? kQueueRelights : kQueueRays), index, slot)) return;
+    uint queue = CURRENT(flagged(job.flags, kJobRelights) ? kQueueRelights : kQueueRays);
+    if (index >= sizeOf(queue)) return;
+    slot = entryOf(queue, index);
     Sample state = loadSample();
     uint fan;
     state.ray = loadRay(0u, fan);
@@ -174,27 +183,25 @@ void shade(uint index) {
 }
 
 void passLayers(uint index) {
-    uint entry;
-    if (!take(kQueueLayers, index, entry)) return;
+    if (index >= sizeOf(kQueueLayers)) return;
     // The ray is dimmed in memory, and it and its addresses are fetched again after each traversal, to spare registers.
     float tMin = 0.0;
     float brightest = 1.0;
     for (;;) {
-        Query query = anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entry)));
+        Query query = anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entryOf(kQueueLayers, index))));
         query.anyHit = false;
         query.tMin = tMin;
         Hit hit = intersectScene(query);
-        if (hit.primitive == kNone) break;
-        memoryBarrierBuffer();
-        take(kQueueLayers, index | HIDDEN_ZERO, entry);
-        uint ray = takeSlotOfShadowRay(entry);
-        vec3 passed = transmittanceOfHit(loadShadowRay(ray), hit, hit.distance - tMin);
-        brightest *= maxComponent(passed);
-        dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : passed);
-        if (brightest < kMinTransmittance) break;
+        if (hit.primitive != kNone) {
+            uint ray = takeSlotOfShadowRay(entryOf(kQueueLayers, index | HIDDEN_ZERO));
+            vec3 passed = transmittanceOfHit(loadShadowRay(ray), hit, hit.distance - tMin);
+            brightest *= maxComponent(passed);
+            dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : passed);
+        }
         tMin = justBeyond(hit.distance);
+        if (hit.primitive == kNone || brightest < kMinTransmittance) break;
     }
-    uint ray = takeSlotOfShadowRay(entry);
+    uint ray = takeSlotOfShadowRay(entryOf(kQueueLayers, index));
     if (wants.views) SHADOW_ROW(ray, 2u).w += traversalSteps;
 }
 
