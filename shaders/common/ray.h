@@ -79,15 +79,20 @@ RW_FN uint topMedium(uvec2 media) {
     return media.x & 0xffffu;
 }
 
-RW_FN Ray childRay(RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind, vec3 direction) {
-    Ray ray = parent;
+// In place and by fields, because a CPU stalls on copying a struct that was just written.
+RW_FN void spawnRay(RW_INOUT(Ray) ray, RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind,
+                    vec3 direction) {
     ray.origin = offsetRayOrigin(surface, direction);
     ray.direction = direction;
+    ray.throughput = parent.throughput;
     ray.id = childId(parent.id, kind);
     ray.kind = kind;
     ray.depth = parent.depth + 1u;
+    ray.media = parent.media;
     ray.coneWidth = parent.coneWidth + parent.coneSpread * distance;
-    return ray;
+    ray.coneSpread = parent.coneSpread;
+    ray.payload = parent.payload;
+    ray.payloadBits = parent.payloadBits;
 }
 
 // A shadow ray, and what the light adds if nothing is in the way.

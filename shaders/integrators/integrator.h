@@ -6,10 +6,9 @@
 //   firstRay(eyeRay)                       sets the payload
 //   cullsBackFaces(ray)
 //   shadeHit(material, surface, ray, distance, rng)
-//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone straight through
-//   missRadiance(ray)
-//   Vertex, which has a Scattering `result`, and vertexAt(material, surface, shading, ray, distance, rng)
-//   lightSampleCount(), and shadowRayAt(material, surface, shading, vertex, ray, index, rng) for each
+//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone straight
+//   through missRadiance(ray) Vertex, which has a Scattering `result`, and vertexAt(material, surface, shading, ray,
+//   distance, rng) lightSampleCount(), and shadowRayAt(material, surface, shading, vertex, ray, index, rng) for each
 //   addDirectLight(weight, gathered, light)    gives what reaches the eye of the light along one shadow ray
 //   fanRay(stem, index, rng)
 

@@ -105,7 +105,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     // Clear glass and mirrors lose nothing, so roulette would only add noise to them.
     float survival = ray.depth >= kRouletteDepth ? min(maxComponent(throughput) * 2.0f, 1.0f) : 1.0f;
 
-    vertex.result.first = childRay(ray, surface, distance, scattered.kind, direction);
+    spawnRay(vertex.result.first, ray, surface, distance, scattered.kind, direction);
     vertex.result.first.id =
         childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
     vertex.result.first.throughput = throughput / max(survival, 1e-20f);

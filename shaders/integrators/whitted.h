@@ -180,7 +180,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.result.iors = boundary.iors;
     vec3 passedOn = flagged(world.whittedRules, kRuleFogCoversReflections) ? vertex.result.directWeight : covered;
 
-    vertex.result.first = childRay(ray, surface, distance, kRayReflection, split.reflected);
+    spawnRay(vertex.result.first, ray, surface, distance, kRayReflection, split.reflected);
     vertex.result.first.throughput = passedOn * split.mirror;
     vertex.result.first.payload = ray.payload * maxComponent(material.mirror);
     vertex.result.first.coneSpread += 0.5f * split.blur;
@@ -188,7 +188,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
 
     // The share that a blended surface does not cover travels with the transmitted ray.
     bool blocked = dot(split.refracted, split.refracted) == 0.0f;
-    vertex.result.second = childRay(ray, surface, distance, kRayRefraction, blocked ? ray.direction : split.refracted);
+    spawnRay(vertex.result.second, ray, surface, distance, kRayRefraction, blocked ? ray.direction : split.refracted);
     vertex.result.second.throughput = covered * split.transmit + (arriving - covered);
     vertex.result.second.media = boundary.mediaBeyond;
     if (split.refracted != ray.direction && shading.alpha == 1.0f)
@@ -199,8 +199,8 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.result.totalInternal = has.glass && blocked && ray.depth < frame.depth;
 
     vertex.result.fanCount = 0u;
-    vertex.result.fan = childRay(ray, surface, distance, kRayDiffuse, shading.faceNormal);
     if (has.indirectRays && ray.payloadBits > 0u) {
+        spawnRay(vertex.result.fan, ray, surface, distance, kRayDiffuse, shading.faceNormal);
         float count = float(int(ray.payloadBits));
         vertex.result.fan.direction = shading.normal;
         vertex.result.fan.throughput =

@@ -82,7 +82,8 @@ RW_FN LightSample sampleAreaLight(vec3 position, vec2 choose, vec2 u) {
         RW_SHAPES(RW_SAMPLE)
     }
     if (flagged(light.flags, kLightMirrored)) barycentrics = vec2(barycentrics.y, barycentrics.x);
-    Surface surface = describePrimitive(light.shape, point, barycentrics);
+    Surface surface;
+    describePrimitive(surface, light.shape, point, barycentrics);
     if (moved) {
         moveToWorld(surface, light.instance);
         point = surface.position;

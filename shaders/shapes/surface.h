@@ -23,8 +23,7 @@ RW_FN float intersectShape(RW_IN(Primitive) shape, vec3 origin, vec3 direction, 
     return distance;
 }
 
-RW_FN Surface blankSurface(RW_IN(Primitive) primitive, vec3 point) {
-    Surface surface;
+RW_FN void clearSurface(RW_INOUT(Surface) surface, RW_IN(Primitive) primitive, vec3 point) {
     surface.position = point;
     surface.geometricNormal = vec3(0.0f, 0.0f, 1.0f);
     surface.normal = surface.geometricNormal;
@@ -40,12 +39,11 @@ RW_FN Surface blankSurface(RW_IN(Primitive) primitive, vec3 point) {
     surface.instance = kNone;
     surface.material = primitive.material;
     surface.object = primitive.tag >> kOwnerShift;
-    return surface;
 }
 
 // In the primitive's own space. A triangle is given barycentrics, and any other shape a point.
-RW_FN Surface describePrimitive(RW_IN(Primitive) primitive, vec3 point, vec2 barycentrics) {
-    Surface surface = blankSurface(primitive, point);
+RW_FN void describePrimitive(RW_INOUT(Surface) surface, RW_IN(Primitive) primitive, vec3 point, vec2 barycentrics) {
+    clearSurface(surface, primitive, point);
     uint kind = primitive.tag & kKindMask;
     if (has.triangles && kind == kTriangle) {
         describeTriangle(surface, primitive, barycentrics);
@@ -57,7 +55,6 @@ RW_FN Surface describePrimitive(RW_IN(Primitive) primitive, vec3 point, vec2 bar
         surface.normal = surface.geometricNormal;
         surface.secondUv = surface.uv;
     }
-    return surface;
 }
 
 RW_FN void moveToWorld(RW_INOUT(Surface) surface, uint instanceIndex) {
@@ -91,7 +88,8 @@ RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction,
     uint instanceIndex = transformed ? primitive.extra : moved ? hit.instance : primitive.tag >> kOwnerShift;
     vec3 point = origin + hit.distance * direction;
     if (transformed) point = applyToPoint(instanceAt(instanceIndex).objectFromWorld, point);
-    Surface surface = describePrimitive(primitive, point, hit.barycentrics);
+    Surface surface;
+    describePrimitive(surface, primitive, point, hit.barycentrics);
     surface.material = materialOf(primitive, instanceIndex);
     if (has.models && !flagged(primitive.tag, kAnalytic)) surface.object = instanceAt(instanceIndex).object;
     if (moved) moveToWorld(surface, instanceIndex);

@@ -31,7 +31,8 @@ bool passesAlphaTest(Query query, Primitive triangle, Hit hit) {
     bool moved = has.instances && hit.instance != kNone;
     MaterialRecord material = materialAt(materialOf(triangle, moved ? hit.instance : triangle.tag >> kOwnerShift));
     if (!flagged(material.flags, kMasked)) return true;
-    Surface surface = blankSurface(triangle, vec3(0.0));
+    Surface surface;
+    clearSurface(surface, triangle, vec3(0.0));
     describeTriangle(surface, triangle, hit.barycentrics);
     if (moved) moveToWorld(surface, hit.instance);
     float width = footprintWidth(surface, query.direction, query.cone.x + query.cone.y * hit.distance);

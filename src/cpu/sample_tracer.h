@@ -89,9 +89,10 @@ private:
             const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray));
             if (hit.primitive == shader::kNone) return false;
             distance = hit.distance;
-            surface = kernel_.surfaceAt(scene_.primitiveOf(hit), ray.origin, ray.direction, hit);
+            // Made in place: a copy of what was just written stalls the processor.
+            new (&surface) shader::Surface(kernel_.surfaceAt(scene_.primitiveOf(hit), ray.origin, ray.direction, hit));
             material = &kernel_.materialAt(surface.material);
-            shading = kernel_.shadeHit(*material, surface, ray, distance, rng_);
+            new (&shading) shader::Shading(kernel_.shadeHit(*material, surface, ray, distance, rng_));
             if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) break;
             if (!shader::flagged(material->flags, shader::kMasked)) ++layer;
             segment.tMin = shader::justBeyond(distance);

@@ -85,6 +85,8 @@ bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& 
     shape.samples = job.samples;
     shape.slots = job.slotCount = evenSlots(shape.pixels, pool_.reserve(workload, shape.pixels));
     shape.wavefront = workload.isWavefront();
+    // Old lavapipe skips no branch, so a pass for a few parked samples costs it nearly as much as a full one.
+    if (device_.isSoftware()) shape.firstRayLimit = 256;
     job.wholeBands = job.pixelCount / job.bandPixels;
     job.bandStride = shufflingStride(job.wholeBands);
     job.shadowRays = workload.shadowRays();

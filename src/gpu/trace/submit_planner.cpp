@@ -11,7 +11,6 @@ constexpr double kMinWork = 4096;
 constexpr double kGrowth = 3;
 constexpr double kSliver = 1.0 / 128;
 constexpr std::uint32_t kMaxIterationsPerSubmit = 1024;
-constexpr std::uint32_t kFirstRayLimit = 32;
 constexpr std::uint32_t kMaxRayLimitDoublings = 4;
 constexpr std::uint32_t kSlotGrain = 64;
 
@@ -53,7 +52,7 @@ std::uint32_t SubmitPlanner::predictedIterations() const {
 
 Batch SubmitPlanner::next(std::uint32_t lastIteration) {
     const double budget = fitsOneSubmit_ ? 1e30 : budget_;
-    Batch batch{.firstIteration = planned_ + 1, .firstSlot = nextSlot_, .rayLimit = kFirstRayLimit};
+    Batch batch{.firstIteration = planned_ + 1, .firstSlot = nextSlot_, .rayLimit = shape_.firstRayLimit};
     std::uint32_t iterationsLeft =
         std::clamp(lastIteration - std::min(planned_, lastIteration), 1u, kMaxIterationsPerSubmit);
     double iterationWork = 0;
@@ -67,8 +66,8 @@ Batch SubmitPlanner::next(std::uint32_t lastIteration) {
         batch.busy = planned_ < fewest;
         if (batch.busy) iterationsLeft = std::uint32_t(std::min<double>(iterationsLeft, fewest - planned_));
         if (!batch.busy) batch.rayLimit <<= std::uint32_t(std::min<double>(planned_ - fewest, kMaxRayLimitDoublings));
-        if (batch.rayLimit < kFirstRayLimit << kMaxRayLimitDoublings && !batch.busy) iterationsLeft = 1;
-        const double slotWork = double(batch.rayLimit) / kFirstRayLimit;
+        if (batch.rayLimit < shape_.firstRayLimit << kMaxRayLimitDoublings && !batch.busy) iterationsLeft = 1;
+        const double slotWork = double(batch.rayLimit) / shape_.firstRayLimit;
         batch.endSlot = nextSlot_ + wholeGrains(budget / slotWork, shape_.slots - nextSlot_);
         if (batch.endSlot - batch.firstSlot < shape_.slots) iterationsLeft = 1;
         nextSlot_ = batch.endSlot % shape_.slots;

@@ -16,6 +16,7 @@ struct JobShape {
     std::uint32_t samples = 0;
     std::uint32_t slots = 0;  // Of the pool.
     bool wavefront = false;
+    std::uint32_t firstRayLimit = 32;  // Of the megakernel.
 };
 
 // Some iterations of a job, which are timed together.
