@@ -22,6 +22,7 @@ RW_CONST uint kTableTexels = 5u;
 RW_CONST uint kTableCount = 13u;
 RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
 
+RW_CONST uint kBindImages = 13u;
 RW_CONST uint kBindNodeStorage = 14u;
 RW_CONST uint kBindPrimitiveStorage = 15u;
 RW_CONST uint kBindStructure = 16u;
@@ -121,6 +122,3 @@ struct QueueHeader {
     Queue queues[kQueueCount];
     uint nextPixel;
 };
-
-// The driver's instances that hold analytic primitives, by their custom index.
-RW_CONST uint kAnalyticStructure = 0xffffffu;

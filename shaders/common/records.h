@@ -13,7 +13,7 @@ RW_CONST uint kMeshLight = 4u;
 RW_SHAPES(RW_SHAPE_KIND)
 RW_CONST uint kKindMask = 15u;
 RW_CONST uint kNonOpaque = 1u << 4;  // Its material may let a ray through. See isOpaque().
-RW_CONST uint kAnalytic = 1u << 5;  // Part of no BLAS.
+RW_CONST uint kAnalytic = 1u << 5;   // Part of no BLAS.
 RW_CONST uint kSingleSided = 1u << 6;
 RW_CONST uint kWithAttributes = 1u << 7;
 RW_CONST uint kSecondHalf = 1u << 8;   // Of a quad.
@@ -51,7 +51,7 @@ RW_RECORD Instance {
     uint firstSlot;   // Where its materials start among the words.
     uint slotStride;  // 0 if all slots share one.
     uint object;
-    uint firstPrimitive;  // Of its BLAS, where ray queries find the hits.
+    uint unused;
 };
 
 RW_CONST uint kPbr = 1u << 0;

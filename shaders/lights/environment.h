@@ -23,6 +23,6 @@ RW_FN LightSample sampleEnvironment(vec2 choose, vec2 u) {
     result.direction = skyDirection(uv);
     result.centerDirection = result.direction;
     result.pdf = environmentCellPdf(pick.pmf, sin(kPi * uv.y));
-    if (result.pdf > 0.0f) result.light = world.skyTop * environmentLevel(uv, 0u) / result.pdf;
+    if (result.pdf > 0.0f) result.light = world.skyTop * sampleEnvironment(uv, 0.0f) / result.pdf;
     return result;
 }

@@ -11,12 +11,6 @@ RW_FN vec3 skyDirection(vec2 uv) {
     return vec3(across.x, cos(kPi * uv.y), across.y);
 }
 
-RW_FN vec3 environmentLevel(vec2 uv, uint level) {
-    Footprint at = footprintAt(uv, kMapClampV, world.environmentFirstLevel, world.environmentSize, level);
-    return at.weights.x * sharedExponentTexel(at.texels.x) + at.weights.y * sharedExponentTexel(at.texels.y) +
-           at.weights.z * sharedExponentTexel(at.texels.z) + at.weights.w * sharedExponentTexel(at.texels.w);
-}
-
 RW_FN float skylineHeight(vec3 direction) {
     float count = float(int(world.skylineCount));
     float place = fract(azimuthTurns(direction.x, -direction.z) + world.skyTurn) * count;
@@ -32,10 +26,7 @@ RW_FN vec3 skyRadiance(vec3 direction, float blur) {
         vec2 uv = skyCoordinates(direction);
         float texels = blur * float(int(world.environmentSize >> 16)) * (1.0f / kPi);
         float level = texels > 1.0f ? min(log2(texels), float(int(world.environmentLastLevel))) : 0.0f;
-        uint finer = uint(int(level));
-        vec3 light = environmentLevel(uv, finer);
-        if (fract(level) > 0.0f) light = mix(light, environmentLevel(uv, finer + 1u), fract(level));
-        return world.skyTop * light;
+        return world.skyTop * sampleEnvironment(uv, level);
     }
     if (has.skyline && world.skylineCount != 0u) {
         return direction.y < skylineHeight(direction) ? world.skyGround : world.skyTop;

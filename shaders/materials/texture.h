@@ -1,11 +1,5 @@
-// Image lookups. They filter in the kernel, not in a sampler, so that every device and the CPU agree,
-// and any number of images of any size need one descriptor.
-
-// The four texels around a point of one mip level.
-struct Footprint {
-    uvec4 texels;
-    vec4 weights;
-};
+// Image lookups. Those here filter in the kernel, so that any number of images of any size need one descriptor, and the
+// CPU can run them. Where the host defines IMAGE_COUNT, images.glsl hands the filtering to the device's samplers.
 
 // Wraps a coordinate into 0..1. Exactly 1 stays 1.
 RW_FN float wrapCoordinate(float u, bool mirrored, bool clamped) {
@@ -14,10 +8,29 @@ RW_FN float wrapCoordinate(float u, bool mirrored, bool clamped) {
     return u == 1.0f ? u : fract(u);
 }
 
+RW_FN ivec2 mipSize(uint size, uint level) {
+    return ivec2(max(int((size & 0xffffu) >> level), 1), max(int((size >> 16) >> level), 1));
+}
+
+// Along one axis. Whole numbers are texels' centres.
+RW_FN float texelPlace(float u, float count, uint flags) {
+    float place = flagged(flags, kMapSpansCenters) ? u * (count - 1.0f) : u * count - 0.5f;
+    return flagged(flags, kMapNearest) ? min(floor(place + 0.5f), count - 1.0f) : place;
+}
+
+#ifdef IMAGE_COUNT
+#include "materials/images.glsl"
+#else
+
+// The four texels around a point of one mip level.
+struct Footprint {
+    uvec4 texels;
+    vec4 weights;
+};
+
 // The two texels along one axis, and the second's weight.
 RW_FN vec3 texelPair(float u, float count, bool repeats, uint flags) {
-    float place = flagged(flags, kMapSpansCenters) ? u * (count - 1.0f) : u * count - 0.5f;
-    if (flagged(flags, kMapNearest)) place = min(floor(place + 0.5f), count - 1.0f);
+    float place = texelPlace(u, count, flags);
     float low = floor(place);
     float high = low + 1.0f;
     return vec3(low >= 0.0f ? min(low, count - 1.0f)
@@ -30,8 +43,8 @@ RW_FN vec3 texelPair(float u, float count, bool repeats, uint flags) {
 }
 
 RW_FN Footprint footprintAt(vec2 wrapped, uint flags, uint firstLevel, uint size, uint level) {
-    int width = max(int((size & 0xffffu) >> level), 1);
-    int height = max(int((size >> 16) >> level), 1);
+    int width = mipSize(size, level).x;
+    int height = mipSize(size, level).y;
     vec3 x = texelPair(wrapped.x, float(width), !flagged(flags, kMapMirrorU | kMapClampU), flags);
     vec3 y = texelPair(wrapped.y, float(height), !flagged(flags, kMapMirrorV | kMapClampV), flags);
     uint start = wordAt(firstLevel + level);
@@ -59,22 +72,44 @@ RW_FN vec4 sampleLevel(RW_IN(MapRecord) map, vec2 wrapped, uint level) {
            at.weights.z * blendableTexel(at.texels.z, srgb) + at.weights.w * blendableTexel(at.texels.w, srgb);
 }
 
-// `width` is the footprint in the mesh's texture coordinates.
-RW_FN vec4 sampleMap(RW_IN(MapRecord) map, vec2 uv, float width) {
-    vec2 wrapped = vec2(
-        wrapCoordinate(dot(map.uRow, vec3(uv, 1.0f)), flagged(map.flags, kMapMirrorU), flagged(map.flags, kMapClampU)),
-        wrapCoordinate(dot(map.vRow, vec3(uv, 1.0f)), flagged(map.flags, kMapMirrorV), flagged(map.flags, kMapClampV)));
-    float texels = width * map.texelDensity;
-    float level = texels > 1.0f ? min(log2(texels), float(int(map.lastLevel))) : 0.0f;
-    uint finer = uint(int(level));
-    vec4 value = sampleLevel(map, wrapped, finer);
-    if (fract(level) > 0.0f) value = mix(value, sampleLevel(map, wrapped, finer + 1u), fract(level));
-    if (!flagged(map.flags, kMapSrgb)) return value;
-    return vec4(fromSrgb(sqrt(value.x)), fromSrgb(sqrt(value.y)), fromSrgb(sqrt(value.z)), value.w);
-}
-
 // Three 9-bit mantissas and a 5-bit exponent; the largest value is 511.
 RW_FN vec3 sharedExponentTexel(uint texel) {
     vec3 mantissas = vec3(float(int(texel & 511u)), float(int((texel >> 9) & 511u)), float(int((texel >> 18) & 511u)));
     return mantissas * uintBitsToFloat(((texel >> 27) + 96u) << 23);
+}
+
+RW_FN vec3 environmentLevel(vec2 uv, uint level) {
+    Footprint at = footprintAt(uv, kMapClampV, world.environmentFirstLevel, world.environmentSize, level);
+    return at.weights.x * sharedExponentTexel(at.texels.x) + at.weights.y * sharedExponentTexel(at.texels.y) +
+           at.weights.z * sharedExponentTexel(at.texels.z) + at.weights.w * sharedExponentTexel(at.texels.w);
+}
+
+RW_FN vec3 sampleEnvironment(vec2 uv, float level) {
+    uint finer = uint(int(level));
+    vec3 light = environmentLevel(uv, finer);
+    if (fract(level) > 0.0f) light = mix(light, environmentLevel(uv, finer + 1u), fract(level));
+    return light;
+}
+
+#endif
+
+RW_FN vec4 blendLevels(RW_IN(MapRecord) map, vec2 uv, float level) {
+#ifdef IMAGE_COUNT
+    if (PLACES_TEXELS == 0 || !flagged(map.flags, kMapNearest | kMapSpansCenters)) return sampleImage(map, uv, level);
+#endif
+    vec2 wrapped = vec2(wrapCoordinate(uv.x, flagged(map.flags, kMapMirrorU), flagged(map.flags, kMapClampU)),
+                        wrapCoordinate(uv.y, flagged(map.flags, kMapMirrorV), flagged(map.flags, kMapClampV)));
+    uint finer = uint(int(level));
+    vec4 value = sampleLevel(map, wrapped, finer);
+    if (fract(level) > 0.0f) value = mix(value, sampleLevel(map, wrapped, finer + 1u), fract(level));
+    return value;
+}
+
+// `width` is the footprint in the mesh's texture coordinates.
+RW_FN vec4 sampleMap(RW_IN(MapRecord) map, vec2 uv, float width) {
+    float texels = width * map.texelDensity;
+    float level = texels > 1.0f ? min(log2(texels), float(int(map.lastLevel))) : 0.0f;
+    vec4 value = blendLevels(map, vec2(dot(map.uRow, vec3(uv, 1.0f)), dot(map.vRow, vec3(uv, 1.0f))), level);
+    if (!flagged(map.flags, kMapSrgb)) return value;
+    return vec4(fromSrgb(sqrt(value.x)), fromSrgb(sqrt(value.y)), fromSrgb(sqrt(value.z)), value.w);
 }

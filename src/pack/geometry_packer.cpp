@@ -90,7 +90,6 @@ void placeModel(PackedGeometry& geometry, const Node& object, const Transform& w
         instance->firstSlot = firstSlot;
         instance->slotStride = bySlot ? 1 : 0;
         instance->object = objectIndex;
-        instance->firstPrimitive = std::uint32_t(blas.primitives.first);
         const bool isFirst = !used[use.blas];
         used[use.blas] = true;
         if (!isFirst) geometry.instances.emplace_back();

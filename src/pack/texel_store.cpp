@@ -128,7 +128,8 @@ void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
 TexelKey texelKeyOf(const TextureMap& map) {
     if (map.role == MapRole::Opacity) return {map.image, TexelUse::Opacity};
     if (map.role == MapRole::Bump) return {map.image, TexelUse::Heights};
-    const bool srgb = map.srgb && map.role != MapRole::Normal && map.image->hdr.empty();
+    if (map.role == MapRole::Normal) return {map.image, TexelUse::Normals};
+    const bool srgb = map.srgb && map.image->hdr.empty();
     return {map.image, srgb ? TexelUse::Srgb : TexelUse::Linear};
 }
 

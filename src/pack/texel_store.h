@@ -10,7 +10,7 @@
 namespace raywalk {
 
 // How an image becomes texels.
-enum class TexelUse { Linear, Srgb, Opacity, Heights, Sky, SrgbSky };
+enum class TexelUse { Linear, Srgb, Opacity, Normals, Heights, Sky, SrgbSky };
 
 struct TexelKey {
     std::shared_ptr<const TextureImage> image;

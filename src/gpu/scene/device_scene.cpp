@@ -1,7 +1,9 @@
 #include "gpu/scene/device_scene.h"
+#include "gpu/traversal_choice.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -12,16 +14,8 @@ namespace {
 constexpr std::array kTableNames{"the BVH's nodes",  "the primitives", "the vertex attributes",        "the instances",
                                  "the small tables", "the textures",   RW_RECORD_TABLES(RW_TABLE_NAME)};
 static_assert(kTableNames.size() == shader::kTableCount);
-
-// A software driver's ray queries are slower than our traversal.
-bool usesRayQueries(const Device& device, Traversal traversal) {
-    if (traversal == Traversal::Hardware && !device.info().rayQuery) {
-        throw DeviceError(device.info().name + " has no VK_KHR_ray_query, which hardware traversal needs",
-                          Hint::CheckTraversal);
-    }
-    return traversal == Traversal::Hardware ||
-           (traversal == Traversal::Auto && device.info().rayQuery && !device.isSoftware());
-}
+constexpr auto kMapTable =
+    std::uint32_t(std::ranges::find(kTableNames, std::string_view("the maps")) - kTableNames.begin());
 
 }  // namespace
 
@@ -29,31 +23,44 @@ DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
     : device_(device),
       options_(options),
       partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.maxTexels, 1u << 30})) - 1) {
-    const bool hardware = usesRayQueries(device, options.traversal);
+    const bool hardware = resolveTraversal(device.info(), options.traversal) == Traversal::Hardware;
     tables_.reserve(shader::kTableCount);
     for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
-        VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
-        if (hardware && table == shader::kTablePrimitives) usage |= kBuildInputUsage;
-        const bool ofWords = table == shader::kTableWords || table == shader::kTableTexels;
-        tables_.emplace_back(device, kTableNames.at(table), ofWords, partBits_, usage);
+        tables_.push_back(emptyTable(table, hardware && table == shader::kTablePrimitives ? kBuildInputUsage : 0));
     }
+    // A software driver's samplers gain nothing over our filtering.
+    if (device.info().descriptorIndexing && !device.isSoftware() && options.maxImages > 0)
+        textures_ = std::make_unique<HardwareTextures>(device, options.maxImages);
     if (hardware) {
-        hardware_ = std::make_unique<HardwareBvh>(device, tables_[shader::kTablePrimitives]);
+        hardware_ =
+            std::make_unique<HardwareBvh>(device, tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
     } else {
         compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
     }
 }
 
+Table DeviceScene::emptyTable(std::uint32_t binding, VkBufferUsageFlags usage) const {
+    const bool ofWords = binding == shader::kTableWords || binding == shader::kTableTexels;
+    return {device_, kTableNames.at(binding), ofWords, partBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+}
+
+void DeviceScene::clearTable(std::uint32_t binding) {
+    clearedBytes_ += tables_[binding].uploadedBytes();
+    tables_[binding] = emptyTable(binding);
+}
+
+void DeviceScene::warn(const std::string& text) const {
+    if (options_.onWarning) options_.onWarning(text);
+}
+
 bool DeviceScene::fallBackToCompute(const DeviceMemoryError& cause) {
     if (!hardware_ || options_.traversal != Traversal::Auto) return false;
     hardware_.reset();
-    Table& primitives = tables_[shader::kTablePrimitives];
-    primitives =
-        Table(device_, kTableNames[shader::kTablePrimitives], false, partBits_, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
-    compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], primitives);
+    clearTable(shader::kTableNodes);
+    clearTable(shader::kTablePrimitives);
+    compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
     revision_ = 0;
-    if (options_.onWarning)
-        options_.onWarning(fmt::format("using the compute traversal, as ray queries do not fit: {}", cause.what()));
+    warn(fmt::format("using the compute traversal, as ray queries do not fit: {}", cause.what()));
     return true;
 }
 
@@ -76,13 +83,31 @@ void DeviceScene::upload(const PackedScene& packed) {
         revision_ = geometry.revision;
     }
     tables_[kTableWords].mirror(bytesOf(packed.words));
-    tables_[kTableTexels].follow(packed.texels);
-#define RW_FOLLOW_TABLE(member, Record, fetch, binding) tables_[binding].follow(packed.member);
+    uploadTextures(packed);
+#define RW_FOLLOW_TABLE(member, Record, fetch, binding) \
+    if ((binding) != kMapTable) tables_[binding].follow(packed.member);
     RW_RECORD_TABLES(RW_FOLLOW_TABLE)
 }
 
+void DeviceScene::uploadTextures(const PackedScene& packed) {
+    if (textures_) {
+        const std::optional<std::string> misfit = textures_->update(packed);
+        if (misfit && imagesFit_) warn("filtering textures in the shader, which is slower: " + *misfit);
+        if (!misfit && !imagesFit_) clearTable(shader::kTableTexels);
+        imagesFit_ = !misfit;
+    }
+    const bool sampled = textures_ && imagesFit_;
+    if (!sampled) tables_[shader::kTableTexels].follow(packed.texels);
+    tables_[kMapTable].mirror(bytesOf(sampled ? textures_->maps() : packed.maps.items()));
+}
+
+std::span<const VkDescriptorImageInfo> DeviceScene::images() const {
+    if (!textures_) return {};
+    return textures_->descriptors();
+}
+
 std::uint64_t DeviceScene::uploadedBytes() const {
-    std::uint64_t bytes = 0;
+    std::uint64_t bytes = clearedBytes_ + (textures_ ? textures_->uploadedBytes() : 0);
     for (const Table& table : tables_) bytes += table.uploadedBytes();
     return bytes;
 }

@@ -3,6 +3,7 @@
 #include "gpu/gpu_renderer.h"
 #include "gpu/scene/device_bvh.h"
 #include "gpu/scene/hardware_bvh.h"
+#include "gpu/scene/hardware_textures.h"
 
 namespace raywalk {
 
@@ -27,10 +28,17 @@ public:
     // Exactly one of these is null.
     [[nodiscard]] const DeviceBvh* computeBvh() const { return compute_.get(); }
     [[nodiscard]] const HardwareBvh* hardwareBvh() const { return hardware_.get(); }
+    // Empty where the kernel filters the table of texels.
+    [[nodiscard]] std::span<const VkDescriptorImageInfo> images() const;
+    [[nodiscard]] bool placesTexels() const { return textures_ && textures_->placesTexels(); }
     [[nodiscard]] std::uint64_t uploadedBytes() const;
 
 private:
     void upload(const PackedScene& packed);
+    void uploadTextures(const PackedScene& packed);
+    [[nodiscard]] Table emptyTable(std::uint32_t binding, VkBufferUsageFlags usage = 0) const;
+    void clearTable(std::uint32_t binding);
+    void warn(const std::string& text) const;
 
     Device& device_;
     const GpuOptions options_;
@@ -38,6 +46,9 @@ private:
     std::vector<Table> tables_;
     std::unique_ptr<DeviceBvh> compute_;
     std::unique_ptr<HardwareBvh> hardware_;
+    std::unique_ptr<HardwareTextures> textures_;  // Null on a device that does not use its samplers.
+    bool imagesFit_ = true;
+    std::uint64_t clearedBytes_ = 0;  // Uploaded to tables that have since been emptied.
     shader::Roots roots_{};
     std::uint64_t revision_ = 0;
 };

@@ -1,44 +1,97 @@
 #include "gpu/scene/hardware_bvh.h"
-#include "gpu/scene/table_writer.h"
 
+#include <array>
 #include <bit>
+#include <numeric>
+
+#include "gpu/scene/table_writer.h"
 
 namespace raywalk {
 namespace {
 
-// Small BLASes share an allocation, of which a device has few. A large one has its own, and is freed on its own.
-constexpr std::size_t kTrianglesPerGroup = 1 << 17;
+// Small BLASes are built by one submit and share an allocation, of which a device has few. A large one has its own, and
+// is freed on its own.
+constexpr std::size_t kTrianglesPerGroup = 1 << 19;
+constexpr std::size_t kBlasOverheadTriangles = 32;
 
-VkAccelerationStructureInstanceKHR hardwareInstance(VkDeviceAddress structure, const shader::Affine& transform,
-                                                    std::uint32_t number, bool moved) {
-    return {.transform = std::bit_cast<VkTransformMatrixKHR>(transform),
-            .instanceCustomIndex = number & shader::kAnalyticStructure,
-            .mask = 0xff,
-            .instanceShaderBindingTableRecordOffset = moved ? 1u : 0u,
-            .flags = VK_GEOMETRY_INSTANCE_TRIANGLE_FACING_CULL_DISABLE_BIT_KHR,
-            .accelerationStructureReference = structure};
-}
+// Primitives by their sort, in this order. Each sort of triangle is one geometry.
+class SortedPrimitives {
+public:
+    enum Sort { Planes, SingleSided, SingleSidedNonOpaque, TwoSided, TwoSidedNonOpaque, Shapes, Collapsed };
+
+    [[nodiscard]] static Sort sortOf(std::uint32_t tag) {
+        const std::uint32_t kind = tag & shader::kKindMask;
+        if (kind != shader::kTriangle) return kind == shader::kPlane ? Planes : Shapes;
+        return Sort((shader::flagged(tag, shader::kSingleSided) ? SingleSided : TwoSided) +
+                    int(shader::flagged(tag, shader::kNonOpaque)));
+    }
+
+    template <typename SortAt>
+    SortedPrimitives(Range place, const SortAt& sortAt) : first_(place.first), order_(place.count) {
+        for (std::size_t i = 0; i < place.count; ++i) ++starts_.at(sortAt(i) + 1);
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        auto next = starts_;
+        for (std::uint32_t i = 0; i < place.count; ++i) order_[next.at(sortAt(i))++] = i;
+    }
+
+    // Where each came from.
+    [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
+    [[nodiscard]] std::span<const std::uint32_t> order(int sort) const {
+        return order().subspan(starts_.at(sort), count(sort));
+    }
+    [[nodiscard]] std::uint32_t first(int sort) const { return std::uint32_t(first_ + starts_.at(sort)); }
+    [[nodiscard]] std::uint32_t count(int sort) const { return starts_.at(sort + 1) - starts_.at(sort); }
+
+    // Each of a Primitive's three rows starts with a corner, so the driver reads them where they lie.
+    void addTriangles(VkDeviceAddress table, std::vector<StructureInput>& inputs,
+                      std::vector<HardwareBvh::Part>& parts) const {
+        for (const int opaque : {SingleSided, TwoSided}) {
+            StructureInput input;
+            HardwareBvh::Part part{.singleSided = opaque == SingleSided};
+            for (const int sort : {opaque, opaque + 1}) {
+                if (count(sort) == 0) continue;
+                part.firstPrimitives[int(input.size())] = first(sort);
+                input.push_back(StructureGeometry::triangles(table + first(sort) * sizeof(shader::Primitive),
+                                                             sizeof(uvec4), count(sort), sort == opaque));
+            }
+            if (input.empty()) continue;
+            inputs.push_back(std::move(input));
+            parts.push_back(part);
+        }
+    }
+
+private:
+    std::size_t first_;
+    std::vector<std::uint32_t> order_;
+    std::array<std::uint32_t, Collapsed + 2> starts_{};
+};
 
 }  // namespace
 
 shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
     replaceBlases(geometry);
-    primitives_.mirror(bytesOf(geometry.analytic), triangleCount_ * sizeof(shader::Primitive));
-    analytic_ = buildAnalytic(geometry);
+    const std::vector<Part> analytic = buildAnalytic(geometry);
 
     std::vector<VkAccelerationStructureInstanceKHR> instances;
-    instances.reserve(geometry.blasInstances.size() + analytic_.addresses().size());
+    std::vector<uvec4> rows;
+    const auto place = [&](const std::vector<Part>& parts, const shader::Affine& transform, std::uint32_t instance) {
+        for (const Part& part : parts) {
+            constexpr VkGeometryInstanceFlagsKHR kTwoSided = VK_GEOMETRY_INSTANCE_TRIANGLE_FACING_CULL_DISABLE_BIT_KHR;
+            instances.push_back({.transform = std::bit_cast<VkTransformMatrixKHR>(transform),
+                                 .mask = 0xff,
+                                 .flags = part.singleSided ? 0 : kTwoSided,
+                                 .accelerationStructureReference = part.address});
+            rows.emplace_back(part.firstPrimitives, instance, 0);
+        }
+    };
     for (const BlasInstance& placed : geometry.blasInstances) {
-        instances.push_back(hardwareInstance(blases_[placed.blas].address,
-                                             geometry.instances[placed.instance].worldFromObject, placed.instance,
-                                             !placed.inPlace));
+        place(blases_[placed.blas].parts, geometry.instances[placed.instance].worldFromObject,
+              placed.inPlace ? shader::kNone : placed.instance);
     }
-    const shader::Affine unmoved{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
-    for (const VkDeviceAddress structure : analytic_.addresses()) {
-        instances.push_back(hardwareInstance(structure, unmoved, shader::kAnalyticStructure, false));
-    }
+    place(analytic, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, shader::kNone);
+    nodes_.mirror(bytesOf(rows));
     const Buffer list = inputBuffer(bytesOf(instances));
-    const StructureInput input = StructureInput::instances(list.address(), std::uint32_t(instances.size()));
+    const StructureInput input{StructureGeometry::instances(list.address(), std::uint32_t(instances.size()))};
     top_ = Structures(device_, {&input, 1});
     return {.firstPlane = std::uint32_t(triangleCount_)};
 }
@@ -54,14 +107,10 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
     const std::size_t count = geometry.primitiveNumbers.end();
     primitives_.reserve(count * sizeof(shader::Primitive), triangleCount_ * sizeof(shader::Primitive));
     triangleCount_ = count;
-    TableWriter<shader::Primitive> writer(primitives_);
-    for (const std::size_t index : fresh) {
-        const Blas& blas = geometry.blases[index];
-        writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(i); });
-    }
-    writer.flush();
 
-    const auto sizeOf = [&](std::size_t index) { return geometry.blases[index].triangles.size(); };
+    const auto sizeOf = [&](std::size_t index) {
+        return geometry.blases[index].triangles.size() + kBlasOverheadTriangles;
+    };
     for (std::span<const std::size_t> left = fresh; !left.empty();) {
         std::size_t taken = 1;
         for (std::size_t load = sizeOf(left[0]); taken < left.size(); ++taken) {
@@ -73,46 +122,54 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
     }
 }
 
-// Each of a Primitive's three rows starts with a corner, so the driver reads them where they lie.
 void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices) {
+    const VkDeviceAddress table = primitives_.buffer().address();
     std::vector<StructureInput> inputs;
+    TableWriter<shader::Primitive> writer(primitives_);
     for (const std::size_t index : indices) {
         const Blas& blas = geometry.blases[index];
-        inputs.push_back(StructureInput::triangles(
-            primitives_.buffer().address() + blas.primitives.first * sizeof(shader::Primitive), sizeof(uvec4),
-            std::uint32_t(blas.primitives.count), !blas.features.culling));
+        const SortedPrimitives sorted(blas.primitives, [&](std::size_t i) {
+            const BlasTriangle& triangle = blas.triangles[i];
+            return triangle.isCollapsed() ? SortedPrimitives::Collapsed : SortedPrimitives::sortOf(triangle.tag);
+        });
+        writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(sorted.order()[i]); });
+        sorted.addTriangles(table, inputs, blases_[index].parts);
     }
-    const auto group = std::make_shared<const Structures>(device_, inputs);
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-        blases_[indices[i]] = {geometry.blases[indices[i]].revision, group, group->addresses()[i]};
+    writer.flush();
+    const auto group = std::make_shared<const Structures>(device_, inputs, Compaction::Yes);
+    auto address = group->addresses().begin();
+    for (const std::size_t index : indices) {
+        Built& built = blases_[index];
+        built.revision = geometry.blases[index].revision;
+        built.group = group;
+        for (Part& part : built.parts) part.address = *address++;
     }
 }
 
-// Both structures list every analytic primitive, so that their numbers agree. Those of the other sort shrink to a
-// point. Vulkan would let a NaN mark them as inactive, but lavapipe then loses active ones too.
-Structures HardwareBvh::buildAnalytic(const PackedGeometry& geometry) const {
-    const auto count = std::uint32_t(geometry.analytic.size());
-    std::vector<vec3> corners;
-    std::vector<Aabb> boxes;
-    bool anyTriangle = false;
-    bool anyShape = false;
-    for (std::size_t i = 0; i < count; ++i) {
-        const shader::Primitive& primitive = geometry.analytic[i];
-        const bool triangle = (primitive.tag & shader::kKindMask) == shader::kTriangle;
-        const bool shape = !triangle && i >= geometry.planeCount;
-        const vec3 point = primitive.a;
-        corners.insert(corners.end(), {point, triangle ? primitive.b : point, triangle ? primitive.c : point});
-        boxes.push_back(shape ? widenedForRounding(geometry.analyticBounds[i]) : Aabb{point, point});
-        anyTriangle = anyTriangle || triangle;
-        anyShape = anyShape || shape;
-    }
-    static_assert(sizeof(Aabb) == sizeof(VkAabbPositionsKHR));
-    const Buffer cornerBuffer = inputBuffer(bytesOf(corners));
-    const Buffer boxBuffer = inputBuffer(bytesOf(boxes));
+std::vector<HardwareBvh::Part> HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
+    const SortedPrimitives sorted({triangleCount_, geometry.analytic.size()},
+                                  [&](std::size_t i) { return SortedPrimitives::sortOf(geometry.analytic[i].tag); });
+    std::vector<shader::Primitive> primitives;
+    primitives.reserve(geometry.analytic.size());
+    for (const std::uint32_t i : sorted.order()) primitives.push_back(geometry.analytic[i]);
+    primitives_.mirror(bytesOf(primitives), triangleCount_ * sizeof(shader::Primitive));
+
     std::vector<StructureInput> inputs;
-    if (anyTriangle) inputs.push_back(StructureInput::triangles(cornerBuffer.address(), sizeof(vec3), count, true));
-    if (anyShape) inputs.push_back(StructureInput::boxes(boxBuffer.address(), count));
-    return {device_, inputs};
+    std::vector<Part> parts;
+    sorted.addTriangles(primitives_.buffer().address(), inputs, parts);
+    std::vector<Aabb> boxes;
+    static_assert(sizeof(Aabb) == sizeof(VkAabbPositionsKHR));
+    for (const std::uint32_t i : sorted.order(SortedPrimitives::Shapes))
+        boxes.push_back(widenedForRounding(geometry.analyticBounds[i]));
+    Buffer boxBuffer;
+    if (!boxes.empty()) {
+        boxBuffer = inputBuffer(bytesOf(boxes));
+        inputs.push_back({StructureGeometry::boxes(boxBuffer.address(), std::uint32_t(boxes.size()))});
+        parts.push_back({uvec2(sorted.first(SortedPrimitives::Shapes))});
+    }
+    analytic_ = Structures(device_, inputs);
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].address = analytic_.addresses()[i];
+    return parts;
 }
 
 Buffer HardwareBvh::inputBuffer(std::span<const std::byte> bytes) const {

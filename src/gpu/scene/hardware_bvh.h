@@ -1,35 +1,49 @@
 #pragma once
 
 #include <memory>
+
 #include "gpu/scene/table.h"
 #include "gpu/vulkan/acceleration.h"
 #include "pack/packed_scene.h"
 
 namespace raywalk {
 
-// Keeps the driver's acceleration structures, for ray queries: one for each BLAS, built once, one each for the
-// analytic triangles and the other analytic shapes, and the TLAS.
+// Keeps the driver's acceleration structures, for ray queries.
+//
+// Vulkan culls by instance and is opaque by geometry. So a BLAS becomes a structure for its single-sided triangles and
+// one for the rest, each with an opaque and a non-opaque geometry, and the table of primitives is sorted to match. The
+// analytic shapes are treated alike. The table of nodes has a row for each instance of the TLAS: the first primitive of
+// each of its two geometries, and the scene's instance that transforms it, or kNone.
 class HardwareBvh {
 public:
-    HardwareBvh(Device& device, Table& primitives) : device_(device), primitives_(primitives) {}
+    HardwareBvh(Device& device, Table& nodes, Table& primitives)
+        : device_(device), nodes_(nodes), primitives_(primitives) {}
 
     shader::Roots update(const PackedGeometry& geometry);
 
     [[nodiscard]] VkAccelerationStructureKHR top() const { return top_.handle(0); }
 
+    // One bottom-level structure.
+    struct Part {
+        uvec2 firstPrimitives{0};
+        bool singleSided = false;
+        VkDeviceAddress address = 0;
+    };
+
 private:
     struct Built {
         Revision revision = 0;
         std::shared_ptr<const Structures> group;
-        VkDeviceAddress address = 0;
+        std::vector<Part> parts;
     };
 
-    void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
     void replaceBlases(const PackedGeometry& geometry);
-    [[nodiscard]] Structures buildAnalytic(const PackedGeometry& geometry) const;
+    void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
+    [[nodiscard]] std::vector<Part> buildAnalytic(const PackedGeometry& geometry);
     [[nodiscard]] Buffer inputBuffer(std::span<const std::byte> bytes) const;
 
     Device& device_;
+    Table& nodes_;
     Table& primitives_;
     std::vector<Built> blases_;
     std::size_t triangleCount_ = 0;  // In the table, before the analytic shapes.

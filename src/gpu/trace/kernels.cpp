@@ -52,7 +52,9 @@ void Kernels::bindScene() {
     const Buffer& primitives = tables[shader::kTablePrimitives].buffer();
     Layout layout{
         .storageBuffers = variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= maxStorageBytes_,
-        .hardware = scene_.hardwareBvh() != nullptr};
+        .hardware = scene_.hardwareBvh() != nullptr,
+        .images = std::uint32_t(scene_.images().size()),
+        .placesTexels = scene_.placesTexels()};
     for (const Table& table : tables) layout.parts.push_back(std::uint32_t(table.parts().size()));
     if (layout != layout_) {
         layout_ = layout;
@@ -67,6 +69,7 @@ void Kernels::bindScene() {
         set_.setBuffer(shader::kBindNodeStorage, nodes.handle());
         set_.setBuffer(shader::kBindPrimitiveStorage, primitives.handle());
     }
+    set_.setSampledImages(shader::kBindImages, scene_.images());
     if (const HardwareBvh* hardware = scene_.hardwareBvh()) {
         set_.setAccelerationStructure(shader::kBindStructure, hardware->top());
     }
@@ -87,6 +90,8 @@ void Kernels::makeDescriptors() {
         bindings.push_back({kBindFilm + layer, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
     }
     if (layout_.storageBuffers) bindings.insert(bindings.end(), {{kBindNodeStorage}, {kBindPrimitiveStorage}});
+    if (layout_.images > 0)
+        bindings.push_back({kBindImages, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, layout_.images});
     if (scene_.hardwareBvh()) bindings.push_back({kBindStructure, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR});
     ahead_ = {};
     pipelines_.clear();
@@ -209,6 +214,8 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     define("FETCH_FROM_STORAGE", layout_.storageBuffers);
     define("PART_BITS", scene_.partBits());
     define("HARDWARE_TRAVERSAL", hardware);
+    if (layout_.images > 0) define("IMAGE_COUNT", layout_.images);
+    define("PLACES_TEXELS", layout_.placesTexels);
     define("HAS_LOOP_BUDGET", device_.isSoftware());
     options.macros["TABLE_PARTS"] = fmt::format("{}", fmt::join(layout_.parts, ","));
     return options;

@@ -77,6 +77,8 @@ private:
         std::vector<std::uint32_t> parts;
         bool storageBuffers = false;
         bool hardware = false;
+        std::uint32_t images = 0;
+        bool placesTexels = false;
 
         bool operator==(const Layout&) const = default;
     };

@@ -10,28 +10,40 @@ namespace raywalk {
 inline constexpr VkBufferUsageFlags kBuildInputUsage =
     VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
 
-// One structure's only geometry.
-struct StructureInput {
+struct StructureGeometry {
     VkAccelerationStructureGeometryKHR geometry;
     std::uint32_t count;
 
     // Three corners each, as floats, `stride` bytes apart.
-    [[nodiscard]] static StructureInput triangles(VkDeviceAddress corners, std::uint32_t stride, std::uint32_t count,
-                                                  bool opaque);
-    [[nodiscard]] static StructureInput boxes(VkDeviceAddress boxes, std::uint32_t count);
-    [[nodiscard]] static StructureInput instances(VkDeviceAddress instances, std::uint32_t count);
+    [[nodiscard]] static StructureGeometry triangles(VkDeviceAddress corners, std::uint32_t stride, std::uint32_t count,
+                                                     bool opaque);
+    [[nodiscard]] static StructureGeometry boxes(VkDeviceAddress boxes, std::uint32_t count);
+    [[nodiscard]] static StructureGeometry instances(VkDeviceAddress instances, std::uint32_t count);
 };
+
+// One structure's geometries.
+using StructureInput = std::vector<StructureGeometry>;
+
+// Compaction costs a second submit and a copy, so it is for structures that outlast an edit.
+enum class Compaction { No, Yes };
 
 // Acceleration structures that are built together, and share one allocation.
 class Structures {
 public:
     Structures() = default;
-    Structures(Device& device, std::span<const StructureInput> inputs);
+    // One command builds them all, so the device can work on them side by side. Throws DeviceMemoryError.
+    Structures(Device& device, std::span<const StructureInput> inputs, Compaction compaction = Compaction::No);
 
     [[nodiscard]] VkAccelerationStructureKHR handle(std::size_t index) const { return handles_.at(index).get(); }
     [[nodiscard]] const std::vector<VkDeviceAddress>& addresses() const { return addresses_; }
 
 private:
+    void allocate(Device& device, VkAccelerationStructureTypeKHR type, std::span<const VkDeviceSize> sizes);
+    // `compactedSizes` may be null.
+    void build(Device& device, std::span<const StructureInput> inputs, VkQueryPool compactedSizes);
+    [[nodiscard]] Structures compacted(Device& device, VkQueryPool compactedSizes) const;
+
+    VkAccelerationStructureTypeKHR type_{};
     Buffer storage_;
     std::vector<Owned<VkAccelerationStructureKHR>> handles_;
     std::vector<VkDeviceAddress> addresses_;

@@ -1,0 +1,25 @@
+// Image lookups by the device's samplers. gpu/scene/hardware_textures.h binds the images, and puts each map's number in
+// its firstLevel. PLACES_TEXELS is 0 if no map needs sampleLevel().
+
+#extension GL_EXT_nonuniform_qualifier : require
+
+layout(binding = kBindImages) uniform sampler2D images[IMAGE_COUNT];
+
+vec4 sampleImage(MapRecord map, vec2 uv, float level) {
+    vec4 value = textureLod(images[nonuniformEXT(map.firstLevel)], uv, level);
+    uint role = map.flags & kMapRoleMask;
+    bool isSigned = has.normalMaps && (role == kMapNormal || role == kMapBump);
+    return isSigned ? value * (127.0 / 255.0) + 128.0 / 255.0 : value;
+}
+
+// The shader chooses the place: no sampler spans texel centres, and some round before they pick the nearest texel.
+vec4 sampleLevel(MapRecord map, vec2 wrapped, uint level) {
+    vec2 count = vec2(mipSize(map.size, level));
+    vec2 place = vec2(texelPlace(wrapped.x, count.x, map.flags), texelPlace(wrapped.y, count.y, map.flags));
+    return sampleImage(map, (place + 0.5) / count, float(level));
+}
+
+// The format's exponent has a bias of 24, and that of sharedExponentTexel() 31.
+vec3 sampleEnvironment(vec2 uv, float level) {
+    return textureLod(images[0], uv, level).rgb * (1.0 / 128.0);
+}

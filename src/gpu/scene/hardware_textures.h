@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+
+#include "gpu/vulkan/sampled_image.h"
+#include "pack/packed_scene.h"
+
+namespace raywalk {
+
+// Keeps a scene's mip chains as sampled images, in place of the table of texels. See shaders/materials/images.glsl.
+class HardwareTextures {
+public:
+    HardwareTextures(Device& device, std::uint32_t maxImages);
+
+    // Uploads the images that are new, and frees those that are not used. If the device cannot bind them all, it frees
+    // everything and returns why. Throws DeviceMemoryError.
+    [[nodiscard]] std::optional<std::string> update(const PackedScene& packed);
+
+    // One for each pair of an image and a sampler, the environment map first. Copies pad them to a count that edits
+    // seldom change, as shaders are compiled for it. Empty until a scene has had an image.
+    [[nodiscard]] const std::vector<VkDescriptorImageInfo>& descriptors() const { return descriptors_; }
+    // The scene's, with firstLevel the number of a descriptor, and kMapSrgb only where the image holds squares.
+    [[nodiscard]] const std::vector<shader::MapRecord>& maps() const { return maps_; }
+    // Whether any map so far has needed sampleLevel(). Shaders without it take fewer registers.
+    [[nodiscard]] bool placesTexels() const { return placesTexels_; }
+    [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }
+    [[nodiscard]] std::size_t allocationCount() const { return pool_.blockCount(); }
+
+private:
+    struct Chain {
+        Size size;
+        VkFormat format;
+    };
+    using Chains = std::map<std::size_t, Chain>;  // By their first texel.
+
+    void freeStale(const PackedScene& packed, const Chains& used);
+    void uploadMissing(const PackedScene& packed, const Chains& used);
+    [[nodiscard]] VkSampler samplerFor(std::uint32_t flags);
+
+    Device& device_;
+    std::uint32_t maxDescriptors_;
+    MemoryPool pool_;
+    std::map<std::size_t, SampledImage> images_;  // By their first texel.
+    std::map<std::uint32_t, Owned<VkSampler>> samplers_;
+    std::vector<VkDescriptorImageInfo> descriptors_;
+    std::vector<shader::MapRecord> maps_;
+    bool placesTexels_ = false;
+    Revision followed_ = 0;
+    std::uint64_t uploadedBytes_ = 0;
+};
+
+}  // namespace raywalk
