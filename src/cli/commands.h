@@ -20,6 +20,7 @@ int infoCommand(const Options& options);
 int convertCommand(const Options& options);
 int traceCommand(const Options& options);
 int benchCommand(const Options& options);
+int selftestCommand(const Options& options);
 int devicesCommand(const Options& options);
 int scenesCommand(const Options& options);
 int completionsCommand(const Options& options);

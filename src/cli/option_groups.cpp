@@ -226,7 +226,7 @@ OptionSpec quietOption() {
 }
 
 OptionSpec tuneOption() {
-    return {"--tune", "", "Time the kernel's variants on this device, and remember the fastest",
+    return {"--tune", "", "Time whole frames with each scheduler, traversal and variant, and remember the fastest",
             [](Options& o, Text) { o.tune = true; }};
 }
 

@@ -28,6 +28,9 @@ void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
     rayTexels_ = rays_.texelView(VK_FORMAT_R32G32B32A32_UINT);
     distances_ =
         Buffer(device_, count_ * sizeof(float), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the hits");
+    // NaN, so that what the memory held before cannot pass for hits.
+    commands_.run(
+        [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, distances_.handle(), 0, VK_WHOLE_SIZE, ~0u); });
     kernels_.bindInput(rayTexels_.get());
     kernels_.bindBuffer(shader::kBindWork, distances_.handle());
     key_.program = anyHit ? Program::AnyHits : Program::NearestHits;

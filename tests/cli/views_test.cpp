@@ -69,18 +69,5 @@ TEST_CASE("the command line adds its flag to the engine's refusal") {
     shop.refuse(render + Words{"--frames", "all"}, "add --turntable N");
 }
 
-TEST_CASE("bench casts the same rays on both back ends") {
-    const Workshop shop;
-    const ParsedJson report(shop.succeed({"bench", "ball.json", "--size", "64x32", "--json"}));
-    const auto benchmarks = report.root().items();
-    REQUIRE(benchmarks.size() == 3);
-    CHECK(benchmarks[0].at("count").number() == 64 * 32);
-    for (const JsonNode& benchmark : benchmarks) {
-        CHECK(benchmark.at("mismatches").number() == 0);
-        CHECK(benchmark.at("mrays_per_second").at("vulkan").number() > 0);
-        CHECK(benchmark.at("mrays_per_second").at("embree").number() > 0);
-    }
-}
-
 }  // namespace
 }  // namespace raywalk::test

@@ -1,4 +1,4 @@
-#include "cli/bench/ray_sets.h"
+#include "engine/bench/ray_sets.h"
 
 namespace raywalk {
 namespace {

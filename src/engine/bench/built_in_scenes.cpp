@@ -1,25 +1,9 @@
-#include "cli/bench/built_in_scenes.h"
-
-#include <functional>
+#include "engine/bench/built_in_scenes.h"
 
 namespace raywalk {
 namespace {
 
 constexpr float kFullTurn = 2 * kPi;
-
-// `at` takes both coordinates from 0 to 1.
-void addSheet(Mesh& mesh, unsigned columns, unsigned rows, const std::function<vec3(float, float)>& at) {
-    const auto first = unsigned(mesh.positions.size());
-    for (unsigned row = 0; row <= rows; ++row) {
-        for (unsigned column = 0; column <= columns; ++column) {
-            mesh.positions.push_back(at(float(column) / float(columns), float(row) / float(rows)));
-            if (row == rows || column == columns) continue;
-            const unsigned corner = first + row * (columns + 1) + column;
-            mesh.triangles.emplace_back(corner, corner + 1, corner + columns + 2);
-            mesh.triangles.emplace_back(corner, corner + columns + 2, corner + columns + 1);
-        }
-    }
-}
 
 Scene sceneAround(Mesh mesh, vec3 eye, vec3 lookAt, vec3 light) {
     Scene scene;
@@ -67,6 +51,19 @@ Scene hallScene() {
 }
 
 }  // namespace
+
+void addSheet(Mesh& mesh, unsigned columns, unsigned rows, const std::function<vec3(float, float)>& at) {
+    const auto first = unsigned(mesh.positions.size());
+    for (unsigned row = 0; row <= rows; ++row) {
+        for (unsigned column = 0; column <= columns; ++column) {
+            mesh.positions.push_back(at(float(column) / float(columns), float(row) / float(rows)));
+            if (row == rows || column == columns) continue;
+            const unsigned corner = first + row * (columns + 1) + column;
+            mesh.triangles.emplace_back(corner, corner + 1, corner + columns + 2);
+            mesh.triangles.emplace_back(corner, corner + columns + 2, corner + columns + 1);
+        }
+    }
+}
 
 std::vector<NamedScene> builtInScenes() {
     return {{"knot", knotScene()}, {"hall", hallScene()}};
