@@ -7,17 +7,19 @@ layout(binding = kBindFilm + 2u, rgba32f) uniform restrict image2D filmAlbedo;
 layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDepth;
 layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
 
-// For small numbers. Software drivers divide integers one lane at a time.
+// Exact for quotients below 2^20. Software drivers divide integers one lane at a time.
 uint quotient(uint number, uint divisor) {
-    return uint(int((float(int(number)) + 0.5) / float(int(divisor))));
+    uint guess = uint(int(float(int(number)) / float(int(divisor)) + 0.5));
+    return guess * divisor > number ? guess - 1u : guess;
 }
 
 // Bands are shuffled, so that any run of pixels costs about what the next will, even where sky lies above geometry.
 // In a whole tile, eight neighbouring indices take 4 x 2 pixels, and 32 take 8 x 4.
 uvec2 pixelOfJob(uint index) {
-    uint band = index / job.bandPixels;
+    uint band = quotient(index, job.bandPixels);
     uint inBand = index - band * job.bandPixels;
-    if (band < job.wholeBands) band = band * job.bandStride % job.wholeBands;
+    uint strided = band * job.bandStride;
+    if (band < job.wholeBands) band = strided - quotient(strided, job.wholeBands) * job.wholeBands;
     if (flagged(job.flags, kJobListed)) {
         uint id = texelFetch(pixelList, int(band * job.bandPixels + inBand)).x;
         return uvec2(id & 0xffffu, id >> 16);

@@ -4,7 +4,8 @@ namespace raywalk {
 namespace {
 
 constexpr std::size_t kMaxBytes = std::size_t(256) << 20;
-constexpr std::size_t kMaxGroups = 65'535;  // What every device can dispatch along x.
+constexpr std::size_t kMaxSoftwareBytes = std::size_t(16) << 20;  // Its few lanes gain nothing from more.
+constexpr std::size_t kMaxGroups = 65'535;                        // What every device can dispatch along x.
 
 void barrierBetweenKernels(VkCommandBuffer commands) {
     const VkMemoryBarrier barrier{
@@ -32,7 +33,8 @@ SlotPool::SlotPool(Device& device, Kernels& kernels, Stream& stream)
     : device_(device),
       kernels_(kernels),
       stream_(stream),
-      maxBytes_(std::min<std::size_t>({kMaxBytes, kernels.maxStorageBytes(), device.info().heapBytes / 16})) {
+      maxBytes_(std::min<std::size_t>({device.isSoftware() ? kMaxSoftwareBytes : kMaxBytes, kernels.maxStorageBytes(),
+                                       device.info().heapBytes / 16})) {
     allocate(0, sizeof(shader::QueueHeader));
 }
 
