@@ -42,7 +42,8 @@ Walk walkFrom(Query query, Hit hit) {
 }
 
 Walk beginWalk(Query query) {
-    Walk walk = walkFrom(query, intersectPlanes(query));
+    Walk walk = walkFrom(query, Hit(query.tMax, kNone, kNone, vec2(0.0)));
+    intersectPlanes(query, walk.hit);
     walk.underWay = needsTraversal(query, walk.hit);
     return walk;
 }

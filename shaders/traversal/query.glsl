@@ -47,8 +47,7 @@ bool passesAlphaTest(Query query, Primitive triangle, Hit hit) {
 }
 
 // Planes have no bounds, so no BVH holds them.
-Hit intersectPlanes(Query query) {
-    Hit hit = Hit(query.tMax, kNone, kNone, vec2(0.0));
+void intersectPlanes(Query query, inout Hit hit) {
     if (has.planes && world.planeCount > 0u) {
         uint index = 0u;
         for (;;) {
@@ -58,7 +57,6 @@ Hit intersectPlanes(Query query) {
             if (++index >= world.planeCount) break;
         }
     }
-    return hit;
 }
 
 // A ray that is no number would visit every node.

@@ -14,7 +14,10 @@
 
 Hit intersectScene(Query query) {
     countLanes();
-    Hit hit = intersectPlanes(query);
+    Hit hit = Hit(query.tMax, kNone, kNone, vec2(0.0));
+    // Planes first would shorten the ray, but their hit would hold registers, which ray queries are short of.
+    if (HARDWARE_TRAVERSAL == 0) intersectPlanes(query, hit);
     if (needsTraversal(query, hit)) traverse(query, hit);
+    if (HARDWARE_TRAVERSAL != 0) intersectPlanes(query, hit);
     return hit;
 }
