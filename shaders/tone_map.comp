@@ -1,30 +1,32 @@
 #version 460
-// Turns light into display levels.
+// Turns light into the very levels that render/tone_mapping.h gives.
 
-#include "common/glsl.glsl"
+#define PASS_CONSTANTS ivec2 rows; float gain; float batchSize;
+#include "denoise/pass.glsl"
 
-layout(local_size_x = 32, local_size_y = 4) in;
 layout(binding = 0, rgba32f) uniform restrict readonly image2D film;
 layout(binding = 1, rgba8) uniform restrict writeonly image2D display;
 
-layout(push_constant) uniform Settings {
-    ivec2 size;
-    ivec2 rows;
-    float gain;
-    uint srgb;
-    float batchSize;  // Above 0 to show sample counts.
-};
+vec3 valueAt(ivec2 pixel) {
+    vec4 color = imageLoad(film, pixel);
+    return SAMPLE_COUNTS ? sampleCountColor(color.w, batchSize) : color.rgb;
+}
+
+// The device's own curve leaves two levels to choose from.
+precise float levelOf(float light) {
+    if (!SRGB) return floor(light * 255.0 + 0.5);
+    float lower = floor(255.0 * toSrgb(light));
+    return light < srgbLevelEnd(lower) ? lower : lower + 1.0;
+}
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, size))) return;
-    vec4 value = imageLoad(film, pixel);
-#if CORNERS
-    value = 0.25 * (value + imageLoad(film, pixel + ivec2(1, 0)) + imageLoad(film, pixel + ivec2(0, 1)) +
-                    imageLoad(film, pixel + ivec2(1, 1)));
-#endif
-    vec3 level = toneCurve(value.rgb * gain, TONE_CURVE);
-    if (srgb != HIDDEN_ZERO) level = vec3(toSrgb(level.x), toSrgb(level.y), toSrgb(level.z));
-    if (batchSize > float(HIDDEN_ZERO)) level = sampleCountColor(value.w, batchSize);
-    imageStore(display, pixel, vec4(pixel.y >= rows.x && pixel.y <= rows.y ? level : vec3(0.0), 1.0));
+    ivec2 pixel;
+    if (!findPixel(pixel)) return;
+    precise vec3 value = valueAt(pixel);
+    if (CORNERS) {
+        value = 0.25 * (value + valueAt(pixel + ivec2(1, 0)) + valueAt(pixel + ivec2(0, 1)) + valueAt(pixel + 1));
+    }
+    value *= gain;
+    vec3 mapped = toneCurve(isFinite(value) && pixel.y >= rows.x && pixel.y <= rows.y ? value : vec3(0.0), TONE_CURVE);
+    imageStore(display, pixel, vec4(levelOf(mapped.x), levelOf(mapped.y), levelOf(mapped.z), 255.0) / 255.0);
 }

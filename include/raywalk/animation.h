@@ -22,8 +22,8 @@ struct AnimationOptions {
 struct FrameReport {
     int frame = 0;
     std::filesystem::path file;
-    bool kept = false;  // An earlier run had written it.
-    double seconds = 0;
+    bool kept = false;   // An earlier run had written it.
+    double seconds = 0;  // Since the frame before, as their work overlaps.
 };
 
 struct AnimationProgress {
@@ -52,6 +52,7 @@ public:
     AnimationResult run(Renderer& renderer, const AnimationProgress& progress = {}) const;
 
 private:
+    class Run;
     [[nodiscard]] Camera cameraOf(int frame) const;
     void checkOldFrames() const;
 

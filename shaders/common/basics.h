@@ -7,6 +7,7 @@
 #include "common/records.h"
 #include "common/bindings.h"
 #include "common/vectors.h"
+#include "common/exact.h"
 #include "common/sampler.h"
 #include "bsdf/microfacet.h"
 #include "film/tone_map.h"

@@ -35,3 +35,21 @@ RW_FN vec4 varianceTerm(vec4 before, vec4 after, vec3 value) {
     vec3 deviation = value - vec3(after);
     return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
 }
+
+// The side of the squares whose noise is judged together. A part never splits one.
+RW_CONST int kCellSide = 8;
+
+// Close enough to every tone map and to sRGB to tell visible noise from invisible.
+struct ToneResponse {
+    float gain;
+    float compression;  // 1 with a tone map, and else 0.
+    float encoding;     // 1 for sRGB, and 0 for linear levels.
+};
+
+// Of a cell's pixels that have a sample.
+struct CellEstimate {
+    float pixels;
+    float minSamples;
+    float maxSamples;
+    float noise;  // The root mean square of their standard errors, in brightness as shown: black is 0 and white is 1.
+};

@@ -7,12 +7,13 @@
 
 #include "core/files.h"
 #include "core/hash.h"
-#include "core/stopwatch.h"
 #include "core/text.h"
 #include "engine/finishing.h"
+#include "engine/frame_writer.h"
 #include "engine/job_digest.h"
+#include "engine/time_reserve.h"
 #include "engine/tracing.h"
-#include "engine/video.h"
+#include "render/resident_film.h"
 #include "scene/camera_path.h"
 
 namespace raywalk {
@@ -71,10 +72,10 @@ std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame)
 AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions options, Log log)
     : scene_(opened.scene), options_(std::move(options)), log_(std::move(log)) {
     options_.frames.last = lastFrameOf(options_, scene_.cameraPath);
-    const Goal asked = std::exchange(options_.goal, tracingGoal(options_.goal, scene_.settings));
+    checkRegion(options_.goal.coverage, scene_.settings.size);
     checkAnimationOutputs(options_, opened.files);
     if (options_.output.file.empty()) return;
-    job_ = animationDigest(opened, asked, options_.output);
+    job_ = animationDigest(opened, options_.goal, options_.output);
     checkOldFrames();
 }
 
@@ -103,42 +104,127 @@ void AnimationRender::checkOldFrames() const {
         log_.warn(counted(unmarked, "old frame") + " cannot be checked against this render, and will be kept");
 }
 
-AnimationResult AnimationRender::run(Renderer& renderer, const AnimationProgress& progress) const {
-    std::optional<Video> video;
-    if (!options_.video.empty()) video.emplace(options_.video, scene_.cameraPath.framesPerSecond);
+// While the host records one frame, the device ends the one before, and other threads encode those before that.
+class AnimationRender::Run {
+public:
+    Run(const AnimationRender& animation, Renderer& renderer, const AnimationProgress& progress)
+        : animation_(animation),
+          options_(animation.options_),
+          renderer_(renderer),
+          progress_(progress),
+          writer_(options_.video, animation.scene_.cameraPath.framesPerSecond, progress),
+          params_(frameParamsOf(animation.scene_, options_.output.layers)) {}
 
-    const Goal& goal = options_.goal;
-    const Statistics before = renderer.statistics();
-    FrameParams params = frameParamsOf(scene_, options_.output.layers);
-    AnimationResult result;
-    int frame = options_.frames.first;
-    Progress ofFrame{.shouldStop = progress.shouldStop};
-    if (progress.onStep) ofFrame.onStep = [&](double done) { progress.onStep(frame, done); };
-
-    for (; frame <= *options_.frames.last && !ofFrame.stopped(); ++frame) {
-        const Stopwatch clock;
-        const PictureOutput output = outputOfFrame(options_.output, frame);
-        const bool kept = std::filesystem::exists(output.file);
-        if (!kept) {
-            params.camera = cameraOf(frame);
-            if (runSchedule(renderer, params, goal, stepHookFor(ofFrame)) == Ending::Stopped) break;
-            const RenderedFrame rendered =
-                finishedFrame(renderer.takeFilm(), params.settings, goal.coverage, goal.seconds.has_value());
-            result.samples = std::max(result.samples, maxSamples(rendered.film));
-            if (output.file.empty()) {
-                video->add(ldrImageOf(rendered, output.denoiser), {});
-            } else {
-                writePicture(output, rendered, std::string(kFrameMark) + frameDigest(job_, params.camera));
-            }
+    AnimationResult run() {
+        const FrameRange& frames = options_.frames;
+        try {
+            for (int frame = frames.first; frame <= *frames.last && !stopped(); ++frame) advance(frame);
+            finishQueued();
+        } catch (...) {
+            writer_.writeAll();
+            throw;
         }
-        // From the file, so that the video is the same whichever run wrote each frame.
-        if (video && !output.file.empty()) video->add(readLdrImage(output.file), output.file);
-        if (progress.onFrame) progress.onFrame({frame, output.file, kept, clock.seconds()});
+        writer_.writeAll();
+        result_.lastCamera = params_.camera;
+        result_.stopped = writer_.written() <= *frames.last - frames.first || stopped();
+        if (!result_.stopped) writer_.finishVideo();
+        return result_;
     }
+
+private:
+    struct Queued {
+        int frame = 0;
+        ResidentFilm::QueuedPicture picture;  // Empty once it has given nothing.
+    };
+
+    [[nodiscard]] bool stopped() const { return progress_.shouldStop && progress_.shouldStop(); }
+
+    void advance(int frame) {
+        const std::filesystem::path file = outputOfFrame(options_.output, frame).file;
+        if (std::filesystem::exists(file)) {
+            finishQueued();
+            writer_.keep(frame, file);
+        } else if (canQueue_) {
+            queue(frame);
+        } else {
+            finishQueued();
+            trace(frame);
+        }
+    }
+
+    bool step(int frame, double done) {
+        writer_.writeThoseEncoded();
+        if (progress_.onStep) progress_.onStep(frame, done);
+        return !stopped();
+    }
+
+    void trace(int frame) {
+        const PictureOutput output = outputOfFrame(options_.output, frame);
+        if (!goal_) {
+            const auto finish = [&](const RenderSettings& settings, const Goal& goal) {
+                TakenPicture picture = takePicture(renderer_, settings, goal, Ending::Done, output, {});
+                output.file.empty() ? (void)ldrImageOf(std::move(picture), output.denoiser)
+                                    : (void)encodePicture(output, picture);
+            };
+            goal_ = withTimeReserve(options_.goal, finishingSeconds(renderer_, params_, options_.goal, finish));
+        }
+        params_.camera = animation_.cameraOf(frame);
+        const Ending ending = runSchedule(renderer_, params_, *goal_, [&](double done) { return step(frame, done); });
+        if (ending == Ending::Stopped) return;
+        TakenPicture picture = takePicture(renderer_, params_.settings, *goal_, ending, output, animation_.log_);
+        result_.samples = std::max(result_.samples, picture.samples);
+        // The host has a say in the other goals' frames until their end.
+        canQueue_ = std::holds_alternative<Image8>(picture.content) && !goal_->seconds &&
+                    !needsVariance(params_.settings, *goal_);
+        write(frame, std::move(picture));
+    }
+
+    void queue(int frame) {
+        params_.camera = animation_.cameraOf(frame);
+        const RenderSettings& settings = params_.settings;
+        ResidentFilm::QueuedPicture picture =
+            renderer_.residentFilm()->queueFrame(paramsFor(params_, *goal_), coveredRect(settings, goal_->coverage),
+                                                 plainSamples(settings), [&](double done) {
+                                                     collectQueued();
+                                                     return step(frame, done);
+                                                 });
+        finishQueued();
+        if (picture) queued_ = {frame, std::move(picture)};
+        writer_.writeThoseEncoded();
+    }
+
+    void collectQueued() {
+        if (!queued_ || !queued_->picture) return;
+        std::optional<Image8> ldr = std::exchange(queued_->picture, nullptr)();
+        if (ldr) write(std::exchange(queued_, std::nullopt)->frame, {std::move(*ldr)});
+    }
+
+    void finishQueued() {
+        collectQueued();
+        if (queued_) trace(std::exchange(queued_, std::nullopt)->frame);
+    }
+
+    void write(int frame, TakenPicture picture) {
+        writer_.add(frame, outputOfFrame(options_.output, frame), std::move(picture),
+                    std::string(kFrameMark) + frameDigest(animation_.job_, animation_.cameraOf(frame)));
+    }
+
+    const AnimationRender& animation_;
+    const AnimationOptions& options_;
+    Renderer& renderer_;
+    const AnimationProgress& progress_;
+    FrameWriter writer_;
+    FrameParams params_;
+    std::optional<Goal> goal_;  // With time left to finish each frame.
+    bool canQueue_ = false;
+    std::optional<Queued> queued_;
+    AnimationResult result_;
+};
+
+AnimationResult AnimationRender::run(Renderer& renderer, const AnimationProgress& progress) const {
+    const Statistics before = renderer.statistics();
+    const AnimationResult result = Run(*this, renderer, progress).run();
     warnOfBadSamples(renderer, before, log_);
-    result.lastCamera = params.camera;
-    result.stopped = frame <= *options_.frames.last || ofFrame.stopped();
-    if (video && !result.stopped) video->finish();
     return result;
 }
 

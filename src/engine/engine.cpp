@@ -6,7 +6,10 @@
 
 namespace raywalk {
 
-Backend resolveBackend(const EngineOptions& options, const Log& log) {
+namespace {
+
+// Leaves the instance that it looked through, for a device to share.
+Backend chooseBackend(const EngineOptions& options, const Log& log, std::optional<Instance>& instance) {
     const bool needsVulkan = !options.device.empty() || options.traversal != Traversal::Auto ||
                              options.scheduler != Scheduler::Auto || !options.shaderFolder.empty();
     if (options.backend == Backend::Cpu && options.traversal == Traversal::Hardware) {
@@ -15,6 +18,7 @@ Backend resolveBackend(const EngineOptions& options, const Log& log) {
     }
     if (options.backend != Backend::Auto) return options.backend;
     try {
+        instance.emplace();
         const DeviceInfo device = chooseDevice(listDevices(), options.device);
         if (needsVulkan || device.kind != DeviceKind::Software) {
             log.note("using Vulkan on " + device.name);
@@ -26,6 +30,13 @@ Backend resolveBackend(const EngineOptions& options, const Log& log) {
         log.note(std::string("using the CPU reference: ") + error.what());
     }
     return Backend::Cpu;
+}
+
+}  // namespace
+
+Backend resolveBackend(const EngineOptions& options, const Log& log) {
+    std::optional<Instance> instance;
+    return chooseBackend(options, log, instance);
 }
 
 std::vector<DeviceSummary> vulkanDevices(const std::string& selector) {
@@ -48,7 +59,8 @@ std::vector<DeviceSummary> vulkanDevices(const std::string& selector) {
 }
 
 Engine::Engine(EngineOptions options, Log log) : options_(std::move(options)), log_(std::move(log)) {
-    options_.backend = resolveBackend(options_, log_);
+    std::optional<Instance> instance;
+    options_.backend = chooseBackend(options_, log_, instance);
     if (options_.backend == Backend::Vulkan) device_ = std::make_unique<Device>(DeviceOptions{options_.device});
 }
 

@@ -28,6 +28,18 @@ ExrLayers exrLayersOf(const RenderedFrame& frame) {
     return layers;
 }
 
+std::string encodeFrame(const PictureOutput& output, const RenderedFrame& frame, std::string_view comment) {
+    if (output.layers && frame.film.albedo.empty()) {
+        throw InputError({output.file}, "cannot be given layers: the frame was rendered without AOVs");
+    }
+    const ImageFormat format = imageFormatFor(output.file);
+    if (!isHdr(format)) return encodeImage(ldrImageOf(frame, output.denoiser), format, comment);
+    ImageF hdr = hdrImageOf(frame, output.denoiser);
+    const float gain = frame.settings.show == Show::Color ? std::exp2(frame.settings.exposureStops) : 1;
+    for (vec3& pixel : hdr.pixels) pixel *= gain;
+    return encodeImage(hdr, format, output.layers ? exrLayersOf(frame) : ExrLayers{}, comment);
+}
+
 }  // namespace
 
 void checkPictureOutput(const PictureOutput& output, std::span<const std::filesystem::path> inputs) {
@@ -50,26 +62,23 @@ Image8 ldrImageOf(const RenderedFrame& frame, Denoiser denoiser) {
     return toneMapped(hdrImageOf(frame, denoiser), frame.settings);
 }
 
+Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser) {
+    const auto* frame = std::get_if<RenderedFrame>(&picture.content);
+    return frame ? ldrImageOf(*frame, denoiser) : std::get<Image8>(std::move(picture.content));
+}
+
+std::string encodePicture(const PictureOutput& output, const TakenPicture& picture, std::string_view comment) {
+    if (const auto* frame = std::get_if<RenderedFrame>(&picture.content)) return encodeFrame(output, *frame, comment);
+    return encodeImage(std::get<Image8>(picture.content), imageFormatFor(output.file), comment);
+}
+
 void writePicture(const PictureOutput& output, const RenderedFrame& frame, std::string_view comment) {
-    if (output.layers && frame.film.albedo.empty()) {
-        throw InputError({output.file}, "cannot be given layers: the frame was rendered without AOVs");
-    }
-    if (!isHdr(imageFormatFor(output.file)))
-        return writeImage(output.file, ldrImageOf(frame, output.denoiser), comment);
-    ImageF hdr = hdrImageOf(frame, output.denoiser);
-    const float gain = frame.settings.show == Show::Color ? std::exp2(frame.settings.exposureStops) : 1;
-    for (vec3& pixel : hdr.pixels) pixel *= gain;
-    writeImage(output.file, hdr, output.layers ? exrLayersOf(frame) : ExrLayers{}, comment);
+    writeFile(output.file, encodeFrame(output, frame, comment));
 }
 
 RenderedFrame finishedFrame(Film film, const RenderSettings& settings, const Coverage& coverage, bool timed) {
     if (timed) fillHoles(film, coveredRect(settings, coverage));
-    RenderedFrame frame{std::move(film), settings};
-    if (const auto region = coverage.region) {
-        frame.settings.size = {region->width, region->height};
-        if (settings.rows) frame.settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
-    }
-    return frame;
+    return {std::move(film), croppedSettings(settings, coverage)};
 }
 
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,

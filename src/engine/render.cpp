@@ -3,37 +3,25 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/stopwatch.h"
 #include "engine/finishing.h"
+#include "engine/time_reserve.h"
 #include "engine/tracing.h"
 
 namespace raywalk {
-namespace {
-
-// Tone mapping and writing the picture come out of the time limit too. Measured on two slow cores.
-constexpr double kWritingSecondsPerPixel = 0.4e-6;
-constexpr double kDenoisingSecondsPerPixel = 2e-6;
-
-}  // namespace
 
 FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
     const bool denoise = scene.settings.denoise;
     return {scene.camera, scene.settings, {.variance = denoise, .aovs = denoise || wantsAovs}};
 }
 
-Goal tracingGoal(Goal goal, const RenderSettings& settings, double spentSeconds) {
-    const Size size = settings.size;
-    const Rect region = goal.coverage.region.value_or(Rect{0, 0, size.width, size.height});
+void checkRegion(const Coverage& coverage, Size size) {
+    const Rect region = coverage.region.value_or(Rect{0, 0, size.width, size.height});
     if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1 || region.width > size.width - region.x ||
         region.height > size.height - region.y) {
         throw InputError(fmt::format("the region reaches outside the picture, which is {}x{}", size.width, size.height),
                          Hint::CheckRegion);
     }
-    if (goal.seconds) {
-        const double perPixel = kWritingSecondsPerPixel + (settings.denoise ? kDenoisingSecondsPerPixel : 0);
-        const double left = *goal.seconds - spentSeconds;
-        goal.seconds = std::max({left - perPixel * region.width * region.height, left / 4, 1e-6});
-    }
-    return goal;
 }
 
 StepHook stepHookFor(const Progress& progress) {
@@ -51,9 +39,16 @@ void warnOfBadSamples(const Renderer& renderer, const Statistics& before, const 
 RenderedFrame render(Renderer& renderer, const Scene& scene, const RenderOptions& options, const Progress& progress,
                      const Log& log) {
     if (options.goal.coverage.parts > 1) throw InputError("a part is no picture, and can only be written for merging");
-    const Goal goal = tracingGoal(options.goal, scene.settings);
+    checkRegion(options.goal.coverage, scene.settings.size);
+    const Stopwatch clock;
+    const FrameParams params = frameParamsOf(scene, options.aovs);
+    const double reserve =
+        finishingSeconds(renderer, params, options.goal, [&](const RenderSettings& settings, const Goal&) {
+            (void)ldrImageOf(RenderedFrame{renderer.takeFilm(), settings});
+        });
+    const Goal goal = withTimeReserve(options.goal, reserve, clock.seconds());
     const Statistics before = renderer.statistics();
-    runSchedule(renderer, frameParamsOf(scene, options.aovs), goal, stepHookFor(progress));
+    runSchedule(renderer, params, goal, stepHookFor(progress));
     warnOfBadSamples(renderer, before, log);
     return finishedFrame(renderer.takeFilm(), scene.settings, goal.coverage, goal.seconds.has_value());
 }

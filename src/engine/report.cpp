@@ -40,6 +40,7 @@ void writeStats(const std::filesystem::path& file, const SessionReport& report, 
     root["frames"] = report.frames.count();
     root["frame_ms"]["median"] = report.frames.percentileMs(50);
     root["frame_ms"]["p95"] = report.frames.percentileMs(95);
+    root["motion_pixels"] = std::uint64_t(report.frames.medianPixels());
     root["camera"]["eye"] = jsonVector(report.camera.eye);
     root["camera"]["look_at"] = jsonVector(report.camera.lookAt);
     writeFile(file, jsonText(root));

@@ -6,6 +6,7 @@
 #include "engine/film_file.h"
 #include "engine/finishing.h"
 #include "engine/job_digest.h"
+#include "engine/time_reserve.h"
 #include "engine/tracing.h"
 #include "render/frame_record.h"
 
@@ -31,8 +32,8 @@ OpenedScene reopenedFlat(const OpenedScene& opened) {
 StillRender::StillRender(const OpenedScene& opened, StillOptions options, Log log)
     : options_(std::move(options)), log_(std::move(log)) {
     checkStillOutputs(options_, opened.files);
-    params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers),
-                        tracingGoal(options_.goal, opened.scene.settings));
+    checkRegion(options_.goal.coverage, opened.scene.settings.size);
+    params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers), options_.goal);
     const std::filesystem::path& checkpoint = options_.checkpoint.file;
     if (options_.writesPart || !checkpoint.empty())
         job_ = jobDigest(opened, options_.goal, options_.output, kFilmFormat);
@@ -56,6 +57,7 @@ void StillRender::resume(const OpenedScene& opened) {
 }
 
 StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
+    const Stopwatch clock;
     const CheckpointOptions& checkpoint = options_.checkpoint;
     const PictureOutput& output = options_.output;
     const bool onlyRead = isWriteProtected(checkpoint.file);
@@ -73,21 +75,34 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         }
         return report(done);
     };
-    const Goal goal = tracingGoal(options_.goal, params_.settings, spentSeconds);
+    const bool needsFilm = checkpoints || options_.writesPart || !output.sampleMap.empty();
+    const double reserve =
+        finishingSeconds(renderer, params_, options_.goal, [&](const RenderSettings& settings, const Goal& goal) {
+            if (needsFilm) (void)renderer.readFilm();
+            if (!options_.writesPart)
+                (void)encodePicture(output, takePicture(renderer, settings, goal, Ending::Done, output, {}));
+        });
+    const Goal goal = withTimeReserve(options_.goal, reserve, spentSeconds + clock.seconds());
     const Ending ending = runSchedule(renderer, params_, goal, onStep, resumed_ ? &*resumed_ : nullptr);
+    StillResult result{.ending = ending,
+                       .adaptive = needsVariance(params_.settings, goal),
+                       .resumable = checkpoints && ending != Ending::Done};
 
-    Film film = renderer.takeFilm();
-    const StillResult result{ending, maxSamples(film), needsVariance(params_.settings, goal),
-                             checkpoints && ending != Ending::Done};
+    std::optional<Film> film;
+    if (needsFilm) film = renderer.residentFilm() ? renderer.readFilm() : renderer.takeFilm();
     // Even a finished film is saved, so that it outlives a failure to write the picture.
-    if (checkpoints) writeFilmFile(checkpoint.file, header, film);
-    if (!options_.writesPart) {
-        writeSampleMap(output.sampleMap, film, params_.settings, goal.coverage);
-        writePicture(output, finishedFrame(std::move(film), params_.settings, goal.coverage, goal.seconds.has_value()));
-    } else if (ending != Ending::Stopped) {
+    if (checkpoints) writeFilmFile(checkpoint.file, header, *film);
+    if (options_.writesPart) {
+        result.samples = maxSamples(*film);
         header.kind = FilmKind::Part;
         header.layers.residual = false;
-        writeFilmFile(output.file, header, film);
+        if (ending != Ending::Stopped) writeFilmFile(output.file, header, *film);
+    } else {
+        if (film) writeSampleMap(output.sampleMap, *film, params_.settings, goal.coverage);
+        std::optional<TakenPicture> picture = takeFromDevice(renderer, params_.settings, goal, ending, output, log_);
+        if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params_.settings, goal);
+        result.samples = picture->samples;
+        writeFile(output.file, encodePicture(output, *picture));
     }
     if (checkpoints && ending == Ending::Done) std::filesystem::remove(checkpoint.file);
     warnOfBadSamples(renderer, before, log_);

@@ -8,8 +8,8 @@ namespace raywalk {
 // With the layers that denoising needs, and the AOVs if they are wanted for themselves.
 [[nodiscard]] FrameParams frameParamsOf(const Scene& scene, bool wantsAovs);
 
-// Leaves time to finish the picture, `spentSeconds` into the goal's. Throws InputError if the region is outside it.
-[[nodiscard]] Goal tracingGoal(Goal goal, const RenderSettings& settings, double spentSeconds = 0);
+// Throws InputError if it reaches outside the picture.
+void checkRegion(const Coverage& coverage, Size size);
 
 [[nodiscard]] StepHook stepHookFor(const Progress& progress);
 

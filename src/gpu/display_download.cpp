@@ -1,26 +1,21 @@
 #include "gpu/display_download.h"
 
-#include "gpu/vulkan/commands.h"
+#include "gpu/vulkan/staging.h"
+#include "gpu/vulkan/storage_image.h"
 
 namespace raywalk {
 
-Image8 downloadPicture(Device& device, const DisplayImage& picture, Buffer& reusedStaging) {
+Image8 downloadPicture(Device& device, const DisplayImage& picture) {
+    const auto [width, height] = picture.size;
+    const std::size_t rowBytes = sizeof(Rgba8) * width;
+    const Rect whole{0, 0, width, height};
+    const auto copy = [&](VkCommandBuffer commands, VkBuffer staged, std::size_t first, std::size_t count) {
+        const VkBufferImageCopy rows = packedRegion(rowsOfPiece(whole, rowBytes, first, count));
+        vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, staged, 1, &rows);
+    };
     Image8 ldr(picture.size);
-    const auto bytes = std::as_writable_bytes(std::span(ldr.pixels));
-    if (reusedStaging.size() < bytes.size())
-        reusedStaging = Buffer(device, bytes.size(), 0, Memory::Readback, "a picture");
-    const VkBufferImageCopy copy = copyOfWholePicture(picture.size);
-    Commands(device).run([&](VkCommandBuffer commands) {
-        vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, reusedStaging.handle(), 1,
-                               &copy);
-    });
-    reusedStaging.download(bytes);
+    device.staging().download(std::as_writable_bytes(std::span(ldr.pixels)), copy, rowBytes);
     return ldr;
-}
-
-VkBufferImageCopy copyOfWholePicture(Size size) {
-    return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-            .imageExtent = {std::uint32_t(size.width), std::uint32_t(size.height), 1}};
 }
 
 }  // namespace raywalk

@@ -2,17 +2,19 @@
 
 #include "core/stopwatch.h"
 #include "gpu/denoise/frame_history.h"
+#include "gpu/film_reader.h"
 #include "gpu/tone_mapper.h"
 #include "gpu/trace/dispatcher.h"
 #include "gpu/trace/shader_policy.h"
 #include "pack/integrators.h"
 #include "pack/packer.h"
 #include "render/frame_record.h"
+#include "render/resident_film.h"
 
 namespace raywalk {
 namespace {
 
-class ComputeRenderer final : public GpuRenderer {
+class ComputeRenderer final : public GpuRenderer, private ResidentFilm {
 public:
     ComputeRenderer(Device& device, const GpuOptions& options)
         : device_(device),
@@ -22,15 +24,18 @@ public:
           policy_(kernels_, scene_, options.interactive),
           stream_(device, "rendering"),
           dispatcher_(device, kernels_, stream_),
-          film_(device),
-          toneMapper_(device),
-          history_(device, film_, toneMapper_) {}
+          film_(device, stream_),
+          passes_(device, stream_, kernels_.compiler()),
+          toneMapper_(passes_),
+          history_(passes_, film_, toneMapper_),
+          reader_(device, passes_, film_, toneMapper_) {}
 
     ComputeRenderer(const ComputeRenderer&) = delete;
     ComputeRenderer& operator=(const ComputeRenderer&) = delete;
     ~ComputeRenderer() override { device_.waitIdle(); }
 
     void setScene(const Scene& scene) override {
+        finish();
         const Stopwatch clock;
         history_.forget();
         packer_.update(scene);
@@ -42,10 +47,10 @@ public:
         if (params.settings.show == Show::TraversalCost && scene_.hardwareBvh()) {
             throw InputError("ray queries do not report the traversal cost", Hint::UseComputeTraversal);
         }
+        dispatcher_.settle();
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
         params_ = params;
         const bool grows = !film_.holds(params);
-        if (grows) stream_.finish();
         try {
             film_.start(params);
         } catch (const DeviceMemoryError& error) {
@@ -61,37 +66,31 @@ public:
         workload_.reset();
     }
 
-    void trace(Rect region, int samples) override {
-        region = clippedTo(film_.bounds(), region);
-        if (samples <= 0 || region.width == 0 || region.height == 0) return;
-        const Workload& workload = frameWorkload();
-        const Stopwatch clock;
-        if (region != film_.bounds()) film_.clearIfStale();
-        dispatcher_.trace(workload, {.region = region,
-                                     .samples = samples,
-                                     .wholeFilm = region == film_.bounds(),
-                                     .emptyFilm = film_.isStale()});
-        dispatcher_.settle();
-        film_.markWritten();
-        history_.filmChanged();
-        traceSeconds_ += clock.seconds();
-    }
-
+    void trace(Rect region, int samples) override { traceAndWait(requestFor(region, samples)); }
     void trace(std::span<const PixelId> pixels, int samples) override {
-        if (samples <= 0 || pixels.empty()) return;
-        const Workload& workload = frameWorkload();
-        const Stopwatch clock;
-        film_.clearIfStale();
-        dispatcher_.trace(workload, {.pixels = pixels, .samples = samples});
+        traceAndWait({.pixels = pixels, .samples = samples});
+    }
+    void queueTrace(Rect region, int samples) override { record(requestFor(region, samples)); }
+
+    void finish() override {
         dispatcher_.settle();
-        history_.filmChanged();
-        traceSeconds_ += clock.seconds();
+        stream_.finish();
     }
 
-    Film readFilm() override { return film_.read(); }
-    void writeFilm(const Film& film) override { film_.write(film); }
+    Film readFilm() override {
+        finish();
+        return film_.read();
+    }
+
+    void writeFilm(const Film& film) override {
+        finish();
+        film_.write(film);
+    }
+
+    ResidentFilm* residentFilm() override { return this; }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
+        finish();
         shader::FrameRecord record = recordOf(params_);
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
@@ -109,26 +108,32 @@ public:
                 .badSamples = dispatcher_.badSamples(),
                 .uploadedBytes = scene_.uploadedBytes(),
                 .buildSeconds = buildSeconds_,
-                .compileSeconds = kernels_.compileSeconds() + toneMapper_.compileSeconds() + history_.compileSeconds(),
-                .traceSeconds = traceSeconds_,
+                .compileSeconds = kernels_.compileSeconds() + passes_.compileSeconds(),
+                .traceSeconds = dispatcher_.deviceSeconds() + hostTraceSeconds_,
                 .deviceSeconds = stream_.deviceSeconds(),
                 .longestSubmitSeconds = stream_.longestSubmitSeconds(),
                 .laneUse = dispatcher_.laneUse()};
     }
 
+    [[nodiscard]] DeviceTimes times() const override {
+        return {dispatcher_.deviceSeconds(), passes_.deviceSeconds(), stream_.waitedSeconds()};
+    }
+
     DisplayImage toneMap() override {
-        film_.clearIfStale();
-        return toneMapper_.toneMap(kernels_.compiler(), film_.image(DeviceFilm::Color).view(), params_.settings);
+        return afterTracing([&] {
+            toneMapper_.toneMap(film_.image(DeviceFilm::Color).view(), params_.settings);
+            return toneMapper_.display();
+        });
     }
 
     std::optional<DisplayImage> toneMapWithHistory(std::optional<Size> upscaled, double seconds) override {
-        film_.clearIfStale();
-        return history_.toneMap(kernels_.compiler(), upscaled, seconds);
+        return afterTracing([&] { return history_.toneMap(upscaled, seconds); });
     }
 
-    double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(kernels_.compiler()); }
+    double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(); }
 
     bool prepare(Readiness readiness) override {
+        finish();
         if (kernels_.aheadIsReady()) {
             kernels_.finishAhead();
             workload_.reset();
@@ -142,14 +147,82 @@ public:
     [[nodiscard]] bool hasPreparedShader() const override { return kernels_.aheadIsReady(); }
 
     void reloadShaders() override {
+        finish();
         kernels_.reload(hasFrame() ? std::optional(frameKey()) : std::nullopt);
-        toneMapper_.forgetShaders();
-        history_.forgetShaders();
+        history_.forget();
+        passes_.forgetShaders();
         workload_.reset();
     }
 
 private:
+    Image<shader::CellEstimate> estimateCells() override { return settledReader().estimateCells(); }
+    Image<std::uint32_t> unsettledPixels() override { return settledReader().unsettledPixels(); }
+    Image8 readLdr() override { return settledReader().readLdr(); }
+    Film readHdr(bool aovs) override { return settledReader().readHdr(aovs); }
+
+    QueuedPicture queueFrame(const FrameParams& params, Rect region, int samples,
+                             const std::function<bool(double)>& onStep) override {
+        startFrame(params);
+        TraceRequest request = requestFor(region, samples);
+        request.keepGoing = onStep;
+        if (!record(request)) return {};
+        film_.clearIfStale();
+        return [sufficed = dispatcher_.detach(), picture = reader_.queueLdr()] {
+            std::optional<Image8> ldr = picture();
+            if (!sufficed()) ldr.reset();
+            return ldr;
+        };
+    }
+
+    [[nodiscard]] TraceRequest requestFor(Rect region, int samples) const {
+        region = clippedTo(film_.bounds(), region);
+        return {.region = region, .samples = samples, .wholeFilm = region == film_.bounds()};
+    }
+
+    // False if it was abandoned.
+    bool record(TraceRequest request) {
+        const bool noPixels = request.pixels.empty() && (request.region.width == 0 || request.region.height == 0);
+        if (request.samples <= 0 || noPixels) return true;
+        const Workload& workload = frameWorkload();
+        if (!request.wholeFilm) film_.clearIfStale();
+        request.emptyFilm = film_.isStale();
+        history_.filmChanged();
+        if (!dispatcher_.trace(workload, request)) return false;
+        film_.markWritten();
+        return true;
+    }
+
+    void traceAndWait(const TraceRequest& request) {
+        const double accounted = kernels_.compileSeconds() + dispatcher_.deviceSeconds();
+        const Stopwatch clock;
+        record(request);
+        dispatcher_.settle();
+        hostTraceSeconds_ +=
+            std::max(clock.seconds() - (kernels_.compileSeconds() + dispatcher_.deviceSeconds() - accounted), 0.0);
+    }
+
+    // Records the passes behind the tracing, and again if that turns out to have needed more. Returns when they have
+    // run.
+    template <typename Passes>
+    std::invoke_result_t<Passes> afterTracing(const Passes& recordPasses) {
+        film_.clearIfStale();
+        auto result = recordPasses();
+        if (!dispatcher_.settle()) {
+            history_.filmChanged();
+            result = recordPasses();
+        }
+        stream_.finish();
+        return result;
+    }
+
+    FilmReader& settledReader() {
+        dispatcher_.settle();
+        film_.clearIfStale();
+        return reader_;
+    }
+
     void upload() {
+        finish();
         workload_.reset();
         scene_.update(packer_.packed());
         kernels_.bindScene();
@@ -201,13 +274,15 @@ private:
     Stream stream_;
     Dispatcher dispatcher_;
     DeviceFilm film_;
+    PassQueue passes_;
     ToneMapper toneMapper_;
     FrameHistory history_;
+    FilmReader reader_;
     FrameParams params_;
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;
     double buildSeconds_ = 0;
-    double traceSeconds_ = 0;
+    double hostTraceSeconds_ = 0;  // What tracing that was waited for took besides the device's time.
 };
 
 }  // namespace

@@ -47,8 +47,20 @@ struct Readiness {
     bool operator==(const Readiness&) const = default;
 };
 
+// In seconds, since the renderer was made. The first two are by timestamps, so no wait for the screen is in them.
+struct DeviceTimes {
+    double tracing = 0;
+    double postProcessing = 0;  // Denoising, tone mapping and upscaling.
+    double waiting = 0;         // The host's, for those and for whatever else held the queue.
+};
+
 class GpuRenderer : public Renderer {
 public:
+    // As trace(), but it does not wait, so that tone mapping can go in the same submit. Any call that needs the film
+    // waits, and so does finish().
+    virtual void queueTrace(Rect region, int samples) = 0;
+    virtual void finish() = 0;
+    [[nodiscard]] virtual DeviceTimes times() const = 0;
     // Tone maps the film on the device. The image stays the renderer's; it may be read by commands that are
     // submitted to the device's queue before the renderer's next call.
     [[nodiscard]] virtual DisplayImage toneMap() = 0;

@@ -1,35 +1,25 @@
 #pragma once
 
-#include <map>
-
+#include "gpu/denoise/pass_queue.h"
 #include "gpu/gpu_renderer.h"
-#include "gpu/trace/device_film.h"
-#include "gpu/vulkan/commands.h"
-#include "gpu/vulkan/pipeline.h"
-#include "gpu/vulkan/shader_compiler.h"
 
 namespace raywalk {
 
-// Turns HDR into LDR on the device, as render/tone_mapping.h does on the host.
+// Turns HDR into LDR on the device, to the same levels as render/tone_mapping.h does on the host.
 class ToneMapper {
 public:
-    explicit ToneMapper(Device& device);
+    explicit ToneMapper(PassQueue& passes) : passes_(passes) {}
 
-    // `hdr` is an RGBA32F image in layout GENERAL that holds at least filmSize(settings).
-    [[nodiscard]] DisplayImage toneMap(const ShaderCompiler& compiler, VkImageView hdr, const RenderSettings& settings);
-    // The last picture, for a shader to read: in layout GENERAL, so no longer a DisplayImage.
-    [[nodiscard]] VkImageView pictureForShaders();
-    void forgetShaders() { pipelines_.clear(); }
-
-    [[nodiscard]] double compileSeconds() const { return compileSeconds_; }
+    // Records that, after any passes that are queued. `hdr` is an RGBA32F image in layout GENERAL that holds at least
+    // filmSize(settings). Returns the picture for a shader to read.
+    VkImageView toneMap(VkImageView hdr, const RenderSettings& settings);
+    // The last picture, which shaders can then no longer read.
+    [[nodiscard]] DisplayImage display();
 
 private:
-    Device& device_;
-    Commands commands_;
-    DescriptorSet set_;
-    StorageImage display_;
-    std::map<std::pair<ToneMap, bool>, ComputePipeline> pipelines_;
-    double compileSeconds_ = 0;
+    PassQueue& passes_;
+    StorageImage ldr_;
+    Size size_;
 };
 
 }  // namespace raywalk

@@ -1,54 +1,56 @@
 #include "render/cell_noise.h"
 
-#include <algorithm>
-#include <cmath>
-
-#include "core/parallel.h"
+#include "render/film_view.h"
+#include "render/resident_film.h"
 
 namespace raywalk {
+namespace shader {
 namespace {
 
-// Close enough to every tone map and to sRGB to tell visible noise from invisible.
-float shownBrightness(float exposed, const RenderSettings& settings) {
-    float value = std::max(exposed, 0.0f);
-    value = settings.toneMap == ToneMap::None ? std::min(value, 1.0f) : value / (1 + value);
-    return settings.transfer == Transfer::Srgb ? std::sqrt(value) : value;
-}
+struct FilmNoise : FilmView {
+    using FilmView::FilmView;
 
-void measureCell(CellNoise& cell, const Film& film, const RenderSettings& settings) {
-    const float exposure = std::exp2(settings.exposureStops);
-    const auto brightness = [&](PixelId pixel) {
-        return exposure * glm::dot(vec3(film.at(&Film::color, pixel)), vec3(0.2126f, 0.7152f, 0.0722f));
-    };
-    float squares = 0;
-    float least = kInfinity;
-    for (const PixelId pixel : cell.pixels) {
-        const float count = film.at(&Film::color, pixel).w;
-        const float mean = brightness(pixel);
-        const float deviations = std::max(film.at(&Film::variance, pixel).w, 0.0f);
-        // One sample has no variance, so another pixel of the cell stands in for a second.
-        const float error = count > 1 ? exposure * std::sqrt(deviations / (count * (count - 1)))
-                                      : std::abs(mean - brightness(cell.pixels[cell.pixels.size() / 2])) / 2;
-        const float shown = (shownBrightness(mean + error, settings) - shownBrightness(mean - error, settings)) / 2;
-        if (std::isfinite(shown)) squares += shown * shown;
-        least = std::min(least, count);
-    }
-    cell.samples = int(least);
-    cell.noise = std::sqrt(squares / float(cell.pixels.size()));
-}
+#include "film/noise.h"
+};
 
 }  // namespace
+}  // namespace shader
 
-std::vector<CellNoise> cellNoise(const Film& film, const RenderSettings& settings, std::span<const PixelId> pixels) {
-    std::vector<CellNoise> cells;
-    for (std::size_t begin = 0, end = 0; begin < pixels.size(); begin = end) {
-        while (end < pixels.size() && inSameCell(pixels[begin], pixels[end])) ++end;
-        cells.push_back({pixels.subspan(begin, end - begin)});
-    }
-    parallelRanges(cells.size(), 256, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t cell = begin; cell < end; ++cell) measureCell(cells[cell], film, settings);
+CellGrid::CellGrid(const FilmLayout& layout) {
+    if (layout.tiling().parts == 1) origin = -ivec2(layout.tiling().corner) % kCellSide;
+    size = {groupsFor(layout.size().width - origin.x, kCellSide),
+            groupsFor(layout.size().height - origin.y, kCellSide)};
+}
+
+shader::ToneResponse toneResponseOf(const RenderSettings& settings) {
+    return {.gain = std::exp2(settings.exposureStops),
+            .compression = settings.toneMap == ToneMap::None ? 0.0f : 1.0f,
+            .encoding = settings.transfer == Transfer::Srgb ? 1.0f : 0.0f};
+}
+
+Image<CellEstimate> estimateCells(Renderer& renderer, const RenderSettings& settings) {
+    ResidentFilm* resident = renderer.residentFilm();
+    return resident ? resident->estimateCells() : estimateCells(renderer.readFilm(), settings);
+}
+
+Image<CellEstimate> estimateCells(const Film& film, const RenderSettings& settings) {
+    const CellGrid grid(film.layout);
+    const shader::ToneResponse response = toneResponseOf(settings);
+    shader::FilmNoise noise(film);
+    return shader::computedImage(
+        grid.size, [&](ivec2 cell) { return noise.estimateCell(grid.origin + cell * kCellSide, response); });
+}
+
+Image<std::uint32_t> unsettledPixels(Renderer& renderer, const RenderSettings& settings) {
+    ResidentFilm* resident = renderer.residentFilm();
+    return resident ? resident->unsettledPixels() : unsettledPixels(renderer.readFilm(), settings);
+}
+
+Image<std::uint32_t> unsettledPixels(const Film& film, const RenderSettings& settings) {
+    shader::FilmNoise noise(film);
+    return shader::computedImage({groupsFor(noise.size.x, 32), noise.size.y}, [&](ivec2 word) {
+        return noise.unsettledPixels(word * ivec2(32, 1), *settings.adaptiveThreshold, float(settings.adaptiveLimit));
     });
-    return cells;
 }
 
 }  // namespace raywalk

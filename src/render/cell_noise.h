@@ -4,15 +4,26 @@
 
 namespace raywalk {
 
-struct CellNoise {
-    std::span<const PixelId> pixels;
-    int samples = 0;  // Of its least sampled pixel.
-    // The root mean square of its pixels' standard errors, in brightness as shown: black is 0 and white is 1.
-    float noise = 0;
+using shader::CellEstimate;
+
+// Cells are aligned in the picture, so the first of a region's may begin before its film does.
+struct CellGrid {
+    explicit CellGrid(const FilmLayout& layout);
+
+    ivec2 origin{0};  // On the film.
+    Size size;
 };
 
-// `pixels` come cell by cell, and have a sample each at least. The film needs its variance.
-[[nodiscard]] std::vector<CellNoise> cellNoise(const Film& film, const RenderSettings& settings,
-                                               std::span<const PixelId> pixels);
+[[nodiscard]] shader::ToneResponse toneResponseOf(const RenderSettings& settings);
+
+// These need the film's variance, and read no film back from a device.
+
+// One for each cell of the CellGrid.
+[[nodiscard]] Image<CellEstimate> estimateCells(Renderer& renderer, const RenderSettings& settings);
+[[nodiscard]] Image<CellEstimate> estimateCells(const Film& film, const RenderSettings& settings);
+
+// Those that adaptive sampling gives another batch: a bit for each of the film's pixels, 32 along a row to a word.
+[[nodiscard]] Image<std::uint32_t> unsettledPixels(Renderer& renderer, const RenderSettings& settings);
+[[nodiscard]] Image<std::uint32_t> unsettledPixels(const Film& film, const RenderSettings& settings);
 
 }  // namespace raywalk

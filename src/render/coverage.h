@@ -7,8 +7,7 @@
 
 namespace raywalk {
 
-// The side of the squares whose noise is judged together. A part never splits one.
-inline constexpr int kCellSide = 8;
+using shader::kCellSide;
 
 // The film positions that the region and the settings' rows need; it may be empty.
 [[nodiscard]] Rect coveredRect(const RenderSettings& settings, const Coverage& coverage);

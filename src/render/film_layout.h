@@ -45,9 +45,12 @@ public:
     // In the picture.
     [[nodiscard]] Rect bounds() const { return bounds_; }
     [[nodiscard]] const shader::FilmTiling& tiling() const { return tiling_; }
-    // Among an image's pixels. The film must cover the pixel.
+    // In the film's images, and among their pixels. The film must cover the pixel.
+    [[nodiscard]] ivec2 positionOf(PixelId pixel) const {
+        return shader::filmPosition(tiling_, uvec2(pixelPosition(pixel)));
+    }
     [[nodiscard]] std::size_t indexOf(PixelId pixel) const {
-        const uvec2 position = shader::filmPosition(tiling_, uvec2(pixelPosition(pixel)));
+        const ivec2 position = positionOf(pixel);
         return std::size_t(position.y) * size_.width + position.x;
     }
 

@@ -13,11 +13,21 @@ constexpr std::size_t kTimeBins = 10'000;
 
 }  // namespace
 
-void FrameTimes::add(double seconds) {
+void FrameTimes::add(double seconds, std::size_t tracedPixels) {
+    ++framesByPixels_[tracedPixels];
     histogram_.resize(kTimeBins);
     const double bin = std::log(std::max(1000 * seconds / kShortestMs, 1.0)) / kLogBinRatio;
     ++histogram_[std::min(std::size_t(std::lround(bin)), kTimeBins - 1)];
     ++count_;
+}
+
+std::size_t FrameTimes::medianPixels() const {
+    std::uint64_t seen = 0;
+    for (const auto& [pixels, frames] : framesByPixels_) {
+        seen += frames;
+        if (2 * seen >= count_) return pixels;
+    }
+    return 0;
 }
 
 double FrameTimes::percentileMs(double percent) const {

@@ -9,6 +9,8 @@
 
 namespace raywalk {
 
+class ResidentFilm;
+
 // One picture of the renderer's scene.
 struct FrameParams {
     Camera camera;
@@ -51,6 +53,8 @@ public:
     [[nodiscard]] virtual Film takeFilm() { return readFilm(); }
     // Takes a film that readFilm() gave for the same frame.
     virtual void writeFilm(const Film& film) = 0;
+    // Null if the film is on the host.
+    [[nodiscard]] virtual ResidentFilm* residentFilm() { return nullptr; }
 
     // Replays one sample of the frame, and leaves the film and the statistics as they are.
     [[nodiscard]] virtual RayTree traceTree(ivec2 pixel, int sample) = 0;

@@ -21,6 +21,12 @@ constexpr double kMinSamples = 2048;  // Traced even when the time is up, since 
 // A cell that looks clean may hide a rare bright sample, so it is never taken for cleaner than this.
 constexpr float kMinDeviation = 0.01f;
 
+struct CellNoise {
+    std::span<const PixelId> pixels;
+    int samples = 0;  // Of its least sampled pixel.
+    float noise = 0;
+};
+
 // Pixels, by how many more samples they take.
 using Round = std::map<int, std::vector<PixelId>>;
 
@@ -46,7 +52,8 @@ public:
           settings_(settings),
           goal_(goal),
           onStep_(onStep),
-          rect_(coveredRect(settings, goal.coverage)) {}
+          rect_(coveredRect(settings, goal.coverage)),
+          layout_(settings, goal.coverage) {}
 
     Ending run(const Film* resumed) {
         if (rect_.height == 0) return ending_;
@@ -73,8 +80,7 @@ private:
 
     // What every pixel takes before any is chosen for more.
     [[nodiscard]] int evenSamples() const {
-        if (settings_.sampling == Sampling::Corners) return 1;
-        if (!refinesByNoise()) return settings_.samples;
+        if (!refinesByNoise()) return plainSamples(settings_);
         return std::min(sampleLimit(), goal_.seconds ? 1 : kSamplesBeforeStopping);
     }
 
@@ -118,22 +124,37 @@ private:
     }
 
     bool adaptiveRound() {
-        const Film film = renderer_.readFilm();
+        const Image<std::uint32_t> unsettled = unsettledPixels(renderer_, settings_);
         std::vector<PixelId> chosen;
-        for (const PixelId pixel : pixels_) {
-            const float count = film.at(&Film::color, pixel).w;
-            const vec4 m2 = film.at(&Film::variance, pixel);
-            const float variance = std::max({m2.x, m2.y, m2.z}) / count;
-            if (variance > *settings_.adaptiveThreshold && int(count) < settings_.adaptiveLimit)
-                chosen.push_back(pixel);
-        }
+        std::ranges::copy_if(pixels_, std::back_inserter(chosen), [&](PixelId pixel) {
+            const ivec2 position = layout_.positionOf(pixel);
+            return (unsettled.at(position.x / 32, position.y) >> position.x % 32 & 1) != 0;
+        });
         planned_ = traced_ + 2.0 * double(chosen.size()) * settings_.samples;
         return !chosen.empty() && traceList(chosen, settings_.samples);
     }
 
+    std::vector<CellNoise> measureCells() {
+        if (cells_.empty()) {
+            for (auto begin = pixels_.begin(), end = begin; begin != pixels_.end(); begin = end) {
+                end = std::find_if(begin, pixels_.end(), [&](PixelId pixel) { return !inSameCell(*begin, pixel); });
+                cells_.push_back({{begin, end}});
+            }
+        }
+        const CellGrid grid(layout_);
+        const Image<CellEstimate> estimates = estimateCells(renderer_, settings_);
+        for (CellNoise& cell : cells_) {
+            const ivec2 place = (layout_.positionOf(cell.pixels.front()) - grid.origin) / kCellSide;
+            const CellEstimate& estimate = estimates.at(place.x, place.y);
+            cell.samples = int(estimate.minSamples);
+            cell.noise = estimate.noise;
+        }
+        return cells_;
+    }
+
     bool noiseRound() {
         if (sampleLimit() <= evenSamples()) return false;
-        std::vector<CellNoise> cells = cellNoise(renderer_.readFilm(), settings_, pixels_);
+        std::vector<CellNoise> cells = measureCells();
         std::erase_if(cells, [&](const CellNoise& cell) {
             // A resumed render may find a cell between two judgings, where a single run would not have stopped.
             const bool judged =
@@ -226,6 +247,8 @@ private:
     const Goal& goal_;
     const StepHook& onStep_;
     const Rect rect_;
+    const FilmLayout layout_;
+    std::vector<CellNoise> cells_;
     std::vector<PixelId> pixels_;  // Left empty by plain renders, which need only the rectangle.
     Stopwatch clock_;
     int even_ = 0;  // The samples that every pixel has.
@@ -241,6 +264,10 @@ private:
 bool needsVariance(const RenderSettings& settings, const Goal& goal) {
     if (settings.sampling == Sampling::Corners) return false;
     return goal.seconds || goal.noise || (settings.adaptiveThreshold && settings.samples > 1);
+}
+
+int plainSamples(const RenderSettings& settings) {
+    return settings.sampling == Sampling::Corners ? 1 : settings.samples;
 }
 
 FrameParams paramsFor(FrameParams params, const Goal& goal) {

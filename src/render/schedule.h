@@ -12,7 +12,7 @@ namespace raywalk {
 struct Goal {
     Coverage coverage;
     std::optional<double> seconds;   // A coarse pass, then samples where they lower the noise most, for this long.
-    std::optional<float> noise;      // A cell is done once CellNoise::noise is no more than this.
+    std::optional<float> noise;      // A cell is done once CellEstimate::noise is no more than this.
     std::optional<int> sampleLimit;  // For each pixel, under those two.
 };
 
@@ -24,6 +24,8 @@ using StepHook = std::function<bool(double done)>;
 // Whether a frame for this goal needs Layers::variance.
 [[nodiscard]] bool needsVariance(const RenderSettings& settings, const Goal& goal);
 
+// What each pixel takes if the goal needs no variance.
+[[nodiscard]] int plainSamples(const RenderSettings& settings);
 // The frame with the goal's coverage, and the layers that the goal needs.
 [[nodiscard]] FrameParams paramsFor(FrameParams params, const Goal& goal);
 

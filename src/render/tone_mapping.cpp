@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/parallel.h"
-#include "image/srgb.h"
 #include "pack/encoding.h"
 
 namespace raywalk {
@@ -15,23 +14,30 @@ static_assert(std::uint32_t(ToneMap::None) == shader::kToneNone &&
 
 constexpr std::size_t kPixelsPerTask = 1 << 16;
 
-// The sRGB curve, tabulated by the root of its input, in steps that are finer than 8 bits everywhere.
-class SrgbTable {
+// Finds a level of sRGB by the leading bits of the light. No bin holds the ends of two levels.
+class SrgbLevels {
 public:
-    SrgbTable() {
-        for (std::size_t i = 0; i <= kSteps; ++i) values_[i] = 255 * srgbFromLinear(shader::square(float(i) / kSteps));
-        values_[kSteps + 1] = 255;
+    SrgbLevels() {
+        for (std::size_t level = 0; level < ends_.size(); ++level) ends_[level] = shader::srgbLevelEnd(float(level));
+        for (std::uint32_t bin = 0; bin < firstLevels_.size(); ++bin) {
+            const auto light = std::bit_cast<float>(kDarkestBits + (bin << kBinShift));
+            firstLevels_[bin] = std::uint8_t(std::ranges::upper_bound(ends_, light) - ends_.begin());
+        }
     }
 
-    [[nodiscard]] float operator()(float hdr) const {
-        const float place = std::sqrt(hdr) * kSteps;
-        const auto step = std::size_t(place);
-        return glm::mix(values_[step], values_[step + 1], place - float(step));
+    // From 0 to 1.
+    [[nodiscard]] int operator()(float light) const {
+        const auto bits = std::max(std::bit_cast<std::int32_t>(light), std::int32_t(kDarkestBits));
+        const int level = firstLevels_[(std::uint32_t(bits) - kDarkestBits) >> kBinShift];
+        return level + (light < ends_[level] ? 0 : 1);
     }
 
 private:
-    static constexpr std::size_t kSteps = 4096;
-    std::array<float, kSteps + 2> values_{};
+    static constexpr auto kDarkestBits = std::bit_cast<std::uint32_t>(0x1p-13f);
+    static constexpr std::uint32_t kBinShift = 15;
+
+    std::array<float, 256> ends_{};
+    std::array<std::uint8_t, ((std::bit_cast<std::uint32_t>(1.0f) - kDarkestBits) >> kBinShift) + 1> firstLevels_{};
 };
 
 }  // namespace
@@ -54,8 +60,16 @@ ImageF resolveFilm(const Film& film, const RenderSettings& settings) {
     return hdr;
 }
 
+RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage) {
+    if (const auto region = coverage.region) {
+        settings.size = {region->width, region->height};
+        if (settings.rows) settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
+    }
+    return settings;
+}
+
 Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings) {
-    static const SrgbTable encodeSrgb;
+    static const SrgbLevels srgbLevel;
     const bool color = settings.show == Show::Color;
     const float gain = color ? std::exp2(settings.exposureStops) : 1;
     const auto curve = std::uint32_t(color ? settings.toneMap : ToneMap::None);
@@ -65,9 +79,8 @@ Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings) {
         for (std::size_t i = begin; i < end; ++i) {
             const vec3 exposed = hdr.pixels[i] * gain;
             const vec3 mapped = shader::toneCurve(shader::isFinite(exposed) ? exposed : vec3(0), curve);
-            const vec3 ldr =
-                srgb ? vec3(encodeSrgb(mapped.x), encodeSrgb(mapped.y), encodeSrgb(mapped.z)) : mapped * 255.0f;
-            picture.pixels[i] = Rgba8(roundToWhole(ldr.x), roundToWhole(ldr.y), roundToWhole(ldr.z), 255);
+            const auto level = [&](float light) { return srgb ? srgbLevel(light) : int(roundToWhole(light * 255)); };
+            picture.pixels[i] = Rgba8(level(mapped.x), level(mapped.y), level(mapped.z), 255);
         }
     });
     return picture;

@@ -8,6 +8,9 @@ namespace raywalk {
 // The film as an HDR image at the picture's size, before exposure. A pixel without samples is black.
 [[nodiscard]] ImageF resolveFilm(const Film& film, const RenderSettings& settings);
 
+// Those of a picture that shows the coverage's region alone.
+[[nodiscard]] RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage);
+
 // Applies exposure, the tone map and the transfer curve. Views other than Show::Color pass through as they are.
 [[nodiscard]] Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings);
 

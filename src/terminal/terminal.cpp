@@ -67,12 +67,12 @@ public:
             const double seconds = moved ? now - frameStart : pacer_.targetSeconds();
             frameStart = now;
             const bool movedBefore = std::exchange(moved, move(float(seconds)));
-            const bool busy = drawFrame(moved);
+            const FramePlan plan = drawFrame(moved);
             const double shownAt = clock_.seconds();
-            if (moved) result_.report.frames.add(shownAt - (movedBefore ? lastShownAt_ : frameStart));
+            if (moved) result_.report.frames.add(shownAt - (movedBefore ? lastShownAt_ : frameStart), plan.size.area());
             lastShownAt_ = shownAt;
             const bool paced = moved || held_.any() || player_.playing();
-            if (paced || busy) {
+            if (paced || plan.kind != FrameKind::Idle) {
                 readInputUntil(paced ? frameStart + kPaceShare * pacer_.targetSeconds() : 0);
             } else {
                 readInput(kIdleSeconds);
@@ -98,8 +98,8 @@ private:
         return player_.step(scene_.cameraPath, camera_, input, seconds) || navigator_.step(camera_, input, seconds);
     }
 
-    // Returns whether there was anything to trace.
-    bool drawFrame(bool moved) {
+    // Returns what was traced.
+    FramePlan drawFrame(bool moved) {
         const FrameParams params = terminalParams(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
         // Other layers take another shader, which may be seconds away.
         if (std::exchange(tracedLayers_, params.layers) != params.layers) show(" Getting ready... ");
@@ -112,7 +112,7 @@ private:
         if (plan.showable) picture_ = paint(scene_, params, renderer_.readFilm(), look_, screen_.cells);
         show(showsStatus_ ? statusLine() : "");
         pacer_.finish(tracing, frame.seconds() - compiling);
-        return plan.kind != FrameKind::Idle;
+        return plan;
     }
 
     [[nodiscard]] std::string statusLine() const {

@@ -18,6 +18,7 @@ constexpr int kMaxFailuresInARow = 3;
 constexpr double kBusyFrameSeconds = 1.0 / 20;  // While only a worker has anything to do.
 constexpr double kGamepadSeconds = 1.0 / 30;    // Sticks send no events.
 constexpr double kTidyingSeconds = 2;
+constexpr double kRefreshRateSeconds = 1;  // Asking for it takes a round trip to the display.
 constexpr float kWakingStepSeconds = 1.0f / 60;
 
 std::string windowTitle(const Document& document) {
@@ -28,19 +29,23 @@ std::string windowTitle(const Document& document) {
 }  // namespace
 
 FrameLoop::FrameLoop(DesktopWindow& window, Studio& studio, SceneFiles& files, const ViewerOptions& options)
-    : window_(window), studio_(studio), files_(files), options_(options) {
+    : window_(window),
+      studio_(studio),
+      files_(files),
+      options_(options),
+      firstInstance_(DesktopWindow::presentingDevice("").instanceExtensions) {
     window.setTitle(windowTitle(studio.document));
     const DeviceInfo device = chooseDevice(listDevices(), options.engine.device);
     const bool software = device.kind == DeviceKind::Software;
-    studio.view.onCpu = options.engine.backend == Backend::Cpu;
-    studio.view.targetFps = options.targetFps > 0           ? options.targetFps
-                            : software || studio.view.onCpu ? 30.0f
-                                                            : float(window.refreshRate());
+    studio.view.onCpu = resolveBackend(options.engine, options.log) == Backend::Cpu;
+    if (!software && !studio.view.onCpu && options.targetFps == 0) defaultFps_ = float(window.refreshRate());
+    studio.view.targetFps = options.targetFps > 0 ? options.targetFps : defaultFps_ > 0 ? defaultFps_ : 30.0f;
     studio.status.device = device.name;
 }
 
 void FrameLoop::startGraphics() {
     graphics_ = std::make_unique<Graphics>(window_, studio_, options_);
+    firstInstance_.reset();
     framesOwed_ = kSettlingFrames;
     windowStale_ = true;
 }
@@ -134,6 +139,7 @@ void FrameLoop::frame(const Input& input) {
     framesOwed_ = std::max(framesOwed_ - 1, 0);
 
     graphics_->presenter.followContentScale();
+    followRefreshRate();
     Overlay& overlay = graphics_->presenter.overlay();
     const float seconds = wasAsleep ? kWakingStepSeconds : float(sinceInterface_.seconds());
     sinceInterface_ = {};
@@ -162,13 +168,23 @@ void FrameLoop::present(Size size, bool newPicture, double otherSeconds, bool en
     if (newPicture || windowStale_) {
         const Stopwatch presenting;
         windowStale_ = !presenter.present(size);
-        otherSeconds += presenting.seconds() - presenter.waitedSeconds();
+        otherSeconds += presenting.seconds() - presenter.waitedSeconds() + presenter.drawingSeconds();
     }
-    if (newPicture && picture.cameraMoved()) report_.frames.add(sinceFrameBegan_.seconds());
+    if (newPicture && picture.cameraMoved())
+        report_.frames.add(sinceFrameBegan_.seconds(), studio_.status.pictureSize.area());
     if (picture.stalled()) return;
     if (picture.working() && !endsStall) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
     sinceFrameBegan_ = {};
     picture.finishFrame(otherSeconds);
+}
+
+// The window may have moved to another screen. A target that the user has set stays.
+void FrameLoop::followRefreshRate() {
+    if (sinceRefreshRate_.seconds() < kRefreshRateSeconds) return;
+    sinceRefreshRate_ = {};
+    const int hertz = window_.refreshRate();
+    graphics_->presenter.setRefreshRate(hertz);
+    if (studio_.view.targetFps == defaultFps_) studio_.view.targetFps = defaultFps_ = float(hertz);
 }
 
 // Old scenes, shaders and pictures leave holes in the heap, which otherwise add up over hours.

@@ -22,6 +22,7 @@ private:
     [[nodiscard]] double sleepSeconds() const;
     void frame(const Input& input);
     void present(Size size, bool newPicture, double otherSeconds, bool endsStall);
+    void followRefreshRate();
     void tidyMemory();
     void saveScreenshot();
 
@@ -29,6 +30,8 @@ private:
     Studio& studio_;
     SceneFiles& files_;
     const ViewerOptions& options_;
+    std::optional<Instance> firstInstance_;  // Start-up shares it, but a lost device may need a new one.
+    float defaultFps_ = 0;                   // The target that the screen last gave; 0 if it gives none.
     Interface interface_;
     std::unique_ptr<Graphics> graphics_;
     SessionReport report_;
@@ -39,6 +42,7 @@ private:
     Stopwatch sinceInterface_;
     Stopwatch sinceFrameBegan_;
     Stopwatch sinceTidying_;
+    Stopwatch sinceRefreshRate_;
 };
 
 }  // namespace raywalk

@@ -20,7 +20,7 @@ struct ViewerOptions {
     using FileCallback = std::function<void(const std::filesystem::path&)>;
     std::function<LoadedScene(const std::filesystem::path& file, const FileCallback& onFile)> load;
     std::optional<Size> windowSize;  // Otherwise a size that suits the screen.
-    // Its back end traces at first, and Auto is Vulkan; the overlay can switch. Its device also shows the window.
+    // Its back end traces at first; the overlay can switch. Its device also shows the window.
     EngineOptions engine;
     Log log;
     float targetFps = 0;  // 0 is the screen's rate on a GPU, and 30 without one.

@@ -44,7 +44,7 @@ TEST_CASE("moving frames settle just under the target, and then keep their size"
     FrameTimes times;
     for (int frame = 0; frame < 300; ++frame) {
         const Size before = device.plan.size;
-        times.add(device.frame(true));
+        times.add(device.frame(true), 1);
         resizes += device.plan.size != before ? 1 : 0;
     }
     CHECK(times.percentileMs(50) <= 1000 * kTarget);
@@ -104,10 +104,17 @@ TEST_CASE("at rest, short slices give every row its samples once, and then it id
 TEST_CASE("frame times give percentiles by rank") {
     FrameTimes times;
     CHECK(times.percentileMs(50) == 0);
-    for (int milliseconds = 200; milliseconds >= 1; --milliseconds) times.add(milliseconds / 1000.0);
+    for (int milliseconds = 200; milliseconds >= 1; --milliseconds) times.add(milliseconds / 1000.0, 1);
     CHECK(times.count() == 200);
     CHECK(times.percentileMs(50) == Approx(100).epsilon(0.001));
     CHECK(times.percentileMs(95) == Approx(190).epsilon(0.001));
+}
+
+TEST_CASE("the median size of the moving frames ignores the few that are far off") {
+    FrameTimes times;
+    CHECK(times.medianPixels() == 0);
+    for (const std::size_t pixels : {900, 10, 500, 400, 500, 90'000, 400}) times.add(0.01, pixels);
+    CHECK(times.medianPixels() == 500);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "gpu/vulkan/traffic.h"
 #include "image/compare.h"
 #include "support/folders.h"
 #include "viewer/driven_viewer.h"
@@ -20,6 +21,26 @@ TEST_CASE("a denoised flight comes to rest at the unfiltered picture") {
     viewer.send("key n");
     viewer.await("denoising off", [](Studio& studio) { return !studio.scene().settings.denoise; });
     CHECK(compare(viewer.barePicture(), denoised).worstError <= 1);
+}
+
+TEST_CASE("a GPU's window makes one instance, and a denoised moving frame is two submits and one drain") {
+    const ScratchFolder folder;
+    ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1,
+        "render": {"samples": 1, "depth": 1, "denoise": true}, "objects": [{"type": "sphere", "radius": 1}]})"));
+    options.presentLikeGpu = true;
+    Traffic before = trafficSince();
+    DrivenViewer viewer(options);
+    CHECK(trafficSince(before).instances == 1);
+
+    viewer.send("keydown Left");
+    std::uint64_t pictures = 0;
+    viewer.await("such a frame", [&](Studio& studio) {
+        const Traffic frame = trafficSince(std::exchange(before, trafficSince()));
+        const bool isNew = std::exchange(pictures, studio.status.pictures) + 1 == studio.status.pictures;
+        return isNew && frame.submits == 2 && frame.drains == 1 && frame.allocations == 0 && frame.readBackBytes < 8192;
+    });
+    viewer.send("keyup Left key ctrl+q");
+    CHECK(viewer.awaitExit().frames.medianPixels() > 0);
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ Backend firstBackend(const Options& options) {
     EngineOptions engine = options.engine;
     // Only Vulkan filters moving pictures.
     if (engine.backend == Backend::Auto && options.scene.denoise) engine.backend = Backend::Vulkan;
-    return resolveBackend(engine, consoleLog());
+    // The window settles Auto itself, on the Vulkan instance that it needs anyway.
+    return engine.backend == Backend::Auto ? Backend::Auto : resolveBackend(engine, consoleLog());
 }
 
 }  // namespace

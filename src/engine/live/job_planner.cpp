@@ -97,7 +97,7 @@ void JobPlanner::shown(const TraceResult& result, double otherSeconds) {
     if (job_.plan.kind == FrameKind::Idle) return;
     // In motion, tone mapping shrinks with the picture. At rest it comes once a pass, whatever the slice.
     const double growing = result.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result.toneMapSeconds : 0);
-    pacer_.finish(growing, result.traceSeconds + result.toneMapSeconds + otherSeconds);
+    pacer_.finish(growing, result.traceSeconds + result.toneMapSeconds + result.overheadSeconds + otherSeconds);
 }
 
 }  // namespace raywalk

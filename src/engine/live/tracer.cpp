@@ -11,6 +11,19 @@
 
 namespace raywalk {
 
+namespace {
+
+double setupSeconds(const Statistics& statistics) {
+    return statistics.buildSeconds + statistics.compileSeconds;
+}
+
+FrameParams atPlannedSize(FrameParams params, const FramePlan& plan) {
+    params.settings.size = plan.size;
+    return params;
+}
+
+}  // namespace
+
 FrameParams inspectedParams(const InspectedSample& inspected, RenderSettings settings) {
     settings.size = inspected.size;
     settings.show = Show::Color;
@@ -57,16 +70,6 @@ Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
     return renderer;
 }
 
-double Tracer::setupSeconds() const {
-    double seconds = 0;
-    for (const Renderer* renderer : std::array<const Renderer*, 2>{gpuRenderer_.get(), cpuRenderer_.get()}) {
-        if (!renderer) continue;
-        const Statistics statistics = renderer->statistics();
-        seconds += statistics.buildSeconds + statistics.compileSeconds;
-    }
-    return seconds;
-}
-
 RayTree Tracer::replay(Slot& slot, const TraceJob& job, int sample) {
     Renderer& renderer = ready(slot, job.scene);
     const FrameParams params = inspectedParams(*job.inspects, job.params.settings);
@@ -97,43 +100,57 @@ Inspection Tracer::inspect(const TraceJob& job) {
     return worst;
 }
 
-void Tracer::trace(Slot& slot, const TraceJob& job, TraceResult& result) {
-    Renderer& renderer = ready(slot, job.scene);
-    const bool startsOnVulkan = &slot == &vulkan_ && job.plan.startsFrame;
+void Tracer::runOnVulkan(const TraceJob& job, TraceResult& result) {
+    ready(vulkan_, job.scene);
+    GpuRenderer& renderer = gpu();
+    const FramePlan& plan = job.plan;
+    if (plan.startsFrame) vulkan_.params.reset();
     const FrameParams params =
-        startsOnVulkan ? history_.startFrame(gpu(), job.params, job.plan, job.upscalingSeconds) : job.params;
-    const double setupBefore = setupSeconds();
-    const std::uint64_t raysBefore = renderer.statistics().rays.traced();
+        plan.startsFrame ? history_.startFrame(renderer, job.params, plan, job.upscalingSeconds) : job.params;
+
+    const Statistics before = renderer.statistics();
+    const DeviceTimes timesBefore = renderer.times();
     const Stopwatch clock;
-    if (job.plan.startsFrame) slot.params.reset();
-    traceFrame(renderer, params, job.plan);
-    if (job.plan.startsFrame) {
-        slot.params = job.params;
-        slot.params->settings.size = job.plan.size;
-    }
-    result.traceSeconds += clock.seconds() - (setupSeconds() - setupBefore);
-    result.rays += renderer.statistics().rays.traced() - raysBefore;
+    if (plan.startsFrame) renderer.startFrame(atPlannedSize(params, plan));
+    if (plan.kind != FrameKind::Idle) renderer.queueTrace(plan.region, plan.samples);
+    if (plan.startsFrame) vulkan_.params = atPlannedSize(job.params, plan);
+    if (job.toneMaps) result.image = history_.toneMap(renderer, job.toneMappingSeconds);
+    renderer.finish();
+    result.unmapped = job.toneMaps && !result.image;
+
+    const Statistics after = renderer.statistics();
+    const DeviceTimes times = renderer.times();
+    result.rays = after.rays.traced() - before.rays.traced();
+    result.traceSeconds = times.tracing - timesBefore.tracing;
+    result.toneMapSeconds = times.postProcessing - timesBefore.postProcessing;
+    // A device that also shows the window may hold its queue until the screen's refresh.
+    const double awaited =
+        picturesOnHost_ ? result.traceSeconds + result.toneMapSeconds : times.waiting - timesBefore.waiting;
+    result.overheadSeconds = std::max(clock.seconds() - awaited - (setupSeconds(after) - setupSeconds(before)), 0.0);
+
+    if (!result.image || (job.backends == Backends::Vulkan && !picturesOnHost_)) return;
+    const Stopwatch downloading;
+    result.picture = downloadPicture(device_, *std::exchange(result.image, std::nullopt));
+    result.toneMapSeconds += downloading.seconds();
 }
 
-void Tracer::toneMap(const TraceJob& job, TraceResult& result) {
-    const double setupBefore = setupSeconds();
-    const Stopwatch clock;
-    if (job.backends != Backends::Cpu) {
-        const std::optional<DisplayImage> image = history_.toneMap(gpu(), job.toneMappingSeconds);
-        result.unmapped = !image;
-        if (job.backends == Backends::Vulkan && !picturesOnHost_) {
-            result.image = image;
-        } else if (image) {
-            result.picture = downloadPicture(device_, *image, staging_);
-        }
-    }
-    if (job.backends != Backends::Vulkan) {
-        const RenderSettings& settings = cpu_.params->settings;
-        (job.backends == Backends::Cpu ? result.picture : result.reference) =
-            toneMapped(cpuRenderer_->readFilm(), settings);
-    }
+void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
+    Renderer& renderer = ready(cpu_, job.scene);
+    const Statistics before = renderer.statistics();
+    const Stopwatch tracing;
+    if (job.plan.startsFrame) cpu_.params.reset();
+    traceFrame(renderer, job.params, job.plan);
+    if (job.plan.startsFrame) cpu_.params = atPlannedSize(job.params, job.plan);
+    const Statistics after = renderer.statistics();
+    result.traceSeconds += tracing.seconds() - (setupSeconds(after) - setupSeconds(before));
+    result.rays += after.rays.traced() - before.rays.traced();
+    if (!job.toneMaps) return;
+
+    const Stopwatch toneMapping;
+    (job.backends == Backends::Cpu ? result.picture : result.reference) =
+        toneMapped(renderer.readFilm(), cpu_.params->settings);
     if (job.backends == Backends::Both) result.diff = compare(result.picture, result.reference);
-    result.toneMapSeconds = clock.seconds() - (setupSeconds() - setupBefore);
+    result.toneMapSeconds += toneMapping.seconds();
 }
 
 TraceResult Tracer::run(const TraceJob& job) {
@@ -148,11 +165,10 @@ TraceResult Tracer::run(const TraceJob& job) {
         }
     }
     if (job.inspects) result.inspection = inspect(job);
-    if (job.plan.kind != FrameKind::Idle) {
-        if (job.backends != Backends::Cpu) trace(vulkan_, job, result);
-        if (job.backends != Backends::Vulkan) trace(cpu_, job, result);
+    if (job.plan.kind != FrameKind::Idle || job.toneMaps) {
+        if (job.backends != Backends::Cpu) runOnVulkan(job, result);
+        if (job.backends != Backends::Vulkan) runOnCpu(job, result);
     }
-    if (job.toneMaps) toneMap(job, result);
     if (job.prepares) result.preparing = gpu().prepare(*job.prepares);
     result.warnings = std::exchange(warnings_, {});
     result.statistics = job.backends == Backends::Cpu ? cpuRenderer_->statistics() : gpuRenderer_->statistics();

@@ -3,7 +3,6 @@
 #include "engine/live/history_use.h"
 #include "engine/live/inspection.h"
 #include "gpu/gpu_renderer.h"
-#include "gpu/vulkan/buffer.h"
 #include "image/compare.h"
 #include "render/frame_pacer.h"
 
@@ -37,8 +36,10 @@ struct TraceResult {
     std::vector<std::string> warnings;
     bool preparing = false;
     Statistics statistics;
-    double traceSeconds = 0;  // These two leave out building and compiling.
+    // These leave out building, compiling and any wait for the screen.
+    double traceSeconds = 0;
     double toneMapSeconds = 0;
+    double overheadSeconds = 0;  // The host's part in a device's job.
     std::uint64_t rays = 0;
 };
 
@@ -68,9 +69,8 @@ private:
     Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
     RayTree replay(Slot& slot, const TraceJob& job, int sample);
     Inspection inspect(const TraceJob& job);
-    void trace(Slot& slot, const TraceJob& job, TraceResult& result);
-    void toneMap(const TraceJob& job, TraceResult& result);
-    [[nodiscard]] double setupSeconds() const;
+    void runOnVulkan(const TraceJob& job, TraceResult& result);
+    void runOnCpu(const TraceJob& job, TraceResult& result);
 
     Device& device_;
     GpuOptions options_;
@@ -81,7 +81,6 @@ private:
     std::unique_ptr<Renderer> cpuRenderer_;
     Slot vulkan_;
     Slot cpu_;
-    Buffer staging_;
     HistoryUse history_;
 };
 

@@ -30,46 +30,33 @@ void FrameHistory::forget() {
     upscaler_.forget();
 }
 
-std::optional<DisplayImage> FrameHistory::toneMap(const ShaderCompiler& compiler, std::optional<Size> upscaled,
-                                                  double seconds) {
+std::optional<DisplayImage> FrameHistory::toneMap(std::optional<Size> upscaled, double seconds) {
     if (!params_.forHistory) throw std::logic_error("this frame was not made by historyParams()");
     const RenderSettings& settings = params_.settings;
     if (settings.denoise) {
-        try {
-            if (queue_.empty()) filter_.addPasses(queue_, compiler, film_, params_);
-        } catch (...) {
-            queue_.clear();  // Or the next call would take the passes before a broken shader for all of them.
-            throw;
-        }
-        if (!queue_.run(seconds)) return std::nullopt;
+        if (queue_.empty()) filter_.addPasses(queue_, film_, params_);
+        if (!queue_.record(seconds)) return std::nullopt;
         filter_.finish(params_);
     }
     const auto layer = [&](DeviceFilm::Layer index) { return film_.image(index).view(); };
-    const DisplayImage picture =
-        toneMapper_.toneMap(compiler, settings.denoise ? filter_.color() : layer(DeviceFilm::Color), settings);
+    VkImageView ldr = toneMapper_.toneMap(settings.denoise ? filter_.color() : layer(DeviceFilm::Color), settings);
     if (!upscaled) {
         upscaler_.forget();
     } else if (upscaled->area() <= settings.size.area()) {
-        upscaler_.remember(picture, params_);
+        upscaler_.remember(ldr, params_);
     } else {
-        const Upscaler::Source source{toneMapper_.pictureForShaders(), layer(DeviceFilm::Albedo),
-                                      layer(DeviceFilm::NormalDepth)};
-        return upscaler_.upscale(queue_, compiler, source, params_, *upscaled);
+        const Upscaler::Source source{ldr, layer(DeviceFilm::Albedo), layer(DeviceFilm::NormalDepth)};
+        return upscaler_.upscale(source, params_, *upscaled);
     }
-    return picture;
+    return toneMapper_.display();
 }
 
-double FrameHistory::upscalingSecondsPerPixel(const ShaderCompiler& compiler) {
+double FrameHistory::upscalingSecondsPerPixel() {
     if (!upscalingSecondsPerPixel_) {
         queue_.clear();
-        upscalingSecondsPerPixel_ = measureUpscalingSecondsPerPixel(device_, queue_, compiler);
+        upscalingSecondsPerPixel_ = measureUpscalingSecondsPerPixel(queue_);
     }
     return *upscalingSecondsPerPixel_;
-}
-
-void FrameHistory::forgetShaders() {
-    forget();
-    queue_.forgetShaders();
 }
 
 }  // namespace raywalk

@@ -10,8 +10,8 @@ namespace raywalk {
 // Only the camera and the size may differ between them. Any other change starts afresh, so that it leaves no ghost.
 class FrameHistory {
 public:
-    FrameHistory(Device& device, const DeviceFilm& film, ToneMapper& toneMapper)
-        : device_(device), film_(film), toneMapper_(toneMapper), queue_(device), filter_(device), upscaler_(device) {}
+    FrameHistory(PassQueue& queue, const DeviceFilm& film, ToneMapper& toneMapper)
+        : film_(film), toneMapper_(toneMapper), queue_(queue), upscaler_(queue) {}
 
     void startFrame(const FrameParams& params);
     void filmChanged() { queue_.clear(); }
@@ -19,19 +19,15 @@ public:
 
     // Filters the film if the settings say `denoise`, and enlarges it if `upscaled` is larger; if it is given but is
     // not, the picture is kept for the next frame to be upscaled from. Gives nothing if the filter needs more than
-    // `seconds`.
-    [[nodiscard]] std::optional<DisplayImage> toneMap(const ShaderCompiler& compiler, std::optional<Size> upscaled,
-                                                      double seconds);
+    // `seconds`. The work is recorded, and not waited for.
+    [[nodiscard]] std::optional<DisplayImage> toneMap(std::optional<Size> upscaled, double seconds);
 
-    [[nodiscard]] double upscalingSecondsPerPixel(const ShaderCompiler& compiler);
-    void forgetShaders();
-    [[nodiscard]] double compileSeconds() const { return queue_.compileSeconds(); }
+    [[nodiscard]] double upscalingSecondsPerPixel();
 
 private:
-    Device& device_;
     const DeviceFilm& film_;
     ToneMapper& toneMapper_;
-    PassQueue queue_;
+    PassQueue& queue_;
     TemporalFilter filter_;
     Upscaler upscaler_;
     FrameParams params_;

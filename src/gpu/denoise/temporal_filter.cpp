@@ -29,32 +29,30 @@ int waveletLevels(Size size) {
 
 }  // namespace
 
-void TemporalFilter::addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film,
-                               const FrameParams& params) {
+void TemporalFilter::addPasses(PassQueue& queue, const DeviceFilm& film, const FrameParams& params) {
     const Size size = params.settings.size;
     constexpr VkFormat kPacked = VK_FORMAT_R32G32B32A32_UINT;
-    reserveStorage(device_, gathered_.now(), size, kPacked, "the denoiser's history");
-    reserveStorage(device_, gathered_.before(), {1, 1}, kPacked, "the denoiser's history");
-    for (StorageImage& image : smoothed_) reserveStorage(device_, image, size, kPacked, "the denoiser's work");
-    reserveStorage(device_, color_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised colour");
+    queue.reserve(gathered_.now(), size, kPacked, "the denoiser's history");
+    queue.reserve(gathered_.before(), {1, 1}, kPacked, "the denoiser's history");
+    for (StorageImage& image : smoothed_) queue.reserve(image, size, kPacked, "the denoiser's work");
+    queue.reserve(color_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised colour");
 
     const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
     const float gain = std::exp2(params.settings.exposureStops);
-    queue.add(compiler, "denoise/gather.comp", size,
+    queue.add({"denoise/gather.comp"}, size,
               {layer(DeviceFilm::Color), layer(DeviceFilm::Variance), layer(DeviceFilm::Albedo),
                layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
               GatherConstants{reprojectionOf(params, gathered_.paramsBefore()), gain});
-    queue.add(compiler, "denoise/variance.comp", size,
-              {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
+    queue.add({"denoise/variance.comp"}, size, {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
               VarianceConstants{rowOf(kIntegrators, params.settings.integrator).noisy ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {
-        queue.add(compiler, "denoise/wavelet.comp", size,
-                  {smoothed_.at(level % 2).view(), smoothed_.at(1 - level % 2).view()}, WaveletConstants{1 << level});
+        queue.add({"denoise/wavelet.comp"}, size, {smoothed_.at(level % 2).view(), smoothed_.at(1 - level % 2).view()},
+                  WaveletConstants{1 << level});
     }
     // Centred rays mark a frame in motion, which never stands for the finished picture.
     const float trueSamples = params.centerRays ? 1e9f : float(params.settings.samples);
-    queue.add(compiler, "denoise/compose.comp", size,
+    queue.add({"denoise/compose.comp"}, size,
               {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::Albedo), color_.view()},
               ComposeConstants{gain, trueSamples});
 }

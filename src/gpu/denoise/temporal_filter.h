@@ -10,19 +10,16 @@ namespace raywalk {
 // film, and then smooths away the noise that is left.
 class TemporalFilter {
 public:
-    explicit TemporalFilter(Device& device) : device_(device) {}
-
     void startFrame() { gathered_.startFrame(); }
     void forget() { gathered_.forget(); }
 
     // Once these have run, color() holds the result, and finish() makes it the next frame's history.
-    void addPasses(PassQueue& queue, const ShaderCompiler& compiler, const DeviceFilm& film, const FrameParams& params);
+    void addPasses(PassQueue& queue, const DeviceFilm& film, const FrameParams& params);
     void finish(const FrameParams& params) { gathered_.finish(params); }
 
     [[nodiscard]] VkImageView color() const { return color_.view(); }
 
 private:
-    Device& device_;
     NowAndBefore<StorageImage> gathered_;
     std::array<StorageImage, 2> smoothed_;
     StorageImage color_;

@@ -16,15 +16,15 @@ public:
         VkImageView normalDepth = VK_NULL_HANDLE;
     };
 
-    explicit Upscaler(Device& device) : device_(device), commands_(device, "upscaling") {}
+    explicit Upscaler(PassQueue& queue) : queue_(queue) {}
 
     void startFrame() { frames_.startFrame(); }
     void forget() { frames_.forget(); }
 
-    [[nodiscard]] DisplayImage upscale(PassQueue& queue, const ShaderCompiler& compiler, const Source& source,
-                                       const FrameParams& params, Size size);
+    // These two record their work.
+    [[nodiscard]] DisplayImage upscale(const Source& source, const FrameParams& params, Size size);
     // Takes a picture that needed no upscaling as the next frame's history.
-    void remember(const DisplayImage& picture, const FrameParams& params);
+    void remember(VkImageView ldr, const FrameParams& params);
 
 private:
     struct Frame {
@@ -35,15 +35,13 @@ private:
     };
 
     void reserve(Frame& frame, Size picture, Size motion);
-    void moveDisplay(VkImageLayout layout);
 
-    Device& device_;
-    Commands commands_;
+    PassQueue& queue_;
     NowAndBefore<Frame> frames_;
     StorageImage display_;
 };
 
 // Times an upscaler on blank pictures, which cost what any others do.
-[[nodiscard]] double measureUpscalingSecondsPerPixel(Device& device, PassQueue& queue, const ShaderCompiler& compiler);
+[[nodiscard]] double measureUpscalingSecondsPerPixel(PassQueue& queue);
 
 }  // namespace raywalk

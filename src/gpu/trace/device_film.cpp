@@ -2,25 +2,10 @@
 
 #include <algorithm>
 
-#include "gpu/vulkan/commands.h"
 #include "render/frame_record.h"
 
 namespace raywalk {
-namespace {
-
 static_assert(kFilmLayers.size() == shader::kFilmLayerCount);
-
-// In bands, which bounds the staging memory.
-template <typename Transfer>
-void forEachBand(Size size, const Transfer& transfer) {
-    const int rows = std::max((1 << 21) / size.width, 1);
-    for (int y = 0; y < size.height; y += rows) {
-        const Rect band{0, y, size.width, std::min(rows, size.height - y)};
-        transfer(band, std::size_t(y) * size.width, std::size_t(band.height) * size.width);
-    }
-}
-
-}  // namespace
 
 bool DeviceFilm::uses(std::size_t layer) const {
     return layersOf(params_).has(kFilmLayers.at(layer));
@@ -45,6 +30,7 @@ void DeviceFilm::start(const FrameParams& params) {
         const Size held = images_.at(layer).size();
         if (needed.width <= held.width && needed.height <= held.height) continue;
         const Size grown{std::max(needed.width, held.width), std::max(needed.height, held.height)};
+        stream_.finish();
         images_.at(layer) = {};  // First, or both would need room.
         images_.at(layer) = StorageImage(device_, grown, VK_FORMAT_R32G32B32A32_SFLOAT, "the film");
     }
@@ -52,22 +38,18 @@ void DeviceFilm::start(const FrameParams& params) {
 
 void DeviceFilm::clearIfStale() {
     if (!stale_) return;
-    Commands(device_).run([&](VkCommandBuffer commands) {
-        for (std::size_t layer = 0; layer < images_.size(); ++layer) {
-            if (uses(layer)) images_.at(layer).clear(commands);
-        }
-    });
+    for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+        if (uses(layer)) images_.at(layer).clear(stream_.commands());
+    }
     stale_ = false;
 }
 
 Film DeviceFilm::read() {
-    Film film = emptyFilm(params_);
-    for (std::size_t layer = 0; layer < images_.size() && !stale_; ++layer) {
-        if (!uses(layer)) continue;
-        const std::span pixels((film.*kFilmLayers.at(layer)).pixels);
-        forEachBand(size(), [&](Rect band, std::size_t first, std::size_t count) {
-            images_.at(layer).download(std::as_writable_bytes(pixels.subspan(first, count)), band);
-        });
+    if (stale_) return emptyFilm(params_);
+    stream_.submit();
+    Film film{.layout = layout_};
+    for (std::size_t layer = 0; layer < images_.size(); ++layer) {
+        if (uses(layer)) film.*kFilmLayers.at(layer) = images_.at(layer).download<vec4>(size());
     }
     // The shader takes a pixel's first residual for 0, whatever the image holds.
     for (std::size_t i = 0; i < film.residual.pixels.size(); ++i) {
@@ -78,12 +60,11 @@ Film DeviceFilm::read() {
 
 void DeviceFilm::write(const Film& film) {
     requireFilmOf(params_, film);
+    stream_.submit();
     for (std::size_t layer = 0; layer < images_.size(); ++layer) {
         if (!uses(layer)) continue;
         const std::span pixels((film.*kFilmLayers.at(layer)).pixels);
-        forEachBand(size(), [&](Rect band, std::size_t first, std::size_t count) {
-            images_.at(layer).upload(std::as_bytes(pixels.subspan(first, count)), band);
-        });
+        images_.at(layer).upload(std::as_bytes(pixels), {0, 0, size().width, size().height});
     }
     stale_ = false;
 }

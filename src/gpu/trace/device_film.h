@@ -3,6 +3,7 @@
 #include <array>
 
 #include "gpu/vulkan/storage_image.h"
+#include "gpu/vulkan/stream.h"
 #include "pack/shader_math.h"
 #include "render/renderer.h"
 
@@ -13,11 +14,11 @@ class DeviceFilm {
 public:
     enum Layer : std::uint8_t { Color, Variance, Albedo, NormalDepth, Residual };
 
-    explicit DeviceFilm(Device& device) : device_(device) {}
+    DeviceFilm(Device& device, Stream& stream) : device_(device), stream_(stream) {}
 
     // Whether start() would keep every image.
     [[nodiscard]] bool holds(const FrameParams& params) const;
-    // Empties the film, without touching the images yet. They may be replaced.
+    // Empties the film, without touching the images yet. It waits for the stream only to replace them.
     void start(const FrameParams& params);
     // Whether the images still hold an earlier frame.
     [[nodiscard]] bool isStale() const { return stale_; }
@@ -28,15 +29,19 @@ public:
     [[nodiscard]] Film read();
     void write(const Film& film);
 
+    [[nodiscard]] const FrameParams& params() const { return params_; }
+    [[nodiscard]] const FilmLayout& layout() const { return layout_; }
     [[nodiscard]] Size size() const { return layout_.size(); }
     [[nodiscard]] Rect bounds() const { return layout_.bounds(); }
     // In layout GENERAL. A layer that the frame lacks may be a single pixel.
     [[nodiscard]] const StorageImage& image(std::size_t layer) const { return images_.at(layer); }
+    [[nodiscard]] StorageImage& image(std::size_t layer) { return images_.at(layer); }
 
 private:
     [[nodiscard]] bool uses(std::size_t layer) const;
 
     Device& device_;
+    Stream& stream_;
     FrameParams params_;
     FilmLayout layout_;
     std::array<StorageImage, shader::kFilmLayerCount> images_;

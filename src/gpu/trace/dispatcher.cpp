@@ -11,6 +11,10 @@ constexpr std::size_t kStatusRing = 32;
 constexpr std::size_t kMaxListed = 1 << 23;
 constexpr std::uint32_t kListBandPixels = 1024;
 
+std::size_t statusBytes(const Workload& workload) {
+    return workload.kernel.frameFeatures.counts ? sizeof(shader::Status) : offsetof(shader::Status, counters);
+}
+
 }  // namespace
 
 struct Dispatcher::RunningJob {
@@ -121,9 +125,7 @@ bool Dispatcher::recordBatch(std::uint32_t lastIteration) {
     const auto record = [&](VkCommandBuffer commands) {
         pool_.record(commands, job_->workload, job_->record, batch);
         fullBarrier(commands);
-        const bool counts = job_->workload.kernel.frameFeatures.counts;
-        const VkBufferCopy copy{0, place * sizeof(shader::Status),
-                                counts ? sizeof(shader::Status) : offsetof(shader::Status, counters)};
+        const VkBufferCopy copy{0, place * sizeof(shader::Status), statusBytes(job_->workload)};
         vkCmdCopyBuffer(commands, statusOnDevice_.handle(), statusOnHost_.handle(), 1, &copy);
         fullBarrier(commands);
         // What comes before runs on through the job.
@@ -138,7 +140,8 @@ bool Dispatcher::recordBatch(std::uint32_t lastIteration) {
 
 void Dispatcher::takeStatus(RunningJob& job, const Batch& batch, std::size_t place, double seconds) {
     using namespace shader;
-    statusOnHost_.download(std::as_writable_bytes(std::span(&status_, 1)), place * sizeof(Status));
+    statusOnHost_.download(std::as_writable_bytes(std::span(&status_, 1)).first(statusBytes(job.workload)),
+                           place * sizeof(Status));
     deviceSeconds_ += seconds;
     if (job.finished()) return;
     job.seconds += seconds;

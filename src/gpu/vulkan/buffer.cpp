@@ -1,19 +1,13 @@
 #include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/staging.h"
+#include "gpu/vulkan/traffic.h"
 
 #include <algorithm>
-
-#include "gpu/vulkan/commands.h"
 
 namespace raywalk {
 namespace {
 
 constexpr VkDeviceSize kSmallestBuffer = 16;  // One texel of the widest format.
-constexpr std::size_t kStagingBytes = std::size_t(32) << 20;
-constexpr std::size_t kInlineUpdateBytes = 65536;  // The most that vkCmdUpdateBuffer takes.
-
-void copyBetween(Commands& commands, const Buffer& from, const Buffer& to, const VkBufferCopy& range) {
-    commands.run([&](VkCommandBuffer recording) { vkCmdCopyBuffer(recording, from.handle(), to.handle(), 1, &range); });
-}
 
 }  // namespace
 
@@ -63,18 +57,11 @@ void Buffer::upload(std::span<const std::byte> bytes, VkDeviceSize offset) {
         std::copy(bytes.begin(), bytes.end(), mapped_ + offset);
         return flush();
     }
-    Commands commands(*device_, "upload");
-    if (bytes.size() <= kInlineUpdateBytes && bytes.size() % 4 == 0 && offset % 4 == 0) {
-        // Edits are small, and this spares them an allocation.
-        commands.run([&](VkCommandBuffer to) { vkCmdUpdateBuffer(to, handle(), offset, bytes.size(), bytes.data()); });
-        return;
-    }
-    Buffer staging(*device_, std::min(bytes.size(), kStagingBytes), 0, Memory::Upload, "an upload");
-    for (std::size_t done = 0; done < bytes.size(); done += kStagingBytes) {
-        const auto piece = bytes.subspan(done, std::min(bytes.size() - done, kStagingBytes));
-        staging.upload(piece);
-        copyBetween(commands, staging, *this, {0, offset + done, piece.size()});
-    }
+    device_->staging().upload(bytes,
+                              [&](VkCommandBuffer commands, VkBuffer staged, std::size_t first, std::size_t count) {
+                                  const VkBufferCopy range{0, offset + first, count};
+                                  vkCmdCopyBuffer(commands, staged, handle(), 1, &range);
+                              });
 }
 
 void Buffer::download(std::span<std::byte> bytes, VkDeviceSize offset) const {
@@ -82,16 +69,15 @@ void Buffer::download(std::span<std::byte> bytes, VkDeviceSize offset) const {
     if (bytes.empty()) return;
     if (readsDirectly_) {
         invalidate();
+        countTraffic(&Traffic::readBackBytes, bytes.size());
         std::copy_n(mapped_ + offset, bytes.size(), bytes.begin());
         return;
     }
-    Commands commands(*device_, "download");
-    const Buffer staging(*device_, std::min(bytes.size(), kStagingBytes), 0, Memory::Readback, "a download");
-    for (std::size_t done = 0; done < bytes.size(); done += kStagingBytes) {
-        const auto piece = bytes.subspan(done, std::min(bytes.size() - done, kStagingBytes));
-        copyBetween(commands, *this, staging, {offset + done, 0, piece.size()});
-        staging.download(piece);
-    }
+    device_->staging().download(bytes,
+                                [&](VkCommandBuffer commands, VkBuffer staged, std::size_t first, std::size_t count) {
+                                    const VkBufferCopy range{offset + first, 0, count};
+                                    vkCmdCopyBuffer(commands, handle(), staged, 1, &range);
+                                });
 }
 
 Owned<VkBufferView> Buffer::texelView(VkFormat format, VkDeviceSize offset, VkDeviceSize bytes) const {

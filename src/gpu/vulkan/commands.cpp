@@ -1,4 +1,5 @@
 #include "gpu/vulkan/commands.h"
+#include "gpu/vulkan/traffic.h"
 
 namespace raywalk {
 namespace {
@@ -64,13 +65,13 @@ void Commands::submit(VkSemaphore waitFor, VkSemaphore signal) {
                     .signalSemaphoreCount = signal != VK_NULL_HANDLE ? 1u : 0u,
                     .pSignalSemaphores = &signal},
                    fence_.get());
-    pending_ = true;
+    pending_ = countSubmit();
 }
 
 void Commands::wait() {
     if (!pending_) return;
     device_.wait(fence_.get());
-    pending_ = false;
+    countWaitFor(std::exchange(pending_, 0));
 }
 
 }  // namespace raywalk

@@ -31,7 +31,7 @@ private:
     Owned<VkCommandPool> pool_;
     Owned<VkFence> fence_;
     VkCommandBuffer buffer_ = VK_NULL_HANDLE;
-    bool pending_ = false;
+    std::uint64_t pending_ = 0;  // The number of the submit that has not been waited for, if there is one.
 };
 
 }  // namespace raywalk

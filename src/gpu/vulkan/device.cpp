@@ -4,6 +4,7 @@
 
 #include "core/disk_cache.h"
 #include "gpu/vulkan/faults.h"
+#include "gpu/vulkan/staging.h"
 
 namespace raywalk {
 namespace {
@@ -27,6 +28,7 @@ Device::Device(const DeviceOptions& options) : instance_(options.instanceExtensi
     createLogicalDevice(bool(options.canPresent));
     vkGetDeviceQueue(handle(), info_.queueFamily, 0, &queue_);
     loadPipelineCache();
+    staging_ = std::make_unique<Staging>(*this);
 }
 
 Device::~Device() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <mutex>
 
 #include "gpu/vulkan/device_list.h"
@@ -16,6 +17,7 @@ struct PipelineStatistics {
     std::vector<std::pair<std::string, double>> values;
 };
 using PipelineObserver = std::function<void(PipelineStatistics)>;
+class Staging;
 
 struct DeviceOptions {
     std::string selector;  // See chooseDevice().
@@ -50,6 +52,8 @@ public:
     [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
     [[nodiscard]] VkDevice handle() const { return device_.handle; }
     [[nodiscard]] VkPipelineCache pipelineCache() const { return pipelineCache_.get(); }
+    [[nodiscard]] Staging& staging() { return *staging_; }
+
     // Hold lockQueue() while using it directly.
     [[nodiscard]] VkQueue queue() const { return queue_; }
     [[nodiscard]] std::unique_lock<std::mutex> lockQueue() { return std::unique_lock(queueMutex_); }
@@ -110,6 +114,7 @@ private:
     Owned<VkPipelineCache> pipelineCache_;
     std::size_t loadedCacheBytes_ = 0;
     std::atomic<bool> lost_ = false;
+    std::unique_ptr<Staging> staging_;
 };
 
 }  // namespace raywalk

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <mutex>
 
 #include "core/platform.h"
 #include "gpu/vulkan/result.h"
+#include "gpu/vulkan/traffic.h"
 
 namespace raywalk {
 namespace {
@@ -47,8 +49,23 @@ bool listsExtension(const std::vector<VkExtensionProperties>& offered, std::stri
 
 Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
     validate = validate || environmentVariable("RAYWALK_VALIDATE").value_or("0") != "0";
-    checkVulkan(vkEnumerateInstanceVersion(&apiVersion_), "tell its version");
-    apiVersion_ = apiVersion_ >= VK_API_VERSION_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1;
+    static std::mutex mutex;
+    static std::weak_ptr<Shared> newest;
+    const std::lock_guard lock(mutex);
+    shared_ = newest.lock();
+    const auto isEnabled = [&](const std::string& name) { return std::ranges::count(shared_->extensions, name) > 0; };
+    if (shared_ && (shared_->messenger != VK_NULL_HANDLE) == validate && std::ranges::all_of(extensions, isEnabled))
+        return;
+    create(extensions, validate);
+    newest = shared_;
+}
+
+void Instance::create(const std::vector<std::string>& extensions, bool validate) {
+    shared_ = std::make_shared<Shared>();
+    Shared& made = *shared_;
+    made.extensions = extensions;
+    checkVulkan(vkEnumerateInstanceVersion(&made.apiVersion), "tell its version");
+    made.apiVersion = made.apiVersion >= VK_API_VERSION_1_2 ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1;
 
     const auto offered =
         vulkanList<VkExtensionProperties>("list its extensions", vkEnumerateInstanceExtensionProperties, nullptr);
@@ -57,14 +74,14 @@ Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
     for (const std::string& name : extensions) enabled.push_back(name.c_str());
 
     const VkApplicationInfo application{
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "raywalk", .apiVersion = apiVersion_};
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "raywalk", .apiVersion = made.apiVersion};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     if (listsExtension(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
         enabled.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
     }
-    hasDebugUtils_ = validate || listsExtension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
-    if (hasDebugUtils_) enabled.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    made.hasDebugUtils = validate || listsExtension(offered, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    if (made.hasDebugUtils) enabled.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
 
     const VkDebugUtilsMessengerCreateInfoEXT messenger{
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
@@ -87,25 +104,25 @@ Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
     info.enabledExtensionCount = std::uint32_t(enabled.size());
     info.ppEnabledExtensionNames = enabled.data();
 
-    const VkResult result = vkCreateInstance(&info, nullptr, &instance_);
+    VkInstance instance = VK_NULL_HANDLE;
+    const VkResult result = vkCreateInstance(&info, nullptr, &instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
         throw DeviceError(std::string("no Vulkan driver was found. ") + kInstallDriverAdvice,
                           Hint::RenderWithoutVulkan);
     }
     checkVulkan(result, "start");
+    made.instance = instance;
+    countTraffic(&Traffic::instances);
     if (!validate) return;
-    const auto create = function<PFN_vkCreateDebugUtilsMessengerEXT>("vkCreateDebugUtilsMessengerEXT");
-    const VkResult listening = create(instance_, &messenger, nullptr, &messenger_);
-    if (listening != VK_SUCCESS) vkDestroyInstance(instance_, nullptr);
-    checkVulkan(listening, "listen to the validation layer");
+
+    const auto listen = function<PFN_vkCreateDebugUtilsMessengerEXT>("vkCreateDebugUtilsMessengerEXT");
+    checkVulkan(listen(instance, &messenger, nullptr, &made.messenger), "listen to the validation layer");
+    made.destroyMessenger = function<PFN_vkDestroyDebugUtilsMessengerEXT>("vkDestroyDebugUtilsMessengerEXT");
 }
 
-Instance::~Instance() {
-    if (messenger_ != VK_NULL_HANDLE) {
-        function<PFN_vkDestroyDebugUtilsMessengerEXT>("vkDestroyDebugUtilsMessengerEXT")(instance_, messenger_,
-                                                                                         nullptr);
-    }
-    vkDestroyInstance(instance_, nullptr);
+Instance::Shared::~Shared() {
+    if (destroyMessenger) destroyMessenger(instance, messenger, nullptr);
+    if (instance != VK_NULL_HANDLE) vkDestroyInstance(instance, nullptr);
 }
 
 }  // namespace raywalk

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <vulkan/vulkan.h>
+#include <memory>
 
 namespace raywalk {
 
@@ -16,31 +17,40 @@ inline constexpr const char* kInstallDriverAdvice =
 
 [[nodiscard]] bool listsExtension(const std::vector<VkExtensionProperties>& offered, std::string_view name);
 
+// A driver can take tenths of a second to make one, so this shares any that lives and has what is asked for.
+// To have several steps share one, hold an Instance across them.
 class Instance {
 public:
     // Throws DeviceError if there is no driver, or validation is asked for and not installed.
     // RAYWALK_VALIDATE=1 also asks for it.
     explicit Instance(const std::vector<std::string>& extensions = {}, bool validate = false);
-    ~Instance();
-    Instance(const Instance&) = delete;
-    Instance& operator=(const Instance&) = delete;
 
-    [[nodiscard]] VkInstance handle() const { return instance_; }
+    [[nodiscard]] VkInstance handle() const { return shared_->instance; }
     // 1.1 or 1.2.
-    [[nodiscard]] std::uint32_t apiVersion() const { return apiVersion_; }
-    [[nodiscard]] bool hasDebugUtils() const { return hasDebugUtils_; }
+    [[nodiscard]] std::uint32_t apiVersion() const { return shared_->apiVersion; }
+    [[nodiscard]] bool hasDebugUtils() const { return shared_->hasDebugUtils; }
 
     // Null if the extension that has it is not enabled.
     template <typename Function>
     [[nodiscard]] Function function(const char* name) const {
-        return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance_, name));
+        return reinterpret_cast<Function>(vkGetInstanceProcAddr(handle(), name));
     }
 
 private:
-    VkInstance instance_ = VK_NULL_HANDLE;
-    VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;
-    std::uint32_t apiVersion_ = 0;
-    bool hasDebugUtils_ = false;
+    struct Shared {
+        ~Shared();
+
+        std::vector<std::string> extensions;
+        VkInstance instance = VK_NULL_HANDLE;
+        VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+        PFN_vkDestroyDebugUtilsMessengerEXT destroyMessenger = nullptr;
+        std::uint32_t apiVersion = 0;
+        bool hasDebugUtils = false;
+    };
+
+    void create(const std::vector<std::string>& extensions, bool validate);
+
+    std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace raywalk

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "gpu/vulkan/faults.h"
+#include "gpu/vulkan/traffic.h"
 
 namespace raywalk {
 namespace {
@@ -65,6 +66,7 @@ Allocation allocateMemory(const Device& device, const VkMemoryRequirements& key,
     const std::string action = fmt::format("allocate {:.1f} MiB of {:.1f} MiB for {}", mebibytes(key.size),
                                            mebibytes(device.memory().memoryHeaps[type.heapIndex].size), name);
     if (allocationShouldFail()) checkVulkan(VK_ERROR_OUT_OF_DEVICE_MEMORY, action);
+    countTraffic(&Traffic::allocations);
     const auto is = [&](VkMemoryPropertyFlags flags) { return (type.propertyFlags & flags) == flags; };
     return {.memory = device.make(vkAllocateMemory, vkFreeMemory, info, action),
             .mappable = kind != Memory::Device || (sharesMemory(device.info()) && is(kMappable)),

@@ -1,24 +1,22 @@
 #include "gpu/vulkan/storage_image.h"
+#include "gpu/vulkan/staging.h"
 
 #include <algorithm>
 
 #include <fmt/core.h>
-
-#include "gpu/vulkan/buffer.h"
-#include "gpu/vulkan/commands.h"
 
 namespace raywalk {
 namespace {
 
 constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
+}  // namespace
+
 VkBufferImageCopy packedRegion(Rect region) {
     return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
             .imageOffset = {region.x, region.y, 0},
             .imageExtent = {std::uint32_t(region.width), std::uint32_t(region.height), 1}};
 }
-
-}  // namespace
 
 void changeLayout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
     const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -65,7 +63,7 @@ StorageImage::StorageImage(Device& device, Size size, VkFormat format, const std
     memory_ = allocateMemory(device, key, Memory::Device, false, name).memory;
     checkVulkan(vkBindImageMemory(device.handle(), handle(), memory_.get(), 0), "bind an image's memory");
     view_ = makeImageView(device, handle(), format);
-    Commands(device).run([&](VkCommandBuffer commands) { transition(commands, VK_IMAGE_LAYOUT_GENERAL); });
+    device.staging().run([&](VkCommandBuffer commands) { transition(commands, VK_IMAGE_LAYOUT_GENERAL); });
 }
 
 void StorageImage::transition(VkCommandBuffer commands, VkImageLayout layout) {
@@ -95,15 +93,19 @@ void StorageImage::copyTo(VkCommandBuffer commands, VkBuffer texels, Rect region
 }
 
 void StorageImage::upload(std::span<const std::byte> texels, Rect region) {
-    Buffer staging(*device_, texels.size(), 0, Memory::Upload, "an image upload");
-    staging.upload(texels);
-    Commands(*device_).run([&](VkCommandBuffer commands) { copyFrom(commands, staging.handle(), region); });
+    const std::size_t rowBytes = texels.size() / region.height;
+    const auto copy = [&](VkCommandBuffer commands, VkBuffer staged, std::size_t first, std::size_t count) {
+        copyFrom(commands, staged, rowsOfPiece(region, rowBytes, first, count));
+    };
+    device_->staging().upload(texels, copy, rowBytes);
 }
 
 void StorageImage::download(std::span<std::byte> texels, Rect region) {
-    const Buffer staging(*device_, texels.size(), 0, Memory::Readback, "an image download");
-    Commands(*device_).run([&](VkCommandBuffer commands) { copyTo(commands, staging.handle(), region); });
-    staging.download(texels);
+    const std::size_t rowBytes = texels.size() / region.height;
+    const auto copy = [&](VkCommandBuffer commands, VkBuffer staged, std::size_t first, std::size_t count) {
+        copyTo(commands, staged, rowsOfPiece(region, rowBytes, first, count));
+    };
+    device_->staging().download(texels, copy, rowBytes);
 }
 
 }  // namespace raywalk

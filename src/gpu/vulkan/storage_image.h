@@ -5,11 +5,15 @@
 
 #include "core/math.h"
 #include "gpu/vulkan/memory.h"
+#include "image/image.h"
 
 namespace raywalk {
 
 // Also a full barrier for that image. From VK_IMAGE_LAYOUT_UNDEFINED, the content is dropped.
 void changeLayout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+
+// Between a tightly packed buffer and that region of a colour image.
+[[nodiscard]] VkBufferImageCopy packedRegion(Rect region);
 
 // A whole 2D colour image.
 [[nodiscard]] Owned<VkImageView> makeImageView(const Device& device, VkImage image, VkFormat format);
@@ -37,6 +41,14 @@ public:
     // The same, returning when done. `texels` holds exactly the region.
     void upload(std::span<const std::byte> texels, Rect region);
     void download(std::span<std::byte> texels, Rect region);
+
+    // Its top-left.
+    template <typename Texel>
+    [[nodiscard]] Image<Texel> download(Size size) {
+        Image<Texel> texels(size);
+        download(std::as_writable_bytes(std::span(texels.pixels)), {0, 0, size.width, size.height});
+        return texels;
+    }
 
 private:
     Device* device_ = nullptr;

@@ -1,4 +1,5 @@
 #include "gpu/vulkan/stream.h"
+#include "core/stopwatch.h"
 
 #include <utility>
 
@@ -57,9 +58,9 @@ void Stream::whenDone(std::function<void()> done) {
     slotOf(ticket()).callbacks.push_back({std::nullopt, [done = std::move(done)](double) { done(); }});
 }
 
-void Stream::submit() {
+void Stream::submit(VkSemaphore waitFor, VkSemaphore signal) {
     if (std::exchange(open_, VK_NULL_HANDLE) == VK_NULL_HANDLE) return;
-    slotOf(submitted_ + 1).commands->submit();
+    slotOf(submitted_ + 1).commands->submit(waitFor, signal);
     ++submitted_;
 }
 
@@ -70,7 +71,9 @@ void Stream::wait(Ticket ticket) {
 
 void Stream::retireOldest() {
     Submit& slot = slotOf(retired_ + 1);
+    const Stopwatch waiting;
     slot.commands->wait();
+    waitedSeconds_ += waiting.seconds();
     ++retired_;
     std::array<std::uint64_t, std::size_t(2) * kTimersPerSubmit> ticks{};
     if (slot.timers > 0) {

@@ -30,7 +30,7 @@ public:
     // Of all that is recorded so far.
     [[nodiscard]] Ticket ticket() const { return submitted_ + (open_ ? 1 : 0); }
     // Does nothing if nothing is open.
-    void submit();
+    void submit(VkSemaphore waitFor = VK_NULL_HANDLE, VkSemaphore signal = VK_NULL_HANDLE);
     // Submits too, if the ticket needs it.
     void wait(Ticket ticket);
     void finish() { wait(ticket()); }
@@ -38,6 +38,9 @@ public:
     // Of the timed work that has been waited for.
     [[nodiscard]] double deviceSeconds() const { return deviceSeconds_; }
     [[nodiscard]] double longestSubmitSeconds() const { return longestSubmitSeconds_; }
+
+    // That the host has spent in waiting, whether for this work or for what lay before it in the queue.
+    [[nodiscard]] double waitedSeconds() const { return waitedSeconds_; }
 
 private:
     struct Callback {
@@ -61,6 +64,7 @@ private:
     Ticket submitted_ = 0;
     Ticket retired_ = 0;
     double deviceSeconds_ = 0;
+    double waitedSeconds_ = 0;
     double longestSubmitSeconds_ = 0;
 };
 

@@ -12,6 +12,10 @@ void requireDenoiser(Denoiser denoiser) {
     }
 }
 
+bool isBuiltin(Denoiser denoiser) {
+    return denoiser == Denoiser::Builtin || (denoiser == Denoiser::Auto && !hasOpenImageDenoise());
+}
+
 Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
     requireDenoiser(denoiser);
     const Size size = film.color.size;
@@ -19,7 +23,7 @@ Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
         throw InputError("these samples cannot be denoised: they lack their variance or AOVs",
                          Hint::RenderForDenoising);
     }
-    return denoiser != Denoiser::Builtin && hasOpenImageDenoise() ? openImageDenoised(film) : stillFiltered(film);
+    return isBuiltin(denoiser) ? stillFiltered(film) : openImageDenoised(film);
 }
 
 }  // namespace raywalk

@@ -22,6 +22,8 @@ inline constexpr auto kDenoisers = std::to_array<Named<Denoiser>>({
 // Throws InputError if this build lacks that denoiser.
 void requireDenoiser(Denoiser denoiser);
 
+[[nodiscard]] bool isBuiltin(Denoiser denoiser);
+
 // The film's colour layer with less noise. The film needs every layer; pixels without samples stay as they are.
 [[nodiscard]] Image<vec4> denoisedColor(const Film& film, Denoiser denoiser);
 

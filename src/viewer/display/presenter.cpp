@@ -14,24 +14,15 @@ namespace {
 constexpr VkImageSubresourceLayers kColorLayer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 constexpr Rgba8 kEmptyWindow{17, 19, 24, 255};
 
-// Pictures change size in motion, so the image only ever grows.
-void reserveImage(Device& device, StorageImage& image, Size size) {
-    const Size had = image.size();
-    if (size.width <= had.width && size.height <= had.height) return;
-    device.waitIdle();
-    image = StorageImage(device, {std::max(size.width, had.width), std::max(size.height, had.height)},
-                         VK_FORMAT_R8G8B8A8_UNORM, "the window's picture", VK_IMAGE_USAGE_SAMPLED_BIT);
-}
-
 }  // namespace
 
 Presenter::Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost)
     : window_(window),
       device_(device),
-      copies_(device, "picture copies"),
-      frames_{Frame(device), Frame(device)},
+      acquired_{makeSemaphore(device), makeSemaphore(device)},
       // Wayland sends a hidden window no refresh to wait for, and does not say that it is hidden.
       swapchain_(device, window.makeSurface(device.instance()), WindowSystem::isWayland()),
+      stream_(device, "a frame"),
       refreshSeconds_(1.0 / window.refreshRate()),
       showing_([] {}) {
     stretchOnHost_ = stretchOnHost && swapchain_.hasByteChannels();
@@ -45,7 +36,17 @@ void Presenter::followContentScale() {
     overlay_ = std::make_unique<Overlay>(window_, device_, swapchain_.renderPass());
 }
 
+// Pictures change size in motion, so the image only ever grows.
+void Presenter::reserveImage(StorageImage& image, Size size) {
+    const Size had = image.size();
+    if (size.width <= had.width && size.height <= had.height) return;
+    stream_.finish();
+    image = StorageImage(device_, {std::max(size.width, had.width), std::max(size.height, had.height)},
+                         VK_FORMAT_R8G8B8A8_UNORM, "the window's picture", VK_IMAGE_USAGE_SAMPLED_BIT);
+}
+
 void Presenter::reserveStaging(Size size, Memory memory) {
+    stream_.wait(stagingTicket_);
     if (staging_.size() < size.area() * 4)
         staging_ = Buffer(device_, size.area() * 4, 0, memory, "the window's picture");
 }
@@ -57,18 +58,18 @@ void Presenter::setPicture(Image8 ldr) {
         return;
     }
     reserveStaging(ldr.size, Memory::Upload);
-    reserveImage(device_, uploaded_, ldr.size);
+    reserveImage(uploaded_, ldr.size);
     staging_.upload(std::as_bytes(std::span(ldr.pixels)));
-    copies_.run([&](VkCommandBuffer commands) {
-        uploaded_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-        uploaded_.copyFrom(commands, staging_.handle(), {0, 0, ldr.size.width, ldr.size.height});
-    });
+    VkCommandBuffer commands = stream_.commands();
+    uploaded_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    uploaded_.copyFrom(commands, staging_.handle(), {0, 0, ldr.size.width, ldr.size.height});
+    stagingTicket_ = stream_.ticket();
     setPicture(DisplayImage{uploaded_.handle(), ldr.size});
 }
 
 void Presenter::setPicture(const DisplayImage& source) {
     const auto [width, height] = pictureSize_ = source.size;
-    reserveImage(device_, image_, {width + 1, height + 1});
+    reserveImage(image_, {width + 1, height + 1});
     const auto piece = [](Rect from, int x, int y) {
         return VkImageCopy{kColorLayer,
                            {from.x, from.y, 0},
@@ -79,29 +80,29 @@ void Presenter::setPicture(const DisplayImage& source) {
     const std::array pieces{piece({0, 0, width, height}, 0, 0), piece({width - 1, 0, 1, height}, width, 0),
                             piece({0, height - 1, width, 1}, 0, height),
                             piece({width - 1, height - 1, 1, 1}, width, height)};
-    copies_.run([&](VkCommandBuffer commands) {
-        image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-        vkCmdCopyImage(commands, source.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image_.handle(),
-                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, pieces.size(), pieces.data());
-        image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    });
+    VkCommandBuffer commands = stream_.commands();
+    image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyImage(commands, source.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, image_.handle(),
+                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, pieces.size(), pieces.data());
+    image_.transition(commands, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
 }
 
 Image8 Presenter::picture() {
-    Buffer staging;
-    return stretchOnHost_ ? ldr_ : downloadPicture(device_, {image_.handle(), pictureSize_}, staging);
+    if (stretchOnHost_) return ldr_;
+    stream_.submit();
+    return downloadPicture(device_, {image_.handle(), pictureSize_});
 }
 
 void Presenter::copyStretched(VkCommandBuffer commands, VkImage target) {
     const Size size = swapchain_.size();
     if (stretchedTo_ != size) {
-        for (Frame& frame : frames_) frame.commands.wait();
         reserveStaging(size, Memory::Readback);
         stretchPicture(ldr_, size, swapchain_.blueFirst(), staging_.mapped());
         staging_.flush();
         stretchedTo_ = size;
     }
-    const VkBufferImageCopy copy = copyOfWholePicture(size);
+    const VkBufferImageCopy copy = packedRegion({0, 0, size.width, size.height});
+    stagingTicket_ = stream_.ticket();
     vkCmdCopyBufferToImage(commands, staging_.handle(), target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
 }
 
@@ -116,6 +117,23 @@ void Presenter::blit(VkCommandBuffer commands, VkImage target) {
                    size == pictureSize_ ? VK_FILTER_NEAREST : VK_FILTER_LINEAR);
 }
 
+void Presenter::draw(VkCommandBuffer commands, const Swapchain::Target& target) {
+    changeLayout(commands, target.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    if (stretchOnHost_) {
+        copyStretched(commands, target.image);
+    } else {
+        blit(commands, target.image);
+    }
+    const Size size = swapchain_.size();
+    const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                     .renderPass = swapchain_.renderPass(),
+                                     .framebuffer = target.framebuffer.get(),
+                                     .renderArea = {{}, {std::uint32_t(size.width), std::uint32_t(size.height)}}};
+    vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
+    overlay_->record(commands);
+    vkCmdEndRenderPass(commands);
+}
+
 bool Presenter::settle() {
     while (showing_.busy() && !showing_.finish(1)) continue;
     return std::exchange(shown_, true);
@@ -128,28 +146,17 @@ bool Presenter::present(Size windowPixels) {
         std::this_thread::sleep_for(std::chrono::duration<double>(refreshSeconds_ - sinceShown_.seconds()));
         sinceShown_ = {};
     }
-    Frame& frame = frames_[frameNumber_++ % frames_.size()];
-    frame.commands.wait();
-    const Swapchain::Target* target = swapchain_.acquire(windowPixels, frame.ready.get());
+    (void)stream_.commands();  // It waits for the frame that last had this semaphore.
+    VkSemaphore acquired = acquired_.at(frameNumber_++ % acquired_.size()).get();
+    const Swapchain::Target* target = swapchain_.acquire(windowPixels, acquired);
     waitedSeconds_ = waiting.seconds();
-    if (!target) return false;
-
-    VkCommandBuffer commands = frame.commands.begin();
-    changeLayout(commands, target->image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    if (stretchOnHost_) {
-        copyStretched(commands, target->image);
-    } else {
-        blit(commands, target->image);
+    if (!target) {
+        stream_.submit();
+        return false;
     }
-    const Size size = swapchain_.size();
-    const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                     .renderPass = swapchain_.renderPass(),
-                                     .framebuffer = target->framebuffer.get(),
-                                     .renderArea = {{}, {std::uint32_t(size.width), std::uint32_t(size.height)}}};
-    vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
-    overlay_->record(commands);
-    vkCmdEndRenderPass(commands);
-    frame.commands.submit(frame.ready.get(), target->drawn.get());
+    stream_.timed([&](VkCommandBuffer commands) { draw(commands, *target); },
+                  [this](double seconds) { drawingSeconds_ = seconds; });
+    stream_.submit(acquired, target->drawn.get());
 
     if (stretchOnHost_) {
         // A software driver draws here, then copies to the display on one core. The others can trace the next frame.

@@ -6,8 +6,8 @@
 #include "core/stopwatch.h"
 #include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/buffer.h"
-#include "gpu/vulkan/commands.h"
 #include "gpu/vulkan/storage_image.h"
+#include "gpu/vulkan/stream.h"
 #include "viewer/display/overlay.h"
 #include "viewer/display/swapchain.h"
 #include "viewer/worker.h"
@@ -21,13 +21,15 @@ public:
     Presenter(const DesktopWindow& window, Device& device, bool stretchOnHost);
 
     void setPicture(Image8 ldr);
-    // The image must belong to this presenter's device, which must not stretch on the host.
+    // The image must belong to this presenter's device, which must not stretch on the host. It is copied
+    // by the next present(), and must stay as it is until then.
     void setPicture(const DisplayImage& source);
     [[nodiscard]] Image8 picture();
 
     [[nodiscard]] Overlay& overlay() { return *overlay_; }
     // Makes the overlay again if the window has moved to a screen of another density.
     void followContentScale();
+    void setRefreshRate(int hertz) { refreshSeconds_ = 1.0 / hertz; }
 
     // False if the window was changing, and it has to be drawn again.
     bool present(Size windowPixels);
@@ -36,13 +38,12 @@ public:
     // Of the last present(): the time in which nothing was done but wait for the display.
     [[nodiscard]] double waitedSeconds() const { return waitedSeconds_; }
 
-private:
-    struct Frame {
-        explicit Frame(Device& device) : ready(makeSemaphore(device)), commands(device, "a frame") {}
+    // What a GPU took to draw a recent frame, by timestamps.
+    [[nodiscard]] double drawingSeconds() const { return stretchOnHost_ ? 0 : drawingSeconds_; }
 
-        Owned<VkSemaphore> ready;
-        Commands commands;
-    };
+private:
+    void reserveImage(StorageImage& image, Size size);
+    void draw(VkCommandBuffer commands, const Swapchain::Target& target);
 
     void reserveStaging(Size size, Memory memory);
     void copyStretched(VkCommandBuffer commands, VkImage target);
@@ -57,12 +58,14 @@ private:
     StorageImage uploaded_;
     StorageImage image_;  // Its picture has a border on the right and below, for the filter to reach into.
     Size pictureSize_;
-    Commands copies_;
-    std::array<Frame, 2> frames_;
+    std::array<Owned<VkSemaphore>, 2> acquired_;  // As many as the stream has submits.
     std::size_t frameNumber_ = 0;
     Swapchain swapchain_;
     std::unique_ptr<Overlay> overlay_;
-    const double refreshSeconds_;
+    Stream stream_;  // It ends before what its work uses.
+    Stream::Ticket stagingTicket_ = 0;
+    double drawingSeconds_ = 0;
+    double refreshSeconds_;
     Stopwatch sinceShown_;
     double waitedSeconds_ = 0;
     bool shown_ = true;
