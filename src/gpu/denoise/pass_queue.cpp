@@ -92,11 +92,9 @@ bool PassQueue::record(double seconds) {
 void PassQueue::reserve(StorageImage& image, Size size, VkFormat format, const std::string& name) {
     const Size held = image.size();
     if (size.width <= held.width && size.height <= held.height) return;
-    if (held.area() > 0) {
-        stream_.finish();
-        device_.waitIdle();  // The window may still be reading the old one.
-    }
-    image = StorageImage(device_, {std::max(size.width, held.width), std::max(size.height, held.height)}, format, name);
+    StorageImage grown(device_, {std::max(size.width, held.width), std::max(size.height, held.height)}, format, name,
+                       VK_IMAGE_USAGE_STORAGE_BIT, stream_.commands());
+    stream_.retire(std::exchange(image, std::move(grown)));
 }
 
 void PassQueue::forgetShaders() {

@@ -19,7 +19,7 @@ struct UpscaleConstants {
 };
 
 constexpr double kTrustedSeconds = 0.002;  // A shorter measurement may not have filled the device.
-constexpr int kTimings = 4;
+constexpr int kTimings = 3;
 
 }  // namespace
 

@@ -41,7 +41,8 @@ Owned<VkImageView> makeImageView(const Device& device, VkImage image, VkFormat f
     return device.make(vkCreateImageView, vkDestroyImageView, info, "make an image view");
 }
 
-StorageImage::StorageImage(Device& device, Size size, VkFormat format, const std::string& name, VkImageUsageFlags usage)
+StorageImage::StorageImage(Device& device, Size size, VkFormat format, const std::string& name, VkImageUsageFlags usage,
+                           VkCommandBuffer commands)
     : device_(&device), size_(size) {
     const std::uint32_t longest = device.limits().maxImageDimension2D;
     if (std::uint32_t(std::max(size.width, size.height)) > longest) {
@@ -63,7 +64,8 @@ StorageImage::StorageImage(Device& device, Size size, VkFormat format, const std
     memory_ = allocateMemory(device, key, Memory::Device, false, name).memory;
     checkVulkan(vkBindImageMemory(device.handle(), handle(), memory_.get(), 0), "bind an image's memory");
     view_ = makeImageView(device, handle(), format);
-    device.staging().run([&](VkCommandBuffer commands) { transition(commands, VK_IMAGE_LAYOUT_GENERAL); });
+    const auto start = [&](VkCommandBuffer recording) { transition(recording, VK_IMAGE_LAYOUT_GENERAL); };
+    commands != VK_NULL_HANDLE ? start(commands) : device.staging().run(start);
 }
 
 void StorageImage::transition(VkCommandBuffer commands, VkImageLayout layout) {

@@ -23,8 +23,9 @@ void changeLayout(VkCommandBuffer commands, VkImage image, VkImageLayout from, V
 class StorageImage {
 public:
     StorageImage() = default;
+    // It gets its first layout in `commands` if they are given, and else in a submit that is waited for.
     StorageImage(Device& device, Size size, VkFormat format, const std::string& name,
-                 VkImageUsageFlags usage = VK_IMAGE_USAGE_STORAGE_BIT);
+                 VkImageUsageFlags usage = VK_IMAGE_USAGE_STORAGE_BIT, VkCommandBuffer commands = VK_NULL_HANDLE);
 
     [[nodiscard]] VkImage handle() const { return image_.get(); }
     [[nodiscard]] VkImageView view() const { return view_.get(); }

@@ -27,6 +27,13 @@ public:
     // Once all that is recorded so far has run, and the host can read what it wrote.
     void whenDone(std::function<void()> done);
 
+    // Keeps something alive until then, and until what others have submitted to the queue has run.
+    template <typename Resource>
+    void retire(Resource resource) {
+        (void)commands();
+        whenDone([kept = std::make_shared<Resource>(std::move(resource))] {});
+    }
+
     // Of all that is recorded so far.
     [[nodiscard]] Ticket ticket() const { return submitted_ + (open_ ? 1 : 0); }
     // Does nothing if nothing is open.
