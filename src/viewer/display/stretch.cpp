@@ -1,11 +1,16 @@
 #include "viewer/display/stretch.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
 namespace raywalk {
 namespace {
+
+constexpr int kBlockPixels = 4;
+constexpr std::size_t kBlockBytes = sizeof(Rgba8) * kBlockPixels;
 
 // Two neighbours in the source, and the second one's weight out of 256.
 struct StretchTap {
@@ -20,14 +25,14 @@ StretchTap stretchTap(int index, int from, int to) {
     return {first, std::min(first + 1, from - 1), std::uint32_t(std::lround((position - first) * 256))};
 }
 
-// Mixes every byte of a word at once, the even ones and then the odd ones, each in a 16-bit lane.
-template <typename Word>
-Word mixBytes(Word first, Word second, std::uint32_t weight) {
-    constexpr auto kEven = Word(0x00ff00ff00ff00ff);
-    constexpr auto kHalf = Word(0x0080008000800080);
-    const Word even = (first & kEven) * (256 - weight) + (second & kEven) * weight + kHalf;
-    const Word odd = (first >> 8 & kEven) * (256 - weight) + (second >> 8 & kEven) * weight + kHalf;
-    return (even >> 8 & kEven) | (odd & ~kEven);
+// A pixel with a 16-bit lane for each channel, so that one multiplication weighs all four.
+std::uint64_t spreadPixel(Rgba8 pixel, bool blueFirst) {
+    if (blueFirst) std::swap(pixel.r, pixel.b);
+    return std::bit_cast<std::uint64_t>(std::array<std::uint16_t, 4>{pixel.r, pixel.g, pixel.b, pixel.a});
+}
+
+std::uint64_t mixPixels(std::uint64_t first, std::uint64_t second, std::uint32_t weight) {
+    return (first * (256 - weight) + second * weight + 0x0080008000800080) >> 8 & 0x00ff00ff00ff00ff;
 }
 
 void packRow(const Image8& picture, int row, bool blueFirst, std::byte* out) {
@@ -37,19 +42,23 @@ void packRow(const Image8& picture, int row, bool blueFirst, std::byte* out) {
     for (std::size_t at = 0; at < bytes; at += 4) std::swap(out[at], out[at + 2]);
 }
 
-void mixRows(const std::uint32_t* upper, const std::uint32_t* lower, std::uint32_t weight, int width, std::byte* out) {
-    int x = 0;
-    for (; x + 2 <= width; x += 2, out += 8) {
-        std::uint64_t first = 0;
-        std::uint64_t second = 0;
-        std::memcpy(&first, upper + x, 8);
-        std::memcpy(&second, lower + x, 8);
-        const std::uint64_t mixed = mixBytes(first, second, weight);
-        std::memcpy(out, &mixed, 8);
+// In blocks of a fixed size, which compilers turn into vector instructions.
+void mixRows(const std::uint64_t* upper, const std::uint64_t* lower, std::uint16_t weight, int width, std::byte* out) {
+    const auto rest = std::uint16_t(256 - weight);
+    for (int x = 0; x < width; x += kBlockPixels) {
+        std::array<std::uint16_t, kBlockBytes> first;
+        std::array<std::uint16_t, kBlockBytes> second;
+        std::memcpy(first.data(), upper + x, sizeof(first));
+        std::memcpy(second.data(), lower + x, sizeof(second));
+        std::array<std::uint8_t, kBlockBytes> mixed;
+        for (std::size_t i = 0; i < kBlockBytes; ++i)
+            mixed[i] = std::uint8_t(std::uint16_t(first[i] * rest + second[i] * weight + 128) >> 8);
+        if (x + kBlockPixels <= width) {
+            std::memcpy(out + 4 * x, mixed.data(), kBlockBytes);
+        } else {
+            std::memcpy(out + 4 * x, mixed.data(), 4 * std::size_t(width - x));
+        }
     }
-    if (x == width) return;
-    const std::uint32_t mixed = mixBytes(upper[x], lower[x], weight);
-    std::memcpy(out, &mixed, 4);
 }
 
 }  // namespace
@@ -64,16 +73,17 @@ void stretchPicture(const Image8& picture, Size size, bool blueFirst, std::byte*
     for (int x = 0; x < size.width; ++x) columns[x] = stretchTap(x, picture.size.width, size.width);
 
     // The two source rows in use, widened. Neighbours differ in their lowest bit, which picks the slot.
-    std::vector<std::uint32_t> source(picture.size.width);
-    std::vector<std::uint32_t> widened(2 * std::size_t(size.width));
+    std::vector<std::uint64_t> source(picture.size.width);
+    const std::size_t slotPixels = std::size_t(size.width) + kBlockPixels;
+    std::vector<std::uint64_t> widened(2 * slotPixels);
     int held[2] = {-1, -1};
     const auto widenedRow = [&](int row) {
-        std::uint32_t* slot = widened.data() + (row & 1) * size.width;
+        std::uint64_t* slot = widened.data() + (row & 1) * slotPixels;
         if (held[row & 1] == row) return slot;
         held[row & 1] = row;
-        packRow(picture, row, blueFirst, reinterpret_cast<std::byte*>(source.data()));
+        for (int x = 0; x < picture.size.width; ++x) source[x] = spreadPixel(picture.at(x, row), blueFirst);
         std::ranges::transform(columns, slot, [&](const StretchTap& tap) {
-            return mixBytes(source[tap.first], source[tap.second], tap.weight);
+            return mixPixels(source[tap.first], source[tap.second], tap.weight);
         });
         return slot;
     };
