@@ -27,7 +27,7 @@ struct CountedClient {
     ScratchFolder folder;
     OpenedScene opened = openScene(folder.write("ball.json", R"({"raywalk": 1,
         "camera": {"eye": [0, 1, 5], "look_at": [0, 0, 0]},
-        "render": {"size": [96, 64], "samples": 2, "depth": 1, "tone_map": "aces"},
+        "render": {"size": [96, 64], "samples": 2, "depth": 1, "tonemap": "aces"},
         "lights": [{"type": "ball", "position": [-2, 2, 2], "radius": 1.5, "intensity": 20}],
         "objects": [{"type": "sphere", "center": [0.5, 0, 0], "radius": 1}]})"));
     RenderSettings& settings = opened.scene.settings;
