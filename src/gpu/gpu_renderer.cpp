@@ -251,6 +251,7 @@ private:
 
     const Workload& frameWorkload() {
         if (!workload_) workload_ = workloadFor(frameKey());
+        workload_->filmPixels = film_.size().area();
         return *workload_;
     }
 

@@ -5,8 +5,10 @@
 
 #include "core/files.h"
 #include "engine/live/tracer.h"
+#include "gpu/display_download.h"
 #include "gpu/vulkan/storage_image.h"
 #include "raywalk/raywalk.h"
+#include "render/resident_film.h"
 #include "support/folders.h"
 #include "support/vulkan.h"
 
@@ -111,6 +113,43 @@ TEST_CASE_METHOD(CountedClient, "an animation keeps the device busy, and reads b
     // Alone, a frame is not queued.
     renderSome("alone#.png", {7, 7});
     CHECK((readLdrImage(file("alone7.png")) == readLdrImage(file("7.png"))));
+}
+
+TEST_CASE_METHOD(CountedClient, "a frame that takes more work than was recorded for it is traced again") {
+    // Half a turn on, the eye is inside the mirror ball.
+    opened = openScene(folder.write("trap.json", R"({"raywalk": 1,
+        "camera": {"eye": [0, 0, 5], "look_at": [0, 0, 0], "fov": 5},
+        "render": {"size": [24, 16], "samples": 1, "depth": 60, "min_weight": 0}, "lights": [],
+        "materials": {"trap": {"color": 0, "mirror": 0.99, "emission": 0.01}},
+        "objects": [{"type": "sphere", "center": [0, 0.9, -5], "radius": 1, "material": "trap"}]})"));
+    FrameParams outside{opened.scene.camera, settings};
+    FrameParams inside = outside;
+    inside.camera.eye.z = -5;
+    const Rect whole{0, 0, 24, 16};
+    const Scheduler scheduler = GENERATE(Scheduler::Megakernel, Scheduler::Wavefront);
+    const auto afterEasyFrame = [&] {
+        auto gpu = makeGpuRenderer(device, {.scheduler = scheduler});
+        gpu->setScene(opened.scene);
+        runSchedule(*gpu, outside);
+        return gpu;
+    };
+    const auto settled = afterEasyFrame();
+    runSchedule(*settled, inside);
+    const Image8 expected = toneMapped(settled->readFilm(), settings);
+
+    CHECK_FALSE(afterEasyFrame()->residentFilm()->queueFrame(inside, whole, 1, {})().has_value());
+
+    const auto live = afterEasyFrame();
+    live->startFrame(inside);
+    live->queueTrace(whole, 1);
+    CHECK((downloadPicture(device, live->toneMap()) == expected));
+
+    std::vector<int> order;
+    AnimationRender(opened, {.output = {file("#.png")}, .turntableFrames = 4})
+        .run(*afterEasyFrame(), {.onFrame = [&](const FrameReport& report) { order.push_back(report.frame); }});
+    CHECK(order == std::vector{0, 1, 2, 3});
+    CHECK((readLdrImage(file("2.png")) == expected));
+    CHECK((readLdrImage(file("3.png")) != expected));
 }
 
 TEST_CASE_METHOD(CountedClient, "the window's jobs are timed by the device alone") {

@@ -66,7 +66,7 @@ std::uint32_t SlotPool::reserve(const Workload& workload, std::uint32_t pixels) 
 
     maxBytes_ = std::min<std::size_t>(maxBytes_,
                                       std::max<std::size_t>(work_.size() + queues_.size(), device_.spareBytes() / 2));
-    const std::size_t roomy = std::min(slots + slots / 2, fitting(maxBytes_));
+    const std::size_t roomy = std::min(std::max(slots + slots / 2, workload.filmPixels), fitting(maxBytes_));
     slots = std::min(slots, roomy);
     if (holds(slots)) return std::uint32_t(slots);
     stream_.finish();

@@ -11,6 +11,7 @@ struct Workload {
     ShaderKey kernel;
     std::uint32_t stackEntries = 1;  // With the current ray.
     std::uint32_t lightSamples = 0;  // At one hit.
+    std::size_t filmPixels = 0;      // A frame's jobs may grow to this, and room is made once.
 
     [[nodiscard]] bool isWavefront() const { return kernel.program == Program::Wavefront; }
     // That the wavefront queues at one visit to a hit.
