@@ -134,13 +134,18 @@ void Presenter::draw(VkCommandBuffer commands, const Swapchain::Target& target) 
     vkCmdEndRenderPass(commands);
 }
 
-bool Presenter::settle() {
+bool Presenter::awaitShowing() {
     while (showing_.busy() && !showing_.finish(1)) continue;
     return std::exchange(shown_, true);
 }
 
+bool Presenter::settle() {
+    stream_.finish();
+    return awaitShowing();
+}
+
 bool Presenter::present(Size windowPixels) {
-    settle();
+    awaitShowing();
     const Stopwatch waiting;
     if (!swapchain_.waitsForScreen()) {
         std::this_thread::sleep_for(std::chrono::duration<double>(refreshSeconds_ - sinceShown_.seconds()));

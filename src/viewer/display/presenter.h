@@ -42,6 +42,7 @@ public:
     [[nodiscard]] double drawingSeconds() const { return stretchOnHost_ ? 0 : drawingSeconds_; }
 
 private:
+    bool awaitShowing();
     void reserveImage(StorageImage& image, Size size);
     void draw(VkCommandBuffer commands, const Swapchain::Target& target);
 
