@@ -94,7 +94,10 @@ TEST_CASE("the window flies, looks, follows its size, takes a screenshot and qui
     viewer.await("flying back", [](Studio& studio) { return studio.scene().camera.eye.z > 8.2f; });
     viewer.send("keyup s");
     viewer.point({400, 225});
-    viewer.send("mousedown 3 mousemove_relative -- -30 0");
+    // GLFW drops a motion that comes while it captures the cursor, so a frame must pass first.
+    viewer.send("mousedown 3");
+    viewer.awaitRest();
+    viewer.send("mousemove_relative -- -30 0");
     viewer.await("looking left", [](Studio& studio) { return studio.scene().camera.lookAt.x < -0.3f; });
     viewer.send("mouseup 3");
 
@@ -371,8 +374,7 @@ TEST_CASE("a saved shader is used at once, parts from the CPU where it is wrong,
     const ivec2 ball = viewer.placeOf(kBallCenter);
     CHECK(viewer.barePicture().at(ball.x, ball.y) == first.at(ball.x, ball.y));
 
-    folder.write("shaders/trace/stages.glsl",
-                 "#define missRadiance(ray) (ray.throughput * vec3(0, 1, 0))\n" + source);
+    folder.write("shaders/trace/stages.glsl", "#define missRadiance(ray) (ray.throughput * vec3(0, 1, 0))\n" + source);
     viewer.await("the mended shader", [](Studio& studio) { return studio.notices.shaderError.empty(); });
     viewer.send("key c");
     viewer.await("a comparison", [](Studio& studio) { return studio.status.diff && studio.status.samples > 0; });
