@@ -4,7 +4,7 @@
 #define RW_SHAPE_FEATURE(Name, feature, number) bool feature;
 #define RW_LOBE_FEATURE(Name, name) bool name;
 
-struct Features {
+struct SceneFeatures {
     RW_SHAPES(RW_SHAPE_FEATURE)
     RW_LOBES(RW_LOBE_FEATURE)
     bool triangles;

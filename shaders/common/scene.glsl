@@ -40,7 +40,7 @@ Job job = hiddenJob();
 #define frame CONSTANTS.frame
 #define bvhRoots CONSTANTS.roots
 
-const Features has = Features(FEATURES);
+const SceneFeatures has = SceneFeatures(FEATURES);
 const FrameFeatures wants = FrameFeatures(FRAME_FEATURES);
 
 const int kParts[kTableCount] = {TABLE_PARTS};

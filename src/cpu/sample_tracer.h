@@ -107,7 +107,7 @@ private:
 
     [[nodiscard]] vec3 shadowTransmittance(const shader::ShadowRay& shadow) {
         ++rays.shadow;
-        const shader::Features& has = kernel_.has;
+        const shader::SceneFeatures& has = kernel_.has;
         Segment segment{shadow.origin, 0, shadow.direction, shadow.distance};
         if (!shader::isFinite(shadow.origin + shadow.direction)) return vec3(1);
         if (!scene_.blocked(segment, has.shadowless && !shadow.physical)) return vec3(1);

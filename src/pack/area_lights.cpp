@@ -84,7 +84,7 @@ public:
     LightGroup group;
     std::vector<shader::LightRecord> meshTriangles;
     std::vector<shader::AliasEntry> meshAliases;
-    shader::Features features{};
+    shader::SceneFeatures features{};
 
 private:
     struct SharedTriangles {

@@ -35,7 +35,7 @@ private:
     std::vector<std::uint32_t> materials_;  // That are in use, and emit.
     std::uint32_t count_ = 0;
     double totalPower_ = 0;
-    shader::Features features_{};
+    shader::SceneFeatures features_{};
 };
 
 }  // namespace raywalk

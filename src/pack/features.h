@@ -11,7 +11,7 @@
 namespace raywalk::shader {
 
 template <typename Set>
-concept FeatureSet = std::same_as<Set, Features> || std::same_as<Set, FrameFeatures>;
+concept FeatureSet = std::same_as<Set, SceneFeatures> || std::same_as<Set, FrameFeatures>;
 
 template <FeatureSet Set>
 [[nodiscard]] std::array<bool, sizeof(Set)> membersOf(const Set& set) {

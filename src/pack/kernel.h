@@ -12,7 +12,7 @@ public:
 
     World world;
     FrameRecord frame;
-    Features has;
+    SceneFeatures has;
     FrameFeatures wants;
 
     [[nodiscard]] uvec4 attributeAt(uint index) const { return scene_.geometry.attributes[index]; }

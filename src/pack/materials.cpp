@@ -121,14 +121,14 @@ shader::MapRecord recordOf(const TextureMap& map, const MipChain& chain, std::ui
     return record;
 }
 
-shader::Features featuresOf(const shader::MaterialRecord& record, const Material& material) {
+shader::SceneFeatures featuresOf(const shader::MaterialRecord& record, const Material& material) {
     using namespace shader;
     const auto hasMap = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };
     const bool pbr = flagged(record.flags, kPbr);
     const bool shiny = record.pbr.roughness < 0.6f || hasMap(MapRole::MetalRoughness) || record.pbr.clearcoat > 0;
     const PatternKind pattern = material.pattern.kind;
     const bool wavy = pattern >= PatternKind::Mottled && pattern != PatternKind::Blend && pattern != PatternKind::Snow;
-    Features has{};
+    SceneFeatures has{};
     has.pbr = pbr;
     has.classic = !pbr;
     has.diffuse = has.specular = true;

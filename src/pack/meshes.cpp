@@ -42,7 +42,7 @@ public:
         nextTriangle_ += mesh.triangles.size();
         nextRow_ += mesh.positions.size() * rowsPerVertex(flags);
 
-        shader::Features& has = blas_.features;
+        shader::SceneFeatures& has = blas_.features;
         has.triangles = has.models = true;
         has.culling |= mesh.singleSided;
         has.vertexAttributes |= flags != 0;

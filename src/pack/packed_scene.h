@@ -23,7 +23,7 @@ struct Blas {
     Range primitives;  // Its triangles' numbers among those of all BLASes.
     Range attributes;  // None, or a row for each triangle and then those of the vertices.
     Aabb bounds;
-    shader::Features features{};
+    shader::SceneFeatures features{};
 
     // A collapsed one is a point.
     [[nodiscard]] shader::Primitive primitive(std::size_t index) const {
@@ -56,7 +56,7 @@ struct PackedGeometry {
     std::vector<BlasInstance> blasInstances;
     std::vector<std::uint32_t> slots;
     bool staleOpacity = false;  // A material has become non-opaque since a BLAS that uses it was made.
-    shader::Features features{};
+    shader::SceneFeatures features{};
     Aabb bounds;
     Revision revision = 0;
 };
@@ -65,7 +65,7 @@ struct PackedGeometry {
 struct PackedScene {
     PackedGeometry geometry;
     shader::World world{};
-    shader::Features features{};
+    shader::SceneFeatures features{};
     std::vector<std::uint32_t> words;  // The geometry's slots, then small tables of every sort.
     RangedTable<std::uint32_t> texels;
 #define RW_TABLE_MEMBER(member, Record, fetch, binding) RecordTable<shader::Record> member;

@@ -53,7 +53,7 @@ std::string objectLabel(const Scene& scene, std::size_t index) {
 
 std::string lightLabel(const Scene& scene, std::size_t index) {
     const Light& light = scene.lights[index];
-    return light.name.empty() ? fmt::format("{} light {}", kLightNames[int(light.kind)], index) : light.name;
+    return light.name.empty() ? fmt::format("{} light {}", labelOf(kLightKinds, light.kind), index) : light.name;
 }
 
 std::string materialLabel(const Scene& scene, std::size_t index) {
@@ -106,7 +106,7 @@ void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, 
 
 void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target) {
     const float distance = glm::distance(position, target);
-    Light light{.name = freeName(scene.lights, std::string(kLightNames[int(kind)]) + " light"), .kind = kind};
+    Light light{.name = freeName(scene.lights, std::string(labelOf(kLightKinds, kind)) + " light"), .kind = kind};
     light.position = position;
     light.intensity = 0.5f * kPi;
     if (distance > 0) {

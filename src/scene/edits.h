@@ -7,8 +7,6 @@
 
 namespace raywalk {
 
-inline constexpr std::array kLightNames{"Point", "Spot", "Directional", "Ball"};
-
 // Edits keep each factor of a scale between this and its inverse, so that transforms stay invertible.
 inline constexpr float kMaxScale = 1e9f;
 

@@ -8,9 +8,19 @@
 namespace raywalk {
 
 enum class LightKind { Point, Spot, Directional, Ball };
+inline constexpr auto kLightKinds = std::to_array<Named<LightKind>>({
+    {LightKind::Point, "point", "Point"},
+    {LightKind::Spot, "spot", "Spot"},
+    {LightKind::Directional, "directional", "Directional"},
+    {LightKind::Ball, "ball", "Ball"},
+});
 
 // How a ball light's rays are spread: evenly over its outline, or crowded towards its centre.
 enum class BallSpread { Even, Centered };
+inline constexpr auto kBallSpreads = std::to_array<Named<BallSpread>>({
+    {BallSpread::Even, "even"},
+    {BallSpread::Centered, "centered"},
+});
 
 // Lights are never seen themselves. A white matte surface facing an intensity of pi shows 1.
 struct Light {
@@ -38,6 +48,13 @@ enum class SkyKind {
     Image,     // An equirectangular image, whose middle is towards +x.
     Studio,    // A built-in room of soft boxes.
 };
+inline constexpr auto kSkyKinds = std::to_array<Named<SkyKind>>({
+    {SkyKind::Color, "color", "Colour"},
+    {SkyKind::Gradient, "gradient", "Gradient"},
+    {SkyKind::Skyline, "skyline", "Skyline"},
+    {SkyKind::Image, "image", "Image"},
+    {SkyKind::Studio, "studio", "Studio"},
+});
 
 // What rays that hit nothing show. Up is +y.
 struct Sky {

@@ -31,7 +31,17 @@ inline constexpr auto kMapRoleKeys = std::to_array<std::string_view>(
 static_assert(kMapRoleKeys.size() == std::size_t(MapRole::Occlusion) + 1);
 
 enum class Wrap { Repeat, Mirror, Clamp };
+inline constexpr auto kWraps = std::to_array<Named<Wrap>>({
+    {Wrap::Repeat, "repeat"},
+    {Wrap::Mirror, "mirror"},
+    {Wrap::Clamp, "clamp"},
+});
 enum class Filter { Nearest, Bilinear, Trilinear };
+inline constexpr auto kFilters = std::to_array<Named<Filter>>({
+    {Filter::Nearest, "nearest"},
+    {Filter::Bilinear, "bilinear"},
+    {Filter::Trilinear, "trilinear"},
+});
 
 // (0, 0) is the image's top-left corner. A mesh's coordinates are scaled, rotated, then offset, as in glTF.
 struct TextureMap {
@@ -56,10 +66,20 @@ enum class HighlightLobe {
     Reflected,      // Phong's: the mirrored ray against the light.
     ReflectedWrap,  // The same, also from lights behind the surface.
 };
+inline constexpr auto kHighlightLobes = std::to_array<Named<HighlightLobe>>({
+    {HighlightLobe::HalfVector, "half_vector", "Blinn"},
+    {HighlightLobe::Reflected, "reflected", "Phong"},
+    {HighlightLobe::ReflectedWrap, "reflected_wrap", "Phong, wrapped"},
+});
 
 // With None, `mirror` and `transmit` are the two rays' weights. Otherwise they weigh F * mirror and
 // (1 - F) * transmit, and total internal reflection weighs 1. Schlick takes the incident cosine on both sides.
 enum class Fresnel { None, Schlick, Exact };
+inline constexpr auto kFresnels = std::to_array<Named<Fresnel>>({
+    {Fresnel::None, "none", "None"},
+    {Fresnel::Schlick, "schlick", "Schlick"},
+    {Fresnel::Exact, "exact", "Exact"},
+});
 
 // Whitted's model. With C the textured colour, and E a light's colour times its intensity over pi:
 //   emission + C * ambientWeight * ambient light + sum of E * (C * diffuseWeight * cos + highlight * lobe^shininess)
@@ -112,9 +132,18 @@ struct PbrSurface {
 };
 
 enum class MaterialKind { Classic, Pbr };
+inline constexpr auto kMaterialKinds = std::to_array<Named<MaterialKind>>({
+    {MaterialKind::Classic, "classic", "Classic"},
+    {MaterialKind::Pbr, "pbr", "PBR"},
+});
 
 // Mask cuts the surface away where opacity is under alphaCutoff. Blend lets that share of the rays through.
 enum class AlphaMode { Opaque, Mask, Blend };
+inline constexpr auto kAlphaModes = std::to_array<Named<AlphaMode>>({
+    {AlphaMode::Opaque, "opaque", "Opaque"},
+    {AlphaMode::Mask, "mask", "Mask"},
+    {AlphaMode::Blend, "blend", "Blend"},
+});
 
 struct Material {
     std::string name;

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/named.h"
 #include "image/image.h"
 
 namespace raywalk {
@@ -41,6 +42,20 @@ enum class PatternKind {
     Ripples,  // Bends the normal; wave.
     Pebbles,  // Bends the normal; strength, frequency.
 };
+inline constexpr auto kPatternKinds = std::to_array<Named<PatternKind>>({
+    {PatternKind::None, "none", "None"},
+    {PatternKind::Checker, "checker", "Checker"},
+    {PatternKind::Edges, "edges", "Edges"},
+    {PatternKind::Brick, "brick", "Brick"},
+    {PatternKind::Rainbow, "rainbow", "Rainbow"},
+    {PatternKind::Mottled, "mottled", "Mottled"},
+    {PatternKind::Marble, "marble", "Marble"},
+    {PatternKind::Wood, "wood", "Wood"},
+    {PatternKind::Blend, "blend", "Blend"},
+    {PatternKind::Snow, "snow", "Snow"},
+    {PatternKind::Ripples, "ripples", "Ripples"},
+    {PatternKind::Pebbles, "pebbles", "Pebbles"},
+});
 
 struct Pattern {
     PatternKind kind = PatternKind::None;

@@ -1,4 +1,5 @@
 #include "formats/native/fields.h"
+#include "formats/native/named_choice.h"
 #include "formats/native/values.h"
 
 namespace raywalk::native {
@@ -6,8 +7,7 @@ namespace {
 
 Codec<Light> makeLightCodec() {
     const Record<Light> light{
-        always(field("type", &Light::kind, choice<LightKind>({"point", "spot", "directional", "ball"}),
-                     "A ball gives soft shadows.")),
+        always(field("type", &Light::kind, namedChoice(kLightKinds), "A ball gives soft shadows.")),
         field("name", &Light::name, text(), "Shown in the viewer, and usable in --set."),
         field("position", &Light::position, vector(), "Of all but a directional light."),
         field("direction", &Light::direction, vector(), "The way that a spot's or a directional light travels."),
@@ -21,8 +21,7 @@ Codec<Light> makeLightCodec() {
         field("inner_angle", &Light::innerDegrees, number(), "A spot's half angle of full strength, in degrees."),
         field("outer_angle", &Light::outerDegrees, number(), "A spot's half angle at its edge, in degrees."),
         field("radius", &Light::radius, coordinate(), "Of a ball."),
-        field("spread", &Light::spread, choice<BallSpread>({"even", "centered"}),
-              "How shadow rays are spread over a ball."),
+        field("spread", &Light::spread, namedChoice(kBallSpreads), "How shadow rays are spread over a ball."),
         field("softness", &Light::softnessDegrees, number(), "A directional light's angular radius, in degrees."),
     };
     return light.codec();
@@ -39,8 +38,7 @@ void finishSky(const JsonNode& node, Sky& sky, Reading& /*reading*/) {
 
 Codec<Sky> skyCodec() {
     const Record<Sky> sky{
-        always(field("type", &Sky::kind, choice<SkyKind>({"color", "gradient", "skyline", "image", "studio"}),
-                     "It is image if only an image is given.")),
+        always(field("type", &Sky::kind, namedChoice(kSkyKinds), "It is image if only an image is given.")),
         field("color", &Sky::color, color(), "The whole sky; or the top of a gradient, or above a skyline."),
         field("horizon", &Sky::horizon, color(), "Of a gradient."),
         field("ground", &Sky::ground, color(), "Below a gradient's horizon, or below a skyline."),

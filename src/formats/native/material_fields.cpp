@@ -4,13 +4,14 @@
 #include <fmt/core.h>
 
 #include "formats/native/fields.h"
+#include "formats/native/named_choice.h"
 #include "formats/native/parameter_fields.h"
 
 namespace raywalk::native {
 namespace {
 
 const Record<TextureMap>& mapRecord() {
-    static const auto wrap = choice<Wrap>({"repeat", "mirror", "clamp"});
+    static const auto wrap = namedChoice(kWraps);
     static const Record<TextureMap> record{
         field("image", &TextureMap::image, imageCodec(), "The image."),
         field("srgb", &TextureMap::srgb, flag(),
@@ -20,8 +21,7 @@ const Record<TextureMap>& mapRecord() {
         field("offset", &TextureMap::offset, pair(), "Added last."),
         field("wrap_u", &TextureMap::wrapU, wrap, "Beyond the left and right edges."),
         field("wrap_v", &TextureMap::wrapV, wrap, "Beyond the top and bottom edges."),
-        field("filter", &TextureMap::filter, choice<Filter>({"nearest", "bilinear", "trilinear"}),
-              "Trilinear also blurs with distance."),
+        field("filter", &TextureMap::filter, namedChoice(kFilters), "Trilinear also blurs with distance."),
         field("spans_texel_centers", &TextureMap::spansTexelCenters, flag(),
               "0 and 1 are the outer texels' centres, not their edges."),
         field("uv_set", &TextureMap::uvSet, whole(0, 1), "Which of a mesh's coordinates it uses."),
@@ -79,10 +79,7 @@ Codec<std::vector<TextureMap>> mapsCodec() {
 Codec<Pattern> patternCodec() {
     constexpr int kLargest = std::numeric_limits<int>::max();
     const Record<Pattern> pattern{
-        always(field("type", &Pattern::kind,
-                     choice<PatternKind>({"none", "checker", "edges", "brick", "rainbow", "mottled", "marble", "wood",
-                                          "blend", "snow", "ripples", "pebbles"}),
-                     "Each reads some of the keys below.")),
+        always(field("type", &Pattern::kind, namedChoice(kPatternKinds), "Each reads some of the keys below.")),
         field("color", &Pattern::color, color(),
               "The second colour: checker, edges, brick, marble, wood, blend, snow."),
         field("size", &Pattern::size, factors(), "Of one cell; 0 drops an axis: checker, edges, brick."),
@@ -133,12 +130,12 @@ Record<ClassicSurface> classicRecord() {
         field("ambient_weight", &S::ambientWeight, number(), "Classic: multiplies the colour under ambient light."),
         field("highlight", &S::highlight, color(), "Classic: the colour of highlights."),
         field("shininess", &S::shininess, number(), "Classic: their exponent; higher is tighter."),
-        field("lobe", &S::lobe, choice<HighlightLobe>({"half_vector", "reflected", "reflected_wrap"}),
+        field("lobe", &S::lobe, namedChoice(kHighlightLobes),
               "Classic: Blinn's highlight, Phong's, or Phong's from lights behind too."),
         field("mirror", &S::mirror, color(), "Classic: the mirrored ray's weight."),
         field("rim_gain", &S::rimGain, number(), "Classic: g in the mirror's factor 1 + g (1 - cos)^5."),
         field("transmit", &S::transmit, color(), "Classic: the refracted ray's weight, and the tint of shadows."),
-        field("fresnel", &S::fresnel, choice<Fresnel>({"none", "schlick", "exact"}),
+        field("fresnel", &S::fresnel, namedChoice(kFresnels),
               "Classic: shares light between mirror and transmit by the angle."),
         field("normal_jitter", &S::normalJitter, number(), "Classic: shakes the normal, for a frosted look."),
         field("two_sided", &S::twoSided, flag(),
@@ -159,7 +156,7 @@ Record<Material> makeMaterialRecord() {
         if (value < 0) node.expected("a number from 0 up");
     });
     Record<Material> material{
-        always(field("type", &Material::kind, choice<MaterialKind>({"classic", "pbr"}),
+        always(field("type", &Material::kind, namedChoice(kMaterialKinds),
                      "If left out, it is pbr when a pbr key is changed.")),
         name,
         always(field("color", &Material::color, color(),
@@ -174,7 +171,7 @@ Record<Material> makeMaterialRecord() {
               "What is left of white light after attenuation_distance inside."),
         field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),
         field("opacity", &Material::opacity, number(), "Read by alpha_mode."),
-        field("alpha_mode", &Material::alphaMode, choice<AlphaMode>({"opaque", "mask", "blend"}),
+        field("alpha_mode", &Material::alphaMode, namedChoice(kAlphaModes),
               "Mask cuts the surface away; blend lets a fraction of the rays through."),
         field("alpha_cutoff", &Material::alphaCutoff, number(), "Mask cuts where opacity is lower."),
         field("casts_shadows", &Material::castsShadows, flag(), "Whether it stops shadow rays."),

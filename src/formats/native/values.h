@@ -34,13 +34,6 @@ template <typename Integer = int>
             jsonObject({{"type", "integer"}, {"minimum", Json::Int64(min)}, {"maximum", Json::Int64(max)}})};
 }
 
-// The names are in the enum's order.
-template <typename Enum>
-[[nodiscard]] Codec<Enum> choice(const std::vector<std::string_view>& names) {
-    return {[names](const JsonNode& node, Enum& value, Reading&) { value = Enum(readChoice(node, names)); },
-            [names](Enum value, Writing&) { return jsonText(names.at(std::size_t(value))); }, choiceSchema(names)};
-}
-
 template <typename Value>
 [[nodiscard]] Codec<std::optional<Value>> optional(const Codec<Value>& codec) {
     return {[read = codec.read](const JsonNode& node, std::optional<Value>& value, Reading& reading) {

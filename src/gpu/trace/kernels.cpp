@@ -180,7 +180,7 @@ bool Kernels::hasLayeredShadows(const ShaderKey& key) const {
 
 std::uint32_t Kernels::stageCount(const ShaderKey& key) const {
     if (key.program != Program::Wavefront) return 1;
-    const shader::Features& has = key.features;
+    const shader::SceneFeatures& has = key.features;
     if (!has.punctualLights && !has.areaLights && !has.environmentMap) return shader::kStageShade + 1;
     return 1 + (hasLayeredShadows(key) ? shader::kStageLayers : shader::kStageShadow);
 }

@@ -16,7 +16,7 @@ enum class Program { Megakernel, Wavefront, NearestHits, AnyHits };
 struct ShaderKey {
     Program program = Program::Megakernel;
     Integrator integrator = Integrator::Whitted;
-    shader::Features features{};
+    shader::SceneFeatures features{};
     shader::FrameFeatures frameFeatures{};
     StackSizes stacks;
 

@@ -29,7 +29,7 @@ std::optional<ShaderKey> ShaderPolicy::nextToPrepare(const ShaderKey& frame, con
 
 // With all that sliders, gizmos and the Add menu can bring into a scene.
 ShaderKey ShaderPolicy::forEditing(ShaderKey key) const {
-    shader::Features& has = key.features;
+    shader::SceneFeatures& has = key.features;
 #define RW_SET_SHAPE(Name, feature, number) has.feature = true;
 #define RW_SET_LOBE(Name, name) has.name = true;
     RW_SHAPES(RW_SET_SHAPE)

@@ -24,7 +24,7 @@ private:
     const DeviceScene& scene_;
     bool interactive_;
     // The scene's features when each sort of frame was first asked for. Others mean that it is being edited.
-    std::map<std::pair<Integrator, shader::FrameFeatures>, shader::Features> firstFeatures_;
+    std::map<std::pair<Integrator, shader::FrameFeatures>, shader::SceneFeatures> firstFeatures_;
 };
 
 }  // namespace raywalk

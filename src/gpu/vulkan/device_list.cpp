@@ -24,9 +24,9 @@ DeviceKind kindOfDevice(VkPhysicalDeviceType type) {
 }
 
 // One structure of features. Ask only for what the device's version or extensions define.
-template <typename Features>
-Features featuresOf(VkPhysicalDevice device, VkStructureType type) {
-    Features features{type};
+template <typename SceneFeatures>
+SceneFeatures featuresOf(VkPhysicalDevice device, VkStructureType type) {
+    SceneFeatures features{type};
     VkPhysicalDeviceFeatures2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features};
     vkGetPhysicalDeviceFeatures2(device, &all);
     return features;

@@ -54,14 +54,6 @@ public:
         value = values[std::size_t(index)];
         return true;
     }
-    // The same for names in the order of the enumeration.
-    template <typename Enum>
-    bool choice(const char* label, Enum& value, std::span<const char* const> names) {
-        int index = int(value);
-        if (!chooseIndex(label, index, names)) return false;
-        value = Enum(index);
-        return true;
-    }
 
     // For a field of the caller's own, which takes the rest of the row.
     static void beginRow(const char* label);

@@ -14,7 +14,7 @@ void drawLightForm(Studio& studio) {
     ImGui::PushID(int(studio.selection.index));
     heading("Light");
     form.name("Name", light.name);
-    form.choice("Kind", light.kind, kLightNames);
+    form.choice("Kind", light.kind, kLightKinds);
     form.color("Colour", light.color);
     form.amount("Intensity", light.intensity);
     const bool distant = light.kind == LightKind::Directional;
@@ -38,7 +38,7 @@ void drawLightForm(Studio& studio) {
 
 void skyFields(Form& form, Sky& sky) {
     const SkyKind before = sky.kind;
-    form.choice("Sky", sky.kind, std::array{"Colour", "Gradient", "Skyline", "Image", "Studio"});
+    form.choice("Sky", sky.kind, kSkyKinds);
     // These two are made of data that only a scene file can give.
     if ((sky.kind == SkyKind::Image && !sky.image) || (sky.kind == SkyKind::Skyline && sky.skyline.empty()))
         sky.kind = before;

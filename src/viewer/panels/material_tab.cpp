@@ -15,21 +15,19 @@ void classicFields(Form& form, ClassicSurface& surface) {
     form.slider("Ambient", surface.ambientWeight, 0, 1);
     form.color("Highlight", surface.highlight, kBrightest);
     form.amount("Shininess", surface.shininess, 0, 1e6f);
-    form.choice("Lobe", surface.lobe, std::array{"Blinn", "Phong", "Phong, wrapped"});
+    form.choice("Lobe", surface.lobe, kHighlightLobes);
     form.color("Mirror", surface.mirror);
     form.color("Transmit", surface.transmit);
-    form.choice("Fresnel", surface.fresnel, std::array{"None", "Schlick", "Exact"});
+    form.choice("Fresnel", surface.fresnel, kFresnels);
     form.slider("Fuzz", surface.normalJitter, 0, 1);
 }
 
 void patternFields(Form& form, Pattern& pattern) {
-    constexpr std::array kNames{"None",   "Checker", "Edges", "Brick", "Rainbow", "Mottled",
-                                "Marble", "Wood",    "Blend", "Snow",  "Ripples", "Pebbles"};
     using enum PatternKind;
     const auto among = [&](std::initializer_list<PatternKind> kinds) {
         return std::ranges::count(kinds, pattern.kind) > 0;
     };
-    form.choice("Pattern", pattern.kind, kNames);
+    form.choice("Pattern", pattern.kind, kPatternKinds);
     if (among({Checker, Edges, Brick, Marble, Wood, Blend, Snow})) form.color("Second colour", pattern.color);
     if (among({Checker, Edges, Brick})) {
         form.vector("Cell size", pattern.size, 0.005f, 0, limits::kCoordinate);
@@ -48,7 +46,7 @@ void patternFields(Form& form, Pattern& pattern) {
 
 void materialFields(Form& form, Material& material) {
     form.name("Name", material.name);
-    form.choice("Kind", material.kind, std::array{"Classic", "PBR"});
+    form.choice("Kind", material.kind, kMaterialKinds);
     form.color("Colour", material.color);
     if (material.kind == MaterialKind::Pbr) {
         parameterFields(form, material.pbr);
@@ -63,7 +61,7 @@ void materialFields(Form& form, Material& material) {
         form.amount("After distance", material.attenuationDistance, 1e-6f, limits::kCoordinate);
     }
     form.color("Emission", material.emission, kBrightest);
-    form.choice("Alpha", material.alphaMode, std::array{"Opaque", "Mask", "Blend"});
+    form.choice("Alpha", material.alphaMode, kAlphaModes);
     if (material.alphaMode != AlphaMode::Opaque) form.slider("Opacity", material.opacity, 0, 1);
     if (material.alphaMode == AlphaMode::Mask) form.slider("Cut-off", material.alphaCutoff, 0, 1);
     form.flag("Casts shadows", material.castsShadows);

@@ -33,9 +33,8 @@ void drawShapeChoices(Studio& studio) {
 }
 
 void drawLightChoices(Studio& studio) {
-    for (std::size_t kind = 0; kind < kLightNames.size(); ++kind) {
-        if (ImGui::MenuItem((std::string(kLightNames[kind]) + " light").c_str()))
-            addLightInView(studio, LightKind(kind));
+    for (const Named<LightKind>& kind : kLightKinds) {
+        if (ImGui::MenuItem((std::string(kind.label) + " light").c_str())) addLightInView(studio, kind.value);
     }
 }
 
