@@ -116,12 +116,13 @@ TEST_CASE_METHOD(CountedClient, "an animation keeps the device busy, and reads b
 }
 
 TEST_CASE_METHOD(CountedClient, "a frame that takes more work than was recorded for it is traced again") {
-    // Half a turn on, the eye is inside the mirror ball.
+    // Half a turn on, the eye is inside the mirror ball, where a sample takes hundreds of rays.
     opened = openScene(folder.write("trap.json", R"({"raywalk": 1,
         "camera": {"eye": [0, 0, 5], "look_at": [0, 0, 0], "fov": 5},
         "render": {"size": [24, 16], "samples": 1, "depth": 60, "min_weight": 0}, "lights": [],
-        "materials": {"trap": {"color": 0, "mirror": 0.99, "emission": 0.01}},
+        "materials": {"trap": {"color": 0.001, "mirror": 0.99, "emission": 0.01}},
         "objects": [{"type": "sphere", "center": [0, 0.9, -5], "radius": 1, "material": "trap"}]})"));
+    for (int i = 0; i < 8; ++i) opened.scene.lights.push_back({.position = {0.1f * float(i), 0.9f, -5}});
     FrameParams outside{opened.scene.camera, settings};
     FrameParams inside = outside;
     inside.camera.eye.z = -5;
