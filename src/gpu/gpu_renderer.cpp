@@ -230,7 +230,9 @@ private:
 
     [[nodiscard]] bool hasFrame() const { return film_.image(DeviceFilm::Color).size().width > 0; }
     [[nodiscard]] Scheduler scheduler() const {
-        return options_.scheduler == Scheduler::Auto ? kernels_.variant().scheduler : options_.scheduler;
+        if (options_.scheduler != Scheduler::Auto) return options_.scheduler;
+        return params_.settings.scheduler != Scheduler::Auto ? params_.settings.scheduler
+                                                             : kernels_.variant().scheduler;
     }
 
     [[nodiscard]] ShaderKey frameKey() const {

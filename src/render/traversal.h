@@ -12,14 +12,6 @@ inline constexpr auto kTraversals = std::to_array<Named<Traversal>>({
     {Traversal::Hardware, "hardware"},
 });
 
-// How the Vulkan back end runs a sample: in one kernel, or in a kernel for each stage with queues between them.
-enum class Scheduler { Auto, Megakernel, Wavefront };
-inline constexpr auto kSchedulers = std::to_array<Named<Scheduler>>({
-    {Scheduler::Auto, "auto"},
-    {Scheduler::Megakernel, "megakernel"},
-    {Scheduler::Wavefront, "wavefront"},
-});
-
 // Ray queries do not report their cost, so that view takes the compute traversal, unless the user chose.
 [[nodiscard]] inline Traversal traversalFor(Show show, Traversal asked) {
     return asked == Traversal::Auto && show == Show::TraversalCost ? Traversal::Compute : asked;

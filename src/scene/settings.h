@@ -69,6 +69,14 @@ inline constexpr auto kShows = std::to_array<Named<Show>>({
     {Show::SampleCount, "sample_count", nullptr, "samples"},  // The window samples every pixel alike.
 });
 
+// How the Vulkan back end runs a sample: in one kernel, or in a kernel for each stage with queues between them.
+enum class Scheduler { Auto, Megakernel, Wavefront };
+inline constexpr auto kSchedulers = std::to_array<Named<Scheduler>>({
+    {Scheduler::Auto, "auto", "Auto"},
+    {Scheduler::Megakernel, "megakernel", "Megakernel"},
+    {Scheduler::Wavefront, "wavefront", "Wavefront"},
+});
+
 struct RowRange {
     int first = 0;
     int last = 0;  // Inclusive.
@@ -96,6 +104,7 @@ struct RenderSettings {
     Transfer transfer = Transfer::Srgb;
     bool denoise = false;
     Show show = Show::Color;
+    Scheduler scheduler = Scheduler::Auto;  // Unless the renderer was made for one.
 
     bool operator==(const RenderSettings&) const = default;
 };

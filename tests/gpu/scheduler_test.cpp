@@ -81,6 +81,19 @@ TEST_CASE("both schedulers give the same film, rays and ray trees") {
     }
 }
 
+TEST_CASE("a scene may choose the scheduler, from frame to frame") {
+    Scene scene{
+        .settings = {.size = {16, 16}, .samples = 2}, .materials = {Material{}}, .nodes = {{.shape = Sphere{}}}};
+    scene.lights = {{.kind = LightKind::Directional}};
+    ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device, {.interactive = true});
+    for (const Scheduler scheduler : {Scheduler::Megakernel, Scheduler::Wavefront, Scheduler::Megakernel}) {
+        scene.settings.scheduler = scheduler;
+        checkAlike("chosen-scheduler", pictureOf(*renderer, scene), referenceOf(scene));
+        CHECK(renderer->statistics().scheduler == rowOf(kSchedulers, scheduler).key);
+    }
+}
+
 TEST_CASE("every way to walk the BVH gives the wavefront's film") {
     const Scene scene = busyScene(Integrator::Whitted);
     ValidatedDevice device;

@@ -42,6 +42,8 @@ int viewCommand(const Options& options) {
         LoadedScene loaded =
             loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true, .assets = assets});
         applyOverrides(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
+        // As a setting, which the window can change.
+        if (options.engine.scheduler != Scheduler::Auto) loaded.scene.settings.scheduler = options.engine.scheduler;
         logWarnings(loaded, consoleLog());
         loadSeconds = clock.seconds();
         return loaded;
@@ -49,6 +51,7 @@ int viewCommand(const Options& options) {
     viewer.windowSize = options.scene.size;
     viewer.engine = options.engine;
     viewer.engine.backend = firstBackend(options);
+    viewer.engine.scheduler = Scheduler::Auto;
     viewer.log = consoleLog();
     viewer.targetFps = float(options.targetFps.value_or(0));
     catchInterrupts();

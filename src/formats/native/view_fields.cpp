@@ -83,6 +83,8 @@ Codec<RenderSettings> settingsCodec() {
         field("transfer", &S::transfer, namedChoice(kTransfers), "The transfer function of LDR output."),
         field("denoise", &S::denoise, flag(), "Filters the finished picture."),
         field("show", &S::show, namedChoice(kShows), "What the picture shows."),
+        field("scheduler", &S::scheduler, namedChoice(kSchedulers),
+              "How Vulkan runs a sample; the picture is the same."),
     };
     return settings.codec();
 }

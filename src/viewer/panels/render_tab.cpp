@@ -35,6 +35,8 @@ void drawSettingsForm(Studio& studio) {
     form.choice("Tone map", settings.toneMap, kToneMaps);
     form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
     form.choice("Transfer", settings.transfer, kTransfers);
+    form.choice("Scheduler", settings.scheduler, kSchedulers);
+    tooltip("How Vulkan runs a sample. The picture is the same.");
     if (form.changed()) studio.document.edit(form.changed()).settings = settings;
 }
 
@@ -66,7 +68,7 @@ void drawFigures(const Status& status) {
     };
     heading("Figures");
     row("Device", statistics.device);
-    row("Traversal", statistics.traversal);
+    row("Tracing", statistics.traversal + ", " + statistics.scheduler);
     row("Rays", fmt::format("{:.0f} % eye, {:.0f} % shadow, {:.0f} % bounced", share(rays.eye), share(rays.shadow),
                             share(rays.reflection + rays.refraction + rays.diffuse)));
     row("Building", fmt::format("{:.2f} s", statistics.buildSeconds));
