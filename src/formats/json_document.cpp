@@ -121,14 +121,16 @@ struct JsonDocument::State {
     }
 };
 
-JsonDocument::JsonDocument(std::filesystem::path file, std::string_view text) : state_(std::make_unique<State>()) {
+JsonDocument::JsonDocument(std::filesystem::path file, std::string_view text, JsonDialect dialect)
+    : state_(std::make_unique<State>()) {
     state_->text = plainText(text, file);
     state_->file = std::move(file);
     state_->findLines();
     state_->checkLimits();
     Json::CharReaderBuilder builder;
     builder["collectComments"] = false;
-    builder["rejectDupKeys"] = true;
+    builder["rejectDupKeys"] = dialect == JsonDialect::Handwritten;
+    builder["allowSpecialFloats"] = dialect == JsonDialect::Exported;
     builder["failIfExtra"] = true;
     builder["skipBom"] = false;
     const std::unique_ptr<Json::CharReader> reader(builder.newCharReader());

@@ -60,11 +60,16 @@ private:
     std::string_view name_;
 };
 
-// JSON with comments, trailing commas and a BOM allowed. A key given twice is an error.
+enum class JsonDialect {
+    Handwritten,  // A key given twice is an error.
+    Exported,     // The later of two equal keys wins, and NaN or Infinity is an error only once it is read.
+};
+
+// JSON with comments, trailing commas and a BOM allowed.
 class JsonDocument {
 public:
     // `text` must outlive the document. Throws InputError.
-    JsonDocument(std::filesystem::path file, std::string_view text);
+    JsonDocument(std::filesystem::path file, std::string_view text, JsonDialect dialect = JsonDialect::Handwritten);
     // Values that were never in a file, so that messages have no line.
     JsonDocument(std::filesystem::path name, Json::Value&& root);
     ~JsonDocument();

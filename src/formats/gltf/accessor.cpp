@@ -77,6 +77,7 @@ Accessor::Accessor(const Document& document, const Property& reference, int minC
     }
     const std::size_t elementSize = components_ * componentSize_;
     stride_ = elementSize;
+    if (!decoded.empty()) count_ = decoded.size() / elementSize;  // Exporters state the count from before compression.
     std::size_t offset = 0;
     const Property view = source_["bufferView"];
     if (decoded.empty() && view) {
@@ -125,17 +126,22 @@ const char* Accessor::bytesOf(std::size_t element) const {
 }
 
 void Accessor::read(std::size_t element, std::span<float> into) const {
+    if (const std::optional<float> value = fill(element, into)) {
+        fail(fmt::format("holds {:g} in element {}; expected a finite number within {:g}", *value, element,
+                         limits::kCoordinate));
+    }
+}
+
+std::optional<float> Accessor::fill(std::size_t element, std::span<float> into) const {
     if (element >= count_) fail(fmt::format("has {} elements, fewer than the accessors used with it", count_));
     const char* bytes = bytesOf(element);
     for (std::size_t component = 0; component < std::min(components_, into.size()); ++component) {
         const float value =
             bytes != nullptr ? componentAt(bytes + component * componentSize_, componentType_, normalized_) : 0;
-        if (!(std::abs(value) <= limits::kCoordinate)) {
-            fail(fmt::format("holds {:g} in element {}; expected a finite number within {:g}", value, element,
-                             limits::kCoordinate));
-        }
+        if (!(std::abs(value) <= limits::kCoordinate)) return value;
         into[component] = value;
     }
+    return std::nullopt;
 }
 
 std::vector<std::uint32_t> Accessor::indices() const {

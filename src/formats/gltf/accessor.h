@@ -21,7 +21,7 @@ enum class ComponentType {
 class Accessor {
 public:
     // Throws InputError unless its elements have from `minComponents` to `maxComponents` components.
-    // `decoded`, if not empty, holds the elements packed, in place of a buffer view.
+    // `decoded`, if not empty, holds the elements packed, in place of a buffer view and of the stated count.
     Accessor(const Document& document, const Property& reference, int minComponents, int maxComponents,
              std::string_view decoded = {});
 
@@ -33,10 +33,19 @@ public:
         read(element, std::span(&otherwise[0], Count));
         return otherwise;
     }
+    // The same, but nothing if one is not finite.
+    template <int Count>
+    [[nodiscard]] std::optional<glm::vec<Count, float>> readIfFinite(std::size_t element,
+                                                                     glm::vec<Count, float> otherwise) const {
+        if (fill(element, std::span(&otherwise[0], Count))) return std::nullopt;
+        return otherwise;
+    }
     // Throws InputError unless it holds unsigned whole numbers.
     [[nodiscard]] std::vector<std::uint32_t> indices() const;
 
 private:
+    // Stops at the first value that is not finite, and returns it.
+    [[nodiscard]] std::optional<float> fill(std::size_t element, std::span<float> into) const;
     void readSparse(const Document& document, const Property& sparse);
     [[nodiscard]] const char* within(std::string_view view, std::size_t offset, std::size_t length) const;
     // Null where the element is all zeros.

@@ -26,13 +26,19 @@ Property checkedRoot(JsonDocument& json) {
     json.showPathsInErrors();
     const JsonNode version = json.root().at("asset").at("version");
     if (!version.text().starts_with("2.")) version.expected("\"2.0\"");
-    return Property(json.root());
+    const Property root(json.root());
+    const Property needed = root["asset"]["minVersion"];
+    if (needed.text("2.0") != "2.0") needed.expected("\"2.0\", the version that raywalk reads");
+    return root;
 }
 
 }  // namespace
 
 Document::Document(const std::filesystem::path& path, std::string_view content, FileFinder& files)
-    : chunks_(splitChunks(content, path)), json_(path, chunks_.json), file(path), root(checkedRoot(json_)) {
+    : chunks_(splitChunks(content, path)),
+      json_(path, chunks_.json, JsonDialect::Exported),
+      file(path),
+      root(checkedRoot(json_)) {
     checkExtensions();
     for (int index = 0; index < buffers.size(); ++index) bufferBytes_.push_back(readBuffer(index, files));
 }

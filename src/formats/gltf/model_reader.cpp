@@ -1,5 +1,7 @@
 #include "formats/gltf/model_reader.h"
 
+#include <atomic>
+
 #include <fmt/core.h>
 
 #include "core/limits.h"
@@ -7,6 +9,15 @@
 #include "formats/gltf/materials.h"
 
 namespace raywalk::gltf {
+
+namespace {
+
+void checkTriangleCount(const Property& primitive, std::size_t count) {
+    if (count <= limits::kPrimitives) return;
+    primitive.fail(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
+}
+
+}  // namespace
 
 ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(document), nodes_(nodes) {
     for (const int node : nodes.shown()) addNode(node);
@@ -51,9 +62,7 @@ ModelReader::Range ModelReader::addPrimitives(const PosedMesh& posed) {
         const std::size_t count = triangleCount(document_, primitive);
         if (count == 0) continue;
         triangleCount_ += count;
-        if (triangleCount_ > limits::kPrimitives) {
-            primitive.fail(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
-        }
+        checkTriangleCount(primitive, triangleCount_);
         const int material = document_.materials.indexOf(primitive["material"]);
         const auto [slot, isNew] = slotOfMaterial_.try_emplace(material, materialOfSlot_.size());
         if (isNew) materialOfSlot_.push_back(material);
@@ -64,13 +73,19 @@ ModelReader::Range ModelReader::addPrimitives(const PosedMesh& posed) {
 
 std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materials) const {
     std::vector<std::shared_ptr<const Mesh>> meshes(primitives_.size());
+    std::atomic<std::size_t> triangles = 0;
+    std::atomic<bool> anyIsMended = false;
     parallelFor(primitives_.size(), [&](std::size_t index) {
         const auto& [primitive, pose, slot] = primitives_[index];
-        Mesh mesh = readPrimitive(document_, primitive, pose);
+        auto [mesh, isMended] = readPrimitive(document_, primitive, pose);
+        checkTriangleCount(primitive, triangles += mesh.triangles.size());  // Draco may hold more than was stated.
+        if (isMended) anyIsMended = true;
         mesh.slot = slot;
         mesh.singleSided = isSingleSided(document_.materials[primitive["material"]], materials[slot]);
         meshes[index] = std::make_shared<const Mesh>(std::move(mesh));
     });
+    if (anyIsMended)
+        document_.warn("normals, tangents, texture coordinates or colours that are not finite are replaced");
 
     std::vector<ModelPart> parts;
     parts.reserve(instanceCount_);

@@ -36,7 +36,7 @@ private:
     void addNode(int index);
     [[nodiscard]] Range addPrimitives(const PosedMesh& posed);
 
-    const Document& document_;
+    Document& document_;
     const Nodes& nodes_;
     std::vector<PosedPrimitive> primitives_;
     std::map<PosedMesh, Range> primitivesOfMesh_;

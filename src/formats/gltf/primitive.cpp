@@ -8,6 +8,7 @@
 
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/draco_mesh.h"
+#include "formats/gltf/tangents.h"
 
 namespace raywalk::gltf {
 namespace {
@@ -44,26 +45,42 @@ public:
         }
     }
 
-    Mesh read(const Pose& pose) {
+    PrimitiveMesh read(const Pose& pose) {
         readTriangles();
-        readAttribute("POSITION", 3, mesh_.positions);
-        readAttribute("NORMAL", 3, mesh_.normals);
-        if (!mesh_.normals.empty()) readAttribute("TANGENT", 4, mesh_.tangents);
-        readAttribute("TEXCOORD_0", 2, mesh_.uvs);
-        readAttribute("TEXCOORD_1", 2, mesh_.secondUvs);
-        readAttribute("COLOR_0", 3, mesh_.colors);
+        isCorner_.resize(used_.size());
+        for (const uvec3& triangle : mesh_.triangles)
+            isCorner_[triangle.x] = isCorner_[triangle.y] = isCorner_[triangle.z] = true;
+        readAttribute("POSITION", Affects::Shape, mesh_.positions);
+        readAttribute("NORMAL", Affects::Shading, mesh_.normals);
+        if (!mesh_.normals.empty()) readAttribute("TANGENT", Affects::Shading, mesh_.tangents);
+        readAttribute("TEXCOORD_0", Affects::Shading, mesh_.uvs);
+        readAttribute("TEXCOORD_1", Affects::Shading, mesh_.secondUvs);
+        readAttribute("COLOR_0", Affects::Shading, mesh_.colors, vec4(1), 3);
+        if (isMended_) fillMissingTangents(mesh_);
         const std::vector<Property> targets = primitive_["targets"].items();
         for (std::size_t target = 0; target < std::min(targets.size(), pose.morphWeights.size()); ++target) {
             const float weight = pose.morphWeights[target];
             if (weight == 0) continue;
-            morph(targets[target]["POSITION"], weight, mesh_.positions);
-            morph(targets[target]["NORMAL"], weight, mesh_.normals);
+            morph(targets[target]["POSITION"], Affects::Shape, weight, mesh_.positions);
+            morph(targets[target]["NORMAL"], Affects::Shading, weight, mesh_.normals);
         }
         if (!pose.joints.empty()) skin(pose.joints);
-        return std::move(mesh_);
+        return {std::move(mesh_), isMended_};
     }
 
 private:
+    enum class Affects { Shape, Shading };
+
+    // A value that is not finite gives `standIn`, unless a triangle's shape depends on it.
+    template <int Count>
+    [[nodiscard]] glm::vec<Count, float> valueAt(const Accessor& accessor, std::size_t vertex, Affects affects,
+                                                 glm::vec<Count, float> standIn) {
+        if (affects == Affects::Shape && isCorner_[vertex]) return accessor.read(used_[vertex], standIn);
+        const auto value = accessor.readIfFinite(used_[vertex], standIn);
+        if (!value && isCorner_[vertex]) isMended_ = true;
+        return value.value_or(standIn);
+    }
+
     [[nodiscard]] std::optional<Accessor> attribute(std::string_view name, int minComponents, int maxComponents) const {
         const Property reference = primitive_["attributes"][name];
         if (!reference) return std::nullopt;
@@ -101,18 +118,21 @@ private:
     }
 
     template <int Count>
-    void readAttribute(std::string_view name, int minComponents, std::vector<glm::vec<Count, float>>& values) const {
+    void readAttribute(std::string_view name, Affects affects, std::vector<glm::vec<Count, float>>& values,
+                       glm::vec<Count, float> standIn = glm::vec<Count, float>(0), int minComponents = Count) {
         const auto accessor = attribute(name, minComponents, Count);
         if (!accessor) return;
         values.reserve(used_.size());
-        for (const std::uint32_t vertex : used_) values.push_back(accessor->read(vertex, glm::vec<Count, float>(1)));
+        for (std::size_t vertex = 0; vertex < used_.size(); ++vertex) {
+            values.push_back(valueAt(*accessor, vertex, affects, standIn));
+        }
     }
 
-    void morph(const Property& reference, float weight, std::vector<vec3>& values) const {
+    void morph(const Property& reference, Affects affects, float weight, std::vector<vec3>& values) {
         if (!reference) return;
         const Accessor shifts(document_, reference, 3, 3);
         for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
-            values[vertex] = document_.point(values[vertex] + weight * shifts.read(used_[vertex], vec3(0)));
+            values[vertex] = document_.point(values[vertex] + weight * valueAt(shifts, vertex, affects, vec3(0)));
         }
     }
 
@@ -128,7 +148,7 @@ private:
             mat4 blend(0);
             for (const auto& [indices, weights] : influences) {
                 const vec4 joint = indices.read(used_[vertex], vec4(0));
-                const vec4 weight = weights.read(used_[vertex], vec4(0));
+                const vec4 weight = valueAt(weights, vertex, Affects::Shape, vec4(0));
                 for (int slot = 0; slot < 4; ++slot) {
                     if (weight[slot] == 0) continue;
                     if (joint[slot] < 0 || joint[slot] >= float(joints.size())) {
@@ -158,7 +178,9 @@ private:
     const Property& primitive_;
     std::optional<DracoMesh> draco_;
     std::vector<std::uint32_t> used_;  // For each vertex of the mesh, its element in the accessors.
+    std::vector<bool> isCorner_;       // For each, whether a triangle uses it.
     Mesh mesh_;
+    bool isMended_ = false;
 };
 
 }  // namespace
@@ -179,11 +201,11 @@ std::size_t triangleCount(const Document& document, const Property& primitive) {
     if (!accessor["bufferView"] && !primitive.extension(kDraco) && corners > replaced + kMaxZeros) {
         accessor.fail(fmt::format("accessor {} claims {} elements, but has no buffer view", index, corners));
     }
-    if (corners < 3) return 0;
+    if (corners < 3) return primitive.extension(kDraco) ? 1 : 0;  // Only decoding tells how many Draco has.
     return modeOf(primitive) == kTriangles ? corners / 3 : corners - 2;
 }
 
-Mesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose) {
+PrimitiveMesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose) {
     return PrimitiveReader(document, primitive).read(pose);
 }
 

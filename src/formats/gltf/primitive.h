@@ -15,7 +15,12 @@ struct Pose {
 // As its accessors state it, without reading them. 0 for points and lines.
 [[nodiscard]] std::size_t triangleCount(const Document& document, const Property& primitive);
 
+struct PrimitiveMesh {
+    Mesh mesh;
+    bool isMended = false;  // A triangle's corner had a shading attribute that was not finite.
+};
+
 // For a primitive that has triangles. Throws InputError.
-[[nodiscard]] Mesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose);
+[[nodiscard]] PrimitiveMesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose);
 
 }  // namespace raywalk::gltf

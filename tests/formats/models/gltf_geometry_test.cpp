@@ -81,17 +81,19 @@ TEST_CASE("glTF: Draco meshes are decoded, and damaged ones refused") {
     draco::EncoderBuffer encoded;
     REQUIRE(draco::Encoder().EncodeMeshToBuffer(*builder.Finalize(), &encoded).ok());
 
-    const auto fileOf = [](std::string_view bytes) {
+    const auto fileOf = [](std::string_view bytes, const std::string& count = "3") {
         GltfFile file;
         file.addView(bytes);
-        file.addAccessor(R"("componentType": 5126, "type": "VEC3", "count": 3)");
-        file.addAccessor(R"("componentType": 5123, "type": "SCALAR", "count": 3)");
+        file.addAccessor(R"("componentType": 5126, "type": "VEC3", "count": )" + count);
+        file.addAccessor(R"("componentType": 5123, "type": "SCALAR", "count": )" + count);
         file.setPrimitive(R"("attributes": {"POSITION": 1}, "indices": 2,
             "extensions": {"KHR_draco_mesh_compression": {"bufferView": 1, "attributes": {"POSITION": 0}}})");
         file.lists["extensionsRequired"] = R"("KHR_draco_mesh_compression")";
         return file;
     };
-    CHECK(areaVector(lastMesh(fileOf({encoded.data(), encoded.size()}).load()), 0) == vec3(0, 0, 6));
+    for (const char* count : {"3", "2", "9"}) {
+        CHECK(areaVector(lastMesh(fileOf({encoded.data(), encoded.size()}, count).load()), 0) == vec3(0, 0, 6));
+    }
     CHECK(holds(fileOf({encoded.data(), encoded.size() / 2}).refusal(), "is damaged"));
 }
 
