@@ -21,6 +21,13 @@ bool isSupportedExtension(std::string_view name) {
     return std::ranges::find(kSupported, name) != kSupported.end();
 }
 
+// Without these, a model lacks only some textures.
+bool isImageExtension(std::string_view name) {
+    constexpr auto kFormats = std::to_array<std::string_view>(
+        {"EXT_texture_astc", "EXT_texture_avif", "EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"});
+    return std::ranges::find(kFormats, name) != kFormats.end();
+}
+
 // The version comes first, since glTF 1.0 has objects where the lists are now.
 Property checkedRoot(JsonDocument& json) {
     json.showPathsInErrors();
@@ -40,12 +47,19 @@ Document::Document(const std::filesystem::path& path, std::string_view content, 
       file(path),
       root(checkedRoot(json_)) {
     checkExtensions();
-    for (int index = 0; index < buffers.size(); ++index) bufferBytes_.push_back(readBuffer(index, files));
+    for (int index = 0; index < buffers.size(); ++index) {
+        Buffer& buffer = contents_.emplace_back();
+        try {
+            buffer.bytes = readBuffer(index, files);
+        } catch (const InputError&) {
+            buffer.failure = std::current_exception();
+        }
+    }
 }
 
 void Document::checkExtensions() {
     for (const Property& name : root["extensionsRequired"].items()) {
-        if (isSupportedExtension(name.text())) continue;
+        if (isSupportedExtension(name.text()) || isImageExtension(name.text())) continue;
         name.fail(
             fmt::format("the file requires the extension {}, which raywalk does not support", quote(name.text())));
     }
@@ -68,12 +82,13 @@ std::string_view Document::readBuffer(int index, FileFinder& files) {
         const std::filesystem::path path = files.find(file.parent_path(), name);
         const auto [entry, isNew] = fileContents_.try_emplace(fileIdentity(path));
         if (isNew) {
+            bufferFiles.push_back({name, path});  // Even a missing one, so that its coming is noticed.
             try {
                 entry->second = readFile(path);
             } catch (const InputError& error) {
                 uri.fail(error.what());
             }
-            bufferFiles.push_back({name, path, hashBytes(entry->second)});
+            bufferFiles.back().digest = hashBytes(entry->second);
         }
         bytes = entry->second;
     }
@@ -91,22 +106,32 @@ std::string_view Document::dataOf(const Property& uri) {
 
 std::string_view Document::bufferView(const Property& reference) const {
     const int index = bufferViews.indexOf(reference);
-    const Property& view = bufferViews[index];
-    const std::string_view buffer = bufferBytes_[buffers.indexOf(view.at("buffer"))];
-    const std::size_t offset = view["byteOffset"].byteCount();
-    const std::size_t length = view.at("byteLength").byteCount();
-    if (offset + length > buffer.size()) {
-        view.fail(fmt::format("buffer view {} ends at byte {}, but its buffer has {}", index, offset + length,
-                              buffer.size()));
-    }
-    return buffer.substr(offset, length);
+    return bytesIn(bufferViews[index], index);
 }
 
-ImageSource Document::image(int index) {
-    if (const Property view = images[index]["bufferView"]) return {.embeddedIndex = index, .bytes = bufferView(view)};
-    const Property uri = images[index].at("uri");
-    if (uri.text().starts_with("data:")) return {.embeddedIndex = index, .bytes = dataOf(uri)};
-    return {.fileName = percentDecoded(uri.text())};
+std::string_view Document::bytesIn(const Property& range, int view) const {
+    const auto& [bytes, failure] = contents_[buffers.indexOf(range.at("buffer"))];
+    if (failure) std::rethrow_exception(failure);
+    const std::size_t offset = range["byteOffset"].byteCount();
+    const std::size_t length = range.at("byteLength").byteCount();
+    if (offset + length > bytes.size()) {
+        range.fail(
+            fmt::format("buffer view {} ends at byte {}, but its buffer has {}", view, offset + length, bytes.size()));
+    }
+    return bytes.substr(offset, length);
+}
+
+std::optional<ImageSource> Document::image(int index) {
+    try {
+        if (const Property view = images[index]["bufferView"])
+            return ImageSource{.embeddedIndex = index, .bytes = bufferView(view)};
+        const Property uri = images[index].at("uri");
+        if (uri.text().starts_with("data:")) return ImageSource{.embeddedIndex = index, .bytes = dataOf(uri)};
+        return ImageSource{.fileName = percentDecoded(uri.text())};
+    } catch (const InputError& error) {
+        warn(fmt::format("image {} is left out: {}", index, error.what()));
+        return std::nullopt;
+    }
 }
 
 float Document::number(double value) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <exception>
 
 #include "formats/gltf/container.h"
 #include "formats/gltf/property.h"
@@ -32,7 +33,8 @@ public:
     Document(const std::filesystem::path& path, std::string_view content, FileFinder& files);
 
     [[nodiscard]] std::string_view bufferView(const Property& reference) const;
-    [[nodiscard]] ImageSource image(int index);
+    // Warns and gives nothing if the file does not hold the image where it says.
+    [[nodiscard]] std::optional<ImageSource> image(int index);
 
     // For computed values. Throws InputError unless they are within limits::kCoordinate.
     [[nodiscard]] float number(double value) const;
@@ -62,11 +64,19 @@ public:
     std::vector<std::string> warnings;
 
 private:
+    // One that cannot be read is an error only once it is used, since it may hold nothing but images.
+    struct Buffer {
+        std::string_view bytes;
+        std::exception_ptr failure;
+    };
+
     void checkExtensions();
+    // `range` names a buffer, an offset and a length, for the buffer view of that index.
+    [[nodiscard]] std::string_view bytesIn(const Property& range, int view) const;
     [[nodiscard]] std::string_view readBuffer(int index, FileFinder& files);
     [[nodiscard]] std::string_view dataOf(const Property& uri);
 
-    std::vector<std::string_view> bufferBytes_;
+    std::vector<Buffer> contents_;
     std::deque<std::string> decoded_;
     std::map<std::filesystem::path, std::string> fileContents_;
 };

@@ -1,6 +1,7 @@
 #include "formats/gltf/gltf.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/files.h"
 #include "core/hash.h"
@@ -50,8 +51,8 @@ private:
 
         Details details{.materials = readMaterials(document, models.materialOfSlot()),
                         .bufferFiles = document.bufferFiles};
-        for (const int index : details.materials.images) {
-            ImageSource image = document.image(index);
+        // The details outlast the document, so they must keep no view of its bytes.
+        for (ImageSource& image : std::exchange(details.materials.images, {})) {
             details.images.push_back({image.embeddedIndex, std::move(image.fileName), hashBytes(image.bytes)});
             imageBytes_.push_back(image.bytes);
         }

@@ -121,8 +121,9 @@ private:
         const int index = document_.textures.indexOf(info["index"]);
         if (index < 0) return;
         const Property& texture = document_.textures[index];
-        const int image = document_.images.indexOf(texture["source"]);
-        if (image < 0) return warn(fmt::format("texture {} has no PNG or JPEG image", index));
+        const int image = texture["source"].integer(-1);
+        if (image < 0 || image >= document_.images.size())
+            return warn(fmt::format("texture {} has no PNG or JPEG image", index));
 
         TextureMap map{.role = role, .strength = strength};
         const Property transform = info.extension("KHR_texture_transform");
@@ -138,9 +139,14 @@ private:
         map.wrapV = wrapOf(sampler["wrapT"]);
         map.filter = filterOf(sampler);
 
-        const auto [place, isNew] = placeOfImage_.try_emplace(image, read_.images.size());
-        if (isNew) read_.images.push_back(image);
-        read_.imageOfMap.push_back(place->second);
+        const auto [entry, isNew] = placeOfImage_.try_emplace(image);
+        std::optional<std::size_t>& place = entry->second;
+        if (auto source = isNew ? document_.image(image) : std::nullopt) {
+            place = read_.images.size();
+            read_.images.push_back(std::move(*source));
+        }
+        if (!place) return;
+        read_.imageOfMap.push_back(*place);
         current().maps.push_back(std::move(map));
     }
 
@@ -148,7 +154,7 @@ private:
 
     Document& document_;
     Materials read_;
-    std::map<int, std::size_t> placeOfImage_;
+    std::map<int, std::optional<std::size_t>> placeOfImage_;  // Nothing for one that is left out.
 };
 
 }  // namespace

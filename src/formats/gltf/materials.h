@@ -8,7 +8,7 @@ namespace raywalk::gltf {
 // Materials whose maps have no images yet.
 struct Materials {
     std::vector<Material> materials;
-    std::vector<int> images;              // The file's indices of those that are used.
+    std::vector<ImageSource> images;      // Those that are used.
     std::vector<std::size_t> imageOfMap;  // Indices into `images`, for all the materials' maps in turn.
 };
 

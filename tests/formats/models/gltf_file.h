@@ -37,7 +37,7 @@ public:
 
     [[nodiscard]] std::string glb() const {
         std::string json = R"({"asset": {"version": "2.0"}, )" + topLevel + R"("buffers": [{"byteLength": )" +
-                           std::to_string(binary_.size()) + "}]";
+                           std::to_string(binary_.size()) + "}" + moreBuffers + "]";
         for (const auto& [name, items] : lists) json.append(", \"").append(name).append("\": [").append(items) += ']';
         json.append("}").append((4 - json.size() % 4) % 4, ' ');
         return "glTF" + word(2) + word(28 + json.size() + binary_.size()) + word(json.size()) + "JSON" + json +
@@ -50,7 +50,8 @@ public:
     std::map<std::string, std::string> lists{{"scenes", R"({"nodes": [0]})"},
                                              {"nodes", R"({"mesh": 0})"},
                                              {"meshes", R"({"primitives": [{"attributes": {"POSITION": 0}}]})"}};
-    std::string topLevel;  // Further members, each followed by a comma.
+    std::string moreBuffers;  // Each after a comma.
+    std::string topLevel;     // Further members, each followed by a comma.
 
 private:
     static std::string word(std::size_t value) {

@@ -54,6 +54,35 @@ TEST_CASE("glTF: maps share their image, and keep their sampler, transform and c
     CHECK(anyHolds(loaded.warnings, "gone.png"));
 }
 
+TEST_CASE("glTF: an image that cannot be read costs only its texture") {
+    GltfFile file = gltfWithMaterial(R"({"normalTexture": {"index": 0}, "occlusionTexture": {"index": 1}})");
+    file.addView(encodeImage(Image8({2, 1}), ImageFormat::Png));
+    file.lists["bufferViews"] += R"(, {"buffer": 0, "byteLength": 99999}, {"buffer": 1, "byteLength": 4})";
+    file.moreBuffers = R"(, {"uri": "gone.bin", "byteLength": 4})";
+    const auto checkOnlyOcclusionIsLeft = [&](std::string_view warning) {
+        const LoadedScene loaded = file.load();
+        const std::vector<TextureMap>& maps = loaded.scene.materials.at(0).maps;
+        REQUIRE(maps.size() == 1);
+        CHECK((maps[0].role == MapRole::Occlusion && maps[0].image->ldr.size == Size{2, 1}));
+        CHECK(anyHolds(loaded.warnings, warning));
+    };
+    file.lists["textures"] = R"({"source": 1}, {"source": 0})";
+    for (const std::string image :
+         {"{}", R"({"bufferView": 0})", R"({"bufferView": 2})", R"({"bufferView": 3})", R"({"bufferView": 9})",
+          R"({"uri": "data:image/png,abc"})", R"({"uri": "data:;base64,"})"}) {
+        CAPTURE(image);
+        file.lists["images"] = R"({"bufferView": 1}, )" + image;
+        checkOnlyOcclusionIsLeft("is left out");
+    }
+    file.lists["extensionsRequired"] = R"("KHR_texture_basisu")";
+    for (const std::string texture : {R"({"source": 5})", R"({"extensions": {"KHR_texture_basisu": {"source": 1}}})"}) {
+        file.lists["textures"] = texture + R"(, {"source": 0})";
+        checkOnlyOcclusionIsLeft("texture 0 has no");
+    }
+    file.lists["accessors"] = R"({"bufferView": 3, "componentType": 5126, "type": "VEC3", "count": 3})";
+    CHECK(holds(file.refusal(), "gone.bin"));
+}
+
 TEST_CASE("glTF: what a file leaves out has the specification's default") {
     GltfFile file =
         gltfWithMaterial(R"({"alphaMode": "MASK", "normalTexture": {"index": 0}, "occlusionTexture": {"index": 1},
