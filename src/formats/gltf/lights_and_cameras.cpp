@@ -75,9 +75,9 @@ void addCamera(Document& document, int index, const Nodes& nodes, int node, Load
 void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded) {
     Scene& scene = loaded.scene;
     loaded.wantsCamera = true;
-    for (const int index : nodes.shown()) {
+    for (const int index : nodes.inScene()) {
         const Property& node = document.nodes[index];
-        if (const Property extension = node.extension("KHR_lights_punctual")) {
+        if (const Property extension = node.extension("KHR_lights_punctual"); extension && !nodes.isHidden(index)) {
             if (scene.lights.size() == limits::kLights) {
                 node.fail(fmt::format("the scene has too many lights; the limit is {}", limits::kLights));
             }

@@ -20,7 +20,7 @@ void checkTriangleCount(const Property& primitive, std::size_t count) {
 }  // namespace
 
 ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(document), nodes_(nodes) {
-    for (const int node : nodes.shown()) addNode(node);
+    for (const int node : nodes.inScene()) addNode(node);
     if (sawPointsOrLines_) document.warn("points and lines are not drawn");
     if (!jointsOfSkin_.empty()) document.warn("skins do not move; showing the rest pose");
     if (primitives_.empty()) document.warn("the scene has no triangles");
@@ -30,7 +30,7 @@ ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(doc
 void ModelReader::addNode(int index) {
     const Property& node = document_.nodes[index];
     const int mesh = document_.meshes.indexOf(node["mesh"]);
-    if (mesh < 0) return;
+    if (mesh < 0 || nodes_.isHidden(index)) return;
     const auto [known, isNew] =
         primitivesOfMesh_.try_emplace({mesh, document_.skins.indexOf(node["skin"]), node["weights"].numbers()});
     if (isNew) known->second = addPrimitives(known->first);

@@ -43,7 +43,11 @@ glm::dmat4 parentFromNode(const Transform& transform) {
 }  // namespace
 
 Nodes::Nodes(const Document& document)
-    : document_(document), nodes_(document.nodes.size()), children_(nodes_.size()), world_(nodes_.size()) {
+    : document_(document),
+      nodes_(document.nodes.size()),
+      children_(nodes_.size()),
+      world_(nodes_.size()),
+      hidden_(nodes_.size()) {
     for (int index = 0; index < document.nodes.size(); ++index) {
         const Property& node = document.nodes[index];
         nodes_[index].name = node.name();
@@ -66,17 +70,19 @@ Nodes::Nodes(const Document& document)
         const ModelNode& node = nodes_[index];
         const glm::dmat4 local = parentFromNode(node.transform);
         world_[index] = checked(node.parent == kNoNode ? local : world_[node.parent] * local);
+        const Property visible = document.nodes[index].extension("KHR_node_visibility")["visible"];
+        hidden_[index] = (visible && !visible.boolean()) || (node.parent != kNoNode && hidden_[node.parent]);
     }
     if (order.size() < nodes_.size()) document.root["nodes"].fail("the nodes form a cycle: one is its own ancestor");
 
     if (document.scenes.size() == 0) {
-        shown_ = std::move(order);
+        inScene_ = std::move(order);
         return;
     }
     const Property& scene = document.scenes[std::max(document.scenes.indexOf(document.root["scene"]), 0)];
     std::vector<int> listed;
     for (const Property& reference : scene["nodes"].items()) listed.push_back(document.nodes.indexOf(reference));
-    descend(listed, shown_);
+    descend(listed, inScene_);
 }
 
 std::vector<int> Nodes::roots() const {

@@ -16,7 +16,9 @@ public:
     // All of the file's, with its indices.
     [[nodiscard]] const std::vector<ModelNode>& all() const { return nodes_; }
     // Those of the default scene, parents first.
-    [[nodiscard]] const std::vector<int>& shown() const { return shown_; }
+    [[nodiscard]] const std::vector<int>& inScene() const { return inScene_; }
+    // KHR_node_visibility hides the meshes and lights of a node and of all below it, but no camera.
+    [[nodiscard]] bool isHidden(int node) const { return hidden_[node]; }
     [[nodiscard]] mat4 worldFromNode(int node) const { return mat4(world_[node]); }
 
     // How many times a node shows its mesh, and where: more than once with EXT_mesh_gpu_instancing.
@@ -36,7 +38,8 @@ private:
     std::vector<ModelNode> nodes_;
     std::vector<std::vector<int>> children_;
     std::vector<glm::dmat4> world_;
-    std::vector<int> shown_;
+    std::vector<bool> hidden_;
+    std::vector<int> inScene_;
 };
 
 }  // namespace raywalk::gltf

@@ -115,6 +115,23 @@ TEST_CASE("glTF: an error names the line and the path of the value") {
           R"(a.glb:1: "emissiveFactor" is "1"; expected a number (at materials[0].emissiveFactor[1]))");
 }
 
+TEST_CASE("glTF: a hidden node hides the meshes and lights below it, but no camera") {
+    GltfFile file;
+    file.topLevel = R"("extensions": {"KHR_lights_punctual": {"lights": [{"type": "point"}]}}, )";
+    file.lists["extensionsRequired"] = R"("KHR_node_visibility")";
+    file.lists["cameras"] = R"({"type": "perspective", "perspective": {"yfov": 1}})";
+    file.lists["scenes"] = R"({"nodes": [0, 1, 2]})";
+    file.lists["nodes"] = R"({"mesh": 0, "camera": 0,
+        "extensions": {"KHR_node_visibility": {"visible": true}, "KHR_lights_punctual": {"light": 0}}},
+        {"mesh": 0, "children": [0], "extensions": {"KHR_node_visibility": {"visible": false}}},
+        {"mesh": 0, "extensions": {"KHR_node_visibility": {}}})";
+    const LoadedScene loaded = file.load();
+    REQUIRE(lastModel(loaded).parts.size() == 1);
+    CHECK(lastModel(loaded).parts[0].node == 2);
+    CHECK(loaded.wantsLight);
+    CHECK_FALSE(loaded.wantsCamera);
+}
+
 TEST_CASE("glTF: lights and cameras look down their node's -z") {
     GltfFile file;
     file.topLevel = R"("extensions": {"KHR_lights_punctual": {"lights": [
