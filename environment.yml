@@ -18,6 +18,7 @@ dependencies:
   - libvulkan-headers
   - libvulkan-loader
   - mesa-lavapipe
+  - meshoptimizer >=0.25
   - ninja
   - openexr
   - openimagedenoise

@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp PkgConfig::stb)
+raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp meshoptimizer::meshoptimizer PkgConfig::stb)

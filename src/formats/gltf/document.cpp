@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/limits.h"
+#include "formats/gltf/meshopt.h"
 #include "formats/text_reader.h"
 
 namespace raywalk::gltf {
@@ -15,10 +16,10 @@ namespace {
 
 bool isSupportedExtension(std::string_view name) {
     constexpr auto kSupported = std::to_array<std::string_view>(
-        {"EXT_mesh_gpu_instancing", "KHR_draco_mesh_compression", "KHR_lights_punctual", "KHR_materials_clearcoat",
-         "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular", "KHR_materials_transmission",
-         "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization", "KHR_node_visibility",
-         "KHR_texture_transform"});
+        {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_lights_punctual",
+         "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular",
+         "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization",
+         "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform"});
     return std::ranges::find(kSupported, name) != kSupported.end();
 }
 
@@ -73,7 +74,7 @@ std::string_view Document::readBuffer(int index, FileFinder& files) {
     const Property& buffer = buffers[index];
     const std::size_t length = buffer.at("byteLength").byteCount();
     const Property uri = buffer["uri"];
-    if (!uri && index > 0) return {};  // A placeholder that only an extension would fill.
+    if (!uri && (index > 0 || meshoptExtension(buffer)["fallback"].boolean())) return {};  // A placeholder.
 
     std::string_view bytes = chunks_.binary;
     if (uri.text().starts_with("data:")) {
@@ -107,7 +108,18 @@ std::string_view Document::dataOf(const Property& uri) {
 
 std::string_view Document::bufferView(const Property& reference) const {
     const int index = bufferViews.indexOf(reference);
-    return bytesIn(bufferViews[index], index);
+    const Property& view = bufferViews[index];
+    const Property meshopt = meshoptExtension(view);
+    // An uncompressed fallback serves with a library of any age.
+    if (!meshopt || !contents_[buffers.indexOf(view.at("buffer"))].bytes.empty()) return bytesIn(view, index);
+
+    const std::scoped_lock lock(meshoptMutex_);
+    if (!meshoptViews_.contains(index)) {
+        std::string bytes = decodeMeshopt(view, bytesIn(meshopt, index), limits::kFileBytes - meshoptBytes_);
+        meshoptBytes_ += bytes.size();
+        meshoptViews_[index] = std::move(bytes);
+    }
+    return meshoptViews_[index];
 }
 
 std::string_view Document::bytesIn(const Property& range, int view) const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <exception>
+#include <mutex>
 
 #include "formats/gltf/container.h"
 #include "formats/gltf/property.h"
@@ -32,6 +33,7 @@ public:
     // `content` must outlive the document. Throws InputError.
     Document(const std::filesystem::path& path, std::string_view content, FileFinder& files);
 
+    // A compressed one is decoded when it is first asked for, on any thread.
     [[nodiscard]] std::string_view bufferView(const Property& reference) const;
     // Warns and gives nothing if the file does not hold the image where it says.
     [[nodiscard]] std::optional<ImageSource> image(int index);
@@ -79,6 +81,10 @@ private:
     std::vector<Buffer> contents_;
     std::deque<std::string> decoded_;
     std::map<std::filesystem::path, std::string> fileContents_;
+
+    mutable std::mutex meshoptMutex_;  // Guards the two below.
+    mutable std::map<int, std::string> meshoptViews_;
+    mutable std::size_t meshoptBytes_ = 0;
 };
 
 }  // namespace raywalk::gltf

@@ -14,11 +14,15 @@ public:
     }
 
     // Each returns the new item's index.
-    int addView(std::string_view bytes, const std::string& more = "") {
-        append("bufferViews", R"({"buffer": 0, "byteOffset": )" + std::to_string(binary_.size()) +
-                                  R"(, "byteLength": )" + std::to_string(bytes.size()) + more + "}");
-        binary_.append(bytes).append((4 - bytes.size() % 4) % 4, '\0');
+    int addViewOf(const std::string& fields) {
+        append("bufferViews", "{" + fields + "}");
         return views_++;
+    }
+    int addView(std::string_view bytes, const std::string& more = "") {
+        const std::size_t offset = binary_.size();
+        binary_.append(bytes).append((4 - bytes.size() % 4) % 4, '\0');
+        return addViewOf(R"("buffer": 0, "byteOffset": )" + std::to_string(offset) + R"(, "byteLength": )" +
+                         std::to_string(bytes.size()) + more);
     }
     template <typename Number>
     int addNumbers(std::initializer_list<Number> numbers, const std::string& more = "") {
@@ -35,6 +39,7 @@ public:
 
     void setPrimitive(const std::string& fields) { lists["meshes"] = R"({"primitives": [{)" + fields + "}]}"; }
 
+    [[nodiscard]] std::size_t binarySize() const { return binary_.size(); }
     [[nodiscard]] std::string glb() const {
         std::string json = R"({"asset": {"version": "2.0"}, )" + topLevel + R"("buffers": [{"byteLength": )" +
                            std::to_string(binary_.size()) + "}" + moreBuffers + "]";

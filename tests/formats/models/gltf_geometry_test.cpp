@@ -126,7 +126,7 @@ TEST_CASE("glTF: every index and length is checked") {
                 "accessor 0 ends at byte 72"));
     CHECK(holds(refusalWith("accessors", R"({"componentType": 5126, "type": "VEC3", "count": 2000000000})"),
                 "claims 2000000000 elements"));
-    CHECK(holds(refusalWith("extensionsRequired", R"("EXT_meshopt_compression")"), "\"EXT_meshopt_compression\""));
+    CHECK(holds(refusalWith("extensionsRequired", R"("ACME_folded_meshes")"), "\"ACME_folded_meshes\""));
 
     GltfFile file;
     file.addAccessor<std::uint8_t>({0, 1, 3}, R"("componentType": 5121, "type": "SCALAR", "count": 3)");
