@@ -144,7 +144,7 @@ bool TextureCache::reserve(const AssetCache::ImageKey& key) {
 
 TextureCache::Handle TextureCache::derive(const TextureRequest& request, std::span<const TextureImage* const> sources,
                                           Size size, const std::function<Image8()>& make) {
-    AssetCache::ImageKey key{0, request.file, request.embeddedIndex};
+    AssetCache::ImageKey key{request.embeddedDigest, request.file, request.embeddedIndex};
     bool hasDigest = true;
     bool hasPixels = true;
     for (const TextureImage* source : sources) {

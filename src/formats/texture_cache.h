@@ -43,7 +43,7 @@ public:
     [[nodiscard]] bool reserve(const AssetCache::ImageKey& key);
 
     // An image of `size` that a loader makes of loaded ones, which may be null. It counts as embedded in
-    // `request.file`.
+    // `request.file`. `request.embeddedDigest` stands for whatever else `make` depends on.
     [[nodiscard]] Handle derive(const TextureRequest& request, std::span<const TextureImage* const> sources, Size size,
                                 const std::function<Image8()>& make);
 

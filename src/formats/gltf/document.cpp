@@ -17,9 +17,10 @@ namespace {
 bool isSupportedExtension(std::string_view name) {
     constexpr auto kSupported = std::to_array<std::string_view>(
         {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_lights_punctual",
-         "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior", "KHR_materials_specular",
-         "KHR_materials_transmission", "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization",
-         "KHR_meshopt_compression", "KHR_node_visibility", "KHR_texture_transform"});
+         "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
+         "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular", "KHR_materials_transmission",
+         "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization", "KHR_meshopt_compression",
+         "KHR_node_visibility", "KHR_texture_transform"});
     return std::ranges::find(kSupported, name) != kSupported.end();
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/files.h"
 #include "core/hash.h"
+#include "formats/gltf/glossiness.h"
 #include "formats/gltf/lights_and_cameras.h"
 #include "formats/gltf/materials.h"
 #include "formats/gltf/model_reader.h"
@@ -26,6 +27,7 @@ struct Details {
     Materials materials;
     std::vector<UsedImage> images;
     std::vector<BufferFile> bufferFiles;
+    int imageCount = 0;  // With those that are not used.
 };
 
 class FileLoader {
@@ -50,7 +52,8 @@ private:
         const ModelReader models(document, nodes);
 
         Details details{.materials = readMaterials(document, models.materialOfSlot()),
-                        .bufferFiles = document.bufferFiles};
+                        .bufferFiles = document.bufferFiles,
+                        .imageCount = document.images.size()};
         // The details outlast the document, so they must keep no view of its bytes.
         for (ImageSource& image : std::exchange(details.materials.images, {})) {
             details.images.push_back({image.embeddedIndex, std::move(image.fileName), hashBytes(image.bytes)});
@@ -96,6 +99,10 @@ private:
         for (Material& material : details.materials.materials) {
             for (TextureMap& map : material.maps) map.image = images[*image++];
             std::erase_if(material.maps, [](const TextureMap& map) { return !map.image; });
+        }
+        GlossinessConverter glossiness(context_.textures, file_, details.imageCount);
+        for (const std::size_t index : details.materials.withGlossiness) {
+            glossiness.addRoughnessMap(details.materials.materials[index]);
         }
     }
 

@@ -38,9 +38,19 @@ public:
         if (index < 0) return;
         const Property& source = document_.materials[index];
         current().name = source.name().empty() ? fmt::format("material {}", index) : source.name();
-        readColor(source);
         current().pbr.unlit = bool(source.extension("KHR_materials_unlit"));
+        const Property glossy = source.extension("KHR_materials_pbrSpecularGlossiness");
+        if (glossy && !current().pbr.unlit) {
+            readColor(source, glossy["diffuseFactor"], glossy["diffuseTexture"]);
+            readSpecularGlossiness(glossy);
+            readSurface(source);
+            readClearcoat(source.extension("KHR_materials_clearcoat"));
+            return;
+        }
+        const Property pbr = source["pbrMetallicRoughness"];
+        readColor(source, pbr["baseColorFactor"], pbr["baseColorTexture"]);
         if (current().pbr.unlit) return;
+        readMetalRoughness(pbr);
         readSurface(source);
         readSpecular(source.extension("KHR_materials_specular"));
         readClearcoat(source.extension("KHR_materials_clearcoat"));
@@ -54,11 +64,10 @@ public:
 private:
     Material& current() { return read_.materials.back(); }
 
-    void readColor(const Property& source) {
-        const Property pbr = source["pbrMetallicRoughness"];
-        const vec4 base = pbr["baseColorFactor"].numbers(vec4(1));
+    void readColor(const Property& source, const Property& factor, const Property& texture) {
+        const vec4 base = factor.numbers(vec4(1));
         current().color = glm::max(vec3(base), 0.0f);
-        addMap(MapRole::Color, pbr["baseColorTexture"]);
+        addMap(MapRole::Color, texture);
 
         const std::string_view mode = source["alphaMode"].text("OPAQUE");
         if (mode == "OPAQUE") return;
@@ -68,11 +77,23 @@ private:
         current().alphaCutoff = source["alphaCutoff"].number(0.5f);
     }
 
-    void readSurface(const Property& source) {
-        const Property pbr = source["pbrMetallicRoughness"];
+    // KHR_materials_specular's conversion: a dielectric whose F0 is its specular colour.
+    void readSpecularGlossiness(const Property& glossy) {
+        current().ior = kPerfectlyReflectingIor;
+        current().pbr.metallic = 0;
+        current().pbr.roughness = 1 - glossy["glossinessFactor"].fraction(1);
+        current().pbr.specularColor = glm::clamp(glossy["specularFactor"].numbers(vec3(1)), 0.0f, 1.0f);
+        addMap(MapRole::SpecularColor, glossy["specularGlossinessTexture"]);
+        read_.withGlossiness.push_back(read_.materials.size() - 1);
+    }
+
+    void readMetalRoughness(const Property& pbr) {
         current().pbr.metallic = pbr["metallicFactor"].fraction(1);
         current().pbr.roughness = pbr["roughnessFactor"].fraction(1);
         addMap(MapRole::MetalRoughness, pbr["metallicRoughnessTexture"]);
+    }
+
+    void readSurface(const Property& source) {
         addMap(MapRole::Normal, source["normalTexture"], source["normalTexture"]["scale"].number(1));
         addMap(MapRole::Occlusion, source["occlusionTexture"], source["occlusionTexture"]["strength"].fraction(1));
 

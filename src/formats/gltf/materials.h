@@ -8,8 +8,9 @@ namespace raywalk::gltf {
 // Materials whose maps have no images yet.
 struct Materials {
     std::vector<Material> materials;
-    std::vector<ImageSource> images;      // Those that are used.
-    std::vector<std::size_t> imageOfMap;  // Indices into `images`, for all the materials' maps in turn.
+    std::vector<ImageSource> images;          // Those that are used.
+    std::vector<std::size_t> imageOfMap;      // Indices into `images`, for all the materials' maps in turn.
+    std::vector<std::size_t> withGlossiness;  // Indices into `materials`, for GlossinessConverter.
 };
 
 // The file's materials at these indices, where -1 is glTF's default one. Throws InputError.

@@ -30,6 +30,39 @@ TEST_CASE("glTF: a material's extensions are read") {
     CHECK(gltfWithMaterial(R"({"extensions": {"KHR_materials_unlit": {}}})").load().scene.materials.at(0).pbr.unlit);
 }
 
+TEST_CASE("glTF: specular-glossiness becomes a dielectric, with a roughness map for each factor") {
+    const auto materialWith = [](const std::string& fields) {
+        return R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1]},
+            "extensions": {"KHR_materials_pbrSpecularGlossiness": {)" +
+               fields + "}}}";
+    };
+    const std::string mapped = R"("specularGlossinessTexture": {"index": 0, "texCoord": 1})";
+    GltfFile file = gltfWithMaterial(
+        materialWith(R"("diffuseFactor": [1, 0, 0, 0.5], "specularFactor": [0, 0.5, 1], "glossinessFactor": 0.25)") +
+        ", " + materialWith(mapped) + ", " + materialWith(mapped + R"(, "glossinessFactor": 0.5)"));
+    file.setPrimitive(R"("attributes": {"POSITION": 0}, "material": 0}, {"attributes": {"POSITION": 0}, "material": 1},
+        {"attributes": {"POSITION": 0}, "material": 2)");
+    // A TGA of one pixel, with an alpha of 200, since encodeImage() stores none.
+    file.addNumbers<std::uint8_t>({0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 10, 20, 30, 200});
+    file.lists["images"] = R"({"bufferView": 1})";
+    file.lists["textures"] = R"({"source": 0})";
+    file.lists["extensionsRequired"] = R"("KHR_materials_pbrSpecularGlossiness")";
+    const LoadedScene loaded = file.load();
+
+    const Material& plain = loaded.scene.materials.at(0);
+    CHECK((plain.color == vec3(1, 0, 0) && plain.opacity == 0.5f && plain.ior == 1000));
+    CHECK(plain.pbr == PbrSurface{.roughness = 0.75f, .thinWalled = true, .specularColor = {0, 0.5f, 1}});
+    for (const auto& [index, level] : {std::pair(1, 55), std::pair(2, 155)}) {
+        const Material& material = loaded.scene.materials.at(index);
+        REQUIRE(material.maps.size() == 2);
+        CHECK((material.maps[0].role == MapRole::SpecularColor && material.maps[0].srgb));
+        const TextureMap& map = material.maps[1];
+        CHECK(map == TextureMap{.role = MapRole::MetalRoughness, .image = map.image, .uvSet = 1});
+        CHECK((material.pbr.roughness == 1 && material.pbr.metallic == 0));
+        CHECK(map.image->ldr.at(0, 0).g == level);
+    }
+}
+
 TEST_CASE("glTF: maps share their image, and keep their sampler, transform and colour space") {
     GltfFile file = gltfWithMaterial(R"({"normalTexture": {"index": 0, "scale": 2}, "occlusionTexture": {"index": 1},
         "pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "extensions": {"KHR_texture_transform":
