@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <utility>
 
 #include "formats/defaults.h"
 #include "formats/models/gltf_file.h"
