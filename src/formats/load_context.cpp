@@ -159,11 +159,6 @@ std::uint32_t Includer::firstMaterialOf(const LoadedScene& included, const std::
     return entry->second;
 }
 
-std::optional<std::uint32_t> Includer::addedMaterialsOf(const LoadedScene& included) const {
-    const auto entry = firstMaterials_.find(&included);
-    return entry == firstMaterials_.end() ? std::nullopt : std::optional(entry->second);
-}
-
 std::shared_ptr<const Model> Includer::geometry(const std::filesystem::path& file, const Location& namedAt) {
     return wholeModel(source(file, namedAt).scene)->model;
 }

@@ -93,8 +93,6 @@ public:
     // The index of the first of an included file's materials, which are added to the scene the first time.
     std::uint32_t firstMaterialOf(const LoadedScene& included, const std::filesystem::path& file,
                                   const Location& namedAt);
-    // The same, only if they have been added.
-    [[nodiscard]] std::optional<std::uint32_t> addedMaterialsOf(const LoadedScene& included) const;
 
 private:
     const LoadedScene& source(const std::filesystem::path& file, const Location& namedAt);
