@@ -19,10 +19,10 @@ Buffer::Buffer(Device& device, VkDeviceSize bytes, VkBufferUsageFlags usage, Mem
                                   .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     buffer_ = device.make(vkCreateBuffer, vkDestroyBuffer, info, "make a buffer for " + name);
     device.setName(VK_OBJECT_TYPE_BUFFER, handle(), name);
-    VkMemoryRequirements key;
-    vkGetBufferMemoryRequirements(device.handle(), handle(), &key);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device.handle(), handle(), &needs);
     Allocation allocation =
-        allocateMemory(device, key, memory, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0, name);
+        allocateMemory(device, needs, memory, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0, name);
     memory_ = std::move(allocation.memory);
     checkVulkan(vkBindBufferMemory(device.handle(), handle(), memory_.get(), 0), "bind a buffer's memory");
     if (!allocation.mappable) return;

@@ -52,18 +52,18 @@ void requireRoom(const Device& device, VkDeviceSize bytes, const std::string& na
                                         mebibytes(bytes), device.info().name, mebibytes(most)));
 }
 
-Allocation allocateMemory(const Device& device, const VkMemoryRequirements& key, Memory kind, bool withAddress,
+Allocation allocateMemory(const Device& device, const VkMemoryRequirements& needs, Memory kind, bool withAddress,
                           const std::string& name) {
-    requireRoom(device, key.size, name);
+    requireRoom(device, needs.size, name);
     const VkMemoryAllocateFlagsInfo address{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     const VkMemoryAllocateInfo info{
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .pNext = withAddress ? &address : nullptr,
-        .allocationSize = key.size,
-        .memoryTypeIndex = chooseMemoryType(device.memory(), device.info(), key.memoryTypeBits, kind)};
+        .allocationSize = needs.size,
+        .memoryTypeIndex = chooseMemoryType(device.memory(), device.info(), needs.memoryTypeBits, kind)};
     const VkMemoryType& type = device.memory().memoryTypes[info.memoryTypeIndex];
-    const std::string action = fmt::format("allocate {:.1f} MiB of {:.1f} MiB for {}", mebibytes(key.size),
+    const std::string action = fmt::format("allocate {:.1f} MiB of {:.1f} MiB for {}", mebibytes(needs.size),
                                            mebibytes(device.memory().memoryHeaps[type.heapIndex].size), name);
     if (allocationShouldFail()) checkVulkan(VK_ERROR_OUT_OF_DEVICE_MEMORY, action);
     countTraffic(&Traffic::allocations);

@@ -25,7 +25,7 @@ struct Allocation {
 // Ask before making the buffer: some drivers crash instead of refusing.
 void requireRoom(const Device& device, VkDeviceSize bytes, const std::string& name);
 
-[[nodiscard]] Allocation allocateMemory(const Device& device, const VkMemoryRequirements& key, Memory kind,
+[[nodiscard]] Allocation allocateMemory(const Device& device, const VkMemoryRequirements& needs, Memory kind,
                                         bool withAddress, const std::string& name);
 
 }  // namespace raywalk

@@ -2,27 +2,14 @@
 
 #include <algorithm>
 
+#include "gpu/vulkan/storage_image.h"
+
 namespace raywalk {
 namespace {
 
-constexpr VkImageSubresourceRange kAllLevels{VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1};
 constexpr std::size_t kMinImageStagingBytes = 256 << 10;  // Holds the widest row.
 constexpr std::size_t kMaxImageStagingBytes = 16 << 20;
 constexpr std::size_t kCopyAlignment = 16;
-
-void changeLevelsLayout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
-    const VkImageMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                       .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                       .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                       .oldLayout = from,
-                                       .newLayout = to,
-                                       .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                       .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                       .image = image,
-                                       .subresourceRange = kAllLevels};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
-                         nullptr, 0, nullptr, 1, &barrier);
-}
 
 }  // namespace
 
@@ -49,12 +36,7 @@ SampledImage::SampledImage(const Device& device, MemoryPool& pool, Size size, Vk
     memory_ = pool.allocate(needs);
     checkVulkan(vkBindImageMemory(device.handle(), handle(), memory_->memory(), memory_->offset()),
                 "bind a texture's memory");
-    const VkImageViewCreateInfo view{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                     .image = handle(),
-                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                     .format = format,
-                                     .subresourceRange = kAllLevels};
-    view_ = device.make(vkCreateImageView, vkDestroyImageView, view, "make a texture's view");
+    view_ = makeImageView(device, handle(), format);
 }
 
 ImageUploader::ImageUploader(Device& device, std::size_t expectedBytes)
@@ -70,7 +52,7 @@ VkCommandBuffer ImageUploader::recording() {
 }
 
 std::size_t ImageUploader::add(const SampledImage& image, std::size_t texelBytes, const Source& source) {
-    changeLevelsLayout(recording(), image.handle(), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    changeLayout(recording(), image.handle(), VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     std::size_t done = 0;
     std::uint32_t level = 0;
     for (const Size size : mipSizes(image.size())) {
@@ -91,8 +73,8 @@ std::size_t ImageUploader::add(const SampledImage& image, std::size_t texelBytes
         }
         ++level;
     }
-    changeLevelsLayout(recording(), image.handle(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                       VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    changeLayout(recording(), image.handle(), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+                 VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
     return done * texelBytes;
 }
 

@@ -8,7 +8,7 @@
 namespace raywalk {
 namespace {
 
-constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkImageSubresourceRange kWholeImage{VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1};
 
 }  // namespace
 
@@ -59,9 +59,9 @@ StorageImage::StorageImage(Device& device, Size size, VkFormat format, const std
                                  .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     image_ = device.make(vkCreateImage, vkDestroyImage, info, "make an image for " + name);
     device.setName(VK_OBJECT_TYPE_IMAGE, handle(), name);
-    VkMemoryRequirements key;
-    vkGetImageMemoryRequirements(device.handle(), handle(), &key);
-    memory_ = allocateMemory(device, key, Memory::Device, false, name).memory;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device.handle(), handle(), &needs);
+    memory_ = allocateMemory(device, needs, Memory::Device, false, name).memory;
     checkVulkan(vkBindImageMemory(device.handle(), handle(), memory_.get(), 0), "bind an image's memory");
     view_ = makeImageView(device, handle(), format);
     const auto start = [&](VkCommandBuffer recording) { transition(recording, VK_IMAGE_LAYOUT_GENERAL); };

@@ -15,7 +15,7 @@ void changeLayout(VkCommandBuffer commands, VkImage image, VkImageLayout from, V
 // Between a tightly packed buffer and that region of a colour image.
 [[nodiscard]] VkBufferImageCopy packedRegion(Rect region);
 
-// A whole 2D colour image.
+// A whole 2D colour image, with all its mip levels.
 [[nodiscard]] Owned<VkImageView> makeImageView(const Device& device, VkImage image, VkFormat format);
 
 // A 2D image for shaders and transfers. It starts in layout GENERAL with undefined content, and remembers its
