@@ -4,6 +4,7 @@ name: raywalk
 channels:
   - conda-forge
 dependencies:
+  - assimp
   - catch2
   - cli11
   - cmake
@@ -15,8 +16,10 @@ dependencies:
   - imgui
   - jsoncpp
   - libpng
+  - libtiff
   - libvulkan-headers
   - libvulkan-loader
+  - libwebp-base
   - mesa-lavapipe
   - meshoptimizer >=0.25
   - ninja
@@ -27,3 +30,4 @@ dependencies:
   - tbb-devel
   - vulkan-validation-layers
   - xxhash
+  - zstd

@@ -1,1 +1,1 @@
-raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp meshoptimizer::meshoptimizer PkgConfig::stb)
+raywalk_layer(PUBLIC raywalk_scene PRIVATE JsonCpp::JsonCpp meshoptimizer::meshoptimizer PkgConfig::stb PkgConfig::assimp)

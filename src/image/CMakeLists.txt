@@ -1,1 +1,2 @@
-raywalk_layer(PUBLIC raywalk_core PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR)
+raywalk_layer(PUBLIC raywalk_core
+    PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR PkgConfig::webp PkgConfig::zstd TIFF::TIFF)
