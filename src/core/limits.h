@@ -31,6 +31,12 @@ inline constexpr int kNesting = 256;
 inline constexpr int kIncludeDepth = 16;
 inline constexpr std::size_t kExpandedBytes = std::size_t(384) << 20;  // Objects and materials that includes copy.
 inline constexpr std::size_t kJsonValues = 32'000'000;
+inline constexpr std::size_t kVariantSlots = 16'000'000 / kShrink;  // A model's variants times its material slots.
+// What assimp may take for a file: a base, and more for each byte of the file.
+inline constexpr std::size_t kImportBytes = std::size_t(1) << 30;
+inline constexpr std::size_t kImportBytesPerByte = 200;
+inline constexpr int kImportSeconds = 10;
+inline constexpr int kImportSecondsPerMebibyte = 10;
 inline constexpr float kCoordinate = 1e12f;  // Products of three must stay finite in 32-bit floats.
 
 }  // namespace raywalk::limits

@@ -25,7 +25,9 @@ Window cameraWindow(const Camera& camera, Size size) {
                               ? camera.parallelExtent
                               : 2 * std::tan(glm::radians(double(camera.fovDegrees)) / 2);
     const int pixels = camera.fovAxis == Axis::Vertical ? size.height : size.width;
-    const double pitch = extent / std::max(1, camera.spansPixelCenters ? pixels - 1 : pixels);
+    double pitch = extent / std::max(1, camera.spansPixelCenters ? pixels - 1 : pixels);
+    const double frameWidth = double(camera.aspect) * size.height;
+    if (camera.fovAxis == Axis::Vertical && std::round(frameWidth) > size.width) pitch *= frameWidth / size.width;
     const auto halfWidth = float(pitch * size.width / 2);
     const auto halfHeight = float(pitch * size.height / 2);
     return {-halfWidth, halfWidth, -halfHeight, halfHeight};

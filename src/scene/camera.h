@@ -55,6 +55,8 @@ struct Camera {
     float focusDistance = 5;
     LensShape lens = LensShape::Disc;
     FocusShape focus = FocusShape::Plane;
+    float nearClip = 0;  // Eye rays start this far ahead, measured along the view's axis.
+    float aspect = 0;    // Of a frame that is never cropped: a narrower picture shows more above and below. 0 is none.
 
     bool operator==(const Camera&) const = default;
 };

@@ -50,14 +50,23 @@ struct TriangleRange {
     bool operator==(const TriangleRange&) const = default;
 };
 
+// A named choice of materials, as in KHR_materials_variants.
+struct MaterialVariant {
+    std::string name;
+    std::vector<std::uint32_t> materials;  // For each slot, which of the file's own.
+};
+
 // Geometry that objects share and never change, so that copying a scene copies no triangle.
 struct Model {
-    std::filesystem::path file;  // The OBJ, glTF, PLY or STL that holds it; empty if a scene file spells it out.
+    std::filesystem::path file;  // The model file that holds it; empty if a scene file spells it out.
     std::vector<ModelPart> parts;
     std::vector<ModelNode> nodes;       // Empty if the format has none. A glTF file's keep their indices.
     std::vector<TriangleRange> ranges;  // In the order of parts and triangles, without overlap.
     std::uint32_t slotCount = 1;
     Aabb bounds;
+    std::vector<std::string> sceneNames;    // Of all the file's scenes, if it has several.
+    std::string scene;                      // The number or name by which one was chosen; empty for the default.
+    std::vector<MaterialVariant> variants;  // Empty, or the defaults, which have no name, and then the named ones.
 };
 
 // Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is

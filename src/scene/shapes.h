@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -166,6 +167,8 @@ struct WallGrid {
 struct ModelUse {
     std::shared_ptr<const Model> model;
     std::vector<std::uint32_t> materials;  // One for each slot; if empty, every slot takes the object's material.
+    std::uint32_t variant = 0;             // An index into the model's variants, which `materials` follows already.
+    std::optional<std::uint32_t> firstVariantMaterial;  // Where the scene has the materials that the variants name.
 
     static constexpr const char* kName = "Model";
     [[nodiscard]] Aabb bounds() const { return model->bounds; }

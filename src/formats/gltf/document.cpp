@@ -15,19 +15,38 @@ namespace raywalk::gltf {
 namespace {
 
 bool isSupportedExtension(std::string_view name) {
-    constexpr auto kSupported = std::to_array<std::string_view>(
-        {"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_draco_mesh_compression", "KHR_lights_punctual",
-         "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-         "KHR_materials_pbrSpecularGlossiness", "KHR_materials_specular", "KHR_materials_transmission",
-         "KHR_materials_unlit", "KHR_materials_volume", "KHR_mesh_quantization", "KHR_meshopt_compression",
-         "KHR_node_visibility", "KHR_texture_transform"});
+    constexpr auto kSupported = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
+                                                                 "EXT_meshopt_compression",
+                                                                 "EXT_texture_webp",
+                                                                 "KHR_draco_mesh_compression",
+                                                                 "KHR_lights_punctual",
+                                                                 "KHR_materials_anisotropy",
+                                                                 "KHR_materials_clearcoat",
+                                                                 "KHR_materials_diffuse_transmission",
+                                                                 "KHR_materials_dispersion",
+                                                                 "KHR_materials_emissive_strength",
+                                                                 "KHR_materials_ior",
+                                                                 "KHR_materials_iridescence",
+                                                                 "KHR_materials_pbrSpecularGlossiness",
+                                                                 "KHR_materials_sheen",
+                                                                 "KHR_materials_specular",
+                                                                 "KHR_materials_transmission",
+                                                                 "KHR_materials_unlit",
+                                                                 "KHR_materials_variants",
+                                                                 "KHR_materials_volume",
+                                                                 "KHR_mesh_quantization",
+                                                                 "KHR_meshopt_compression",
+                                                                 "KHR_node_visibility",
+                                                                 "KHR_texture_basisu",
+                                                                 "KHR_texture_transform",
+                                                                 "KHR_xmp_json_ld"});
     return std::ranges::find(kSupported, name) != kSupported.end();
 }
 
 // Without these, a model lacks only some textures.
 bool isImageExtension(std::string_view name) {
-    constexpr auto kFormats = std::to_array<std::string_view>(
-        {"EXT_texture_astc", "EXT_texture_avif", "EXT_texture_webp", "KHR_texture_basisu", "MSFT_texture_dds"});
+    constexpr auto kFormats =
+        std::to_array<std::string_view>({"EXT_texture_astc", "EXT_texture_avif", "MSFT_texture_dds"});
     return std::ranges::find(kFormats, name) != kFormats.end();
 }
 
