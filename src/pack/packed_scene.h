@@ -15,18 +15,42 @@ struct BlasTriangle {
     [[nodiscard]] bool isCollapsed() const { return corners.x == shader::kNone; }
 };
 
-// An indexed mesh with one BVH: a model's parts that move together.
+// The spheres of a point cloud.
+struct BlasPoints {
+    std::vector<vec4> spheres;          // Centres and radii.
+    std::vector<std::uint32_t> colors;  // Empty if all are white.
+    std::vector<vec2> uvs;              // May be empty.
+    std::uint32_t tag = 0;
+    std::uint32_t slot = 0;
+
+    [[nodiscard]] Aabb bounds(std::size_t index) const {
+        return Aabb::around(vec3(spheres[index]), vec3(spheres[index].w));
+    }
+    [[nodiscard]] shader::Primitive primitive(std::size_t index) const {
+        return {.a = vec3(spheres[index]),
+                .tag = tag,
+                .b = vec3(spheres[index].w, uvs.empty() ? vec2(0) : uvs[index]),
+                .material = slot,
+                .extra = colors.empty() ? ~0u : colors[index]};
+    }
+};
+
+// What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
 struct Blas {
     Revision revision = 0;        // Names its content; 0 where one was freed.
     std::vector<vec3> positions;  // And one more, as Embree reads 16 bytes of each.
     std::vector<BlasTriangle> triangles;
-    Range primitives;  // Its triangles' numbers among those of all BLASes.
+    BlasPoints points;
+    Range primitives;  // Their numbers among those of all BLASes.
     Range attributes;  // None, or a row for each triangle and then those of the vertices.
     Aabb bounds;
     shader::SceneFeatures features{};
 
-    // A collapsed one is a point.
+    [[nodiscard]] bool isCloud() const { return !points.spheres.empty(); }
+
+    // A collapsed triangle has all its corners at the origin.
     [[nodiscard]] shader::Primitive primitive(std::size_t index) const {
+        if (isCloud()) return points.primitive(index);
         const BlasTriangle& triangle = triangles[index];
         if (triangle.isCollapsed()) return {.tag = triangle.tag};
         return {positions[triangle.corners.x], triangle.tag,

@@ -23,6 +23,7 @@ void validateLengths(const Mesh& mesh) {
     require("second texture coordinates", mesh.secondUvs.size(), mesh.positions.size());
     require("colours", mesh.colors.size(), mesh.positions.size());
     require("slots", mesh.slots.size(), mesh.triangles.size());
+    require("radii", mesh.radii.size(), mesh.triangles.empty() ? mesh.positions.size() : 0);
 }
 
 Aabb validatedBounds(const Mesh& mesh) {
@@ -38,6 +39,12 @@ Aabb validatedBounds(const Mesh& mesh) {
             bounds.add(mesh.positions[triangle[corner]]);
             zeros += 0.0f * mesh.positions[triangle[corner]];
         }
+    }
+    for (std::size_t point = 0; point < mesh.radii.size(); ++point) {
+        if (mesh.radii[point] == 0) continue;
+        const Aabb sphere = Aabb::around(mesh.positions[point], vec3(mesh.radii[point]));
+        bounds.add(sphere);
+        zeros += 0.0f * sphere.upper;
     }
     if (zeros != vec3(0)) throw InputError("a mesh has a position that is not finite");
     return bounds;
@@ -83,6 +90,23 @@ void validateRanges(const Model& model) {
 }
 
 }  // namespace
+
+Mesh selectVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices) {
+    Mesh selected{.slot = mesh.slot, .singleSided = mesh.singleSided};
+    const auto select = [&](auto list) {
+        if ((mesh.*list).empty()) return;
+        (selected.*list).reserve(vertices.size());
+        for (const std::uint32_t vertex : vertices) (selected.*list).push_back((mesh.*list)[vertex]);
+    };
+    select(&Mesh::positions);
+    select(&Mesh::normals);
+    select(&Mesh::tangents);
+    select(&Mesh::uvs);
+    select(&Mesh::secondUvs);
+    select(&Mesh::colors);
+    select(&Mesh::radii);
+    return selected;
+}
 
 std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file,
                                        std::vector<ModelNode> nodes, std::vector<TriangleRange> ranges) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,15 @@ struct Mesh {
     std::vector<std::uint32_t> slots;  // Each triangle's material slot; if empty, all use `slot`.
     std::uint32_t slot = 0;
     bool singleSided = false;  // Rays pass through the back, except shadow rays.
+    // Only in a point cloud, which has no triangles: each vertex is a sphere of this radius. 0 leaves one out.
+    std::vector<float> radii;
+
+    // Triangles or points.
+    [[nodiscard]] std::size_t primitiveCount() const { return triangles.size() + radii.size(); }
 };
+
+// A mesh of these vertices, in this order, with all their attributes and no triangle.
+[[nodiscard]] Mesh selectVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices);
 
 inline constexpr std::uint32_t kNoNode = ~0u;
 
@@ -64,6 +73,7 @@ struct Model {
     std::vector<TriangleRange> ranges;  // In the order of parts and triangles, without overlap.
     std::uint32_t slotCount = 1;
     Aabb bounds;
+    glm::dvec3 origin{0};                   // What was subtracted from a survey's coordinates; see formats/survey.h.
     std::vector<std::string> sceneNames;    // Of all the file's scenes, if it has several.
     std::string scene;                      // The number or name by which one was chosen; empty for the default.
     std::vector<MaterialVariant> variants;  // Empty, or the defaults, which have no name, and then the named ones.
