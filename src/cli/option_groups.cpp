@@ -47,6 +47,10 @@ OptionGroup sceneOptions() {
     return {"Scene", {
         {"--set", "PATH=VALUE", "Change any value of the native form, such as lights.0.intensity=3; may be repeated",
          [](Options& o, Text text) { o.scene.assignments.emplace_back(text); }},
+        {"--scene", "N|NAME", "One of a glTF file's scenes; N counts from 0",
+         [](Options& o, Text text) { o.scene.modelScene = text; }},
+        {"--variant", "NAME", "One of a glTF file's material variants",
+         [](Options& o, Text text) { o.scene.variant = text; }},
         {"--environment", "none|studio|FILE", "Replace the sky and the default light",
          [](Options& o, Text text) { o.scene.environment = text; }},
         choiceOption("--course-order", kCourseOrders, "Course files: the order of arguments",
@@ -88,6 +92,8 @@ OptionGroup pictureOptions() {
 
 OptionGroup cameraOptions() {
     return {"Camera", {
+        {"--camera", "N|NAME", "One of the file's cameras or bookmarks; N counts from 0",
+         [](Options& o, Text text) { o.scene.camera = text; }},
         {"--eye", "X,Y,Z", "Where the camera is", [](Options& o, Text text) { o.scene.eye = parsePoint(text); }},
         {"--look-at", "X,Y,Z", "What it looks at", [](Options& o, Text text) { o.scene.lookAt = parsePoint(text); }},
         {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parseDirection(text); }},

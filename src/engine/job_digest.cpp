@@ -21,6 +21,18 @@ std::string fnv1aDigest(std::string_view bytes) {
     return fmt::format("{:016x}", hash);
 }
 
+// The digest holds a model's bytes anyway. Without what they imply, the checkpoints of older releases still match.
+Scene withoutImpliedLens(const OpenedScene& opened) {
+    Scene scene = opened.scene;
+    const SceneOverrides& overrides = opened.overrides;
+    if (opened.cameras.empty() || !overrides.assignments.empty() || !overrides.camera.empty()) return scene;
+    const auto forget = [](Camera& camera) { camera.nearClip = camera.aspect = 0; };
+    for (Bookmark& bookmark : scene.bookmarks) forget(bookmark.camera);
+    forget(scene.camera);
+    const Size size = scene.settings.size;
+    return cameraWindow(scene.camera, size) == cameraWindow(opened.scene.camera, size) ? scene : opened.scene;
+}
+
 std::string jobFacts(const Scene& scene, std::span<const std::filesystem::path> files,
                      const std::filesystem::path& sceneFile, const Goal& goal, bool layers, int filmFormat) {
     const Rect region = goal.coverage.region.value_or(Rect{});
@@ -44,7 +56,8 @@ std::string filmDigest(std::string_view bytes, int filmFormat) {
 }
 
 std::string jobDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output, int filmFormat) {
-    return filmDigest(jobFacts(opened.scene, opened.files, opened.file, goal, output.layers, filmFormat), filmFormat);
+    return filmDigest(jobFacts(withoutImpliedLens(opened), opened.files, opened.file, goal, output.layers, filmFormat),
+                      filmFormat);
 }
 
 std::string animationDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "formats/cameras.h"
+#include "formats/choices.h"
 #include "formats/defaults.h"
 #include "formats/native/set.h"
 
@@ -48,12 +50,20 @@ void overrideLens(Camera& camera, const SceneOverrides& overrides) {
     camera.fovAxis = Axis::Vertical;
     camera.spansPixelCenters = false;
     camera.window.reset();
+    camera.aspect = 0;
 }
 
 }  // namespace
 
+LoadOptions loadOptions(const SceneOverrides& overrides) {
+    return {.course = overrides.course, .modelScene = overrides.modelScene};
+}
+
 void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     Scene& scene = loaded.scene;
+    if (!overrides.camera.empty()) chooseCamera(loaded, overrides.camera);
+    if (!overrides.variant.empty()) chooseVariant(scene, overrides.variant);
+    if (overrides.eye) scene.camera.nearClip = 0;  // It was chosen for another place.
     // Framing reads the size and the lens, so they go in first; and again last, because they beat assignments.
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
@@ -75,7 +85,7 @@ void logWarnings(const LoadedScene& loaded, const Log& log) {
 }
 
 OpenedScene openScene(const std::filesystem::path& file, const SceneOverrides& overrides, const Log& log) {
-    OpenedScene opened{loadScene(file, {.course = overrides.course}), file, overrides};
+    OpenedScene opened{loadScene(file, loadOptions(overrides)), file, overrides};
     applyOverrides(opened, overrides);
     logWarnings(opened, log);
     return opened;

@@ -22,7 +22,9 @@ void checkStillOutputs(const StillOptions& options, std::span<const std::filesys
 
 // The digest of format 1 has the rounding of groups that were applied as the files were read.
 OpenedScene reopenedFlat(const OpenedScene& opened) {
-    OpenedScene flat{loadScene(opened.file, {.course = opened.overrides.course, .flattens = true}), opened.file};
+    LoadOptions options = loadOptions(opened.overrides);
+    options.flattens = true;
+    OpenedScene flat{loadScene(opened.file, options), opened.file};
     applyOverrides(flat, opened.overrides);
     return flat;
 }

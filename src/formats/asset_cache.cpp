@@ -64,6 +64,11 @@ std::uint64_t contentDigest(const Model& model, std::uint64_t seed) {
         add(hashBytes(node.name), node.parent, transform.translation, transform.rotation.quaternion(), transform.scale,
             transform.base.value());
     }
+    add(hashBytes(model.scene));
+    for (const std::string& name : model.sceneNames) add(hashBytes(name));
+    for (const MaterialVariant& variant : model.variants) {
+        add(hashValues(variant.materials.data(), variant.materials.size(), hashBytes(variant.name)));
+    }
     return hashValues(model.ranges.data(), model.ranges.size(), digest);
 }
 

@@ -13,6 +13,7 @@ struct SceneFormat {
     bool (*recognises)(std::string_view content);
     Loader load;
     bool isModel = false;
+    bool hasScenes = false;  // Its loader follows LoadContext::modelScene().
 };
 
 // Throws InputError if none fits.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/limits.h"
 #include "core/text.h"
 #include "formats/course/course.h"
 #include "formats/dbw/dbw.h"
@@ -23,7 +24,7 @@ namespace {
 // Formats with a sure signature come first.
 constexpr std::array kFormats{
     SceneFormat{"native", {".json"}, looksLikeNative, loadNative},
-    SceneFormat{"gltf", {".gltf", ".glb"}, looksLikeGltf, loadGltf, true},
+    SceneFormat{"gltf", {".gltf", ".glb"}, looksLikeGltf, loadGltf, true, true},
     SceneFormat{"ply", {".ply"}, looksLikePly, loadPly, true},
     SceneFormat{"stl", {".stl"}, looksLikeStl, loadStl, true},
     SceneFormat{"simple-json", {".json"}, looksLikeSimpleJson, loadSimpleJson},
@@ -76,11 +77,11 @@ LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string
         LoadContext context(options);
         context.textures.allowPlaceholders(formatOf(file, content).isModel ? limits::kTexturePixels
                                                                            : kMaxFirstPassPixels);
-        firstPass = context.parse(file, content);
+        firstPass = context.parse(file, content, options.modelScene);
         if (!context.textures.needsSecondPass(firstPass.scene)) return firstPass;
     }
     if (!options.assets) firstPass = {};  // Otherwise the second pass takes over what the first has read.
-    return LoadContext(options).parse(file, content);
+    return LoadContext(options).parse(file, content, options.modelScene);
 }
 
 }  // namespace

@@ -41,8 +41,12 @@ void warnIfFarOff(const std::filesystem::path& file, LoadedScene& model) {
 
 }  // namespace
 
-LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_view content) {
+LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_view content, std::string_view scene) {
     const SceneFormat& format = formatOf(file, content);
+    if (!format.hasScenes && !scene.empty() && scene != "0") {
+        throw InputError({file}, fmt::format("there is no scene {}; only a glTF file holds several", quote(scene)));
+    }
+    modelScene_ = scene;
     openFiles_.push_back(fileIdentity(file));
     struct Closer {
         std::vector<std::filesystem::path>& files;
@@ -66,10 +70,11 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
     return loaded;
 }
 
-const LoadedScene& LoadContext::include(const std::filesystem::path& file, const Location& namedAt,
-                                        LoadedScene& report) {
+const LoadedScene& LoadContext::include(const std::filesystem::path& file, const Location& namedAt, LoadedScene& report,
+                                        std::string_view scene) {
     const std::filesystem::path identity = fileIdentity(file);
-    if (const auto known = included_.find(identity); known != included_.end()) return known->second;
+    const FileScene key(identity, scene);
+    if (const auto known = included_.find(key); known != included_.end()) return known->second;
     if (std::ranges::find(openFiles_, identity) != openFiles_.end()) {
         throw InputError(namedAt, fmt::format("{} includes itself", quote(file.filename().string())));
     }
@@ -83,7 +88,7 @@ const LoadedScene& LoadContext::include(const std::filesystem::path& file, const
     } catch (const InputError& error) {
         throw InputError(namedAt, error.what());
     }
-    LoadedScene& loaded = included_.emplace(identity, parse(file, content)).first->second;
+    LoadedScene& loaded = included_.emplace(key, parse(file, content, scene)).first->second;
     moveItems(loaded.warnings, report.warnings);
     moveItems(loaded.notes, report.notes);
     moveItems(loaded.files, report.files);
@@ -119,24 +124,26 @@ void LoadContext::countCopy(std::size_t bytes, const Location& where) {
     }
 }
 
-const LoadedScene& Includer::source(const std::filesystem::path& file, const Location& namedAt) {
-    const LoadedScene*& known = sources_[file];
+const LoadedScene& Includer::source(const std::filesystem::path& file, const Location& namedAt,
+                                    std::string_view scene) {
+    const LoadedScene*& known = sources_[FileScene(file, scene)];
     if (known != nullptr) return *known;
-    const LoadedScene& loaded = context_.include(file, namedAt, into_);
+    const LoadedScene& loaded = context_.include(file, namedAt, into_, scene);
     if (!isModelFormat(loaded.format) || wholeModel(loaded.scene) == nullptr) {
-        throw InputError(namedAt, fmt::format("{} holds no model; expected OBJ, glTF, PLY or STL with triangles",
+        throw InputError(namedAt, fmt::format("{} holds no model; expected a file such as OBJ, glTF or FBX",
                                               quote(file.filename().string())));
     }
     known = &loaded;
     return loaded;
 }
 
-ModelUse Includer::withMaterials(const std::filesystem::path& file, const Location& namedAt) {
-    const LoadedScene& loaded = source(file, namedAt);
+ModelUse Includer::withMaterials(const std::filesystem::path& file, const Location& namedAt, std::string_view scene) {
+    const LoadedScene& loaded = source(file, namedAt, scene);
     ModelUse use = *wholeModel(loaded.scene);
     if (use.materials.empty()) use.materials.assign(use.model->slotCount, loaded.scene.nodes[0].material);
     const std::uint32_t first = firstMaterialOf(loaded, file, namedAt);
     for (std::uint32_t& material : use.materials) material += first;
+    if (use.firstVariantMaterial) *use.firstVariantMaterial += first;
     context_.countCopy(use.materials.size() * sizeof(std::uint32_t), namedAt);
     return use;
 }
@@ -159,8 +166,9 @@ std::uint32_t Includer::firstMaterialOf(const LoadedScene& included, const std::
     return entry->second;
 }
 
-std::shared_ptr<const Model> Includer::geometry(const std::filesystem::path& file, const Location& namedAt) {
-    return wholeModel(source(file, namedAt).scene)->model;
+std::shared_ptr<const Model> Includer::geometry(const std::filesystem::path& file, const Location& namedAt,
+                                                std::string_view scene) {
+    return wholeModel(source(file, namedAt, scene).scene)->model;
 }
 
 }  // namespace raywalk

@@ -16,6 +16,9 @@ struct ParsedModel {
     Details details;
 };
 
+// A file, and which of its scenes.
+using FileScene = std::pair<std::filesystem::path, std::string>;
+
 // What the files of one scene share while it loads.
 class LoadContext {
     AssetCache ownAssets_;  // Serves where the options have none.
@@ -25,12 +28,15 @@ public:
         : options(std::move(loadOptions)), textures(options.assets ? *options.assets : ownAssets_) {}
 
     // Runs the loader of the file's format.
-    [[nodiscard]] LoadedScene parse(const std::filesystem::path& file, std::string_view content);
+    [[nodiscard]] LoadedScene parse(const std::filesystem::path& file, std::string_view content,
+                                    std::string_view scene = {});
+    // Which of its scenes is wanted of the file that is being read; empty for its default.
+    [[nodiscard]] const std::string& modelScene() const { return modelScene_; }
 
     // Loads a file that another one names, once however often it is named. Its warnings and files move to `report`.
     // Throws InputError if it is unreadable, includes itself, or lies too deep.
     [[nodiscard]] const LoadedScene& include(const std::filesystem::path& file, const Location& namedAt,
-                                             LoadedScene& report);
+                                             LoadedScene& report, std::string_view scene = {});
 
     // What `parseFile` gives, or gave an earlier load for the same content, if `isCurrent` accepts those details.
     template <typename Details>
@@ -38,7 +44,7 @@ public:
                                                    const std::function<ParsedModel<Details>()>& parseFile,
                                                    const std::function<bool(const Details&)>& isCurrent = {}) {
         if (!options.assets) return parseFile();
-        const std::uint64_t digest = hashBytes(content, hashBytes(file.string()));
+        const std::uint64_t digest = hashBytes(content, hashBytes(file.string(), hashBytes(modelScene_)));
         if (const auto known = options.assets->findModel(digest)) {
             const auto& details = std::any_cast<const Details&>(*known->details);
             if (!isCurrent || isCurrent(details)) return {known->model, details};
@@ -70,14 +76,15 @@ private:
     [[nodiscard]] std::uint64_t nextTwinDigest(std::uint64_t content);
 
     std::vector<std::filesystem::path> openFiles_;
-    std::map<std::filesystem::path, LoadedScene> included_;
+    std::string modelScene_;
+    std::map<FileScene, LoadedScene> included_;
     std::unordered_map<std::uint64_t, std::size_t> twins_;  // By the digest of their content.
     std::size_t copiedBytes_ = 0;
     std::shared_ptr<SceneSource> source_;
 };
 
 // Every format has one. It need not fill in `format`, nor list `file` itself in `files`.
-// That of a model format (OBJ, glTF, PLY, STL) gives exactly one object, with no transform: a ModelUse whose
+// That of a model format gives exactly one object, with no transform: a ModelUse whose
 // Model::file is `file`, with a material for each slot.
 using Loader = LoadedScene (*)(const std::filesystem::path& file, std::string_view content, LoadContext& context);
 
@@ -87,19 +94,21 @@ public:
     Includer(LoadContext& context, LoadedScene& into) : context_(context), into_(into) {}
 
     // Adds the file's materials to the scene, the first time. Throws InputError if it is no model.
-    [[nodiscard]] ModelUse withMaterials(const std::filesystem::path& file, const Location& namedAt);
-    [[nodiscard]] std::shared_ptr<const Model> geometry(const std::filesystem::path& file, const Location& namedAt);
+    [[nodiscard]] ModelUse withMaterials(const std::filesystem::path& file, const Location& namedAt,
+                                         std::string_view scene = {});
+    [[nodiscard]] std::shared_ptr<const Model> geometry(const std::filesystem::path& file, const Location& namedAt,
+                                                        std::string_view scene = {});
 
     // The index of the first of an included file's materials, which are added to the scene the first time.
     std::uint32_t firstMaterialOf(const LoadedScene& included, const std::filesystem::path& file,
                                   const Location& namedAt);
 
 private:
-    const LoadedScene& source(const std::filesystem::path& file, const Location& namedAt);
+    const LoadedScene& source(const std::filesystem::path& file, const Location& namedAt, std::string_view scene);
 
     LoadContext& context_;
     LoadedScene& into_;
-    std::map<std::filesystem::path, const LoadedScene*> sources_;
+    std::map<FileScene, const LoadedScene*> sources_;
     std::map<const LoadedScene*, std::uint32_t> firstMaterials_;
 };
 

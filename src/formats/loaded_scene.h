@@ -12,6 +12,12 @@ namespace raywalk {
 class AssetCache;
 struct SceneSource;
 
+struct ModelCamera {
+    std::string name;
+    std::string nodeName;
+    Camera camera;
+};
+
 // What a format's loader returns: the file's own content, with nothing added.
 struct LoadedScene {
     Scene scene;
@@ -25,6 +31,7 @@ struct LoadedScene {
     std::optional<std::size_t> ownTriangles;
     std::shared_ptr<const SceneSource> source;  // With LoadOptions::keepsSource.
     std::shared_ptr<AssetCache> assets;         // LoadOptions::assets, for what defaults and --set go on to load.
+    std::vector<ModelCamera> cameras;           // Those of a model file.
 };
 
 }  // namespace raywalk

@@ -5,6 +5,10 @@ namespace raywalk {
 Node modelObject(std::shared_ptr<const Model> model) {
     ModelUse use{std::move(model)};
     for (std::uint32_t slot = 0; slot < use.model->slotCount; ++slot) use.materials.push_back(slot);
+    if (!use.model->variants.empty()) {
+        use.materials = use.model->variants.front().materials;
+        use.firstVariantMaterial = 0;
+    }
     std::string name = use.model->file.stem().string();
     return {.name = std::move(name), .shape = std::move(use)};
 }

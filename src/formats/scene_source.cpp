@@ -15,6 +15,9 @@ void SceneSource::addForeignMaterials(const Scene& scene, std::size_t first, con
     }
     const ModelUse* use = defined.nodes.size() == 1 ? std::get_if<ModelUse>(&defined.nodes[0].shape) : nullptr;
     if (!use || fileIdentity(use->model->file) != identity) return;
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+        foreignMaterials[scene.materials.idAt(first + index)].scene = use->model->scene;
+    }
     for (std::uint32_t slot = 0; slot < use->materials.size(); ++slot) {
         foreignMaterials[scene.materials.idAt(first + use->materials[slot])].slots.push_back(slot);
     }

@@ -20,6 +20,7 @@ struct ForeignMaterial {
     std::filesystem::path file;
     std::string key;
     std::vector<std::uint32_t> slots;  // Those that the model gives it.
+    std::string scene;                 // Model::scene.
 };
 
 // What it takes to save a scene's edits, and nothing else, in the file that it came from.

@@ -32,6 +32,11 @@ void shift(Camera& camera, vec3 offset) {
     camera.lookAt += offset;
 }
 
+// The near plane stays put as the eye comes closer, so that nothing in sight is cut away by approaching it.
+void approachClip(Camera& camera, float advance) {
+    camera.nearClip = std::max(camera.nearClip - std::max(advance, 0.0f), 0.0f);
+}
+
 // Diagonals are no faster than straight lines.
 vec3 atMostUnit(vec3 move) {
     return move / std::max(1.0f, glm::length(move));
@@ -107,6 +112,7 @@ bool Navigator::step(Camera& camera, const MoveInput& input, float seconds) {
     } else {
         fly(camera, input, seconds);
     }
+    approachClip(camera, glm::dot(camera.eye - before.eye, cameraAxes(camera).forward));
     return camera != before;
 }
 
@@ -117,6 +123,7 @@ void Navigator::orbit(Camera& camera, const MoveInput& input, vec2 turn, float s
     if (turn != vec2(0) || zoom != 1) {
         const vec3 upright = uprightAxis(camera);
         const float distance = std::min(lookDistance(camera) * zoom, limits::kCoordinate);
+        approachClip(camera, lookDistance(camera) - distance);
         camera.eye = camera.lookAt - distance * turnedForward(camera, upright, turn);
         camera.up = upright;
         zoomIfParallel(camera, zoom);

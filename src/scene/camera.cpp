@@ -38,8 +38,9 @@ CameraRay cameraRay(const Camera& camera, Size size, vec2 position) {
     const Window window = cameraWindow(camera, size);
     const vec3 across = glm::mix(window.left, window.right, position.x / float(size.width)) * axes.right +
                         glm::mix(window.top, window.bottom, position.y / float(size.height)) * axes.up;
-    if (camera.projection == Projection::Parallel) return {camera.eye + across, axes.forward};
-    return {camera.eye, glm::normalize(axes.forward + across)};
+    if (camera.projection == Projection::Parallel)
+        return {camera.eye + across + camera.nearClip * axes.forward, axes.forward};
+    return {camera.eye + camera.nearClip * (axes.forward + across), glm::normalize(axes.forward + across)};
 }
 
 vec3 uprightAxis(const Camera& camera) {

@@ -48,6 +48,8 @@ void validateNode(const Scene& scene, std::size_t index) {
     require(!use || use->model, "node", index, "has no model");
     const Aabb bounds = shapeBounds(node.shape);
     require(bounds.empty() || allFinite(bounds.lower, bounds.upper), "node", index, kNotFinite);
+    require(!use || use->variant < std::max<std::size_t>(use->model->variants.size(), 1), "node", index,
+            "has a variant that its model lacks");
     const bool bySlot = use && !use->materials.empty();
     require(!bySlot || use->materials.size() >= use->model->slotCount, "node", index,
             "has fewer materials than its model has slots");

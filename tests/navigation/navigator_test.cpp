@@ -55,6 +55,20 @@ TEST_CASE("orbiting keeps the target, and the wheel changes the distance") {
     CHECK(camera.lookAt == vec3(0));
 }
 
+TEST_CASE("approaching a camera's near plane does not push it into the scene") {
+    Navigator flier = navigatorIn(MoveMode::Fly);
+    Camera camera{.eye = {0, 0, 6}, .lookAt = {0, 0, 0}, .nearClip = 3};
+    Camera circling = camera;
+    flier.step(camera, {.move = {0, 0, 1}}, 0.5f);
+    CHECK(camera.nearClip == Approx(1));
+    flier.step(camera, {.move = {0, 0, -1}}, 0.5f);
+    CHECK(camera.nearClip == Approx(1));
+    flier.step(camera, {.move = {0, 0, 1}}, 0.5f);
+    CHECK(camera.nearClip == 0);
+    navigatorIn(MoveMode::Orbit).step(circling, {.look = {1, 0}, .wheel = 1}, 0);
+    CHECK(circling.nearClip == Approx(2));
+}
+
 TEST_CASE("the speed follows the scene's size, and outlives an edit") {
     const auto sceneOfRadius = [](float radius) { return Scene{.nodes = {{.shape = Sphere{.radius = radius}}}}; };
     Navigator navigator;

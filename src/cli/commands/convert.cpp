@@ -14,9 +14,10 @@ int convertCommand(const Options& options) {
         throw InputError("convert writes the native format; expected -o FILE.json");
     }
     const SceneOverrides& flags = options.scene;
-    LoadedScene loaded = loadScene(chosenScene(options), {flags.course});
+    LoadedScene loaded = loadScene(chosenScene(options), loadOptions(flags));
     // What no flag touches is left open, so that the new file answers --size and --environment as the old one does.
-    const bool placesCamera = flags.eye || flags.lookAt || flags.up || !flags.assignments.empty();
+    const bool placesCamera =
+        flags.eye || flags.lookAt || flags.up || !flags.camera.empty() || !flags.assignments.empty();
     const bool setsLight = !flags.environment.empty() || !flags.assignments.empty();
     const bool cameraOpen = !placesCamera && std::exchange(loaded.wantsCamera, false);
     const bool lightOpen = !setsLight && std::exchange(loaded.wantsLight, false);

@@ -10,6 +10,8 @@
 #include "cli/shipped_scenes.h"
 #include "core/printable.h"
 #include "engine/json_text.h"
+#include "formats/cameras.h"
+#include "formats/choices.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -56,6 +58,15 @@ Json::Value jsonTexts(const std::vector<std::string>& texts) {
     return list;
 }
 
+// What --scene, --camera and --variant choose among.
+std::array<std::pair<const char*, std::vector<std::string>>, 3> choiceLists(const LoadedScene& loaded) {
+    const bool mayBeModel = loaded.format != "native" && !loaded.scene.nodes.empty();
+    const auto* use = mayBeModel ? std::get_if<ModelUse>(&loaded.scene.nodes[0].shape) : nullptr;
+    return {{{"scenes", use ? use->model->sceneNames : std::vector<std::string>()},
+             {"cameras", cameraNames(loaded)},
+             {"variants", variantNames(loaded.scene)}}};
+}
+
 Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
     const Scene& scene = loaded.scene;
     Json::Value root;
@@ -68,6 +79,7 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
         root["bounds"]["lower"] = jsonVector(bounds.lower);
         root["bounds"]["upper"] = jsonVector(bounds.upper);
     }
+    for (const auto& [key, names] : choiceLists(loaded)) root[key] = jsonTexts(names);
     root["models"] = modelTreesJson(scene);
     root["notes"] = jsonTexts(loaded.notes);
     root["warnings"] = jsonTexts(loaded.warnings);
@@ -88,6 +100,11 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
     }
     line("size", fmt::format("{}x{}", scene.settings.size.width, scene.settings.size.height));
     line("camera", fmt::format("--eye {} --look-at {}", vectorText(scene.camera.eye), vectorText(scene.camera.lookAt)));
+    for (const auto& [key, names] : choiceLists(loaded)) {
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            line(index == 0 ? key : "", fmt::format("{}  {}", index, names[index]));
+        }
+    }
     line("warnings", std::to_string(loaded.warnings.size()));
     return text + modelTreesText(scene);
 }
@@ -95,7 +112,7 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
 }  // namespace
 
 int infoCommand(const Options& options) {
-    LoadedScene loaded = loadScene(chosenScene(options), {options.scene.course});
+    LoadedScene loaded = loadScene(chosenScene(options), loadOptions(options.scene));
     const Counts counts = countContent(loaded);  // Before lights are added: the counts are the file's own.
     applyOverrides(loaded, options.scene);
     if (!options.json) logWarnings(loaded, consoleLog());

@@ -17,6 +17,7 @@ SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
     flags.eye = flags.lookAt = flags.up = std::nullopt;
     flags.fovDegrees.reset();
     flags.assignments.clear();
+    flags.modelScene = flags.camera = flags.variant = "";
     return flags;
 }
 
@@ -39,9 +40,13 @@ int viewCommand(const Options& options) {
     viewer.load = [&, assets = std::make_shared<AssetCache>()](const std::filesystem::path& file,
                                                                const ViewerOptions::FileCallback& onFile) {
         const Stopwatch clock;
-        LoadedScene loaded =
-            loadScene(file, {.course = options.scene.course, .onFile = onFile, .keepsSource = true, .assets = assets});
-        applyOverrides(loaded, file == named ? options.scene : flagsForOtherScenes(options.scene));
+        const SceneOverrides flags = file == named ? options.scene : flagsForOtherScenes(options.scene);
+        LoadedScene loaded = loadScene(file, {.course = flags.course,
+                                              .onFile = onFile,
+                                              .keepsSource = true,
+                                              .assets = assets,
+                                              .modelScene = flags.modelScene});
+        applyOverrides(loaded, flags);
         // As a setting, which the window can change.
         if (options.engine.scheduler != Scheduler::Auto) loaded.scene.settings.scheduler = options.engine.scheduler;
         logWarnings(loaded, consoleLog());

@@ -1,15 +1,18 @@
 #include "formats/gltf/gltf.h"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <utility>
 
 #include "core/files.h"
 #include "core/hash.h"
+#include "formats/choices.h"
 #include "formats/gltf/glossiness.h"
 #include "formats/gltf/lights_and_cameras.h"
 #include "formats/gltf/materials.h"
 #include "formats/gltf/model_reader.h"
 #include "formats/plain_model.h"
+#include "formats/text_reader.h"
 
 namespace raywalk {
 namespace gltf {
@@ -27,8 +30,34 @@ struct Details {
     Materials materials;
     std::vector<UsedImage> images;
     std::vector<BufferFile> bufferFiles;
-    int imageCount = 0;  // With those that are not used.
+    int imageCount = 0;                        // With those that are not used.
+    std::vector<std::size_t> withEmissionMap;  // The materials that name one.
 };
+
+std::vector<std::string> sceneNames(const Document& document) {
+    std::vector<std::string> names;
+    for (int index = 0; index < std::max(document.scenes.size(), 1); ++index) {
+        std::string name = index < document.scenes.size() ? document.scenes[index].name() : "";
+        names.push_back(name.empty() ? fmt::format("scene {}", index) : std::move(name));
+    }
+    return names;
+}
+
+int sceneIndex(const Document& document, std::string_view wanted) {
+    if (wanted.empty())
+        return document.scenes.size() == 0 ? 0 : std::max(document.scenes.indexOf(document.root["scene"]), 0);
+    const std::vector<std::string> names = sceneNames(document);
+    try {
+        return int(chosenIndex(wanted, names, "scene"));
+    } catch (const InputError& error) {
+        document.fail(error.what());
+    }
+}
+
+// The factor is usually white, and the map says which small part glows.
+void darkenWithoutMap(Material& material) {
+    if (std::ranges::count(material.maps, MapRole::Emission, &TextureMap::role) == 0) material.emission = vec3(0);
+}
 
 class FileLoader {
 public:
@@ -48,10 +77,11 @@ private:
     ParsedModel<Details> parse(std::string_view content) {
         Document& document = document_.emplace(file_, content, context_.files);
         if (document.root["animations"]) document.warn("animations are not played; showing the rest pose");
-        const Nodes nodes(document);
+        const int scene = sceneIndex(document, context_.modelScene());
+        const Nodes nodes(document, scene);
         const ModelReader models(document, nodes);
 
-        Details details{.materials = readMaterials(document, models.materialOfSlot()),
+        Details details{.materials = readMaterials(document, models.slots().materials()),
                         .bufferFiles = document.bufferFiles,
                         .imageCount = document.images.size()};
         // The details outlast the document, so they must keep no view of its bytes.
@@ -59,13 +89,29 @@ private:
             details.images.push_back({image.embeddedIndex, std::move(image.fileName), hashBytes(image.bytes)});
             imageBytes_.push_back(image.bytes);
         }
-        std::shared_ptr<const Model> model = models.read(details.materials.materials);
+        for (std::size_t place = 0; place < details.materials.materials.size(); ++place) {
+            const int index = models.slots().materials()[place];
+            if (index >= 0 && document.materials[index]["emissiveTexture"]) details.withEmissionMap.push_back(place);
+        }
+        std::shared_ptr<const Model> model = withChoices(*models.read(details.materials.materials), models.slots());
+        if (!model->sceneNames.empty() && model->scene.empty()) {
+            details.loaded.notes.push_back(located(
+                {file_},
+                fmt::format("has {} scenes; showing {}", model->sceneNames.size(), quote(model->sceneNames[scene]))));
+        }
         details.loaded.scene.nodes.push_back(modelObject(model));  // Cameras aim by the scene's bounds.
         readLightsAndCameras(document, nodes, details.loaded);
         details.loaded.scene.nodes.clear();
         details.loaded.scene.settings.toneMap = ToneMap::Neutral;
         details.loaded.warnings = std::move(document.warnings);
         return {std::move(model), std::move(details)};
+    }
+
+    std::shared_ptr<const Model> withChoices(Model model, const Slots& slots) const {
+        if (document_->scenes.size() > 1) model.sceneNames = sceneNames(*document_);
+        model.scene = context_.modelScene();
+        model.variants = slots.variants();
+        return std::make_shared<const Model>(std::move(model));
     }
 
     // Whether the buffers are as they were, and no embedded image has to be decoded.
@@ -100,6 +146,7 @@ private:
             for (TextureMap& map : material.maps) map.image = images[*image++];
             std::erase_if(material.maps, [](const TextureMap& map) { return !map.image; });
         }
+        for (const std::size_t index : details.withEmissionMap) darkenWithoutMap(details.materials.materials[index]);
         GlossinessConverter glossiness(context_.textures, file_, details.imageCount);
         for (const std::size_t index : details.materials.withGlossiness) {
             glossiness.addRoughnessMap(details.materials.materials[index]);

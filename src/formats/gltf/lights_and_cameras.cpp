@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/limits.h"
+#include "formats/cameras.h"
 #include "formats/view_setup.h"
 
 namespace raywalk::gltf {
@@ -63,18 +64,16 @@ void addCamera(Document& document, int index, const Nodes& nodes, int node, Load
     }
     const double aspect = isOrthographic ? 2 * std::abs(projection["xmag"].doubleNumber()) / extent
                                          : projection["aspectRatio"].doubleNumber();
-    if (std::exchange(loaded.wantsCamera, false) && aspect > 0) {
-        Size& size = scene.settings.size;
-        size.width = int(std::round(size.height * std::clamp(aspect, 0.1, 10.0)));
-    }
-    scene.bookmarks.push_back({source.name().empty() ? fmt::format("camera {}", index) : source.name(), scene.camera});
+    if (aspect > 0) scene.camera.aspect = float(std::clamp(aspect, 0.1, 10.0));
+    scene.camera.nearClip = std::max(projection["znear"].clampedNumber(0), 0.0f);
+    loaded.cameras.push_back({source.name().empty() ? fmt::format("camera {}", index) : source.name(),
+                              document.nodes[node].name(), scene.camera});
 }
 
 }  // namespace
 
 void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded) {
     Scene& scene = loaded.scene;
-    loaded.wantsCamera = true;
     for (const int index : nodes.inScene()) {
         const Property& node = document.nodes[index];
         if (const Property extension = node.extension("KHR_lights_punctual"); extension && !nodes.isHidden(index)) {
@@ -86,8 +85,7 @@ void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& l
         const int camera = document.cameras.indexOf(node["camera"]);
         if (camera >= 0) addCamera(document, camera, nodes, index, loaded);
     }
-    if (!scene.bookmarks.empty()) scene.camera = scene.bookmarks.front().camera;
-    if (scene.bookmarks.size() == 1) scene.bookmarks.clear();
+    adoptModelCameras(loaded);
     loaded.wantsLight = scene.lights.empty();
 }
 

@@ -5,7 +5,7 @@
 
 namespace raywalk::gltf {
 
-// Adds those of the default scene. Each of several cameras is a bookmark, and the first also shapes the picture.
+// Adds those of the chosen scene.
 // Throws InputError.
 void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded);
 

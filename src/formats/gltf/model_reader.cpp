@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "core/limits.h"
 #include "core/parallel.h"
@@ -24,7 +25,7 @@ ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(doc
     if (sawPointsOrLines_) document.warn("points and lines are not drawn");
     if (!jointsOfSkin_.empty()) document.warn("skins do not move; showing the rest pose");
     if (primitives_.empty()) document.warn("the scene has no triangles");
-    if (materialOfSlot_.empty()) materialOfSlot_.push_back(-1);
+    slots_.finish();
 }
 
 void ModelReader::addNode(int index) {
@@ -63,12 +64,17 @@ ModelReader::Range ModelReader::addPrimitives(const PosedMesh& posed) {
         if (count == 0) continue;
         triangleCount_ += count;
         checkTriangleCount(primitive, triangleCount_);
-        const int material = document_.materials.indexOf(primitive["material"]);
-        const auto [slot, isNew] = slotOfMaterial_.try_emplace(material, materialOfSlot_.size());
-        if (isNew) materialOfSlot_.push_back(material);
-        primitives_.push_back({primitive, pose, slot->second});
+        primitives_.push_back({primitive, pose, slots_.add(primitive)});
     }
     return {first, primitives_.size() - first};
+}
+
+// All variants share the mesh.
+bool ModelReader::isAlwaysSingleSided(std::uint32_t slot, std::span<const Material> materials) const {
+    return std::ranges::all_of(slots_.materialsOf(slot), [&](std::uint32_t place) {
+        const int index = slots_.materials()[place];
+        return isSingleSided(index < 0 ? Property() : document_.materials[index], materials[place]);
+    });
 }
 
 std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materials) const {
@@ -81,7 +87,7 @@ std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materia
         checkTriangleCount(primitive, triangles += mesh.triangles.size());  // Draco may hold more than was stated.
         if (isMended) anyIsMended = true;
         mesh.slot = slot;
-        mesh.singleSided = isSingleSided(document_.materials[primitive["material"]], materials[slot]);
+        mesh.singleSided = isAlwaysSingleSided(slot, materials);
         meshes[index] = std::make_shared<const Mesh>(std::move(mesh));
     });
     if (anyIsMended)

@@ -42,7 +42,7 @@ glm::dmat4 parentFromNode(const Transform& transform) {
 
 }  // namespace
 
-Nodes::Nodes(const Document& document)
+Nodes::Nodes(const Document& document, int scene)
     : document_(document),
       nodes_(document.nodes.size()),
       children_(nodes_.size()),
@@ -79,9 +79,9 @@ Nodes::Nodes(const Document& document)
         inScene_ = std::move(order);
         return;
     }
-    const Property& scene = document.scenes[std::max(document.scenes.indexOf(document.root["scene"]), 0)];
     std::vector<int> listed;
-    for (const Property& reference : scene["nodes"].items()) listed.push_back(document.nodes.indexOf(reference));
+    for (const Property& reference : document.scenes[scene]["nodes"].items())
+        listed.push_back(document.nodes.indexOf(reference));
     descend(listed, inScene_);
 }
 

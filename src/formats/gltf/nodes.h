@@ -11,11 +11,12 @@ namespace raywalk::gltf {
 class Nodes {
 public:
     // Throws InputError unless the nodes form trees, which also keeps a small file from growing by doubling.
-    explicit Nodes(const Document& document);
+    // `scene` is the index of one of the file's scenes, if it has any.
+    Nodes(const Document& document, int scene);
 
     // All of the file's, with its indices.
     [[nodiscard]] const std::vector<ModelNode>& all() const { return nodes_; }
-    // Those of the default scene, parents first.
+    // Those of that scene, parents first.
     [[nodiscard]] const std::vector<int>& inScene() const { return inScene_; }
     // KHR_node_visibility hides the meshes and lights of a node and of all below it, but no camera.
     [[nodiscard]] bool isHidden(int node) const { return hidden_[node]; }

@@ -33,7 +33,7 @@ struct Reading {
     std::map<std::string, std::filesystem::path, std::less<>> files;
     std::map<std::string, std::uint32_t, std::less<>> materials;
     std::map<std::string, std::shared_ptr<const Model>, std::less<>> meshes;
-    std::map<std::filesystem::path, std::shared_ptr<const Model>> heldModels;  // Files that need no loading.
+    std::map<FileScene, std::shared_ptr<const Model>> heldModels;  // Files that need no loading.
     std::map<const LoadedScene*, std::map<std::string, std::uint32_t, std::less<>>> foreignKeys;  // Of their materials.
     std::optional<std::uint32_t> defaultMaterial;
     std::size_t instances = 0;

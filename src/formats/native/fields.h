@@ -36,7 +36,10 @@ std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& r
 [[nodiscard]] bool isSingleMesh(const Model& model);
 
 // The keys by which a material of a model or of an included scene is named.
-inline constexpr std::array<std::string_view, 2> kForeignMaterialKeys{"file", "material"};
+inline constexpr std::array<std::string_view, 3> kForeignMaterialKeys{"file", "scene", "material"};
+// The key "scene" of what names a model file; empty if there is none.
+[[nodiscard]] std::string modelScene(const JsonNode& node);
+[[nodiscard]] Json::Value modelSceneSchema();
 [[nodiscard]] Json::Value foreignMaterialProperties();
 // Adds that file's materials to the scene. Warns, and gives nothing, if the file no longer has it.
 [[nodiscard]] std::optional<std::uint32_t> foreignMaterial(const JsonNode& node, Reading& reading);

@@ -1,20 +1,34 @@
 // The materials of models and included scenes, which a scene can use and change without copying them.
 
 #include <fmt/core.h>
+#include <limits>
 
 #include "formats/native/fields.h"
 #include "formats/text_reader.h"
 
 namespace raywalk::native {
 
+std::string modelScene(const JsonNode& node) {
+    const std::optional<JsonNode> scene = node.find("scene");
+    if (!scene) return {};
+    return scene->isText() ? std::string(scene->text())
+                           : std::to_string(scene->integer(0, std::numeric_limits<int>::max()));
+}
+
+Json::Value modelSceneSchema() {
+    return described(anySchema({typeSchema("string"), typeSchema("integer")}),
+                     "One of a glTF file's scenes, by its name or its number from 0.");
+}
+
 Json::Value foreignMaterialProperties() {
     return jsonObject({{"file", described(typeSchema("string"), "A model or a scene.")},
+                       {"scene", modelSceneSchema()},
                        {"material", described(typeSchema("string"), "The name of one of its materials.")}});
 }
 
 std::optional<std::uint32_t> foreignMaterial(const JsonNode& node, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
-    const LoadedScene& included = reading.context.include(file, node.where(), reading.loaded);
+    const LoadedScene& included = reading.context.include(file, node.where(), reading.loaded, modelScene(node));
     const auto [known, isNew] = reading.foreignKeys.try_emplace(&included);
     auto& keys = known->second;
     if (isNew) {

@@ -42,7 +42,13 @@ TextureCache::Handle spelledOutImage(const JsonNode& node, int width, std::vecto
 TextureCache::Handle embeddedImage(const JsonNode& node, int index, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
     TextureCache& textures = reading.context.textures;
-    if (!textures.find(file, index)) (void)reading.models.geometry(file, node.where());
+    if (!textures.find(file, index)) {
+        // Only the images of a scene that is read are decoded.
+        const std::size_t scenes = reading.models.geometry(file, node.where())->sceneNames.size();
+        for (std::size_t scene = 0; scene < scenes && !textures.find(file, index); ++scene) {
+            (void)reading.models.geometry(file, node.where(), std::to_string(scene));
+        }
+    }
     TextureCache::Handle image = textures.find(file, index);
     if (!image) {
         reading.loaded.warnings.push_back(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/choices.h"
 #include "formats/native/fields.h"
 #include "formats/native/print.h"
 #include "formats/paths.h"
@@ -16,7 +17,7 @@ MaterialUses::MaterialUses(const SceneSource& source, const Scene& opened, const
         const ForeignMaterial* const from = foreign(material);
         if (!from) continue;
         for (const std::uint32_t slot : from->slots) {
-            std::vector<std::uint32_t>& own = ownMaterials_[from->file];
+            std::vector<std::uint32_t>& own = ownMaterials_[{from->file, from->scene}];
             own.resize(std::max<std::size_t>(own.size(), slot + 1));
             own[slot] = material;
         }
@@ -38,7 +39,8 @@ const ForeignMaterial* MaterialUses::foreign(std::uint32_t material) const {
 
 const std::vector<std::uint32_t>& MaterialUses::ownMaterials(const Model& model) const {
     static const std::vector<std::uint32_t> none;
-    const auto entry = model.file.empty() ? ownMaterials_.end() : ownMaterials_.find(fileIdentity(model.file));
+    const auto entry =
+        model.file.empty() ? ownMaterials_.end() : ownMaterials_.find({fileIdentity(model.file), model.scene});
     return entry == ownMaterials_.end() ? none : entry->second;
 }
 
@@ -52,8 +54,10 @@ bool MaterialUses::hasUniqueNames(const std::vector<std::uint32_t>& own) const {
 }
 
 Json::Value MaterialUses::reference(std::uint32_t material) {
-    if (const ForeignMaterial* const from = foreign(material))
-        return jsonObject({{"file", writing_.fileName(from->file)}, {"material", from->key}});
+    if (const ForeignMaterial* const from = foreign(material)) {
+        const Json::Value scene = from->scene.empty() ? Json::Value() : Json::Value(from->scene);
+        return jsonObject({{"file", writing_.fileName(from->file)}, {"scene", scene}, {"material", from->key}});
+    }
     if (const auto own = source_.materialKeys.find(edited_.idAt(material)); own != source_.materialKeys.end())
         return own->second;
 
@@ -132,7 +136,8 @@ void MaterialUses::name(Json::Value& json, const Node& object) {
     if (!use || use->materials.empty()) return reference(object.material).swapPayload(json["material"]);
     json.removeMember("material");
     Change slots;
-    addSlotChanges(slots, {}, ownMaterials(*use->model), *use);
+    const std::vector<std::uint32_t>& own = ownMaterials(*use->model);
+    addSlotChanges(slots, {}, hasVariants(*use) && !own.empty() ? variantMaterials(*use) : own, *use);
     if (slots.after.isNull()) {
         json.removeMember("materials");
     } else {
@@ -141,9 +146,10 @@ void MaterialUses::name(Json::Value& json, const Node& object) {
 }
 
 void MaterialUses::addChange(Change& change, const Json::Value& written, const Node& before, const Node& now) {
-    static const std::vector<std::uint32_t> none;
     const auto* use = std::get_if<ModelUse>(&now.shape);
-    const std::vector<std::uint32_t>& slotsBefore = use ? std::get<ModelUse>(before.shape).materials : none;
+    ModelUse useBefore = use ? std::get<ModelUse>(before.shape) : ModelUse();
+    if (use) chooseVariant(useBefore, use->variant);  // The key "variant" says that much.
+    const std::vector<std::uint32_t>& slotsBefore = useBefore.materials;
     if (use && !use->materials.empty()) return addSlotChanges(change, written["materials"], slotsBefore, *use);
     if (slotsBefore.empty() && before.material == now.material && !isEditedDefault(now.material)) return;
     addMember(change.after, "material", reference(now.material));

@@ -52,7 +52,7 @@ private:
     const Collection<Material>& edited_;
     TextEdits& text_;
     Writing& writing_;
-    std::map<std::filesystem::path, std::vector<std::uint32_t>> ownMaterials_;
+    std::map<FileScene, std::vector<std::uint32_t>> ownMaterials_;
     std::map<std::uint32_t, std::string> addedKeys_;
     std::set<std::string> takenKeys_;
 };

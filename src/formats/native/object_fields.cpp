@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/choices.h"
 #include "formats/native/fields.h"
 #include "formats/native/placing.h"
 #include "formats/native/shape_fields.h"
@@ -110,7 +111,7 @@ void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::p
         return;
     }
     if (file.empty()) node.expected("a list, with a material for each slot");
-    const std::vector<std::uint32_t> own = reading.models.withMaterials(file, node.where()).materials;
+    const std::vector<std::uint32_t> own = reading.models.withMaterials(file, node.where(), use.model->scene).materials;
     const Collection<Material>& materials = reading.loaded.scene.materials;
     std::vector<std::string_view> names;
     names.reserve(own.size());
@@ -122,6 +123,17 @@ void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::p
     }
 }
 
+void readVariant(const JsonNode& object, ModelUse& use) {
+    const std::optional<JsonNode> node = object.find("variant");
+    if (!node) return;
+    const std::string name = node->isText() ? std::string(node->text()) : fmt::format("{}", node->number());
+    try {
+        chooseVariant(use, variantIndex(*use.model, name));
+    } catch (const InputError& error) {
+        node->fail(error.what());
+    }
+}
+
 // `file` is empty for a mesh, which has no materials of its own.
 void placeModel(const JsonNode& node, Node object, const Placing& placing, std::shared_ptr<const Model> model,
                 const std::filesystem::path& file, Reading& reading) {
@@ -130,7 +142,7 @@ void placeModel(const JsonNode& node, Node object, const Placing& placing, std::
     const bool allGiven = slots && slots->isList() && slots->items().size() >= use.model->slotCount &&
                           std::ranges::none_of(slots->items(), &JsonNode::isNull);
     if (!allGiven && !placing.material && !file.empty()) {
-        use = reading.models.withMaterials(file, node.where());
+        use = reading.models.withMaterials(file, node.where(), modelScene(node));
     } else {
         object.material = allGiven ? placing.material.value_or(0) : materialOrDefault(placing, reading);
         if (slots) {
@@ -138,6 +150,7 @@ void placeModel(const JsonNode& node, Node object, const Placing& placing, std::
             use.materials.assign(use.model->slotCount, object.material);
         }
     }
+    if (!file.empty()) readVariant(node, use);
     if (slots) overrideSlots(*slots, use, file, reading);
     object.shape = std::move(use);
     placeNode(std::move(object), placing, node, reading);
@@ -145,8 +158,9 @@ void placeModel(const JsonNode& node, Node object, const Placing& placing, std::
 
 void placeModelFile(const JsonNode& node, Node object, const Placing& placing, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
-    std::shared_ptr<const Model>& model = reading.heldModels[file];
-    if (!model) model = reading.models.geometry(file, node.where());
+    const std::string scene = modelScene(node);
+    std::shared_ptr<const Model>& model = reading.heldModels[{file, scene}];
+    if (!model) model = reading.models.geometry(file, node.where(), scene);
     placeModel(node, std::move(object), placing, model, file, reading);
 }
 
@@ -206,7 +220,9 @@ std::vector<ObjectType> makeObjectTypes() {
                                     {"materials", described(slotList, "One for each slot.")}})),
          placeMesh});
     types.push_back({"model",
-                     jsonObject({{"file", described(string, "An OBJ, glTF, PLY or STL file.")},
+                     jsonObject({{"file", described(string, "A model file, such as OBJ, glTF or FBX.")},
+                                 {"scene", modelSceneSchema()},
+                                 {"variant", described(string, "One of a glTF file's material variants.")},
                                  {"materials", described(anySchema({slotList, mapSchema(materialUseSchema())}),
                                                          "Replaces the file's materials, by slot or by name.")}}),
                      placeModelFile});
@@ -267,6 +283,10 @@ void writeModelUse(const ModelUse& use, Json::Value& json, Writing& writing) {
     addMember(json, "type", inFile ? "model" : "mesh");
     addMember(json, inFile ? "file" : "mesh",
               inFile ? writing.fileName(use.model->file) : writing.meshKeys.at(use.model.get()));
+    if (!use.model->scene.empty()) addMember(json, "scene", use.model->scene);
+    if (use.variant > 0 || (writing.withDefaults && !use.model->variants.empty())) {
+        addMember(json, "variant", use.model->variants[use.variant].name);
+    }
     Json::Value slots;
     for (const std::uint32_t material : use.materials) slots.append(writing.materialKeys.at(material));
     addMember(json, "materials", std::move(slots));
@@ -292,6 +312,7 @@ void overrideObject(const JsonNode& node, Node& object, Reading& reading) {
         object.material = readMaterialUse(*material, reading);
         if (use) use->materials.clear();
     }
+    if (use) readVariant(node, *use);
     if (const auto slots = use ? node.find("materials") : std::nullopt) {
         use->materials.resize(use->model->slotCount, object.material);
         overrideSlots(*slots, *use, use->model->file, reading);

@@ -147,6 +147,8 @@ void placeScene(const JsonNode& node, const Placing& placing, Reading& reading) 
         if (ModelUse* const use = std::get_if<ModelUse>(&object.shape)) {
             if (placing.material) use->materials.clear();
             for (std::uint32_t& material : use->materials) material += firstMaterial;
+            if (placing.material) use->firstVariantMaterial.reset();
+            if (use->firstVariantMaterial) *use->firstVariantMaterial += firstMaterial;
         }
         const JsonNode* const change = object.isGroup() ? nullptr : overrides.find(number++);
         if (change && change->isNull()) continue;

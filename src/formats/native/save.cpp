@@ -5,6 +5,7 @@
 #include "formats/native/fields.h"
 #include "formats/native/json_patch.h"
 #include "formats/native/material_uses.h"
+#include "formats/native/values.h"
 #include "formats/native/write.h"
 #include "formats/paths.h"
 #include "scene/tree.h"

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/choices.h"
 #include "formats/native/fields.h"
 #include "formats/native/json_path.h"
 #include "formats/text_reader.h"
@@ -126,6 +127,15 @@ private:
         throw InputError(fmt::format("there is no object {} among {}, counted from 0", quote(part), count));
     }
 
+    // The native form lists the slots' materials, and so forgets that they are the model's own.
+    static void keepVariants(const Node& before, Node& now) {
+        const auto* old = std::get_if<ModelUse>(&before.shape);
+        auto* use = std::get_if<ModelUse>(&now.shape);
+        if (!old || !use || old->model != use->model || use->firstVariantMaterial) return;
+        use->firstVariantMaterial = old->firstVariantMaterial;
+        chooseVariant(*use, std::exchange(use->variant, old->variant));
+    }
+
     // An object's values are those that it has in the world, whatever groups it is in.
     void setObject(std::string_view path) {
         Collection<Node>& nodes = scene_.nodes;
@@ -141,8 +151,14 @@ private:
             value = writeObject(inWorld(nodes, index), writing_);
             const ModelUse* const use = std::get_if<ModelUse>(&nodes[index].shape);
             if (use != nullptr && !use->model->file.empty())
-                reading_.heldModels[writing_.fileName(use->model->file)] = use->model;
-            if (path == "material" || path == "file") value.removeMember("materials");
+                reading_.heldModels[{writing_.fileName(use->model->file), use->model->scene}] = use->model;
+            const bool needsOwnMaterials =
+                path == "file" || path == "scene" || (path == "variant" && use && !hasVariants(*use));
+            if (path == "material" || needsOwnMaterials) value.removeMember("materials");
+            if (path == "file") {
+                value.removeMember("scene");
+                value.removeMember("variant");
+            }
             if (path == "rotate") value.removeMember("quaternion");
         }
         const JsonNode node = changed("objects", std::move(value), path);
@@ -152,6 +168,7 @@ private:
         std::vector<Node> added(Collection<Node>::Iterator(&nodes, end), nodes.end());
         nodes.erase(end, added.size());
         for (Node& each : added) each.depth += nodes[index].depth;
+        if (!added.empty()) keepVariants(nodes[index], added[0]);
         if (!added.empty())
             added[0].transform = relativeTo(parentTransform(nodes, index), added[0].transform, nodes[index].transform);
         nodes.replace(index, 1, std::move(added));

@@ -9,6 +9,14 @@
 namespace raywalk::native {
 namespace {
 
+Codec<float> notNegative() {
+    Codec<float> codec = finished(coordinate(), [](const JsonNode& node, float value, Reading&) {
+        if (value < 0) node.expected("a number that is not negative");
+    });
+    codec.schema["minimum"] = 0;
+    return codec;
+}
+
 Codec<Camera> cameraCodec() {
     const Record<Window> window{
         always(field("left", &Window::left, coordinate(), "The left edge.")),
@@ -32,6 +40,9 @@ Codec<Camera> cameraCodec() {
         field("focus_distance", &Camera::focusDistance, coordinate(), "The distance that is sharp."),
         field("lens", &Camera::lens, namedChoice(kLensShapes), "The shape of the lens, and so of blurred highlights."),
         field("focus", &Camera::focus, namedChoice(kFocusShapes), "The shape of the surface that is sharp."),
+        field("near_clip", &Camera::nearClip, notNegative(), "Nothing nearer is seen, measured along the view's axis."),
+        field("aspect", &Camera::aspect, notNegative(),
+              "The width over the height of a frame that a narrower picture does not crop; 0 is none."),
     };
     return camera.codec();
 }

@@ -53,15 +53,16 @@ void drawLensForm(Studio& studio) {
             2 * glm::distance(camera.eye, camera.lookAt) * std::tan(glm::radians(camera.fovDegrees) / 2);
     }
     extentFields(form, camera, studio.scene().settings.size);
+    form.length("Near clip", camera.nearClip, 0);
     form.amount("Aperture", camera.aperture, 0, limits::kCoordinate);
     if (camera.aperture > 0) {
         form.length("Focus distance", camera.focusDistance, 1e-6f);
         Form::beginRow("");
         const vec3 forward = cameraAxes(camera).forward;
         const auto hit = ImGui::Button("Focus on the middle", {-FLT_MIN, 0})
-                             ? studio.navigator().probe().cast(camera.eye, forward)
+                             ? studio.navigator().probe().cast(camera.eye + camera.nearClip * forward, forward)
                              : std::nullopt;
-        if (form.endRow("Focus", hit && hit->distance > 0)) camera.focusDistance = hit->distance;
+        if (form.endRow("Focus", hit && hit->distance > 0)) camera.focusDistance = camera.nearClip + hit->distance;
     }
     if (form.changed() && camera.eye != camera.lookAt) studio.document.editCamera(form.changed(), camera);
     actionButton(studio, Action::KeepView);

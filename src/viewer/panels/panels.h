@@ -9,6 +9,7 @@ namespace raywalk {
 // The objects whose names match a search, kept until the scene or the search changes.
 struct SceneList {
     std::string search;
+    std::optional<std::size_t> withVariants;  // The first node that has any.
     std::vector<std::size_t> matches;
     std::uint64_t revision = 0;
 };

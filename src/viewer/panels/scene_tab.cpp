@@ -4,6 +4,7 @@
 
 #include "core/overloaded.h"
 #include "core/text.h"
+#include "formats/choices.h"
 #include "scene/edits.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/parameter_form.h"
@@ -13,6 +14,15 @@ namespace raywalk {
 namespace {
 
 constexpr int kObjectRows = 7;
+constexpr int kVariantRows = 5;
+
+std::optional<std::size_t> firstWithVariants(const Scene& scene) {
+    const auto found = std::ranges::find_if(scene.nodes, [](const Node& node) {
+        const auto* use = std::get_if<ModelUse>(&node.shape);
+        return use && hasVariants(*use);
+    });
+    return found == scene.nodes.end() ? std::nullopt : std::optional(found.index());
+}
 
 void drawObjectList(Studio& studio, SceneList& list) {
     const Scene& scene = studio.scene();
@@ -25,6 +35,7 @@ void drawObjectList(Studio& studio, SceneList& list) {
     if (stale) {
         list.revision = studio.document.revision();
         list.matches.clear();
+        list.withVariants = firstWithVariants(scene);
         const std::string wanted = lowerCase(list.search);
         for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
             if (scene.nodes[index].isGroup()) continue;
@@ -85,6 +96,30 @@ void materialField(Studio& studio, Form& form, Node& object) {
     if (use) use->materials.clear();
 }
 
+std::string variantLabel(const std::string& name) {
+    return name.empty() ? "Default" : name;
+}
+
+// Of the selected object, or else of all that have the variant.
+void drawVariantList(Studio& studio, const SceneList& list) {
+    if (!list.withVariants) return;
+    const auto useAt = [&](std::size_t index) { return std::get_if<ModelUse>(&studio.scene().nodes[index].shape); };
+    const ModelUse* const selected = studio.selection.isObject() ? useAt(studio.selection.index) : nullptr;
+    const bool isOwn = selected && hasVariants(*selected);
+    const ModelUse& use = isOwn ? *selected : *useAt(*list.withVariants);
+    const std::shared_ptr<const Model> model = use.model;
+    heading("Variants");
+    const auto clicked = longList("##variants", model->variants.size(), kVariantRows, use.variant,
+                                  [&](std::size_t row) { return variantLabel(model->variants[row].name); });
+    if (!clicked) return;
+    Scene& scene = studio.document.edit("Variant");
+    if (isOwn) {
+        chooseVariant(std::get<ModelUse>(scene.nodes.edit(studio.selection.index).shape), std::uint32_t(*clicked));
+    } else {
+        chooseVariant(scene, model->variants[*clicked].name);
+    }
+}
+
 void drawObjectForm(Studio& studio) {
     const Node& original = studio.scene().nodes[studio.selection.index];
     Node object = original;
@@ -111,6 +146,7 @@ void drawObjectForm(Studio& studio) {
 
 void drawSceneTab(Studio& studio, SceneList& list) {
     drawObjectList(studio, list);
+    drawVariantList(studio, list);
     listButtons(studio, studio.selection.isObject(), drawShapeChoices);
     if (studio.selection.isObject()) {
         drawObjectForm(studio);

@@ -15,7 +15,8 @@ void followCamera(Camera& target, const Camera& from, const Camera& to) {
     };
     follow(&Camera::eye, &Camera::lookAt, &Camera::up);
     follow(&Camera::projection, &Camera::fovDegrees, &Camera::parallelExtent, &Camera::fovAxis,
-           &Camera::spansPixelCenters, &Camera::window);
+           &Camera::spansPixelCenters, &Camera::window, &Camera::aspect);
+    follow(&Camera::nearClip);
     follow(&Camera::aperture, &Camera::focusDistance, &Camera::lens, &Camera::focus);
 }
 

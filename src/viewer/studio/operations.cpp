@@ -16,7 +16,9 @@ constexpr float kKeyIntervalSeconds = 2;
 // The surface in the middle of the picture, or else the camera's target.
 ProbeHit middleOfView(Studio& studio) {
     const Camera& camera = studio.scene().camera;
-    const auto hit = studio.navigator().probe().cast(camera.eye, cameraAxes(camera).forward);
+    const vec3 forward = cameraAxes(camera).forward;
+    auto hit = studio.navigator().probe().cast(camera.eye + camera.nearClip * forward, forward);
+    if (hit) hit->distance += camera.nearClip;
     const float distance = glm::distance(camera.eye, camera.lookAt);
     const Aabb bounds = studio.bounds();
     // An endless plane is hit near the horizon, far from anything of interest.
@@ -111,6 +113,7 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
         distance = radius / std::sin(std::atan(viewHeightAt(camera, studio.scene().settings.size, 0.5f)));
     }
     camera.up = uprightAxis(camera);
+    camera.nearClip = 0;
     camera.lookAt = bounds.center();
     camera.eye = camera.lookAt - distance * unitDirection;
     jumpTo(studio, camera);

@@ -182,7 +182,7 @@ TEST_CASE("glTF: lights and cameras look down their node's -z") {
     CHECK(scene.lights[0].intensity == 7);
     CHECK(scene.lights[0].outerDegrees == Approx(30));
     CHECK(scene.settings.size == Size{1440, 720});
-    CHECK(isNear(cameraRay(scene.camera, {2, 2}, {1, 0}).direction, glm::normalize(vec3(0, -1, -1))));
+    CHECK(isNear(cameraRay(scene.camera, {4, 2}, {2, 0}).direction, glm::normalize(vec3(0, -1, -1))));
     CHECK(scene.bookmarks.at(1).camera.parallelExtent == 6);
 }
 

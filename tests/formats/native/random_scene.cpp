@@ -85,7 +85,9 @@ private:
                 real(),
                 real(),
                 pick(LensShape::Square),
-                pick(FocusShape::Sphere)};
+                pick(FocusShape::Sphere),
+                std::abs(real()),
+                std::abs(real())};
     }
 
     RenderSettings settings() {
@@ -163,11 +165,17 @@ private:
     std::shared_ptr<const Mesh> mesh() {
         const int count = 3 + below(30);
         const auto some = [&](auto make) { return several(flag() ? count : 0, make); };
-        return std::make_shared<const Mesh>(Mesh{several(count, &RandomFields::triple), some(&RandomFields::triple),
-                                                 some(&RandomFields::quadruple), some(&RandomFields::couple),
-                                                 some(&RandomFields::couple), some(&RandomFields::quadruple),
+        return std::make_shared<const Mesh>(Mesh{several(count, &RandomFields::triple),
+                                                 some(&RandomFields::triple),
+                                                 some(&RandomFields::quadruple),
+                                                 some(&RandomFields::couple),
+                                                 some(&RandomFields::couple),
+                                                 some(&RandomFields::quadruple),
                                                  std::vector(count, uvec3(0, 1, below(count))),
-                                                 some(&RandomFields::materialIndex), materialIndex(), flag()});
+                                                 some(&RandomFields::materialIndex),
+                                                 materialIndex(),
+                                                 flag(),
+                                                 {}});
     }
 
     ModelUse modelUse() {
@@ -176,7 +184,7 @@ private:
             model_ = flag() ? makeModel({{shared, mat4(1)}})
                             : makeModel({{shared, transform().matrix()}, {mesh(), mat4(1)}, {shared, mat4(1)}});
         }
-        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex)};
+        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex), 0, {}};
     }
 
     Shape shape() {
