@@ -1,4 +1,4 @@
-// The directional albedo of GGX, from the tables of pack/energy_tables.h.
+// The lobes' directional albedos, from the tables of pack/energy_tables.h.
 
 // Two 16-bit fractions, blended between the four entries around `place`.
 RW_FN vec2 tableLookup(uint first, uint steps, vec2 place) {
@@ -16,15 +16,37 @@ RW_FN vec2 ggxAlbedo(float cosine, float roughness) {
     return tableLookup(world.firstEnergy, kEnergySteps, vec2(sqrt(cosine), roughness));
 }
 
-// What rough glass reflects and transmits together.
-RW_FN float glassAlbedo(float cosine, float roughness, float eta) {
+// What rough glass reflects and transmits together; without `reflects`, if it reflected only past the critical angle.
+RW_FN float glassAlbedo(float cosine, float roughness, float eta, bool reflects) {
     float last = float(kGlassEnergySteps - 1u);
     float place = min(sqrt(2.0f * abs(eta - 1.0f) / (eta + 1.0f)), 1.0f) * last;
     float slice = min(floor(place), last - 1.0f);
     uint size = kGlassEnergySteps * kGlassEnergySteps;
-    uint first = world.firstGlassEnergy + uint(int(slice)) * size;
+    uint first = world.firstGlassEnergy + (uint(int(slice)) + (reflects ? 0u : kGlassEnergySteps)) * size;
     vec2 at = vec2(sqrt(cosine), roughness);
     vec2 energy =
         mix(tableLookup(first, kGlassEnergySteps, at), tableLookup(first + size, kGlassEnergySteps, at), place - slice);
     return eta > 1.0f ? energy.x : energy.y;
+}
+
+// As ggxAlbedo(), for a lobe that is stretched along x.
+RW_FN vec2 anisotropicAlbedo(vec3 wo, float roughness, float anisotropy) {
+    float last = float(kAnisotropySlices - 1u);
+    vec2 place = vec2(abs(wo.x) * inversesqrt(max(wo.x * wo.x + wo.y * wo.y, 1e-12f)), anisotropy) * last;
+    vec2 slice = min(floor(place), vec2(last - 1.0f));
+    vec2 share = place - slice;
+    uint size = kAnisotropicEnergySteps * kAnisotropicEnergySteps;
+    uint low = world.firstAnisotropicEnergy + (uint(int(slice.y)) * kAnisotropySlices + uint(int(slice.x))) * size;
+    uint high = low + kAnisotropySlices * size;
+    vec2 at = vec2(sqrt(wo.z), roughness);
+    return mix(mix(tableLookup(low, kAnisotropicEnergySteps, at), tableLookup(low + size, kAnisotropicEnergySteps, at),
+                   share.x),
+               mix(tableLookup(high, kAnisotropicEnergySteps, at),
+                   tableLookup(high + size, kAnisotropicEnergySteps, at), share.x),
+               share.y);
+}
+
+// Of white fibres. The fitted masking lets it pass 1 at grazing angles.
+RW_FN float sheenAlbedo(float cosine, float roughness) {
+    return kMaxSheenAlbedo * tableLookup(world.firstSheenEnergy, kEnergySteps, vec2(sqrt(cosine), roughness)).x;
 }

@@ -1,32 +1,52 @@
 // The pbr material as the sum of the lobes in bsdf/list.h. Each layer takes from those under it just what it reflects,
 // so a white surface returns all light.
+//
+// A shading normal sends some light to the wrong side of the true surface. That is mirrored back, and so is not lost.
 
 #define RW_LOBE_MEMBER(Name, name) Name##Lobe name;
 
+// A lobe that returns less is left out, as its chance could not be told from none.
+RW_CONST float kMinLobeAlbedo = 1e-9f;
+
 struct Bsdf {
     mat3 basis;
-    vec3 wo;  // In that basis.
+    vec3 wo;       // These two are in that basis.
+    vec3 horizon;  // The true surface's normal.
     float pmfPerAlbedo;
     RW_LOBES(RW_LOBE_MEMBER)
 };
 
+// Its x axis is that of the anisotropy.
+RW_FN mat3 shadingBasis(RW_IN(Shading) shading, vec3 direction) {
+    vec3 normal = visibleNormal(shading.normal, direction);
+    mat3 basis = basisAround(normal);
+    if (!has.anisotropy || shading.pbr.anisotropy <= 0.0f) return basis;
+    vec3 along = unitOr(shading.anisotropyAxis - dot(shading.anisotropyAxis, normal) * normal, basis[0]);
+    return mat3(along, cross(normal, along), normal);
+}
+
 RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3 direction, vec2 iors,
                     bool compensatesGlass) {
     Bsdf bsdf;
-    bsdf.basis = basisAround(visibleNormal(shading.normal, direction));
+    bsdf.basis = shadingBasis(shading, direction);
     bsdf.wo = -direction * bsdf.basis;
     bsdf.wo.z = clamp(bsdf.wo.z, 1e-4f, 1.0f);
+    bsdf.horizon = shading.horizon * bsdf.basis;
 
-    bool pbr = isPbr(material.flags);
     LobeInput hit;
+    hit.classic = !isPbr(material.flags);
     hit.pbr = shading.pbr;
-    hit.color = clamp(pbr ? shading.color : shading.color * material.diffuseWeight, 0.0f, 1.0f);
-    hit.glassTint = pbr ? hit.color : material.transmit / max(maxComponent(material.transmit), 1e-6f);
-    hit.cosine = bsdf.wo.z;
+    hit.color = clamp(hit.classic ? shading.color * material.diffuseWeight : shading.color, 0.0f, 1.0f);
+    hit.glassTint = hit.classic ? material.transmit / max(maxComponent(material.transmit), 1e-6f) : hit.color;
+    hit.wo = bsdf.wo;
+    hit.coatNormal = has.clearcoat && has.normalMaps ? visibleNormal(shading.coatNormal, direction) * bsdf.basis
+                                                     : vec3(0.0f, 0.0f, 1.0f);
     hit.eta = max(iors.y, 1e-3f) / iors.x;
+    hit.ior = material.ior;
     hit.thinWalled = flagged(material.flags, kThinWalled);
     hit.compensatesGlass = compensatesGlass;
-    hit.ggxAlbedo = ggxAlbedo(hit.cosine, hit.pbr.roughness);
+    hit.ggxAlbedo = ggxAlbedo(hit.wo.z, hit.pbr.roughness);
+    hit.filmFresnel = filmFresnelAt(hit);
     float lit = flagged(material.flags, kUnlit) ? 0.0f : 1.0f;
     hit.metal = lit * hit.pbr.metallic;
     hit.dielectric = lit - hit.metal;
@@ -34,31 +54,58 @@ RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3
     float albedo = 0.0f;
 #define RW_MAKE_LOBE(Name, name) \
     bsdf.name = make##Name(hit); \
-    albedo += bsdf.name.albedo;
+    if (has.name && bsdf.name.albedo > kMinLobeAlbedo) albedo += bsdf.name.albedo;
     RW_LOBES(RW_MAKE_LOBE)
-    bsdf.pmfPerAlbedo = 1.0f / max(albedo, 1e-20f);
+    bsdf.pmfPerAlbedo = 1.0f / max(albedo, kMinLobeAlbedo);
     return bsdf;
 }
 
-// xyz: the BSDF times the cosine. w: the pdf of sampleBsdf(). Delta lobes add to neither. `wi` is in the BSDF's basis.
-RW_FN vec4 evaluateBsdf(RW_IN(Bsdf) bsdf, vec3 wi) {
-    vec3 halfVector = unitOr(bsdf.wo + vec3(wi.x, wi.y, abs(wi.z)), vec3(0.0f, 0.0f, 1.0f));
+// xyz: the BSDF times the cosine. w: the pdf of sampleBsdf(). Delta lobes add to neither, nor does what is mirrored
+// back. `wi` is in the BSDF's basis, and `reflects` tells its side of the true surface.
+RW_FN vec4 evaluateBsdf(RW_IN(Bsdf) bsdf, vec3 wi, bool reflects) {
+    Directions at;
+    at.wo = bsdf.wo;
+    at.wi = wi;
+    at.halfVector = unitOr(bsdf.wo + vec3(wi.x, wi.y, abs(wi.z)), vec3(0.0f, 0.0f, 1.0f));
+    at.reflects = reflects;
     vec4 result = vec4(0.0f);
-#define RW_EVALUATE_LOBE(Name, name)                                                                       \
-    if (has.name && bsdf.name.albedo > 0.0f) {                                                             \
-        result += evaluate##Name(bsdf.name, bsdf.wo, wi, halfVector) * vec4(vec3(1.0f), bsdf.name.albedo); \
+#define RW_EVALUATE_LOBE(Name, name)                                                  \
+    if (has.name && bsdf.name.albedo > kMinLobeAlbedo) {                              \
+        result += evaluate##Name(bsdf.name, at) * vec4(vec3(1.0f), bsdf.name.albedo); \
     }
     RW_LOBES(RW_EVALUATE_LOBE)
     result.w *= bsdf.pmfPerAlbedo;
     return result;
 }
 
+// Roughly what the lobes send that way; 0 only if they send nothing.
+RW_FN float lobeCosine(RW_IN(Bsdf) bsdf, vec3 wi, bool reflects) {
+    float byCoat = has.clearcoat && reflects ? dot(wi, bsdf.clearcoat.normal) : 0.0f;
+    return max(max(reflects ? wi.z : -wi.z, 0.1f * byCoat), 0.0f);
+}
+
+// Light from `wi` meets the lobes there, and at its mirror image too. `u` picks one of the two, to stand for both.
+RW_FN vec4 estimateBsdf(RW_IN(Bsdf) bsdf, vec3 wi, float u) {
+    bool reflects = dot(wi, bsdf.horizon) > 0.0f;
+    float weight = 1.0f;
+    if (has.vertexNormals || has.normalMaps || has.waves) {
+        vec3 image = reflect(wi, bsdf.horizon);
+        float direct = lobeCosine(bsdf, wi, reflects);
+        float mirrored = lobeCosine(bsdf, image, reflects);
+        bool strays = u * (direct + mirrored) < mirrored;
+        wi = strays ? image : wi;
+        weight = (direct + mirrored) / max(strays ? mirrored : direct, 1e-12f);
+    }
+    return evaluateBsdf(bsdf, wi, reflects) * vec4(vec3(weight), 1.0f);
+}
+
 struct BsdfSample {
     vec3 wi;
     vec3 weight;  // The BSDF times the cosine, over the pdf; 0 if the sample was lost.
-    float pdf;    // 0 for a delta lobe.
+    float pdf;    // Before any mirroring; 0 for a delta lobe.
     float alpha;  // Of the lobe.
     uint kind;
+    bool reflects;
 };
 
 // `choose` picks the lobe and the side of glass; `u` picks the direction.
@@ -67,19 +114,20 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
     uint picked = 0u;
     uint number = 0u;
     float start = 0.0f;
-    float pmf = 0.0f;
-    float alpha = 0.0f;
-#define RW_PICK_LOBE(Name, name)                                    \
-    ++number;                                                       \
-    if (has.name && bsdf.name.albedo > 0.0f && choose.x >= start) { \
-        picked = number;                                            \
-        pmf = bsdf.name.albedo * bsdf.pmfPerAlbedo;                 \
-        alpha = bsdf.name.alpha;                                    \
-        start += pmf;                                               \
+    float pmf = 1.0f;
+    vec2 alpha = vec2(0.0f);
+#define RW_PICK_LOBE(Name, name)                                              \
+    ++number;                                                                 \
+    if (has.name && bsdf.name.albedo > kMinLobeAlbedo && choose.x >= start) { \
+        picked = number;                                                      \
+        pmf = bsdf.name.albedo * bsdf.pmfPerAlbedo;                           \
+        alpha = bsdf.name.alpha;                                              \
+        start += pmf;                                                         \
     }
     RW_LOBES(RW_PICK_LOBE)
+    if (!has.anisotropy) alpha.y = alpha.x;
 
-    bool delta = alpha < kSmoothAlpha;
+    bool delta = alpha.x < kSmoothAlpha;
     vec3 halfVector = delta ? vec3(0.0f, 0.0f, 1.0f) : sampleGgxVndf(bsdf.wo, alpha, u);
     LobeSample drawn = reflectionAbout(halfVector, bsdf.wo, vec3(0.0f));
     number = 0u;
@@ -89,16 +137,16 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
     RW_LOBES(RW_SAMPLE_LOBE)
 
     BsdfSample result;
-    result.wi = drawn.wi;
+    result.wi = (dot(drawn.wi, bsdf.horizon) > 0.0f) == drawn.reflects ? drawn.wi : reflect(drawn.wi, bsdf.horizon);
     result.kind = drawn.kind;
-    result.alpha = alpha;
+    result.reflects = drawn.reflects;
+    result.alpha = alpha.y;
     if (delta) {
-        result.weight = drawn.deltaValue / max(pmf, 1e-20f);
+        result.weight = drawn.deltaValue / pmf;
         result.pdf = 0.0f;
     } else {
-        vec4 value = evaluateBsdf(bsdf, result.wi);
-        bool kept = value.w > 0.0f && (drawn.kind == kRayRefraction ? result.wi.z < 0.0f : result.wi.z > 0.0f);
-        result.weight = kept ? vec3(value) / value.w : vec3(0.0f);
+        vec4 value = evaluateBsdf(bsdf, drawn.wi, drawn.reflects);
+        result.weight = value.w > 0.0f && drawn.escapes ? vec3(value) / value.w : vec3(0.0f);
         result.pdf = value.w;
     }
     return result;

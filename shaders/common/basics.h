@@ -10,6 +10,7 @@
 #include "common/exact.h"
 #include "common/sampler.h"
 #include "bsdf/microfacet.h"
+#include "bsdf/charlie.h"
 #include "film/tone_map.h"
 #include "denoise/filter.h"
 #include "film/film.h"

@@ -7,7 +7,12 @@
 struct SceneFeatures {
     RW_SHAPES(RW_SHAPE_FEATURE)
     RW_LOBES(RW_LOBE_FEATURE)
+    bool anisotropy;
+    bool iridescence;
+    bool dispersion;
+    bool tintedFresnel;  // Glass whose reflection is not that of its index alone.
     bool triangles;
+    bool points;
     bool planes;
     bool transformedShapes;
     bool models;

@@ -12,6 +12,13 @@ struct Ray {
     float coneSpread;
     float payload;  // These two mean what the integrator likes. Eight bits of the second are kept.
     uint payloadBits;
+    float clearance;  // A refracted ray's: how far it goes to be clear of the surface that it starts in. Of 16 bits.
+};
+
+// What a ray has just gone through, and a search must not find again; but whatever touches that still counts.
+struct Passed {
+    float distance;  // Up to here,
+    uint primitive;  // this is skipped, or with kNone all that is non-opaque.
 };
 
 struct Hit {
@@ -31,7 +38,9 @@ struct Surface {
     vec2 secondUv;
     vec3 tangent;  // The image's right and top, of any length.
     vec3 bitangent;
-    float uvPerUnit;
+    vec2 uvPerUnit;  // Of both sets.
+    float
+        bulge;  // How far above `position`, along the geometric normal, the curved surface of the vertex normals lies.
     vec4 vertexColor;
     vec4 sphere;  // Its centre and radius; the radius is 0 on other shapes.
     uint tag;
@@ -46,6 +55,10 @@ struct Shading {
     bool entering;
     vec3 faceNormal;  // The geometric normal, facing the ray.
     vec3 normal;      // Bumped, and on the ray's side.
+    vec3 coatNormal;
+    vec3 anisotropyAxis;
+    vec3 horizon;  // The normal of the plane that parts reflected light from transmitted, on the ray's side.
+    float lift;    // The bulge towards the ray, if light leaves from there.
     vec3 color;
     vec3 emission;
     float alpha;
@@ -54,15 +67,25 @@ struct Shading {
     PbrParameters pbr;
 };
 
-// Where a ray starts that leaves the surface in this direction.
-RW_FN vec3 offsetRayOrigin(RW_IN(Surface) surface, vec3 direction) {
-    float away = dot(direction, surface.geometricNormal) >= 0.0f ? surface.errorBound : -surface.errorBound;
-    return surface.position + away * surface.geometricNormal;
+RW_FN Passed nothingPassed() {
+    Passed passed;
+    passed.distance = 0.0f;
+    passed.primitive = kNone;
+    return passed;
 }
 
-// Where to take up the search again behind a hit. The margin steps over the twin hit at a shared edge.
-RW_FN float justBeyond(float distance) {
-    return distance * 1.000002f;
+// The margin steps over the twin hit at a shared edge. Meeting a hole twice does no harm, so there a second non-opaque
+// surface in the same place is found too.
+RW_FN Passed passedThrough(Passed before, RW_IN(Hit) hit, bool hole) {
+    Passed passed;
+    passed.distance = max(hit.distance * 1.000002f, before.distance);
+    passed.primitive = hole && hit.distance > before.distance ? hit.primitive : kNone;
+    return passed;
+}
+
+// Where the search is taken up again.
+RW_FN float justBefore(Passed passed) {
+    return passed.distance * 0.999994f;
 }
 
 RW_FN uvec2 pushMedium(uvec2 media, uint medium) {
@@ -77,22 +100,6 @@ RW_FN uvec2 popMedium(uvec2 media) {
 
 RW_FN uint topMedium(uvec2 media) {
     return media.x & 0xffffu;
-}
-
-// In place and by fields, because a CPU stalls on copying a struct that was just written.
-RW_FN void spawnRay(RW_INOUT(Ray) ray, RW_IN(Ray) parent, RW_IN(Surface) surface, float distance, uint kind,
-                    vec3 direction) {
-    ray.origin = offsetRayOrigin(surface, direction);
-    ray.direction = direction;
-    ray.throughput = parent.throughput;
-    ray.id = childId(parent.id, kind);
-    ray.kind = kind;
-    ray.depth = parent.depth + 1u;
-    ray.media = parent.media;
-    ray.coneWidth = parent.coneWidth + parent.coneSpread * distance;
-    ray.coneSpread = parent.coneSpread;
-    ray.payload = parent.payload;
-    ray.payloadBits = parent.payloadBits;
 }
 
 // A shadow ray, and what the light adds if nothing is in the way.

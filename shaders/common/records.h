@@ -9,6 +9,7 @@ RW_CONST uint kPlane = 1u;
 RW_CONST uint kInstance = 2u;       // In a TLAS. material: the root of its BLAS. extra: the instance.
 RW_CONST uint kPunctualLight = 3u;  // These two are only in the light table.
 RW_CONST uint kMeshLight = 4u;
+RW_CONST uint kPoint = 5u;  // Of a point cloud.
 #define RW_SHAPE_KIND(Name, feature, number) RW_CONST uint k##Name = (number);
 RW_SHAPES(RW_SHAPE_KIND)
 RW_CONST uint kKindMask = 15u;
@@ -89,7 +90,7 @@ RW_RECORD MaterialRecord {
     uint medium;
     PbrParameters pbr;
     vec3 patternColor;
-    float unused;
+    float dispersion;   // What the index for blue is above that for green, and that for red below.
     vec3 patternScale;  // Cells per unit; or frequency, turbulence, strength.
     uint pattern;
     vec3 patternOffset;   // Or start and 1 / range.
@@ -182,6 +183,9 @@ RW_CONST uint kRuleFogCoversReflections = 1u << 5;
 // The microfacet energy tables among the words; see pack/energy_tables.h.
 RW_CONST uint kEnergySteps = 32u;
 RW_CONST uint kGlassEnergySteps = 16u;
+RW_CONST uint kAnisotropicEnergySteps = 16u;
+RW_CONST uint kAnisotropySlices = 7u;  // Of the strength, and as many of the azimuth.
+RW_CONST float kMaxSheenAlbedo = 4.0f;
 
 // The scene's own constants.
 RW_RECORD World {
@@ -219,6 +223,9 @@ RW_RECORD World {
     uint meshLights;  // Whether the light table lists instances of meshes, and not each of their triangles.
     uint firstMeshLightTriangle;
     uint nonOpaqueMask;  // kNonOpaque, once an edit has made the bits of a BLAS stale.
+    uint firstSheenEnergy;
+    uint firstAnisotropicEnergy;
+    uvec2 unused;
 };
 
 RW_CONST uint kFrameParallel = 1u << 0;
@@ -267,6 +274,9 @@ RW_RECORD FrameRecord {
     float minWeight;
     float fireflyClamp;
     FilmTiling tiling;
+    uvec2 eyeMedia;
+    float nearClip;
+    float unused;
 };
 
 RW_CONST uint kRayEye = 0u;

@@ -28,7 +28,8 @@ RW_FN float glossOf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading) {
     return mix(1.0f, saturate(image / max(image + matte, 1e-6f)), shading.alpha);
 }
 
-RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, float distance) {
+RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
+                     float distance) {
     Aovs aovs;
     vec3 albedo = isPbr(material.flags) ? shading.color : shading.color + material.mirror + material.transmit;
     aovs.albedo = vec4(clamp(albedo, 0.0f, 1.0f), 1.0f);
@@ -36,7 +37,7 @@ RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_
         bool lamp = maxComponent(shading.emission) >= 1.0f || flagged(material.flags, kUnlit);
         aovs.albedo = vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
     }
-    aovs.normalDepth = vec4(shading.normal, distance);
+    aovs.normalDepth = vec4(shading.normal, distance + distanceToNearPlane(ray.direction));
     aovs.uv = surface.uv;
     return aovs;
 }

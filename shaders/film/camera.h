@@ -13,6 +13,11 @@ RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
     return (cell + (batches == 0.0f ? vec2(0.5f) : place)) / cells;
 }
 
+// Along an eye ray.
+RW_FN float distanceToNearPlane(vec3 direction) {
+    return frame.nearClip / max(dot(direction, frame.forward), 1e-6f);
+}
+
 RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     vec2 onWindow = frame.windowOrigin + (vec2(pixel) + placeInPixel(rng, sampleIndex)) * frame.windowStep;
     vec3 across = onWindow.x * frame.right + onWindow.y * frame.up;
@@ -28,14 +33,17 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
         ray.origin += shift;
     }
     ray.direction = normalize(view);
+    float clipped = distanceToNearPlane(ray.direction);
+    ray.origin += clipped * ray.direction;
     ray.throughput = vec3(1.0f);
     ray.id = 0u;
     ray.kind = kRayEye;
     ray.depth = 1u;
-    ray.media = uvec2(0u);
-    ray.coneWidth = parallel ? frame.pixelWidth : 0.0f;
+    ray.media = has.glass ? frame.eyeMedia : uvec2(0u);
+    ray.coneWidth = frame.pixelWidth * (parallel ? 1.0f : clipped);
     ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
     ray.payload = 0.0f;
     ray.payloadBits = 0u;
+    ray.clearance = 0.0f;
     return ray;
 }

@@ -6,9 +6,12 @@
 //   firstRay(eyeRay)                       sets the payload
 //   cullsBackFaces(ray)
 //   shadeHit(material, surface, ray, distance, rng)
-//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone straight
-//   through missRadiance(ray) Vertex, which has a Scattering `result`, and vertexAt(material, surface, shading, ray,
-//   distance, rng) lightSampleCount(), and shadowRayAt(material, surface, shading, vertex, ray, index, rng) for each
+//   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone through
+//   missRadiance(ray)
+//   Vertex                                 which has a Scattering `result`
+//   vertexAt(material, surface, shading, ray, distance, rng)
+//   lightSampleCount()
+//   shadowRayAt(material, surface, shading, vertex, ray, index, rng)
 //   addDirectLight(weight, gathered, light)    gives what reaches the eye of the light along one shadow ray
 //   fanRay(stem, index, rng)
 
@@ -21,8 +24,8 @@ struct Scattering {
     vec3 gathered;
     bool hasFirst;
     Ray first;
-    bool hasSecond;
-    Ray second;
     uint fanCount;  // Up to 255 more, each from fanRay().
     Ray fan;
+    bool hasSecond;
+    Ray second;  // It may keep its parent's depth. As it comes last, the stack does not grow by that.
 };

@@ -78,7 +78,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     }
     vertex.result.emitted += clampFirefly(throughput * emitted, ray.depth - 1u);
 
-    Boundary boundary = boundaryAt(material, shading, ray.media);
+    Boundary boundary = boundaryAt(material, shading, ray, rng, true);
     Bsdf bsdf = makeBsdf(material, shading, ray.direction, boundary.iors, true);
     vertex.result.iors = boundary.iors;
     bool last = ray.depth >= frame.depth;
@@ -86,32 +86,28 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
 
     LightSample source = sampleLight(surface.position, rng, ray.id, roulette.x);
     vec3 wi = source.direction * bsdf.basis;
-    vec4 response = evaluateBsdf(bsdf, wi);
-    // Light may not cross the geometric surface where the shading normal says that it does not.
-    bool agrees = wi.z * dot(source.direction, shading.faceNormal) > 0.0f;
-    float lightMisWeight = !agrees ? 0.0f : last ? 1.0f : powerHeuristic(source.pdf, response.w);
+    vec4 response = estimateBsdf(bsdf, wi, fract(1024.0f * roulette.x));
+    float lightMisWeight = last ? 1.0f : powerHeuristic(source.pdf, response.w);
     vec3 lit = throughput * vec3(response) * source.light * lightMisWeight;
-    vertex.shadow = shadowTowards(surface, source, clampFirefly(lit, ray.depth));
+    if (has.dispersion && dot(wi, bsdf.horizon) <= 0.0f) lit *= boundary.channelWeight;
+    vertex.shadow = shadowTowards(surface, shading, source, clampFirefly(lit, ray.depth));
     vertex.shadow.physical = source.source == kNone;
     vertex.shadow.solidGlassBlocks = true;
 
     BsdfSample scattered = sampleBsdf(bsdf, get2D(rng, ray.id, kDimLobe), get2D(rng, ray.id, kDimDirection));
     vec3 direction = unitOr(bsdf.basis * scattered.wi, shading.faceNormal);
-    float height = dot(direction, shading.faceNormal);
-    bool strays = scattered.wi.z * height <= 0.0f;
-    // A mirror on a coarse mesh would lose these rays, and show dark rims.
-    if (strays && scattered.pdf == 0.0f) direction -= 2.0f * height * shading.faceNormal;
-    throughput *= strays && scattered.pdf > 0.0f ? vec3(0.0f) : scattered.weight;
+    throughput *= scattered.weight;
+    if (has.dispersion && !scattered.reflects) throughput *= boundary.channelWeight;
     // Clear glass and mirrors lose nothing, so roulette would only add noise to them.
     float survival = ray.depth >= kRouletteDepth ? min(maxComponent(throughput) * 2.0f, 1.0f) : 1.0f;
 
-    spawnRay(vertex.result.first, ray, surface, distance, scattered.kind, direction);
+    spawnRay(vertex.result.first, ray, surface, shading, distance, scattered.kind, direction);
     vertex.result.first.id =
         childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
     vertex.result.first.throughput = throughput / max(survival, 1e-20f);
     vertex.result.first.payload = scattered.pdf;
     vertex.result.first.coneSpread += 0.1f * scattered.alpha;
-    if (scattered.kind == kRayRefraction) vertex.result.first.media = boundary.mediaBeyond;
+    if (!scattered.reflects) vertex.result.first.media = boundary.mediaBeyond;
     vertex.result.hasFirst = !last && maxComponent(throughput) > 0.0f && roulette.y < survival;
     vertex.result.hasSecond = false;
     vertex.result.fanCount = 0u;

@@ -13,7 +13,7 @@ RW_CONST float kMinMirror = 0.01f;
 RW_CONST float kMinGlintAlpha = 0.02f;
 
 struct Vertex {
-    Scattering result;  // The reflection, the refraction, and a fan of diffuse rays.
+    Scattering result;  // The reflection, a fan of diffuse rays, and the refraction.
     vec3 diffuse;
     vec3 litNormal;
     vec3 mirrored;  // The direction of a perfect reflection.
@@ -117,11 +117,11 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, S
     float traced = saturate((0.6f - shading.pbr.roughness) / 0.3f);
     float coatTraced = saturate((0.6f - shading.pbr.clearcoatRoughness) / 0.3f);
     vec3 up = vec3(0.0f, 0.0f, 1.0f);
-    vec3 halfVector = bsdf.specular.alpha < kSmoothAlpha
+    vec3 halfVector = bsdf.specular.alpha.x < kSmoothAlpha
                           ? up
                           : sampleGgxVndf(bsdf.wo, bsdf.specular.alpha, get2D(rng, ray.id, kDimDirection));
     float cosine = dot(bsdf.wo, halfVector);
-    float fresnel = has.glass ? fresnelExact(cosine, bsdf.glass.eta) : 0.0f;
+    vec3 fresnel = has.glass ? glassFresnel(bsdf.glass, cosine) : vec3(0.0f);
     vec3 reflected = 2.0f * cosine * halfVector - bsdf.wo;
     reflected.z = abs(reflected.z);
     vec3 refracted =
@@ -131,17 +131,18 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, S
 
     Split split;
     split.mirror = traced * base + coatTraced * bsdf.clearcoat.albedo;
-    split.transmit = bsdf.glass.albedo * (1.0f - fresnel) * bsdf.glass.tint;
+    split.transmit = bsdf.glass.albedo * (1.0f - maxComponent(fresnel)) * bsdf.glass.tint;
     // One ray serves both layers; the coat's share of the samples looks along its own, sharper direction.
     bool byCoat = has.clearcoat &&
                   get2D(rng, ray.id, kDimLobe).x * maxComponent(split.mirror) < coatTraced * bsdf.clearcoat.albedo;
-    split.reflected = bsdf.basis * (byCoat ? delta : reflected);
+    split.reflected = bsdf.basis * (byCoat ? reflect(-bsdf.wo, bsdf.clearcoat.normal) : reflected);
     split.refracted = bsdf.glass.albedo > 0.0f && !bsdf.glass.indexMatched ? bsdf.basis * refracted : ray.direction;
     split.mirrors = maxComponent(split.mirror) > 0.0f;
-    split.blur = byCoat ? bsdf.clearcoat.alpha : bsdf.specular.alpha;
-    vec3 lobeAxis = bsdf.basis * normalize(mix(delta, up, bsdf.specular.alpha));
-    vec3 surroundings = mix(world.skyAmbient * skyRadiance(lobeAxis, bsdf.specular.alpha), ambientLight(lobeAxis),
-                            shading.pbr.roughness);
+    float alpha = bsdf.specular.alpha.y;
+    split.blur = byCoat ? bsdf.clearcoat.alpha.x : alpha;
+    vec3 lobeAxis = bsdf.basis * normalize(mix(delta, up, alpha));
+    vec3 surroundings =
+        mix(world.skyAmbient * skyRadiance(lobeAxis, alpha), ambientLight(lobeAxis), shading.pbr.roughness);
     split.sky = (base + bsdf.clearcoat.albedo - split.mirror) * shading.occlusion * surroundings;
     return split;
 }
@@ -149,7 +150,8 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, S
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                       float distance, Sampler rng) {
     Vertex vertex;
-    Boundary boundary = boundaryAt(material, shading, ray.media);
+    // A pixel's first sample stays white, so that a moving picture shows no coloured noise.
+    Boundary boundary = boundaryAt(material, shading, ray, rng, rng.reversedSample != 0u);
     vertex.litNormal = flagged(material.flags, kFrontLit) && !shading.entering ? -shading.normal : shading.normal;
     vertex.mirrored = reflect(ray.direction, shading.normal);
     Split split;
@@ -158,9 +160,10 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         vertex.bsdf = makeBsdf(material, shading, ray.direction, boundary.iors, false);
         split = splitPbr(vertex.bsdf, shading, ray, rng);
         vertex.diffuse = vertex.bsdf.diffuse.color;
+        if (has.sheen) vertex.diffuse += vertex.bsdf.sheen.colorAlbedo;
         ambientColor = vertex.diffuse;
         vertex.bsdf.specular.alpha = max(vertex.bsdf.specular.alpha, kMinGlintAlpha);
-        vertex.bsdf.glass.alpha = vertex.bsdf.glass.indexMatched ? 0.0f : vertex.bsdf.specular.alpha;
+        vertex.bsdf.glass.alpha = vec2(vertex.bsdf.glass.indexMatched ? 0.0f : vertex.bsdf.specular.alpha.y);
         vertex.bsdf.clearcoat.alpha = max(vertex.bsdf.clearcoat.alpha, kMinGlintAlpha);
     } else {
         split = splitClassic(material, shading, ray, boundary.iors);
@@ -168,6 +171,10 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         ambientColor = shading.color * material.ambientWeight;
     }
     vertex.result.gathered = shading.emission + ambientColor * shading.occlusion * ambientLight(vertex.litNormal);
+    if (has.diffuseTransmission && isPbr(material.flags)) {
+        vertex.result.gathered +=
+            vertex.bsdf.diffuseTransmission.color * shading.occlusion * ambientLight(-shading.normal);
+    }
     if (has.pbr && flagged(material.flags, kUnlit)) vertex.result.gathered = shading.color;
     if (flagged(world.whittedRules, kRuleClampLocal)) vertex.result.gathered = min(vertex.result.gathered, vec3(1.0f));
 
@@ -180,7 +187,12 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.result.iors = boundary.iors;
     vec3 passedOn = flagged(world.whittedRules, kRuleFogCoversReflections) ? vertex.result.directWeight : covered;
 
-    spawnRay(vertex.result.first, ray, surface, distance, kRayReflection, split.reflected);
+    // A shading normal may send it under the surface. The classic tracers let their perturbed normals do so.
+    if ((has.vertexNormals || has.normalMaps) && dot(split.reflected, shading.horizon) < 0.0f &&
+        (isPbr(material.flags) || !(material.normalJitter > 0.0f || hasBumpPattern(material)))) {
+        split.reflected = reflect(split.reflected, shading.horizon);
+    }
+    spawnRay(vertex.result.first, ray, surface, shading, distance, kRayReflection, split.reflected);
     vertex.result.first.throughput = passedOn * split.mirror;
     vertex.result.first.payload = ray.payload * maxComponent(material.mirror);
     vertex.result.first.coneSpread += 0.5f * split.blur;
@@ -188,8 +200,10 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
 
     // The share that a blended surface does not cover travels with the transmitted ray.
     bool blocked = dot(split.refracted, split.refracted) == 0.0f;
-    spawnRay(vertex.result.second, ray, surface, distance, kRayRefraction, blocked ? ray.direction : split.refracted);
-    vertex.result.second.throughput = covered * split.transmit + (arriving - covered);
+    spawnRay(vertex.result.second, ray, surface, shading, distance, kRayRefraction,
+             blocked ? ray.direction : split.refracted);
+    vertex.result.second.throughput = (covered * split.transmit + (arriving - covered)) * boundary.channelWeight;
+    if (has.alpha && shading.alpha < 1.0f && material.medium == 0u) vertex.result.second.depth = ray.depth;
     vertex.result.second.media = boundary.mediaBeyond;
     if (split.refracted != ray.direction && shading.alpha == 1.0f)
         vertex.result.second.coneSpread += 0.25f * split.blur;
@@ -200,7 +214,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
 
     vertex.result.fanCount = 0u;
     if (has.indirectRays && ray.payloadBits > 0u) {
-        spawnRay(vertex.result.fan, ray, surface, distance, kRayDiffuse, shading.faceNormal);
+        spawnRay(vertex.result.fan, ray, surface, shading, distance, kRayDiffuse, shading.faceNormal);
         float count = float(int(ray.payloadBits));
         vertex.result.fan.direction = shading.normal;
         vertex.result.fan.throughput =
@@ -271,15 +285,19 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
         // Shadow rays are not bent, so glints on the inner faces of glass would be mere sparks.
         bool inGlass = has.glass && material.medium != 0u && !shading.entering;
         // A frosted sheet, such as a lampshade, spreads the light behind it.
-        bool frosted = has.glass && vertex.bsdf.glass.thin && vertex.bsdf.specular.alpha > kMinGlintAlpha;
-        if (punctual && !inGlass && (cosine > 0.0f || frosted)) {
-            response = vec3(evaluateBsdf(vertex.bsdf, source.direction * vertex.bsdf.basis));
+        bool frosted = has.glass && vertex.bsdf.glass.thin && vertex.bsdf.glass.alpha.x > kMinGlintAlpha;
+        bool reflects = dot(shading.horizon, source.direction) > 0.0f;
+        if (!reflects) {
+            response = has.diffuseTransmission ? vertex.bsdf.diffuseTransmission.color * (max(-cosine, 0.0f) / kPi)
+                                               : vec3(0.0f);
         }
-        if (cosine * dot(shading.faceNormal, source.direction) <= 0.0f) response = vec3(0.0f);
+        if (punctual && !inGlass && (reflects || frosted)) {
+            response = vec3(evaluateBsdf(vertex.bsdf, source.direction * vertex.bsdf.basis, reflects));
+        }
     } else if (has.highlights && punctual && (cosine > 0.0f || flagged(material.flags, kWrapLobe))) {
         response += classicHighlight(material, shading, vertex, ray, source.centerDirection) * (1.0f / kPi);
     }
-    ShadowRay shadow = shadowTowards(surface, source, response * source.light);
+    ShadowRay shadow = shadowTowards(surface, shading, source, response * source.light);
     // With no minimum weight, every light in front of the surface gets its ray.
     shadow.needed = shadow.needed || (frame.minWeight == 0.0f && cosine > 0.0f && punctual);
     return shadow;

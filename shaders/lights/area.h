@@ -20,6 +20,7 @@ RW_FN float transformedDensity(RW_IN(Surface) surface) {
 // The pdf per solid angle with which sampleAreaLight() finds this point of a surface.
 RW_FN float areaLightPdf(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, vec3 from, vec3 direction,
                          float distance) {
+    if (has.points && (surface.tag & kKindMask) == kPoint) return 0.0f;  // Never sampled.
     float cap = has.spheres && surface.sphere.w > 0.0f ? sphereCap(surface.sphere, from) : 0.0f;
     if (cap > 0.0f) return material.areaPdf * 2.0f * square(surface.sphere.w) / cap;
     if (has.planeLights && (surface.tag & kKindMask) == kPlane) return material.areaPdf * square(world.size) / kTwoPi;
@@ -27,12 +28,11 @@ RW_FN float areaLightPdf(RW_IN(MaterialRecord) material, RW_IN(Surface) surface,
     return material.areaPdf * transformedDensity(surface) * distance * distance / max(cosine, 1e-8f);
 }
 
-// What the point gives off, after its maps and its alpha.
-RW_FN vec3 emittedRadiance(RW_IN(MaterialRecord) material, RW_IN(Surface) surface) {
+// What the point gives off, after its maps, its coat and its alpha.
+RW_FN vec3 emittedRadiance(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, float cosine) {
     if (!has.texturedLights) return material.emission;
-    vec3 tangentNormal = vec3(0.0f);
-    Shading shading = texturedShading(material, surface, 0.0f, tangentNormal);
-    return shading.emission * shading.alpha;
+    Shading shading = texturedShading(material, surface, vec2(0.0f));
+    return emissionThroughCoat(shading, cosine) * shading.alpha;
 }
 
 RW_FN vec3 samplePointOnOutline(vec4 sphere, vec3 from, vec2 u) {
@@ -102,6 +102,6 @@ RW_FN LightSample sampleAreaLight(vec3 position, vec2 choose, vec2 u) {
     bool hidden = flagged(light.shape.tag, kSingleSided) && cosine < 0.0f;
     // A point level with a plane gets no light from it, and would be shadowed by rounding alone.
     if (has.planeLights && kind == kPlane) hidden = result.distance <= 0.0f;
-    if (!hidden && result.pdf > 0.0f) result.light = emittedRadiance(material, surface) / result.pdf;
+    if (!hidden && result.pdf > 0.0f) result.light = emittedRadiance(material, surface, cosine) / result.pdf;
     return result;
 }

@@ -5,11 +5,6 @@
 // Under this, what is left of a shadow ray counts as nothing.
 RW_CONST float kMinTransmittance = 1e-4f;
 
-// If so, it blocks every ray, and its material need not be fetched.
-RW_FN bool isOpaque(uint tag) {
-    return !flagged(tag | world.nonOpaqueMask, kNonOpaque);
-}
-
 // An analytic shape that casts no shadow. Scenes put one around a light, where every shadow ray meets it.
 RW_FN bool castsNoShadow(RW_IN(Primitive) shape) {
     return flagged(materialAt(shape.material).flags, kShadowless);
@@ -22,12 +17,12 @@ RW_FN vec3 surfaceTransmittance(RW_IN(ShadowRay) shadow, RW_IN(Surface) surface,
     float alpha = 1.0f;
     vec3 tint = material.transmit;
     if (has.alpha || (has.pbr && has.glass)) {
-        vec3 tangentNormal = vec3(0.0f);
-        Shading shading = texturedShading(material, surface, 0.0f, tangentNormal);
+        Shading shading = texturedShading(material, surface, vec2(0.0f));
         alpha = shading.alpha;
         if (isPbr(material.flags)) {
             bool bends = shadow.solidGlassBlocks && material.medium != 0u;
-            tint = material.color * shading.color * (1.0f - shading.pbr.f0) *
+            tint = material.color * shading.color *
+                   (1.0f - shading.pbr.specular * min(maxComponent(shading.pbr.f0), 1.0f)) *
                    (bends ? 0.0f : shading.pbr.transmission * (1.0f - shading.pbr.metallic));
         }
     }
@@ -40,13 +35,20 @@ RW_FN vec3 surfaceTransmittance(RW_IN(ShadowRay) shadow, RW_IN(Surface) surface,
     return mix(vec3(1.0f), tint, alpha);
 }
 
-RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(LightSample) source, vec3 light) {
+RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(LightSample) source, vec3 light) {
     ShadowRay shadow;
     shadow.needed = maxComponent(abs(light)) > 0.0f;
-    shadow.origin = offsetRayOrigin(surface, source.direction);
+    shadow.origin = offsetRayOrigin(surface, shading, source.direction);
     shadow.direction = source.direction;
+    float distance = source.distance;
+    float lift = liftOfRay(shading, source.direction);
+    if (lift > 0.0f && distance < 1e15f) {
+        vec3 towards = distance * source.direction - lift * shading.faceNormal;
+        distance = length(towards);
+        shadow.direction = unitOr(towards, source.direction);
+    }
     // A light set into a wall or a ceiling still shines.
-    shadow.distance = source.distance * 0.99999f - 2.0f * surface.errorBound;
+    shadow.distance = distance * 0.99999f - 2.0f * surface.errorBound;
     shadow.light = light;
     shadow.source = source.source;
     shadow.physical = false;

@@ -1,63 +1,73 @@
 // A material at a hit: its maps, its pattern and its normal.
 
-RW_FN vec3 applyNormalMap(RW_IN(Surface) surface, vec3 tangentNormal) {
+RW_FN mat3 tangentBasis(RW_IN(Surface) surface) {
     vec3 normal = surface.normal;
     vec3 tangent = unitOr(surface.tangent - dot(surface.tangent, normal) * normal, vec3(0.0f));
     vec3 bitangent = cross(normal, tangent);
-    if (dot(bitangent, surface.bitangent) < 0.0f) bitangent = -bitangent;
-    return unitOr(tangentNormal.x * tangent + tangentNormal.y * bitangent + tangentNormal.z * normal, normal);
+    return mat3(tangent, dot(bitangent, surface.bitangent) < 0.0f ? -bitangent : bitangent, normal);
 }
 
-// Returns the normal in tangent space.
-RW_FN vec3 applyMaps(RW_INOUT(Shading) shading, RW_IN(MaterialRecord) material, RW_IN(Surface) surface, float width) {
-    vec3 tangentNormal = vec3(0.0f, 0.0f, 1.0f);
-    if (material.mapCount == 0u) return tangentNormal;
+// In tangent space. A map that is turned or flipped leans along its own axes.
+RW_FN vec3 normalOfTexel(RW_IN(MapRecord) map, vec3 texel) {
+    vec3 stored = (texel * 255.0f - 128.0f) * (1.0f / 127.0f);
+    vec2 right = vec2(map.vRow.y, map.vRow.x) / max(length(vec2(map.vRow)), 1e-20f);
+    vec2 top = vec2(map.uRow.y, map.uRow.x) / max(length(vec2(map.uRow)), 1e-20f);
+    float side = map.uRow.x * map.vRow.y < map.uRow.y * map.vRow.x ? -map.strength : map.strength;
+    return vec3(side * (stored.x * right + stored.y * top), stored.z);
+}
+
+// `width` is the footprint in each set of uvs. A cut-out's alpha comes from an opacity map without mip levels, which
+// pack/materials.cpp adds: filtered, thin bars would fall under the cut-off and vanish.
+RW_FN void applyMaps(RW_INOUT(Shading) shading, RW_IN(MaterialRecord) material, RW_IN(Surface) surface, vec2 width) {
+    if (material.mapCount == 0u) return;
     uint index = 0u;
     for (;;) {
         RW_REF(MapRecord) map = mapAt(material.firstMap + index);
         uint role = map.flags & kMapRoleMask;
-        vec4 value = sampleMap(map, flagged(map.flags, kMapSecondUvs) ? surface.secondUv : surface.uv, width);
+        bool second = has.vertexExtras && flagged(map.flags, kMapSecondUvs);
+        vec4 value = sampleMap(map, second ? surface.secondUv : surface.uv, second ? width.y : width.x);
         vec3 rgb = vec3(value);
         if (role == kMapColor) shading.color *= rgb;
-        if (role == kMapColor || role == kMapOpacity) shading.alpha *= value.w;
+        if (role == kMapOpacity || (role == kMapColor && !flagged(material.flags, kMasked))) shading.alpha *= value.w;
         if (role == kMapEmission) shading.emission *= rgb;
-        if (role == kMapNormal || role == kMapBump) {
-            vec3 stored = (rgb * 255.0f - 128.0f) * (1.0f / 127.0f);
-            // A map that is turned or flipped leans along its own axes.
-            vec2 right = vec2(map.vRow.y, map.vRow.x) / max(length(vec2(map.vRow)), 1e-20f);
-            vec2 top = vec2(map.uRow.y, map.uRow.x) / max(length(vec2(map.uRow)), 1e-20f);
-            float side = map.uRow.x * map.vRow.y < map.uRow.y * map.vRow.x ? -map.strength : map.strength;
-            tangentNormal = vec3(side * (stored.x * right + stored.y * top), stored.z);
+        if (role == kMapNormal || role == kMapBump) shading.normal = normalOfTexel(map, rgb);
+        if (has.clearcoat && role == kMapClearcoatNormal) shading.coatNormal = normalOfTexel(map, rgb);
+        if (has.anisotropy && role == kMapAnisotropy) {
+            vec2 axis = material.pbr.anisotropyAxis;
+            shading.anisotropyAxis =
+                vec3((2.0f * value.x - 1.0f) * axis + (2.0f * value.y - 1.0f) * vec2(-axis.y, axis.x), 0.0f);
         }
         if (role == kMapHighlight) shading.highlight *= rgb;
-#define RW_APPLY_MAP(Role, parameter, texel) \
-    if (role == kMap##Role) shading.pbr.parameter *= (texel);
+#define RW_APPLY_MAP(Role, feature, parameter, texel) \
+    if (has.feature && role == kMap##Role) shading.pbr.parameter *= (texel);
         RW_PBR_MAPS(RW_APPLY_MAP)
         if (role == kMapOcclusion) shading.occlusion = 1.0f + map.strength * (value.x - 1.0f);
         if (++index >= material.mapCount) break;
     }
-    return tangentNormal;
 }
 
 RW_FN bool isPbr(uint flags) {
     return has.pbr && (!has.classic || flagged(flags, kPbr));
 }
 
-// All but the pattern and the normal, which shadow rays do without. `tangentNormal` is as from applyMaps().
-RW_FN Shading texturedShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, float width,
-                              RW_INOUT(vec3) tangentNormal) {
+// All that shadow rays and area lights need. The normals and the axis of anisotropy are left in tangent space.
+RW_FN Shading texturedShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, vec2 width) {
     Shading shading;
     shading.flags = material.flags;
     shading.entering = true;
     shading.faceNormal = surface.geometricNormal;
-    shading.normal = surface.normal;
+    shading.normal = vec3(0.0f, 0.0f, 1.0f);
+    shading.coatNormal = shading.normal;
+    shading.anisotropyAxis = vec3(material.pbr.anisotropyAxis, 0.0f);
+    shading.horizon = surface.geometricNormal;
+    shading.lift = 0.0f;
     shading.color = vec3(surface.vertexColor);
     shading.emission = material.emission;
     shading.alpha = material.opacity * surface.vertexColor.w;
     shading.occlusion = 1.0f;
     shading.highlight = material.highlight;
     shading.pbr = material.pbr;
-    if (has.maps) tangentNormal = applyMaps(shading, material, surface, width);
+    if (has.maps) applyMaps(shading, material, surface, width);
     if (!has.alpha || !flagged(material.flags, kMasked | kBlended)) {
         shading.alpha = 1.0f;
     } else if (flagged(material.flags, kMasked)) {
@@ -67,7 +77,7 @@ RW_FN Shading texturedShading(RW_IN(MaterialRecord) material, RW_IN(Surface) sur
 }
 
 // In uv: between the short and the long axis of a slanted footprint; less, as antialiasing blurs too.
-RW_FN float footprintWidth(RW_IN(Surface) surface, vec3 direction, float coneWidth) {
+RW_FN vec2 footprintWidth(RW_IN(Surface) surface, vec3 direction, float coneWidth) {
     return 0.7f * coneWidth * surface.uvPerUnit * inversesqrt(max(abs(dot(direction, surface.geometricNormal)), 1e-4f));
 }
 
@@ -80,22 +90,48 @@ RW_FN bool hasBumpPattern(RW_IN(MaterialRecord) material) {
     return has.patterns && material.pattern >= kPatternRipples;
 }
 
+// What a clear coat lets out of the light that is emitted under it.
+RW_FN vec3 emissionThroughCoat(RW_IN(Shading) shading, float cosine) {
+    return has.clearcoat ? shading.emission * (1.0f - shading.pbr.clearcoat * coatFresnel(abs(cosine)))
+                         : shading.emission;
+}
+
+// Light leaves a convex, smooth mesh from its curved surface, unless some of it goes through.
+RW_FN void findHorizon(RW_INOUT(Shading) shading, RW_IN(Surface) surface, float facing) {
+    shading.horizon = shading.faceNormal;
+    if (!has.vertexNormals) return;
+    bool transmits = (has.glass && shading.pbr.transmission > 0.0f) ||
+                     (has.diffuseTransmission && shading.pbr.diffuseTransmission > 0.0f);
+    shading.lift = transmits ? 0.0f : max(facing >= 0.0f ? surface.bulge : -surface.bulge, 0.0f);
+    if (shading.lift > 0.0f) shading.horizon = shading.entering ? surface.normal : -surface.normal;
+}
+
 // The normal is still the outward one, and the colour lacks its pattern: finishShading() follows.
 RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
                            Sampler rng, RW_INOUT(WaveValues) waves) {
     float facing = -dot(ray.direction, surface.geometricNormal);
-    float width = footprintWidth(surface, ray.direction, ray.coneWidth + ray.coneSpread * distance);
-    vec3 tangentNormal = vec3(0.0f, 0.0f, 1.0f);
-    Shading shading = texturedShading(material, surface, width, tangentNormal);
+    vec2 width = footprintWidth(surface, ray.direction, ray.coneWidth + ray.coneSpread * distance);
+    Shading shading = texturedShading(material, surface, width);
     shading.faceNormal = facing >= 0.0f ? surface.geometricNormal : -surface.geometricNormal;
     // Vertex normals say which side is outside, whatever the order of the corners.
     shading.entering = dot(surface.normal, shading.faceNormal) >= 0.0f;
 
-    if (has.normalMaps) shading.normal = applyNormalMap(surface, tangentNormal);
+    findHorizon(shading, surface, facing);
+
+    if (has.normalMaps || has.anisotropy) {
+        mat3 basis = tangentBasis(surface);
+        shading.normal = unitOr(basis * shading.normal, surface.normal);
+        if (has.clearcoat) shading.coatNormal = unitOr(basis * shading.coatNormal, surface.normal);
+        if (has.anisotropy) shading.anisotropyAxis = basis * shading.anisotropyAxis;
+    } else {
+        shading.normal = surface.normal;
+    }
     waves = wavesFor(material, justInside(surface));
     if (hasBumpPattern(material)) {
         shading.normal = unitOr(shading.normal + patternBump(material, waves, rng, ray.id), shading.normal);
+        shading.coatNormal = shading.normal;
     }
+    shading.emission = emissionThroughCoat(shading, facing);
     if (has.culling && flagged(surface.tag, kSingleSided) && facing < 0.0f) shading.emission = vec3(0.0f);
     return shading;
 }
@@ -103,6 +139,7 @@ RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surfac
 RW_FN void finishShading(RW_INOUT(Shading) shading, RW_IN(MaterialRecord) material, RW_IN(Surface) surface,
                          RW_IN(WaveValues) waves) {
     shading.normal = shading.entering ? shading.normal : -shading.normal;
+    shading.coatNormal = shading.entering ? shading.coatNormal : -shading.coatNormal;
     shading.color *=
         has.patterns ? patternedColor(material, waves, justInside(surface), shading.normal) : material.color;
 }

@@ -51,11 +51,11 @@ RW_FN void describeCone(RW_INOUT(Surface) surface, RW_IN(Primitive) cone, vec3 p
     surface.position = point - gap * outward;
     surface.geometricNormal = min(cone.c.x, cone.c.y) < 0.0f ? -outward : outward;
     surface.errorBound = dot(abs(outward), abs(cone.a)) + height + widest;
-    if (has.maps || wants.views) {
+    if (needsUvs()) {
         surface.uv = vec2(azimuthTurns(dot(radial, basis[1]), dot(radial, basis[0])), 1.0f - along / height);
         surface.tangent = cross(basis[2], radial);
         surface.bitangent = basis[2];
-        surface.uvPerUnit = inversesqrt(kTwoPi * widest * height);
+        surface.uvPerUnit = vec2(inversesqrt(kTwoPi * widest * height));
     }
 }
 

@@ -20,7 +20,7 @@ RW_FN void describeDisc(RW_INOUT(Surface) surface, RW_IN(Primitive) disc, vec3 p
     surface.tangent = disc.b;
     surface.bitangent = disc.c;
     surface.uv = 0.5f + vec2(0.5f, -0.5f) * discCoordinates(disc, normal, offset);
-    surface.uvPerUnit = 0.5f * inversesqrt(dot(cross(disc.b, disc.c), normal));
+    surface.uvPerUnit = vec2(0.5f * inversesqrt(dot(cross(disc.b, disc.c), normal)));
 }
 
 RW_FN float areaOfDisc(RW_IN(Primitive) disc) {

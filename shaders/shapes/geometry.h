@@ -3,6 +3,10 @@
 // Relative to the coordinates that enter a hit and the next ray's test: eight units in the last place.
 RW_CONST float kRounding = 1.0f / 1048576.0f;
 
+RW_FN bool needsUvs() {
+    return has.maps || has.anisotropy || wants.views;
+}
+
 RW_FN vec3 blend(vec3 a, vec3 b, vec3 c, vec2 barycentrics) {
     return a + barycentrics.x * (b - a) + barycentrics.y * (c - a);
 }

@@ -22,5 +22,5 @@ RW_FN void describePlane(RW_INOUT(Surface) surface, RW_IN(Primitive) plane, vec3
     surface.tangent = plane.c;
     surface.bitangent = cross(plane.b, plane.c);
     surface.uv = vec2(dot(offset, surface.tangent), -dot(offset, surface.bitangent));
-    surface.uvPerUnit = 1.0f;
+    surface.uvPerUnit = vec2(1.0f);
 }

@@ -20,13 +20,13 @@ RW_FN void describeSphere(RW_INOUT(Surface) surface, RW_IN(Primitive) sphere, ve
     surface.geometricNormal = sphere.b.x < 0.0f ? -outward : outward;
     surface.errorBound = dot(abs(outward), abs(sphere.a)) + radius;
     surface.sphere = vec4(sphere.a, radius);
-    if (has.maps || wants.views) {
+    if (needsUvs()) {
         vec3 pole = fromOctahedral(vec2(sphere.b.y, sphere.b.z));
         vec2 across = vec2(dot(outward, sphere.c), dot(outward, cross(pole, sphere.c)));
         surface.uv = vec2(azimuthTurns(across.y, across.x), polarHalfTurns(dot(outward, pole), across));
         surface.tangent = cross(pole, outward);
         surface.bitangent = pole;
-        surface.uvPerUnit = 0.225f / radius;
+        surface.uvPerUnit = vec2(0.225f / radius);
     }
 }
 

@@ -42,6 +42,25 @@ RW_FN vec3 blendDirections(uint a, uint b, uint c, vec2 barycentrics) {
     return blend(unpackDirection(a), unpackDirection(b), unpackDirection(c), barycentrics);
 }
 
+RW_FN float uvPerUnitOf(RW_IN(Surface) surface, RW_IN(Primitive) triangle, vec2 stepB, vec2 stepC) {
+    float area = dot(cross(triangle.b - triangle.a, triangle.c - triangle.a), surface.geometricNormal);
+    return sqrt(abs(stepB.x * stepC.y - stepB.y * stepC.x) / area);
+}
+
+// The bulge is the mean of the point's projections onto the corners' tangent planes (Boubekeur and Alexa 2008). Normals
+// that lean by over 40 degrees describe no such surface.
+RW_FN void addNormals(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Corners) corners, vec2 barycentrics) {
+    vec3 a = unpackDirection(corners.a.x);
+    vec3 b = unpackDirection(corners.b.x);
+    vec3 c = unpackDirection(corners.c.x);
+    surface.normal = unitOr(blend(a, b, c, barycentrics), surface.normal);
+    vec3 cosines = surface.geometricNormal * mat3(a, b, c);
+    vec3 heights = cosines * vec3(dot(triangle.a - surface.position, a), dot(triangle.b - surface.position, b),
+                                  dot(triangle.c - surface.position, c));
+    float bulge = dot(heights, vec3(1.0f - barycentrics.x - barycentrics.y, barycentrics));
+    surface.bulge = maxComponent(-abs(cosines)) < -0.76f ? bulge : 0.0f;
+}
+
 RW_FN void addUvs(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Corners) corners, vec2 barycentrics) {
     bool given = flagged(corners.flags, kWithUvs);
     bool secondHalf = flagged(triangle.tag, kSecondHalf);
@@ -57,10 +76,11 @@ RW_FN void addUvs(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Co
     float side = uvArea < 0.0f ? -1.0f : 1.0f;
     surface.tangent = side * (edgeB * stepC.y - edgeC * stepB.y);
     surface.bitangent = side * (edgeB * stepC.x - edgeC * stepB.x);
-    surface.uvPerUnit = sqrt(abs(uvArea) / dot(cross(edgeB, edgeC), surface.geometricNormal));
+    surface.uvPerUnit = vec2(uvPerUnitOf(surface, triangle, stepB, stepC));
 }
 
-RW_FN void addVertexExtras(RW_INOUT(Surface) surface, RW_IN(Corners) corners, vec2 barycentrics) {
+RW_FN void addVertexExtras(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Corners) corners,
+                           vec2 barycentrics) {
     if (flagged(corners.flags, kWithColors)) {
         // Stored as square roots, for the darks' sake.
         vec4 a = bytesOf(corners.a.w);
@@ -74,7 +94,9 @@ RW_FN void addVertexExtras(RW_INOUT(Surface) surface, RW_IN(Corners) corners, ve
     uvec4 b = attributeAt(corners.rows.y + 1u);
     uvec4 c = attributeAt(corners.rows.z + 1u);
     if (flagged(corners.flags, kWithSecondUvs)) {
-        surface.secondUv = blendUvs(floatPair(a.x, a.y), floatPair(b.x, b.y), floatPair(c.x, c.y), barycentrics);
+        vec2 first = floatPair(a.x, a.y);
+        surface.secondUv = blendUvs(first, floatPair(b.x, b.y), floatPair(c.x, c.y), barycentrics);
+        surface.uvPerUnit.y = uvPerUnitOf(surface, triangle, floatPair(b.x, b.y) - first, floatPair(c.x, c.y) - first);
     }
     if (flagged(corners.flags, kWithTangents)) {
         surface.tangent = blendDirections(a.z, b.z, c.z, barycentrics);
@@ -94,10 +116,8 @@ RW_FN void describeTriangle(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle
     surface.errorBound =
         dot(abs(surface.geometricNormal), abs(surface.position)) + maxComponent(abs(edgeB) + abs(edgeC));
     Corners corners = cornersOf(triangle);
-    if (has.vertexNormals && flagged(corners.flags, kWithNormals)) {
-        surface.normal = unitOr(blendDirections(corners.a.x, corners.b.x, corners.c.x, barycentrics), surface.normal);
-    }
-    if (has.maps || wants.views) addUvs(surface, triangle, corners, barycentrics);
+    if (has.vertexNormals && flagged(corners.flags, kWithNormals)) addNormals(surface, triangle, corners, barycentrics);
+    if (needsUvs()) addUvs(surface, triangle, corners, barycentrics);
     surface.secondUv = surface.uv;
-    if (has.vertexExtras) addVertexExtras(surface, corners, barycentrics);
+    if (has.vertexExtras) addVertexExtras(surface, triangle, corners, barycentrics);
 }

@@ -20,12 +20,12 @@ bool hasRaysLeft() {
 
 Interaction findInteraction(Sample state) {
     Interaction interaction;
-    float tMin = 0.0;
+    Passed passed = nothingPassed();
     uint layer = 0u;
     for (;;) {
-        Hit hit = intersectScene(closestHitQuery(state.ray, tMin));
+        Hit hit = intersectScene(closestHitQuery(state.ray, passed));
         interaction = interactionAt(state, hit);
-        tMin = justBeyond(hit.distance);
+        passed = passedThrough(passed, hit, interaction.shading.alpha <= 0.0);
         if (!has.alpha || !goesStraightThrough(state, interaction, layer)) break;
     }
     return interaction;
@@ -39,10 +39,10 @@ vec3 shadowTransmittance(ShadowRay shadow) {
         Hit hit = intersectScene(query);
         bool blocked = false;
         if (hit.primitive != kNone) {
-            vec3 passed = transmittanceOfHit(shadow, hit, query.anyHit ? 0.0 : hit.distance - query.tMin);
-            blocked = maxComponent(tint * passed) < kMinTransmittance;
-            tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * passed;
-            query.tMin = query.anyHit ? 0.0 : justBeyond(hit.distance);
+            vec3 layer = transmittanceOfHit(shadow, hit, query.anyHit ? 0.0 : max(hit.distance - query.passed.distance, 0.0));
+            blocked = maxComponent(tint * layer) < kMinTransmittance;
+            tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * layer;
+            if (!query.anyHit) resumeBehind(query, passedThrough(query.passed, hit, layer == vec3(1.0)), 0.0);
         }
         query.anyHit = false;
         if (hit.primitive == kNone || blocked) break;

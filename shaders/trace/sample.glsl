@@ -31,12 +31,13 @@ uint slot;
 #define asBits floatBitsToUint
 
 // Entry 0 is for the current ray, and the stack follows.
-// `fan` is for rays that share an entry: how many there are, and above that the next one's number.
+// `fan` is for rays that share an entry: how many there are, and above that the next one's number. A refracted ray has
+// its clearance in those bits.
 void storeRay(uint entry, Ray ray, uint fan) {
     uint row = FIRST_RAY_ROW + kRowsPerRay * entry;
     WORK(row) = uvec4(asBits(ray.origin), ray.id);
     WORK(row + 1u) = asBits(vec4(ray.direction, ray.payload));
-    WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.payloadBits << 8) | (fan << 16));
+    WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.payloadBits << 8) | (fan << 16) | asBits(ray.clearance));
     WORK(row + 3u) = uvec4(ray.media, asBits(ray.coneWidth), asBits(ray.coneSpread));
 }
 
@@ -46,7 +47,6 @@ Ray loadRay(uint entry, out uint fan) {
     vec4 direction = asFloat(WORK(row + 1u));
     uvec4 throughput = WORK(row + 2u);
     uvec4 rest = WORK(row + 3u);
-    fan = throughput.w >> 16;
     Ray ray;
     ray.origin = asFloat(origin.xyz);
     ray.id = origin.w;
@@ -56,6 +56,8 @@ Ray loadRay(uint entry, out uint fan) {
     ray.depth = (throughput.w & 63u) + 1u;
     ray.kind = (throughput.w >> 6) & 3u;
     ray.payloadBits = (throughput.w >> 8) & 255u;
+    fan = ray.kind == kRayRefraction ? 0u : throughput.w >> 16;
+    ray.clearance = ray.kind == kRayRefraction ? asFloat(throughput.w & 0xffff0000u) : 0.0;
     ray.media = rest.xy;
     ray.coneWidth = asFloat(rest.z);
     ray.coneSpread = asFloat(rest.w);

@@ -24,11 +24,10 @@ Sample generateSample(uvec2 pixel, float filmCount) {
 
 // Intersect.
 
-Query closestHitQuery(Ray ray, float tMin) {
+Query closestHitQuery(Ray ray, Passed passed) {
     Query query = queryAlong(ray.origin, ray.direction, kFar);
-    query.tMin = tMin;
+    if (has.alpha || has.glass) resumeBehind(query, passed, ray.clearance);
     query.cullsBackFaces = cullsBackFaces(ray);
-    query.cone = vec2(ray.coneWidth, ray.coneSpread);
     return query;
 }
 
@@ -82,7 +81,7 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
         aovsAreNew = true;
         aovs = aovsOfMiss();
         if (interaction.found) {
-            aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, interaction.distance);
+            aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, state.ray, interaction.distance);
         }
     }
     vec3 gain = interaction.found ? vertex.result.emitted : missRadiance(state.ray);
@@ -111,12 +110,13 @@ void takeNextRay(inout Sample state, bool found, Scattering result) {
     bool first = found && result.hasFirst;
     bool second = found && result.hasSecond;
     count(kCountTotalInternal, found && result.totalInternal);
-    if (has.indirectRays && found && result.fanCount > 0u) storeRay(++state.stackSize, result.fan, result.fanCount);
-    if (first && second) storeRay(++state.stackSize, result.second, 0u);
+    bool fan = has.indirectRays && found && result.fanCount > 0u;
+    if ((first || fan) && second) storeRay(++state.stackSize, result.second, 0u);
+    if (fan) storeRay(++state.stackSize, result.fan, result.fanCount);
     state.stage = 0u;
     if (first) {
         state.ray = result.first;
-    } else if (second) {
+    } else if (second && !fan) {
         state.ray = result.second;
     } else if (waitingRaysPerHit() > 0u && state.stackSize > 0u) {
         popRay(state);

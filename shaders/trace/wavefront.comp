@@ -59,14 +59,14 @@ void generate(uint index) {
     WORK(kRowPixel) = uvec4(pixel.x | (pixel.y << 16), asBits(filmCount), done, 0u);
     storeSample(state, 0u, vec3(0.0));
     storeRay(0u, state.ray, 0u);
-    queueSearch(CURRENT(kQueueRays), 0.0, 0u);
+    queueSearch(CURRENT(kQueueRays), nothingPassed(), 0u);
 }
 
 Query queryOfEntry(uint entry) {
     if (STAGE == kStageShadow) return anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entry)));
     slot = entry;
     uint fan;
-    return closestHitQuery(loadRay(0u, fan), has.alpha ? asFloat(WORK(kRowSearch).y) : 0.0);
+    return closestHitQuery(loadRay(0u, fan), loadPassed());
 }
 
 void finishEntry(uint entry, Hit hit) {
@@ -152,10 +152,10 @@ void shade(uint index) {
     uint fan;
     state.ray = loadRay(0u, fan);
     Interaction interaction = interactionAt(state, loadHit());
-    uint layer = has.alpha ? WORK(kRowSearch).z : 0u;
+    uint layer = has.alpha ? WORK(kRowSearch).w : 0u;
     if (goesStraightThrough(state, interaction, layer)) {
         // Its state stays as it was stored, with the shadow rays still to add.
-        queueSearch(NEXT(kQueueRays), justBeyond(interaction.distance), layer);
+        queueSearch(NEXT(kQueueRays), passedThrough(loadPassed(), loadHit(), interaction.shading.alpha <= 0.0), layer);
         return;
     }
     Vertex vertex = scatterAt(state, interaction);
@@ -178,27 +178,27 @@ void shade(uint index) {
     } else if (next.finished) {
         push(kQueueFinished, slot);
     } else {
-        queueSearch(NEXT(kQueueRays), 0.0, 0u);
+        queueSearch(NEXT(kQueueRays), nothingPassed(), 0u);
     }
 }
 
 void passLayers(uint index) {
     if (index >= sizeOf(kQueueLayers)) return;
     // The ray is dimmed in memory, and it and its addresses are fetched again after each traversal, to spare registers.
-    float tMin = 0.0;
+    Passed passed = nothingPassed();
     float brightest = 1.0;
     for (;;) {
         Query query = anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entryOf(kQueueLayers, index))));
         query.anyHit = false;
-        query.tMin = tMin;
+        resumeBehind(query, passed, 0.0);
         Hit hit = intersectScene(query);
         if (hit.primitive != kNone) {
             uint ray = takeSlotOfShadowRay(entryOf(kQueueLayers, index | HIDDEN_ZERO));
-            vec3 passed = transmittanceOfHit(loadShadowRay(ray), hit, hit.distance - tMin);
-            brightest *= maxComponent(passed);
-            dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : passed);
+            vec3 tint = transmittanceOfHit(loadShadowRay(ray), hit, max(hit.distance - passed.distance, 0.0));
+            brightest *= maxComponent(tint);
+            dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : tint);
+            passed = passedThrough(passed, hit, tint == vec3(1.0));
         }
-        tMin = justBeyond(hit.distance);
         if (hit.primitive == kNone || brightest < kMinTransmittance) break;
     }
     uint ray = takeSlotOfShadowRay(entryOf(kQueueLayers, index));

@@ -5,7 +5,7 @@ const uint kRowRadiance = 1u;  // Then the stack's size, and above it the shadow
 const uint kRowGathered = 2u;  // Then the stage.
 const uint kRowDirect = 3u;    // The weight of direct light, and the traversal steps.
 const uint kRowHit = 4u;
-const uint kRowSearch = 5u;  // The hit's instance, where the search starts, and the layers behind that.
+const uint kRowSearch = 5u;  // The hit's instance, what the ray has passed, and how many layers that was.
 
 #define SHADOW_ROW(index, row) WORK(kWavefrontHeaderRows + kRowsPerShadowRay * (index) + (row))
 
@@ -19,9 +19,13 @@ Hit loadHit() {
     return Hit(asFloat(row.x), row.y, has.instances ? WORK(kRowSearch).x : kNone, asFloat(row.zw));
 }
 
-void queueSearch(uint queue, float tMin, uint layer) {
-    if (has.alpha) WORK(kRowSearch) = uvec4(kNone, asBits(tMin), layer, 0u);
+void queueSearch(uint queue, Passed passed, uint layer) {
+    if (has.alpha) WORK(kRowSearch) = uvec4(kNone, asBits(passed.distance), passed.primitive, layer);
     push(queue, slot);
+}
+
+Passed loadPassed() {
+    return has.alpha ? Passed(asFloat(WORK(kRowSearch).y), WORK(kRowSearch).z) : nothingPassed();
 }
 
 void storeShadowRay(uint index, ShadowRay shadow, uint log) {

@@ -63,7 +63,7 @@ void intersectTriangle(TraversalRay ray, Query query, Primitive triangle, uint i
     }
     vec2 barycentrics = vec2(v, w) * (1.0 / area);
     float distance = blend(a, b, c, barycentrics).z * ray.shear.z;
-    if (inside && area != 0.0 && distance > query.tMin && distance < hit.distance) {
+    if (inside && area != 0.0 && distance > startFor(query, triangle.tag, index) && distance < hit.distance) {
         Hit found = Hit(distance, index, instance, barycentrics);
         if (passesAlphaTest(query, triangle, found)) hit = found;
     }
@@ -173,7 +173,7 @@ void intersectPrimitive(TraversalRay ray, Query query, Primitive primitive, uint
         intersectTriangle(ray, query, primitive, index, instance, hit);
     }
     if (RW_HAS_SHAPES) {
-        float distance = intersectShape(primitive, query.origin, query.direction, query.tMin);
+        float distance = intersectShape(primitive, query.origin, query.direction, startFor(query, primitive.tag, index));
         if (has.shadowless && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;
         if (distance < hit.distance) hit = Hit(distance, index, kNone, vec2(0.0));
     }

@@ -5,14 +5,28 @@ struct Query {
     float tMin;  // Exclusive.
     vec3 direction;
     float tMax;
-    vec2 cone;  // Its width and spread, which choose the mip level of an alpha test.
+    Passed passed;
     bool cullsBackFaces;
     bool anyHit;           // Any will do, not only the closest.
     bool skipsShadowless;  // Shapes that cast no shadow may be passed over.
 };
 
 Query queryAlong(vec3 origin, vec3 direction, float tMax) {
-    return Query(origin, 0.0, direction, tMax, vec2(0.0), false, false, false);
+    return Query(origin, 0.0, direction, tMax, nothingPassed(), false, false, false);
+}
+
+// Takes the search up again behind what the ray has gone through. `clearance` is the ray's own.
+void resumeBehind(inout Query query, Passed passed, float clearance) {
+    query.passed = Passed(max(passed.distance, clearance), passed.primitive);
+    query.tMin = world.nonOpaqueMask != 0u ? query.passed.distance : justBefore(passed);
+}
+
+// Hits on this primitive count from here on.
+float startFor(Query query, uint tag, uint index) {
+    if (!RW_SHADOWS_CAN_PASS) return query.tMin;
+    // Holes that the alpha test finds during traversal are never passed afterwards.
+    bool one = has.alpha && !ALPHA_IN_TRAVERSAL && query.passed.primitive != kNone;
+    return (one ? index == query.passed.primitive : flagged(tag, kNonOpaque)) ? max(query.passed.distance, query.tMin) : query.tMin;
 }
 
 // Of this invocation: the nodes and primitives that it tested, its traversals, and the lanes of the subgroups that it led.
@@ -34,14 +48,11 @@ bool passesAlphaTest(Query query, Primitive triangle, Hit hit) {
     Surface surface;
     clearSurface(surface, triangle, vec3(0.0));
     describeTriangle(surface, triangle, hit.barycentrics);
-    if (moved) moveToWorld(surface, hit.instance);
-    float width = footprintWidth(surface, query.direction, query.cone.x + query.cone.y * hit.distance);
     float alpha = material.opacity * surface.vertexColor.w;
     for (uint index = 0u; has.maps && index < material.mapCount; ++index) {
         MapRecord map = mapAt(material.firstMap + index);
-        uint role = map.flags & kMapRoleMask;
-        if (role != kMapColor && role != kMapOpacity) continue;
-        alpha *= sampleMap(map, flagged(map.flags, kMapSecondUvs) ? surface.secondUv : surface.uv, width).w;
+        if ((map.flags & kMapRoleMask) != kMapOpacity) continue;
+        alpha *= sampleMap(map, flagged(map.flags, kMapSecondUvs) ? surface.secondUv : surface.uv, 0.0).w;
     }
     return alpha >= material.alphaCutoff;
 }
@@ -52,7 +63,8 @@ void intersectPlanes(Query query, inout Hit hit) {
         uint index = 0u;
         for (;;) {
             Primitive plane = primitiveAt(bvhRoots.firstPlane + index);
-            float distance = intersectPlane(plane.a, plane.b, query.origin, query.direction, query.tMin);
+            float start = startFor(query, plane.tag, bvhRoots.firstPlane + index);
+            float distance = intersectPlane(plane.a, plane.b, query.origin, query.direction, start);
             if (distance < hit.distance) hit = Hit(distance, bvhRoots.firstPlane + index, kNone, vec2(0.0));
             if (++index >= world.planeCount) break;
         }

@@ -16,7 +16,7 @@ Hit hitOn(int instanceId, int geometry, int index) {
 uint rayFlagsOf(Query query) {
     uint flags = query.anyHit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u;
     if (has.culling && query.cullsBackFaces) flags |= gl_RayFlagsCullBackFacingTrianglesEXT;
-    if (!has.cutouts) return flags | gl_RayFlagsOpaqueEXT;
+    if (!has.cutouts) return RW_SHADOWS_CAN_PASS && query.passed.distance > 0.0 ? flags : flags | gl_RayFlagsOpaqueEXT;
     return world.nonOpaqueMask != 0u ? flags | gl_RayFlagsNoOpaqueEXT : flags;
 }
 
@@ -26,21 +26,21 @@ void traverse(Query query, inout Hit hit) {
                           hit.distance);
     float closestShape = hit.distance;
     while (rayQueryProceedEXT(rays)) {
-        if (!(has.cutouts || RW_HAS_SHAPES)) continue;
+        if (!(RW_SHADOWS_CAN_PASS || RW_HAS_SHAPES)) continue;
         Hit candidate = QUERY_HIT(rays, false);
         Primitive primitive = primitiveAt(candidate.primitive);
-        if (has.cutouts &&
-            rayQueryGetIntersectionTypeEXT(rays, false) == gl_RayQueryCandidateIntersectionTriangleEXT) {
+        float start = startFor(query, primitive.tag, candidate.primitive);
+        if (RW_SHADOWS_CAN_PASS && rayQueryGetIntersectionTypeEXT(rays, false) == gl_RayQueryCandidateIntersectionTriangleEXT) {
             candidate.distance = rayQueryGetIntersectionTEXT(rays, false);
             candidate.barycentrics = rayQueryGetIntersectionBarycentricsEXT(rays, false);
-            if (passesAlphaTest(query, primitive, candidate)) rayQueryConfirmIntersectionEXT(rays);
+            if (candidate.distance > start && passesAlphaTest(query, primitive, candidate)) rayQueryConfirmIntersectionEXT(rays);
             continue;
         }
         // A generated hit must be nearer than the one committed.
         if (rayQueryGetIntersectionTypeEXT(rays, true) != gl_RayQueryCommittedIntersectionNoneEXT) {
             closestShape = rayQueryGetIntersectionTEXT(rays, true);
         }
-        float distance = intersectShape(primitive, query.origin, query.direction, query.tMin);
+        float distance = intersectShape(primitive, query.origin, query.direction, start);
         if (distance < closestShape) rayQueryGenerateIntersectionEXT(rays, distance);
     }
     uint found = rayQueryGetIntersectionTypeEXT(rays, true);

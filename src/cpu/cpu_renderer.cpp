@@ -33,6 +33,7 @@ public:
         }
         if (shader::usesPathTables(params.settings.integrator)) packer_.includePathTables();
         params_ = params;
+        record_ = recordOf(params, packer_);
         film_ = emptyFilm(params);
     }
 
@@ -73,7 +74,7 @@ public:
         wants.views = false;
         return shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
             std::vector<shader::RayLog> logs;
-            SampleTracer tracer(Kernel(packer_.packed(), recordOf(params_), wants), embree_);
+            SampleTracer tracer(Kernel(packer_.packed(), record_, wants), embree_);
             tracer.logs = &logs;
             const vec3 color = tracer.trace(pixel, params_.firstSample + sample);
             return rayTreeOf(logs, color);
@@ -88,7 +89,7 @@ private:
         const Stopwatch clock;
         std::mutex mutex;
         shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
-            const Kernel kernel(packer_.packed(), recordOf(params_), frameFeaturesOf(params_));
+            const Kernel kernel(packer_.packed(), record_, frameFeaturesOf(params_));
             parallelFor(count, [&](std::size_t item) {
                 SampleTracer tracer(kernel, embree_);
                 work(tracer, item);
@@ -123,6 +124,7 @@ private:
     Packer packer_;
     EmbreeScene embree_{packer_.packed()};
     FrameParams params_;
+    shader::FrameRecord record_{};
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};
 };

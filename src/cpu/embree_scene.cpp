@@ -20,7 +20,21 @@ struct QueryContext {
     embree::Context base;  // First, so that callbacks can get back to the whole.
     bool cullsBackFaces = false;
     bool skipsShadowless = false;
+    float passedDistance = 0;
+    const void* passedPrimitive = nullptr;  // A BlasTriangle or an analytic Primitive.
+
+    template <typename Primitive>
+    [[nodiscard]] float startFor(const Primitive& primitive, float tMin) const {
+        const bool passed = passedPrimitive != nullptr ? passedPrimitive == &primitive
+                                                       : shader::flagged(primitive.tag, shader::kNonOpaque);
+        return passed ? std::max(passedDistance, tMin) : tMin;
+    }
 };
+
+template <typename Arguments>
+const QueryContext& contextOf(const Arguments* arguments) {
+    return *reinterpret_cast<const QueryContext*>(arguments->context);
+}
 
 RTCRay embreeRay(const Segment& segment) {
     const vec3 o = segment.origin;
@@ -38,13 +52,22 @@ void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
 
 // Only single rays are traced, so Embree passes these one ray each.
 struct EmbreeScene::Callbacks {
-    static void cull(const RTCFilterFunctionNArguments* arguments) {
-        if (!reinterpret_cast<const QueryContext*>(arguments->context)->cullsBackFaces) return;
+    static void filter(const RTCFilterFunctionNArguments* arguments) {
+        const QueryContext& context = contextOf(arguments);
+        if (!context.cullsBackFaces && context.passedDistance == 0) return;
         const auto& ray = *reinterpret_cast<const RTCRay*>(arguments->ray);
         const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
-        const auto* triangles = static_cast<const BlasTriangle*>(arguments->geometryUserPtr);
+        const BlasTriangle& triangle = static_cast<const BlasTriangle*>(arguments->geometryUserPtr)[hit.primID];
         const bool fromBehind = ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0;
-        if (fromBehind && shader::flagged(triangles[hit.primID].tag, shader::kSingleSided)) arguments->valid[0] = 0;
+        const bool culled = context.cullsBackFaces && fromBehind && shader::flagged(triangle.tag, shader::kSingleSided);
+        if (culled || ray.tfar <= context.startFor(triangle, 0)) arguments->valid[0] = 0;
+    }
+
+    static void filterAnalytic(const RTCFilterFunctionNArguments* arguments) {
+        const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
+        const std::uint32_t number = self.triangleNumbers_[reinterpret_cast<const RTCHit*>(arguments->hit)->primID];
+        const float start = contextOf(arguments).startFor(self.packed_.geometry.analytic[number], 0);
+        if (reinterpret_cast<const RTCRay*>(arguments->ray)->tfar <= start) arguments->valid[0] = 0;
     }
 
     static void bound(const RTCBoundsFunctionArguments* arguments) {
@@ -53,16 +76,17 @@ struct EmbreeScene::Callbacks {
         *arguments->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
     }
 
-    static float cross(void* user, unsigned shape, const RTCRay& ray) {
-        const auto& self = *static_cast<const EmbreeScene*>(user);
-        return self.kernel_->intersectShape(self.packed_.geometry.analytic[self.shapeNumbers_[shape]],
-                                            {ray.org_x, ray.org_y, ray.org_z}, {ray.dir_x, ray.dir_y, ray.dir_z},
-                                            ray.tnear);
+    template <typename Arguments>
+    static float cross(const Arguments* arguments, const RTCRay& ray) {
+        const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
+        const shader::Primitive& shape = self.packed_.geometry.analytic[self.shapeNumbers_[arguments->primID]];
+        return self.kernel_->intersectShape(shape, {ray.org_x, ray.org_y, ray.org_z}, {ray.dir_x, ray.dir_y, ray.dir_z},
+                                            contextOf(arguments).startFor(shape, ray.tnear));
     }
 
     [[gnu::flatten]] static void intersect(const RTCIntersectFunctionNArguments* arguments) {
         auto& query = *reinterpret_cast<RTCRayHit*>(arguments->rayhit);
-        const float distance = cross(arguments->geometryUserPtr, arguments->primID, query.ray);
+        const float distance = cross(arguments, query.ray);
         if (distance >= query.ray.tfar) return;
         query.ray.tfar = distance;
         query.hit.primID = arguments->primID;
@@ -73,11 +97,11 @@ struct EmbreeScene::Callbacks {
     [[gnu::flatten]] static void occlude(const RTCOccludedFunctionNArguments* arguments) {
         auto& ray = *reinterpret_cast<RTCRay*>(arguments->ray);
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
-        if (reinterpret_cast<const QueryContext*>(arguments->context)->skipsShadowless &&
+        if (contextOf(arguments).skipsShadowless &&
             self.kernel_->castsNoShadow(self.packed_.geometry.analytic[self.shapeNumbers_[arguments->primID]])) {
             return;
         }
-        if (cross(arguments->geometryUserPtr, arguments->primID, ray) < ray.tfar) ray.tfar = -kInfinity;
+        if (cross(arguments, ray) < ray.tfar) ray.tfar = -kInfinity;
     }
 };
 
@@ -154,9 +178,12 @@ void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
                                sizeof(vec3), mesh.positions.size() - 1);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(BlasTriangle), mesh.triangles.size());
-    if (mesh.features.culling) {
+    const auto nonOpaque = [](const BlasTriangle& triangle) {
+        return shader::flagged(triangle.tag, shader::kNonOpaque);
+    };
+    if (mesh.features.culling || std::ranges::any_of(mesh.triangles, nonOpaque)) {
         rtcSetGeometryUserData(geometry, const_cast<BlasTriangle*>(mesh.triangles.data()));
-        rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::cull);
+        rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filter);
     }
     commitAndAttach(scene, geometry);
 }
@@ -169,10 +196,13 @@ void EmbreeScene::attachAnalyticTriangles() {
     auto* indices = static_cast<std::uint32_t*>(
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), count));
     throwIfFailed();
+    rtcSetGeometryUserData(geometry, this);
     std::iota(indices, indices + 3 * count, 0);
     for (const std::uint32_t number : triangleNumbers_) {
         const shader::Primitive& triangle = packed_.geometry.analytic[number];
         for (const vec3 corner : {triangle.a, triangle.b, triangle.c}) *corners++ = corner;
+        if (shader::flagged(triangle.tag, shader::kNonOpaque))
+            rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filterAnalytic);
     }
     commitAndAttach(top_.get(), geometry);
     members_.push_back({.primitives = triangleNumbers_.data()});
@@ -220,20 +250,26 @@ void EmbreeScene::throwIfFailed() const {
     if (error != RTC_ERROR_NONE) throw DeviceError(fmt::format("Embree failed with error {}", int(error)));
 }
 
-SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces) const {
+SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const ScenePassed& passed) const {
     const PackedGeometry& geometry = packed_.geometry;
+    QueryContext context{.cullsBackFaces = cullsBackFaces, .passedDistance = passed.distance};
+    if (passed.primitive != shader::kNone && passed.blas == shader::kNone) {
+        context.passedPrimitive = &geometry.analytic[passed.primitive];
+    } else if (passed.primitive != shader::kNone) {
+        context.passedPrimitive = &geometry.blases[passed.blas].triangles[passed.primitive];
+    }
+    // Stale bits do not tell what may be passed.
+    const float tMin = geometry.staleOpacity ? std::max(segment.tMin, passed.distance) : segment.tMin;
     SceneHit hit{{segment.tMax, shader::kNone, shader::kNone, vec2(0)}};
     for (std::uint32_t i = 0; i < geometry.planeCount; ++i) {
         const shader::Primitive& plane = geometry.analytic[i];
         const float distance =
-            kernel_->intersectPlane(plane.a, plane.b, segment.origin, segment.direction, segment.tMin);
+            kernel_->intersectPlane(plane.a, plane.b, segment.origin, segment.direction, context.startFor(plane, tMin));
         if (distance < hit.distance) hit = {{distance, i, shader::kNone, vec2(0)}};
     }
-    QueryContext context{.cullsBackFaces = cullsBackFaces};
     embree::initialize(context.base);
     RTCRayHit query;
-    query.ray = embreeRay(segment);
-    query.ray.tfar = hit.distance;
+    query.ray = embreeRay({segment.origin, tMin, segment.direction, hit.distance});
     const auto findsNearer = [&](RTCScene scene) {
         query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
         embree::intersect(scene, context.base, query);

@@ -14,6 +14,10 @@ struct SceneHit : shader::Hit {
     std::uint32_t blas = shader::kNone;  // `primitive` counts its triangles, or with none, the analytic shapes.
 };
 
+struct ScenePassed : shader::Passed {
+    std::uint32_t blas = shader::kNone;  // As a hit's.
+};
+
 // A packed scene's geometry in Embree, which knows nothing of our BVH. Any number of threads may query it.
 class EmbreeScene {
 public:
@@ -29,7 +33,8 @@ public:
         return hit.blas == shader::kNone ? geometry.analytic[hit.primitive]
                                          : geometry.blases[hit.blas].primitive(hit.primitive);
     }
-    [[nodiscard]] SceneHit nearest(const Segment& segment, bool cullsBackFaces) const;
+    [[nodiscard]] SceneHit nearest(const Segment& segment, bool cullsBackFaces,
+                                   const ScenePassed& passed = {shader::nothingPassed()}) const;
     [[nodiscard]] bool blocked(const Segment& segment, bool skipsShadowless = false) const;
 
 private:

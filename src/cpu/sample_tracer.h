@@ -44,15 +44,22 @@ private:
 
     // Adds the light that reaches the eye by way of this ray. Returning it would be slower: GCC stores a vec3 as
     // single floats and loads it as a pair, which stalls the processor.
-    [[gnu::flatten, gnu::noinline]] void follow(const shader::Ray& ray) {
+    [[gnu::flatten, gnu::noinline]] void follow(const shader::Ray& first) {
+        // Blended layers do not count towards the depth, so the ray through each is followed by a loop.
+        shader::Ray through;
+        for (const shader::Ray* ray = &first; shade(*ray, through);) ray = &through;
+    }
+
+    // Returns whether it has left a ray in `next`, which may be `ray` itself.
+    [[nodiscard]] bool shade(const shader::Ray& ray, shader::Ray& next) {
         Interaction interaction;
         if (!findInteraction(ray, interaction)) {
             const vec3 radiance = kernel_.missRadiance(ray);
             if (logging()) logs->push_back(logOfRay(ray, radiance));
             radiance_ += radiance;
-            return;
+            return false;
         }
-        if (kernel_.showsFirstHit()) return;
+        if (kernel_.showsFirstHit()) return false;
         const auto& [distance, surface, material, shading] = interaction;
         const auto vertex = kernel_.vertexAt(*material, surface, shading, ray, distance, rng_);
         const shader::Scattering& result = vertex.result;
@@ -72,8 +79,9 @@ private:
 
         if (result.totalInternal) ++rays.totalInternal;
         if (result.hasFirst) follow(result.first);
-        if (result.hasSecond) follow(result.second);
         for (std::uint32_t i = 0; i < result.fanCount; ++i) follow(kernel_.fanRay(result.fan, i, rng_));
+        if (result.hasSecond) next = result.second;
+        return result.hasSecond;
     }
 
     [[nodiscard]] bool findInteraction(const shader::Ray& ray, Interaction& interaction) {
@@ -85,8 +93,9 @@ private:
         if (!shader::isFinite(ray.origin + ray.direction)) return false;
         auto& [distance, surface, material, shading] = interaction;
         Segment segment{ray.origin, 0, ray.direction, shader::kFar};
+        ScenePassed passed{{ray.clearance, shader::kNone}};
         for (std::uint32_t layer = 0;;) {
-            const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray));
+            const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray), passed);
             if (hit.primitive == shader::kNone) return false;
             distance = hit.distance;
             // Made in place: a copy of what was just written stalls the processor.
@@ -95,12 +104,13 @@ private:
             new (&shading) shader::Shading(kernel_.shadeHit(*material, surface, ray, distance, rng_));
             if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) break;
             if (!shader::flagged(material->flags, shader::kMasked)) ++layer;
-            segment.tMin = shader::justBeyond(distance);
+            passed = {shader::passedThrough(passed, hit, shading.alpha <= 0), hit.blas};
+            segment.tMin = shader::justBefore(passed);
         }
         if (ray.kind == shader::kRayEye) {
             ++rays.eyeHits;
             if (kernel_.wants.aovs || kernel_.wants.views)
-                aovs = kernel_.aovsOfHit(*material, surface, shading, distance);
+                aovs = kernel_.aovsOfHit(*material, surface, shading, ray, distance);
         }
         return true;
     }
@@ -113,13 +123,17 @@ private:
         if (!scene_.blocked(segment, has.shadowless && !shadow.physical)) return vec3(1);
         if (!RW_SHADOWS_CAN_PASS) return vec3(0);
         vec3 tint(1);
+        ScenePassed passed{shader::nothingPassed()};
         while (shader::maxComponent(tint) >= Kernel::kMinTransmittance) {
-            const SceneHit hit = scene_.nearest(segment, false);
+            const SceneHit hit = scene_.nearest(segment, false, passed);
             if (hit.primitive == shader::kNone) return tint;
             const shader::Surface surface =
                 kernel_.surfaceAt(scene_.primitiveOf(hit), shadow.origin, shadow.direction, hit);
-            tint *= kernel_.surfaceTransmittance(shadow, surface, hit.distance - segment.tMin);
-            segment.tMin = shader::justBeyond(hit.distance);
+            const vec3 layer =
+                kernel_.surfaceTransmittance(shadow, surface, std::max(hit.distance - passed.distance, 0.0f));
+            tint *= layer;
+            passed = {shader::passedThrough(passed, hit, layer == vec3(1)), hit.blas};
+            segment.tMin = shader::justBefore(passed);
         }
         return vec3(0);
     }

@@ -62,7 +62,8 @@ public:
         for (std::uint32_t layer = 0; grows && layer < shader::kFilmLayerCount; ++layer) {
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
-        kernels_.setConstants(packer_.packed().world, recordOf(params));
+        frame_ = recordOf(params, packer_);
+        kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }
 
@@ -91,11 +92,11 @@ public:
 
     RayTree traceTree(ivec2 pixel, int sample) override {
         finish();
-        shader::FrameRecord record = recordOf(params_);
+        shader::FrameRecord record = frame_;
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
         RayTree tree = dispatcher_.replay(workloadFor(replayKey()), pixel, sample);
-        kernels_.setConstants(packer_.packed().world, recordOf(params_));
+        kernels_.setConstants(packer_.packed().world, frame_);
         return tree;
     }
 
@@ -262,7 +263,7 @@ private:
         if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
         return shader::visitIntegrator(key.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
             Kernel kernel(packer_.packed());
-            const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * recordOf(params_).depth;
+            const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * frame_.depth;
             kernel.has = key.features;
             return Workload{key, stackEntries, kernel.lightSampleCount()};
         });
@@ -282,6 +283,7 @@ private:
     FrameHistory history_;
     FilmReader reader_;
     FrameParams params_;
+    shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;
     double buildSeconds_ = 0;

@@ -23,7 +23,7 @@ float radianceOf(const shader::MaterialRecord& material) {
 
 bool emitsUnevenly(const PackedScene& packed, const shader::MaterialRecord& material) {
     const auto maps = std::span(packed.maps.items()).subspan(material.firstMap, material.mapCount);
-    return shader::flagged(material.flags, shader::kMasked | shader::kBlended) ||
+    return shader::flagged(material.flags, shader::kMasked | shader::kBlended) || material.pbr.clearcoat > 0 ||
            std::ranges::any_of(
                maps, [](const auto& map) { return (map.flags & shader::kMapRoleMask) == shader::kMapEmission; });
 }

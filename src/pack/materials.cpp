@@ -11,7 +11,7 @@ namespace {
 static_assert(std::uint32_t(PatternKind::Checker) == shader::kPatternChecker &&
               std::uint32_t(PatternKind::Pebbles) == shader::kPatternPebbles);
 static_assert(std::uint32_t(MapRole::Color) == shader::kMapColor &&
-              std::uint32_t(MapRole::Occlusion) == shader::kMapOcclusion);
+              std::uint32_t(MapRole::DiffuseTransmissionColor) == shader::kMapDiffuseTransmissionColor);
 
 constexpr std::uint32_t flagIf(bool condition, std::uint32_t flag) {
     return condition ? flag : 0;
@@ -82,6 +82,31 @@ void packPbr(shader::MaterialRecord& record, const PbrSurface& pbr) {
     record.pbr.clearcoatRoughness = saturate(pbr.clearcoatRoughness);
 }
 
+bool hasMap(const Material& material, MapRole role) {
+    return std::ranges::count(material.maps, role, &TextureMap::role) > 0;
+}
+
+void packPbrExtensions(shader::MaterialRecord& record, const Material& material) {
+    using namespace shader;
+    constexpr float kMaxNanometres = 1e5f;
+    const PbrSurface& pbr = material.pbr;
+    record.pbr.sheenColor = glm::clamp(pbr.sheenColor, 0.0f, 1.0f);
+    record.pbr.sheenRoughness = saturate(pbr.sheenRoughness);
+    record.pbr.anisotropy = saturate(pbr.anisotropy);
+    const float angle = glm::radians(pbr.anisotropyDegrees);
+    record.pbr.anisotropyAxis = {std::cos(angle), std::sin(angle)};
+    record.pbr.iridescence = saturate(pbr.iridescence);
+    record.pbr.filmIor = std::clamp(pbr.iridescenceIor, 1.0f, 100.0f);
+    record.pbr.filmMinThickness = std::clamp(pbr.iridescenceMinNanometres, 0.0f, kMaxNanometres);
+    record.pbr.filmThickness =
+        std::clamp(pbr.iridescenceNanometres, 0.0f, kMaxNanometres) - record.pbr.filmMinThickness;
+    record.pbr.diffuseTransmission = saturate(pbr.diffuseTransmission);
+    record.pbr.diffuseTransmissionColor = glm::clamp(pbr.diffuseTransmissionColor, 0.0f, 1.0f);
+    // Half of the spread between Fraunhofer's F and C lines, which the Abbe number gives.
+    if (material.enclosesMedium())
+        record.dispersion = std::max(record.ior - 1, 0.0f) * std::max(pbr.dispersion, 0.0f) / 40;
+}
+
 shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
     using namespace shader;
     MaterialRecord record{};
@@ -96,6 +121,7 @@ shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
     packPattern(record, material.pattern, scene.waves.size());
     if (material.kind == MaterialKind::Classic) packClassic(record, material.classic);
     if (material.kind == MaterialKind::Pbr) packPbr(record, material.pbr);
+    if (material.kind == MaterialKind::Pbr && !material.pbr.unlit) packPbrExtensions(record, material);
     // Nothing passes through an index of 0, which only makes sense as a perfect reflector's.
     if (record.pbr.transmission > 0 && record.ior < 1e-3f) record.ior = 1;
     return record;
@@ -123,9 +149,9 @@ shader::MapRecord recordOf(const TextureMap& map, const MipChain& chain, std::ui
 
 shader::SceneFeatures featuresOf(const shader::MaterialRecord& record, const Material& material) {
     using namespace shader;
-    const auto hasMap = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };
     const bool pbr = flagged(record.flags, kPbr);
-    const bool shiny = record.pbr.roughness < 0.6f || hasMap(MapRole::MetalRoughness) || record.pbr.clearcoat > 0;
+    const bool shiny =
+        record.pbr.roughness < 0.6f || hasMap(material, MapRole::MetalRoughness) || record.pbr.clearcoat > 0;
     const PatternKind pattern = material.pattern.kind;
     const bool wavy = pattern >= PatternKind::Mottled && pattern != PatternKind::Blend && pattern != PatternKind::Snow;
     SceneFeatures has{};
@@ -134,8 +160,17 @@ shader::SceneFeatures featuresOf(const shader::MaterialRecord& record, const Mat
     has.diffuse = has.specular = true;
     has.glass = record.pbr.transmission > 0;
     has.clearcoat = record.pbr.clearcoat > 0;
+    has.sheen = maxComponent(record.pbr.sheenColor) > 0;
+    has.diffuseTransmission = record.pbr.diffuseTransmission > 0;
+    has.anisotropy = record.pbr.anisotropy > 0;
+    has.iridescence = record.pbr.iridescence > 0;
+    has.dispersion = record.dispersion > 0;
+    has.tintedFresnel = pbr && has.glass &&
+                        (has.iridescence || record.pbr.specular < 1 || material.pbr.specularColor != vec3(1) ||
+                         hasMap(material, MapRole::Specular) || hasMap(material, MapRole::SpecularColor));
     has.maps = !material.maps.empty();
-    has.normalMaps = hasMap(MapRole::Normal) || hasMap(MapRole::Bump);
+    has.normalMaps = hasMap(material, MapRole::Normal) || hasMap(material, MapRole::Bump) ||
+                     hasMap(material, MapRole::ClearcoatNormal);
     has.alpha = flagged(record.flags, kMasked | kBlended);
     has.patterns = pattern != PatternKind::None;
     has.waves = wavy;
@@ -159,7 +194,9 @@ public:
         }
         record.firstMap = std::uint32_t(packed_.maps.items().size());
         for (const TextureMap& map : material.maps) {
-            if (map.image) addMap(map);
+            if (!map.image) continue;
+            addMap(map);
+            if (material.alphaMode == AlphaMode::Mask) takeAlphaUnfiltered();
         }
         record.mapCount = std::uint32_t(packed_.maps.items().size()) - record.firstMap;
         if (used) packed_.features |= featuresOf(record, material);
@@ -182,6 +219,16 @@ private:
         const auto [entry, isNew] = levels_.try_emplace(&chain, std::uint32_t(packed_.words.size()));
         if (isNew) packed_.words.insert(packed_.words.end(), chain.starts.begin(), chain.starts.end());
         packed_.maps.edit().push_back(recordOf(map, chain, entry->second));
+    }
+
+    // Of the last map, for a cut-out. Mip levels would thin out what is far away; samples average it rightly.
+    void takeAlphaUnfiltered() {
+        std::vector<shader::MapRecord>& maps = packed_.maps.edit();
+        const std::uint32_t role = maps.back().flags & shader::kMapRoleMask;
+        if (role != shader::kMapColor && role != shader::kMapOpacity) return;
+        if (role == shader::kMapColor) maps.push_back(maps.back());
+        maps.back().flags = (maps.back().flags & ~shader::kMapRoleMask) | shader::kMapOpacity;
+        maps.back().lastLevel = 0;
     }
 
     PackedScene& packed_;
@@ -218,6 +265,8 @@ void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& te
     }
     MaterialWriter writer(packed, texels);
     for (std::size_t i = 0; i < scene.materials.size(); ++i) writer.add(scene.materials[i], scene, used[i]);
+    // Masked points are alpha tested in shading, as masked spheres are.
+    packed.features.translucent |= packed.features.points && packed.features.cutouts;
 }
 
 }  // namespace raywalk

@@ -111,6 +111,9 @@ void Packer::packTables() {
     if (paths_ || packed_.features.pbr) {
         packed_.world.firstEnergy = appendWords(packed_, reflectedEnergyTable());
     }
+    if (packed_.features.sheen) packed_.world.firstSheenEnergy = appendWords(packed_, sheenEnergyTable());
+    if (packed_.features.anisotropy)
+        packed_.world.firstAnisotropicEnergy = appendWords(packed_, anisotropicEnergyTable());
     if (paths_) packPathTables();
 }
 

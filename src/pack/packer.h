@@ -2,6 +2,7 @@
 
 #include "pack/geometry_packer.h"
 #include "pack/lights.h"
+#include "pack/medium_finder.h"
 #include "pack/texel_store.h"
 #include "scene/scene.h"
 
@@ -15,6 +16,9 @@ public:
     // Adds the tables that only the path integrator reads, from now on. Returns whether that changed anything.
     bool includePathTables();
 
+    // The solid glass that a point lies in, as a ray's stack of media.
+    [[nodiscard]] uvec2 mediaAround(vec3 point) const { return media_.mediaAround(packed_, point); }
+
     [[nodiscard]] const PackedScene& packed() const { return packed_; }
 
 private:
@@ -26,6 +30,7 @@ private:
     GeometryPacker geometry_;
     TexelStore texels_;
     LightPacker lights_;
+    mutable MediumFinder media_;
     TexelKey sampledSky_;
     bool paths_ = false;
 };

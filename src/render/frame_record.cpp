@@ -36,6 +36,7 @@ shader::FrameRecord recordOf(const FrameParams& params) {
     record.up = axes.up;
     record.forward = axes.forward;
     record.aperture = camera.aperture;
+    record.nearClip = std::max(camera.nearClip, 0.0f);
     record.focusDistance = std::max(camera.focusDistance, 1e-12f);
     record.windowStep =
         vec2(window.right - window.left, window.bottom - window.top) / vec2(settings.size.width, settings.size.height);
@@ -55,6 +56,14 @@ shader::FrameRecord recordOf(const FrameParams& params) {
     record.minWeight = settings.minWeight;
     record.fireflyClamp = settings.fireflyClamp;
     record.tiling = FilmLayout(settings, params.coverage).tiling();
+    return record;
+}
+
+shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer) {
+    shader::FrameRecord record = recordOf(params);
+    // A parallel projection's rays start all over the picture.
+    if (params.camera.projection == Projection::Perspective)
+        record.eyeMedia = packer.mediaAround(record.eye + record.nearClip * record.forward);
     return record;
 }
 
@@ -106,7 +115,10 @@ RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color) {
     std::vector<int> lastAtDepth(limits::kDepth + 1, -1);
     for (const shader::RayLog& log : logs.first(std::min<std::size_t>(logs.size(), shader::kMaxRayLogs))) {
         const bool shadow = log.kind == shader::kRayShadow;
-        const int parent = lastAtDepth.at(shadow ? log.depth : log.depth - 1);
+        // A ray through a blended surface has the depth of its parent.
+        const int level = lastAtDepth.at(log.depth);
+        const bool continues = level >= 0 && shader::childId(tree.rays[level].id, shader::kRayRefraction) == log.id;
+        const int parent = shadow || continues ? level : lastAtDepth.at(log.depth - 1);
         if (!shadow) lastAtDepth.at(log.depth) = int(tree.rays.size());
         tree.rays.push_back({.id = log.id,
                              .parent = parent,

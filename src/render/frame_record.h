@@ -3,13 +3,15 @@
 #include <span>
 
 #include "pack/features.h"
-#include "pack/packed_scene.h"
+#include "pack/packer.h"
 #include "render/renderer.h"
 
 // Turns FrameParams into what the kernels read, and their ray logs into a RayTree.
 namespace raywalk {
 
+// Without the media around the eye.
 [[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params);
+[[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer);
 
 [[nodiscard]] shader::FrameFeatures frameFeaturesOf(const FrameParams& params);
 

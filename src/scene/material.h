@@ -11,24 +11,57 @@ namespace raywalk {
 
 // What a map changes. Each multiplies the material's value of that name, unless it says otherwise.
 enum class MapRole {
-    Color,               // RGB; and alpha multiplies opacity.
-    Opacity,             // The alpha channel if it varies, else red.
-    Emission,            // RGB.
-    Normal,              // Tangent space: red leans to the image's right, green to its top.
-    Bump,                // Heights, in red.
-    Highlight,           // RGB; classic.
-    MetalRoughness,      // Blue and green; pbr, as are the rest.
-    Transmission,        // Red.
-    Specular,            // Alpha.
-    SpecularColor,       // RGB.
-    Clearcoat,           // Red.
-    ClearcoatRoughness,  // Green.
-    Occlusion,           // Red; dims ambient light.
+    Color,                     // RGB; and alpha multiplies opacity.
+    Opacity,                   // The alpha channel if it varies, else red.
+    Emission,                  // RGB.
+    Normal,                    // Tangent space: red leans to the image's right, green to its top.
+    Bump,                      // Heights, in red.
+    Highlight,                 // RGB; classic.
+    MetalRoughness,            // Blue and green; pbr, as are the rest.
+    Transmission,              // Red.
+    Specular,                  // Alpha.
+    SpecularColor,             // RGB.
+    Clearcoat,                 // Red.
+    ClearcoatRoughness,        // Green.
+    Occlusion,                 // Red; dims ambient light.
+    ClearcoatNormal,           // As Normal, which does not bend the coat.
+    SheenColor,                // RGB.
+    SheenRoughness,            // Alpha.
+    Anisotropy,                // Blue; red and green give its direction in tangent space.
+    Iridescence,               // Red.
+    IridescenceThickness,      // Green, from the least thickness to the full one.
+    DiffuseTransmission,       // Alpha.
+    DiffuseTransmissionColor,  // RGB.
 };
-inline constexpr auto kMapRoleKeys = std::to_array<std::string_view>(
-    {"color", "opacity", "emission", "normal", "bump", "highlight", "metal_roughness", "transmission", "specular",
-     "specular_color", "clearcoat", "clearcoat_roughness", "occlusion"});
-static_assert(kMapRoleKeys.size() == std::size_t(MapRole::Occlusion) + 1);
+inline constexpr auto kMapRoleKeys = std::to_array<std::string_view>({"color",
+                                                                      "opacity",
+                                                                      "emission",
+                                                                      "normal",
+                                                                      "bump",
+                                                                      "highlight",
+                                                                      "metal_roughness",
+                                                                      "transmission",
+                                                                      "specular",
+                                                                      "specular_color",
+                                                                      "clearcoat",
+                                                                      "clearcoat_roughness",
+                                                                      "occlusion",
+                                                                      "clearcoat_normal",
+                                                                      "sheen_color",
+                                                                      "sheen_roughness",
+                                                                      "anisotropy",
+                                                                      "iridescence",
+                                                                      "iridescence_thickness",
+                                                                      "diffuse_transmission",
+                                                                      "diffuse_transmission_color"});
+static_assert(kMapRoleKeys.size() == std::size_t(MapRole::DiffuseTransmissionColor) + 1);
+
+// Such a map is sRGB-encoded, unless it says otherwise.
+[[nodiscard]] constexpr bool holdsColors(MapRole role) {
+    using enum MapRole;
+    return role == Color || role == Emission || role == Highlight || role == SpecularColor || role == SheenColor ||
+           role == DiffuseTransmissionColor;
+}
 
 enum class Wrap { Repeat, Mirror, Clamp };
 inline constexpr auto kWraps = std::to_array<Named<Wrap>>({
@@ -56,7 +89,7 @@ struct TextureMap {
     vec2 offset{0};
     vec2 scale{1};
     float rotationRadians = 0;
-    float strength = 1;  // Of Normal, Bump and Occlusion.
+    float strength = 1;  // Of the normal maps, Bump and Occlusion.
 
     bool operator==(const TextureMap&) const = default;
 };
@@ -111,6 +144,17 @@ struct PbrSurface {
     float clearcoat = 0;
     float clearcoatRoughness = 0;
     bool unlit = false;
+    vec3 sheenColor{0};
+    float sheenRoughness = 0.5f;
+    float anisotropy = 0;
+    float anisotropyDegrees = 0;
+    float iridescence = 0;
+    float iridescenceIor = 1.3f;
+    float iridescenceNanometres = 400;
+    float iridescenceMinNanometres = 100;
+    float dispersion = 0;
+    float diffuseTransmission = 0;
+    vec3 diffuseTransmissionColor{1};
 
     [[nodiscard]] static Parameters<PbrSurface> parameters() {
         using S = PbrSurface;
@@ -120,11 +164,31 @@ struct PbrSurface {
             {"transmission", "Transmission", &S::transmission, Meaning::Share, "Pbr: 1 is glass."},
             {"thin_walled", "Thin walled", &S::thinWalled, Meaning::Switch, "Pbr: transmitted light goes straight on.",
              &S::transmission},
+            {"dispersion", "Dispersion", &S::dispersion, Meaning::Amount,
+             "Pbr: 20 over the Abbe number of solid glass.", &S::transmission},
+            {"diffuse_transmission", "Translucency", &S::diffuseTransmission, Meaning::Share,
+             "Pbr: the share of diffuse light that goes through a sheet."},
+            {"diffuse_transmission_color", "Translucent tint", &S::diffuseTransmissionColor, Meaning::Color,
+             "Pbr: its colour.", &S::diffuseTransmission},
             {"specular", "Specular", &S::specular, Meaning::Share, "Pbr: scales the reflection of what is not metal."},
             {"specular_color", "Specular tint", &S::specularColor, Meaning::Color, "Pbr: tints it."},
             {"clearcoat", "Clear coat", &S::clearcoat, Meaning::Share, "Pbr: the strength of a layer of varnish."},
             {"clearcoat_roughness", "Coat roughness", &S::clearcoatRoughness, Meaning::Share,
              "Pbr: the varnish's roughness.", &S::clearcoat},
+            {"sheen_color", "Sheen", &S::sheenColor, Meaning::Color, "Pbr: the colour of cloth's fibres."},
+            {"sheen_roughness", "Sheen roughness", &S::sheenRoughness, Meaning::Share,
+             "Pbr: low keeps the sheen to the rims."},
+            {"anisotropy", "Anisotropy", &S::anisotropy, Meaning::Share,
+             "Pbr: stretches reflections, as brushing does."},
+            {"anisotropy_rotation", "Direction", &S::anisotropyDegrees, Meaning::Degrees,
+             "Pbr: their direction, in degrees anticlockwise from the tangent.", &S::anisotropy},
+            {"iridescence", "Iridescence", &S::iridescence, Meaning::Share, "Pbr: the strength of a thin film."},
+            {"iridescence_ior", "Film index", &S::iridescenceIor, Meaning::Index,
+             "Pbr: the film's index of refraction.", &S::iridescence},
+            {"iridescence_thickness", "Film thickness", &S::iridescenceNanometres, Meaning::Amount,
+             "Pbr: the film's thickness in nanometres.", &S::iridescence},
+            {"iridescence_min_thickness", nullptr, &S::iridescenceMinNanometres, Meaning::Amount,
+             "Pbr: its thickness where its map is 0."},
             {"unlit", "Unlit", &S::unlit, Meaning::Switch, "Pbr: shows the colour as it is."},
         };
     }

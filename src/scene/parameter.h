@@ -12,6 +12,9 @@ enum class Meaning {
     Switch,
     Share,  // From 0 to 1.
     ShareBelowOne,
+    Amount,  // From 0 up, and no length in the scene.
+    Index,   // Of refraction.
+    Degrees,
     Length,  // From 0 up.
     Radius,  // Any length but 0.
     Point,

@@ -18,11 +18,9 @@ void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
     for (const test::Probe& probe : known.probes) {
         FrameParams params{.settings = known.scene.settings};
         params.settings.size = {kSide, kSide};
-        // So narrow that all pixels measure the same ray, each with its own random numbers.
-        params.camera = {.eye = probe.origin,
-                         .lookAt = probe.origin + probe.direction,
-                         .projection = Projection::Parallel,
-                         .parallelExtent = 1e-4f};
+        params.camera = known.scene.camera;
+        params.camera.eye = probe.origin;
+        params.camera.lookAt = probe.origin + probe.direction;
         renderer.startFrame(params);
         renderer.trace({0, 0, kSide, kSide}, params.settings.samples);
         const Film film = renderer.readFilm();
@@ -54,8 +52,8 @@ void checkOnVulkan(Integrator integrator) {
     renderer->setScene(mixed);
     renderer->startFrame({mixed.camera, mixed.settings});
     renderer->trace({0, 0, 1, 1}, 1);
-    for (const auto& scenes :
-         {test::litScenes(), test::opticalScenes(), test::emissiveScenes(), test::furnaceScenes()}) {
+    for (const auto& scenes : {test::litScenes(), test::opticalScenes(), test::emissiveScenes(), test::furnaceScenes(),
+                               test::layeredScenes(), test::surfaceScenes()}) {
         for (const test::KnownScene& known : scenes) {
             if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
         }
@@ -74,6 +72,14 @@ TEST_CASE("glass and mirrors follow Snell, Fresnel and Beer") {
 
 TEST_CASE("area lights give their form factors") {
     checkOnCpu(test::emissiveScenes());
+}
+
+TEST_CASE("coats, films and sheets return the light known on paper") {
+    checkOnCpu(test::layeredScenes());
+}
+
+TEST_CASE("rays find what touches glass or a cut-out, and start where the eye is") {
+    checkOnCpu(test::surfaceScenes());
 }
 
 TEST_CASE("materials that absorb nothing vanish in a white furnace") {

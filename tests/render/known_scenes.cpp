@@ -1,64 +1,13 @@
 #include "render/known_scenes.h"
 
+#include "render/known_scene_parts.h"
+
 #include <cmath>
 #include <functional>
 #include <span>
 
 namespace raywalk::test {
 namespace {
-
-constexpr int kNoisySamples = 64;
-constexpr vec3 kDown(0, -1, 0);
-constexpr vec3 kAhead(0, 0, -1);
-
-KnownScene named(std::string name, Integrator integrator = Integrator::Whitted) {
-    const bool paths = integrator == Integrator::Path;
-    KnownScene known{std::move(name) + (paths ? " (path)" : " (whitted)")};
-    known.scene.settings = {
-        .integrator = integrator, .samples = paths ? kNoisySamples : 1, .depth = 64, .minWeight = 1e-6f};
-    return known;
-}
-
-Material emitting(vec3 light) {
-    return {.color = vec3(0), .emission = light};
-}
-
-Material pbr(const PbrSurface& surface, float albedo = 1) {
-    return {.kind = MaterialKind::Pbr, .color = vec3(albedo), .pbr = surface};
-}
-
-// Bends, and reflects only past the critical angle.
-Material plainGlass(float ior) {
-    return {.color = vec3(0), .ior = ior, .classic = {.transmit = vec3(1)}};
-}
-
-Light sun(vec3 direction) {
-    return {.kind = LightKind::Directional, .direction = direction};
-}
-
-// Tilted from `axis` towards `side`.
-vec3 tilted(vec3 axis, vec3 side, float degrees) {
-    return std::cos(glm::radians(degrees)) * axis + std::sin(glm::radians(degrees)) * side;
-}
-
-// Looks down at the floor y = 0, from under whatever hangs above it.
-Probe floorAt(float x, float expected) {
-    return {{x, 0.25f, 0}, kDown, vec3(expected)};
-}
-
-// Meets the origin at this angle from +y.
-Probe slanted(float degrees, float expected) {
-    const vec3 direction = tilted(kDown, {1, 0, 0}, degrees);
-    return {-0.5f * direction, direction, vec3(expected)};
-}
-
-Box slab(float near, float far) {
-    return {{-50, -50, -far}, {50, 50, -near}};
-}
-
-Quad ceilingSquare(float halfSide) {
-    return {{-halfSide, 1, -halfSide}, {2 * halfSide, 0, 0}, {0, 0, 2 * halfSide}};
-}
 
 KnownScene litFloor(std::string name, const Light& light, std::vector<Probe> probes,
                     Integrator integrator = Integrator::Whitted) {
@@ -135,13 +84,6 @@ void addIndirectScenes(std::vector<KnownScene>& all) {
     all.back().probes = {floorAt(0, 200 * 0.25f * kMeanCosine)};
 }
 
-// A wall at z = -4 whose light is a tenth of the height at which it is hit.
-void addRuler(Scene& scene) {
-    Material ruler = pbr({.unlit = true}, 0);
-    ruler.pattern = {.kind = PatternKind::Blend, .range = 10};
-    add(scene, Plane{{0, 0, -4}, {0, 0, 1}}, ruler);
-}
-
 // How far a ray that came through air at 45 degrees rises in one unit of this medium.
 float rise(float ior) {
     return std::tan(std::asin(std::sqrt(0.5f) / ior));
@@ -171,16 +113,6 @@ void addSnellScenes(std::vector<KnownScene>& all) {
     all.back().scene.rules.criticalAngleShowsSky = true;
     all.back().scene.sky.color = vec3(0.3f);
     all.back().probes = {slanted(41.9f, 0.3f)};
-}
-
-KnownScene reflectance(std::string name, const Material& glass, Integrator integrator, std::vector<Probe> probes) {
-    KnownScene known = named(std::move(name), integrator);
-    known.scene.sky.color = vec3(1);
-    add(known.scene, Plane{}, glass);
-    add(known.scene, Plane{.point = kDown}, matte(0));
-    known.probes = std::move(probes);
-    known.bias = 1e-4f;
-    return known;
 }
 
 void addFresnelScenes(std::vector<KnownScene>& all) {
@@ -230,14 +162,6 @@ KnownScene facingMirrors(std::string name, float mirror, int depth, float expect
     known.scene.settings.depth = depth;
     known.probes = {floorAt(0, expected)};
     return known;
-}
-
-std::shared_ptr<const TextureImage> skyImage(const std::function<float(int row)>& light) {
-    TextureImage image{.hdr = ImageF({64, 32})};
-    for (int y = 0; y < 32; ++y) {
-        for (int x = 0; x < 64; ++x) image.hdr.at(x, y) = vec3(light(y));
-    }
-    return std::make_shared<const TextureImage>(std::move(image));
 }
 
 // A floor of albedo 1/2 under a lamp of radiance 2 shows the lamp's form factor.
@@ -350,45 +274,6 @@ std::vector<KnownScene> emissiveScenes() {
             .kind = SkyKind::Image, .image = skyImage([](int row) { return row < 16 ? 4 : 0; }), .ambient = 1};
         add(all.back().scene, Plane{{0, 0, -1}, {0, 0, 1}}, matte(0.5f));
         all.back().probes = {{vec3(0), kAhead, vec3(1)}};
-    }
-    return all;
-}
-
-std::vector<KnownScene> furnaceScenes() {
-    const std::pair<const char*, Material> materials[] = {
-        {"matte", pbr({.specular = 0})},
-        {"smooth plastic", pbr({.roughness = 0})},
-        {"rough plastic", pbr({.roughness = 0.5f})},
-        {"smooth metal", pbr({.metallic = 1, .roughness = 0})},
-        {"satin metal", pbr({.metallic = 1, .roughness = 0.4f})},
-        {"rough metal", pbr({.metallic = 1, .roughness = 1})},
-        {"half metal", pbr({.metallic = 0.5f, .roughness = 0.7f})},
-        {"smooth glass", pbr({.roughness = 0, .transmission = 1})},
-        {"frosted glass", pbr({.roughness = 0.4f, .transmission = 1})},
-        {"rough glass", pbr({.roughness = 0.9f, .transmission = 1})},
-        {"thin frosted glass", pbr({.roughness = 0.6f, .transmission = 1, .thinWalled = true})},
-        {"clear coat", pbr({.roughness = 0.8f, .clearcoat = 1})},
-        {"rough coat on metal", pbr({.metallic = 1, .clearcoat = 1, .clearcoatRoughness = 0.5f})},
-        {"classic matte", matte(1)},
-        {"classic mirror", {.color = vec3(0), .classic = {.mirror = vec3(1)}}},
-        {"classic glass", plainGlass(1.5f)},
-        {"half covering", {.color = vec3(1), .opacity = 0.5f, .alphaMode = AlphaMode::Blend}},
-    };
-    const Sky plain{.color = vec3(1), .ambient = 1};
-    const Sky sampled{.kind = SkyKind::Image, .image = skyImage([](int) { return 1; })};
-    std::vector<KnownScene> all;
-    for (const auto& [name, material] : materials) {
-        for (const auto& [integrator, sky] :
-             {std::pair{Integrator::Whitted, plain}, {Integrator::Path, plain}, {Integrator::Path, sampled}}) {
-            KnownScene& known =
-                all.emplace_back(named(std::string(name) + (sky.image ? ", sampled sky" : ""), integrator));
-            known.scene.sky = sky;
-            known.scene.settings.samples = kNoisySamples;
-            known.scene.settings.minWeight = 1e-4f;
-            add(known.scene, Sphere{}, material);
-            for (const float x : {0.0f, 0.7f, 0.98f}) known.probes.push_back({{x, 0, 2}, kAhead, vec3(1)});
-            known.bias = 0.01f;  // The energy that rough surfaces lose is tabulated, and interpolated.
-        }
     }
     return all;
 }

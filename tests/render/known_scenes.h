@@ -28,6 +28,10 @@ struct KnownScene {
 [[nodiscard]] std::vector<KnownScene> opticalScenes();
 // Area lights and skies.
 [[nodiscard]] std::vector<KnownScene> emissiveScenes();
+// Coats, films, fibres and dispersion.
+[[nodiscard]] std::vector<KnownScene> layeredScenes();
+// Surfaces that touch, layers of alpha, smooth meshes, and where the eye is.
+[[nodiscard]] std::vector<KnownScene> surfaceScenes();
 // Each material that absorbs nothing, under a white sky.
 [[nodiscard]] std::vector<KnownScene> furnaceScenes();
 

@@ -35,10 +35,11 @@ std::vector<RaySet> raySetsOf(const Scene& scene, const PackedScene& packed, con
         const vec3 normal = glm::faceforward(surface.geometricNormal, eye.direction, surface.geometricNormal);
         const vec3 scattered =
             shader::basisAround(normal) * shader::sampleCosineHemisphere(shader::get2D(rng, 0, shader::kDimDirection));
-        diffuse.rays.push_back({shader::offsetRayOrigin(surface, scattered), 0, scattered, shader::kFar});
+        const shader::Shading flat{.faceNormal = normal};
+        diffuse.rays.push_back({kernel.offsetRayOrigin(surface, flat, scattered), 0, scattered, shader::kFar});
         if (packed.world.punctualLightCount == 0) continue;
         const shader::ShadowRay towards =
-            kernel.shadowTowards(surface, kernel.samplePunctualLight(0, surface.position, rng, 0), vec3(1));
+            kernel.shadowTowards(surface, flat, kernel.samplePunctualLight(0, surface.position, rng, 0), vec3(1));
         shadow.rays.push_back({towards.origin, 0, towards.direction, towards.distance});
     }
     std::vector<RaySet> sets;

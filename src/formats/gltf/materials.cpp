@@ -28,6 +28,13 @@ Filter filterOf(const Property& sampler) {
     return minFilter == kNearest || minFilter == kLinear ? Filter::Bilinear : Filter::Trilinear;
 }
 
+// The core image is there for readers without the extensions, and may be a mere placeholder.
+int imageOf(const Property& texture) {
+    const int core = texture["source"].integer(-1);
+    return texture.extension("EXT_texture_webp")["source"].integer(
+        texture.extension("KHR_texture_basisu")["source"].integer(core));
+}
+
 class MaterialReader {
 public:
     explicit MaterialReader(Document& document) : document_(document) {}
@@ -57,6 +64,12 @@ public:
         readIor(source.extension("KHR_materials_ior"));
         readTransmission(source.extension("KHR_materials_transmission"));
         readVolume(source.extension("KHR_materials_volume"));
+        readSheen(source.extension("KHR_materials_sheen"));
+        readAnisotropy(source.extension("KHR_materials_anisotropy"));
+        readIridescence(source.extension("KHR_materials_iridescence"));
+        readDiffuseTransmission(source.extension("KHR_materials_diffuse_transmission"));
+        current().pbr.dispersion =
+            std::max(source.extension("KHR_materials_dispersion")["dispersion"].clampedNumber(0), 0.0f);
     }
 
     Materials finish() { return std::move(read_); }
@@ -114,7 +127,41 @@ private:
         current().pbr.clearcoatRoughness = coat["clearcoatRoughnessFactor"].fraction(0);
         addMap(MapRole::Clearcoat, coat["clearcoatTexture"]);
         addMap(MapRole::ClearcoatRoughness, coat["clearcoatRoughnessTexture"]);
-        if (coat["clearcoatNormalTexture"]) warn("its clear coat's normal map is ignored");
+        addMap(MapRole::ClearcoatNormal, coat["clearcoatNormalTexture"],
+               coat["clearcoatNormalTexture"]["scale"].number(1));
+    }
+
+    void readSheen(const Property& sheen) {
+        if (!sheen) return;
+        current().pbr.sheenColor = glm::clamp(sheen["sheenColorFactor"].numbers(vec3(0)), 0.0f, 1.0f);
+        current().pbr.sheenRoughness = sheen["sheenRoughnessFactor"].fraction(0);
+        addMap(MapRole::SheenColor, sheen["sheenColorTexture"]);
+        addMap(MapRole::SheenRoughness, sheen["sheenRoughnessTexture"]);
+    }
+
+    void readAnisotropy(const Property& anisotropy) {
+        current().pbr.anisotropy = anisotropy["anisotropyStrength"].fraction(0);
+        current().pbr.anisotropyDegrees =
+            glm::degrees(std::remainder(anisotropy["anisotropyRotation"].clampedNumber(0), 2 * kPi));
+        addMap(MapRole::Anisotropy, anisotropy["anisotropyTexture"]);
+    }
+
+    void readIridescence(const Property& film) {
+        PbrSurface& pbr = current().pbr;
+        pbr.iridescence = film["iridescenceFactor"].fraction(0);
+        pbr.iridescenceIor = film["iridescenceIor"].clampedNumber(1.3f);
+        pbr.iridescenceMinNanometres = film["iridescenceThicknessMinimum"].clampedNumber(100);
+        pbr.iridescenceNanometres = film["iridescenceThicknessMaximum"].clampedNumber(400);
+        addMap(MapRole::Iridescence, film["iridescenceTexture"]);
+        addMap(MapRole::IridescenceThickness, film["iridescenceThicknessTexture"]);
+    }
+
+    void readDiffuseTransmission(const Property& sheet) {
+        current().pbr.diffuseTransmission = sheet["diffuseTransmissionFactor"].fraction(0);
+        current().pbr.diffuseTransmissionColor =
+            glm::clamp(sheet["diffuseTransmissionColorFactor"].numbers(vec3(1)), 0.0f, 1.0f);
+        addMap(MapRole::DiffuseTransmission, sheet["diffuseTransmissionTexture"]);
+        addMap(MapRole::DiffuseTransmissionColor, sheet["diffuseTransmissionColorTexture"]);
     }
 
     void readIor(const Property& extension) {
@@ -142,15 +189,15 @@ private:
         const int index = document_.textures.indexOf(info["index"]);
         if (index < 0) return;
         const Property& texture = document_.textures[index];
-        const int image = texture["source"].integer(-1);
+        const int image = imageOf(texture);
         if (image < 0 || image >= document_.images.size())
-            return warn(fmt::format("texture {} has no PNG or JPEG image", index));
+            return warn(fmt::format("texture {} has no image in a format that raywalk reads", index));
 
         TextureMap map{.role = role, .strength = strength};
         const Property transform = info.extension("KHR_texture_transform");
         map.uvSet = transform["texCoord"].integer(info["texCoord"].integer(0));
         if (map.uvSet > 1) return warn(fmt::format("a map on TEXCOORD_{} is ignored; there are two sets", map.uvSet));
-        map.srgb = role == MapRole::Color || role == MapRole::Emission || role == MapRole::SpecularColor;
+        map.srgb = holdsColors(role);
         map.offset = transform["offset"].numbers(vec2(0));
         map.scale = transform["scale"].numbers(vec2(1));
         map.rotationRadians = transform["rotation"].clampedNumber(0);

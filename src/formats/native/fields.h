@@ -21,7 +21,8 @@ void addLightFields(Record<Scene>& record);
 [[nodiscard]] const Record<Material>& materialRecord();
 [[nodiscard]] const Codec<Material>& materialCodec();
 // What a material is when its keys do not say.
-[[nodiscard]] MaterialKind inferredKind(const Material& material);
+[[nodiscard]] MaterialKind inferredKind(const Material& material,
+                                        const std::function<bool(std::string_view)>& isStated);
 [[nodiscard]] bool isWhiteByDefault(const Material& material);
 // Appends it to the scene.
 std::uint32_t addMaterial(const JsonNode& node, std::string_view key, Reading& reading);

@@ -31,9 +31,7 @@ const Record<TextureMap>& mapRecord() {
 }
 
 TextureMap defaultMap(MapRole role) {
-    return {.role = role,
-            .srgb = role == MapRole::Color || role == MapRole::Emission || role == MapRole::Highlight ||
-                    role == MapRole::SpecularColor};
+    return {.role = role, .srgb = holdsColors(role)};
 }
 
 void readMaps(const JsonNode& node, std::vector<TextureMap>& maps, Reading& reading) {
@@ -145,7 +143,8 @@ Record<ClassicSurface> classicRecord() {
 
 // Defaults that follow from the keys that are given. The writer spells these out.
 void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
-    if (!node.find("type")) material.kind = inferredKind(material);
+    if (!node.find("type"))
+        material.kind = inferredKind(material, [&](std::string_view key) { return node.find(key).has_value(); });
     if (!node.find("color") && !node.find("diffuse") && isWhiteByDefault(material)) material.color = vec3(1);
 }
 
@@ -157,7 +156,8 @@ Record<Material> makeMaterialRecord() {
     });
     Record<Material> material{
         always(field("type", &Material::kind, namedChoice(kMaterialKinds),
-                     "If left out, it is pbr when a pbr key is changed.")),
+                     "If left out, it is pbr when a pbr key is stated, unless those all have their defaults and a "
+                     "classic key is stated too.")),
         name,
         always(field("color", &Material::color, color(),
                      "The diffuse or base colour. White by default with a colour map or transmission.")),
@@ -187,8 +187,11 @@ std::string nameFromKey(std::string_view key, std::size_t index) {
 
 }  // namespace
 
-MaterialKind inferredKind(const Material& material) {
-    return material.pbr != PbrSurface{} ? MaterialKind::Pbr : MaterialKind::Classic;
+MaterialKind inferredKind(const Material& material, const std::function<bool(std::string_view)>& isStated) {
+    static const auto pbrKeys = recordOfParameters<PbrSurface>().keys();
+    static const auto classicKeys = classicRecord().keys();
+    const bool onlyPbrKeys = std::ranges::any_of(pbrKeys, isStated) && std::ranges::none_of(classicKeys, isStated);
+    return onlyPbrKeys || material.pbr != PbrSurface{} ? MaterialKind::Pbr : MaterialKind::Classic;
 }
 
 bool isWhiteByDefault(const Material& material) {

@@ -118,7 +118,11 @@ void MaterialUses::saveEdit(std::uint32_t material) {
     }
     if (!foreign(material)) {
         // What the reader would infer differently now is spelt out.
-        if (!written.isMember("type") && inferredKind(now) != now.kind) change.force("type");
+        const auto isStated = [&](std::string_view key) {
+            const std::string name(key);
+            return written.isMember(name) || change.touches(name);
+        };
+        if (!written.isMember("type") && inferredKind(now, isStated) != now.kind) change.force("type");
         const bool statesColor = written.isMember("color") || written.isMember("diffuse");
         if (!statesColor && isWhiteByDefault(now) != isWhiteByDefault(before)) change.force("color");
     }

@@ -15,6 +15,9 @@ void parameterFields(Form& form, Owner& owner) {
         const Overloaded edit{
             [&](bool& value) { return form.flag(label, value); },
             [&](float& value) {
+                if (meaning == Meaning::Amount) return form.amount(label, value);
+                if (meaning == Meaning::Index) return form.slider(label, value, 1, 3);
+                if (meaning == Meaning::Degrees) return form.slider(label, value, -180, 180);
                 if (meaning == Meaning::Length) return form.length(label, value, 0);
                 if (meaning == Meaning::Radius) return form.radius(label, value);
                 return form.slider(label, value, 0, meaning == Meaning::Share ? 1 : 0.99f);

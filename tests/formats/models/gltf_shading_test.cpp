@@ -30,6 +30,21 @@ TEST_CASE("glTF: a material's extensions are read") {
     CHECK(gltfWithMaterial(R"({"extensions": {"KHR_materials_unlit": {}}})").load().scene.materials.at(0).pbr.unlit);
 }
 
+TEST_CASE("glTF: sheen, anisotropy, films, dispersion and diffuse transmission are read") {
+    const LoadedScene loaded = gltfWithMaterial(R"({"extensions": {
+        "KHR_materials_sheen": {"sheenColorFactor": [1, 0, 0]}, "KHR_materials_dispersion": {"dispersion": 2},
+        "KHR_materials_anisotropy": {"anisotropyStrength": 0.5, "anisotropyRotation": 1.5707964},
+        "KHR_materials_iridescence": {"iridescenceFactor": 1, "iridescenceThicknessMaximum": 300},
+        "KHR_materials_diffuse_transmission": {"diffuseTransmissionFactor": 0.25, "diffuseTransmissionColorFactor": [0, 1, 0]}}})")
+                                   .load();
+    const PbrSurface& pbr = loaded.scene.materials.at(0).pbr;
+    CHECK(
+        (pbr.sheenColor == vec3(1, 0, 0) && pbr.sheenRoughness == 0 && pbr.dispersion == 2 && pbr.anisotropy == 0.5f));
+    CHECK(pbr.anisotropyDegrees == Approx(90));
+    CHECK((pbr.iridescence == 1 && pbr.iridescenceIor == 1.3f && pbr.iridescenceNanometres == 300));
+    CHECK((pbr.diffuseTransmission == 0.25f && pbr.diffuseTransmissionColor == vec3(0, 1, 0)));
+}
+
 TEST_CASE("glTF: specular-glossiness becomes a dielectric, with a roughness map for each factor") {
     const auto materialWith = [](const std::string& fields) {
         return R"({"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [0, 1, 0, 1]},
