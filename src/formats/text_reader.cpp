@@ -120,13 +120,18 @@ vec3 TextReader::vector(std::string_view what) {
     return {number(what), number(what), number(what)};  // Braces evaluate from the left.
 }
 
-float TextReader::toNumber(std::string_view text, std::string_view what) const {
+vec3 TextReader::point(glm::dvec3 origin) {
+    const auto coordinate = [this] { return toDouble(word(), "a coordinate"); };
+    return glm::dvec3{coordinate(), coordinate(), coordinate()} - origin;
+}
+
+double TextReader::toDouble(std::string_view text, std::string_view what) const {
     const auto value = parseNumber(text);
     if (!value) failExpecting(what, text);
     if (std::abs(*value) > 1.0000001 * limits::kCoordinate) {
         fail(fmt::format("{} is too large for {}; the limit is {:g}", quote(text), what, limits::kCoordinate));
     }
-    return float(*value);
+    return *value;
 }
 
 std::int64_t TextReader::toInteger(std::string_view text, std::string_view what) const {

@@ -46,8 +46,12 @@ public:
     // The line's next word as a number within limits::kCoordinate, or as a whole number.
     float number(std::string_view what) { return toNumber(word(), what); }
     vec3 vector(std::string_view what);
+    // Three coordinates, less `origin` before they are rounded.
+    vec3 point(glm::dvec3 origin);
     std::int64_t integer(std::string_view what) { return toInteger(word(), what); }
-    [[nodiscard]] float toNumber(std::string_view text, std::string_view what) const;
+    [[nodiscard]] float toNumber(std::string_view text, std::string_view what) const {
+        return float(toDouble(text, what));
+    }
     [[nodiscard]] std::int64_t toInteger(std::string_view text, std::string_view what) const;
 
     [[nodiscard]] std::size_t lineNumber() const { return lineNumber_; }
@@ -57,6 +61,7 @@ public:
     [[noreturn]] void failExpecting(std::string_view what, std::string_view found) const;
 
 private:
+    [[nodiscard]] double toDouble(std::string_view text, std::string_view what) const;
     std::filesystem::path file_;
     std::string_view line_;
     std::string_view later_;

@@ -14,6 +14,7 @@
 #include "core/parallel.h"
 #include "formats/obj/statements.h"
 #include "formats/scanned.h"
+#include "formats/survey.h"
 #include "formats/triangulate.h"
 
 namespace raywalk::obj {
@@ -21,6 +22,8 @@ namespace {
 
 enum Element { kPosition, kUv, kNormal, kTriangle, kLine, kElementCount };
 using Counts = std::array<std::size_t, kElementCount>;
+
+constexpr std::string_view kPointsNotDrawn = "points beside faces are not drawn";
 
 struct Piece {
     std::string_view text;
@@ -93,7 +96,7 @@ void noteStatement(std::string_view keyword, const Statements& reader, Piece& pi
     } else if (keyword == "mtllib") {
         add(piece.libraries, reader.name());
     } else if (keyword == "l" || keyword == "p") {
-        piece.warn("lines and points are not drawn", line);
+        piece.warn(std::string(keyword == "l" ? "lines are not drawn" : kPointsNotDrawn), line);
     } else if (std::ranges::count(kFreeForm, keyword) > 0) {
         piece.warn("free-form curves and surfaces are not drawn", line);
     } else if (std::ranges::count(kHarmless, keyword) == 0) {
@@ -111,6 +114,11 @@ public:
         allocate();
         forEachPiece(&GeometryParser::readVertices);
         forEachPiece(&GeometryParser::readFaces);
+        geometry_.origin = surveyOrigin(geometry_.positions, geometry_.triangles);
+        if (geometry_.origin != glm::dvec3(0)) {
+            forEachPiece(&GeometryParser::readVertices);
+            forEachPiece(&GeometryParser::readFaces);  // The positions decide how polygons are cut.
+        }
         gatherNotes();
         return std::move(geometry_);
     }
@@ -162,6 +170,10 @@ private:
             throw InputError({file_},
                              fmt::format("has {} triangles; the limit is {}", totals_[kTriangle], limits::kPrimitives));
         }
+        if (totals_[kTriangle] == 0 && totals_[kPosition] > limits::kPrimitives) {
+            throw InputError({file_},
+                             fmt::format("has {} points; the limit is {}", totals_[kPosition], limits::kPrimitives));
+        }
         if (const std::size_t vertices = std::max({totals_[kPosition], totals_[kUv], totals_[kNormal]});
             vertices > 3 * limits::kPrimitives) {
             throw InputError({file_},
@@ -196,7 +208,7 @@ private:
             reader.dropComment();
             const std::size_t index = next[element]++;
             if (element == kPosition) {
-                geometry_.positions[index] = reader.vector("a coordinate");
+                geometry_.positions[index] = reader.point(geometry_.origin);
                 if (piece.hasColors) readColor(reader, geometry_.colors[index]);
             } else if (element == kNormal) {
                 const auto coordinate = [&] { return readAttribute(reader, "a normal's coordinate", piece); };
@@ -294,6 +306,7 @@ private:
 
     void gatherNotes() {
         std::set<std::string> warned;
+        if (geometry_.triangles.empty()) warned.emplace(kPointsNotDrawn);
         for (Piece& piece : pieces_) {
             const auto gather = [&](auto& from, auto& to) {
                 for (auto& run : from) {

@@ -23,6 +23,7 @@ struct GroupRun : NamedRun {
 
 // An OBJ file's triangles, whose corners still index positions, coordinates and normals separately.
 struct Geometry {
+    glm::dvec3 origin{0};  // Subtracted from the positions of a survey.
     std::vector<vec3> positions;
     std::vector<vec4> colors;  // As written. Empty, or one for each position, with alpha -1 where it has none.
     std::vector<vec2> uvs;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <glm/gtc/packing.hpp>
 
 #include "core/limits.h"
 #include "formats/bytes.h"
@@ -17,26 +18,29 @@ struct TypeName {
 };
 
 // In the order of Type.
-constexpr std::array kTypes{TypeName{"char", "int8", 1},     TypeName{"uchar", "uint8", 1},
-                            TypeName{"short", "int16", 2},   TypeName{"ushort", "uint16", 2},
-                            TypeName{"int", "int32", 4},     TypeName{"uint", "uint32", 4},
-                            TypeName{"float", "float32", 4}, TypeName{"double", "float64", 8}};
+constexpr std::array kTypes{
+    TypeName{"char", "int8", 1},     TypeName{"uchar", "uint8", 1},   TypeName{"short", "int16", 2},
+    TypeName{"ushort", "uint16", 2}, TypeName{"int", "int32", 4},     TypeName{"uint", "uint32", 4},
+    TypeName{"long", "int64", 8},    TypeName{"ulong", "uint64", 8},  TypeName{"half", "float16", 2},
+    TypeName{"float", "float32", 4}, TypeName{"double", "float64", 8}};
 
-Type readType(TextReader& text) {
+Type readType(TextReader& text, const Header& header) {
     const std::string_view word = text.word();
     for (std::size_t type = 0; type < kTypes.size(); ++type) {
         if (word == kTypes[type].plain || word == kTypes[type].sized) return Type(type);
     }
+    // Text needs no size, so there any type that a name follows will do.
+    if (!header.byteOrder && !text.peek().empty()) return Type::Float64;
     text.failExpecting("a type such as uchar, int or float", word);
 }
 
-Property readProperty(TextReader& text) {
+Property readProperty(TextReader& text, const Header& header) {
     Property property;
     if (text.peek() == "list") {
         text.word();
-        property.lengthType = readType(text);
+        property.lengthType = readType(text, header);
     }
-    property.type = readType(text);
+    property.type = readType(text, header);
     property.name = text.word();
     if (property.name.empty()) text.failExpecting("the property's name", {});
     return property;
@@ -88,7 +92,7 @@ Header readHeader(TextReader& text) {
             header.elements.push_back({name, std::size_t(count), text.lineNumber()});
         } else if (keyword == "property") {
             if (header.elements.empty()) text.fail("a property comes before any element");
-            header.elements.back().properties.push_back(readProperty(text));
+            header.elements.back().properties.push_back(readProperty(text, header));
         } else if (keyword == "comment" && text.word() == "TextureFile" && !text.rest().empty()) {
             if (header.textureFiles.size() == limits::kMaterials) {
                 text.fail(fmt::format("too many textures; the limit is {}", limits::kMaterials));
@@ -107,7 +111,7 @@ double Values::stored() {
     if (bytes_.size() < sizeof(Number)) fail("the file ends before the last element that its header promises");
     const auto value = storedNumber<Number>(&bytes_.front(), *byteOrder_);
     bytes_.remove_prefix(sizeof(Number));
-    return value;
+    return double(value);
 }
 
 double Values::next(Type type) {
@@ -125,6 +129,9 @@ double Values::next(Type type) {
         case Type::Uint16: return stored<std::uint16_t>();
         case Type::Int32: return stored<std::int32_t>();
         case Type::Uint32: return stored<std::uint32_t>();
+        case Type::Int64: return stored<std::int64_t>();
+        case Type::Uint64: return stored<std::uint64_t>();
+        case Type::Float16: return glm::unpackHalf1x16(std::uint16_t(stored<std::uint16_t>()));
         case Type::Float32: return stored<float>();
         default: return stored<double>();
     }
@@ -153,8 +160,8 @@ bool Values::hasMore() const {
     return (byteOrder_ ? bytes_ : text_.laterLines()).find_first_not_of(kPadding) != std::string_view::npos;
 }
 
-void Values::fail(std::string_view message) const {
-    throw InputError({text_.where().file, byteOrder_ ? 0 : text_.lineNumber()}, message);
+void Values::failAt(std::size_t line, std::string_view message) const {
+    throw InputError({text_.where().file, line}, message);
 }
 
 }  // namespace raywalk::ply

@@ -7,7 +7,7 @@
 
 namespace raywalk::ply {
 
-enum class Type { Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64 };
+enum class Type { Int8, Uint8, Int16, Uint16, Int32, Uint32, Int64, Uint64, Float16, Float32, Float64 };
 
 [[nodiscard]] std::size_t sizeOf(Type type);
 
@@ -47,7 +47,10 @@ public:
     void endRecord();
     // Whether more than blanks and padding is left.
     [[nodiscard]] bool hasMore() const;
-    [[noreturn]] void fail(std::string_view message) const;
+    // 0 in a binary file.
+    [[nodiscard]] std::size_t line() const { return byteOrder_ ? 0 : text_.lineNumber(); }
+    [[noreturn]] void fail(std::string_view message) const { failAt(line(), message); }
+    [[noreturn]] void failAt(std::size_t line, std::string_view message) const;
 
 private:
     template <typename Number>

@@ -10,7 +10,9 @@
 #include "formats/paths.h"
 #include "formats/plain_model.h"
 #include "formats/ply/header.h"
+#include "formats/point_cloud.h"
 #include "formats/scanned.h"
+#include "formats/survey.h"
 #include "formats/triangulate.h"
 
 namespace raywalk {
@@ -65,7 +67,7 @@ bool hasAll(std::span<const Field> fields, std::initializer_list<Field> wanted) 
 }
 
 float fullLevel(Type type) {
-    return type >= Type::Float32 ? 1 : sizeOf(type) == 2 ? 65535 : 255;
+    return type >= Type::Float16 ? 1 : sizeOf(type) == 2 ? 65535 : 255;
 }
 
 // The format's v runs up the image.
@@ -84,8 +86,11 @@ void spreadOverCorners(std::vector<Value>& values, std::span<const std::uint32_t
 
 class MeshReader {
 public:
-    MeshReader(TextReader& text, const Header& header) : header_(header), values_(text, header) {}
+    // `origin` is subtracted from the positions.
+    MeshReader(TextReader text, const Header& header, glm::dvec3 origin)
+        : text_(std::move(text)), header_(header), values_(text_, header), origin_(origin) {}
 
+    // It has no triangles if the file is a point cloud.
     Mesh run() {
         const auto vertices = std::ranges::find(header_.elements, "vertex", &Element::name);
         if (vertices == header_.elements.end()) values_.fail("the header has no \"vertex\" element");
@@ -93,6 +98,7 @@ public:
             values_.fail(fmt::format("too many vertices; the limit is {}", 3 * limits::kPrimitives));
         }
         vertexCount_ = vertices->count;
+        if (std::ranges::none_of(header_.elements, hasFaces)) checkPoints();
         for (const Element& element : header_.elements) {
             if (&element == &*vertices) {
                 readVertices(element);
@@ -102,7 +108,13 @@ public:
                 readOthers(element);
             }
         }
-        if (!cornerUvs_.empty() || !faceColors_.empty()) giveCornersTheirOwnVertices();
+        if (triangles_ == 0) {
+            checkPoints();
+            dropUnusableVertices();
+        } else {
+            checkCornersAreUsable();
+            if (!cornerUvs_.empty() || !faceColors_.empty()) giveCornersTheirOwnVertices();
+        }
         linearizeVertexColors(mesh_.colors);
         triangulateFaces();
         return std::move(mesh_);
@@ -110,12 +122,80 @@ public:
 
     [[nodiscard]] bool hasUnreadData() const { return values_.hasMore(); }
 
+    [[nodiscard]] bool hasFloatPositions() const { return hasFloatPositions_; }
+
 private:
+    // Depth scans hold NaN where they saw nothing.
+    struct UnusableVertex {
+        std::uint32_t index = 0;
+        std::uint32_t line = 0;
+        double value = 0;
+    };
+
+    static bool isUsable(double value) { return std::abs(value) <= limits::kCoordinate; }
+
+    [[noreturn]] void failUnusable(double value, std::size_t line) const {
+        values_.failAt(line,
+                       fmt::format("found {:g}; expected a finite number within {:g}", value, limits::kCoordinate));
+    }
+
     float finite(double value) const {
-        if (!(std::abs(value) <= limits::kCoordinate)) {
-            values_.fail(fmt::format("found {:g}; expected a finite number within {:g}", value, limits::kCoordinate));
-        }
+        if (!isUsable(value)) failUnusable(value, values_.line());
         return float(value);
+    }
+
+    static bool hasFaces(const Element& element) {
+        return element.count > 0 && std::ranges::any_of(element.properties, holdsIndices);
+    }
+
+    void checkPoints() const {
+        if (vertexCount_ > limits::kPrimitives)
+            values_.fail(fmt::format("too many points; the limit is {}", limits::kPrimitives));
+    }
+
+    void checkCornersAreUsable() const {
+        if (unusable_.empty()) return;
+        for (const std::uint32_t vertex : corners_) {
+            const auto found = std::ranges::lower_bound(unusable_, vertex, {}, &UnusableVertex::index);
+            if (found != unusable_.end() && found->index == vertex) failUnusable(found->value, found->line);
+        }
+    }
+
+    void dropUnusableVertices() {
+        if (unusable_.empty()) return;
+        std::vector<std::uint32_t> kept;
+        auto next = unusable_.begin();
+        for (std::uint32_t vertex = 0; vertex < vertexCount_; ++vertex) {
+            if (next != unusable_.end() && next->index == vertex) {
+                ++next;
+            } else {
+                kept.push_back(vertex);
+            }
+        }
+        mesh_ = selectVertices(mesh_, kept);
+    }
+
+    // A vertex that is unusable is noted, and is all zeros.
+    std::array<double, Unused> readVertex(const Element& element, std::span<const Field> fields) {
+        std::array<double, Unused> value{};
+        for (std::size_t index = 0; index < fields.size(); ++index) {
+            const Property& property = element.properties[index];
+            if (fields[index] == Unused) {
+                values_.skip(property);
+            } else {
+                value[fields[index]] = values_.next(property.type);
+                if (fields[index] >= Red) value[fields[index]] /= fullLevel(property.type);
+            }
+        }
+        values_.endRecord();
+        // Programs write NaN as the normal of a vertex that has no area around it.
+        if (!std::isfinite(value[NormalX] + value[NormalY] + value[NormalZ]))
+            value[NormalX] = value[NormalY] = value[NormalZ] = 0;
+        if (const auto* unusable = std::ranges::find_if_not(value, isUsable); unusable != value.end()) {
+            unusable_.push_back({std::uint32_t(mesh_.positions.size()), std::uint32_t(values_.line()), *unusable});
+            value = {};
+        }
+        return value;
     }
 
     void readVertices(const Element& element) {
@@ -124,27 +204,18 @@ private:
         const bool hasNormals = hasAll(fields, {NormalX, NormalY, NormalZ});
         const bool hasUvs = hasAll(fields, {U, V});
         const bool hasColors = hasAll(fields, {Red, Green, Blue});
+        hasFloatPositions_ = header_.byteOrder &&
+                             element.properties[std::ranges::find(fields, X) - fields.begin()].type == Type::Float32;
         mesh_.positions.reserve(element.count);
+        if (hasColors) mesh_.colors.reserve(element.count);
         for (std::size_t vertex = 0; vertex < element.count; ++vertex) {
-            std::array<double, Unused> value{};
-            for (std::size_t index = 0; index < fields.size(); ++index) {
-                const Property& property = element.properties[index];
-                if (fields[index] == Unused) {
-                    values_.skip(property);
-                } else {
-                    value[fields[index]] = values_.next(property.type);
-                    if (fields[index] >= Red) value[fields[index]] /= fullLevel(property.type);
-                }
-            }
-            values_.endRecord();
+            const std::array<double, Unused> value = readVertex(element, fields);
             const auto triple = [&](Field first) {
-                return vec3(finite(value[first]), finite(value[first + 1]), finite(value[first + 2]));
+                return glm::dvec3(value[first], value[first + 1], value[first + 2]);
             };
-            mesh_.positions.push_back(triple(X));
-            // Programs write NaN as the normal of a vertex that has no area around it.
-            const bool isNormalKnown = std::isfinite(value[NormalX] + value[NormalY] + value[NormalZ]);
-            if (hasNormals) mesh_.normals.push_back(isNormalKnown ? triple(NormalX) : vec3(0));
-            if (hasUvs) mesh_.uvs.push_back(fromTop(finite(value[U]), finite(value[V])));
+            mesh_.positions.emplace_back(triple(X) - origin_);
+            if (hasNormals) mesh_.normals.emplace_back(triple(NormalX));
+            if (hasUvs) mesh_.uvs.push_back(fromTop(float(value[U]), float(value[V])));
             if (hasColors) mesh_.colors.emplace_back(triple(Red), 1);
         }
     }
@@ -304,9 +375,13 @@ private:
         }
     }
 
+    TextReader text_;
     const Header& header_;
     Values values_;
+    glm::dvec3 origin_;
     Mesh mesh_;
+    std::vector<UnusableVertex> unusable_;  // In order.
+    bool hasFloatPositions_ = false;
     std::size_t vertexCount_ = 0;
     std::size_t triangles_ = 0;
     std::vector<std::uint32_t> corners_, faceSizes_, faceTextures_;
@@ -319,7 +394,17 @@ struct Details {
     bool hasUvs = false;
     bool hasAllImages = false;
     bool hasUnreadData = false;
+    bool hasFloatPositions = false;
 };
+
+Mesh readMesh(const TextReader& text, const Header& header, glm::dvec3 origin, Details& details) {
+    MeshReader reader(text, header, origin);
+    Mesh mesh = reader.run();
+    details = {.hasUvs = !mesh.uvs.empty(),
+               .hasUnreadData = reader.hasUnreadData(),
+               .hasFloatPositions = reader.hasFloatPositions()};
+    return mesh;
+}
 
 void giveEachSlotItsImage(std::span<const TextureCache::Handle> images, Scene& scene) {
     const Material plain = scene.materials[0];
@@ -354,20 +439,26 @@ LoadedScene loadPly(const std::filesystem::path& file, std::string_view content,
         return !images.empty() && std::ranges::count(images, nullptr) == 0;
     };
     const auto parse = [&]() -> ParsedModel<ply::Details> {
-        ply::MeshReader reader(text, header);
-        Mesh mesh = reader.run();
-        if (mesh.triangles.empty()) throw InputError({file}, "the file has no faces; point clouds cannot be drawn");
-        const bool hasUvs = !mesh.uvs.empty();
-        const bool hasAllImages = loadImages(hasUvs);
+        ply::Details found;
+        Mesh mesh = ply::readMesh(text, header, glm::dvec3(0), found);
+        if (mesh.positions.empty()) throw InputError({file}, "the file has no faces and no points");
+        const glm::dvec3 origin = surveyOrigin(mesh.positions, mesh.triangles);
+        if (origin != glm::dvec3(0)) {
+            mesh = {};  // Or both would be in memory.
+            mesh = ply::readMesh(text, header, origin, found);
+        }
+        if (mesh.triangles.empty()) makePointCloud(mesh);
+        found.hasAllImages = loadImages(found.hasUvs);
         if (images.empty()) mesh.slots.clear();
         // Scanners store the same colours in both, and their product would be too dark.
-        if (hasAllImages) mesh.colors.clear();
-        return {makeModel(std::move(mesh), file), {hasUvs, hasAllImages, reader.hasUnreadData()}};
+        if (found.hasAllImages) mesh.colors.clear();
+        return {withOrigin(makeModel(std::move(mesh), file), origin), found};
     };
     auto [model, details] = context.parsedModel<ply::Details>(file, content, parse, [&](const ply::Details& known) {
         return loadImages(known.hasUvs) == known.hasAllImages;
     });
 
+    if (details.hasFloatPositions) warnOfRounding(*model, report.warnings);
     LoadedScene loaded = plainModel(std::move(model));
     loaded.warnings = std::move(report.warnings);
     loaded.files = std::move(report.files);

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "formats/bytes.h"
 #include "formats/plain_model.h"
+#include "formats/survey.h"
 #include "formats/text_reader.h"
 #include "formats/triangulate.h"
 
@@ -69,7 +70,9 @@ Mesh readBinary(const std::filesystem::path& file, std::string_view content, std
 
 class TextParser {
 public:
-    TextParser(const std::filesystem::path& file, std::string_view content) : text_(content, file) {}
+    // `origin` is subtracted from the positions.
+    TextParser(const std::filesystem::path& file, std::string_view content, glm::dvec3 origin)
+        : text_(content, file), origin_(origin) {}
 
     Mesh run() {
         expect("solid");
@@ -110,7 +113,7 @@ private:
         expect("loop");
         const auto first = std::uint32_t(mesh_.positions.size());
         for (keyword = word(); spells(keyword, "vertex"); keyword = word()) {
-            mesh_.positions.push_back(text_.vector("a coordinate"));
+            mesh_.positions.push_back(text_.point(origin_));
         }
         const auto corners = std::span(mesh_.positions).subspan(first);
         if (corners.size() < 3) text_.failExpecting("\"vertex\"", keyword);
@@ -123,8 +126,27 @@ private:
     }
 
     TextReader text_;
+    glm::dvec3 origin_;
     Mesh mesh_;
 };
+
+std::shared_ptr<const Model> readModel(const std::filesystem::path& file, std::string_view content,
+                                       std::vector<std::string>& warnings) {
+    const bool binary = isBinary(content);
+    Mesh mesh = binary ? readBinary(file, content, warnings) : TextParser(file, content, glm::dvec3(0)).run();
+    if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
+    const glm::dvec3 origin = surveyOrigin(mesh.positions, mesh.triangles);
+    if (origin != glm::dvec3(0)) {
+        if (binary) {
+            for (vec3& position : mesh.positions) position = glm::dvec3(position) - origin;
+        } else {
+            mesh = TextParser(file, content, origin).run();
+        }
+    }
+    std::shared_ptr<const Model> model = withOrigin(makeModel(std::move(mesh), file), origin);
+    if (binary) warnOfRounding(*model, warnings);
+    return model;
+}
 
 }  // namespace
 }  // namespace stl
@@ -133,10 +155,8 @@ LoadedScene loadStl(const std::filesystem::path& file, std::string_view content,
     using Warnings = std::vector<std::string>;
     auto [model, warnings] = context.parsedModel<Warnings>(file, content, [&]() -> ParsedModel<Warnings> {
         Warnings found;
-        Mesh mesh =
-            stl::isBinary(content) ? stl::readBinary(file, content, found) : stl::TextParser(file, content).run();
-        if (mesh.triangles.empty()) throw InputError({file}, "the file has no triangles");
-        return {makeModel(std::move(mesh), file), std::move(found)};
+        std::shared_ptr<const Model> read = stl::readModel(file, content, found);
+        return {std::move(read), std::move(found)};
     });
     LoadedScene loaded = plainModel(std::move(model));
     loaded.warnings = std::move(warnings);

@@ -103,8 +103,29 @@ TEST_CASE("PLY: counts and indices are checked") {
     CHECK(holds(refusalOf("a.ply", plyHeader("ascii", "4000000000") + kDart), "a.ply:4: the file is too short"));
     CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "0 0 0\n0 0 0\n0 0 0\n0 0 0\n0 3 0 1 4\n"),
                 "a.ply:16: a face uses vertex 4"));
-    CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "nan 0 0\n" + kDart), "a.ply:12: found nan"));
+    CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "nan" + (kDart + 1)), "a.ply:12: found nan"));
     CHECK(holds(refusalOf("a.ply", plyHeader("ascii") + "0 0 0 1\n" + kDart), "more than the header describes"));
+}
+
+TEST_CASE("PLY: a vertex that no face uses may be NaN") {
+    const LoadedScene loaded =
+        parseScene("a.ply", plyHeader("ascii", "4") + "0 0 0\nnan inf 1e38\n2 0 0\n0 1 0\n0 3 0 2 3\n");
+    CHECK(areaVector(lastMesh(loaded), 0) == vec3(0, 0, 1));
+    CHECK(lastModel(loaded).bounds.upper == vec3(2, 1, 0));
+}
+
+TEST_CASE("PLY: types that the format lacks are read, or in text skipped") {
+    const auto header = [](const std::string& format, const std::string& type) {
+        return "ply\nformat " + format + " 1.0\nelement vertex 1\nproperty " + type +
+               " time\nproperty int64 x\nproperty float16 y\nproperty float z\nend_header\n";
+    };
+    const std::string vertex =
+        bytesOf<std::int64_t>({1LL << 60, -3}) + bytesOf<std::uint16_t>({0x3e00}) + bytesOf({2.0f});
+    CHECK(lastMesh(parseScene("a.ply", header("binary_little_endian", "uint64") + vertex)).positions.at(0) ==
+          vec3(-3, 1.5f, 2));
+    CHECK(lastMesh(parseScene("a.ply", header("ascii", "stamp") + "7 -3 1.5 2\n")).positions.at(0) ==
+          vec3(-3, 1.5f, 2));
+    CHECK(holds(refusalOf("a.ply", header("binary_little_endian", "stamp") + vertex), "a.ply:4: expected a type"));
 }
 
 TEST_CASE("STL: text and binary agree, even if the binary header says solid") {

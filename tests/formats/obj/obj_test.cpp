@@ -97,7 +97,7 @@ TEST_CASE("OBJ: what is not drawn is warned of once") {
     const auto warnings = parseScene("a.obj", kObjCorners + "l 1 2\nl 2 3\nf 1/1 2/2 3/3\n").warnings;
     REQUIRE(warnings.size() == 2);
     CHECK(warnings[0] == Holding{"a.obj:6: faces use a texture coordinate, but the file has none"});
-    CHECK(warnings[1] == Holding{"a.obj:4: lines and points"});
+    CHECK(warnings[1] == Holding{"a.obj:4: lines are not drawn"});
 }
 
 TEST_CASE("OBJ: how the file is cut into pieces changes nothing") {

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/asset_cache.h"
+#include "scene/collection.h"
+#include "scene/material.h"
+#include "scene/mesh.h"
+
+namespace raywalk {
+
+// MikkTSpace (Mikkelsen 2008), which programs bake normal maps in. A vertex whose triangles disagree, as on the seam of
+// a mirrored map, is split. Vertices keep their numbers and the copies follow them; returns the source of each copy.
+std::vector<std::uint32_t> generateTangents(Mesh& mesh, int uvSet);
+
+// The same, if the mesh has uvs but no tangents, and the material needs some.
+std::vector<std::uint32_t> addMissingTangents(Mesh& mesh, const Material& material);
+
+// The same for a finished model, with a material for each slot. A model that needs none is returned as it is.
+[[nodiscard]] std::shared_ptr<const Model> withTangents(std::shared_ptr<const Model> model,
+                                                        const Collection<Material>& materials, AssetCache* assets);
+
+}  // namespace raywalk
