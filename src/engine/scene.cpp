@@ -7,6 +7,7 @@
 #include "formats/choices.h"
 #include "formats/defaults.h"
 #include "formats/native/set.h"
+#include "formats/survey.h"
 
 namespace raywalk {
 namespace {
@@ -71,8 +72,8 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     if (!overrides.assignments.empty()) setValues(loaded, overrides.assignments);
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
-    replaceIfGiven(scene.camera.eye, overrides.eye);
-    replaceIfGiven(scene.camera.lookAt, overrides.lookAt);
+    if (overrides.eye) scene.camera.eye = scenePoint(scene, *overrides.eye);
+    if (overrides.lookAt) scene.camera.lookAt = scenePoint(scene, *overrides.lookAt);
     replaceIfGiven(scene.navigation.mode, overrides.moveMode);
     if ((overrides.eye || overrides.lookAt) && scene.camera.eye == scene.camera.lookAt) {
         throw InputError("the eye is at the point that it looks at", Hint::CheckCamera);

@@ -16,6 +16,7 @@
 #include "formats/signatures.h"
 #include "formats/simple_json/simple_json.h"
 #include "formats/stl/stl.h"
+#include "formats/survey.h"
 #include "scene/validate.h"
 
 namespace raywalk {
@@ -89,6 +90,11 @@ LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string
 LoadedScene parseScene(const std::filesystem::path& file, std::string_view content, const LoadOptions& options) {
     if (options.assets) options.assets->prune();
     LoadedScene loaded = parseWithinImageLimit(file, content, options);
+    if (!options.surveyOrigin && !isModelFormat(loaded.format) && isInSurveyCoordinates(loaded)) {
+        LoadOptions unmoved = options;
+        unmoved.surveyOrigin = glm::dvec3(0);
+        loaded = parseWithinImageLimit(file, content, unmoved);
+    }
     loaded.assets = options.assets;
     try {
         validate(loaded.scene);

@@ -27,6 +27,7 @@ struct LoadOptions {
     bool flattens = false;     // Groups are applied to their objects as each file is read.
     // Give each reload the same one: images and models that did not change are then shared, and not read again.
     std::shared_ptr<AssetCache> assets;
+    std::optional<glm::dvec3> surveyOrigin;  // What to subtract from surveys, in place of a point of the first.
     std::string modelScene;  // The number or name of one of a glTF file's scenes; empty for its default.
 };
 

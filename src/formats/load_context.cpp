@@ -24,21 +24,6 @@ const ModelUse* wholeModel(const Scene& scene) {
     return scene.nodes.size() == 1 ? std::get_if<ModelUse>(&scene.nodes[0].shape) : nullptr;
 }
 
-// Surveys come in map coordinates, where a float's step can be half a metre.
-void warnIfFarOff(const std::filesystem::path& file, LoadedScene& model) {
-    const Aabb bounds = sceneBounds(model.scene);
-    if (bounds.empty()) return;
-    const vec3 maxAbs = glm::max(glm::abs(bounds.lower), glm::abs(bounds.upper));
-    const float step = std::max({maxAbs.x, maxAbs.y, maxAbs.z}) * std::numeric_limits<float>::epsilon();
-    const float size = glm::length(bounds.extent());
-    constexpr float kStepsAcross = 4'000;
-    if (size == 0 || step * kStepsAcross <= size) return;
-    model.warnings.push_back(
-        located({file}, fmt::format("is {:.3g} across, but so far from the origin that coordinates "
-                                    "are rounded to about {:.1g}; export it nearer the origin",
-                                    size, step)));
-}
-
 }  // namespace
 
 LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_view content, std::string_view scene) {
@@ -55,6 +40,7 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
     if (options.keepsSource && openFiles_.size() == 1) source_ = std::make_shared<SceneSource>();
     LoadedScene loaded = format.load(file, content, *this);
     loaded.format = format.name;
+    if (format.isModel) surveys_.place(loaded, options.assets.get());
     if (options.flattens) loaded.scene.nodes = flattened(loaded.scene.nodes);
     if (SceneSource* kept = source()) {
         kept->file = file;
@@ -64,7 +50,6 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
         if (format.isModel) kept->addForeignMaterials(loaded.scene, 0, file, loaded.scene);
         loaded.source = source_;
     }
-    if (format.isModel) warnIfFarOff(file, loaded);
     std::erase(loaded.files, file);
     loaded.files.insert(loaded.files.begin(), file);
     return loaded;

@@ -5,6 +5,7 @@
 #include "formats/load.h"
 #include "formats/paths.h"
 #include "formats/scene_source.h"
+#include "formats/survey.h"
 #include "formats/texture_cache.h"
 
 namespace raywalk {
@@ -77,6 +78,7 @@ private:
 
     std::vector<std::filesystem::path> openFiles_;
     std::string modelScene_;
+    SharedOrigin surveys_{options.surveyOrigin};
     std::map<FileScene, LoadedScene> included_;
     std::unordered_map<std::uint64_t, std::size_t> twins_;  // By the digest of their content.
     std::size_t copiedBytes_ = 0;

@@ -17,8 +17,6 @@ using glm::dvec3;
 
 // Nothing nearer than this is moved.
 constexpr double kLeastDistance = 1e4;
-// Nor is anything nearer than this, unless floats are too coarse for it. UTM's eastings start at 166,000.
-constexpr double kMapDistance = 1e5;
 constexpr double kLeastSizesAway = 10;
 
 double reachOf(dvec3 point) {
@@ -57,7 +55,8 @@ void moveModel(Model& model, dvec3 origin) {
     model.origin = origin;
 }
 
-void moveLightsAndCameras(Scene& scene, dvec3 shift) {
+void moveLightsAndCameras(LoadedScene& loaded, dvec3 shift) {
+    Scene& scene = loaded.scene;
     const auto move = [&](vec3& point) { point = dvec3(point) + shift; };
     for (std::size_t index = 0; index < scene.lights.size(); ++index) move(scene.lights.edit(index).position);
     const auto moveCamera = [&](Camera& camera) {
@@ -65,6 +64,7 @@ void moveLightsAndCameras(Scene& scene, dvec3 shift) {
         move(camera.lookAt);
     };
     moveCamera(scene.camera);
+    for (ModelCamera& camera : loaded.cameras) moveCamera(camera.camera);
     for (Bookmark& bookmark : scene.bookmarks) moveCamera(bookmark.camera);
 }
 
@@ -92,7 +92,7 @@ glm::dvec3 surveyOrigin(const Aabb& bounds) {
     const glm::dvec3 center = bounds.center();
     const double distance = survey::reachOf(center);
     const double size = glm::length(glm::dvec3(bounds.extent()));
-    const bool isOnMap = distance > survey::kMapDistance && distance > survey::kLeastSizesAway * size;
+    const bool isOnMap = distance > kMapDistance && distance > survey::kLeastSizesAway * size;
     if (!isOnMap && !(distance > survey::kLeastDistance && survey::isTooCoarse(distance, size))) return glm::dvec3(0);
     const double step = std::pow(10, std::floor(std::log10(std::max(size, 1.0))));
     return glm::round(center / step) * step + 0.0;  // Never -0.
@@ -128,7 +128,7 @@ void SharedOrigin::place(LoadedScene& loaded, AssetCache* assets) {
         if (!origin_) origin_ = model->origin;
         const glm::dvec3 origin = *origin_;
         if (model->origin != origin) {
-            survey::moveLightsAndCameras(loaded.scene, model->origin - origin);
+            survey::moveLightsAndCameras(loaded, model->origin - origin);
             model = derivedModel(model, hashValues(&origin, 1, 0), assets,
                                  [&](Model& moved) { survey::moveModel(moved, origin); });
         }

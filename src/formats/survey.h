@@ -8,6 +8,9 @@
 // file again, and subtracts an origin before it rounds to floats.
 namespace raywalk {
 
+// A model that is nearer stays where it is, unless floats are too coarse for it. UTM's eastings start at 166,000.
+inline constexpr double kMapDistance = 1e5;
+
 // A round point near the middle of the bounds, if they are a survey's; otherwise 0.
 [[nodiscard]] glm::dvec3 surveyOrigin(const Aabb& bounds);
 

@@ -12,6 +12,7 @@
 #include "engine/json_text.h"
 #include "formats/cameras.h"
 #include "formats/choices.h"
+#include "formats/survey.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -21,7 +22,7 @@ using Counts = std::vector<std::pair<std::string, std::uint64_t>>;
 
 Counts countContent(const LoadedScene& loaded) {
     const Scene& scene = loaded.scene;
-    std::uint64_t spheres = 0, otherShapes = 0, instances = 0, triangles = 0, stored = 0;
+    std::uint64_t spheres = 0, otherShapes = 0, instances = 0, triangles = 0, stored = 0, points = 0;
     std::set<const Mesh*> meshes;
     for (const Node& object : scene.nodes) {
         if (object.isGroup()) continue;
@@ -33,6 +34,7 @@ Counts countContent(const LoadedScene& loaded) {
         instances += use->model->parts.size();
         for (const ModelPart& part : use->model->parts) {
             triangles += part.mesh->triangles.size();
+            points += part.mesh->radii.size();
             if (meshes.insert(part.mesh.get()).second) stored += part.mesh->triangles.size();
         }
     }
@@ -45,6 +47,7 @@ Counts countContent(const LoadedScene& loaded) {
             {"other_shapes", otherShapes},
             {"triangles", loaded.ownTriangles.value_or(triangles)},
             {"triangles_stored", loaded.ownTriangles.value_or(stored)},
+            {"points", points},
             {"meshes", meshes.size()},
             {"instances", instances},
             {"materials", scene.materials.size()},
@@ -80,6 +83,9 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
         root["bounds"]["upper"] = jsonVector(bounds.upper);
     }
     for (const auto& [key, names] : choiceLists(loaded)) root[key] = jsonTexts(names);
+    if (const glm::dvec3 origin = sceneOrigin(scene).value_or(glm::dvec3(0)); origin != glm::dvec3(0)) {
+        for (const double coordinate : {origin.x, origin.y, origin.z}) root["origin"].append(coordinate);
+    }
     root["models"] = modelTreesJson(scene);
     root["notes"] = jsonTexts(loaded.notes);
     root["warnings"] = jsonTexts(loaded.warnings);

@@ -15,7 +15,8 @@ namespace raywalk::gltf {
 namespace {
 
 bool isSupportedExtension(std::string_view name) {
-    constexpr auto kSupported = std::to_array<std::string_view>({"EXT_mesh_gpu_instancing",
+    constexpr auto kSupported = std::to_array<std::string_view>({"CESIUM_RTC",
+                                                                 "EXT_mesh_gpu_instancing",
                                                                  "EXT_meshopt_compression",
                                                                  "EXT_texture_webp",
                                                                  "KHR_draco_mesh_compression",

@@ -6,6 +6,7 @@
 #include <draco/compression/decode.h>
 #include <fmt/core.h>
 
+#include "core/limits.h"
 #include "formats/gltf/accessor.h"
 #include "formats/text_reader.h"
 
@@ -40,9 +41,14 @@ std::string packed(const draco::PointAttribute& attribute, std::uint32_t points,
     }
 }
 
+bool holdsPointCloud(draco::DecoderBuffer buffer) {
+    const auto type = draco::Decoder::GetEncodedGeometryType(&buffer);
+    return type.ok() && type.value() == draco::POINT_CLOUD;
+}
+
 }  // namespace
 
-DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension) {
+DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension, bool asPoints) {
     const Property view = extension.at("bufferView");
     const std::string_view bytes = document.bufferView(view);
     const auto fail = [&](std::string_view cause) {
@@ -52,13 +58,20 @@ DracoMesh decodeDraco(const Document& document, const Property& primitive, const
     buffer.Init(bytes.data(), bytes.size());
     draco::Mesh mesh;
     try {
-        const draco::Status status = draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
+        const bool isCloud = asPoints && holdsPointCloud(buffer);
+        const draco::Status status =
+            isCloud ? draco::Decoder().DecodeBufferToGeometry(&buffer, static_cast<draco::PointCloud*>(&mesh))
+                    : draco::Decoder().DecodeBufferToGeometry(&buffer, &mesh);
         if (!status.ok()) fail("is damaged: " + status.error_msg_string());
     } catch (const std::bad_alloc&) {
         fail("needs more memory than there is, or is damaged");
     } catch (const std::length_error&) {
         fail("is damaged: it claims more than memory holds");
     }
+
+    if (mesh.num_points() > (asPoints ? 1 : 3) * limits::kPrimitives)
+        fail(fmt::format("has too many vertices; the limit is {} triangles and points", limits::kPrimitives));
+    if (asPoints) mesh.SetNumFaces(0);
 
     DracoMesh decoded{.vertexCount = mesh.num_points()};
     decoded.indices.reserve(3 * std::size_t(mesh.num_faces()));

@@ -12,7 +12,8 @@ struct DracoMesh {
     std::map<std::string, std::string, std::less<>> attributes;
 };
 
-// Throws InputError.
-[[nodiscard]] DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension);
+// With `asPoints` it may hold a point cloud, and gives no indices. Throws InputError.
+[[nodiscard]] DracoMesh decodeDraco(const Document& document, const Property& primitive, const Property& extension,
+                                    bool asPoints);
 
 }  // namespace raywalk::gltf

@@ -12,6 +12,7 @@
 #include "formats/gltf/materials.h"
 #include "formats/gltf/model_reader.h"
 #include "formats/plain_model.h"
+#include "formats/survey.h"
 #include "formats/text_reader.h"
 
 namespace raywalk {
@@ -78,7 +79,25 @@ private:
         Document& document = document_.emplace(file_, content, context_.files);
         if (document.root["animations"]) document.warn("animations are not played; showing the rest pose");
         const int scene = sceneIndex(document, context_.modelScene());
-        const Nodes nodes(document, scene);
+        const std::size_t warningCount = document.warnings.size();
+        ParsedModel<Details> parsed = read(scene, glm::dvec3(0));
+        if (const glm::dvec3 origin = surveyOrigin(parsed.model->bounds); origin != glm::dvec3(0)) {
+            const Mesh& first = *parsed.model->parts.at(0).mesh;
+            const bool hasFarVertices = surveyOrigin(first.positions, first.triangles) != glm::dvec3(0);
+            parsed = {};
+            imageBytes_.clear();
+            document.warnings.resize(warningCount);
+            parsed = read(scene, origin);
+            if (hasFarVertices) warnOfRounding(*parsed.model, document.warnings);
+        }
+        parsed.details.loaded.warnings = std::move(document.warnings);
+        return parsed;
+    }
+
+    // `origin` is subtracted from every place.
+    ParsedModel<Details> read(int scene, glm::dvec3 origin) {
+        Document& document = *document_;
+        const Nodes nodes(document, scene, origin);
         const ModelReader models(document, nodes);
 
         Details details{.materials = readMaterials(document, models.slots().materials()),
@@ -93,7 +112,8 @@ private:
             const int index = models.slots().materials()[place];
             if (index >= 0 && document.materials[index]["emissiveTexture"]) details.withEmissionMap.push_back(place);
         }
-        std::shared_ptr<const Model> model = withChoices(*models.read(details.materials.materials), models.slots());
+        std::shared_ptr<const Model> model =
+            withOrigin(withChoices(*models.read(details.materials.materials), models.slots()), origin);
         if (!model->sceneNames.empty() && model->scene.empty()) {
             details.loaded.notes.push_back(located(
                 {file_},
@@ -103,7 +123,6 @@ private:
         readLightsAndCameras(document, nodes, details.loaded);
         details.loaded.scene.nodes.clear();
         details.loaded.scene.settings.toneMap = ToneMap::Neutral;
-        details.loaded.warnings = std::move(document.warnings);
         return {std::move(model), std::move(details)};
     }
 

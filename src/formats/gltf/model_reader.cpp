@@ -8,21 +8,22 @@
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "formats/gltf/materials.h"
+#include "formats/mikk_tangents.h"
 
 namespace raywalk::gltf {
 
 namespace {
 
-void checkTriangleCount(const Property& primitive, std::size_t count) {
+void checkPrimitiveCount(const Property& primitive, std::size_t count) {
     if (count <= limits::kPrimitives) return;
-    primitive.fail(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
+    primitive.fail(fmt::format("the meshes have too many triangles and points; the limit is {}", limits::kPrimitives));
 }
 
 }  // namespace
 
 ModelReader::ModelReader(Document& document, const Nodes& nodes) : document_(document), nodes_(nodes) {
     for (const int node : nodes.inScene()) addNode(node);
-    if (sawPointsOrLines_) document.warn("points and lines are not drawn");
+    if (sawLines_) document.warn("lines are not drawn");
     if (!jointsOfSkin_.empty()) document.warn("skins do not move; showing the rest pose");
     if (primitives_.empty()) document.warn("the scene has no triangles");
     slots_.finish();
@@ -59,11 +60,11 @@ ModelReader::Range ModelReader::addPrimitives(const PosedMesh& posed) {
 
     const std::size_t first = primitives_.size();
     for (const Property& primitive : document_.meshes[mesh]["primitives"].items()) {
-        sawPointsOrLines_ |= isPointsOrLines(primitive);
-        const std::size_t count = triangleCount(document_, primitive);
+        sawLines_ |= isLines(primitive);
+        const std::size_t count = primitiveCount(document_, primitive);
         if (count == 0) continue;
-        triangleCount_ += count;
-        checkTriangleCount(primitive, triangleCount_);
+        primitiveCount_ += count;
+        checkPrimitiveCount(primitive, primitiveCount_);
         primitives_.push_back({primitive, pose, slots_.add(primitive)});
     }
     return {first, primitives_.size() - first};
@@ -79,13 +80,14 @@ bool ModelReader::isAlwaysSingleSided(std::uint32_t slot, std::span<const Materi
 
 std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materials) const {
     std::vector<std::shared_ptr<const Mesh>> meshes(primitives_.size());
-    std::atomic<std::size_t> triangles = 0;
+    std::atomic<std::size_t> stored = 0;
     std::atomic<bool> anyIsMended = false;
     parallelFor(primitives_.size(), [&](std::size_t index) {
         const auto& [primitive, pose, slot] = primitives_[index];
         auto [mesh, isMended] = readPrimitive(document_, primitive, pose);
-        checkTriangleCount(primitive, triangles += mesh.triangles.size());  // Draco may hold more than was stated.
+        checkPrimitiveCount(primitive, stored += mesh.primitiveCount());  // Draco may hold more than was stated.
         if (isMended) anyIsMended = true;
+        for (const std::uint32_t place : slots_.materialsOf(slot)) addMissingTangents(mesh, materials[place]);
         mesh.slot = slot;
         mesh.singleSided = isAlwaysSingleSided(slot, materials);
         meshes[index] = std::make_shared<const Mesh>(std::move(mesh));

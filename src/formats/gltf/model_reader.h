@@ -45,9 +45,9 @@ private:
     std::map<int, std::vector<float>> weightsOfMesh_;
     std::map<int, std::vector<mat4>> jointsOfSkin_;
     Slots slots_{document_};
-    std::size_t triangleCount_ = 0;
+    std::size_t primitiveCount_ = 0;  // Triangles and points.
     std::size_t instanceCount_ = 0;
-    bool sawPointsOrLines_ = false;
+    bool sawLines_ = false;
 };
 
 }  // namespace raywalk::gltf

@@ -8,6 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "formats/gltf/accessor.h"
+#include "formats/survey.h"
 
 namespace raywalk::gltf {
 namespace {
@@ -40,9 +41,30 @@ glm::dmat4 parentFromNode(const Transform& transform) {
     return compose(transform.translation, {q.x, q.y, q.z, q.w}, transform.scale);
 }
 
+// For a node that readTransform() has accepted: as its file has it, and not rounded to floats.
+glm::dmat4 exactParentFromNode(const Property& node) {
+    const auto exact = [&](std::string_view key, auto numbers) {
+        const std::vector<Property> items = node[key].items();
+        for (std::size_t i = 0; i < items.size(); ++i) glm::value_ptr(numbers)[i] = items[i].doubleNumber();
+        return numbers;
+    };
+    if (node["matrix"]) return glm::dmat4(glm::dmat4x3(exact("matrix", glm::dmat4(1))));
+    return compose(exact("translation", glm::dvec3(0)), exact("rotation", glm::dvec4(kNoRotation)),
+                   exact("scale", glm::dvec3(1)));
+}
+
+// CESIUM_RTC gives it with z up, as 3D Tiles has the Earth.
+glm::dvec3 relativeToCenter(const Document& document) {
+    const Property center = document.root.extension("CESIUM_RTC")["center"];
+    if (!center) return glm::dvec3(0);
+    static_cast<void>(center.numbers(vec3(0)));  // Checks them.
+    const std::vector<Property> items = center.items();
+    return {items[0].doubleNumber(), items[2].doubleNumber(), -items[1].doubleNumber()};
+}
+
 }  // namespace
 
-Nodes::Nodes(const Document& document, int scene)
+Nodes::Nodes(const Document& document, int scene, glm::dvec3 origin)
     : document_(document),
       nodes_(document.nodes.size()),
       children_(nodes_.size()),
@@ -66,9 +88,20 @@ Nodes::Nodes(const Document& document, int scene)
     // Every node gets its place, since a skin's joints may lie outside the scene.
     std::vector<int> order;
     descend(roots(), order);
+    const glm::dvec3 shift = relativeToCenter(document) - origin;
     for (const int index : order) {
-        const ModelNode& node = nodes_[index];
-        const glm::dmat4 local = parentFromNode(node.transform);
+        ModelNode& node = nodes_[index];
+        glm::dmat4 local = parentFromNode(node.transform);
+        if (origin != glm::dvec3(0) || glm::length(local[3]) > kMapDistance)
+            local = exactParentFromNode(document.nodes[index]);
+        if (node.parent == kNoNode && shift != glm::dvec3(0)) {
+            local[3] += glm::dvec4(shift, 0);
+            if (node.transform.base) {
+                node.transform.base = OptionalMatrix(mat4(local));
+            } else {
+                node.transform.translation = local[3];
+            }
+        }
         world_[index] = checked(node.parent == kNoNode ? local : world_[node.parent] * local);
         const Property visible = document.nodes[index].extension("KHR_node_visibility")["visible"];
         hidden_[index] = (visible && !visible.boolean()) || (node.parent != kNoNode && hidden_[node.parent]);

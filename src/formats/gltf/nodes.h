@@ -12,7 +12,8 @@ class Nodes {
 public:
     // Throws InputError unless the nodes form trees, which also keeps a small file from growing by doubling.
     // `scene` is the index of one of the file's scenes, if it has any.
-    Nodes(const Document& document, int scene);
+    // `origin` is subtracted from every place.
+    Nodes(const Document& document, int scene, glm::dvec3 origin = glm::dvec3(0));
 
     // All of the file's, with its indices.
     [[nodiscard]] const std::vector<ModelNode>& all() const { return nodes_; }

@@ -9,11 +9,13 @@
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/draco_mesh.h"
 #include "formats/gltf/tangents.h"
+#include "formats/point_cloud.h"
 
 namespace raywalk::gltf {
 namespace {
 
-constexpr int kTriangles = 4;  // Lower modes are points and lines.
+constexpr int kPoints = 0;
+constexpr int kTriangles = 4;  // The modes between are lines.
 constexpr int kTriangleStrip = 5;
 constexpr int kTriangleFan = 6;
 constexpr std::string_view kDraco = "KHR_draco_mesh_compression";
@@ -39,19 +41,24 @@ std::vector<uvec3> assemble(std::span<const std::uint32_t> indices, int mode) {
 
 class PrimitiveReader {
 public:
-    PrimitiveReader(const Document& document, const Property& primitive) : document_(document), primitive_(primitive) {
+    PrimitiveReader(const Document& document, const Property& primitive)
+        : document_(document), primitive_(primitive), isPoints_(modeOf(primitive) == kPoints) {
         if (const Property extension = primitive.extension(kDraco)) {
-            draco_ = decodeDraco(document, primitive, extension);
+            draco_ = decodeDraco(document, primitive, extension, isPoints_);
         }
     }
 
     PrimitiveMesh read(const Pose& pose) {
-        readTriangles();
-        isCorner_.resize(used_.size());
+        if (isPoints_) {
+            choosePoints();
+        } else {
+            readTriangles();
+        }
+        isCorner_.resize(used_.size(), isPoints_);
         for (const uvec3& triangle : mesh_.triangles)
             isCorner_[triangle.x] = isCorner_[triangle.y] = isCorner_[triangle.z] = true;
         readAttribute("POSITION", Affects::Shape, mesh_.positions);
-        readAttribute("NORMAL", Affects::Shading, mesh_.normals);
+        if (!isPoints_) readAttribute("NORMAL", Affects::Shading, mesh_.normals);
         if (!mesh_.normals.empty()) readAttribute("TANGENT", Affects::Shading, mesh_.tangents);
         readAttribute("TEXCOORD_0", Affects::Shading, mesh_.uvs);
         readAttribute("TEXCOORD_1", Affects::Shading, mesh_.secondUvs);
@@ -65,6 +72,7 @@ public:
             morph(targets[target]["NORMAL"], Affects::Shading, weight, mesh_.normals);
         }
         if (!pose.joints.empty()) skin(pose.joints);
+        if (isPoints_) makePointCloud(mesh_);
         return {std::move(mesh_), isMended_};
     }
 
@@ -89,21 +97,40 @@ private:
                         isCompressed ? draco_->attributes.find(name)->second : std::string_view());
     }
 
-    void readTriangles() {
-        const std::size_t stored = draco_ ? draco_->vertexCount : attribute("POSITION", 3, 3)->count();
+    [[nodiscard]] std::size_t storedVertices() const {
+        return draco_ ? draco_->vertexCount : attribute("POSITION", 3, 3)->count();
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> readIndices() {
+        const std::size_t stored = storedVertices();
         std::vector<std::uint32_t> indices;
-        if (draco_) {
+        if (draco_ && !isPoints_) {
             indices = std::move(draco_->indices);
-        } else if (const Property reference = primitive_["indices"]) {
+        } else if (const Property reference = primitive_["indices"]; reference && !draco_) {
             indices = Accessor(document_, reference, 1, 1).indices();
         } else {
             indices.resize(stored);
             std::iota(indices.begin(), indices.end(), 0U);
         }
-        if (indices.size() < 3) primitive_.fail("a Draco mesh has no triangle");
+        if (indices.size() < (isPoints_ ? 1 : 3))
+            primitive_.fail(isPoints_ ? "a Draco cloud has no point" : "a Draco mesh has no triangle");
         if (const std::uint32_t largest = std::ranges::max(indices); largest >= stored) {
             primitive_.fail(fmt::format("a primitive uses vertex {}, but has {}, counted from 0", largest, stored));
         }
+        return indices;
+    }
+
+    // Depth scans hold NaN where they saw nothing.
+    void choosePoints() {
+        used_ = readIndices();
+        const Accessor positions = *attribute("POSITION", 3, 3);
+        std::erase_if(used_, [&](std::uint32_t vertex) { return !positions.readIfFinite(vertex, vec3(0)); });
+    }
+
+    void readTriangles() {
+        const std::size_t stored = storedVertices();
+        std::vector<std::uint32_t> indices = readIndices();
+
         // Many small primitives may index one large list of vertices. Each then takes only its own.
         if (stored > indices.size()) {
             used_ = indices;
@@ -176,22 +203,23 @@ private:
 
     const Document& document_;
     const Property& primitive_;
+    bool isPoints_;
     std::optional<DracoMesh> draco_;
     std::vector<std::uint32_t> used_;  // For each vertex of the mesh, its element in the accessors.
-    std::vector<bool> isCorner_;       // For each, whether a triangle uses it.
+    std::vector<bool> isCorner_;       // For each, whether it is drawn.
     Mesh mesh_;
     bool isMended_ = false;
 };
 
 }  // namespace
 
-bool isPointsOrLines(const Property& primitive) {
-    return modeOf(primitive) < kTriangles;
+bool isLines(const Property& primitive) {
+    return modeOf(primitive) > kPoints && modeOf(primitive) < kTriangles;
 }
 
-std::size_t triangleCount(const Document& document, const Property& primitive) {
+std::size_t primitiveCount(const Document& document, const Property& primitive) {
     const Property positions = primitive["attributes"]["POSITION"];
-    if (isPointsOrLines(primitive) || !positions) return 0;
+    if (isLines(primitive) || !positions) return 0;
     const int index = document.accessors.indexOf(primitive["indices"] ? primitive["indices"] : positions);
     const Property& accessor = document.accessors[index];
     const std::size_t corners = accessor.at("count").integer();
@@ -201,6 +229,7 @@ std::size_t triangleCount(const Document& document, const Property& primitive) {
     if (!accessor["bufferView"] && !primitive.extension(kDraco) && corners > replaced + kMaxZeros) {
         accessor.fail(fmt::format("accessor {} claims {} elements, but has no buffer view", index, corners));
     }
+    if (modeOf(primitive) == kPoints && corners > 0) return corners;
     if (corners < 3) return primitive.extension(kDraco) ? 1 : 0;  // Only decoding tells how many Draco has.
     return modeOf(primitive) == kTriangles ? corners / 3 : corners - 2;
 }

@@ -10,17 +10,17 @@ struct Pose {
     std::span<const mat4> joints;  // Empty without a skin.
 };
 
-[[nodiscard]] bool isPointsOrLines(const Property& primitive);
+[[nodiscard]] bool isLines(const Property& primitive);
 
-// As its accessors state it, without reading them. 0 for points and lines.
-[[nodiscard]] std::size_t triangleCount(const Document& document, const Property& primitive);
+// Its triangles or points, as its accessors state them, without reading them. 0 for lines.
+[[nodiscard]] std::size_t primitiveCount(const Document& document, const Property& primitive);
 
 struct PrimitiveMesh {
     Mesh mesh;
     bool isMended = false;  // A triangle's corner had a shading attribute that was not finite.
 };
 
-// For a primitive that has triangles. Throws InputError.
+// For a primitive that has triangles or points. Throws InputError.
 [[nodiscard]] PrimitiveMesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose);
 
 }  // namespace raywalk::gltf

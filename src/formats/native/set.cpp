@@ -194,7 +194,7 @@ private:
     LoadedScene& loaded_;
     Scene& scene_;
     std::string_view text_;
-    LoadContext context_{LoadOptions{.assets = loaded_.assets}};
+    LoadContext context_{LoadOptions{.assets = loaded_.assets, .surveyOrigin = sceneOrigin(scene_)}};
     Writing writing_;
     Reading reading_;
     std::optional<JsonDocument> document_;

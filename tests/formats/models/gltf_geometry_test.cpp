@@ -34,7 +34,7 @@ TEST_CASE("glTF: interleaved, quantised strips and fans") {
         CHECK(areaVector(lastMesh(loaded), 1) == vec3(0, 0, 0.5f));
     }
     file.setPrimitive(R"("attributes": {"POSITION": 1}, "mode": 1)");
-    CHECK(anyHolds(file.load().warnings, "points and lines"));
+    CHECK(anyHolds(file.load().warnings, "lines are not drawn"));
 }
 
 TEST_CASE("glTF: a primitive takes only the vertices it uses, from a sparse accessor of any size") {

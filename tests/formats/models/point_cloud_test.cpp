@@ -60,4 +60,35 @@ TEST_CASE("point clouds: a PLY without faces keeps its colours, and loses its Na
                 "no faces and no points"));
 }
 
+TEST_CASE("point clouds: an OBJ's bare vertices") {
+    const LoadedScene loaded = parseScene("a.obj", "v 0 0 0 1 0 0\nv 0 25 0 0 1 0\np 1 2\n");
+    CHECK(lastMesh(loaded).radii == std::vector<float>{1, 1});
+    CHECK(lastMesh(loaded).colors.at(1) == vec4(0, 1, 0, 1));
+    CHECK(loaded.warnings.empty());
+}
+
+TEST_CASE("point clouds: glTF's mode 0, with indices and with Draco") {
+    GltfFile file;
+    file.addAccessor<std::uint8_t>({2, 1}, R"("componentType": 5121, "type": "SCALAR", "count": 2)");
+    file.setPrimitive(R"("attributes": {"POSITION": 0, "COLOR_0": 0}, "indices": 1, "mode": 0)");
+    const LoadedScene indexed = file.load();
+    CHECK(lastMesh(indexed).positions == std::vector<vec3>{{0, 1, 0}, {1, 0, 0}});
+    CHECK(lastMesh(indexed).colors.at(0) == vec4(0, 1, 0, 1));
+    CHECK(indexed.warnings.empty());
+
+    draco::PointCloudBuilder builder;
+    builder.Start(2);
+    const std::array<vec3, 2> points{vec3(0), vec3(0, 0, 25)};
+    builder.SetAttributeValuesForAllPoints(
+        builder.AddAttribute(draco::GeometryAttribute::POSITION, 3, draco::DT_FLOAT32), points.data(), 0);
+    draco::EncoderBuffer encoded;
+    REQUIRE(draco::Encoder().EncodePointCloudToBuffer(*builder.Finalize(false), &encoded).ok());
+    const std::string view = std::to_string(file.addView({encoded.data(), encoded.size()}));
+    file.addAccessor(R"("componentType": 5126, "type": "VEC3", "count": 2)");
+    file.setPrimitive(R"("attributes": {"POSITION": 2}, "mode": 0, "extensions": {"KHR_draco_mesh_compression":
+        {"attributes": {"POSITION": 0}, "bufferView": )" +
+                      view + "}}");
+    CHECK(lastModel(file.load()).bounds.upper == vec3(1, 1, 26));
+}
+
 }  // namespace raywalk::test::clouds

@@ -67,4 +67,28 @@ TEST_CASE("tangents: only a material that needs them gets them, from its map's o
     CHECK(mesh.tangents == std::vector(4, vec4(-1, 0, 0, 1)));
 }
 
+TEST_CASE("tangents: glTF gets them for a normal map, and OBJ for a bump map, once for any number of reloads") {
+    const ScratchFolder folder;
+    folder.write("a.ppm", "P3 1 1 255 128 128 255");
+    GltfFile file;
+    file.addAccessor<float>({0, 0, 0, 1, 1, 0}, R"("componentType": 5126, "type": "VEC2", "count": 3)");
+    file.setPrimitive(R"("attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0)");
+    file.lists["images"] = R"({"uri": "a.ppm"})";
+    file.lists["textures"] = R"({"source": 0})";
+    file.lists["materials"] = R"({"normalTexture": {"index": 0}})";
+    CHECK(lastMesh(loadScene(folder.write("a.glb", file.glb()))).tangents == std::vector(3, vec4(0, 1, 0, 1)));
+    file.lists["materials"] = "{}";
+    CHECK(lastMesh(file.load()).tangents.empty());
+
+    const auto model = folder.write(
+        "a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 1\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/3\n");
+    folder.write("a.mtl", "newmtl a\nmap_Kd a.ppm\n");
+    CHECK(lastMesh(loadScene(model)).tangents.empty());
+    folder.write("a.mtl", "newmtl a\nbump a.ppm\n");
+    const LoadOptions options{.assets = std::make_shared<AssetCache>()};
+    const LoadedScene bumpy = loadScene(model, options);
+    CHECK(lastMesh(bumpy).tangents == std::vector(3, vec4(0, 1, 0, 1)));
+    CHECK(&lastModel(loadScene(model, options)) == &lastModel(bumpy));
+}
+
 }  // namespace raywalk::test::tangents
