@@ -7,11 +7,14 @@
 
 #include "core/files.h"
 #include "core/limits.h"
+#include "formats/mikk_tangents.h"
 #include "formats/obj/geometry.h"
 #include "formats/obj/mtl.h"
 #include "formats/obj/statements.h"
 #include "formats/paths.h"
 #include "formats/plain_model.h"
+#include "formats/point_cloud.h"
+#include "formats/survey.h"
 
 namespace raywalk {
 namespace obj {
@@ -121,18 +124,23 @@ struct Details {
 
 ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_view content) {
     Geometry geometry = parseGeometry(file, content);
-    if (geometry.triangles.empty()) {
+    // Bare vertices are a point cloud, unless they are those of lines or curves.
+    const bool isCloud = geometry.triangles.empty();
+    if (isCloud && (geometry.positions.empty() || !geometry.warnings.empty())) {
         const std::string clue = geometry.warnings.empty() ? "" : " (" + geometry.warnings.front() + ")";
         throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
     }
-    Slots slots = assignSlots(file, geometry);
+    const glm::dvec3 origin = geometry.origin;
+    Slots slots = isCloud ? Slots{.firstUses = {NamedRun{}}} : assignSlots(file, geometry);
     GroupTree tree = groupTree(geometry, file.stem().string());
     geometry.groups = std::vector<GroupRun>();
     Details details{std::move(geometry.warnings), std::move(geometry.libraries), std::move(slots.firstUses)};
     Mesh mesh = weld(std::move(geometry));
     mesh.slots = std::move(slots.ofTriangles);
+    if (isCloud) makePointCloud(mesh);
     const ModelPart part{.mesh = std::make_shared<const Mesh>(std::move(mesh)), .node = 0};
-    return {makeModel({part}, file, std::move(tree.nodes), std::move(tree.ranges)), std::move(details)};
+    return {withOrigin(makeModel({part}, file, std::move(tree.nodes), std::move(tree.ranges)), origin),
+            std::move(details)};
 }
 
 }  // namespace
@@ -163,7 +171,8 @@ LoadedScene loadObj(const std::filesystem::path& file, std::string_view content,
         if (hasColors) material.diffuse = material.diffuse.value_or(vec3(1));
     }
     loaded.scene.materials = Collection(obj::convertMaterials(std::move(materials), file, context.textures, loaded));
-    loaded.scene.nodes.push_back(modelObject(std::move(model)));
+    loaded.scene.nodes.push_back(
+        modelObject(withTangents(std::move(model), loaded.scene.materials, context.options.assets.get())));
     return loaded;
 }
 

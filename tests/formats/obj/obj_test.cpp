@@ -70,7 +70,7 @@ TEST_CASE("OBJ: errors name the line and the cause") {
     CHECK(objRefusal(kObjCorners + "vt 0 0\nf 1 2 3/99999999999999999999") == Holding{"a.obj:5: "});
     CHECK(objRefusal("v 0 0 0\nv 1,5 0 0\nf 1 2 2") == Holding{"a.obj:2: expected a coordinate, but found \"1,5\""});
     CHECK(objRefusal("v nan 0 0\nf 1 1 1") == Holding{"a.obj:1: "});
-    CHECK(objRefusal(kObjCorners) == Holding{"has no faces"});
+    CHECK(objRefusal(kObjCorners + "l 1 2\n") == Holding{"has no faces"});
     CHECK(objRefusal(kObjCorners + "F 1 2 3") == Holding{"a.obj:4: unknown statement \"F\""});
     CHECK(objRefusal("version https://git-lfs.github.com/spec/v1\n") == Holding{"Git LFS pointer"});
 }
@@ -84,13 +84,6 @@ TEST_CASE("OBJ: NaN, in any C library's spelling, is no normal and no position")
         CHECK(parseScene("a.obj", text).warnings.at(0) == Holding{"a.obj:4: normals and texture coordinates"});
         CHECK(objRefusal("v 0 0 " + nan + "\nf 1 1 1") == Holding{"a.obj:1: expected a coordinate"});
     }
-}
-
-TEST_CASE("OBJ: a survey in map coordinates is warned of their rounding") {
-    const auto warnings =
-        parseScene("a.obj", "v 500000 0 4000000\nv 500030 0 4000000\nv 500000 0 4000040\nf 1 2 3").warnings;
-    CHECK(warnings.at(0) == Holding{"is 50 across, but so far from the origin"});
-    CHECK(parseScene("a.obj", "v 1000 0 0\nv 1001 0 0\nv 1000 1 0\nf 1 2 3").warnings.empty());
 }
 
 TEST_CASE("OBJ: what is not drawn is warned of once") {
