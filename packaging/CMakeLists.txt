@@ -34,6 +34,7 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes DESTINATION ${share}/raywalk)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)
 install(FILES raywalk.desktop DESTINATION ${share}/applications)
+install(FILES raywalk.xml DESTINATION ${share}/mime/packages)
 install(FILES raywalk.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 
 install(CODE "
@@ -45,8 +46,9 @@ install(CODE "
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The raywalk authors")
-set(CPACK_PACKAGE_DESCRIPTION "Opens glTF, OBJ, PLY, STL and classic scene files, and ray traces them
-in a window, in a terminal or to a file. It needs no ray-tracing hardware.")
+set(CPACK_PACKAGE_DESCRIPTION "Opens glTF, OBJ, FBX, Collada, IFC, PLY, STL and other models and
+classic scene files, and ray traces them in a window, in a terminal or to a
+file. It needs no ray-tracing hardware.")
 set(CPACK_PACKAGE_FILE_NAME raywalk-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_SOURCE_DIR}/per_generator.cmake)
 set(CPACK_STRIP_FILES ON)

@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "formats/assimp/assimp.h"
 #include "formats/course/course.h"
 #include "formats/dbw/dbw.h"
 #include "formats/format_table.h"
@@ -28,6 +29,12 @@ constexpr std::array kFormats{
     SceneFormat{"gltf", {".gltf", ".glb"}, looksLikeGltf, loadGltf, true, true},
     SceneFormat{"ply", {".ply"}, looksLikePly, loadPly, true},
     SceneFormat{"stl", {".stl"}, looksLikeStl, loadStl, true},
+    SceneFormat{"fbx", {".fbx"}, looksLikeFbx, loadAs<assimp::Format::Fbx>, true},
+    SceneFormat{"collada", {".dae", ".zae"}, looksLikeCollada, loadAs<assimp::Format::Collada>, true},
+    SceneFormat{"3mf", {".3mf"}, looksLike3mf, loadAs<assimp::Format::ThreeMf>, true},
+    SceneFormat{"3ds", {".3ds"}, looksLike3ds, loadAs<assimp::Format::ThreeDs>, true},
+    SceneFormat{"ifc", {".ifc", ".ifczip"}, looksLikeIfc, loadAs<assimp::Format::Ifc>, true},
+    SceneFormat{"off", {".off"}, looksLikeOff, loadAs<assimp::Format::Off>, true},
     SceneFormat{"simple-json", {".json"}, looksLikeSimpleJson, loadSimpleJson},
     SceneFormat{"course", {".txt"}, looksLikeCourse, loadCourse},
     SceneFormat{"nff", {".nff"}, looksLikeNff, loadNff},

@@ -19,6 +19,10 @@ bool hasKeyBefore(std::string_view content, std::string_view quotedKey, char ope
     return false;
 }
 
+bool hasNearStart(std::string_view content, std::string_view mark) {
+    return content.substr(0, 4096).find(mark) != std::string_view::npos;
+}
+
 // Whether `test` holds for the content as text, which it need not be.
 template <typename Test>
 bool holdsAsText(std::string_view content, Test test) {
@@ -45,6 +49,35 @@ bool looksLikeStl(std::string_view content) {
         return true;
     }
     return holdsAsText(content, [](TextReader& text) { return text.seekWord() && lowerCase(text.word()) == "solid"; });
+}
+
+bool looksLikeFbx(std::string_view content) {
+    return content.starts_with("Kaydara FBX Binary") || hasNearStart(content, "FBXHeaderExtension:");
+}
+
+bool looksLikeCollada(std::string_view content) {
+    return hasNearStart(content, "<COLLADA");
+}
+
+bool looksLike3mf(std::string_view content) {
+    return content.starts_with("PK") && content.find("3D/3dmodel.model") != std::string_view::npos;
+}
+
+// Its main chunk spans the file.
+bool looksLike3ds(std::string_view content) {
+    return content.size() > 6 && content.starts_with("MM") &&
+           littleEndian<std::uint32_t>(&content[2]) == content.size();
+}
+
+bool looksLikeIfc(std::string_view content) {
+    return hasNearStart(content, "ISO-10303-21;") && hasNearStart(content, "'IFC");
+}
+
+bool looksLikeOff(std::string_view content) {
+    return holdsAsText(content, [](TextReader& text) {
+        const std::string_view word = text.seekWord() ? text.word() : "";
+        return word.ends_with("OFF") && word.find_first_not_of("STCN4n") == word.size() - 3;
+    });
 }
 
 bool looksLikeSimpleJson(std::string_view content) {

@@ -8,6 +8,12 @@ namespace raywalk {
 [[nodiscard]] bool looksLikeGltf(std::string_view content);
 [[nodiscard]] bool looksLikePly(std::string_view content);
 [[nodiscard]] bool looksLikeStl(std::string_view content);
+[[nodiscard]] bool looksLikeFbx(std::string_view content);
+[[nodiscard]] bool looksLikeCollada(std::string_view content);
+[[nodiscard]] bool looksLike3mf(std::string_view content);
+[[nodiscard]] bool looksLike3ds(std::string_view content);
+[[nodiscard]] bool looksLikeIfc(std::string_view content);
+[[nodiscard]] bool looksLikeOff(std::string_view content);
 [[nodiscard]] bool looksLikeSimpleJson(std::string_view content);
 [[nodiscard]] bool looksLikeCourse(std::string_view content);
 [[nodiscard]] bool looksLikeNff(std::string_view content);

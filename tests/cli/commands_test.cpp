@@ -11,6 +11,22 @@ namespace {
 
 const Words kNoDriver{"env", "VK_DRIVER_FILES=/dev/null/none.json", "VK_ICD_FILENAMES=/dev/null/none.json"};
 
+TEST_CASE("info lists the cameras and variants that the flags choose among") {
+    const Workshop shop;
+    shop.write("views.json", R"({"raywalk": 1, "objects": [{"type": "sphere"}], "bookmarks": [
+        {"name": "Door", "camera": {"eye": [0, 0, 7], "look_at": [0, 0, 0]}},
+        {"name": "Roof", "camera": {"eye": [0, 9, 1], "look_at": [0, 0, 0]}}]})");
+    for (const char* wanted : {"1", "Roof"}) {
+        const ParsedJson info(shop.succeed({"info", "views.json", "--json", "--camera", wanted}));
+        CHECK(info["cameras"].items().at(0).text() == "Door");
+        CHECK(info["camera"].at("eye").items().at(1).number() == 9);
+        CHECK(info["variants"].items().empty());
+    }
+    shop.refuse({"info", "views.json", "--camera", "Cellar"}, R"("Door" (0), "Roof" (1))");
+    shop.refuse({"info", "views.json", "--variant", "Red"}, "no variant");
+    shop.refuse({"info", "views.json", "--scene", "1"}, "no scene");
+}
+
 TEST_CASE("bad usage exits with 2, says what was expected, and writes nothing") {
     const Workshop shop;
     const Words render{"render", "ball.json", "-o", "out.png"};

@@ -2,9 +2,11 @@
 #include <future>
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include "core/files.h"
 #include "formats/load.h"
+#include "formats/models/gltf_file.h"
 #include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/faults.h"
 #include "image/image_file.h"
@@ -327,6 +329,48 @@ TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
     viewer.await("a comparison", [](Studio& studio) { return studio.status.diff.has_value(); });
     CHECK(compare(viewer.barePicture(), first).meanError < 0.05);
     CHECK(viewer.read([](Studio& studio) { return studio.status.diff->meanError; }) < 0.05);
+}
+
+// Opens the tab, and gives the top-left corner of its panel.
+ivec2 openTab(DrivenViewer& viewer, SideTab tab, const char* name) {
+    viewer.read([&](Studio& studio) { return studio.view.tab = tab; });
+    viewer.send("mousemove_relative 1 1");
+    viewer.await("the panel", [&](Studio&) {
+        const ImGuiWindow* const panel = ImGui::FindWindowByName(name);
+        return panel != nullptr && panel->Active && !panel->Hidden;
+    });
+    viewer.awaitRest();
+    const ImVec2 corner = viewer.read([&](Studio&) { return ImGui::FindWindowByName(name)->Pos; });
+    return {corner.x, corner.y};
+}
+
+TEST_CASE("a variant is chosen from its list and undone, and the near clip is dragged") {
+    constexpr ivec2 kFirstVariant(200, 125), kNearClip(200, 244);
+    constexpr vec3 kOnModel(0.2f, 0.4f, 0);
+    GltfFile file;
+    file.topLevel = R"("extensions": {"KHR_materials_variants": {"variants": [{"name": "Blue"}]}},)";
+    file.lists["materials"] =
+        R"({"emissiveFactor": [1, 0, 0], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}},
+                                 {"emissiveFactor": [0, 0, 1], "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]}})";
+    file.setPrimitive(R"("attributes": {"POSITION": 0}, "material": 0,
+        "extensions": {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}})");
+    const ScratchFolder folder;
+    folder.write("flag.glb", file.glb());
+    const auto scene = folder.write("flag.json", R"({"raywalk": 1, "render": {"samples": 1}, "sky": {"color": 0},
+        "camera": {"eye": [1, 0, 4], "look_at": [1, 0, 0]}, "objects": [{"type": "model", "file": "flag.glb"}]})");
+    DrivenViewer viewer(viewing(scene, Backend::Cpu));
+
+    viewer.click(openTab(viewer, SideTab::Scene, "Scene") + kFirstVariant);
+    viewer.await("the variant",
+                 [](Studio& studio) { return std::get<ModelUse>(studio.scene().nodes[0].shape).variant == 1; });
+    CHECK(shownAt(viewer, kOnModel) == Rgba8(0, 0, 255, 255));
+    pressToEdit(viewer, "ctrl+z");
+    CHECK(shownAt(viewer, kOnModel) == Rgba8(255, 0, 0, 255));
+
+    dragToEdit(viewer, openTab(viewer, SideTab::Camera, "Camera") + kNearClip, {60, 0});
+    CHECK(viewer.read([](Studio& studio) { return studio.document.homeCamera().nearClip; }) > 0);
+    pressToEdit(viewer, "ctrl+z");
+    CHECK(viewer.scene().camera.nearClip == 0);
 }
 
 TEST_CASE("dragging a model compiles nothing and uploads little") {

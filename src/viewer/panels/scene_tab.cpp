@@ -102,7 +102,7 @@ std::string variantLabel(const std::string& name) {
 
 // Of the selected object, or else of all that have the variant.
 void drawVariantList(Studio& studio, const SceneList& list) {
-    if (!list.withVariants) return;
+    if (!list.withVariants || list.revision != studio.document.revision()) return;
     const auto useAt = [&](std::size_t index) { return std::get_if<ModelUse>(&studio.scene().nodes[index].shape); };
     const ModelUse* const selected = studio.selection.isObject() ? useAt(studio.selection.index) : nullptr;
     const bool isOwn = selected && hasVariants(*selected);
@@ -146,8 +146,8 @@ void drawObjectForm(Studio& studio) {
 
 void drawSceneTab(Studio& studio, SceneList& list) {
     drawObjectList(studio, list);
-    drawVariantList(studio, list);
     listButtons(studio, studio.selection.isObject(), drawShapeChoices);
+    drawVariantList(studio, list);
     if (studio.selection.isObject()) {
         drawObjectForm(studio);
     } else {

@@ -1,0 +1,160 @@
+#include "formats/assimp/assimp.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.h"
+#include "core/platform_child.h"
+#include "formats/assimp/import.h"
+#include "formats/assimp/staging.h"
+#include "formats/gltf/container.h"
+#include "formats/mikk_tangents.h"
+#include "formats/plain_model.h"
+#include "formats/survey.h"
+
+namespace raywalk {
+namespace assimp {
+namespace {
+
+Imported importInChild(std::string_view content, Format format) {
+    const ChildLimits budget{
+        limits::kImportBytes + limits::kImportBytesPerByte * content.size(),
+        unsigned(limits::kImportSeconds + (limits::kImportSecondsPerMebibyte * content.size() >> 20))};
+    const ChildOutcome outcome = runInChild([&] { return serialized(importFile(content, format)); }, budget);
+    switch (outcome.end) {
+        case ChildOutcome::End::Returned: break;
+        case ChildOutcome::End::OutOfMemory:
+            throw InputError(
+                fmt::format("is damaged or too large: assimp ran out of memory; the limit for this file is {} MiB",
+                            budget.bytes >> 20));
+        case ChildOutcome::End::OutOfTime:
+            throw InputError(
+                fmt::format("is damaged or too intricate: assimp ran out of time; the limit for this file is {} s",
+                            budget.cpuSeconds));
+        case ChildOutcome::End::Crashed: throw InputError("is damaged: assimp broke down while reading it");
+    }
+    Imported imported = deserialized(outcome.result);
+    if (!imported.failure.empty()) throw InputError(imported.failure);
+    return imported;
+}
+
+mat4 placedAbout(glm::dmat4 matrix, glm::dvec3 origin) {
+    matrix[3] -= glm::dvec4(origin, 0);
+    for (int column = 0; column < 4; ++column) {
+        if (glm::length(matrix[column]) <= limits::kCoordinate) continue;
+        throw InputError(fmt::format("a node's transform has a number that is not finite, or past the limit of {:g}",
+                                     limits::kCoordinate));
+    }
+    return matrix;
+}
+
+// Takes the meshes, parts and nodes.
+std::shared_ptr<const Model> takeModel(Imported& imported, const std::filesystem::path& file) {
+    std::vector<std::shared_ptr<const Mesh>> meshes;
+    std::vector<Aabb> meshBounds;
+    for (Mesh& mesh : std::exchange(imported.meshes, {})) {
+        Aabb& box = meshBounds.emplace_back();
+        for (const vec3 position : mesh.positions) box.add(position);
+        meshes.push_back(std::make_shared<const Mesh>(std::move(mesh)));
+    }
+    Aabb bounds;
+    for (const ImportedPart& part : imported.parts)
+        bounds.add(transformBounds(placedAbout(part.modelFromPart, {}), meshBounds[part.mesh]));
+    if (!(glm::length(glm::max(-bounds.lower, bounds.upper)) <= limits::kCoordinate)) {
+        throw InputError(fmt::format("reaches past the limit of {:g}", limits::kCoordinate));
+    }
+    const glm::dvec3 origin = surveyOrigin(bounds);
+    std::vector<ModelPart> parts;
+    for (const ImportedPart& part : std::exchange(imported.parts, {}))
+        parts.push_back({meshes[part.mesh], placedAbout(part.modelFromPart, origin), part.node});
+    std::vector<ModelNode> nodes;
+    for (ImportedNode& node : std::exchange(imported.nodes, {})) {
+        const mat4 matrix = placedAbout(node.parentFromNode, node.parent == kNoNode ? origin : glm::dvec3(0));
+        nodes.push_back({std::move(node.name), node.parent, {.base = OptionalMatrix(matrix)}});
+    }
+    return withOrigin(makeModel(std::move(parts), file, std::move(nodes)), origin);
+}
+
+// Files name their images by the artist's own folders, and Collada by a URI.
+std::filesystem::path findImage(FileFinder& files, const std::filesystem::path& model, const std::string& name) {
+    const std::filesystem::path folder = model.parent_path();
+    const std::string decoded = gltf::percentDecoded(name);
+    const std::string bare = decoded.substr(decoded.find_last_of("/\\") + 1);
+    for (const std::string& candidate :
+         {name, decoded, "textures/" + bare, "../textures/" + bare, model.stem().string() + ".fbm/" + bare}) {
+        if (std::filesystem::path found = obj::findNamedFile(files, folder, candidate); fileExists(found)) return found;
+    }
+    return files.find(folder, name);
+}
+
+obj::MtlMap mtlMapOf(const ImportedMap& own, const Imported& imported, const std::filesystem::path& file,
+                     FileFinder& files) {
+    obj::MtlMap map;
+    if (own.embeddedIndex < 0) {
+        map.request = {findImage(files, file, own.fileName), {file}};
+    } else {
+        const std::string_view bytes = imported.images[own.embeddedIndex];
+        map.request = {file, {file}, own.embeddedIndex, bytes, hashBytes(bytes)};
+    }
+    const MapPlacement& place = own.placement;
+    map.map = {.wrapU = place.wrapU,
+               .wrapV = place.wrapV,
+               .uvSet = place.uvSet,
+               .offset = place.offset,
+               .scale = place.scale,
+               .rotationRadians = place.rotationRadians};
+    return map;
+}
+
+// They share MTL's habits: separate grey maps, normals under the name of bump, and cut-outs that only the image tells.
+std::vector<Material> materialsOf(const Imported& imported, const std::filesystem::path& file, LoadContext& context,
+                                  LoadedScene& report) {
+    std::vector<obj::MtlMaterial> stated;
+    for (const ImportedMaterial& own : imported.materials) {
+        obj::MtlMaterial& material = stated.emplace_back(obj::MtlMaterial{.name = own.name, .where = {file}});
+        material.diffuse = own.color;
+        material.emission = own.emission;
+        material.dissolve = own.opacity;
+        material.roughness = own.roughness;
+        material.metallic = own.metallic;
+        for (const ImportedMap& map : own.maps) material.maps[map.role] = mtlMapOf(map, imported, file, context.files);
+    }
+    std::vector<Material> materials = obj::convertMaterials(std::move(stated), file, context.textures, report);
+    for (std::size_t index = 0; index < materials.size(); ++index) {
+        Material& material = materials[index];
+        const auto has = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };
+        const bool namesEmissionMap =
+            std::ranges::count(imported.materials[index].maps, obj::MtlRole::Emission, &ImportedMap::role) > 0;
+        if (has(MapRole::Color)) material.color = vec3(1);  // Here a map replaces its colour.
+        if (namesEmissionMap && !has(MapRole::Emission)) material.emission = vec3(0);
+    }
+    return materials;
+}
+
+}  // namespace
+}  // namespace assimp
+
+LoadedScene loadWithAssimp(const std::filesystem::path& file, std::string_view content, LoadContext& context,
+                           assimp::Format format) {
+    using Details = std::shared_ptr<const assimp::Imported>;
+    const auto [model, details] = context.parsedModel<Details>(file, content, [&]() -> ParsedModel<Details> {
+        try {
+            const auto imported = std::make_shared<assimp::Imported>(assimp::importInChild(content, format));
+            return {assimp::takeModel(*imported, file), imported};
+        } catch (const InputError& error) {
+            throw InputError({file}, error.what());
+        }
+    });
+    LoadedScene loaded;
+    for (const std::string& warning : details->warnings) loaded.warnings.push_back(located({file}, warning));
+    if (details->roundedMeshes > 0) warnOfRounding(*model, loaded.warnings);
+    loaded.scene.materials = Collection(assimp::materialsOf(*details, file, context, loaded));
+    loaded.scene.nodes.push_back(
+        modelObject(withTangents(model, loaded.scene.materials, context.options.assets.get())));
+    loaded.scene.settings.toneMap = ToneMap::Neutral;
+    assimp::addCamerasAndLights(loaded, *details, model->origin);
+    return loaded;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,317 @@
+#include "formats/assimp/import.h"
+
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <fmt/format.h>
+
+#include <assimp/version.h>
+#include <algorithm>
+#include <assimp/DefaultLogger.hpp>
+#include <assimp/Importer.hpp>
+#include <utility>
+
+#include "core/limits.h"
+#include "formats/assimp/conversions.h"
+#include "formats/assimp/materials.h"
+#include "formats/assimp/meshes.h"
+#include "formats/assimp/node_tree.h"
+#include "formats/survey.h"
+
+namespace raywalk::assimp {
+namespace {
+
+constexpr std::size_t kMaxLoggedFaults = 5;
+
+// assimp names the file by what it was given for it.
+std::string tidyMessage(std::string message) {
+    constexpr std::size_t kMaxLength = 300;
+    if (const std::size_t at = message.find(AI_MEMORYIO_MAGIC_FILENAME); at != message.npos)
+        message.replace(at, AI_MEMORYIO_MAGIC_FILENAME_LENGTH, "*");
+    message.resize(std::min(message.find_last_not_of(" .\r\n") + 1, kMaxLength));
+    return message;
+}
+
+// Gathers the faults that assimp reads past.
+struct FaultLog : Assimp::LogStream {
+    explicit FaultLog(std::vector<std::string>& into) : faults(into) {}
+    void write(const char* line) override {
+        const std::string_view text = line;  // "Error, T0: ..."
+        const std::string fault = tidyMessage(std::string(text.substr(std::min(text.find(": ") + 2, text.size()))));
+        for (const char* harmless : {"no material assigned", "ignoring additional", "animation track"}) {
+            if (fault.find(harmless) != fault.npos) return;
+        }
+        if (faults.size() < kMaxLoggedFaults && std::ranges::count(faults, fault) == 0) faults.push_back(fault);
+    }
+    std::vector<std::string>& faults;
+};
+
+struct NoFiles : Assimp::IOSystem {
+    bool Exists(const char*) const override { return false; }
+    [[nodiscard]] char getOsSeparator() const override { return '/'; }
+    Assimp::IOStream* Open(const char*, const char*) override { return nullptr; }
+    void Close(Assimp::IOStream*) override {}
+};
+
+const char* extensionFor(Format format, bool isZip) {
+    switch (format) {
+        case Format::Fbx: return "fbx";
+        case Format::Collada: return isZip ? "zae" : "dae";
+        case Format::ThreeMf: return "3mf";
+        case Format::ThreeDs: return "3ds";
+        case Format::Ifc: return isZip ? "ifczip" : "ifc";
+        case Format::Off: break;
+    }
+    return "off";
+}
+
+const aiScene& readScene(Assimp::Importer& importer, std::string_view content, Format format,
+                         std::vector<std::string>& faults) {
+    Assimp::DefaultLogger::create("", Assimp::Logger::NORMAL, 0)
+        ->attachStream(new FaultLog(faults), Assimp::Logger::Err);
+    importer.SetIOHandler(new NoFiles);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const aiScene* const scene =
+        importer.ReadFileFromMemory(content.data(), content.size(), 0, extensionFor(format, content.starts_with("PK")));
+    Assimp::DefaultLogger::kill();
+    if (scene == nullptr || scene->mRootNode == nullptr)
+        throw InputError("cannot be read: " + tidyMessage(importer.GetErrorString()));
+    // Its OFF reader goes on with made-up vertices.
+    if (format == Format::Off && !faults.empty()) throw InputError("cannot be read: " + faults.front());
+    return *scene;
+}
+
+class SceneImporter {
+public:
+    SceneImporter(const aiScene& scene, Format format, const Prepared& prepared)
+        : scene_(scene), format_(format), prepared_(prepared), tree_(importNodes(scene, format, prepared)) {}
+
+    void addGeometry() {
+        for (std::uint32_t node = 0; node < tree_.nodes.size(); ++node) {
+            for (const unsigned mesh : std::span(tree_.sources[node]->mMeshes, tree_.sources[node]->mNumMeshes))
+                addPart(node, mesh);
+        }
+        if (result_.parts.empty()) {
+            throw InputError(format_ == Format::Ifc ? "holds no geometry that assimp reads; export it as IFC 2x3"
+                                                    : "holds no triangles");
+        }
+        whitenUnderVertexColors();
+        for (const aiTexture* texture : std::span(scene_.mTextures, scene_.mNumTextures)) {
+            const bool isEncoded = texture->mHeight == 0;  // As in all of these formats.
+            result_.images.emplace_back(reinterpret_cast<const char*>(texture->pcData),
+                                        isEncoded ? texture->mWidth : 0);
+        }
+        if (scene_.HasAnimations()) warn("animations are not played; showing the rest pose");
+    }
+
+    void addCameras() {
+        for (const aiCamera* camera : std::span(scene_.mCameras, scene_.mNumCameras)) {
+            const auto node = tree_.byName.find(fromAssimp(camera->mName));
+            const double across = fullAngle(*camera);
+            // For one that it could not read, assimp gives less than a degree.
+            if (node == tree_.byName.end() || !(across > glm::radians(1.0) && across < glm::radians(179.0))) continue;
+            const double aspect = camera->mAspect > 0 ? std::clamp<double>(camera->mAspect, 0.1, 10) : 0;
+            const double upward = 2 * std::atan(std::tan(across / 2) / (aspect > 0 ? aspect : 1));
+            const double nearClip = camera->mClipPlaneNear * glm::length(tree_.modelFromNode[0][0]);
+            result_.cameras.push_back({tree_.nodes[node->second].name,
+                                       poseAt(node->second, camera->mLookAt, camera->mUp), float(glm::degrees(upward)),
+                                       float(aspect),
+                                       nearClip > 0 && nearClip < limits::kCoordinate ? float(nearClip) : 0});
+        }
+    }
+
+    void addLights() {
+        for (const aiLight* light : std::span(scene_.mLights, scene_.mNumLights)) {
+            const auto node = tree_.byName.find(fromAssimp(light->mName));
+            const aiLightSourceType type = light->mType;
+            const bool isKnown =
+                type == aiLightSource_POINT || type == aiLightSource_SPOT || type == aiLightSource_DIRECTIONAL;
+            if (node == tree_.byName.end() || !isKnown) continue;
+            const auto unit = float(glm::length(tree_.modelFromNode[0][0]));
+            const auto halfDegrees = [](float radians) {
+                return radians > 0 ? std::min(glm::degrees(radians) / 2, 90.0f) : 0;
+            };
+            result_.lights.push_back({tree_.nodes[node->second].name,
+                                      poseAt(node->second, light->mDirection, light->mUp),
+                                      type == aiLightSource_POINT  ? LightKind::Point
+                                      : type == aiLightSource_SPOT ? LightKind::Spot
+                                                                   : LightKind::Directional,
+                                      fromAssimp(light->mColorDiffuse),
+                                      {light->mAttenuationConstant, light->mAttenuationLinear / unit,
+                                       light->mAttenuationQuadratic / unit / unit},
+                                      halfDegrees(light->mAngleInnerCone),
+                                      halfDegrees(light->mAngleOuterCone)});
+        }
+    }
+
+    void warn(const std::string& warning) {
+        if (std::ranges::count(result_.warnings, warning) == 0) result_.warnings.push_back(warning);
+    }
+
+    Imported finish() {
+        result_.nodes = std::move(tree_.nodes);
+        return std::move(result_);
+    }
+
+private:
+    struct PlacedMesh {
+        std::uint32_t index = 0;
+        glm::dvec3 offset{0};  // What was taken out of its vertices.
+        bool isSkinned = false;
+    };
+
+    // Newer versions give half of an FBX camera's angle.
+    [[nodiscard]] double fullAngle(const aiCamera& camera) const {
+        const bool isHalf = format_ == Format::Fbx && (aiGetVersionMajor() > 5 || aiGetVersionMinor() > 2);
+        return camera.mHorizontalFOV * (isHalf ? 2.0 : 1.0);
+    }
+
+    [[nodiscard]] Pose poseAt(std::uint32_t node, const aiVector3D& forward, const aiVector3D& up) const {
+        const glm::dmat4& matrix = tree_.modelFromNode[node];
+        const auto direction = [&](const aiVector3D& own, vec3 otherwise) {
+            const vec3 turned = glm::normalize(glm::dmat3(matrix) * glm::dvec3(fromAssimp(own)));
+            return glm::any(glm::isnan(turned)) ? otherwise : turned;
+        };
+        return {matrix[3], direction(forward, {0, 0, -1}), direction(up, {0, 1, 0})};
+    }
+
+    void addPart(std::uint32_t node, unsigned index) {
+        const auto [entry, isNew] = meshes_.try_emplace(index);
+        if (isNew && index < scene_.mNumMeshes) entry->second = addMesh(*scene_.mMeshes[index]);
+        if (!entry->second) return;
+        if (result_.parts.size() == limits::kInstances)
+            throw InputError(fmt::format("has too many instances; the limit is {}", limits::kInstances));
+        const PlacedMesh& mesh = *entry->second;
+        result_.parts.push_back(
+            {mesh.index, node,
+             (mesh.isSkinned ? glm::dmat4(1) : tree_.modelFromNode[node]) * translation(mesh.offset)});
+    }
+
+    std::optional<PlacedMesh> addMesh(const aiMesh& source) {
+        const auto isNoPolygon = [](const aiFace& face) { return face.mNumIndices < 3; };
+        if (std::ranges::any_of(std::span(source.mFaces, source.mNumFaces), isNoPolygon))
+            warn("points and lines are not drawn");
+        const std::size_t count = triangleCount(source);
+        if (count == 0) return std::nullopt;
+        if ((triangles_ += count) > limits::kPrimitives)
+            throw InputError(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
+
+        const std::uint32_t slot = slotOf(source.mMaterialIndex);
+        PlacedMesh placed{std::uint32_t(result_.meshes.size())};
+        Mesh& mesh = result_.meshes.emplace_back(importMesh(source, result_.materials[slot], format_));
+        mesh.slot = slot;
+        if (const auto offset = prepared_.meshOffsets.find(fromAssimp(source.mName));
+            offset != prepared_.meshOffsets.end())
+            placed.offset = offset->second;
+        // An FBX mesh stands in its bind pose under its own node. Only its bones place a Collada one.
+        placed.isSkinned = format_ == Format::Collada && source.HasBones();
+        if (placed.isSkinned) skin(mesh, source, boneMatrices(source, std::exchange(placed.offset, {})));
+        weld(mesh);
+        if (const glm::dvec3 origin = surveyOrigin(mesh.positions, mesh.triangles); origin != glm::dvec3(0)) {
+            for (vec3& position : mesh.positions) position = glm::dvec3(position) - origin;
+            placed.offset += origin;
+            ++result_.roundedMeshes;
+        }
+        return placed;
+    }
+
+    [[nodiscard]] std::vector<glm::dmat4> boneMatrices(const aiMesh& source, glm::dvec3 meshOffset) const {
+        std::vector<glm::dmat4> matrices;
+        for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
+            const auto node = tree_.byName.find(fromAssimp(bone->mName));
+            const glm::dmat4 bound = node == tree_.byName.end()
+                                         ? tree_.modelFromNode[0]
+                                         : tree_.modelFromNode[node->second] * fromAssimp(bone->mOffsetMatrix);
+            matrices.push_back(bound * translation(meshOffset));
+        }
+        return matrices;
+    }
+
+    std::uint32_t slotOf(unsigned material) {
+        const auto [entry, isNew] = slots_.try_emplace(material, slots_.size());
+        if (!isNew) return entry->second;
+        ImportedMaterial& added = result_.materials.emplace_back();
+        if (material < scene_.mNumMaterials) added = importMaterial(scene_, *scene_.mMaterials[material], format_);
+        const auto standIns = {AI_DEFAULT_MATERIAL_NAME, "%%%DEFAULT", "<IFCDefault>"};
+        if (std::ranges::count(standIns, added.name) > 0 || material >= scene_.mNumMaterials || format_ == Format::Off)
+            added = {.name = "default"};
+        if (added.name.empty()) added.name = fmt::format("material {}", material);
+        return entry->second;
+    }
+
+    void whitenUnderVertexColors() {
+        std::vector<bool> isPainted(result_.materials.size(), true);
+        for (const Mesh& mesh : result_.meshes) isPainted[mesh.slot] = isPainted[mesh.slot] && !mesh.colors.empty();
+        for (std::size_t slot = 0; slot < isPainted.size(); ++slot) {
+            if (isPainted[slot] && result_.materials[slot].name == "default") result_.materials[slot].color = vec3(1);
+        }
+    }
+
+    const aiScene& scene_;
+    Format format_;
+    const Prepared& prepared_;
+    NodeTree tree_;
+    Imported result_;
+    std::map<unsigned, std::optional<PlacedMesh>> meshes_;
+    std::map<unsigned, std::uint32_t> slots_;
+    std::size_t triangles_ = 0;
+};
+
+Prepared prepare(std::string_view content, Format format) {
+    if (content.starts_with("PK")) return {};
+    if (format == Format::Collada) return prepareCollada(content);
+    return format == Format::Ifc ? prepareIfc(content) : Prepared();
+}
+
+// assimp reads XML only as UTF-8.
+std::string xmlFromUtf16(std::string_view content) {
+    const std::size_t low = content[0] == '\xFF' ? 0 : 1;
+    std::string text;
+    unsigned surrogate = 0;
+    for (std::size_t at = 2; at + 1 < content.size(); at += 2) {
+        const unsigned unit = std::uint8_t(content[at + low]) | unsigned(std::uint8_t(content[at + 1 - low])) << 8;
+        if (unit < 0x80) {
+            text += char(unit);
+        } else if (unit >> 10 == 0x36) {
+            surrogate = 0x10000 + ((unit & 0x3ff) << 10);
+        } else {
+            text += fmt::format("&#{};", unit >> 10 == 0x37 ? surrogate + (unit & 0x3ff) : unit);
+        }
+    }
+    return text;
+}
+
+Imported importOrThrow(std::string_view content, Format format) {
+    if (format == Format::Collada && (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))) {
+        return importOrThrow(xmlFromUtf16(content), format);
+    }
+    if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
+    if (content.empty()) throw InputError("is empty");
+    const Prepared prepared = prepare(content, format);
+    Assimp::Importer importer;
+    std::vector<std::string> faults;
+    SceneImporter scene(readScene(importer, prepared.text ? *prepared.text : content, format, faults), format,
+                        prepared);
+    for (const std::string& fault : faults) scene.warn(fault);
+    scene.addGeometry();
+    // assimp loses where those of a 3DS file point.
+    if (format == Format::ThreeDs) return scene.finish();
+    scene.addLights();
+    if (format == Format::Collada && content.find("<orthographic") != content.npos) {
+        scene.warn("its cameras are left out, since assimp takes orthographic ones for perspective");
+    } else {
+        scene.addCameras();
+    }
+    return scene.finish();
+}
+
+}  // namespace
+
+Imported importFile(std::string_view content, Format format) {
+    try {
+        return importOrThrow(content, format);
+    } catch (const InputError& error) {
+        return {.failure = error.what()};
+    }
+}
+
+}  // namespace raywalk::assimp

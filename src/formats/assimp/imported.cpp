@@ -1,0 +1,111 @@
+#include "formats/assimp/imported.h"
+
+#include <algorithm>
+#include <cstring>
+#include <type_traits>
+
+namespace raywalk::assimp {
+namespace {
+
+void requireSound(bool holds) {
+    if (!holds) throw InputError("is damaged: assimp gave an inconsistent result");
+}
+
+// Lists the members once, for writing and for reading.
+template <typename Archive, typename Value>
+void visitMembers(Archive& archive, Value& v) {
+    using Plain = std::remove_const_t<Value>;
+    if constexpr (std::is_same_v<Plain, Mesh>) {
+        archive(v.positions, v.normals, v.uvs, v.secondUvs, v.colors, v.triangles, v.slot);
+    } else if constexpr (std::is_same_v<Plain, ImportedNode>) {
+        archive(v.name, v.parent, v.parentFromNode);
+    } else if constexpr (std::is_same_v<Plain, ImportedMap>) {
+        archive(v.role, v.fileName, v.embeddedIndex, v.placement);
+    } else if constexpr (std::is_same_v<Plain, ImportedMaterial>) {
+        archive(v.name, v.color, v.emission, v.opacity, v.roughness, v.metallic, v.maps);
+    } else if constexpr (std::is_same_v<Plain, ImportedCamera>) {
+        archive(v.name, v.pose, v.fovDegrees, v.aspect, v.nearClip);
+    } else if constexpr (std::is_same_v<Plain, ImportedLight>) {
+        archive(v.name, v.pose, v.kind, v.color, v.attenuation, v.innerDegrees, v.outerDegrees);
+    } else {
+        archive(v.failure, v.warnings, v.meshes, v.nodes, v.parts, v.materials, v.images, v.cameras, v.lights,
+                v.roundedMeshes);
+    }
+}
+
+struct Writer {
+    std::string bytes;
+
+    template <typename... Values>
+    void operator()(const Values&... values) {
+        (write(values), ...);
+    }
+    template <typename Value>
+    void write(const Value& value) {
+        if constexpr (std::is_trivially_copyable_v<Value>) {
+            bytes.append(reinterpret_cast<const char*>(&value), sizeof(Value));
+        } else if constexpr (std::ranges::range<Value>) {
+            write(value.size());
+            if constexpr (std::is_trivially_copyable_v<typename Value::value_type>) {
+                bytes.append(reinterpret_cast<const char*>(value.data()), std::span(value).size_bytes());
+            } else {
+                for (const auto& item : value) write(item);
+            }
+        } else {
+            visitMembers(*this, value);
+        }
+    }
+};
+
+struct Reader {
+    std::string_view bytes;
+
+    template <typename... Values>
+    void operator()(Values&... values) {
+        (read(values), ...);
+    }
+    void take(void* into, std::size_t count) {
+        requireSound(count <= bytes.size());
+        if (count > 0) std::memcpy(into, bytes.data(), count);
+        bytes.remove_prefix(count);
+    }
+    template <typename Value>
+    void read(Value& value) {
+        if constexpr (std::is_trivially_copyable_v<Value>) {
+            take(&value, sizeof(Value));
+        } else if constexpr (std::ranges::range<Value>) {
+            std::size_t count = 0;
+            read(count);
+            if constexpr (std::is_trivially_copyable_v<typename Value::value_type>) {
+                requireSound(count <= bytes.size() / sizeof(typename Value::value_type));
+                value.resize(count);
+                take(value.data(), std::span(value).size_bytes());
+            } else {
+                while (value.size() < count) read(value.emplace_back());
+            }
+        } else {
+            visitMembers(*this, value);
+        }
+    }
+};
+
+}  // namespace
+
+std::string serialized(const Imported& imported) {
+    Writer writer;
+    writer(imported);
+    return std::move(writer.bytes);
+}
+
+Imported deserialized(std::string_view bytes) {
+    Imported imported;
+    Reader{bytes}(imported);
+    for (const ImportedPart& part : imported.parts) requireSound(part.mesh < imported.meshes.size());
+    for (const Mesh& mesh : imported.meshes) requireSound(mesh.slot < imported.materials.size());
+    for (const ImportedMaterial& material : imported.materials) {
+        for (const ImportedMap& map : material.maps) requireSound(map.embeddedIndex < int(imported.images.size()));
+    }
+    return imported;
+}
+
+}  // namespace raywalk::assimp

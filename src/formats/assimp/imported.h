@@ -1,0 +1,88 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/obj/mtl.h"
+#include "scene/mesh.h"
+
+// What assimp found in a file, as plain data that can pass from one process to another.
+// Places are upright, in doubles, and in the model's space unless they say otherwise.
+namespace raywalk::assimp {
+
+enum class Format { Fbx, Collada, ThreeMf, ThreeDs, Ifc, Off };
+
+struct ImportedNode {
+    std::string name;
+    std::uint32_t parent = kNoNode;  // An earlier one.
+    glm::dmat4 parentFromNode{1};
+};
+
+struct ImportedPart {
+    std::uint32_t mesh = 0;
+    std::uint32_t node = 0;
+    glm::dmat4 modelFromPart{1};
+};
+
+struct MapPlacement {
+    Wrap wrapU = Wrap::Repeat, wrapV = Wrap::Repeat;
+    int uvSet = 0;
+    vec2 offset{0}, scale{1};
+    float rotationRadians = 0;
+};
+
+struct ImportedMap {
+    obj::MtlRole role = obj::MtlRole::Diffuse;
+    std::string fileName;
+    int embeddedIndex = -1;  // Into Imported::images.
+    MapPlacement placement;
+};
+
+struct ImportedMaterial {
+    std::string name;
+    vec3 color{0.7f};
+    vec3 emission{0};
+    float opacity = 1, roughness = 0.5f, metallic = 0;
+    std::vector<ImportedMap> maps;
+};
+
+struct Pose {
+    glm::dvec3 position{0};
+    vec3 forward{0, 0, -1}, up{0, 1, 0};
+};
+
+struct ImportedCamera {
+    std::string name;
+    Pose pose;
+    float fovDegrees = 45;  // Vertical.
+    float aspect = 0, nearClip = 0;
+};
+
+struct ImportedLight {
+    std::string name;
+    Pose pose;
+    LightKind kind = LightKind::Point;
+    vec3 color{1};  // Times a strength in the exporter's own unit.
+    vec3 attenuation{1, 0, 0};
+    float innerDegrees = 0, outerDegrees = 0;
+};
+
+struct Imported {
+    std::string failure;  // If there is one, nothing else counts.
+    std::vector<std::string> warnings;
+    std::vector<Mesh> meshes;
+    std::vector<ImportedNode> nodes;
+    std::vector<ImportedPart> parts;
+    std::vector<ImportedMaterial> materials;  // One for each slot.
+    std::vector<std::string> images;          // Still encoded.
+    std::vector<ImportedCamera> cameras;
+    std::vector<ImportedLight> lights;
+    std::uint32_t roundedMeshes = 0;  // Those that assimp gave as floats, far from their own origin.
+};
+
+[[nodiscard]] std::string serialized(const Imported& imported);
+// Throws InputError unless the bytes are whole and the indices fit, since their writer may have been corrupted.
+[[nodiscard]] Imported deserialized(std::string_view bytes);
+
+}  // namespace raywalk::assimp

@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "core/limits.h"
+#include "formats/assimp/prepared.h"
+#include "formats/text_reader.h"
+
+// A building's place on the map is in its chains of IfcLocalPlacement. Each is written anew, with no parent and
+// relative to the building's middle.
+namespace raywalk::assimp {
+namespace {
+
+using glm::dmat4;
+using glm::dvec3;
+
+constexpr double kFarPlacement = 1e5;
+
+std::string_view trimmedStep(std::string_view text) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+// Splits at a separator that is outside strings, comments and brackets.
+template <typename Visit>
+void splitStep(std::string_view text, char separator, const Visit& visit) {
+    std::size_t start = 0;
+    int depth = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '\'') {
+            at = std::min(text.find('\'', at + 1), text.size());
+        } else if (text.substr(at).starts_with("/*")) {
+            at = std::min(text.find("*/", at), text.size()) + 1;
+            if (depth == 0) start = std::min(at + 1, text.size());
+        } else if (text[at] == '(' || text[at] == ')') {
+            depth += text[at] == '(' ? 1 : -1;
+        } else if (text[at] == separator && depth == 0) {
+            visit(trimmedStep(text.substr(start, at - start)));
+            start = at + 1;
+        }
+    }
+    visit(trimmedStep(text.substr(start)));
+}
+
+// What is between the outer brackets, with "$" for all that is missing of `count`.
+std::vector<std::string_view> stepArguments(std::string_view text, std::size_t count) {
+    std::vector<std::string_view> items;
+    const std::size_t open = text.find('(');
+    if (open != text.npos)
+        splitStep(text.substr(open + 1, text.rfind(')') - open - 1), ',',
+                  [&](std::string_view item) { items.push_back(item); });
+    items.resize(count, "$");
+    return items;
+}
+
+std::int64_t entityNumber(std::string_view reference) {
+    return reference.starts_with('#') ? parseInteger(reference.substr(1)).value_or(-1) : -1;
+}
+
+class IfcPlacements {
+public:
+    explicit IfcPlacements(std::string_view content) {
+        splitStep(content, ';', [&](std::string_view statement) { add(statement); });
+        for (const auto& [number, text] : placements_) (void)world(number, 0);
+    }
+
+    // The median, since a few placements, such as the site's, may lie anywhere.
+    [[nodiscard]] dvec3 middle() const {
+        dvec3 point(0);
+        for (int axis = 0; axis < 3; ++axis) {
+            std::vector<double> values;
+            for (const auto& [number, matrix] : worlds_) {
+                if (!shapeless_.contains(number)) values.push_back(matrix[3][axis]);
+            }
+            if (values.empty()) break;
+            const auto median = values.begin() + std::ssize(values) / 2;
+            std::ranges::nth_element(values, median);
+            point[axis] = *median;
+        }
+        return point;
+    }
+
+    void rewrite(Rewriter& rewriter, dvec3 origin) const {
+        std::int64_t next = lastNumber_ + 1;
+        const auto triple = [](dvec3 v) { return fmt::format("(({:.9f},{:.9f},{:.9f}))", v.x, v.y, v.z); };
+        for (const auto& [number, text] : placements_) {
+            const dmat4& matrix = worlds_.at(number);
+            dvec3 place = dvec3(matrix[3]) - origin;
+            // assimp makes each node relative to its container in floats, so an empty one must not stay behind.
+            if (shapeless_.contains(number) && glm::length(place) > kFarPlacement) place = dvec3(0);
+            rewriter.replace(
+                text,
+                fmt::format("IFCLOCALPLACEMENT($,#{0});\n#{0}=IFCAXIS2PLACEMENT3D(#{1},#{2},#{3});\n"
+                            "#{1}=IFCCARTESIANPOINT{4};\n#{2}=IFCDIRECTION{5};\n#{3}=IFCDIRECTION{6}",
+                            next, next + 1, next + 2, next + 3, triple(place), triple(matrix[2]), triple(matrix[0])));
+            next += 4;
+        }
+    }
+
+private:
+    void add(std::string_view statement) {
+        const std::size_t equals = statement.find('=');
+        const std::int64_t number = entityNumber(trimmedStep(statement.substr(0, equals)));
+        if (equals == statement.npos || number < 0) return;
+        lastNumber_ = std::max(lastNumber_, number);
+        const std::string_view text = trimmedStep(statement.substr(equals + 1));
+        const std::string_view type = trimmedStep(text.substr(0, text.find('(')));
+        if (type == "IFCLOCALPLACEMENT") {
+            placements_[number] = text;
+        } else if (type == "IFCCARTESIANPOINT" || type == "IFCDIRECTION" || type.starts_with("IFCAXIS2PLACEMENT")) {
+            geometry_[number] = text;
+        } else if (type == "IFCSITE" || type == "IFCBUILDING" || type == "IFCBUILDINGSTOREY") {
+            const auto arguments = stepArguments(text, 7);
+            if (arguments[6] == "$") shapeless_.insert(entityNumber(arguments[5]));
+        }
+    }
+
+    [[nodiscard]] std::string_view entity(std::string_view reference) const {
+        const auto found = geometry_.find(entityNumber(reference));
+        return found == geometry_.end() ? std::string_view() : found->second;
+    }
+
+    [[nodiscard]] dvec3 vector(std::string_view reference, dvec3 otherwise) const {
+        if (entity(reference).empty()) return otherwise;
+        const auto parts = stepArguments(stepArguments(entity(reference), 1)[0], 3);
+        return {parseNumber(parts[0]).value_or(0), parseNumber(parts[1]).value_or(0),
+                parseNumber(parts[2]).value_or(0)};
+    }
+
+    [[nodiscard]] dmat4 axes(std::string_view reference) const {
+        const auto arguments = stepArguments(entity(reference), 3);
+        const bool isFlat = entity(reference).starts_with("IFCAXIS2PLACEMENT2D");
+        const dvec3 z = glm::normalize(vector(isFlat ? "$" : arguments[1], {0, 0, 1}));
+        const dvec3 along = vector(arguments[isFlat ? 1 : 2], std::abs(z.x) == 1 ? dvec3(0, 1, 0) : dvec3(1, 0, 0));
+        const dvec3 y = glm::normalize(glm::cross(z, along));
+        const bool isUsable = std::isfinite(y.x);
+        dmat4 matrix(isUsable ? glm::dmat3(glm::cross(y, z), y, z) : glm::dmat3(1));
+        matrix[3] = glm::dvec4(vector(arguments[0], dvec3(0)), 1);
+        return matrix;
+    }
+
+    dmat4 world(std::int64_t number, int depth) {
+        if (const auto known = worlds_.find(number); known != worlds_.end()) return known->second;
+        const auto placement = placements_.find(number);
+        if (placement == placements_.end()) return dmat4(1);
+        if (depth > limits::kNesting)
+            throw InputError(
+                fmt::format("its placements form a cycle, or are nested more than {} deep", limits::kNesting));
+        const auto arguments = stepArguments(placement->second, 2);
+        return worlds_[number] = world(entityNumber(arguments[0]), depth + 1) * axes(arguments[1]);
+    }
+
+    std::map<std::int64_t, std::string_view> placements_;
+    std::unordered_map<std::int64_t, std::string_view> geometry_;
+    std::set<std::int64_t> shapeless_;  // The placements of sites, buildings and storeys that have no geometry.
+    std::map<std::int64_t, dmat4> worlds_;
+    std::int64_t lastNumber_ = 0;
+};
+
+}  // namespace
+
+Prepared prepareIfc(std::string_view content) {
+    const IfcPlacements placements(content);
+    const dvec3 origin = placements.middle();
+    if (!(glm::length(origin) > kFarPlacement)) return {};
+    Rewriter rewriter(content);
+    placements.rewrite(rewriter, origin);
+    return {.text = rewriter.result(), .siteOffset = origin};
+}
+
+}  // namespace raywalk::assimp

@@ -1,0 +1,143 @@
+#include "formats/asset_cache.h"
+#include "formats/cameras.h"
+#include "formats/models/assimp_files.h"
+#include "formats/native/write.h"
+#include "formats/parsing.h"
+#include "support/catch.h"
+#include "support/folders.h"
+
+namespace raywalk::test {
+namespace {
+
+constexpr std::string_view kOrangePixel = "UDMgMSAxIDI1NSAyNTUgMTI4IDAK";  // "P3 1 1 255 255 128 0"
+constexpr std::string_view kOffTriangle = "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 2\n";
+
+bool hasNode(const Model& model, std::string_view name) {
+    return std::ranges::count(model.nodes, name, &ModelNode::name) == 1;
+}
+
+TEST_CASE("assimp: each format stands upright, and is told by its content too") {
+    const auto [name, content, width] = GENERATE(
+        table<std::string, std::string, float>({{"a.FBX", fbxFile(kOrangePixel), 1.0f},
+                                                {"a.dae", ColladaFile().text(), 1.0f},
+                                                {"a.3mf", threeMfFile(), 1.0f},
+                                                {"a.3ds", threeDsFile(), 1.0f},
+                                                {"a.ifc", ifcFile(), 1.3f},
+                                                {"a.off", std::string(kOffTriangle), 1.0f},
+                                                {"windows.off", savedOnWindows(kOffTriangle), 1.0f},
+                                                {"windows.ifc", savedOnWindows(ifcFile()), 1.3f},
+                                                {"windows.dae", savedOnWindows(ColladaFile().text()), 1.0f},
+                                                {"windows.fbx", savedOnWindows(fbxFile(kOrangePixel)), 1.0f}}));
+    CAPTURE(name);
+    for (const std::string& file : {name, std::string("download")}) {
+        const LoadedScene loaded = parseScene(file, content);
+        CHECK(loaded.warnings == std::vector<std::string>());
+        CHECK(isNear(lastModel(loaded).bounds.lower, vec3(0)));
+        CHECK(isNear(lastModel(loaded).bounds.upper, {width, 2, 0}));
+    }
+}
+
+TEST_CASE("assimp: an FBX file brings its nodes, its PBR values and its embedded image") {
+    const ScratchFolder folder;
+    const LoadedScene loaded = loadScene(folder.write("boat.fbx", fbxFile(kOrangePixel)));
+    CHECK(lastModel(loaded).nodes.size() == 2);
+    CHECK(hasNode(lastModel(loaded), "Sail"));
+    // The converted scene finds the image in the model again.
+    for (const Scene& scene :
+         {loaded.scene, loadScene(folder.write("boat.json", nativeText(loaded, folder.path()))).scene}) {
+        const Material& material = scene.materials[0];
+        CHECK(material.name == "Canvas");
+        CHECK(material.pbr.metallic == 0.75f);
+        CHECK(material.pbr.roughness == 0.25f);
+        CHECK(material.color == vec3(1));
+        REQUIRE(material.maps.size() == 1);
+        CHECK(material.maps[0].image->ldr.at(0, 0) == Rgba8(255, 128, 0, 255));
+    }
+}
+
+TEST_CASE("assimp: colours are linear in Collada and sRGB in 3MF, and Phong's exponent becomes a roughness") {
+    const LoadedScene collada = parseScene("a.dae", ColladaFile().text());
+    CHECK(hasNode(lastModel(collada), "Sail"));
+    CHECK(collada.scene.materials[0].color == vec3(0.5f, 0.25f, 0));
+    CHECK(collada.scene.materials[0].pbr.roughness == Approx(0.5));
+    CHECK(isNear(parseScene("a.3mf", threeMfFile()).scene.materials[0].color, {1, 0.21586f, 0}));
+}
+
+TEST_CASE("assimp: Collada may be UTF-16, and have space around a colour") {
+    std::string wide = "\xFF\xFE";
+    for (const char letter : ColladaFile{.diffuse = "<color>\n 1 0 0 1 </color>"}.text()) wide += {letter, '\0'};
+    CHECK(parseScene("a.dae", wide).scene.materials[0].color == vec3(1, 0, 0));
+}
+
+TEST_CASE("assimp: an image is found from its URI on the artist's disk, and a reload parses nothing") {
+    const ScratchFolder folder;
+    folder.write("Textures/red cloth.ppm", "P3 1 1 255 255 0 0\n");
+    const ColladaFile file{
+        .diffuse = R"(<texture texture="i" texcoord="uv"/>)",
+        .libraries =
+            R"(<library_images><image id="i"><init_from>file:///C:/Art/red%20cloth.ppm</init_from></image></library_images>)"};
+    folder.write("boat.dae", file.text());
+    const auto scene =
+        folder.write("sea.json", R"({"raywalk": 1, "objects": [{"type": "model", "file": "boat.dae"}]})");
+    const LoadOptions options{.assets = std::make_shared<AssetCache>()};
+    const LoadedScene first = loadScene(scene, options);
+    CHECK(first.scene.materials[0].maps.at(0).image->ldr.at(0, 0) == Rgba8(255, 0, 0, 255));
+    CHECK(loadScene(scene, options).scene == first.scene);
+    CHECK(options.assets->counts.parsedModels == 1);
+}
+
+TEST_CASE("assimp: cameras are offered, and lights take the sun's place") {
+    ColladaFile file{.libraries = R"(<library_cameras><camera id="c" name="c"><optics><technique_common><perspective>
+        <xfov>90</xfov><aspect_ratio>2</aspect_ratio><znear>0.5</znear></perspective></technique_common></optics></camera>
+        </library_cameras><library_lights><light id="l"><technique_common><directional><color>0 500 0</color>
+        </directional></technique_common></light></library_lights>)"};
+    file.nodes +=
+        R"(<node id="n2" name="Mast"><translate>0 0 9</translate><instance_camera url="#c"/><instance_light url="#l"/></node>)";
+    LoadedScene loaded = parseScene("a.dae", file.text());
+    CHECK(loaded.wantsCamera);
+    chooseCamera(loaded, "Mast");
+    const Camera& camera = loaded.scene.camera;
+    CHECK(isNear(camera.eye, {0, 9, 0}));
+    CHECK(isNear(cameraAxes(camera).forward, {0, -1, 0}));
+    CHECK(cameraWindow(camera, loaded.scene.settings.size).right == Approx(1));
+    CHECK(camera.nearClip == 0.5f);
+    REQUIRE(loaded.scene.lights.size() == 1);
+    CHECK(isNear(loaded.scene.lights[0].direction, {0, -1, 0}));
+    CHECK(isNear(loaded.scene.lights[0].color * loaded.scene.lights[0].intensity, {0, 2.9f, 0}));
+}
+
+TEST_CASE("assimp: a survey keeps its centimetres") {
+    const std::string twice = R"(
+        <node id="a"><translate>5400000.1 0 0</translate><instance_geometry url="#g"/></node>
+        <node id="b"><matrix>1 0 0 5400000.4 0 1 0 0 0 0 1 0 0 0 0 1</matrix><instance_geometry url="#g"/></node>)";
+    const auto [name, content] = GENERATE_COPY(table<std::string, std::string>(
+        {{"vertices.dae", ColladaFile{.positions = "5400000.1 0 0 5400001.4 0 0 5400000.1 0 2"}.text()},
+         {"nodes.dae", ColladaFile{.nodes = twice}.text()},
+         {"site.ifc", ifcFile("5400000.1,0.,0.")}}));
+    CAPTURE(name);
+    const LoadedScene loaded = parseScene(name, content);
+    const Model& model = lastModel(loaded);
+    CHECK(loaded.warnings == std::vector<std::string>());
+    CHECK(isNear(model.bounds.extent(), {1.3f, 2, 0}));
+    CHECK(std::abs(model.origin.x + model.bounds.lower.x - 5400000.1) < 1e-4);
+}
+
+TEST_CASE("assimp: a broken file is refused by name") {
+    const std::string loop = R"(<node id="a"><instance_node url="#a"/></node>)";
+    const auto [name, content] = GENERATE_COPY(
+        table<std::string, std::string>({{"empty.3ds", ""},
+                                         {"cut.3ds", threeDsFile().substr(0, 40)},
+                                         {"cut.3mf", threeMfFile().substr(0, 300)},
+                                         {"cut.fbx", fbxFile("").substr(0, 400)},
+                                         {"cut.ifc", ifcFile().substr(0, 500)},
+                                         {"cut.dae", ColladaFile().text().substr(0, 900)},
+                                         {"cut.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n"},
+                                         {"index.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 2 0\n3 0 1 7\n"},
+                                         {"huge.off", "OFF\n2000000000 2000000000 0\n"},
+                                         {"far.dae", ColladaFile{.positions = "0 0 0 1e30 0 0 0 0 2"}.text()},
+                                         {"loop.dae", ColladaFile{.nodes = loop}.text()}}));
+    CHECK_THAT(refusalOf(name, content), Catch::Matchers::StartsWith(name + ": "));
+}
+
+}  // namespace
+}  // namespace raywalk::test
