@@ -7,8 +7,20 @@
 
 namespace raywalk {
 
+namespace {
+
+std::vector<BvhItem> pointBoxes(const BlasPoints& points) {
+    std::vector<BvhItem> items;
+    items.reserve(points.spheres.size());
+    for (std::uint32_t point = 0; point < points.spheres.size(); ++point)
+        items.emplace_back(points.bounds(point), point);
+    return items;
+}
+
+}  // namespace
+
 Bvh buildBlas(const Blas& blas) {
-    auto items = trianglePieces(blas);
+    auto items = blas.isCloud() ? pointBoxes(blas.points) : trianglePieces(blas);
     return buildBvh(items);
 }
 

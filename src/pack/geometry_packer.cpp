@@ -21,24 +21,32 @@ constexpr std::size_t kMaxOwners = std::size_t(1) << (32 - shader::kOwnerShift);
 constexpr std::size_t kFreeCopies = 1 << 16;
 
 // Parts are merged into one BLAS, since rays cross one BVH faster than many that overlap. Only meshes that repeat
-// enough to cost memory stay instances.
+// enough to cost memory stay instances, and point clouds.
 struct MergedModel {
     explicit MergedModel(const Model& model) {
         std::unordered_map<const Mesh*, std::size_t> useCounts;
         std::size_t copies = 0;
         for (const ModelPart& part : model.parts) {
-            (useCounts[part.mesh.get()]++ > 0 ? copies : triangleCount) += part.mesh->triangles.size();
+            const bool isCopy = useCounts[part.mesh.get()]++ > 0;
+            (isCopy ? copies : primitiveCount) += isCopy ? part.mesh->triangles.size() : part.mesh->primitiveCount();
         }
-        if (copies <= kFreeCopies) triangleCount += copies;
+        if (copies <= kFreeCopies) primitiveCount += copies;
         for (const ModelPart& part : model.parts) {
-            (copies <= kFreeCopies || useCounts[part.mesh.get()] == 1 ? merged : instanced).push_back(part);
+            const bool merges = part.mesh->radii.empty() && (copies <= kFreeCopies || useCounts[part.mesh.get()] == 1);
+            (merges ? merged : instanced).push_back(part);
         }
     }
 
     std::vector<ModelPart> merged;
     std::vector<ModelPart> instanced;
-    std::size_t triangleCount = 0;  // That are stored.
+    std::size_t primitiveCount = 0;  // That are stored.
 };
+
+// Each bundle of slivers is an instance wherever its mesh is placed, and those must stay well within their limit.
+std::size_t maxBundlesFor(std::span<const std::shared_ptr<const Model>> models) {
+    const auto objects = std::ranges::count_if(models, [](const auto& model) { return model != nullptr; });
+    return limits::kInstances / 4 / std::size_t(objects);
+}
 
 using SlotsByModel = std::unordered_map<std::shared_ptr<const Model>, std::vector<bool>>;
 
@@ -117,8 +125,9 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     if (std::ranges::any_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) {
         freeAllBut(geometry, models);
         if (geometry.primitiveNumbers.isMostlyHoles()) freeAllBut(geometry, {});
+        const std::size_t maxBundles = maxBundlesFor(models);
         for (const auto& model : models) {
-            if (model && !blases_.contains(model)) addModel(geometry, model, nonOpaqueSlots[model]);
+            if (model && !blases_.contains(model)) addModel(geometry, model, nonOpaqueSlots[model], maxBundles);
         }
     }
     clearInstances(geometry);
@@ -170,7 +179,7 @@ void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) 
         for (const BlasUse& use : packed.uses) {
             Blas& blas = geometry.blases[use.blas];
             if (blas.revision == 0) continue;
-            triangleCount_ -= blas.triangles.size();
+            primitiveCount_ -= blas.primitives.count;
             geometry.primitiveNumbers.free(blas.primitives);
             geometry.attributes.free(blas.attributes);
             blas = {};
@@ -181,34 +190,42 @@ void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) 
 }
 
 void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
-                              const std::vector<bool>& nonOpaqueSlots) {
+                              const std::vector<bool>& nonOpaqueSlots, std::size_t maxBundles) {
     const MergedModel parts(*model);
-    if (triangleCount_ + parts.triangleCount > limits::kPrimitives) {
-        throw InputError(fmt::format("the scene has over {} triangles, which is the limit", limits::kPrimitives));
+    if (primitiveCount_ + parts.primitiveCount > limits::kPrimitives) {
+        throw InputError(
+            fmt::format("the scene has over {} triangles and points, which is the limit", limits::kPrimitives));
     }
     std::vector<BlasUse> uses;
-    std::unordered_map<const Mesh*, std::uint32_t> blasOfMesh;
+    std::unordered_map<const Mesh*, std::vector<BlasUse>> blasesOfMesh;
     for (const ModelPart& part : parts.instanced) {
-        const auto [entry, isNew] = blasOfMesh.try_emplace(part.mesh.get());
+        const auto [entry, isNew] = blasesOfMesh.try_emplace(part.mesh.get());
         const ModelPart unmoved{part.mesh};
-        if (isNew) entry->second = addBlas(geometry, {&unmoved, 1}, nonOpaqueSlots);
-        uses.push_back({entry->second, part.modelFromPart});
+        if (isNew)
+            entry->second =
+                addBlases(geometry, bundleSlivers({&unmoved, 1}, maxBundles / parts.instanced.size()), nonOpaqueSlots);
+        for (const BlasUse& use : entry->second) uses.push_back({use.blas, part.modelFromPart * use.modelFromBlas});
     }
-    if (!parts.merged.empty()) uses.push_back({addBlas(geometry, parts.merged, nonOpaqueSlots)});
+    const std::vector<BlasUse> merged = addBlases(geometry, bundleSlivers(parts.merged, maxBundles), nonOpaqueSlots);
+    uses.insert(uses.end(), merged.begin(), merged.end());
     blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});
 }
 
-std::uint32_t GeometryPacker::addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts,
-                                      const std::vector<bool>& nonOpaqueSlots) {
-    if (freeIndices_.empty()) {
-        freeIndices_.push_back(std::uint32_t(geometry.blases.size()));
-        geometry.blases.emplace_back();
+std::vector<BlasUse> GeometryPacker::addBlases(PackedGeometry& geometry, const std::vector<FramedParts>& contents,
+                                               const std::vector<bool>& nonOpaqueSlots) {
+    std::vector<BlasUse> uses;
+    for (const FramedParts& framed : contents) {
+        if (freeIndices_.empty()) {
+            freeIndices_.push_back(std::uint32_t(geometry.blases.size()));
+            geometry.blases.emplace_back();
+        }
+        const std::uint32_t index = freeIndices_.back();
+        makeBlas(geometry, index, framed, nonOpaqueSlots);
+        freeIndices_.pop_back();
+        primitiveCount_ += geometry.blases[index].primitives.count;
+        uses.push_back({index, framed.modelFromBlas});
     }
-    const std::uint32_t index = freeIndices_.back();
-    makeBlas(geometry, index, parts, nonOpaqueSlots);
-    freeIndices_.pop_back();
-    triangleCount_ += geometry.blases[index].triangles.size();
-    return index;
+    return uses;
 }
 
 }  // namespace raywalk

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "pack/packed_scene.h"
+#include "pack/sliver_bundles.h"
 #include "scene/node.h"
 
 namespace raywalk {
@@ -34,16 +35,16 @@ private:
     [[nodiscard]] Models modelsOf(const Collection<Node>& objects);
     void freeAllBut(PackedGeometry& geometry, const Models& models);
     void addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
-                  const std::vector<bool>& nonOpaqueSlots);
-    [[nodiscard]] std::uint32_t addBlas(PackedGeometry& geometry, std::span<const ModelPart> parts,
-                                        const std::vector<bool>& nonOpaqueSlots);
+                  const std::vector<bool>& nonOpaqueSlots, std::size_t maxBundles);
+    [[nodiscard]] std::vector<BlasUse> addBlases(PackedGeometry& geometry, const std::vector<FramedParts>& contents,
+                                                 const std::vector<bool>& nonOpaqueSlots);
 
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
     std::unordered_map<std::shared_ptr<const Model>, PackedModel> blases_;
     std::vector<bool> nonOpaque_;
     std::vector<std::uint32_t> freeIndices_;
-    std::size_t triangleCount_ = 0;
+    std::size_t primitiveCount_ = 0;
 };
 
 }  // namespace raywalk

@@ -26,17 +26,22 @@ std::uint32_t packedOrNone(vec3 direction) {
     return hasDirection(direction) ? packDirection(direction) : shader::kNone;
 }
 
+// As square roots, for the darks' sake.
+std::uint32_t packColor(vec4 color) {
+    return packBytes(glm::sqrt(glm::max(color, 0.0f)));
+}
+
 // Writes one part after another into a BLAS. shaders/shapes/triangle.h says what the rows of attributes hold.
 class BlasWriter {
 public:
     BlasWriter(Blas& blas, std::uint32_t index, std::span<uvec4> rows, const std::vector<bool>& nonOpaqueSlots)
         : blas_(blas), index_(index), rows_(rows), nonOpaqueSlots_(nonOpaqueSlots), nextRow_(blas.triangles.size()) {}
 
-    void add(const ModelPart& part) {
+    void add(const ModelPart& part, const mat4& modelFromBlas) {
         const Mesh& mesh = *part.mesh;
         const std::uint32_t flags = attributeFlags(mesh);
         const bool mirrored = glm::determinant(glm::dmat3(part.modelFromPart)) < 0;
-        addVertices(part, flags, mirrored);
+        addVertices(part, modelFromBlas, flags, mirrored);
         addTriangles(mesh, flags, mirrored);
         nextVertex_ += mesh.positions.size();
         nextTriangle_ += mesh.triangles.size();
@@ -52,23 +57,25 @@ public:
     }
 
 private:
-    void addVertices(const ModelPart& part, std::uint32_t flags, bool mirrored) {
+    void addVertices(const ModelPart& part, const mat4& modelFromBlas, std::uint32_t flags, bool mirrored) {
         const Mesh& mesh = *part.mesh;
-        const bool moved = part.modelFromPart != mat4(1);
+        // In doubles, since a sliver may be only a few of a float's steps wide, and a survey's tile far off.
+        const glm::dmat4 blasFromPart = glm::inverse(glm::dmat4(modelFromBlas)) * glm::dmat4(part.modelFromPart);
+        const bool moved = blasFromPart != glm::dmat4(1);
         // The cofactors carry normals even where the matrix flattens the mesh and has no inverse.
-        const mat3 m(part.modelFromPart);
+        const mat3 m(blasFromPart);
         const mat3 normalMatrix =
             mat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])) * (mirrored ? -1.0f : 1.0f);
         const std::uint32_t stride = rowsPerVertex(flags);
         parallelRanges(mesh.positions.size(), kMeshGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 blas_.positions[nextVertex_ + i] =
-                    moved ? transformPoint(part.modelFromPart, mesh.positions[i]) : mesh.positions[i];
+                    moved ? vec3(blasFromPart * glm::dvec4(mesh.positions[i], 1)) : mesh.positions[i];
                 if (stride == 0) continue;
                 uvec4* row = &rows_[nextRow_ + i * stride];
                 row[0] = {mesh.normals.empty() ? shader::kNone : packedOrNone(normalMatrix * mesh.normals[i]),
                           glm::floatBitsToUint(mesh.uvs.empty() ? vec2(0) : mesh.uvs[i]),
-                          mesh.colors.empty() ? 0 : packBytes(glm::sqrt(glm::max(mesh.colors[i], 0.0f)))};
+                          mesh.colors.empty() ? 0 : packColor(mesh.colors[i])};
                 if (stride == 1) continue;
                 const vec4 tangent = mesh.tangents.empty() ? vec4(0) : mesh.tangents[i];
                 row[1] = {glm::floatBitsToUint(mesh.secondUvs.empty() ? vec2(0) : mesh.secondUvs[i]),
@@ -124,10 +131,36 @@ private:
     std::size_t nextRow_;
 };
 
+Blas cloudBlas(const Mesh& mesh, std::uint32_t index, const std::vector<bool>& nonOpaqueSlots) {
+    Blas blas{.revision = freshSerial()};
+    BlasPoints& points = blas.points;
+    const bool nonOpaque = mesh.slot < nonOpaqueSlots.size() && nonOpaqueSlots[mesh.slot];
+    points.tag = shader::kPoint | (nonOpaque ? shader::kNonOpaque : 0) | index << shader::kOwnerShift;
+    points.slot = mesh.slot;
+    points.spheres.reserve(mesh.radii.size());
+    points.colors.reserve(mesh.colors.size());
+    points.uvs.reserve(mesh.uvs.size());
+    for (std::size_t point = 0; point < mesh.radii.size(); ++point) {
+        if (!(mesh.radii[point] > 0)) continue;
+        points.spheres.emplace_back(mesh.positions[point], mesh.radii[point]);
+        if (!mesh.colors.empty()) points.colors.push_back(packColor(mesh.colors[point]));
+        if (!mesh.uvs.empty()) points.uvs.push_back(mesh.uvs[point]);
+        blas.bounds.add(widenedForRounding(points.bounds(points.spheres.size() - 1)));
+    }
+    blas.features.points = blas.features.models = true;
+    return blas;
+}
+
 }  // namespace
 
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts,
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& framed,
               const std::vector<bool>& nonOpaqueSlots) {
+    const std::vector<ModelPart>& parts = framed.parts;
+    if (!parts.at(0).mesh->radii.empty()) {
+        Blas& cloud = geometry.blases[index] = cloudBlas(*parts[0].mesh, index, nonOpaqueSlots);
+        cloud.primitives = geometry.primitiveNumbers.allocate(cloud.points.spheres.size());
+        return;
+    }
     std::size_t vertexCount = 0;
     std::size_t triangleCount = 0;
     std::size_t vertexRows = 0;
@@ -143,7 +176,7 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const Mod
     blas.attributes = geometry.attributes.allocate(vertexRows == 0 ? 0 : triangleCount + vertexRows);
     BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count),
                       nonOpaqueSlots);
-    for (const ModelPart& part : parts) writer.add(part);
+    for (const ModelPart& part : parts) writer.add(part, framed.modelFromBlas);
     geometry.blases[index] = std::move(blas);
 }
 

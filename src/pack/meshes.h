@@ -3,12 +3,14 @@
 #include <span>
 
 #include "pack/packed_scene.h"
+#include "pack/sliver_bundles.h"
 #include "scene/mesh.h"
 
 namespace raywalk {
 
-// Makes geometry.blases[index] from these parts, each with its transform applied.
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, std::span<const ModelPart> parts,
+// Makes geometry.blases[index] from these parts, each with its transform applied. A point cloud must be the only part,
+// and have no transform.
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& framed,
               const std::vector<bool>& nonOpaqueSlots);
 
 }  // namespace raywalk

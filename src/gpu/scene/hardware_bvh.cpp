@@ -1,5 +1,6 @@
 #include "gpu/scene/hardware_bvh.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <numeric>
@@ -66,6 +67,22 @@ private:
     std::array<std::uint32_t, Collapsed + 2> starts_{};
 };
 
+// A driver needs several times a structure's memory to build it, so a cloud is built in pieces that do not overlap.
+void cutCloud(const BlasPoints& points, std::span<std::uint32_t> numbers,
+              std::vector<std::span<const std::uint32_t>>& pieces) {
+    constexpr std::size_t kPointsPerPiece = 1 << 18;
+    if (numbers.size() <= kPointsPerPiece) return pieces.push_back(numbers);
+    Aabb bounds;
+    for (const std::uint32_t number : numbers) bounds.add(vec3(points.spheres[number]));
+    const vec3 extent = bounds.extent();
+    const int axis = extent.x >= std::max(extent.y, extent.z) ? 0 : extent.y >= extent.z ? 1 : 2;
+    const std::size_t half = numbers.size() / 2;
+    std::ranges::nth_element(numbers, numbers.begin() + std::ptrdiff_t(half), {},
+                             [&](std::uint32_t number) { return points.spheres[number][axis]; });
+    cutCloud(points, numbers.first(half), pieces);
+    cutCloud(points, numbers.subspan(half), pieces);
+}
+
 }  // namespace
 
 shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
@@ -93,7 +110,7 @@ shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
     const Buffer list = inputBuffer(bytesOf(instances));
     const StructureInput input{StructureGeometry::instances(list.address(), std::uint32_t(instances.size()))};
     top_ = Structures(device_, {&input, 1});
-    return {.firstPlane = std::uint32_t(triangleCount_)};
+    return {.firstPlane = std::uint32_t(blasPrimitiveCount_)};
 }
 
 void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
@@ -105,8 +122,13 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
         if (geometry.blases[i].revision != 0) fresh.push_back(i);
     }
     const std::size_t count = geometry.primitiveNumbers.end();
-    primitives_.reserve(count * sizeof(shader::Primitive), triangleCount_ * sizeof(shader::Primitive));
-    triangleCount_ = count;
+    primitives_.reserve(count * sizeof(shader::Primitive), blasPrimitiveCount_ * sizeof(shader::Primitive));
+    blasPrimitiveCount_ = count;
+
+    const auto clouds =
+        std::ranges::stable_partition(fresh, [&](std::size_t index) { return !geometry.blases[index].isCloud(); });
+    for (const std::size_t index : clouds) blases_[index] = buildCloud(geometry.blases[index]);
+    fresh.erase(clouds.begin(), clouds.end());
 
     const auto sizeOf = [&](std::size_t index) {
         return geometry.blases[index].triangles.size() + kBlasOverheadTriangles;
@@ -141,18 +163,42 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
     for (const std::size_t index : indices) {
         Built& built = blases_[index];
         built.revision = geometry.blases[index].revision;
-        built.group = group;
+        built.groups = {group};
         for (Part& part : built.parts) part.address = *address++;
     }
 }
 
+HardwareBvh::Built HardwareBvh::buildCloud(const Blas& cloud) {
+    std::vector<std::uint32_t> order(cloud.primitives.count);
+    std::iota(order.begin(), order.end(), 0u);
+    std::vector<std::span<const std::uint32_t>> pieces;
+    cutCloud(cloud.points, order, pieces);
+    TableWriter<shader::Primitive> writer(primitives_);
+    writer.fill(cloud.primitives, [&](std::size_t i) { return cloud.primitive(order[i]); });
+    writer.flush();
+
+    Built built{.revision = cloud.revision};
+    std::size_t first = cloud.primitives.first;
+    for (const std::span<const std::uint32_t> piece : pieces) {
+        std::vector<Aabb> boxes;
+        boxes.reserve(piece.size());
+        for (const std::uint32_t point : piece) boxes.push_back(widenedForRounding(cloud.points.bounds(point)));
+        const Buffer buffer = inputBuffer(bytesOf(boxes));
+        const StructureInput input{StructureGeometry::boxes(buffer.address(), std::uint32_t(boxes.size()))};
+        built.groups.push_back(std::make_shared<const Structures>(device_, std::span(&input, 1), Compaction::Yes));
+        built.parts.push_back({.firstPrimitives = uvec2(first), .address = built.groups.back()->addresses()[0]});
+        first += piece.size();
+    }
+    return built;
+}
+
 std::vector<HardwareBvh::Part> HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
-    const SortedPrimitives sorted({triangleCount_, geometry.analytic.size()},
+    const SortedPrimitives sorted({blasPrimitiveCount_, geometry.analytic.size()},
                                   [&](std::size_t i) { return SortedPrimitives::sortOf(geometry.analytic[i].tag); });
     std::vector<shader::Primitive> primitives;
     primitives.reserve(geometry.analytic.size());
     for (const std::uint32_t i : sorted.order()) primitives.push_back(geometry.analytic[i]);
-    primitives_.mirror(bytesOf(primitives), triangleCount_ * sizeof(shader::Primitive));
+    primitives_.mirror(bytesOf(primitives), blasPrimitiveCount_ * sizeof(shader::Primitive));
 
     std::vector<StructureInput> inputs;
     std::vector<Part> parts;
@@ -173,7 +219,7 @@ std::vector<HardwareBvh::Part> HardwareBvh::buildAnalytic(const PackedGeometry& 
 }
 
 Buffer HardwareBvh::inputBuffer(std::span<const std::byte> bytes) const {
-    Buffer buffer(device_, bytes.size(), kBuildInputUsage, Memory::Upload, "the top level's shapes");
+    Buffer buffer(device_, bytes.size(), kBuildInputUsage, Memory::Upload, "the boxes and instances of a build");
     buffer.upload(bytes);
     return buffer;
 }

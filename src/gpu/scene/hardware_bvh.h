@@ -12,8 +12,9 @@ namespace raywalk {
 //
 // Vulkan culls by instance and is opaque by geometry. So a BLAS becomes a structure for its single-sided triangles and
 // one for the rest, each with an opaque and a non-opaque geometry, and the table of primitives is sorted to match. The
-// analytic shapes are treated alike. The table of nodes has a row for each instance of the TLAS: the first primitive of
-// each of its two geometries, and the scene's instance that transforms it, or kNone.
+// analytic shapes are treated alike, and a point cloud is cut into compact structures of boxes. The table of nodes has
+// a row for each instance of the TLAS: the first primitive of each of its two geometries, and the scene's instance that
+// transforms it, or kNone.
 class HardwareBvh {
 public:
     HardwareBvh(Device& device, Table& nodes, Table& primitives)
@@ -33,12 +34,13 @@ public:
 private:
     struct Built {
         Revision revision = 0;
-        std::shared_ptr<const Structures> group;
+        std::vector<std::shared_ptr<const Structures>> groups;
         std::vector<Part> parts;
     };
 
     void replaceBlases(const PackedGeometry& geometry);
     void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
+    [[nodiscard]] Built buildCloud(const Blas& cloud);
     [[nodiscard]] std::vector<Part> buildAnalytic(const PackedGeometry& geometry);
     [[nodiscard]] Buffer inputBuffer(std::span<const std::byte> bytes) const;
 
@@ -46,7 +48,7 @@ private:
     Table& nodes_;
     Table& primitives_;
     std::vector<Built> blases_;
-    std::size_t triangleCount_ = 0;  // In the table, before the analytic shapes.
+    std::size_t blasPrimitiveCount_ = 0;  // In the table, before the analytic shapes.
     Structures analytic_;
     Structures top_;
 };
