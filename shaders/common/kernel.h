@@ -9,6 +9,7 @@
 #include "shapes/sphere.h"
 #include "shapes/cone.h"
 #include "shapes/disc.h"
+#include "shapes/point.h"
 #include "shapes/surface.h"
 #include "shapes/leaving.h"
 #include "materials/texture.h"

@@ -48,11 +48,12 @@ RW_FN void describePrimitive(RW_INOUT(Surface) surface, RW_IN(Primitive) primiti
     uint kind = primitive.tag & kKindMask;
     if (has.triangles && kind == kTriangle) {
         describeTriangle(surface, primitive, barycentrics);
-    } else if (RW_HAS_SHAPES || has.planes) {
+    } else if (RW_HAS_SHAPES || has.planes || has.points) {
 #define RW_DESCRIBE(Name, feature, number) \
     if (has.feature && kind == (number)) describe##Name(surface, primitive, point);
         RW_SHAPES(RW_DESCRIBE)
         RW_DESCRIBE(Plane, planes, kPlane)
+        RW_DESCRIBE(Point, points, kPoint)
         surface.normal = surface.geometricNormal;
         surface.secondUv = surface.uv;
     }
@@ -89,7 +90,8 @@ RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction,
     bool moved = transformed || (has.instances && hit.instance != kNone);
     uint instanceIndex = transformed ? primitive.extra : moved ? hit.instance : primitive.tag >> kOwnerShift;
     vec3 point = origin + hit.distance * direction;
-    if (transformed) point = applyToPoint(instanceAt(instanceIndex).objectFromWorld, point);
+    if (transformed || (moved && isPoint(primitive.tag)))
+        point = applyToPoint(instanceAt(instanceIndex).objectFromWorld, point);
     Surface surface;
     describePrimitive(surface, primitive, point, hit.barycentrics);
     surface.material = materialOf(primitive, instanceIndex);

@@ -166,12 +166,27 @@ uint takePrimitive(inout Visit visit) {
     return index;
 }
 
-// Any but an instance. `ray` is in the space of `instance`.
+void intersectPoint(TraversalRay ray, Query query, Primitive point, uint index, uint instance, inout Hit hit) {
+    float distance = intersectSphere(point, ray.origin, 1.0 / ray.inverse, startFor(query, point.tag, index));
+    if (distance < hit.distance) hit = Hit(distance, index, instance, vec2(0.0));
+}
+
+// `ray` is in the space of `instance`.
+void intersectBlasPrimitive(TraversalRay ray, Query query, Primitive primitive, uint index, uint instance, inout Hit hit) {
+    if (has.points && (!has.triangles || isPoint(primitive.tag))) {
+        intersectPoint(ray, query, primitive, index, instance, hit);
+    } else {
+        intersectTriangle(ray, query, primitive, index, instance, hit);
+    }
+}
+
+// Any but an instance.
 void intersectPrimitive(TraversalRay ray, Query query, Primitive primitive, uint index, uint instance, inout Hit hit) {
-    bool onlyTriangles = !(RW_HAS_SHAPES || has.instances);
+    bool onlyTriangles = !(RW_HAS_SHAPES || has.instances || has.points);
     if (has.triangles && (onlyTriangles || (primitive.tag & kKindMask) == kTriangle)) {
         intersectTriangle(ray, query, primitive, index, instance, hit);
     }
+    if (isPoint(primitive.tag)) intersectPoint(ray, query, primitive, index, instance, hit);
     if (RW_HAS_SHAPES) {
         float distance = intersectShape(primitive, query.origin, query.direction, startFor(query, primitive.tag, index));
         if (has.shadowless && query.skipsShadowless && distance < hit.distance && castsNoShadow(primitive)) distance = kFar;

@@ -21,7 +21,7 @@ uint blasInstance;
 #define TRAVERSE traverseBlas
 #define STACK_SIZE INSTANCE_STACK_SIZE
 #define STACK_START TOP_STACK_SIZE
-#define TEST(index) intersectTriangle(ray, query, primitiveAt(index), index, blasInstance, hit)
+#define TEST(index) intersectBlasPrimitive(ray, query, primitiveAt(index), index, blasInstance, hit)
 #include "traversal/walk.glsl"
 
 void intersectTlasPrimitive(TraversalRay ray, Query query, uint index, inout Hit hit) {

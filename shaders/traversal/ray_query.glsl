@@ -26,7 +26,7 @@ void traverse(Query query, inout Hit hit) {
                           hit.distance);
     float closestShape = hit.distance;
     while (rayQueryProceedEXT(rays)) {
-        if (!(RW_SHADOWS_CAN_PASS || RW_HAS_SHAPES)) continue;
+        if (!(RW_SHADOWS_CAN_PASS || RW_HAS_SHAPES || has.points)) continue;
         Hit candidate = QUERY_HIT(rays, false);
         Primitive primitive = primitiveAt(candidate.primitive);
         float start = startFor(query, primitive.tag, candidate.primitive);
@@ -41,6 +41,10 @@ void traverse(Query query, inout Hit hit) {
             closestShape = rayQueryGetIntersectionTEXT(rays, true);
         }
         float distance = intersectShape(primitive, query.origin, query.direction, start);
+        if (isPoint(primitive.tag)) {
+            distance = intersectSphere(primitive, rayQueryGetIntersectionObjectRayOriginEXT(rays, false),
+                                       rayQueryGetIntersectionObjectRayDirectionEXT(rays, false), start);
+        }
         if (distance < closestShape) rayQueryGenerateIntersectionEXT(rays, distance);
     }
     uint found = rayQueryGetIntersectionTypeEXT(rays, true);

@@ -21,13 +21,16 @@ struct QueryContext {
     bool cullsBackFaces = false;
     bool skipsShadowless = false;
     float passedDistance = 0;
-    const void* passedPrimitive = nullptr;  // A BlasTriangle or an analytic Primitive.
+    const void* passedPrimitive = nullptr;  // A BlasTriangle, a point's sphere or an analytic Primitive.
 
+    [[nodiscard]] float startFor(const void* primitive, std::uint32_t tag, float tMin) const {
+        const bool passed =
+            passedPrimitive != nullptr ? passedPrimitive == primitive : shader::flagged(tag, shader::kNonOpaque);
+        return passed ? std::max(passedDistance, tMin) : tMin;
+    }
     template <typename Primitive>
     [[nodiscard]] float startFor(const Primitive& primitive, float tMin) const {
-        const bool passed = passedPrimitive != nullptr ? passedPrimitive == &primitive
-                                                       : shader::flagged(primitive.tag, shader::kNonOpaque);
-        return passed ? std::max(passedDistance, tMin) : tMin;
+        return startFor(&primitive, primitive.tag, tMin);
     }
 };
 
@@ -61,6 +64,13 @@ struct EmbreeScene::Callbacks {
         const bool fromBehind = ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0;
         const bool culled = context.cullsBackFaces && fromBehind && shader::flagged(triangle.tag, shader::kSingleSided);
         if (culled || ray.tfar <= context.startFor(triangle, 0)) arguments->valid[0] = 0;
+    }
+
+    static void filterPoint(const RTCFilterFunctionNArguments* arguments) {
+        const auto* spheres = static_cast<const vec4*>(arguments->geometryUserPtr);
+        const vec4& sphere = spheres[reinterpret_cast<const RTCHit*>(arguments->hit)->primID];
+        const float start = contextOf(arguments).startFor(&sphere, shader::kNonOpaque, 0);
+        if (reinterpret_cast<const RTCRay*>(arguments->ray)->tfar <= start) arguments->valid[0] = 0;
     }
 
     static void filterAnalytic(const RTCFilterFunctionNArguments* arguments) {
@@ -130,7 +140,7 @@ void EmbreeScene::update() {
     }
 
     const auto sizeOf = [&](const BlasInstance& placed) {
-        return placed.inPlace ? geometry.blases[placed.blas].triangles.size() : 0;
+        return placed.inPlace ? geometry.blases[placed.blas].primitives.count : 0;
     };
     const auto largest = std::ranges::max_element(geometry.blasInstances, {}, sizeOf);
     top_ = makeScene();
@@ -173,6 +183,7 @@ RTCSceneTy* EmbreeScene::sceneOfBlas(std::uint32_t blas) {
 // Embree leaves out a collapsed triangle, whose indices are out of range.
 void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
     const Blas& mesh = packed_.geometry.blases[blas];
+    if (mesh.isCloud()) return attachCloud(scene, mesh.points);
     RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
                                sizeof(vec3), mesh.positions.size() - 1);
@@ -184,6 +195,18 @@ void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
     if (mesh.features.culling || std::ranges::any_of(mesh.triangles, nonOpaque)) {
         rtcSetGeometryUserData(geometry, const_cast<BlasTriangle*>(mesh.triangles.data()));
         rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filter);
+    }
+    commitAndAttach(scene, geometry);
+}
+
+void EmbreeScene::attachCloud(RTCSceneTy* scene, const BlasPoints& points) const {
+    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_SPHERE_POINT);
+    throwIfFailed();  // Embree can be built without points.
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, points.spheres.data(), 0,
+                               sizeof(vec4), points.spheres.size());
+    if (shader::flagged(points.tag, shader::kNonOpaque)) {
+        rtcSetGeometryUserData(geometry, const_cast<vec4*>(points.spheres.data()));
+        rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filterPoint);
     }
     commitAndAttach(scene, geometry);
 }
@@ -256,7 +279,9 @@ SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const
     if (passed.primitive != shader::kNone && passed.blas == shader::kNone) {
         context.passedPrimitive = &geometry.analytic[passed.primitive];
     } else if (passed.primitive != shader::kNone) {
-        context.passedPrimitive = &geometry.blases[passed.blas].triangles[passed.primitive];
+        const Blas& blas = geometry.blases[passed.blas];
+        context.passedPrimitive = blas.isCloud() ? static_cast<const void*>(&blas.points.spheres[passed.primitive])
+                                                 : &blas.triangles[passed.primitive];
     }
     // Stale bits do not tell what may be passed.
     const float tMin = geometry.staleOpacity ? std::max(segment.tMin, passed.distance) : segment.tMin;

@@ -11,7 +11,7 @@ struct RTCSceneTy;
 namespace raywalk {
 
 struct SceneHit : shader::Hit {
-    std::uint32_t blas = shader::kNone;  // `primitive` counts its triangles, or with none, the analytic shapes.
+    std::uint32_t blas = shader::kNone;  // `primitive` counts within it, or with none, the analytic shapes.
 };
 
 struct ScenePassed : shader::Passed {
@@ -56,6 +56,7 @@ private:
     [[nodiscard]] RTCSceneTy* sceneOfBlas(std::uint32_t blas);
     void attachAnalyticTriangles();
     void attachBlas(RTCSceneTy* scene, std::uint32_t blas) const;
+    void attachCloud(RTCSceneTy* scene, const BlasPoints& points) const;
     void attachAnalytic();
     void attachInstance(const BlasInstance& placed);
     void throwIfFailed() const;
