@@ -25,7 +25,7 @@ function(raywalk_tests folder)
 endfunction()
 
 raywalk_tests(core raywalk_core)
-raywalk_tests(image raywalk_image)
+raywalk_tests(image raywalk_image PkgConfig::OpenEXR PkgConfig::webp PkgConfig::zstd PNG::PNG TIFF::TIFF)
 raywalk_tests(scene raywalk_scene)
 raywalk_tests(formats raywalk_formats meshoptimizer::meshoptimizer PkgConfig::stb)
 raywalk_tests(pack raywalk_bvh)

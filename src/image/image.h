@@ -26,4 +26,16 @@ struct Image {
 using Image8 = Image<Rgba8>;  // LDR, as a file or a screen holds it.
 using ImageF = Image<vec3>;   // HDR, linear.
 
+// All that an image file holds. Exactly one of `ldr` and `hdr` has pixels; the others are empty, or as large.
+struct StoredImage {
+    Image8 ldr;
+    ImageF hdr;
+    Image8 lowBytes;     // Of 16-bit levels, whose high bytes are `ldr`.
+    Image<float> alpha;  // Of `hdr`, which is premultiplied by it.
+
+    StoredImage() = default;
+    StoredImage(Image8 levels) : ldr(std::move(levels)) {}
+    StoredImage(ImageF light) : hdr(std::move(light)) {}
+};
+
 }  // namespace raywalk

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
-#include <memory>
 
 #include <fmt/core.h>
-#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include "core/error.h"
@@ -22,82 +19,35 @@ namespace {
 
 constexpr int kJpegQuality = 92;  // Above 90, stb keeps colour at full resolution.
 
-const stbi_uc* stbBytes(std::string_view bytes) {
-    return reinterpret_cast<const stbi_uc*>(bytes.data());
-}
-
-int stbLength(std::string_view bytes) {
-    return int(std::min<std::size_t>(bytes.size(), std::numeric_limits<int>::max()));
-}
-
-Size headerSize(std::string_view bytes, const std::filesystem::path& name) {
-    if (codecs::isPpm(bytes)) return codecs::ppmSize(bytes, name);
-    if (codecs::isExr(bytes)) return codecs::exrSize(bytes, name);
-    Size size;
-    if (stbi_info_from_memory(stbBytes(bytes), stbLength(bytes), &size.width, &size.height, nullptr) == 0) {
-        throw InputError({name}, "is not a readable image; expected PNG, JPEG, PPM, TGA, BMP, GIF, HDR or EXR");
-    }
-    size.height = int(std::min<std::int64_t>(std::abs(std::int64_t(size.height)), 1 << 30));  // Top-down BMP.
-    return size;
-}
-
-// Deflate packs 1,032 bytes into one, and a PNG's pixel can be a bit. JPEG spends a bit on 8 x 8 pixels at the least.
-std::size_t maxPixelsPerByte(std::string_view bytes) {
-    return bytes.starts_with("\x89PNG") || bytes.starts_with("GIF") || codecs::isExr(bytes) ? 8'256 : 512;
-}
-
-// stb takes the missing part of a file for zeros: a BMP, TGA or GIF comes out black there, and an HDR never ends.
-// This notes that it asked for more, and gives it ones, which end an HDR's row.
-struct StbSource {
-    std::string_view unread;
-    std::size_t bytesInvented = 0;
-
-    static int read(void* self, char* into, int wanted) {
-        auto& source = *static_cast<StbSource*>(self);
-        if (!source.unread.empty()) {
-            const std::size_t count = source.unread.copy(into, std::size_t(wanted));
-            source.unread.remove_prefix(count);
-            return int(count);
-        }
-        if (source.bytesInvented > kLongestRow) return 0;
-        std::fill_n(into, wanted, 1);
-        source.bytesInvented += std::size_t(wanted);
-        return wanted;
-    }
-
-    static void skip(void* self, int count) {
-        std::string_view& unread = static_cast<StbSource*>(self)->unread;
-        unread.remove_prefix(std::min(std::size_t(count), unread.size()));
-    }
-
-    static int isAtEnd(void* self) { return int(static_cast<StbSource*>(self)->unread.empty()); }
-
-    static constexpr std::size_t kLongestRow = std::size_t(16) * limits::kTextureSide;
+struct ImageReader {
+    bool (*recognises)(std::string_view);
+    Size (*size)(std::string_view, const std::filesystem::path&);
+    StoredImage (*decode)(std::string_view, const std::filesystem::path&);
+    std::size_t maxPixelsPerByte;
 };
 
-template <typename Pixel, typename Load>
-Image<Pixel> decodeWithStb(std::string_view bytes, const std::filesystem::path& name, Load load) {
-    Size size;
-    StbSource source{bytes};
-    const stbi_io_callbacks callbacks{StbSource::read, StbSource::skip, StbSource::isAtEnd};
-    errno = 0;
-    const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
-        load(&callbacks, &source, &size.width, &size.height, nullptr, Pixel::length()), stbi_image_free);
-    // stb gives no reason, or an old one, for some of the allocations that fail.
-    if (!decoded && errno == ENOMEM) throw std::bad_alloc();
-    if (source.bytesInvented > 0) throw InputError({name}, "is a damaged image: the file ends before its pixels do");
-    if (!decoded) {
-        const char* const cause = stbi_failure_reason();
-        throw InputError({name}, fmt::format("is a damaged image: {}", cause != nullptr ? cause : "unknown cause"));
-    }
-    Image<Pixel> image;
-    image.size = size;
-    const auto* const first = static_cast<const Pixel*>(decoded.get());
-    image.pixels.assign(first, first + size.area());
-    return image;
+const ImageReader& readerFor(std::string_view bytes) {
+    using namespace codecs;
+    constexpr std::size_t kOneColor = std::size_t(limits::kTextureSide) * limits::kTextureSide;  // In a few bytes.
+    constexpr std::size_t kZstandard = 32'768;
+    constexpr std::size_t kJpeg = 512;  // A bit for 8 x 8 pixels, which also bounds run lengths.
+    const auto isPngOrGif = [](std::string_view file) {
+        return file.starts_with("\x89PNG") || file.starts_with("GIF");
+    };
+    static const auto readers = std::to_array<ImageReader>({
+        {isPpm, ppmSize, decodePpm, kJpeg},
+        {isExr, exrSize, decodeExr, kDeflatedPixelsPerByte},
+        {isRadiance, radianceSize, decodeRadiance, kJpeg},
+        {isTiff, tiffSize, decodeTiff, kZstandard},
+        {isWebp, webpSize, decodeWebp, kOneColor},
+        {isKtx2, ktx2Size, decodeKtx2, kOneColor},
+        {isPngOrGif, stbSize, decodeWithStb, kDeflatedPixelsPerByte},
+        {[](std::string_view) { return true; }, stbSize, decodeWithStb, kJpeg},  // TGA has no signature.
+    });
+    return *std::ranges::find_if(readers, [&](const ImageReader& reader) { return reader.recognises(bytes); });
 }
 
-ImageF finiteLight(ImageF image) {
+void makeFinite(ImageF& image) {
     for (vec3& pixel : image.pixels) {
         for (int channel = 0; channel < 3; ++channel) {
             // An infinity is a half float that overflowed.
@@ -105,7 +55,15 @@ ImageF finiteLight(ImageF image) {
             if (std::isnan(pixel[channel])) pixel[channel] = 0;
         }
     }
-    return image;
+}
+
+// Renderers often leave an alpha channel that they do not use at 0.
+void cleanAlpha(Image<float>& alpha) {
+    for (float& value : alpha.pixels) value = value > 0 ? std::min(value, 1.0f) : 0;
+    const auto isAll = [&](float level) {
+        return std::ranges::all_of(alpha.pixels, [&](float value) { return value == level; });
+    };
+    if (isAll(0) || isAll(1)) alpha = Image<float>();
 }
 
 // A COM segment, after the JFIF segment that must come first.
@@ -124,26 +82,31 @@ void appendEncoded(void* bytes, void* data, int length) {
 
 Size imageSize(std::string_view bytes, const std::filesystem::path& name) {
     refuseLfsPointer(name, bytes);
-    const Size size = headerSize(bytes, name);
+    const ImageReader& reader = readerFor(bytes);
+    const Size size = reader.size(bytes, name);
     if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > limits::kTextureSide) {
         throw InputError({name}, fmt::format("is {} x {} pixels; expected 1 to {} each way", size.width, size.height,
                                              limits::kTextureSide));
     }
-    if (size.area() > bytes.size() * maxPixelsPerByte(bytes)) {
+    if (size.area() > bytes.size() * reader.maxPixelsPerByte) {
         throw InputError({name}, fmt::format("claims {} x {} pixels, which its {} bytes cannot hold", size.width,
                                              size.height, bytes.size()));
     }
     return size;
 }
 
-AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name) {
+StoredImage decodeStoredImage(std::string_view bytes, const std::filesystem::path& name) {
     (void)imageSize(bytes, name);
-    if (codecs::isPpm(bytes)) return codecs::decodePpm(bytes, name);
-    if (codecs::isExr(bytes)) return finiteLight(codecs::decodeExr(bytes, name));
-    if (stbi_is_hdr_from_memory(stbBytes(bytes), stbLength(bytes)) != 0) {
-        return finiteLight(decodeWithStb<vec3>(bytes, name, stbi_loadf_from_callbacks));
-    }
-    return decodeWithStb<Rgba8>(bytes, name, stbi_load_from_callbacks);
+    StoredImage image = readerFor(bytes).decode(bytes, name);
+    makeFinite(image.hdr);
+    cleanAlpha(image.alpha);
+    return image;
+}
+
+AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name) {
+    StoredImage image = decodeStoredImage(bytes, name);
+    if (image.hdr.empty()) return std::move(image.ldr);
+    return std::move(image.hdr);
 }
 
 AnyImage readImage(const std::filesystem::path& file) {

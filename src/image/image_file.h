@@ -9,13 +9,15 @@
 
 namespace raywalk {
 
-// HDR from .hdr and EXR files; LDR from PNG, JPEG, PPM, TGA, BMP and GIF.
+// HDR from files that hold floats; LDR from the rest.
 using AnyImage = std::variant<Image8, ImageF>;
 
 // The readers go by content, and throw an InputError that names the file.
 
 // From the header alone. Refuses a size that is past the limits, or that so few bytes cannot hold.
 [[nodiscard]] Size imageSize(std::string_view bytes, const std::filesystem::path& name);
+[[nodiscard]] StoredImage decodeStoredImage(std::string_view bytes, const std::filesystem::path& name);
+// These leave out the low bytes of 16-bit levels, and an HDR image's alpha.
 [[nodiscard]] AnyImage decodeImage(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] AnyImage readImage(const std::filesystem::path& file);
 

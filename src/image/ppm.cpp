@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "image/codecs.h"
+#include "image/levels.h"
 
 namespace raywalk::codecs {
 namespace {
@@ -26,28 +27,33 @@ public:
             fail(fmt::format("the maximum level is {}; expected 1 to 65535", maximum_));
     }
 
-    Image8 pixels() {
-        const bool ascii = kind_ <= '3';
-        const int channels = kind_ == '3' || kind_ == '6' ? 3 : 1;
-        const std::size_t minBytes = size.area() * channels * (ascii || maximum_ > 255 ? 2 : 1);
-        if (!ascii) skipHeaderEnd(minBytes);
-        if (bytes_.size() - next_ < minBytes) {
-            fail(fmt::format("ends before its {} x {} pixels do", size.width, size.height));
-        }
-        Image8 image(size, Rgba8(255));
-        for (Rgba8& pixel : image.pixels) {
-            for (int channel = 0; channel < channels; ++channel) {
-                const int level = std::min(ascii ? number("a level") : binaryLevel(), maximum_);
-                pixel[channel] = std::uint8_t(maximum_ == 255 ? level : (level * 255 + maximum_ / 2) / maximum_);
-            }
-            if (channels == 1) pixel.g = pixel.b = pixel.r;
-        }
-        return image;
-    }
+    StoredImage image() { return maximum_ > 255 ? storedLevels(pixels<std::uint16_t>()) : pixels<std::uint8_t>(); }
 
     Size size;
 
 private:
+    template <typename Level>
+    Image<glm::vec<4, Level>> pixels() {
+        constexpr std::uint32_t kWhite = std::numeric_limits<Level>::max();
+        const bool ascii = kind_ <= '3';
+        const int channels = kind_ == '3' || kind_ == '6' ? 3 : 1;
+        const std::size_t minBytes = size.area() * channels * (ascii ? 2 : sizeof(Level));
+        if (!ascii) skipHeaderEnd(minBytes);
+        if (bytes_.size() - next_ < minBytes) {
+            fail(fmt::format("ends before its {} x {} pixels do", size.width, size.height));
+        }
+        Image<glm::vec<4, Level>> levels(size, glm::vec<4, Level>(kWhite));
+        const auto maximum = std::uint32_t(maximum_);
+        for (auto& pixel : levels.pixels) {
+            for (int channel = 0; channel < channels; ++channel) {
+                const auto level = std::uint32_t(std::min(ascii ? number("a level") : binaryLevel(), maximum_));
+                pixel[channel] = Level(maximum == kWhite ? level : (level * kWhite + maximum / 2) / maximum);
+            }
+            if (channels == 1) pixel.g = pixel.b = pixel.r;
+        }
+        return levels;
+    }
+
     // One blank ends the header. A writer on Windows makes it two, which only the file's length tells.
     void skipHeaderEnd(std::size_t pixelBytes) {
         const std::string_view rest = bytes_.substr(next_);
@@ -93,8 +99,8 @@ Size ppmSize(std::string_view bytes, const std::filesystem::path& name) {
     return PpmReader(bytes, name).size;
 }
 
-Image8 decodePpm(std::string_view bytes, const std::filesystem::path& name) {
-    return PpmReader(bytes, name).pixels();
+StoredImage decodePpm(std::string_view bytes, const std::filesystem::path& name) {
+    return PpmReader(bytes, name).image();
 }
 
 std::string encodePpm(const Image8& ldr, std::string_view comment) {

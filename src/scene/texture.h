@@ -8,12 +8,24 @@
 
 namespace raywalk {
 
-// A decoded image, shared and never changed. Exactly one of `ldr` and `hdr` holds pixels.
+// A decoded image, shared and never changed. Its pixels are those of a StoredImage.
 struct TextureImage {
     std::filesystem::path file;
     int embeddedIndex = -1;  // Which image of `file`, where that is a model that holds its own.
     Image8 ldr;
     ImageF hdr;
+    Image8 lowBytes;
+    Image<float> alpha;
+
+    [[nodiscard]] Size size() const { return ldr.empty() ? hdr.size : ldr.size; }
+    // Whether it has more than 8 bits a channel.
+    [[nodiscard]] bool isDeep() const { return !hdr.empty() || !lowBytes.empty(); }
+    // As stored, with the highest level as 1.
+    [[nodiscard]] vec4 value(std::size_t pixel) const {
+        if (ldr.empty()) return {hdr.pixels[pixel], alpha.empty() ? 1 : alpha.pixels[pixel]};
+        const vec4 high(ldr.pixels[pixel]);
+        return lowBytes.empty() ? high / 255.0f : (256.0f * high + vec4(lowBytes.pixels[pixel])) / 65'535.0f;
+    }
 };
 
 // A ripple in space. The scene's waves bend normals, and together make the noise of the solid textures.

@@ -32,6 +32,10 @@ bool isWholeImage(const TextureImage& image) {
         return !pixels.empty() && pixels.pixels.size() == pixels.size.area() &&
                std::max(pixels.size.width, pixels.size.height) <= limits::kTextureSide;
     };
+    const auto fits = [](const auto& extra, const auto& base) {
+        return extra.empty() || extra.pixels.size() == base.pixels.size();
+    };
+    if (!fits(image.lowBytes, image.ldr) || !fits(image.alpha, image.hdr)) return false;
     return image.hdr.empty() ? isWhole(image.ldr) : image.ldr.empty() && isWhole(image.hdr);
 }
 

@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that they keep up with the code. tools/fuzz builds the program.
-add_library(raywalk_fuzz_targets OBJECT main.cpp scene_targets.cpp program_targets.cpp)
+add_library(raywalk_fuzz_targets OBJECT main.cpp scene_targets.cpp image_targets.cpp program_targets.cpp)
 target_link_libraries(raywalk_fuzz_targets PUBLIC raywalk_formats raywalk_render JsonCpp::JsonCpp)
 target_include_directories(raywalk_fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/include)
 raywalk_compile_options(raywalk_fuzz_targets)

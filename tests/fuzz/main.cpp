@@ -34,6 +34,7 @@ Target chosenTarget() {
         {"unnamed", sceneTarget("input")},
         {"set", trySet},
         {"ppm", tryPpm},
+        {"ktx2", tryKtx2},
         {"program", tryProgramInputs},
     };
     const char* const name = std::getenv("RAYWALK_FUZZ_TARGET");

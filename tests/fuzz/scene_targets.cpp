@@ -9,7 +9,6 @@
 #include "formats/same_scene.h"
 #include "formats/text_reader.h"
 #include "fuzz/targets.h"
-#include "image/image_file.h"
 
 namespace raywalk::fuzz {
 namespace {
@@ -61,13 +60,6 @@ void trySet(std::string_view input) {
     LoadedScene loaded = sample;
     setValues(loaded, assignments);
     checkRoundTrip(std::move(loaded));
-}
-
-void tryPpm(std::string_view input) {
-    // The other image formats are read by libraries.
-    if (input.size() >= 2 && input[0] == 'P' && std::string_view("2356").find(input[1]) != std::string_view::npos) {
-        (void)decodeImage(input, "input.ppm");
-    }
 }
 
 }  // namespace raywalk::fuzz

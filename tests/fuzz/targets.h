@@ -11,6 +11,7 @@ void tryScene(std::string_view input, const std::filesystem::path& file, const s
 // One PATH=VALUE a line.
 void trySet(std::string_view input);
 void tryPpm(std::string_view input);
+void tryKtx2(std::string_view input);
 
 // As terminal keys, as each kind of option value, and as a part without its checksum.
 void tryProgramInputs(std::string_view input);
