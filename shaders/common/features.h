@@ -23,6 +23,7 @@ struct SceneFeatures {
     bool vertexExtras;  // Second uvs, colours or tangents.
     bool maps;
     bool normalMaps;
+    bool halfMaps;  // Made of float or 16-bit images.
     bool alpha;
     bool cutouts;      // Masked materials.
     bool translucent;  // Surfaces that shadow rays may pass, other than masked triangles.

@@ -119,6 +119,9 @@ RW_CONST uint kMapClampV = 1u << 12;
 RW_CONST uint kMapNearest = 1u << 13;
 RW_CONST uint kMapSpansCenters = 1u << 14;
 RW_CONST uint kMapSecondUvs = 1u << 15;
+RW_CONST uint kMapNormals = 1u << 16;  // Halves and samplers hold them from -1 to 1.
+RW_CONST uint kMapHalves = 1u << 17;   // A texel is four 16-bit floats, in two words.
+RW_CONST uint kMapScaleShift = 24u;    // From here up: the exponent of a float by which halves' RGB is multiplied.
 
 RW_RECORD MapRecord {
     uint flags;

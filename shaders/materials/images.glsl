@@ -7,9 +7,7 @@ layout(binding = kBindImages) uniform sampler2D images[IMAGE_COUNT];
 
 vec4 sampleImage(MapRecord map, vec2 uv, float level) {
     vec4 value = textureLod(images[nonuniformEXT(map.firstLevel)], uv, level);
-    uint role = map.flags & kMapRoleMask;
-    bool isSigned = has.normalMaps && (role == kMapNormal || role == kMapBump);
-    return isSigned ? value * (127.0 / 255.0) + 128.0 / 255.0 : value;
+    return has.normalMaps && flagged(map.flags, kMapNormals) ? levelsOfNormal(value) : value;
 }
 
 // The shader chooses the place: no sampler spans texel centres, and some round before they pick the nearest texel.

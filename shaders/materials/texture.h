@@ -18,13 +18,23 @@ RW_FN float texelPlace(float u, float count, uint flags) {
     return flagged(flags, kMapNearest) ? min(floor(place + 0.5f), count - 1.0f) : place;
 }
 
+// As a map of bytes would hold it, with 128 for 0.
+RW_FN vec4 levelsOfNormal(vec4 normal) {
+    return normal * (127.0f / 255.0f) + 128.0f / 255.0f;
+}
+
+RW_FN bool holdsHalves(uint flags) {
+    return has.halfMaps && flagged(flags, kMapHalves);
+}
+
 #ifdef IMAGE_COUNT
 #include "materials/images.glsl"
 #else
 
 // The four texels around a point of one mip level.
 struct Footprint {
-    uvec4 texels;
+    uint start;    // Of the level, among the table's words.
+    uvec4 places;  // Counted in texels from there.
     vec4 weights;
 };
 
@@ -47,16 +57,26 @@ RW_FN Footprint footprintAt(vec2 wrapped, uint flags, uint firstLevel, uint size
     int height = mipSize(size, level).y;
     vec3 x = texelPair(wrapped.x, float(width), !flagged(flags, kMapMirrorU | kMapClampU), flags);
     vec3 y = texelPair(wrapped.y, float(height), !flagged(flags, kMapMirrorV | kMapClampV), flags);
-    uint start = wordAt(firstLevel + level);
-    uint top = start + uint(int(y.x) * width);
-    uint bottom = start + uint(int(y.y) * width);
+    uint top = uint(int(y.x) * width);
+    uint bottom = uint(int(y.y) * width);
     uint left = uint(int(x.x));
     uint right = uint(int(x.y));
     Footprint footprint;
-    footprint.texels =
-        uvec4(texelAt(top + left), texelAt(top + right), texelAt(bottom + left), texelAt(bottom + right));
+    footprint.start = wordAt(firstLevel + level);
+    footprint.places = uvec4(top + left, top + right, bottom + left, bottom + right);
     footprint.weights = vec4((1.0f - x.z) * (1.0f - y.z), x.z * (1.0f - y.z), (1.0f - x.z) * y.z, x.z * y.z);
     return footprint;
+}
+
+RW_FN uvec4 texelsAt(uvec4 words) {
+    return uvec4(texelAt(words.x), texelAt(words.y), texelAt(words.z), texelAt(words.w));
+}
+
+// Word 0 has red and green, and word 1 blue and alpha.
+RW_FN vec2 blendHalves(RW_IN(Footprint) at, uint word) {
+    uvec4 texels = texelsAt(at.start + word + 2u * at.places);
+    return at.weights.x * unpackHalf2x16(texels.x) + at.weights.y * unpackHalf2x16(texels.y) +
+           at.weights.z * unpackHalf2x16(texels.z) + at.weights.w * unpackHalf2x16(texels.w);
 }
 
 // sRGB levels are blended as squares, which is close to blending their light and far cheaper.
@@ -67,9 +87,14 @@ RW_FN vec4 blendableTexel(uint texel, bool srgb) {
 
 RW_FN vec4 sampleLevel(RW_IN(MapRecord) map, vec2 wrapped, uint level) {
     Footprint at = footprintAt(wrapped, map.flags, map.firstLevel, map.size, level);
+    if (holdsHalves(map.flags)) {
+        vec4 value = vec4(blendHalves(at, 0u), blendHalves(at, 1u));
+        return flagged(map.flags, kMapNormals) ? levelsOfNormal(value) : value;
+    }
+    uvec4 texels = texelsAt(at.start + at.places);
     bool srgb = flagged(map.flags, kMapSrgb);
-    return at.weights.x * blendableTexel(at.texels.x, srgb) + at.weights.y * blendableTexel(at.texels.y, srgb) +
-           at.weights.z * blendableTexel(at.texels.z, srgb) + at.weights.w * blendableTexel(at.texels.w, srgb);
+    return at.weights.x * blendableTexel(texels.x, srgb) + at.weights.y * blendableTexel(texels.y, srgb) +
+           at.weights.z * blendableTexel(texels.z, srgb) + at.weights.w * blendableTexel(texels.w, srgb);
 }
 
 // Three 9-bit mantissas and a 5-bit exponent; the largest value is 511.
@@ -80,8 +105,9 @@ RW_FN vec3 sharedExponentTexel(uint texel) {
 
 RW_FN vec3 environmentLevel(vec2 uv, uint level) {
     Footprint at = footprintAt(uv, kMapClampV, world.environmentFirstLevel, world.environmentSize, level);
-    return at.weights.x * sharedExponentTexel(at.texels.x) + at.weights.y * sharedExponentTexel(at.texels.y) +
-           at.weights.z * sharedExponentTexel(at.texels.z) + at.weights.w * sharedExponentTexel(at.texels.w);
+    uvec4 texels = texelsAt(at.start + at.places);
+    return at.weights.x * sharedExponentTexel(texels.x) + at.weights.y * sharedExponentTexel(texels.y) +
+           at.weights.z * sharedExponentTexel(texels.z) + at.weights.w * sharedExponentTexel(texels.w);
 }
 
 RW_FN vec3 sampleEnvironment(vec2 uv, float level) {
@@ -110,6 +136,8 @@ RW_FN vec4 sampleMap(RW_IN(MapRecord) map, vec2 uv, float width) {
     float texels = width * map.texelDensity;
     float level = texels > 1.0f ? min(log2(texels), float(int(map.lastLevel))) : 0.0f;
     vec4 value = blendLevels(map, vec2(dot(map.uRow, vec3(uv, 1.0f)), dot(map.vRow, vec3(uv, 1.0f))), level);
+    if (holdsHalves(map.flags))
+        value = vec4(vec3(value) * uintBitsToFloat((map.flags >> kMapScaleShift) << 23), value.w);
     if (!flagged(map.flags, kMapSrgb)) return value;
     return vec4(fromSrgb(sqrt(value.x)), fromSrgb(sqrt(value.y)), fromSrgb(sqrt(value.z)), value.w);
 }

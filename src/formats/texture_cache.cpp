@@ -6,7 +6,6 @@
 
 #include "core/files.h"
 #include "core/limits.h"
-#include "core/overloaded.h"
 #include "core/parallel.h"
 #include "formats/paths.h"
 
@@ -41,28 +40,27 @@ struct TextureCache::Pending {
 
     void decode() {
         try {
-            *slot = makeTexture(decodeImage(bytes(), name()), key.file, key.embeddedIndex);
+            *slot = makeTexture(decodeStoredImage(bytes(), name()), key.file, key.embeddedIndex);
         } catch (const InputError& error) {
             failure = error.what();
         }
     }
 };
 
-std::shared_ptr<const TextureImage> makeTexture(AnyImage image, const std::filesystem::path& file, int embeddedIndex) {
-    TextureImage texture{file, embeddedIndex};
-    std::visit(Overloaded{[&](Image8& ldr) { texture.ldr = std::move(ldr); },
-                          [&](ImageF& hdr) { texture.hdr = std::move(hdr); }},
-               image);
-    return std::make_shared<const TextureImage>(std::move(texture));
+std::shared_ptr<const TextureImage> makeTexture(StoredImage image, const std::filesystem::path& file,
+                                                int embeddedIndex) {
+    return std::make_shared<const TextureImage>(TextureImage{file, embeddedIndex, std::move(image.ldr),
+                                                             std::move(image.hdr), std::move(image.lowBytes),
+                                                             std::move(image.alpha)});
 }
 
 std::shared_ptr<const TextureImage> readTexture(const std::filesystem::path& file, AssetCache* assets) {
-    if (assets == nullptr) return makeTexture(readImage(file), file);
+    if (assets == nullptr) return makeTexture(decodeStoredImage(readFile(file), file), file);
     const std::string bytes = readFile(file);
     const AssetCache::ImageKey key{hashBytes(bytes), file};
     TextureCache::Handle image = assets->findImage(key).value_or(AssetCache::KnownImage()).image;
     if (!image) ++assets->counts.decodedImages;
-    image = image ? locatedAt(key, image) : makeTexture(decodeImage(bytes, file), file);
+    image = image ? locatedAt(key, image) : makeTexture(decodeStoredImage(bytes, file), file);
     assets->addImage(key, image);
     return image;
 }
@@ -143,7 +141,7 @@ bool TextureCache::reserve(const AssetCache::ImageKey& key) {
 }
 
 TextureCache::Handle TextureCache::derive(const TextureRequest& request, std::span<const TextureImage* const> sources,
-                                          Size size, const std::function<Image8()>& make) {
+                                          Size size, const std::function<StoredImage()>& make) {
     AssetCache::ImageKey key{request.embeddedDigest, request.file, request.embeddedIndex};
     bool hasDigest = true;
     bool hasPixels = true;

@@ -13,7 +13,7 @@
 
 namespace raywalk {
 
-[[nodiscard]] std::shared_ptr<const TextureImage> makeTexture(AnyImage image, const std::filesystem::path& file,
+[[nodiscard]] std::shared_ptr<const TextureImage> makeTexture(StoredImage image, const std::filesystem::path& file,
                                                               int embeddedIndex = -1);
 
 // For an image that a scene cannot do without. `assets` may be null. Throws InputError.
@@ -45,7 +45,7 @@ public:
     // An image of `size` that a loader makes of loaded ones, which may be null. It counts as embedded in
     // `request.file`. `request.embeddedDigest` stands for whatever else `make` depends on.
     [[nodiscard]] Handle derive(const TextureRequest& request, std::span<const TextureImage* const> sources, Size size,
-                                const std::function<Image8()>& make);
+                                const std::function<StoredImage()>& make);
 
     // For a first pass, in which one white pixel stands in for two kinds of image: those that the last load decoded
     // and did not use, and new ones once the scene's images come to more than `maxPixels`.

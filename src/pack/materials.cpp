@@ -130,10 +130,9 @@ shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
 shader::MapRecord recordOf(const TextureMap& map, const MipChain& chain, std::uint32_t firstLevel) {
     using namespace shader;
     MapRecord record{};
-    record.flags = std::uint32_t(map.role) | flagIf(texelKeyOf(map).use == TexelUse::Srgb, kMapSrgb) |
-                   flagIf(map.wrapU == Wrap::Mirror, kMapMirrorU) | flagIf(map.wrapV == Wrap::Mirror, kMapMirrorV) |
-                   flagIf(map.wrapU == Wrap::Clamp, kMapClampU) | flagIf(map.wrapV == Wrap::Clamp, kMapClampV) |
-                   flagIf(map.filter == Filter::Nearest, kMapNearest) |
+    record.flags = std::uint32_t(map.role) | chain.mapFlags | flagIf(map.wrapU == Wrap::Mirror, kMapMirrorU) |
+                   flagIf(map.wrapV == Wrap::Mirror, kMapMirrorV) | flagIf(map.wrapU == Wrap::Clamp, kMapClampU) |
+                   flagIf(map.wrapV == Wrap::Clamp, kMapClampV) | flagIf(map.filter == Filter::Nearest, kMapNearest) |
                    flagIf(map.spansTexelCenters, kMapSpansCenters) | flagIf(map.uvSet == 1, kMapSecondUvs);
     record.firstLevel = firstLevel;
     record.size = chain.packedSize();
@@ -171,6 +170,7 @@ shader::SceneFeatures featuresOf(const shader::MaterialRecord& record, const Mat
     has.maps = !material.maps.empty();
     has.normalMaps = hasMap(material, MapRole::Normal) || hasMap(material, MapRole::Bump) ||
                      hasMap(material, MapRole::ClearcoatNormal);
+    has.halfMaps = std::ranges::any_of(material.maps, [](const auto& map) { return map.image && map.image->isDeep(); });
     has.alpha = flagged(record.flags, kMasked | kBlended);
     has.patterns = pattern != PatternKind::None;
     has.waves = wavy;

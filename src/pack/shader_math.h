@@ -30,6 +30,12 @@ inline float uintBitsToFloat(uint bits) {
     return std::bit_cast<float>(bits);
 }
 
+// Of finite halves only. With its exponent left as it is, a half is 2^112 too small.
+inline vec2 unpackHalf2x16(uint halves) {
+    const auto widen = [](uint half) { return uintBitsToFloat((half & 0x8000u) << 16 | (half & 0x7fffu) << 13); };
+    return vec2(widen(halves), widen(halves >> 16)) * 0x1p112f;
+}
+
 // Inline, where the library's is a call on processors older than SSE 4.1.
 inline float floor(float value) {
     if (!(std::abs(value) < 8388608.0f)) return value;

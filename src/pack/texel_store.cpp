@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <glm/packing.hpp>
 #include <set>
 
 #include "core/error.h"
@@ -14,8 +15,17 @@ namespace {
 // The height of white in a bump map, as a share of the image's side.
 constexpr float kBumpHeight = 0.004f;
 
-Size sizeOf(const TextureImage& image) {
-    return image.ldr.empty() ? image.hdr.size : image.ldr.size;
+bool isSky(const TexelKey& key) {
+    return key.use == TexelUse::Sky || key.use == TexelUse::SrgbSky;
+}
+
+bool needsHalves(const TexelKey& key) {
+    return !isSky(key) && key.image->isDeep();
+}
+
+std::uint32_t mapFlagsOf(const TexelKey& key) {
+    if (key.use == TexelUse::Normals || key.use == TexelUse::Heights) return shader::kMapNormals;
+    return key.use == TexelUse::Srgb ? shader::kMapSrgb : 0;
 }
 
 // Calls write(x, y, mean) for each texel of the level below `finer`.
@@ -38,7 +48,6 @@ void shrinkLevel(Size finer, Size coarser, Read read, Write write) {
 
 void writeLevels(const TextureImage& image, std::uint32_t* texels) {
     for (const Rgba8& pixel : image.ldr.pixels) *texels++ = pixel.r | pixel.g << 8 | pixel.b << 16 | pixel.a << 24;
-    for (const vec3& light : image.hdr.pixels) *texels++ = packBytes(vec4(light, 1));
 }
 
 void moveOpacityToAlpha(std::span<std::uint32_t> texels) {
@@ -47,19 +56,36 @@ void moveOpacityToAlpha(std::span<std::uint32_t> texels) {
 }
 
 // Slopes filter as heights do, and the kernel then needs one lookup, not three.
+template <typename Read>
+vec3 normalOfHeights(Size size, int x, int y, float white, Read read) {
+    const auto height = [&](int column, int row) {
+        return float(read(std::size_t(row % size.height) * size.width + column % size.width));
+    };
+    const vec2 slopePerLevel = vec2(size.width, size.height) * (kBumpHeight / (2 * white));
+    const vec2 fall(height(x + size.width - 1, y) - height(x + 1, y),
+                    height(x, y + 1) - height(x, y + size.height - 1));
+    return glm::normalize(vec3(fall * slopePerLevel, 1));
+}
+
+std::uint32_t packNormalBytes(vec3 normal) {
+    return packBytes(vec4((normal * 127.0f + 128.0f) / 255.0f, 1));
+}
+
 void turnHeightsToNormals(std::span<std::uint32_t> texels, Size size) {
     const std::vector<std::uint8_t> heights(texels.begin(), texels.end());
-    const auto height = [&](int x, int y) {
-        return float(heights[std::size_t(y % size.height) * size.width + x % size.width]);
-    };
-    const vec2 slopePerLevel = vec2(size.width, size.height) * (kBumpHeight / 510);
+    const auto height = [&](std::size_t at) { return heights[at]; };
     for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            const vec2 fall(height(x + size.width - 1, y) - height(x + 1, y),
-                            height(x, y + 1) - height(x, y + size.height - 1));
-            const vec3 normal = glm::normalize(vec3(fall * slopePerLevel, 1));
-            texels[std::size_t(y) * size.width + x] = packBytes(vec4((normal * 127.0f + 128.0f) / 255.0f, 1));
-        }
+        for (int x = 0; x < size.width; ++x)
+            texels[std::size_t(y) * size.width + x] = packNormalBytes(normalOfHeights(size, x, y, 255, height));
+    }
+}
+
+// Compressed normal maps often keep only red and green.
+void restoreMissingBlue(std::span<std::uint32_t> texels) {
+    if (std::ranges::any_of(texels, [](std::uint32_t texel) { return (texel & 0xff0000) != 0; })) return;
+    for (std::uint32_t& texel : texels) {
+        const vec2 lean = (vec2(texel & 255, texel >> 8 & 255) - 128.0f) / 127.0f;
+        texel |= packNormalBytes({0, 0, std::sqrt(std::max(1 - glm::dot(lean, lean), 0.0f))}) & 0xff0000;
     }
 }
 
@@ -68,6 +94,7 @@ void fillMap(const TexelKey& key, const MipChain& chain, std::uint32_t* texels) 
     writeLevels(*key.image, finest.data());
     if (key.use == TexelUse::Opacity) moveOpacityToAlpha(finest);
     if (key.use == TexelUse::Heights) turnHeightsToNormals(finest, chain.size);
+    if (key.use == TexelUse::Normals) restoreMissingBlue(finest);
     const bool squared = key.use == TexelUse::Srgb;
     for (std::size_t level = 1; level < chain.starts.size(); ++level) {
         const auto read = [&](std::size_t at) {
@@ -78,6 +105,60 @@ void fillMap(const TexelKey& key, const MipChain& chain, std::uint32_t* texels) 
             texels[chain.starts[level] + at] = packBytes(squared ? vec4(glm::sqrt(vec3(mean)), mean.w) : mean);
         };
         shrinkLevel(chain.levelSize(level - 1), chain.levelSize(level), read, write);
+    }
+}
+
+// A texel of a float or 16-bit image, as kernels blend it.
+vec4 deepTexel(const TexelKey& key, std::size_t at, bool hasAlpha) {
+    constexpr float kMaxHeight = 1e12f;  // A slope's square must be finite.
+    const TextureImage& image = *key.image;
+    const vec4 value = image.value(at);
+    const vec3 rgb = shader::isFinite(vec3(value)) ? glm::max(vec3(value), 0.0f) : vec3(0);
+    const vec3 share = glm::min(rgb, 1.0f);
+    switch (key.use) {
+        case TexelUse::Srgb: return {share * share, value.a};
+        case TexelUse::Color: return {value.a > 0 ? glm::min(rgb / value.a, 1.0f) : share, value.a};
+        case TexelUse::Light: return {rgb, value.a};
+        case TexelUse::Opacity: return {0, 0, 0, hasAlpha ? value.a : share.r};
+        case TexelUse::Normals: return {2.0f * share - 1.0f, 1};
+        case TexelUse::Heights: {
+            const Size size = image.size();
+            const auto height = [&](std::size_t pixel) {
+                const float red = image.value(pixel).r;
+                return std::abs(red) < kMaxHeight ? red : 0;
+            };
+            return {normalOfHeights(size, int(at % size.width), int(at / size.width), 1, height), 1};
+        }
+        default: return {share, value.a};
+    }
+}
+
+// The power of two that brings the brightest texel near the top of the halves' range, which leaves most for the dark.
+int halvesExponent(const TexelKey& key) {
+    if (key.use != TexelUse::Light && key.use != TexelUse::Srgb) return 0;
+    float peak = key.use == TexelUse::Srgb ? 1 : 1e-20f;
+    for (const vec3 light : key.image->hdr.pixels)
+        peak = shader::isFinite(light) ? std::max(peak, shader::maxComponent(light)) : peak;
+    return std::ilogb(peak) - 14;
+}
+
+void fillHalves(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
+    const int exponent = halvesExponent(key);
+    chain.mapFlags |= shader::kMapHalves | std::uint32_t(127 + exponent) << shader::kMapScaleShift;
+    const vec4 gain(vec3(std::ldexp(1.0f, -exponent)), 1);
+    const bool hasAlpha = key.use == TexelUse::Opacity && key.image->hasAlpha();
+    for (std::size_t level = 0; level < chain.starts.size(); ++level) {
+        const auto read = [&](std::size_t at) {
+            const std::uint32_t* const words = texels + chain.starts[level - 1] + 2 * at;
+            return vec4(shader::unpackHalf2x16(words[0]), shader::unpackHalf2x16(words[1]));
+        };
+        const auto write = [&](std::size_t at, vec4 value) {
+            texels[chain.starts[level] + 2 * at] = glm::packHalf2x16({value.r, value.g});
+            texels[chain.starts[level] + 2 * at + 1] = glm::packHalf2x16({value.b, value.a});
+        };
+        if (level > 0) shrinkLevel(chain.levelSize(level - 1), chain.levelSize(level), read, write);
+        for (std::size_t at = 0; level == 0 && at < chain.size.area(); ++at)
+            write(at, gain * deepTexel(key, at, hasAlpha));
     }
 }
 
@@ -101,6 +182,11 @@ void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
         if (image.ldr.empty()) {
             const vec3 light = image.hdr.pixels[at];
             return shader::isFinite(light) ? glm::max(light, 0.0f) : vec3(0);
+        }
+        if (image.isDeep()) {
+            const vec3 value(image.value(at));
+            if (key.use != TexelUse::SrgbSky) return value;
+            return vec3(shader::fromSrgb(value.r), shader::fromSrgb(value.g), shader::fromSrgb(value.b));
         }
         const Rgba8 pixel = image.ldr.pixels[at];
         return vec3(lightOfLevel[pixel.r], lightOfLevel[pixel.g], lightOfLevel[pixel.b]);
@@ -128,9 +214,10 @@ void fillSky(const TexelKey& key, MipChain& chain, std::uint32_t* texels) {
 TexelKey texelKeyOf(const TextureMap& map) {
     if (map.role == MapRole::Opacity) return {map.image, TexelUse::Opacity};
     if (map.role == MapRole::Bump) return {map.image, TexelUse::Heights};
-    if (map.role == MapRole::Normal) return {map.image, TexelUse::Normals};
-    const bool srgb = map.srgb && map.image->hdr.empty();
-    return {map.image, srgb ? TexelUse::Srgb : TexelUse::Linear};
+    if (map.role == MapRole::Normal || map.role == MapRole::ClearcoatNormal) return {map.image, TexelUse::Normals};
+    if (map.image->hdr.empty()) return {map.image, map.srgb ? TexelUse::Srgb : TexelUse::Linear};
+    if (map.role == MapRole::Emission) return {map.image, TexelUse::Light};
+    return {map.image, map.role == MapRole::Color ? TexelUse::Color : TexelUse::Linear};
 }
 
 void TexelStore::freeAllBut(PackedScene& packed, const std::set<TexelKey>& kept) {
@@ -150,10 +237,10 @@ void TexelStore::require(PackedScene& packed, std::span<const TexelKey> keys) {
     std::size_t total = packed.texels.allocator().end();
     for (const TexelKey& key : wanted) {
         if (chains_.contains(key)) continue;
-        MipChain chain{sizeOf(*key.image)};
+        MipChain chain{.size = key.image->size(), .mapFlags = mapFlagsOf(key)};
         for (std::size_t level = 0; level == 0 || chain.levelSize(level - 1).area() > 1; ++level) {
             chain.starts.push_back(std::uint32_t(chain.texels.count));
-            chain.texels.count += chain.levelSize(level).area();
+            chain.texels.count += chain.levelSize(level).area() * (needsHalves(key) ? 2 : 1);
         }
         total += chain.texels.count;
         added.emplace_back(key, std::move(chain));
@@ -167,7 +254,8 @@ void TexelStore::require(PackedScene& packed, std::span<const TexelKey> keys) {
     std::uint32_t* const texels = packed.texels.items().data();
     parallelFor(added.size(), [&](std::size_t index) {
         auto& [key, chain] = added[index];
-        if (key.use == TexelUse::Sky || key.use == TexelUse::SrgbSky) return fillSky(key, chain, texels);
+        if (isSky(key)) return fillSky(key, chain, texels);
+        if (needsHalves(key)) return fillHalves(key, chain, texels);
         fillMap(key, chain, texels);
     });
     chains_.insert(added.begin(), added.end());

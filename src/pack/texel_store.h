@@ -9,8 +9,8 @@
 
 namespace raywalk {
 
-// How an image becomes texels.
-enum class TexelUse { Linear, Srgb, Opacity, Normals, Heights, Sky, SrgbSky };
+// How an image becomes texels. Color and Light are for HDR images: one is divided by its alpha, and one may pass 1.
+enum class TexelUse { Linear, Srgb, Color, Light, Opacity, Normals, Heights, Sky, SrgbSky };
 
 struct TexelKey {
     std::shared_ptr<const TextureImage> image;
@@ -23,7 +23,8 @@ struct MipChain {
     Size size;
     std::vector<std::uint32_t> starts;  // Of each level, among the texels.
     Range texels;
-    float scale = 1;  // What a sky's texels are multiplied by.
+    float scale = 1;             // What a sky's texels are multiplied by.
+    std::uint32_t mapFlags = 0;  // Those of a MapRecord that say what the texels hold.
 
     [[nodiscard]] Size levelSize(std::size_t level) const {
         return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};

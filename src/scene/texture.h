@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 
@@ -20,6 +21,10 @@ struct TextureImage {
     [[nodiscard]] Size size() const { return ldr.empty() ? hdr.size : ldr.size; }
     // Whether it has more than 8 bits a channel.
     [[nodiscard]] bool isDeep() const { return !hdr.empty() || !lowBytes.empty(); }
+    // Whether any pixel is less than opaque. It looks at them all.
+    [[nodiscard]] bool hasAlpha() const {
+        return !alpha.empty() || std::ranges::any_of(ldr.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
+    }
     // As stored, with the highest level as 1.
     [[nodiscard]] vec4 value(std::size_t pixel) const {
         if (ldr.empty()) return {hdr.pixels[pixel], alpha.empty() ? 1 : alpha.pixels[pixel]};

@@ -6,6 +6,7 @@
 #include "gpu/pictures.h"
 #include "gpu/scene/device_scene.h"
 #include "gpu/scene/srgb_texels.h"
+#include "image/image_file.h"
 #include "pack/packer.h"
 #include "support/vulkan.h"
 
@@ -87,6 +88,23 @@ TEST_CASE("samplers wrap, filter and decode as the reference does") {
             checkAlike("samplers", pictureOf(*renderer, scene), referenceOf(scene));
         }
     }
+}
+
+TEST_CASE("samplers filter float and 16-bit maps as the reference does") {
+    ValidatedDevice device;
+    if (!usesSamplers(device)) return;
+    const Size size{7, 5};
+    const auto levels = std::make_shared<const TextureImage>(
+        TextureImage{.ldr = speckles(size, 60, 196)->ldr, .lowBytes = speckles(size, 0, 256, 2)->ldr});
+    const auto floats = std::make_shared<const TextureImage>(TextureImage{.hdr = hdrFromLdr(levels->ldr)});
+    Scene scene = stripsOf({{.image = levels, .srgb = true, .scale = {2, 30}},
+                            {.image = floats, .scale = {2, 30}},
+                            {.role = MapRole::Emission, .image = floats, .scale = {2, 30}},
+                            {.role = MapRole::Normal, .image = levels, .scale = {2, 30}}});
+    scene.ambient = vec3(0.2f);
+    scene.lights.push_back({.position = {1, 2, -2}});
+    scene.materials.edit(2).emission = vec3(0.5f);
+    checkAlike("deep-maps", pictureOf(*makeGpuRenderer(device), scene), referenceOf(scene));
 }
 
 TEST_CASE("paths that bounce off normal maps go where the reference's do") {

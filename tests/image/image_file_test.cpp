@@ -1,5 +1,8 @@
 #include "image/image_file.h"
 
+#include <png.h>
+#include <webp/encode.h>
+
 #include "image/compare.h"
 #include "support/catch.h"
 #include "support/folders.h"
@@ -67,6 +70,50 @@ TEST_CASE("PPM is read however it was saved") {
     CHECK(decodedLdr("P6\r\n2 1\r\n255\r\n\xFF\0\x33\0\xFF\0"s) == expected);
     CHECK(decodedLdr("P6 2 1 65535\n\xFF\xFF\0\0\x33\x33\0\0\xFF\xFF\0\0"s) == expected);
     CHECK(decodedLdr("P5 1 1 255\n\n").at(0, 0) == Rgba8(10, 10, 10, 255));
+}
+
+TEST_CASE("16-bit PNG and PGM keep their low bytes, unless 8 bits hold them") {
+    const auto throughPng = [](std::uint16_t level) {
+        png_image png{.version = PNG_IMAGE_VERSION, .width = 1, .height = 1, .format = PNG_FORMAT_LINEAR_Y};
+        std::string bytes(200, '\0');
+        png_alloc_size_t length = bytes.size();
+        REQUIRE(png_image_write_to_memory(&png, bytes.data(), &length, 0, &level, 0, nullptr) != 0);
+        return decodeStoredImage(bytes, "a.png");
+    };
+    for (const StoredImage& image : {throughPng(0x1234), decodeStoredImage("P2 1 1 65535 4660", "a.pgm")}) {
+        CHECK(image.ldr == Image8({1, 1}, {0x12, 0x12, 0x12, 255}));
+        CHECK(image.lowBytes == Image8({1, 1}, {0x34, 0x34, 0x34, 255}));
+    }
+    CHECK(throughPng(0x1212).lowBytes.empty());
+}
+
+TEST_CASE("lossless WebP keeps every level and its alpha") {
+    Image8 ramp = colorRamp();
+    ramp.at(3, 2).a = 77;
+    std::uint8_t* encoded = nullptr;
+    const std::size_t length = WebPEncodeLosslessRGBA(&ramp.pixels[0].r, 31, 17, 4 * 31, &encoded);
+    const std::string bytes(encoded, encoded + length);
+    WebPFree(encoded);
+    CHECK(decodedLdr(bytes) == ramp);
+    CHECK(imageRefusal(bytes.substr(0, length / 2)) == Holding{"bad.img: is a damaged"});
+}
+
+TEST_CASE("a Radiance file may run any way, and its exposure is undone") {
+    const auto reds = [](const std::string& header) {
+        std::string bytes = "#?RADIANCE\n" + header + "\n";
+        for (char red = 1; red <= 6; ++red) bytes += {red, 0, 0, char(136)};
+        std::vector<float> values;
+        const ImageF image = decodeStoredImage(bytes, "a.hdr").hdr;
+        values.reserve(6);
+        for (const vec3 pixel : image.pixels) values.push_back(pixel.r);
+        return values;
+    };
+    CHECK(reds("\n-Y 2 +X 3") == std::vector<float>{1, 2, 3, 4, 5, 6});
+    CHECK(reds("\r\n+Y 2 +X 3\r") == std::vector<float>{4, 5, 6, 1, 2, 3});
+    CHECK(reds("\n-Y 2 -X 3") == std::vector<float>{3, 2, 1, 6, 5, 4});
+    CHECK(reds("\n+X 2 +Y 3") == std::vector<float>{3, 6, 2, 5, 1, 4});
+    CHECK(reds("EXPOSURE=  2\nEXPOSURE=0\nEXPOSURE=2e0\n\n-Y 2 +X 3").at(0) == 0.25f);
+    CHECK(imageRefusal("#?RADIANCE\n\n-Y 2 +Y 3\n") == Holding{"expected a size"});
 }
 
 TEST_CASE("damaged images are refused with their cause") {

@@ -78,6 +78,68 @@ TEST_CASE("bilinear filtering blends between texel centres, and sRGB levels beco
     });
 }
 
+std::shared_ptr<const TextureImage> sharedImage(TextureImage image) {
+    return std::make_shared<const TextureImage>(std::move(image));
+}
+
+TEST_CASE("a float emission map keeps its range, and its mip levels their mean") {
+    onBothBackends([](Renderer& renderer) {
+        ImageF light({2, 2}, vec3(0.0015f, 2e-5f, 8));
+        light.at(1, 0) = vec3(0.0015f, 2e-5f, 100'000);
+        TextureMap map{.role = MapRole::Emission, .image = sharedImage({.hdr = light}), .srgb = true};
+        const auto seen = [&](int x) {
+            Scene scene = mappedSquare(map, 2);
+            scene.materials.edit(0).color = vec3(0);
+            scene.materials.edit(0).emission = vec3(1);
+            return test::filmOf(renderer, scene).color.at(x, 0);
+        };
+        CHECK(seen(0).r == Approx(0.0015).epsilon(0.001));
+        CHECK(seen(0).g == Approx(2e-5).epsilon(0.01));
+        CHECK(seen(0).b == Approx(8).epsilon(0.001));
+        CHECK(seen(1).b == Approx(100'000).epsilon(0.001));
+        map.scale = vec2(16);
+        CHECK(seen(0).b == Approx(25'006).epsilon(0.001));
+    });
+}
+
+TEST_CASE("a deep colour map keeps its dark shades, and reflects no more than all") {
+    onBothBackends([](Renderer& renderer) {
+        const auto albedo = [&](TextureImage image) {
+            const TextureMap map{.image = sharedImage(std::move(image)), .srgb = true};
+            return test::filmOf(renderer, mappedSquare(map, 1), {.aovs = true}).albedo.at(0, 0);
+        };
+        const vec4 levels =
+            albedo({.ldr = Image8({1, 1}, {0, 128, 0, 255}), .lowBytes = Image8({1, 1}, {100, 0, 0, 255})});
+        CHECK(levels.r == Approx(100 / 65'535.0 / 12.92).epsilon(0.002));
+        CHECK(levels.g == Approx(0.21405).epsilon(0.002));
+        const vec4 floats = albedo({.hdr = ImageF({1, 1}, {0.001f, 3, 0}), .alpha = Image<float>({1, 1}, 0.5f)});
+        CHECK(floats.r == Approx(0.002).epsilon(0.002));
+        CHECK(floats.g == Approx(1));
+    });
+}
+
+TEST_CASE("deep bump and normal maps lean by less than a byte can say, and missing blue is restored") {
+    onBothBackends([](Renderer& renderer) {
+        const auto normals = [&](MapRole role, TextureImage image) {
+            const TextureMap map{.role = role, .image = sharedImage(std::move(image))};
+            return test::filmOf(renderer, mappedSquare(map, 16), {.aovs = true}).normalDepth;
+        };
+        // It climbs 1,600 of 65,535 levels, and white is 0.004 high.
+        TextureImage ramp{.ldr = Image8({16, 1}), .lowBytes = Image8({16, 1})};
+        for (int x = 0; x < 16; ++x) {
+            ramp.ldr.at(x, 0).r = 100 * x / 256;
+            ramp.lowBytes.at(x, 0).r = 100 * x % 256;
+        }
+        const auto slope = normals(MapRole::Bump, ramp);
+        for (int x = 1; x < 15; ++x) CHECK(slope.at(x, 0).x == Approx(-0.004 * 1600 / 65'535).epsilon(0.01));
+        const vec4 lean = normals(MapRole::Normal, {.hdr = ImageF({1, 1}, {0.501f, 0.5f, 1})}).at(0, 0);
+        CHECK(lean.x == Approx(0.002).epsilon(0.01));
+        CHECK(lean.y == Approx(0).margin(1e-6));
+        const vec4 restored = normals(MapRole::Normal, {.ldr = Image8({1, 1}, {204, 128, 0, 255})}).at(0, 0);
+        CHECK(restored.z == Approx(0.8).margin(0.005));
+    });
+}
+
 TEST_CASE("the mip level is the one whose texels are 0.7 of a pixel wide") {
     onBothBackends([](Renderer& renderer) {
         // Stripes of 4 texels stand out whole on level 2, and are gone from level 3.

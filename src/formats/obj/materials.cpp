@@ -1,7 +1,7 @@
 // What MTL's statements mean, as exporters really use them.
 #include <algorithm>
-#include <array>
 
+#include "formats/obj/map_images.h"
 #include "formats/obj/mtl.h"
 
 namespace raywalk::obj {
@@ -15,20 +15,6 @@ float saturate(float value) {
     return std::clamp(value, 0.0f, 1.0f);
 }
 
-// Blender writes its normal maps as map_Bump. Theirs is the blue of (0.5, 0.5, 1), where heights are grey.
-bool looksLikeNormalMap(const Image8& image) {
-    glm::dvec3 sum(0);
-    const std::size_t step = image.pixels.size() / 1000 + 1;
-    for (std::size_t index = 0; index < image.pixels.size(); index += step) sum += glm::dvec3(image.pixels[index]);
-    return sum.b > 1.4 * std::max(sum.r, sum.g) && std::abs(sum.r - sum.g) < 0.2 * sum.b;
-}
-
-std::uint8_t redAt(const TextureImage* image, Size size, int x, int y) {
-    if (image == nullptr || image->ldr.empty()) return 255;
-    const Image8& ldr = image->ldr;
-    return ldr.at(x * ldr.size.width / size.width, y * ldr.size.height / size.height).r;
-}
-
 // Some files give the fraction that is absorbed. A dark grey glass is far rarer than that.
 vec3 glassTint(const MtlMaterial& stated) {
     const vec3 filter = glm::min(stated.filter.value_or(vec3(1)), 1.0f);
@@ -38,10 +24,34 @@ vec3 glassTint(const MtlMaterial& stated) {
 bool isGlass(const MtlMaterial& stated, const Material& material) {
     const float model = stated.illumination.value_or(2);
     if (model == 6 || model == 7) return true;
-    if (model != 4 && model != 9) return false;
+    if (model != 4 && (model != 9 || material.opacity < 1)) return false;
     // Maya writes 4 for everything, with Ni 1.
     const bool hasNoPaint = maxComponent(material.color) < 0.2f && stated.ior.value_or(1) > 1 && stated.filter;
     return material.opacity < 1 || hasNoPaint;
+}
+
+// Blender writes Transmission as Tf. Other exporters write a Tf of 1 for what is opaque, along with illum 4 or Ni 1.
+float pbrTransmission(const MtlMaterial& stated) {
+    const bool isFiller = stated.illumination == 4 || stated.ior == 1;
+    if (!stated.filter || (isFiller && !stated.fromBlender)) return 0;
+    return saturate(glm::dot(*stated.filter, vec3(1)) / 3);
+}
+
+bool isPbr(const MtlMaterial& stated) {
+    return stated.roughness || stated.metallic || stated.maps.contains(MtlRole::Roughness) ||
+           stated.maps.contains(MtlRole::Metallic);
+}
+
+// Without its PBR extensions, Blender writes Metallic as Ka with illum 3, or 6 if Alpha is below 1, and Roughness as
+// Ns.
+void restateBlenderInputs(MtlMaterial& stated) {
+    const bool hasAlpha = stated.dissolve.value_or(1) < 1 || stated.maps.contains(MtlRole::Dissolve);
+    if (stated.illumination == 3 || (stated.illumination == 6 && hasAlpha)) {
+        if (!stated.metallic && stated.ambient.value_or(vec3(0)).r > 0) stated.metallic = stated.ambient->r;
+        if (isPbr(stated)) stated.illumination = 2;
+    }
+    if (isPbr(stated) && !stated.roughness && stated.shininess)
+        stated.roughness = 1 - std::sqrt(saturate(*stated.shininess / 1000));
 }
 
 void makeGlass(const MtlMaterial& stated, Material& material) {
@@ -75,6 +85,9 @@ void setPbrSurface(const MtlMaterial& stated, PbrSurface& surface) {
     surface.metallic = stated.maps.contains(MtlRole::Metallic) ? 1 : saturate(stated.metallic.value_or(0));
     surface.clearcoat = saturate(stated.clearcoat.value_or(0));
     surface.clearcoatRoughness = saturate(stated.clearcoatRoughness.value_or(0));
+    // Blender's Specular of 0.5 is the usual reflectance.
+    const float absent = stated.maps.contains(MtlRole::Specular) ? 1 : 0.5f;
+    if (stated.fromBlender) surface.specularColor = 2.0f * glm::min(stated.specular.value_or(vec3(absent)), 1.0f);
 }
 
 // A map is multiplied by its colour, which exporters leave black or leave out when there is a map.
@@ -85,8 +98,7 @@ vec3 colorUnderMap(const std::optional<vec3>& color, bool hasMap, vec3 fallback)
 
 class MaterialConverter {
 public:
-    MaterialConverter(const std::filesystem::path& modelFile, TextureCache& textures, LoadedScene& report)
-        : modelFile_(modelFile), textures_(textures), report_(report) {}
+    MaterialConverter(MapImages images, LoadedScene& report) : images_(std::move(images)), report_(report) {}
 
     Material convert(MtlMaterial& stated) {
         // A material whose image is missing should not turn black for it.
@@ -96,19 +108,23 @@ public:
             report_.warnings.push_back(located(stated.where, "Kd is far above 1, and is taken as levels up to 255"));
             *stated.diffuse /= 255;
         }
+        if (stated.fromBlender) restateBlenderInputs(stated);
         Material material{.name = stated.name};
         material.color = colorUnderMap(stated.diffuse, hasColorMap, material.color);
         material.emission = colorUnderMap(stated.emission, stated.maps.contains(MtlRole::Emission), vec3(0));
         if (stated.ior.value_or(0) > 0) material.ior = std::clamp(*stated.ior, 0.01f, 100.0f);
         material.opacity = opacityOf(stated);
-        if (stated.roughness || stated.metallic || stated.maps.contains(MtlRole::Roughness) ||
-            stated.maps.contains(MtlRole::Metallic)) {
+        if (isPbr(stated)) {
             material.kind = MaterialKind::Pbr;
             setPbrSurface(stated, material.pbr);
         } else {
             setClassicSurface(stated, material.classic);
         }
-        if (isGlass(stated, material)) makeGlass(stated, material);
+        if (isGlass(stated, material)) {
+            makeGlass(stated, material);
+        } else if (isPbr(stated)) {
+            material.pbr.transmission = pbrTransmission(stated);
+        }
         addMaps(stated, material);
         if (material.opacity < 1) material.alphaMode = AlphaMode::Blend;
         return material;
@@ -116,6 +132,8 @@ public:
 
 private:
     float opacityOf(const MtlMaterial& stated) {
+        if (stated.dissolve == 0 && stated.maps.contains(MtlRole::Dissolve))
+            return 1;  // As a black colour under its map.
         if (stated.dissolve) return saturate(*stated.dissolve);
         if (stated.transparency.value_or(0) < 1) return saturate(1 - stated.transparency.value_or(0));
         if (stated.illumination.value_or(2) < 4) {
@@ -125,87 +143,77 @@ private:
         return 1;
     }
 
-    bool hasAlpha(const TextureImage& image) {
-        const auto [entry, isNew] = alphaUse_.try_emplace(&image);
-        if (isNew) entry->second = std::ranges::any_of(image.ldr.pixels, [](Rgba8 pixel) { return pixel.a < 255; });
-        return entry->second;
+    static const MtlMap* mapFor(const MtlMaterial& stated, MtlRole role) {
+        const auto entry = stated.maps.find(role);
+        return entry == stated.maps.end() ? nullptr : &entry->second;
+    }
+
+    // `image` takes the place of the map's own.
+    static void addMap(Material& material, const MtlMap* source, MapRole role, const TextureCache::Handle& image = {}) {
+        if (source == nullptr) return;
+        TextureMap& map = material.maps.emplace_back(source->map);
+        map.role = role;
+        map.srgb = role == MapRole::Color || role == MapRole::Emission || role == MapRole::Highlight ||
+                   role == MapRole::SpecularColor;
+        if (image) map.image = image;
+    }
+
+    void addColorAndCover(const MtlMaterial& stated, Material& material) {
+        const MtlMap* const color = mapFor(stated, MtlRole::Diffuse);
+        const MtlMap* const dissolve = mapFor(stated, MtlRole::Dissolve);
+        addMap(material, color, MapRole::Color);
+        const bool colorHasAlpha = color != nullptr && images_.hasAlpha(*color->map.image);
+        if (colorHasAlpha) material.alphaMode = AlphaMode::Mask;
+        if (dissolve == nullptr) return;
+        const bool isColorsAlpha = colorHasAlpha && dissolve->map.image == color->map.image &&
+                                   dissolve->channel.value_or(MapChannel::Alpha) == MapChannel::Alpha;
+        const TextureCache::Handle cover = isColorsAlpha ? color->map.image : images_.chosenChannel(*dissolve);
+        if (!isColorsAlpha) addMap(material, dissolve, MapRole::Opacity, cover);
+        material.alphaMode = images_.isCutout(*cover) ? AlphaMode::Mask : AlphaMode::Blend;
+    }
+
+    void addRelief(const MtlMaterial& stated, Material& material) {
+        const MtlMap* const bump = mapFor(stated, MtlRole::Bump);
+        if (const MtlMap* const normal = mapFor(stated, MtlRole::Normal))
+            return addMap(material, normal, MapRole::Normal);
+        if (bump == nullptr) return;
+        // Luminance is the default for heights, which some exporters state for any image.
+        const bool mayBeNormals = bump->channel.value_or(MapChannel::Luminance) == MapChannel::Luminance;
+        if (mayBeNormals && looksLikeNormalMap(*bump->map.image)) return addMap(material, bump, MapRole::Normal);
+        addMap(material, bump, MapRole::Bump, images_.chosenChannel(*bump));
     }
 
     void addMaps(const MtlMaterial& stated, Material& material) {
-        const auto mapFor = [&](MtlRole role) {
-            const auto entry = stated.maps.find(role);
-            return entry == stated.maps.end() ? nullptr : &entry->second.map;
-        };
-        const auto add = [&](const TextureMap* source, MapRole role, bool srgb) {
-            if (source == nullptr) return;
-            TextureMap& map = material.maps.emplace_back(*source);
-            map.role = role;
-            map.srgb = srgb;
-        };
-        const TextureMap* const color = mapFor(MtlRole::Diffuse);
-        const TextureMap* const dissolve = mapFor(MtlRole::Dissolve);
-        const TextureMap* const bump = mapFor(MtlRole::Bump);
-        const bool colorCutsOut = color != nullptr && hasAlpha(*color->image);
-        add(color, MapRole::Color, true);
-        if (!colorCutsOut || dissolve == nullptr || dissolve->image != color->image)
-            add(dissolve, MapRole::Opacity, false);
-        if (colorCutsOut || dissolve != nullptr) material.alphaMode = AlphaMode::Mask;
-        add(mapFor(MtlRole::Emission), MapRole::Emission, true);
-        if (const TextureMap* const normal = mapFor(MtlRole::Normal)) {
-            add(normal, MapRole::Normal, false);
-        } else if (bump != nullptr) {
-            add(bump, looksLikeNormalMap(bump->image->ldr) ? MapRole::Normal : MapRole::Bump, false);
+        addColorAndCover(stated, material);
+        addMap(material, mapFor(stated, MtlRole::Emission), MapRole::Emission);
+        addRelief(stated, material);
+        if (const MtlMap* const specular = mapFor(stated, MtlRole::Specular)) {
+            addMap(material, specular, isPbr(stated) ? MapRole::SpecularColor : MapRole::Highlight);
+            if (isPbr(stated) && stated.fromBlender) material.maps.back().srgb = false;  // It is a number there.
         }
-        const bool isPbr = material.kind == MaterialKind::Pbr;
-        add(mapFor(MtlRole::Specular), isPbr ? MapRole::SpecularColor : MapRole::Highlight, true);
 
-        const TextureMap* const roughness = mapFor(MtlRole::Roughness);
-        const TextureMap* const metallic = mapFor(MtlRole::Metallic);
+        const MtlMap* const roughness = mapFor(stated, MtlRole::Roughness);
+        const MtlMap* const metallic = mapFor(stated, MtlRole::Metallic);
         if (roughness == nullptr && metallic == nullptr) return;
-        add(roughness != nullptr ? roughness : metallic, MapRole::MetalRoughness, false);
-        material.maps.back().image = packed(roughness != nullptr ? roughness->image.get() : nullptr,
-                                            metallic != nullptr ? metallic->image.get() : nullptr, stated.where);
+        addMap(material, roughness != nullptr ? roughness : metallic, MapRole::MetalRoughness,
+               images_.packed(roughness, metallic, stated.where));
     }
 
-    // Two grey images as the green and blue of one.
-    TextureCache::Handle packed(const TextureImage* roughness, const TextureImage* metallic, const Location& where) {
-        TextureCache::Handle& handle = packedImages_[{roughness, metallic}];
-        if (handle) return handle;
-        Size size{1, 1};
-        for (const TextureImage* image : {roughness, metallic}) {
-            if (image != nullptr && image->ldr.size.area() > size.area()) size = image->ldr.size;
-        }
-        const TextureRequest request{modelFile_, where, int(packedImages_.size() - 1)};
-        handle = textures_.derive(request, std::array{roughness, metallic}, size, [&] {
-            Image8 both(size);
-            for (int y = 0; y < size.height; ++y) {
-                for (int x = 0; x < size.width; ++x) {
-                    both.at(x, y) = Rgba8(255, redAt(roughness, size, x, y), redAt(metallic, size, x, y), 255);
-                }
-            }
-            return both;
-        });
-        return handle;
-    }
-
-    const std::filesystem::path& modelFile_;
-    TextureCache& textures_;
+    MapImages images_;
     LoadedScene& report_;
-    std::map<const TextureImage*, bool> alphaUse_;
-    std::map<std::pair<const TextureImage*, const TextureImage*>, TextureCache::Handle> packedImages_;
 };
 
 }  // namespace
 
 std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated, const std::filesystem::path& modelFile,
-                                       TextureCache& textures, LoadedScene& report) {
+                                       TextureCache& textures, LoadedScene& report, int firstDerivedIndex) {
     std::vector<TextureRequest> requests;
     for (const MtlMaterial& material : stated) {
         for (const auto& [role, map] : material.maps) requests.push_back(map.request);
     }
     const std::vector<TextureCache::Handle> images = textures.load(requests, report);
     auto image = images.begin();
-    MaterialConverter converter(modelFile, textures, report);
+    MaterialConverter converter(MapImages(modelFile, textures, firstDerivedIndex), report);
     std::vector<Material> materials;
     for (MtlMaterial& material : stated) {
         for (auto& [role, map] : material.maps) map.map.image = *image++;

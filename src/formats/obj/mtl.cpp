@@ -35,6 +35,14 @@ const Keywords<MtlRole> kMapKeywords{
     {"norm", MtlRole::Normal},      {"map_norm", MtlRole::Normal}, {"map_kn", MtlRole::Normal},
     {"map_pr", MtlRole::Roughness}, {"map_pm", MtlRole::Metallic}};
 
+// Blender's roughness and metal maps, unless its PBR extensions are on.
+const Keywords<MtlRole> kBlenderMapKeywords{
+    {"map_ns", MtlRole::Roughness}, {"map_refl", MtlRole::Metallic}, {"refl", MtlRole::Metallic}};
+
+const Keywords<MapChannel> kChannelWords{{"r", MapChannel::Red},   {"g", MapChannel::Green},
+                                         {"b", MapChannel::Blue},  {"m", MapChannel::Alpha},
+                                         {"a", MapChannel::Alpha}, {"l", MapChannel::Luminance}};
+
 // Exporters write these for every material, mostly with values that mean nothing.
 const std::set<std::string_view> kIgnored{"ka", "map_ka", "km", "sharpness", "map_aat", "ps", "aniso", "anisor"};
 
@@ -46,9 +54,10 @@ vec2 readPair(Statements& reader, vec2 pair) {
     return pair;
 }
 
-bool readMapOption(Statements& reader, TextureMap& map) {
-    static const std::set<std::string_view> kOneWord{"-blendu", "-blendv",  "-boost", "-cc",
-                                                     "-texres", "-imfchan", "-type",  "-colorspace"};
+bool readMapOption(Statements& reader, MtlMap& stated) {
+    static const std::set<std::string_view> kOneWord{"-blendu", "-blendv", "-boost",     "-cc",
+                                                     "-texres", "-type",   "-colorspace"};
+    TextureMap& map = stated.map;
     const std::string_view line = reader.rest();
     const std::string option = lowerCase(reader.word());
     if (option == "-bm") {
@@ -59,6 +68,9 @@ bool readMapOption(Statements& reader, TextureMap& map) {
         map.offset = readPair(reader, vec2(0));
     } else if (option == "-clamp") {
         map.wrapU = map.wrapV = lowerCase(reader.word()) == "on" ? Wrap::Clamp : Wrap::Repeat;
+    } else if (option == "-imfchan") {
+        const auto channel = kChannelWords.find(lowerCase(reader.word()));
+        if (channel != kChannelWords.end()) stated.channel = channel->second;
     } else if (option == "-t" || option == "-mm") {
         readPair(reader, vec2(0));
     } else if (kOneWord.contains(option)) {
@@ -71,8 +83,8 @@ bool readMapOption(Statements& reader, TextureMap& map) {
 }
 
 std::optional<MtlMap> readMap(Statements& reader, FileFinder& files, const std::filesystem::path& folder) {
-    TextureMap map;
-    while (readMapOption(reader, map)) {
+    MtlMap stated;
+    while (readMapOption(reader, stated)) {
     }
     const std::string_view name = reader.name();
     if (name.empty()) return std::nullopt;
@@ -80,10 +92,11 @@ std::optional<MtlMap> readMap(Statements& reader, FileFinder& files, const std::
     const std::size_t end = name.rfind(" -bm ");
     if (end != std::string_view::npos) {
         reader.setRest(name.substr(end));
-        readMapOption(reader, map);
+        readMapOption(reader, stated);
     }
-    map.offset.y = 1 - map.scale.y - map.offset.y;  // v was flipped.
-    return MtlMap{{findNamedFile(files, folder, name.substr(0, end)), reader.where()}, map};
+    stated.map.offset.y = 1 - stated.map.scale.y - stated.map.offset.y;  // v was flipped.
+    stated.request = {findNamedFile(files, folder, name.substr(0, end)), reader.where()};
+    return stated;
 }
 
 vec3 readMtlColor(Statements& reader) {
@@ -93,11 +106,24 @@ vec3 readMtlColor(Statements& reader) {
     return glm::max(vec3(red, green, reader.number("a colour's blue")), 0.0f);
 }
 
+// Its first comment is "Blender 4.2.0 MTL File", or the same with no version.
+bool isFromBlender(std::string_view content) {
+    const std::string head =
+        lowerCase(content.substr(0, content.find_first_of("\r\n", content.find('#'))).substr(0, 200));
+    return head.find("blender") != std::string::npos && head.find("mtl file") != std::string::npos;
+}
+
+std::optional<MtlRole> mapRoleOf(const std::string& keyword, bool fromBlender) {
+    if (kMapKeywords.contains(keyword)) return kMapKeywords.at(keyword);
+    if (fromBlender && kBlenderMapKeywords.contains(keyword)) return kBlenderMapKeywords.at(keyword);
+    return std::nullopt;
+}
+
 // False if it is nothing that can be drawn.
 bool readProperty(const std::string& keyword, Statements& reader, FileFinder& files,
                   const std::filesystem::path& folder, MtlMaterial& material) {
-    if (const auto role = kMapKeywords.find(keyword); role != kMapKeywords.end()) {
-        if (std::optional<MtlMap> map = readMap(reader, files, folder)) material.maps[role->second] = std::move(*map);
+    if (const auto role = mapRoleOf(keyword, material.fromBlender)) {
+        if (std::optional<MtlMap> map = readMap(reader, files, folder)) material.maps[*role] = std::move(*map);
         return true;
     }
     reader.dropComment();
@@ -111,6 +137,7 @@ bool readProperty(const std::string& keyword, Statements& reader, FileFinder& fi
         material.*number->second = reader.number("a number");
         return true;
     }
+    if (keyword == "ka" && material.fromBlender && parseNumber(reader.peek())) material.ambient = readMtlColor(reader);
     return kIgnored.contains(keyword);
 }
 
@@ -134,6 +161,7 @@ std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string
     std::vector<MtlMaterial> materials;
     std::set<std::string> warned;
     const std::filesystem::path folder = file.parent_path();
+    const bool fromBlender = isFromBlender(content);
     Statements reader(content, file);
     for (std::string_view written; !(written = reader.next()).empty();) {
         const std::string keyword = lowerCase(written);
@@ -141,7 +169,8 @@ std::vector<MtlMaterial> parseMtl(const std::filesystem::path& file, std::string
             if (materials.size() == limits::kMaterials) {
                 reader.fail(fmt::format("has more than {} materials", limits::kMaterials));
             }
-            materials.push_back({std::string(reader.name()), reader.where()});
+            materials.push_back(
+                {.name = std::string(reader.name()), .where = reader.where(), .fromBlender = fromBlender});
         } else if (materials.empty() || !readProperty(keyword, reader, files, folder, materials.back())) {
             if (!warned.insert(keyword).second) continue;
             const char* const cause = materials.empty() ? "comes before any newmtl" : "is not drawn";

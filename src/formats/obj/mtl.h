@@ -10,9 +10,12 @@ namespace raywalk::obj {
 
 enum class MtlRole { Diffuse, Specular, Emission, Dissolve, Bump, Normal, Roughness, Metallic };
 
+enum class MapChannel { Red, Green, Blue, Alpha, Luminance };
+
 struct MtlMap {
     TextureRequest request;
-    TextureMap map;  // With its options; the role and the image come later.
+    TextureMap map;                     // With its options; the role and the image come later.
+    std::optional<MapChannel> channel;  // Of a map of one value.
 };
 
 // A material as its file states it.
@@ -23,6 +26,8 @@ struct MtlMaterial {
     std::optional<float> shininess, ior, dissolve, transparency, illumination;
     std::optional<float> roughness, metallic, clearcoat, clearcoatRoughness;
     std::map<MtlRole, MtlMap> maps;
+    std::optional<vec3> ambient;
+    bool fromBlender = false;  // Whose statements stand for the inputs of its Principled BSDF.
 };
 
 // Throws InputError for a malformed number.
@@ -33,9 +38,9 @@ struct MtlMaterial {
 [[nodiscard]] std::filesystem::path findNamedFile(FileFinder& files, const std::filesystem::path& folder,
                                                   std::string_view name);
 
-// Loads their images too. Those that it makes itself count as embedded in `modelFile`.
+// Loads their images too. Those that it makes itself count as embedded in `modelFile`, from `firstDerivedIndex` up.
 [[nodiscard]] std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated,
                                                      const std::filesystem::path& modelFile, TextureCache& textures,
-                                                     LoadedScene& report);
+                                                     LoadedScene& report, int firstDerivedIndex = 0);
 
 }  // namespace raywalk::obj

@@ -11,6 +11,7 @@
 #include "formats/obj/geometry.h"
 #include "formats/obj/mtl.h"
 #include "formats/obj/statements.h"
+#include "formats/obj/vertex_colors.h"
 #include "formats/paths.h"
 #include "formats/plain_model.h"
 #include "formats/point_cloud.h"
@@ -120,9 +121,42 @@ struct Details {
     std::vector<std::string> warnings;
     std::vector<NamedRun> libraries;
     std::vector<NamedRun> slots;
+    bool hasColors = false;
+    std::vector<bool> droppedColors;  // Of each slot; empty unless the file has both colours and coordinates.
 };
 
-ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_view content) {
+// A file's materials and warnings. They are loaded when first asked for, which may be while the mesh is being made.
+class Materials {
+public:
+    Materials(const std::filesystem::path& file, LoadContext& context) : file_(file), context_(context) {}
+
+    LoadedScene& of(const Details& details) {
+        if (loaded_) return *loaded_;
+        LoadedScene loaded{.warnings = details.warnings, .wantsCamera = true, .wantsLight = true};
+        const Library library(file_, details.libraries, context_.files, loaded);
+        std::vector<MtlMaterial> stated;
+        for (const NamedRun& slot : details.slots) {
+            MtlMaterial& material = stated.emplace_back(library.find(slot));
+            if (details.hasColors) material.diffuse = material.diffuse.value_or(vec3(1));
+        }
+        loaded.scene.materials = Collection(convertMaterials(std::move(stated), file_, context_.textures, loaded));
+        return loaded_.emplace(std::move(loaded));
+    }
+
+    std::vector<bool> haveColorMaps(const Details& details) {
+        std::vector<bool> mapped;
+        for (const Material& material : of(details).scene.materials)
+            mapped.push_back(std::ranges::count(material.maps, MapRole::Color, &TextureMap::role) > 0);
+        return mapped;
+    }
+
+private:
+    const std::filesystem::path& file_;
+    LoadContext& context_;
+    std::optional<LoadedScene> loaded_;
+};
+
+ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_view content, Materials& materials) {
     Geometry geometry = parseGeometry(file, content);
     // Bare vertices are a point cloud, unless they are those of lines or curves.
     const bool isCloud = geometry.triangles.empty();
@@ -138,6 +172,10 @@ ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_v
     Mesh mesh = weld(std::move(geometry));
     mesh.slots = std::move(slots.ofTriangles);
     if (isCloud) makePointCloud(mesh);
+    details.hasColors = !mesh.colors.empty();
+    // Scanners store the same colours in the vertices and in the image, and their product would be too dark.
+    if (details.hasColors && !mesh.uvs.empty()) details.droppedColors = materials.haveColorMaps(details);
+    dropVertexColors(mesh, details.droppedColors);
     const ModelPart part{.mesh = std::make_shared<const Mesh>(std::move(mesh)), .node = 0};
     return {withOrigin(makeModel({part}, file, std::move(tree.nodes), std::move(tree.ranges)), origin),
             std::move(details)};
@@ -160,17 +198,13 @@ bool looksLikeObj(std::string_view content) {
 }
 
 LoadedScene loadObj(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
-    auto [model, details] =
-        context.parsedModel<obj::Details>(file, content, [&] { return obj::parseModel(file, content); });
-    LoadedScene loaded{.warnings = std::move(details.warnings), .wantsCamera = true, .wantsLight = true};
-    const obj::Library library(file, details.libraries, context.files, loaded);
-    const bool hasColors = !model->parts[0].mesh->colors.empty();
-    std::vector<obj::MtlMaterial> materials;
-    for (const obj::NamedRun& slot : details.slots) {
-        obj::MtlMaterial& material = materials.emplace_back(library.find(slot));
-        if (hasColors) material.diffuse = material.diffuse.value_or(vec3(1));
-    }
-    loaded.scene.materials = Collection(obj::convertMaterials(std::move(materials), file, context.textures, loaded));
+    obj::Materials materials(file, context);
+    const auto parse = [&] { return obj::parseModel(file, content, materials); };
+    const auto isCurrent = [&](const obj::Details& known) {
+        return known.droppedColors.empty() || known.droppedColors == materials.haveColorMaps(known);
+    };
+    auto [model, details] = context.parsedModel<obj::Details>(file, content, parse, isCurrent);
+    LoadedScene loaded = std::move(materials.of(details));
     loaded.scene.nodes.push_back(
         modelObject(withTangents(std::move(model), loaded.scene.materials, context.options.assets.get())));
     return loaded;

@@ -12,7 +12,7 @@
 namespace raywalk {
 namespace {
 
-constexpr VkFormat kSquaresFormat = VK_FORMAT_R16G16B16A16_SFLOAT;
+constexpr VkFormat kHalvesFormat = VK_FORMAT_R16G16B16A16_SFLOAT;  // Of deep maps, and of sharp sRGB ones.
 constexpr std::uint32_t kSamplerFlags =
     shader::kMapMirrorU | shader::kMapMirrorV | shader::kMapClampU | shader::kMapClampV | shader::kMapNearest;
 constexpr std::size_t kMinImageDescriptors = 64;
@@ -31,17 +31,17 @@ std::uint32_t bindableImages(const VkPhysicalDeviceLimits& limits) {
 // Normals are signed. lavapipe rounds what it filters from unsigned bytes to 8 bits, and paths then part from the
 // reference's.
 VkFormat formatOfMap(std::uint32_t flags) {
-    const std::uint32_t role = flags & shader::kMapRoleMask;
-    if (role == shader::kMapNormal || role == shader::kMapBump) return VK_FORMAT_R8G8B8A8_SNORM;
+    if (shader::flagged(flags, shader::kMapHalves)) return kHalvesFormat;
+    if (shader::flagged(flags, shader::kMapNormals)) return VK_FORMAT_R8G8B8A8_SNORM;
     return shader::flagged(flags, shader::kMapSrgb) ? VK_FORMAT_R8G8B8A8_SRGB : VK_FORMAT_R8G8B8A8_UNORM;
 }
 
 std::size_t texelBytesOf(VkFormat format) {
-    return format == kSquaresFormat ? 8 : 4;
+    return format == kHalvesFormat ? 8 : 4;
 }
 
 void writeTexels(VkFormat format, std::span<const std::uint32_t> texels, std::span<std::byte> target) {
-    if (format == kSquaresFormat) return writeSquares(texels, target);
+    if (format == kHalvesFormat) return writeSquares(texels, target);
     const std::uint32_t signs = format == VK_FORMAT_R8G8B8A8_SNORM ? 0x80808080 : 0;
     for (std::size_t i = 0; i < texels.size(); ++i) {
         const std::uint32_t texel = texels[i] ^ signs;
@@ -49,10 +49,11 @@ void writeTexels(VkFormat format, std::span<const std::uint32_t> texels, std::sp
     }
 }
 
-std::span<const std::uint32_t> chainTexels(const PackedScene& packed, std::size_t first, Size size) {
+std::span<const std::uint32_t> chainTexels(const PackedScene& packed, std::size_t first, Size size,
+                                           std::size_t wordsEach = 1) {
     std::size_t count = 0;
     for (const Size level : mipSizes(size)) count += level.area();
-    return packed.texels.at({first, count});
+    return packed.texels.at({first, count * wordsEach});
 }
 
 }  // namespace
@@ -71,7 +72,7 @@ std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     const auto slotFor = [&](std::uint32_t firstLevel, std::uint32_t packedSize, VkFormat format, std::uint32_t flags) {
         const Size size{int(packedSize & 0xffff), int(packedSize >> 16)};
         longestSide = std::max({longestSide, size.width, size.height});
-        used.try_emplace(packed.words[firstLevel], Chain{size, format});
+        used.try_emplace(packed.words[firstLevel], Chain{size, format, flagged(flags, kMapHalves)});
         return slots.try_emplace({packed.words[firstLevel], flags & kSamplerFlags}, std::uint32_t(slots.size()))
             .first->second;
     };
@@ -101,7 +102,7 @@ std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     descriptors_.resize(std::min<std::size_t>(count, maxDescriptors_), VkDescriptorImageInfo(descriptors_.front()));
     for (std::size_t i = 0; i < maps_.size(); ++i) {
         placesTexels_ |= flagged(maps_[i].flags, kMapNearest | kMapSpansCenters);
-        if (images_.at(packed.words[packed.maps[i].firstLevel]).format() != kSquaresFormat) maps_[i].flags &= ~kMapSrgb;
+        if (images_.at(packed.words[packed.maps[i].firstLevel]).format() != kHalvesFormat) maps_[i].flags &= ~kMapSrgb;
     }
     return std::nullopt;
 }
@@ -122,7 +123,7 @@ void HardwareTextures::uploadMissing(const PackedScene& packed, const Chains& us
         auto& [first, chain] = missing[index];
         if (chain.format == VK_FORMAT_R8G8B8A8_SRGB &&
             !filtersAlikeAsSrgb(chainTexels(packed, first, chain.size), chain.size))
-            chain.format = kSquaresFormat;
+            chain.format = kHalvesFormat;
     });
     const auto finestBytes = [](const auto& entry) {
         return entry.second.size.area() * texelBytesOf(entry.second.format);
@@ -137,11 +138,16 @@ void HardwareTextures::uploadMissing(const PackedScene& packed, const Chains& us
     }
     ImageUploader uploader(device_, bytes);
     for (const auto& [first, image] : added) {
-        const auto texels = chainTexels(packed, first, image.size());
+        const bool isHalves = used.at(first).isHalves;
+        const auto texels = chainTexels(packed, first, image.size(), isHalves ? 2 : 1);
         const VkFormat format = image.format();
         uploadedBytes_ +=
             uploader.add(image, texelBytesOf(format), [&](std::size_t start, std::span<std::byte> target) {
-                writeTexels(format, texels.subspan(start, target.size() / texelBytesOf(format)), target);
+                if (isHalves) {
+                    std::memcpy(target.data(), &texels[2 * start], target.size());
+                } else {
+                    writeTexels(format, texels.subspan(start, target.size() / texelBytesOf(format)), target);
+                }
             });
     }
     uploader.finish();

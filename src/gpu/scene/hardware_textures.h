@@ -30,6 +30,7 @@ private:
     struct Chain {
         Size size;
         VkFormat format;
+        bool isHalves = false;  // Already, in the table.
     };
     using Chains = std::map<std::size_t, Chain>;  // By their first texel.
 

@@ -1,3 +1,4 @@
+#include "formats/asset_cache.h"
 #include "formats/load.h"
 #include "image/image_file.h"
 #include "support/catch.h"
@@ -109,7 +110,6 @@ TEST_CASE_METHOD(MtlFolder, "MTL: map options and roles") {
     CHECK(material("bump grey.png -bm 0.25").maps.at(0).strength == 0.25f);
     CHECK(material("map_Bump grey.png").maps.at(0).role == MapRole::Bump);
     CHECK(material("map_Bump blue.png").maps.at(0).role == MapRole::Normal);
-    CHECK(material("map_d grey.png").alphaMode == AlphaMode::Mask);
     CHECK(material("Ke 0 0 0\nmap_Ke grey.png").emission == vec3(1));
 }
 
@@ -122,6 +122,89 @@ TEST_CASE_METHOD(MtlFolder, "MTL: Pr and Pm make a pbr material, with both maps 
     const TextureMap both = material("map_Pr rough.png\nmap_Pm metal.png").maps.at(0);
     CHECK(both.role == MapRole::MetalRoughness);
     CHECK(both.image->ldr.at(1, 1) == Rgba8(255, 90, 200, 255));
+}
+
+TEST_CASE_METHOD(MtlFolder, "MTL: map_d is cover that multiplies d, and a cut-out if only its edges are soft") {
+    writePng("grey.png", Rgba8(102));
+    const Material veil = material("d 0.5\nmap_d grey.png");
+    CHECK(veil.alphaMode == AlphaMode::Blend);
+    CHECK(veil.opacity == 0.5f);
+    CHECK(veil.maps.at(0).role == MapRole::Opacity);
+    CHECK(material("map_d grey.png").alphaMode == AlphaMode::Blend);
+    CHECK(material("d 0\nmap_d grey.png").opacity == 1);
+
+    Image8 leaf({64, 4}, Rgba8(255));
+    const auto modeWithGreyUpTo = [&](int end) {
+        for (int y = 0; y < 4; ++y) std::fill_n(&leaf.at(0, y), end, Rgba8(102));
+        write("leaf.png", encodeImage(leaf, ImageFormat::Png));
+        return material("map_d leaf.png").alphaMode;
+    };
+    CHECK(modeWithGreyUpTo(2) == AlphaMode::Mask);
+    CHECK(modeWithGreyUpTo(5) == AlphaMode::Blend);
+}
+
+TEST_CASE_METHOD(MtlFolder, "MTL: -imfchan picks the channel of a map of one value") {
+    writePng("orm.png", {10, 20, 230, 255});
+    const auto texel = [&](const char* statements) { return material(statements).maps.at(0).image->ldr.at(0, 0); };
+    CHECK(texel("map_Pr -imfchan g orm.png\nmap_Pm -imfchan B orm.png") == Rgba8(255, 20, 230, 255));
+    CHECK(texel("map_Pr -imfchan m orm.png\nmap_Pm -imfchan l orm.png") == Rgba8(255, 255, 33, 255));
+    CHECK(texel("map_d -imfchan g orm.png").r == 20);
+    CHECK(texel("bump -imfchan b orm.png").r == 230);
+    CHECK(material("bump -imfchan b orm.png").maps.at(0).role == MapRole::Bump);
+}
+
+TEST_CASE_METHOD(MtlFolder, "MTL: float maps are read as the same levels are, and more finely") {
+    write("normal.exr", encodeImage(ImageF({2, 2}, vec3(0.6f, 0.5f, 0.99f)), ImageFormat::Exr));
+    write("dark.exr", encodeImage(ImageF({2, 2}, vec3(0.001f)), ImageFormat::Exr));
+    CHECK(material("map_Bump normal.exr").maps.at(0).role == MapRole::Normal);
+    const vec4 both = material("map_Pr dark.exr\nmap_Pm normal.exr").maps.at(0).image->value(0);
+    CHECK(both.g == Approx(0.001).margin(1e-5));
+    CHECK(both.b == Approx(0.6).margin(1e-5));
+}
+
+TEST_CASE_METHOD(MtlFolder, "MTL: Blender's glass, alpha and metal") {
+    const auto exported = [&](const std::string& statements) {
+        write("a.mtl",
+              "\xEF\xBB\xBF# Blender 4.2.0 MTL File: 'None'\r\nnewmtl m\nKs 0.5 0.5 0.5\nNi 1.5\n" + statements);
+        return load("mtllib a.mtl\nusemtl m\nf 1 2 3").scene.materials.at(0);
+    };
+    const Material glass = exported("Kd 1 0.5 0\nd 1\nillum 2\nPr 0\nPm 0\nTf 0.75 0.75 0.75");
+    CHECK(glass.pbr == PbrSurface{.roughness = 0, .transmission = 0.75f});
+    CHECK(glass.color == vec3(1, 0.5f, 0));
+    CHECK(material("Pr 0\nTf 1 1 1\nNi 1\nillum 4").pbr.transmission == 0);
+
+    for (const char* statements : {"Ka 1 1 1\nd 0.5\nillum 9", "Ka 1 1 1\nd 0.5\nillum 6", "Pm 1\nd 0.5\nillum 6"}) {
+        const Material veil = exported(statements);
+        CHECK((veil.opacity == 0.5f && veil.alphaMode == AlphaMode::Blend && !veil.enclosesMedium()));
+    }
+    const Material metal = exported("Ns 250\nKa 0.25 0.25 0.25\nillum 3");
+    CHECK(metal.kind == MaterialKind::Pbr);
+    CHECK(metal.pbr == PbrSurface{.metallic = 0.25f, .roughness = 0.5f});
+    CHECK(material("Ka 0.25\nKs 0.5\nillum 3").classic.mirror == vec3(0.5f));
+
+    writePng("rough.png", Rgba8(90));
+    writePng("metal.png", Rgba8(200));
+    CHECK(exported("map_Ns rough.png\nmap_refl metal.png").maps.at(0).image->ldr.at(0, 0) == Rgba8(255, 90, 200, 255));
+}
+
+TEST_CASE_METHOD(MtlFolder, "MTL: a colour map takes the place of its faces' vertex colours") {
+    write("a.mtl", "newmtl mapped\nmap_Kd skin.png\nnewmtl bare\n");
+    const LoadOptions options{.assets = std::make_shared<AssetCache>()};
+    std::vector<LoadedScene> kept;
+    const auto meshOf = [&](const std::string& faces) {
+        const std::string head = "mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nv 1 1 0 1 0 0\nvt 0 0\n";
+        kept.push_back(loadScene(write("a.obj", head + "usemtl mapped\nf 1/1 2/1 3/1\n" + faces), options));
+        return *std::get<ModelUse>(kept.back().scene.nodes.at(0).shape).model->parts.at(0).mesh;
+    };
+    CHECK(meshOf("").colors.at(0) == vec4(1, 0, 0, 1));  // While the image is missing.
+    writePng("skin.png", Rgba8(255));
+    CHECK(meshOf("").colors.empty());
+    const Mesh mixed = meshOf("usemtl bare\nf 2/1 4/1 3/1");
+    for (int corner = 0; corner < 3; ++corner) {
+        CHECK(mixed.colors.at(mixed.triangles.at(0)[corner]) == vec4(1));
+        CHECK(mixed.colors.at(mixed.triangles.at(1)[corner]) == vec4(1, 0, 0, 1));
+    }
+    CHECK(mixed.positions.at(mixed.triangles.at(0).y) == vec3(1, 0, 0));
 }
 
 }  // namespace
