@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "core/limits.h"
+#include "formats/obj/mtl.h"
 #include "formats/paths.h"
 #include "formats/plain_model.h"
 #include "formats/ply/header.h"
@@ -433,7 +434,7 @@ LoadedScene loadPly(const std::filesystem::path& file, std::string_view content,
     const auto loadImages = [&](bool hasUvs) {
         std::vector<TextureRequest> requests;
         for (const std::string_view name : header.textureFiles) {
-            if (hasUvs) requests.push_back({context.files.find(file.parent_path(), name), {file}});
+            if (hasUvs) requests.push_back({obj::findNamedFile(context.files, file.parent_path(), name), {file}});
         }
         images = context.textures.load(requests, report);
         return !images.empty() && std::ranges::count(images, nullptr) == 0;
