@@ -59,7 +59,8 @@ TEST_CASE("PLY: colours, coordinates and strips") {
 
 // Two triangles, whose lines go on with the values of `faceProperties`.
 std::string plyPair(const std::string& faceProperties, const std::string& first, const std::string& second) {
-    return "ply\nformat ascii 1.0\ncomment TextureFile red.ppm\ncomment TextureFile blue.ppm\nelement vertex 4\n"
+    return "ply\nformat ascii 1.0\ncomment TextureFile red.ppm\ncomment TextureFile C:\\Scans\\blue.ppm\nelement "
+           "vertex 4\n"
            "property float x\nproperty float y\nproperty float z\nelement face 2\n"
            "property list uchar int vertex_indices\n" +
            faceProperties + "end_header\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n3 0 1 2 " + first + "\n3 2 1 3 " + second + "\n";
