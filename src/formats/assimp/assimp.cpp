@@ -120,7 +120,8 @@ std::vector<Material> materialsOf(const Imported& imported, const std::filesyste
         material.metallic = own.metallic;
         for (const ImportedMap& map : own.maps) material.maps[map.role] = mtlMapOf(map, imported, file, context.files);
     }
-    std::vector<Material> materials = obj::convertMaterials(std::move(stated), file, context.textures, report);
+    std::vector<Material> materials =
+        obj::convertMaterials(std::move(stated), file, context.textures, report, int(imported.images.size()));
     for (std::size_t index = 0; index < materials.size(); ++index) {
         Material& material = materials[index];
         const auto has = [&](MapRole role) { return std::ranges::count(material.maps, role, &TextureMap::role) > 0; };

@@ -55,6 +55,15 @@ TEST_CASE("assimp: an FBX file brings its nodes, its PBR values and its embedded
     }
 }
 
+TEST_CASE("assimp: an image that is made of an embedded one does not take its number") {
+    std::string fbx = fbxFile(kOrangePixel);
+    fbx.insert(fbx.find("    C: \"OO\",5,4"), "    C: \"OP\",4,3, \"Maya|TEX_roughness_map\"\n");
+    const std::vector<TextureMap> maps = parseScene("a.fbx", fbx).scene.materials[0].maps;
+    REQUIRE(maps.size() == 2);
+    CHECK(maps[1].role == MapRole::MetalRoughness);
+    CHECK(maps[0].image->embeddedIndex != maps[1].image->embeddedIndex);
+}
+
 TEST_CASE("assimp: colours are linear in Collada and sRGB in 3MF, and Phong's exponent becomes a roughness") {
     const LoadedScene collada = parseScene("a.dae", ColladaFile().text());
     CHECK(hasNode(lastModel(collada), "Sail"));
