@@ -185,8 +185,8 @@ void makeRec709(ImageF& image, const ColorLayer& layer, const Imf::Header& heade
 // What lies outside the data window is black and clear.
 template <typename Pixel>
 void moveToDisplayWindow(Image<Pixel>& image, const Imf::Header& header) {
-    const Imath::Box2i data = header.dataWindow();
-    const Imath::Box2i display = header.displayWindow();
+    const Imath::Box2i& data = header.dataWindow();
+    const Imath::Box2i& display = header.displayWindow();
     if (image.empty() || data == display) return;
     Image<Pixel> shown(windowSize(display));
     for (int y = std::max(data.min.y, display.min.y); y <= std::min(data.max.y, display.max.y); ++y) {

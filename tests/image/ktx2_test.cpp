@@ -22,8 +22,8 @@ TEST_CASE("KTX2: ETC1S blocks follow their predictions, history and runs") {
     const Rgba8 darkA(124, 157, 0, 255);
     const Rgba8 darkB(226, 136, 0, 255);
     const Rgba8 lightB(255, 194, 53, 255);
-    std::vector<Rgba8> corners;
-    for (int block = 0; block < 8; ++block) corners.push_back(image.at(block % 4 * 4, block / 4 * 4));
+    std::vector<Rgba8> corners(8);
+    for (int block = 0; block < 8; ++block) corners[block] = image.at(block % 4 * 4, block / 4 * 4);
     CHECK(corners == std::vector{darkA, lightB, darkB, darkB, darkA, darkA, darkB, lightB});
     CHECK(image.at(1, 6) == Rgba8(130, 163, 0, 255));
     CHECK(image.at(2, 6) == Rgba8(134, 167, 2, 255));
