@@ -1,7 +1,8 @@
 // The pbr material as the sum of the lobes in bsdf/list.h. Each layer takes from those under it just what it reflects,
 // so a white surface returns all light.
 //
-// A shading normal sends some light to the wrong side of the true surface. That is mirrored back, and so is not lost.
+// A shading normal sends some light to the wrong side of the true surface. That of the microfacet lobes is mirrored
+// back, and Lambert's lobes are scaled up, which keeps the contrast of a normal map.
 
 #define RW_LOBE_MEMBER(Name, name) Name##Lobe name;
 
@@ -26,7 +27,7 @@ RW_FN mat3 shadingBasis(RW_IN(Shading) shading, vec3 direction) {
 }
 
 RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3 direction, vec2 iors,
-                    bool compensatesGlass) {
+                    bool compensates) {
     Bsdf bsdf;
     bsdf.basis = shadingBasis(shading, direction);
     bsdf.wo = -direction * bsdf.basis;
@@ -41,10 +42,11 @@ RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3
     hit.wo = bsdf.wo;
     hit.coatNormal = has.clearcoat && has.normalMaps ? visibleNormal(shading.coatNormal, direction) * bsdf.basis
                                                      : vec3(0.0f, 0.0f, 1.0f);
+    hit.horizonCosine = bsdf.horizon.z;
     hit.eta = max(iors.y, 1e-3f) / iors.x;
     hit.ior = material.ior;
     hit.thinWalled = flagged(material.flags, kThinWalled);
-    hit.compensatesGlass = compensatesGlass;
+    hit.compensates = compensates;
     hit.ggxAlbedo = ggxAlbedo(hit.wo.z, hit.pbr.roughness);
     hit.filmFresnel = filmFresnelAt(hit);
     float lit = flagged(material.flags, kUnlit) ? 0.0f : 1.0f;
@@ -60,18 +62,21 @@ RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3
     return bsdf;
 }
 
-// xyz: the BSDF times the cosine. w: the pdf of sampleBsdf(). Delta lobes add to neither, nor does what is mirrored
-// back. `wi` is in the BSDF's basis, and `reflects` tells its side of the true surface.
+// xyz: the BSDF times the cosine. w: the pdf of sampleBsdf(). Delta lobes add to neither.
+// `wi` is in the BSDF's basis. `reflects` tells on which side of the true surface the light ends up.
 RW_FN vec4 evaluateBsdf(RW_IN(Bsdf) bsdf, vec3 wi, bool reflects) {
     Directions at;
     at.wo = bsdf.wo;
     at.wi = wi;
     at.halfVector = unitOr(bsdf.wo + vec3(wi.x, wi.y, abs(wi.z)), vec3(0.0f, 0.0f, 1.0f));
     at.reflects = reflects;
+    at.strays = (dot(wi, bsdf.horizon) > 0.0f) != reflects;
+    at.weight = 1.0f;
     vec4 result = vec4(0.0f);
-#define RW_EVALUATE_LOBE(Name, name)                                                  \
-    if (has.name && bsdf.name.albedo > kMinLobeAlbedo) {                              \
-        result += evaluate##Name(bsdf.name, at) * vec4(vec3(1.0f), bsdf.name.albedo); \
+#define RW_EVALUATE_LOBE(Name, name)                            \
+    if (has.name && bsdf.name.albedo > kMinLobeAlbedo) {        \
+        vec4 weights = vec4(vec3(at.weight), bsdf.name.albedo); \
+        result += evaluate##Name(bsdf.name, at) * weights;      \
     }
     RW_LOBES(RW_EVALUATE_LOBE)
     result.w *= bsdf.pmfPerAlbedo;
@@ -88,10 +93,10 @@ RW_FN float lobeCosine(RW_IN(Bsdf) bsdf, vec3 wi, bool reflects) {
 RW_FN vec4 estimateBsdf(RW_IN(Bsdf) bsdf, vec3 wi, float u) {
     bool reflects = dot(wi, bsdf.horizon) > 0.0f;
     float weight = 1.0f;
-    if (has.vertexNormals || has.normalMaps || has.waves) {
+    if (hasShadingNormals()) {
         vec3 image = reflect(wi, bsdf.horizon);
         float direct = lobeCosine(bsdf, wi, reflects);
-        float mirrored = lobeCosine(bsdf, image, reflects);
+        float mirrored = lobeCosine(bsdf, image, reflects) * max(1.0f - bsdf.diffuse.albedo * bsdf.pmfPerAlbedo, 0.0f);
         bool strays = u * (direct + mirrored) < mirrored;
         wi = strays ? image : wi;
         weight = (direct + mirrored) / max(strays ? mirrored : direct, 1e-12f);
@@ -137,7 +142,8 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
     RW_LOBES(RW_SAMPLE_LOBE)
 
     BsdfSample result;
-    result.wi = (dot(drawn.wi, bsdf.horizon) > 0.0f) == drawn.reflects ? drawn.wi : reflect(drawn.wi, bsdf.horizon);
+    bool strays = (dot(drawn.wi, bsdf.horizon) > 0.0f) != drawn.reflects;
+    result.wi = strays ? reflect(drawn.wi, bsdf.horizon) : drawn.wi;
     result.kind = drawn.kind;
     result.reflects = drawn.reflects;
     result.alpha = alpha.y;
@@ -146,7 +152,8 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
         result.pdf = 0.0f;
     } else {
         vec4 value = evaluateBsdf(bsdf, drawn.wi, drawn.reflects);
-        result.weight = value.w > 0.0f && drawn.escapes ? vec3(value) / value.w : vec3(0.0f);
+        bool kept = value.w > 0.0f && drawn.escapes && !(strays && drawn.kind == kRayDiffuse);
+        result.weight = kept ? vec3(value) / value.w : vec3(0.0f);
         result.pdf = value.w;
     }
     return result;

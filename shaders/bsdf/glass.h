@@ -56,7 +56,7 @@ RW_FN GlassLobe makeGlass(RW_INOUT(LobeInput) hit) {
     lobe.tint = hit.glassTint;
     lobe.gain = 1.0f;
     tintFresnel(lobe, hit);
-    if (has.glass && hit.compensatesGlass && lobe.albedo > 0.0f && lobe.alpha.x >= kSmoothAlpha) {
+    if (has.glass && hit.compensates && lobe.albedo > 0.0f && lobe.alpha.x >= kSmoothAlpha) {
         lobe.gain = lobe.thin ? 1.0f + lostEnergy(hit.ggxAlbedo) : 1.0f / solidAlbedo(lobe, hit);
     }
     return lobe;

@@ -3,7 +3,7 @@
 //   kUsesPathTables
 //   kOneLightSample                        at most one, whose light reaches the eye as it is
 //   mayScatter(), waitingRaysPerHit()      what the scene's features allow
-//   firstRay(eyeRay)                       sets the payload
+//   firstRay(eyeRay, sampleNumber)         sets the payload
 //   cullsBackFaces(ray)
 //   shadeHit(material, surface, ray, distance, rng)
 //   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone through

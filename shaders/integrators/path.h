@@ -20,7 +20,12 @@ RW_FN uint waitingRaysPerHit() {
     return 0u;
 }
 
-RW_FN Ray firstRay(RW_IN(Ray) ray) {
+// Each sample stands for less of its pixel than the last, down to an eighth of its width. A blend of texels is not
+// lit as the texels are, so a picture that kept its first mip level would converge to the wrong light.
+RW_FN Ray firstRay(Ray ray, uint sampleNumber) {
+    float narrowing = max(inversesqrt(float(int(sampleNumber + 1u))), 0.125f);
+    ray.coneWidth *= narrowing;
+    ray.coneSpread *= narrowing;
     return ray;
 }
 

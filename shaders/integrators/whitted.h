@@ -28,7 +28,7 @@ RW_FN uint waitingRaysPerHit() {
     return (has.glass || has.alpha ? 1u : 0u) + (has.indirectRays ? 1u : 0u);
 }
 
-RW_FN Ray firstRay(Ray ray) {
+RW_FN Ray firstRay(Ray ray, uint /*sampleNumber*/) {
     ray.payload = 1.0f;
     ray.payloadBits = world.indirectCount;
     return ray;

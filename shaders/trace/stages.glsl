@@ -12,7 +12,7 @@ Sample generateSample(uvec2 pixel, float filmCount) {
     state.pixel = pixel;
     state.filmCount = filmCount;
     state.rng = samplerFor(frame.seed, pixel, sampleIndexOf(state));
-    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)));
+    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
     state.stage = 0u;
     state.gathered = vec3(0.0);
     state.radiance = vec3(0.0);

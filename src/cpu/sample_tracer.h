@@ -16,7 +16,8 @@ public:
     // inlining leaves only the used parts.
     [[nodiscard, gnu::flatten]] vec3 trace(uvec2 pixel, std::uint32_t sampleIndex) {
         rng_ = shader::samplerFor(kernel_.frame.seed, pixel, sampleIndex);
-        const shader::Ray ray = kernel_.firstRay(kernel_.eyeRay(pixel, rng_, sampleIndex));
+        const shader::Ray ray =
+            kernel_.firstRay(kernel_.eyeRay(pixel, rng_, sampleIndex), sampleIndex - kernel_.frame.firstSample);
         aovs = kernel_.aovsOfMiss();
         const std::uint64_t raysBefore = rays.traced();
         radiance_ = vec3(0);

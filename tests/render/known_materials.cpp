@@ -58,6 +58,12 @@ void addSheetScenes(std::vector<KnownScene>& all, Integrator integrator) {
     all.back().scene.lights = {sun(tilted(-kDown, {1, 0, 0}, 60))};
     all.back().probes = {{{0, 1, 0}, kDown, {0.05f, 0.25f, 0}}};
 
+    // Lit and seen from 60 degrees at a roughness of 1: D is 3 sin / 2 pi, and the fit gives a Lambda of 0.710.
+    all.push_back(named("velvet with the sun behind the eye", integrator));
+    add(all.back().scene, Plane{}, pbr({.specular = 0, .sheenColor = vec3(1), .sheenRoughness = 1}, 0));
+    all.back().scene.lights = {sun(tilted(kDown, {1, 0, 0}, 60))};
+    all.back().probes = {slanted(60, 1.5f * std::sqrt(0.75f) / (2 * (1 + 2 * 0.710f)))};
+
     // Head on, the BSDF is 1 / (4 pi alpha alpha'), with alphas of 0.04 and 0.04 + 0.96 / 16.
     all.push_back(named("a brushed highlight", integrator));
     add(all.back().scene, Plane{}, pbr({.metallic = 1, .roughness = 0.2f, .anisotropy = 0.25f}));
@@ -106,8 +112,6 @@ std::vector<KnownScene> furnaceScenes() {
         {"thin frosted glass", pbr({.roughness = 0.6f, .transmission = 1, .thinWalled = true})},
         {"clear coat", pbr({.roughness = 0.8f, .clearcoat = 1})},
         {"rough coat on metal", pbr({.metallic = 1, .clearcoat = 1, .clearcoatRoughness = 0.5f})},
-        {"velvet", pbr({.roughness = 1, .sheenColor = vec3(1)})},
-        {"fine sheen", pbr({.sheenColor = vec3(1), .sheenRoughness = 0.2f})},
         {"brushed metal", pbr({.metallic = 1, .roughness = 0.2f, .anisotropy = 0.75f, .anisotropyDegrees = 30})},
         {"brushed plastic", pbr({.roughness = 0, .anisotropy = 1})},
         {"translucent", pbr({.diffuseTransmission = 0.5f})},

@@ -99,6 +99,21 @@ Kernel::Bsdf bsdfOf(PathKernel& kernel, vec3 wo, vec2 iors) {
     return kernel->makeBsdf(material, kernel->shadeHit(material, surface, ray, 1, {}), -wo, iors, true);
 }
 
+vec3 directionAt(float cosine) {
+    return {std::sqrt(1 - cosine * cosine), 0, cosine};
+}
+
+vec3 albedoOf(PathKernel& kernel, float cosine) {
+    constexpr std::uint32_t kSamples = 4096;
+    const Kernel::Bsdf bsdf = bsdfOf(kernel, directionAt(cosine), {1, 1.5f});
+    vec3 sum(0);
+    for (std::uint32_t sample = 0; sample < kSamples; ++sample) {
+        const shader::Sampler rng = shader::samplerFor(0, {0, 0}, sample);
+        sum += kernel->sampleBsdf(bsdf, shader::get2D(rng, 0, 1), shader::get2D(rng, 0, 2)).weight;
+    }
+    return sum / float(kSamples);
+}
+
 // With `leaning`, a map tilts the base's normal by 45 degrees.
 Scene sceneOf(const PbrSurface& surface, bool leaning = false, vec3 color = vec3(0.8f)) {
     Material material{.kind = MaterialKind::Pbr, .color = color, .pbr = surface};
@@ -143,7 +158,7 @@ TEST_CASE("each lobe of the pbr material is sampled with its pdf") {
         PathKernel kernel(sceneOf(surface, leaning));
         for (const float cosine : {0.95f, 0.3f}) {
             INFO(name << " at a cosine of " << cosine);
-            const Kernel::Bsdf bsdf = bsdfOf(kernel, {std::sqrt(1 - cosine * cosine), 0, cosine}, iors);
+            const Kernel::Bsdf bsdf = bsdfOf(kernel, directionAt(cosine), iors);
             checkSampler(
                 [&](vec2 lobe, vec2 u) {
                     const auto sample = kernel->sampleBsdf(bsdf, lobe, u);
@@ -154,6 +169,36 @@ TEST_CASE("each lobe of the pbr material is sampled with its pdf") {
                     return kernel->evaluateBsdf(bsdf, wi, reflects).w +
                            kernel->evaluateBsdf(bsdf, glm::reflect(wi, bsdf.horizon), reflects).w;
                 });
+        }
+    }
+}
+
+TEST_CASE("sheen in a white furnace returns what the extension's layering leaves") {
+    constexpr int kSteps = 96;
+    for (const float roughness : {0.3f, 1.0f}) {
+        const float alpha = roughness * roughness;
+        const auto sheenAlbedo = [&](float cosine) {
+            float sum = 0;
+            for (int cell = 0; cell < kSteps * kSteps; ++cell) {
+                const auto [row, column] = std::div(cell, kSteps);
+                const float height = (float(row) + 0.5f) / kSteps;
+                const vec3 wi(std::sqrt(1 - height * height) * shader::unitCircle((float(column) + 0.5f) / kSteps),
+                              height);
+                const float masking = 1 + shader::charlieLambda(cosine, alpha) + shader::charlieLambda(height, alpha);
+                sum += shader::charlieD(glm::normalize(wi + directionAt(cosine)), alpha) / (4 * cosine * masking);
+            }
+            return sum * 2 * kPi / (kSteps * kSteps);
+        };
+        PathKernel kernel(sceneOf({.specular = 0, .sheenColor = vec3(1), .sheenRoughness = roughness}, false, vec3(1)));
+        for (const float cosine : {0.9f, 0.3f}) {
+            const float fibres = sheenAlbedo(cosine);
+            float expected = fibres;
+            for (int step = 0; step < 32; ++step) {
+                const float height = (float(step) + 0.5f) / 32;
+                expected += (1 - std::max(fibres, sheenAlbedo(height))) * height / 16;
+            }
+            CAPTURE(roughness, cosine);
+            CHECK(albedoOf(kernel, cosine).x == Approx(expected).margin(0.005));
         }
     }
 }
@@ -181,17 +226,9 @@ TEST_CASE("no pbr material returns more light than it gets") {
                                  .iridescenceNanometres = 900 * share(),
                                  .diffuseTransmission = share()};
         PathKernel kernel(sceneOf(surface, trial % 4 == 0, vec3(trial % 5 == 0 ? 0 : 1)));
-        const float cosine = 0.05f + 0.95f * share();
-        const Kernel::Bsdf bsdf = bsdfOf(kernel, {std::sqrt(1 - cosine * cosine), 0, cosine}, {1, 1.5f});
-        constexpr std::uint32_t kSamples = 4096;
-        vec3 albedo(0);
-        for (std::uint32_t sample = 0; sample < kSamples; ++sample) {
-            const shader::Sampler rng = shader::samplerFor(0, {0, 0}, sample);
-            albedo +=
-                kernel->sampleBsdf(bsdf, shader::get2D(rng, 0, 1), shader::get2D(rng, 0, 2)).weight / float(kSamples);
-        }
         CAPTURE(trial);
-        CHECK(shader::maxComponent(albedo) < 1.02f);  // The tables' interpolation, and noise.
+        CHECK(shader::maxComponent(albedoOf(kernel, 0.05f + 0.95f * share())) <
+              1.02f);  // The tables' interpolation, and noise.
     }
 }
 
