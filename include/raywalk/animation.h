@@ -41,8 +41,8 @@ struct AnimationResult {
 // The last run of # in the file's name becomes the number, padded to its length. With none, -0000 is added.
 [[nodiscard]] std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame);
 
-// Frames along the camera path or a turntable, rendered to numbered files, a video or both. Frames that an earlier run
-// of the same job wrote are kept.
+// Frames of the scene's chosen clip, along its camera path or a turntable, or of both, rendered to numbered files, a
+// video or both. Frames that an earlier run of the same job wrote are kept.
 class AnimationRender {
 public:
     // Checks the outputs and the old frames, so that InputError comes before any device is opened.
@@ -53,12 +53,16 @@ public:
 
 private:
     class Run;
-    [[nodiscard]] Camera cameraOf(int frame) const;
+    [[nodiscard]] Moment momentOf(float frame) const;
+    [[nodiscard]] Camera cameraOf(float frame) const;
+    void aim(FrameParams& params, int frame) const;
+    [[nodiscard]] std::string digestOfFrame(int frame) const;
     void checkOldFrames() const;
 
     Scene scene_;
     AnimationOptions options_;
     Log log_;
+    bool playsClip_;   // A scene that is posed at a time of its own keeps that pose.
     std::string job_;  // The digest that, with its camera, marks each frame.
 };
 

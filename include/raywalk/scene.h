@@ -20,9 +20,12 @@ struct SceneOverrides {
     std::optional<float> exposureStops;
     std::optional<Show> show;
     bool denoise = false;
-    std::string modelScene;  // One of a glTF file's scenes, by its number from 0 or its name.
-    std::string camera;      // Likewise, one of a model's cameras or of a scene's bookmarks.
-    std::string variant;     // A material variant, for every model that has it.
+    std::string modelScene;   // One of a glTF file's scenes, by its number from 0 or its name.
+    std::string camera;       // Likewise, one of a model's cameras or of a scene's bookmarks.
+    std::string variant;      // A material variant, for every model that has it.
+    std::string animation;    // One of the clips of the scene and its models, by its number from 0 or its name.
+    std::optional<float> at;  // Seconds into that clip, or into the first.
+    std::optional<float> shutter;
     std::optional<vec3> eye;
     std::optional<vec3> lookAt;
     std::optional<vec3> up;
@@ -41,8 +44,8 @@ struct OpenedScene : LoadedScene {
 
 // The overrides that loadScene() has to know.
 [[nodiscard]] LoadOptions loadOptions(const SceneOverrides& overrides);
-// Chooses the camera and the variant, adds the camera and light that the file lacks, then applies the assignments, then
-// the other overrides.
+// Chooses the camera, the variant and the clip, adds the camera and light that the file lacks, then applies the
+// assignments, then the other overrides.
 void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides);
 
 void logWarnings(const LoadedScene& loaded, const Log& log);

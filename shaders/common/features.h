@@ -51,6 +51,7 @@ struct FrameFeatures {
     bool lens;
     bool variance;
     bool aovs;
+    bool motion;  // Kept in the three channels of the variance that the window has no use for.
     bool views;
     bool counts;
     bool lanes;  // Counts them too.

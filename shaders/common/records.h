@@ -27,6 +27,12 @@ RW_CONST uint kWithUvs = 1u << 1;
 RW_CONST uint kWithColors = 1u << 2;
 RW_CONST uint kWithSecondUvs = 1u << 3;
 RW_CONST uint kWithTangents = 1u << 4;
+RW_CONST uint kDeformed = 1u << 5;
+
+// A vertex that is morphed or skinned has two more rows: the way back to its last pose, and its position.
+RW_CONST uint kMotionRow = 2u;
+RW_CONST uint kPositionRow = 3u;
+RW_CONST uint kRowsPerDeformedVertex = 4u;
 
 // Each shape's file says what its fields hold.
 RW_RECORD Primitive {
@@ -52,7 +58,7 @@ RW_RECORD Instance {
     uint firstSlot;   // Where its materials start among the words.
     uint slotStride;  // 0 if all slots share one.
     uint object;
-    uint unused;
+    uint part;  // Tells it from the object's other instances, from frame to frame.
 };
 
 RW_CONST uint kPbr = 1u << 0;
@@ -228,8 +234,11 @@ RW_RECORD World {
     uint nonOpaqueMask;  // kNonOpaque, once an edit has made the bits of a BLAS stale.
     uint firstSheenEnergy;
     uint firstAnisotropicEnergy;
-    uvec2 unused;
+    uint firstInstanceMotion;  // Among the words; see pack/motion_tracker.h.
+    uint firstObjectMotion;
 };
+
+RW_CONST uint kMotionWords = 13u;
 
 RW_CONST uint kFrameParallel = 1u << 0;
 RW_CONST uint kFrameSquareLens = 1u << 1;
@@ -237,6 +246,7 @@ RW_CONST uint kFrameSphereFocus = 1u << 2;
 RW_CONST uint kFrameClampSamples = 1u << 3;
 RW_CONST uint kFrameCenterRays = 1u << 4;
 RW_CONST uint kFrameForHistory = 1u << 5;
+RW_CONST uint kFrameMoved = 1u << 6;  // The scene has another pose than in the frame before.
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;

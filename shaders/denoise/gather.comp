@@ -1,7 +1,7 @@
 #version 460
 // Temporal accumulation: blends the film with the reprojected history of the same surfaces.
 
-#define PASS_CONSTANTS Reprojection reprojection; float gain;
+#define PASS_CONSTANTS Reprojection reprojection; float gain; uint moved;
 #include "denoise/pass.glsl"
 #include "denoise/texel.glsl"
 
@@ -51,6 +51,23 @@ Texel reprojectedHistory(Texel own, PreviousPosition previous) {
     return own;
 }
 
+// Shadows and lamps that move have no motion vector, so the history is held to what the pixels around show now, as far
+// as their noise lets them tell (Salvi 2016).
+void keepUpWithLight(inout Texel old, ivec2 pixel) {
+    const float kMaxSamplesInMotion = 12.0;
+    vec2 sums = vec2(0.0);
+    [[unroll]] for (int i = 0; i < 9; ++i) {
+        ivec2 tap = within(pixel + ivec2(i % 3, i / 3) - 1, size);
+        float light = gain * luminance(imageLoad(filmColor, tap).rgb) / (luminance(imageLoad(filmAlbedo, tap).rgb) + kAlbedoFloor);
+        sums += vec2(light, light * light);
+    }
+    float mean = sums.x / 9.0;
+    float deviation = sqrt(max(sums.y / 9.0 - mean * mean, 0.0));
+    float light = luminance(old.illumination);
+    float excess = max(abs(light - mean) - 0.7 * deviation, 0.0) / (0.5 * deviation + 0.02 * max(light, mean) + 1e-4);
+    old.samples = min(old.samples, kMaxSamplesInMotion) / (1.0 + square(excess * excess));
+}
+
 void main() {
     ivec2 pixel;
     if (!findPixel(pixel)) return;
@@ -67,9 +84,11 @@ void main() {
                         slope, color.w);
     float squares = max(imageLoad(filmVariance, pixel).w, 0.0) * square(gain / (luminance(albedo.rgb) + kAlbedoFloor));
 
-    PreviousPosition previous = reproject(reprojection, vec2(pixel) + 0.5, texel.distance, size.y);
+    vec3 motion = OBJECT_MOTION ? imageLoad(filmVariance, pixel).xyz : vec3(0.0);
+    PreviousPosition previous = reproject(reprojection, vec2(pixel) + 0.5, texel.distance, motion, size.y);
     if (previous.seen) {
         Texel old = reprojectedHistory(texel, previous);
+        if (OBJECT_MOTION && moved != HIDDEN_ZERO) keepUpWithLight(old, pixel);
         // A coarser film's light is blurred at this one's scale.
         float sharpness = min(float(reprojection.sizeBefore.x) / float(size.x), 1.0);
         float history = min(old.samples * sharpness, max(kMaxHistorySamples - color.w, 0.0));

@@ -10,6 +10,7 @@ layout(binding = 1, rgba32f) uniform readonly image2D filmAlbedo;
 layout(binding = 2, rgba32f) uniform readonly image2D filmNormalDepth;
 layout(binding = 3, rgba32ui) uniform readonly uimage2D before;
 layout(binding = 4, rgba32ui) uniform writeonly uimage2D now;
+layout(binding = 5, rgba32f) uniform readonly image2D filmMotion;
 
 const float kMaxGrowth = 0.15;  // Over the length of the history.
 
@@ -27,6 +28,7 @@ void main() {
     ivec2 pixel;
     if (!findPixel(pixel)) return;
     Motion motion = Motion(vec3(1.0), vec3(0.0), 0.0, vec2(0.0), kFar);
+    ivec2 nearest = pixel;
     float farthest = 0.0;
     [[unroll]] for (int i = 0; i < 9; ++i) {
         ivec2 tap = within(pixel + ivec2(i % 3, i / 3) - 1, size);
@@ -34,6 +36,7 @@ void main() {
         motion.colorMin = min(motion.colorMin, color);
         motion.colorMax = max(motion.colorMax, color);
         float depth = imageLoad(filmNormalDepth, tap).w;
+        if (depth > 0.0 && depth < motion.distance) nearest = tap;
         motion.distance = min(motion.distance, depth > 0.0 ? depth : kFar);
         farthest = max(farthest, depth > 0.0 ? depth : kFar);
     }
@@ -43,7 +46,8 @@ void main() {
     float leading = own > 0.0 && own < 1.2 * motion.distance ? own : motion.distance;
     vec2 position = vec2(pixel) + 0.5;
     bool sky = motion.distance == kFar;
-    PreviousPosition previous = reproject(reprojection, position, sky ? 0.0 : leading, size.y);
+    vec3 wayBack = OBJECT_MOTION ? imageLoad(filmMotion, leading == own ? pixel : nearest).xyz : vec3(0.0);
+    PreviousPosition previous = reproject(reprojection, position, sky ? 0.0 : leading, wayBack, size.y);
     if (previous.seen) {
         vec2 placeBefore = (previous.position + jitterBefore) / vec2(reprojection.sizeBefore);
         motion.vector = placeBefore - (position + jitter) / vec2(size);

@@ -16,12 +16,12 @@ struct PreviousPosition {
     float parallax;  // How far the line of sight has turned about the point, in this film's pixels.
 };
 
-// A distance of 0 stands for the sky.
-PreviousPosition reproject(Reprojection how, vec2 position, float distance, int rows) {
+// A distance of 0 stands for the sky. `motion` leads to where the point itself was, in this camera's space.
+PreviousPosition reproject(Reprojection how, vec2 position, float distance, vec3 motion, int rows) {
     vec2 onWindow = how.window.xy + position * how.window.zw;
     bool parallel = how.parallel != HIDDEN_ZERO;
     vec3 direction = parallel ? vec3(0.0, 0.0, 1.0) : normalize(vec3(onWindow, 1.0));
-    vec4 point = vec4(vec3(parallel ? onWindow : vec2(0.0), 0.0) + distance * direction, 1.0);
+    vec4 point = vec4(vec3(parallel ? onWindow : vec2(0.0), 0.0) + distance * direction + motion, 1.0);
     mat3x4 rowsBefore = mat3x4(how.beforeFromNow[0], how.beforeFromNow[1], how.beforeFromNow[2]);
     vec3 turned = vec4(direction, 0.0) * rowsBefore;
     vec3 before = distance > 0.0 || parallel ? point * rowsBefore : turned;

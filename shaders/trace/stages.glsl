@@ -1,6 +1,8 @@
 // A sample as a state machine: generate, intersect, shade, shadow and accumulate. The megakernel calls these in a loop,
 // and the wavefront runs each as a kernel over a queue.
 
+#include "trace/motion.glsl"
+
 // Generate.
 
 uint sampleIndexOf(Sample state) {
@@ -39,16 +41,19 @@ struct Interaction {
     Surface surface;
     MaterialRecord material;
     Shading shading;
+    vec3 motion;
 };
 
 Interaction interactionAt(Sample state, Hit hit) {
     Interaction interaction;
     interaction.found = hit.primitive != kNone;
     interaction.distance = hit.distance;
+    interaction.motion = vec3(0.0);
     if (interaction.found) {
         interaction.surface = surfaceAt(primitiveAt(hit.primitive), state.ray.origin, state.ray.direction, hit);
         interaction.material = materialAt(interaction.surface.material);
         interaction.shading = shadeHit(interaction.material, interaction.surface, state.ray, hit.distance, state.rng);
+        if (wants.motion && state.ray.kind == kRayEye) interaction.motion = motionOf(primitiveAt(hit.primitive), hit, interaction.surface);
     }
     return interaction;
 }
@@ -79,6 +84,7 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     if (state.ray.kind == kRayEye) {
         count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
+        if (wants.motion && state.filmCount == 0.0) imageStore(filmVariance, placeOnFilm(state.pixel), vec4(interaction.motion, 0.0));
         aovs = aovsOfMiss();
         if (interaction.found) {
             aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, state.ray, interaction.distance);
@@ -176,5 +182,7 @@ void accumulateSample(Sample state, vec4 color) {
         imageStore(filmResidual, place, residual);
     }
     imageStore(filmColor, place, after);
-    if (wants.variance) imageStore(filmVariance, place, FILM_AT(filmVariance) + varianceTerm(color, after, value));
+    if (!wants.variance) return;
+    vec4 term = varianceTerm(color, after, value);
+    imageStore(filmVariance, place, wants.motion ? imageLoad(filmVariance, place) + vec4(vec3(0.0), term.w) : FILM_AT(filmVariance) + term);
 }

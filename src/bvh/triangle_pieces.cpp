@@ -85,6 +85,7 @@ std::vector<BvhItem> trianglePieces(const Blas& blas) {
         bounds.add(item);
         areas += item.halfArea();
     }
+    if (blas.posing) return items;  // A refit would make each piece whole again.
     const Aabb meshBounds = bounds.aabb();
     const std::size_t wholeCount = items.size();
     const double cutArea = kAreasToCut * areas / double(wholeCount);

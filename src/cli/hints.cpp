@@ -16,6 +16,7 @@ std::string explained(const Error& error) {
         case Hint::DropLayers: return message + ", or no --layers";
         case Hint::Resume: return message + "; add --resume to go on from it, or delete it";
         case Hint::UseTurntable: return message + "; record one in the window, or add --turntable N";
+        case Hint::ChooseClip: return message + "; --animation 0 renders its first clip";
         case Hint::PrintOneFrame: return message + "; --once prints one frame to a pipe";
         case Hint::CheckAssignment: return "--set " + message;
         case Hint::CheckCamera: return message + "; give another --eye or --look-at";

@@ -27,6 +27,7 @@ enum class Hint {
     DropLayers,
     Resume,
     UseTurntable,
+    ChooseClip,
     PrintOneFrame,
     CheckAssignment,
     CheckCamera,

@@ -32,6 +32,11 @@ inline constexpr int kIncludeDepth = 16;
 inline constexpr std::size_t kExpandedBytes = std::size_t(384) << 20;  // Objects and materials that includes copy.
 inline constexpr std::size_t kJsonValues = 32'000'000;
 inline constexpr std::size_t kVariantSlots = 16'000'000 / kShrink;  // A model's variants times its material slots.
+inline constexpr std::size_t kJoints = 65'536;                      // Of one skin.
+inline constexpr std::size_t kInfluences = 256;                     // On one vertex.
+inline constexpr std::size_t kMorphTargets = 1'024;                 // Of one mesh.
+inline constexpr std::size_t kMorphVectors = 64'000'000 / kShrink;  // In all the targets of one model.
+inline constexpr std::size_t kKeyNumbers = 64'000'000 / kShrink;    // In all the clips of one model.
 // What assimp may take for a file: a base, and more for each byte of the file.
 inline constexpr std::size_t kImportBytes = std::size_t(1) << 30;
 inline constexpr std::size_t kImportBytesPerByte = 200;

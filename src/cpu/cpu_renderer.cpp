@@ -10,6 +10,7 @@
 #include "cpu/sample_tracer.h"
 #include "pack/packer.h"
 #include "render/frame_record.h"
+#include "render/shutter.h"
 
 namespace raywalk {
 namespace {
@@ -33,11 +34,13 @@ public:
         }
         if (shader::usesPathTables(params.settings.integrator)) packer_.includePathTables();
         params_ = params;
-        record_ = recordOf(params, packer_);
+        shutter_.startFrame(params);
+        moveTo(params);
         film_ = emptyFilm(params);
     }
 
     void trace(Rect region, int samples) override {
+        if (shutter_.isOpen()) return shutter_.trace(region, samples, traceInstant());
         region = clippedTo(film_.layout.bounds(), region);
         const int columns = groupsFor(region.width, kTileWidth);
         const int rows = groupsFor(region.height, kTileHeight);
@@ -53,12 +56,7 @@ public:
     }
 
     void trace(std::span<const PixelId> pixels, int samples) override {
-        constexpr std::size_t kRun = 64;
-        inParallel(groupsFor(pixels.size(), kRun), [&](auto& tracer, std::size_t run) {
-            for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
-                tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
-            }
-        });
+        shutter_.isOpen() ? shutter_.trace(pixels, samples, traceInstant()) : traceList(pixels, samples);
     }
 
     Film readFilm() override { return film_; }
@@ -67,9 +65,11 @@ public:
     void writeFilm(const Film& film) override {
         requireFilmOf(params_, film);
         film_ = film;
+        shutter_.resume(film);
     }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
+        moveTo(shutter_.instantOf(sample));
         shader::FrameFeatures wants = frameFeaturesOf(params_);
         wants.views = false;
         return shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
@@ -84,6 +84,27 @@ public:
     [[nodiscard]] Statistics statistics() const override { return statistics_; }
 
 private:
+    void moveTo(const FrameParams& instant) {
+        if (packer_.pose(instant.settings.moment)) embree_.update();
+        record_ = recordOf(instant, packer_);
+    }
+
+    Shutter::TraceInstant traceInstant() {
+        return [this](const FrameParams& instant, std::span<const PixelId> pixels) {
+            moveTo(instant);
+            traceList(pixels, 1);
+        };
+    }
+
+    void traceList(std::span<const PixelId> pixels, int samples) {
+        constexpr std::size_t kRun = 64;
+        inParallel(groupsFor(pixels.size(), kRun), [&](auto& tracer, std::size_t run) {
+            for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
+                tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
+            }
+        });
+    }
+
     template <typename Work>
     void inParallel(std::size_t count, const Work& work) {
         const Stopwatch clock;
@@ -124,6 +145,7 @@ private:
     Packer packer_;
     EmbreeScene embree_{packer_.packed()};
     FrameParams params_;
+    Shutter shutter_;
     shader::FrameRecord record_{};
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};

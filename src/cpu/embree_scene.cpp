@@ -136,7 +136,8 @@ void EmbreeScene::update() {
     if (revision_ == geometry.revision) return;
     blases_.resize(geometry.blases.size());
     for (std::size_t i = 0; i < blases_.size(); ++i) {
-        if (blases_[i].first != geometry.blases[i].revision) blases_[i] = {geometry.blases[i].revision, nullptr};
+        if (blases_[i].first != geometry.blases[i].latestRevision())
+            blases_[i] = {geometry.blases[i].latestRevision(), nullptr};
     }
 
     const auto sizeOf = [&](const BlasInstance& placed) {

@@ -15,6 +15,7 @@
 #include "engine/tracing.h"
 #include "render/resident_film.h"
 #include "scene/camera_path.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 namespace {
@@ -41,9 +42,15 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
     }
 }
 
-int lastFrameOf(const AnimationOptions& options, const CameraPath& path) {
-    const int count = options.turntableFrames.value_or(pathFrames(path));
-    if (count <= 0) throw InputError("the scene has no camera path", Hint::UseTurntable);
+int lastFrameOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
+    const std::vector<ClipInfo> clips = clipsOf(scene);
+    CameraPath clipSpan = scene.cameraPath;
+    clipSpan.keys.clear();
+    if (playsClip) clipSpan.keys = {{.seconds = 0}, {.seconds = clips.at(*scene.settings.moment.clip).seconds}};
+    const int count = options.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), pathFrames(clipSpan)));
+    if (count <= 0)
+        throw InputError("the scene has no camera path",
+                         clips.empty() || scene.settings.moment.clip ? Hint::UseTurntable : Hint::ChooseClip);
     const int last = options.frames.last.value_or(count - 1);
     if (last >= count)
         throw InputError(fmt::format("the range goes past the last frame, which is {}", count - 1), Hint::CheckFrames);
@@ -70,8 +77,11 @@ std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame)
 }
 
 AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions options, Log log)
-    : scene_(opened.scene), options_(std::move(options)), log_(std::move(log)) {
-    options_.frames.last = lastFrameOf(options_, scene_.cameraPath);
+    : scene_(opened.scene),
+      options_(std::move(options)),
+      log_(std::move(log)),
+      playsClip_(scene_.settings.moment.clip && scene_.settings.moment.seconds == 0 && !opened.overrides.at) {
+    options_.frames.last = lastFrameOf(options_, scene_, playsClip_);
     checkRegion(options_.goal.coverage, scene_.settings.size);
     checkAnimationOutputs(options_, opened.files);
     if (options_.output.file.empty()) return;
@@ -79,10 +89,35 @@ AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions opt
     checkOldFrames();
 }
 
-Camera AnimationRender::cameraOf(int frame) const {
-    if (options_.turntableFrames)
-        return cameraOnTurntable(scene_.camera, float(frame) / float(*options_.turntableFrames));
-    return cameraOnPath(scene_.cameraPath, scene_.camera, float(frame) / scene_.cameraPath.framesPerSecond);
+Moment AnimationRender::momentOf(float frame) const {
+    const Moment own = scene_.settings.moment;
+    return playsClip_ ? Moment{own.clip, frame / scene_.cameraPath.framesPerSecond} : own;
+}
+
+Camera AnimationRender::cameraOf(float frame) const {
+    const CameraPath& path = scene_.cameraPath;
+    if (options_.turntableFrames) return cameraOnTurntable(scene_.camera, frame / float(*options_.turntableFrames));
+    return cameraOnPath(path, posedCamera(scene_, momentOf(frame), scene_.camera), frame / path.framesPerSecond);
+}
+
+void AnimationRender::aim(FrameParams& params, int frame) const {
+    const auto middle = float(frame);
+    const float open = scene_.settings.shutter;
+    params.camera = cameraOf(middle);
+    params.settings.moment = momentOf(middle);
+    if (open > 0) {
+        params.exposure = {playsClip_ ? open / scene_.cameraPath.framesPerSecond : 0, cameraOf(middle - open / 2),
+                           cameraOf(middle + open / 2)};
+    }
+}
+
+std::string AnimationRender::digestOfFrame(int frame) const {
+    const auto middle = float(frame);
+    std::string job = job_;
+    if (playsClip_) job += fmt::format(" {}", momentOf(middle).seconds);
+    if (scene_.settings.shutter > 0)
+        job += frameDigest(frameDigest("", cameraOf(middle - 0.5f)), cameraOf(middle + 0.5f));
+    return frameDigest(job, cameraOf(middle));
 }
 
 // Before any work, and without touching them: they may be all that there is of another render.
@@ -94,7 +129,7 @@ void AnimationRender::checkOldFrames() const {
         const std::string digest = digestInFrame(file);
         if (digest.empty()) {
             ++unmarked;
-        } else if (digest != frameDigest(job_, cameraOf(frame))) {
+        } else if (digest != digestOfFrame(frame)) {
             throw InputError({file},
                              "is from another render: the scene, its files, the camera or the options differ; "
                              "delete the old frames, or choose another name");
@@ -168,19 +203,19 @@ private:
             };
             goal_ = withTimeReserve(options_.goal, finishingSeconds(renderer_, params_, options_.goal, finish));
         }
-        params_.camera = animation_.cameraOf(frame);
+        animation_.aim(params_, frame);
         const Ending ending = runSchedule(renderer_, params_, *goal_, [&](double done) { return step(frame, done); });
         if (ending == Ending::Stopped) return;
         TakenPicture picture = takePicture(renderer_, params_.settings, *goal_, ending, output, animation_.log_);
         result_.samples = std::max(result_.samples, picture.samples);
         // The host has a say in the other goals' frames until their end.
-        canQueue_ = std::holds_alternative<Image8>(picture.content) && !goal_->seconds &&
+        canQueue_ = std::holds_alternative<Image8>(picture.content) && !goal_->seconds && !params_.exposure &&
                     !needsVariance(params_.settings, *goal_);
         write(frame, std::move(picture));
     }
 
     void queue(int frame) {
-        params_.camera = animation_.cameraOf(frame);
+        animation_.aim(params_, frame);
         const RenderSettings& settings = params_.settings;
         ResidentFilm::QueuedPicture picture =
             renderer_.residentFilm()->queueFrame(paramsFor(params_, *goal_), coveredRect(settings, goal_->coverage),
@@ -206,7 +241,7 @@ private:
 
     void write(int frame, TakenPicture picture) {
         writer_.add(frame, outputOfFrame(options_.output, frame), std::move(picture),
-                    std::string(kFrameMark) + frameDigest(animation_.job_, animation_.cameraOf(frame)));
+                    std::string(kFrameMark) + animation_.digestOfFrame(frame));
     }
 
     const AnimationRender& animation_;

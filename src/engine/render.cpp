@@ -7,12 +7,20 @@
 #include "engine/finishing.h"
 #include "engine/time_reserve.h"
 #include "engine/tracing.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 
 FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
     const bool denoise = scene.settings.denoise;
-    return {scene.camera, scene.settings, {.variance = denoise, .aovs = denoise || wantsAovs}};
+    const Moment moment = scene.settings.moment;
+    const auto cameraAfter = [&](float seconds) {
+        return posedCamera(scene, {moment.clip, moment.seconds + seconds}, scene.camera);
+    };
+    FrameParams params{cameraAfter(0), scene.settings, {.variance = denoise, .aovs = denoise || wantsAovs}};
+    const float open = scene.settings.shutter / scene.cameraPath.framesPerSecond;
+    if (open > 0 && moment.clip) params.exposure = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
+    return params;
 }
 
 void checkRegion(const Coverage& coverage, Size size) {

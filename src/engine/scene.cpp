@@ -1,5 +1,6 @@
 #include "raywalk/scene.h"
 
+#include <fmt/core.h>
 #include <algorithm>
 
 #include "core/error.h"
@@ -8,6 +9,7 @@
 #include "formats/defaults.h"
 #include "formats/native/set.h"
 #include "formats/survey.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 namespace {
@@ -40,6 +42,7 @@ void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides)
     replaceIfGiven(settings.toneMap, overrides.toneMap);
     replaceIfGiven(settings.exposureStops, overrides.exposureStops);
     replaceIfGiven(settings.show, overrides.show);
+    replaceIfGiven(settings.shutter, overrides.shutter);
     settings.denoise = settings.denoise || overrides.denoise;
 }
 
@@ -52,6 +55,25 @@ void overrideLens(Camera& camera, const SceneOverrides& overrides) {
     camera.spansPixelCenters = false;
     camera.window.reset();
     camera.aspect = 0;
+}
+
+void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
+    Moment& moment = scene.settings.moment;
+    if (!overrides.animation.empty()) moment = {int(chosenIndex(overrides.animation, clipNames(scene), "animation"))};
+    if (!overrides.at) return;
+    if (!moment.clip && clipsOf(scene).empty()) throw InputError("the scene has no animation to take a moment of");
+    moment = {moment.clip.value_or(0), *overrides.at};
+}
+
+// What the caller has said of the camera holds throughout a clip.
+void freeCamera(Scene& scene, const SceneOverrides& overrides) {
+    const auto isOverridden = [&](const Channel& channel) {
+        return channel.target == Channel::Target::Camera &&
+               (!overrides.camera.empty() || (overrides.eye && channel.key == "eye") ||
+                (overrides.lookAt && channel.key == "look_at") || (overrides.up && channel.key == "up") ||
+                (overrides.fovDegrees && channel.key == "fov"));
+    };
+    for (Clip& clip : scene.clips) std::erase_if(clip.channels, isOverridden);
 }
 
 }  // namespace
@@ -68,10 +90,16 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     // Framing reads the size and the lens, so they go in first; and again last, because they beat assignments.
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
+    // Assignments may add the clip. Otherwise framing should cover it.
+    if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseMoment(scene, overrides);
     applyDefaults(loaded, overrides.environment);
     if (!overrides.assignments.empty()) setValues(loaded, overrides.assignments);
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
+    chooseMoment(scene, overrides);
+    if (scene.settings.moment.clip && std::size_t(*scene.settings.moment.clip) >= clipsOf(scene).size())
+        throw InputError(fmt::format("there is no animation {}", *scene.settings.moment.clip));
+    freeCamera(scene, overrides);
     if (overrides.eye) scene.camera.eye = scenePoint(scene, *overrides.eye);
     if (overrides.lookAt) scene.camera.lookAt = scenePoint(scene, *overrides.lookAt);
     replaceIfGiven(scene.navigation.mode, overrides.moveMode);

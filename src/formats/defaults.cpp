@@ -5,6 +5,7 @@
 
 #include "core/limits.h"
 #include "formats/texture_cache.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 namespace {
@@ -19,7 +20,7 @@ Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
 }  // namespace
 
 void frameScene(Scene& scene) {
-    const Aabb bounds = sceneBounds(scene);
+    const Aabb bounds = boundsOverClip(scene, scene.settings.moment.clip);
     if (bounds.empty()) return;
     const vec3 extent = bounds.extent();
     // A three-quarter view, which turns towards the broad side of a flat model.

@@ -10,6 +10,7 @@
 #include "core/hash.h"
 #include "core/parallel.h"
 #include "formats/derived_model.h"
+#include "scene/rig.h"
 
 namespace raywalk {
 namespace mikk {
@@ -255,16 +256,28 @@ std::shared_ptr<const Model> withTangents(std::shared_ptr<const Model> model, co
         return model;
 
     return derivedModel(std::move(model), hashValues(uvSets.data(), uvSets.size(), 0), assets, [&](Model& derived) {
-        std::unordered_map<std::shared_ptr<const Mesh>, std::shared_ptr<const Mesh>> replacements;
-        for (ModelPart& part : derived.parts) {
-            const auto [replacement, isNew] = replacements.try_emplace(part.mesh, part.mesh);
+        std::unordered_map<std::shared_ptr<const Mesh>, RigPart> replacements;
+        const auto replace = [&](auto& part) {
+            const auto [entry, isNew] = replacements.try_emplace(part.mesh, RigPart{part.mesh, part.deformation});
+            RigPart& replacement = entry->second;
             if (const int uvSet = isNew ? uvSetFor(*part.mesh) : -1; uvSet >= 0) {
                 Mesh mesh = *part.mesh;
-                generateTangents(mesh, uvSet);
-                replacement->second = std::make_shared<const Mesh>(std::move(mesh));
+                const std::vector<std::uint32_t> copies = generateTangents(mesh, uvSet);
+                replacement.mesh = std::make_shared<const Mesh>(std::move(mesh));
+                if (part.deformation) {
+                    const auto longer = std::make_shared<Deformation>(*part.deformation);
+                    longer->appendCopies(copies);
+                    replacement.deformation = longer;
+                }
             }
-            part.mesh = replacement->second;
-        }
+            part.mesh = replacement.mesh;
+            part.deformation = replacement.deformation;
+        };
+        for (ModelPart& part : derived.parts) replace(part);
+        if (!derived.rig) return;
+        Rig rig = *derived.rig;
+        for (RigPart& part : rig.parts) replace(part);
+        addRig(derived, std::move(rig));
     });
 }
 

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "formats/derived_model.h"
+#include "scene/rig.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -53,6 +54,16 @@ void moveModel(Model& model, dvec3 origin) {
     }
     model.bounds = {dvec3(model.bounds.lower) + shift, dvec3(model.bounds.upper) + shift};
     model.origin = origin;
+    if (!model.rig) return;
+    Rig rig = *model.rig;
+    shiftRoots(rig.clips, model.nodes, shift);
+    const auto move = [&](vec3& point) { point = dvec3(point) + shift; };
+    for (Attached<Light>& light : rig.lights) move(light.rest.position);
+    for (Attached<Camera>& camera : rig.cameras) {
+        move(camera.rest.eye);
+        move(camera.rest.lookAt);
+    }
+    addRig(model, std::move(rig));
 }
 
 void moveLightsAndCameras(LoadedScene& loaded, dvec3 shift) {

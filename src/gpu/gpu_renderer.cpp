@@ -10,6 +10,7 @@
 #include "pack/packer.h"
 #include "render/frame_record.h"
 #include "render/resident_film.h"
+#include "render/shutter.h"
 
 namespace raywalk {
 namespace {
@@ -19,10 +20,10 @@ public:
     ComputeRenderer(Device& device, const GpuOptions& options)
         : device_(device),
           options_(options),
-          scene_(device, options),
+          stream_(device, "rendering"),
+          scene_(device, stream_, options),
           kernels_(device, scene_, options),
           policy_(kernels_, scene_, options.interactive),
-          stream_(device, "rendering"),
           dispatcher_(device, kernels_, stream_),
           film_(device, stream_),
           passes_(device, stream_, kernels_.compiler()),
@@ -40,6 +41,7 @@ public:
         history_.forget();
         packer_.update(scene);
         upload();
+        scene_.shrinkStacks();
         buildSeconds_ += clock.seconds();
     }
 
@@ -49,7 +51,10 @@ public:
         }
         dispatcher_.settle();
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
+        if (packer_.trackMotion(params.tracksMotion)) upload();
+        const bool moved = pose(params.settings.moment);
         params_ = params;
+        shutter_.startFrame(params);
         const bool grows = !film_.holds(params);
         try {
             film_.start(params);
@@ -63,12 +68,16 @@ public:
             kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
         frame_ = recordOf(params, packer_);
+        if (moved) frame_.flags |= shader::kFrameMoved;
         kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }
 
-    void trace(Rect region, int samples) override { traceAndWait(requestFor(region, samples)); }
+    void trace(Rect region, int samples) override {
+        shutter_.isOpen() ? shutter_.trace(region, samples, traceInstant()) : traceAndWait(requestFor(region, samples));
+    }
     void trace(std::span<const PixelId> pixels, int samples) override {
+        if (shutter_.isOpen()) return shutter_.trace(pixels, samples, traceInstant());
         traceAndWait({.pixels = pixels, .samples = samples});
     }
     void queueTrace(Rect region, int samples) override { record(requestFor(region, samples)); }
@@ -86,12 +95,14 @@ public:
     void writeFilm(const Film& film) override {
         finish();
         film_.write(film);
+        shutter_.resume(film);
     }
 
     ResidentFilm* residentFilm() override { return this; }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
         finish();
+        if (shutter_.isOpen()) moveTo(shutter_.instantOf(sample));
         shader::FrameRecord record = frame_;
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
@@ -222,6 +233,27 @@ private:
         return reader_;
     }
 
+    // Records the change behind the frames that are in flight, and waits for them only if something must be allocated.
+    bool pose(Moment moment) {
+        if (!packer_.pose(moment)) return false;
+        workload_.reset();
+        if (scene_.update(packer_.packed())) kernels_.bindScene();
+        return true;
+    }
+
+    void moveTo(const FrameParams& instant) {
+        pose(instant.settings.moment);
+        frame_ = recordOf(instant, packer_);
+        kernels_.setConstants(packer_.packed().world, frame_);
+    }
+
+    Shutter::TraceInstant traceInstant() {
+        return [this](const FrameParams& instant, std::span<const PixelId> pixels) {
+            moveTo(instant);
+            traceAndWait({.pixels = pixels, .samples = 1});
+        };
+    }
+
     void upload() {
         finish();
         workload_.reset();
@@ -271,11 +303,11 @@ private:
 
     Device& device_;
     GpuOptions options_;
-    Packer packer_;
+    Packer packer_{Posing::OnDevice};
+    Stream stream_;
     DeviceScene scene_;
     Kernels kernels_;
     ShaderPolicy policy_;
-    Stream stream_;
     Dispatcher dispatcher_;
     DeviceFilm film_;
     PassQueue passes_;
@@ -283,6 +315,7 @@ private:
     FrameHistory history_;
     FilmReader reader_;
     FrameParams params_;
+    Shutter shutter_;
     shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;

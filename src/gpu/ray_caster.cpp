@@ -7,8 +7,13 @@
 namespace raywalk {
 
 RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions& options)
-    : device_(device), scene_(device, options), kernels_(device, scene_, options), commands_(device, "casting rays") {
+    : device_(device),
+      stream_(device),
+      scene_(device, stream_, options),
+      kernels_(device, scene_, options),
+      commands_(device, "casting rays") {
     scene_.update(packed);
+    stream_.finish();
     kernels_.bindScene();
     kernels_.setConstants(packed.world, {});
     key_.features = packed.features;

@@ -22,6 +22,7 @@ public:
 
 private:
     Device& device_;
+    Stream stream_;
     DeviceScene scene_;
     Kernels kernels_;
     Commands commands_;

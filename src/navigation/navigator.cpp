@@ -6,6 +6,7 @@
 #include "core/limits.h"
 #include "core/rotation.h"
 #include "navigation/walk.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 namespace {
@@ -83,13 +84,14 @@ void Navigator::setScene(const Scene& scene) {
     }
     current_ = next;
     stated_ = scene.navigation;
-    unprobed_ = scene;
+    scene_ = scene;
+    probed_.reset();
 }
 
 const SceneProbe& Navigator::probe() {
     if (!probe_) probe_ = std::make_unique<SceneProbe>();
-    if (unprobed_) probe_->setScene(*unprobed_);
-    unprobed_.reset();
+    if (probed_ != moment_) probe_->setScene(posedScene(scene_, moment_));
+    probed_ = moment_;
     return *probe_;
 }
 
@@ -145,7 +147,7 @@ void Navigator::walk(Camera& camera, const MoveInput& input, float seconds) {
     const vec3 right = cameraAxes(camera).right;
     const vec3 move = atMostUnit({input.move.x, 0, input.move.z}) * current_.speed * input.boost * seconds;
     const vec3 stride = move.x * right + move.z * glm::cross(body.up, right);
-    const vec3 eye = walked(probe(), body, camera.eye, stride, seconds);
+    const vec3 eye = walked(solids(), body, camera.eye, stride, seconds);
     camera.lookAt += eye - camera.eye;
     camera.eye = eye;
 }

@@ -37,17 +37,22 @@ public:
     [[nodiscard]] float speed() const { return current_.speed; }
     void setSpeed(float unitsPerSecond) { current_.speed = unitsPerSecond; }
 
-    // The geometry that walking collides with, for picking too. Built on first use, so flying never pays for it.
+    void setMoment(Moment moment) { moment_ = moment; }
+    // The geometry at that moment, for picking. Built on first use, so flying never pays for it.
     [[nodiscard]] const SceneProbe& probe();
 
 private:
+    // As it was last posed, so that a walker does not pay for every frame of a clip.
+    [[nodiscard]] const SceneProbe& solids() { return probed_ ? *probe_ : probe(); }
     void orbit(Camera& camera, const MoveInput& input, vec2 turn, float seconds) const;
     void fly(Camera& camera, const MoveInput& input, float seconds) const;
     void walk(Camera& camera, const MoveInput& input, float seconds);
 
     Navigation current_;
     std::optional<Navigation> stated_;  // As the last scene had it.
-    std::optional<Scene> unprobed_;     // A scene that the probe has not been given yet.
+    Scene scene_;
+    Moment moment_;
+    std::optional<Moment> probed_;  // Empty until the probe has this scene.
     std::unique_ptr<SceneProbe> probe_;
 };
 

@@ -188,7 +188,7 @@ void AreaLightPacker::update(PackedScene& packed) {
             materials.insert(emitter.shape.material);
             hash = hashValue(radianceOf(packed.materials[emitter.shape.material]), hashValue(emitter.shape, hash));
             if ((emitter.shape.tag & shader::kKindMask) == shader::kPlane) hash = hashValue(packed.world.size, hash);
-            if (emitter.blas != nullptr) hash = hashValue(emitter.blas->revision, hash);
+            if (emitter.blas != nullptr) hash = hashValue(emitter.blas->latestRevision(), hash);
             if (emitter.instance == shader::kNone) continue;
             hash = hashValue(packed.geometry.instances[emitter.instance].worldFromObject,
                              hashValue(emitter.instance, hash));

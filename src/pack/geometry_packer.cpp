@@ -10,6 +10,7 @@
 #include "pack/analytic_shapes.h"
 #include "pack/meshes.h"
 #include "pack/wall_mesh.h"
+#include "scene/rig.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -48,17 +49,17 @@ std::size_t maxBundlesFor(std::span<const std::shared_ptr<const Model>> models) 
     return limits::kInstances / 4 / std::size_t(objects);
 }
 
-using SlotsByModel = std::unordered_map<std::shared_ptr<const Model>, std::vector<bool>>;
-
-// The slots that are non-opaque in any use of each model.
-SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const std::shared_ptr<const Model>> models,
+// The slots that are non-opaque in any use of each model. `models` has those of the objects, then those of the parts.
+SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const PosedPart> parts,
+                              std::span<const std::shared_ptr<const Model>> models,
                               const std::vector<bool>& nonOpaque) {
     SlotsByModel slotsByModel;
-    for (std::size_t i = 0; i < objects.size() && !nonOpaque.empty(); ++i) {
+    for (std::size_t i = 0; i < models.size() && !nonOpaque.empty(); ++i) {
         if (!models[i]) continue;
-        const auto* use = std::get_if<ModelUse>(&objects[i].shape);
+        const Node& object = objects[i < objects.size() ? i : parts[i - objects.size()].object];
+        const auto* use = std::get_if<ModelUse>(&object.shape);
         for (std::uint32_t slot = 0; slot < models[i]->slotCount; ++slot) {
-            if (!nonOpaque[use != nullptr && !use->materials.empty() ? use->materials[slot] : objects[i].material])
+            if (!nonOpaque[use != nullptr && !use->materials.empty() ? use->materials[slot] : object.material])
                 continue;
             slotsByModel.try_emplace(models[i], models[i]->slotCount).first->second[slot] = true;
         }
@@ -78,38 +79,58 @@ void clearInstances(PackedGeometry& geometry) {
     geometry.revision = freshSerial();
 }
 
-void placeModel(PackedGeometry& geometry, const Node& object, const Transform& world, std::uint32_t objectIndex,
-                const std::vector<BlasUse>& uses, std::vector<bool>& used) {
-    if (geometry.blasInstances.size() + uses.size() > limits::kInstances) {
-        throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
+// Adds one object's instances.
+class InstanceWriter {
+public:
+    InstanceWriter(PackedGeometry& geometry, const Node& object, std::size_t index, std::vector<bool>& used)
+        : geometry_(geometry), used_(used) {
+        const auto* model = std::get_if<ModelUse>(&object.shape);
+        const bool bySlot = model != nullptr && !model->materials.empty();
+        common_ = {.firstSlot = std::uint32_t(geometry.slots.size()),
+                   .slotStride = bySlot ? 1u : 0u,
+                   .object = std::uint32_t(index)};
+        if (bySlot) geometry.slots.insert(geometry.slots.end(), model->materials.begin(), model->materials.end());
+        if (!bySlot) geometry.slots.push_back(object.material);
     }
-    const auto* model = std::get_if<ModelUse>(&object.shape);
-    const bool bySlot = model != nullptr && !model->materials.empty();
-    const auto firstSlot = std::uint32_t(geometry.slots.size());
-    if (bySlot) geometry.slots.insert(geometry.slots.end(), model->materials.begin(), model->materials.end());
-    if (!bySlot) geometry.slots.push_back(object.material);
 
-    const mat4 worldFromModel = world.matrix();
-    for (const BlasUse& use : uses) {
-        const Blas& blas = geometry.blases[use.blas];
-        const mat4 matrix = worldFromModel * use.modelFromBlas;
-        auto instance = instanceWith(matrix);
-        if (!instance || blas.bounds.empty()) continue;
-        instance->firstSlot = firstSlot;
-        instance->slotStride = bySlot ? 1 : 0;
-        instance->object = objectIndex;
-        const bool isFirst = !used[use.blas];
-        used[use.blas] = true;
-        if (!isFirst) geometry.instances.emplace_back();
-        const BlasInstance placed{use.blas, isFirst ? use.blas : std::uint32_t(geometry.instances.size() - 1),
-                                  isFirst && matrix == mat4(1), transformBounds(matrix, blas.bounds)};
-        geometry.instances[placed.instance] = *instance;
-        geometry.blasInstances.push_back(placed);
-        geometry.bounds.add(placed.bounds);
-        geometry.features |= blas.features;
-        geometry.features.instances |= !placed.inPlace;
+    // `moving` is the part that these stand for, if it is one. Its features count even while it is hidden, and it
+    // never stands in place, so that one shader serves a whole clip.
+    void add(const mat4& worldFromModel, const std::vector<BlasUse>& uses, const PosedPart* moving = nullptr) {
+        if (geometry_.blasInstances.size() + uses.size() > limits::kInstances) {
+            throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
+        }
+        for (const BlasUse& use : uses) {
+            const Blas& blas = geometry_.blases[use.blas];
+            const mat4 matrix = worldFromModel * use.modelFromBlas;
+            const auto placement = instanceWith(matrix);
+            const bool shows = placement && !blas.bounds.empty() && (moving == nullptr || moving->visible);
+            ++common_.part;
+            if (shows || moving != nullptr) geometry_.features |= blas.features;
+            geometry_.features.instances |= moving != nullptr;
+            if (shows) place(use.blas, *placement, matrix, moving == nullptr);
+        }
     }
-}
+
+private:
+    void place(std::uint32_t blas, const shader::Instance& placement, const mat4& matrix, bool mayStandInPlace) {
+        const bool isFirst = !used_[blas];
+        used_[blas] = true;
+        if (!isFirst) geometry_.instances.emplace_back();
+        const BlasInstance placed{blas, isFirst ? blas : std::uint32_t(geometry_.instances.size() - 1),
+                                  mayStandInPlace && isFirst && matrix == mat4(1),
+                                  transformBounds(matrix, geometry_.blases[blas].bounds)};
+        common_.worldFromObject = placement.worldFromObject;
+        common_.objectFromWorld = placement.objectFromWorld;
+        geometry_.instances[placed.instance] = common_;
+        geometry_.blasInstances.push_back(placed);
+        geometry_.bounds.add(placed.bounds);
+        geometry_.features.instances |= !placed.inPlace;
+    }
+
+    PackedGeometry& geometry_;
+    std::vector<bool>& used_;
+    shader::Instance common_{};
+};
 
 }  // namespace
 
@@ -120,28 +141,13 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
         throw InputError(fmt::format("the scene has {} objects; the limit is {}", objects.size(), kMaxOwners));
     }
     packedRevision_.reset();
-    const auto models = modelsOf(objects);
-    SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, models, nonOpaque);
-    if (std::ranges::any_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) {
-        freeAllBut(geometry, models);
-        if (geometry.primitiveNumbers.isMostlyHoles()) freeAllBut(geometry, {});
-        const std::size_t maxBundles = maxBundlesFor(models);
-        for (const auto& model : models) {
-            if (model && !blases_.contains(model)) addModel(geometry, model, nonOpaqueSlots[model], maxBundles);
-        }
-    }
-    clearInstances(geometry);
-    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
-        if (std::holds_alternative<Plane>(object.shape)) appendAnalyticShape(geometry, object, world, i);
-    });
-    std::vector<bool> used(geometry.blases.size());
-    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
-        if (models[i]) {
-            placeModel(geometry, object, world, i, blases_.at(models[i]).uses, used);
-        } else if (!std::holds_alternative<Plane>(object.shape)) {
-            appendAnalyticShape(geometry, object, world, i);
-        }
-    });
+    Models models = modelsOf(objects);
+    const std::vector<PosedPart> parts = poser_.partsOf(objects);
+    for (const PosedPart& part : parts) models.push_back(part.model);
+    SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, parts, models, nonOpaque);
+    addMissing(geometry, models, nonOpaqueSlots);
+    deform(geometry, parts);
+    placeAll(geometry, objects, models, parts);
     for (shader::Primitive& shape : geometry.analytic) {
         if (!nonOpaque.empty() && nonOpaque[shape.material]) shape.tag |= shader::kNonOpaque;
     }
@@ -155,11 +161,52 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     packedRevision_ = objects.revision();
 }
 
+void GeometryPacker::addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots) {
+    if (std::ranges::none_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) return;
+    freeAllBut(geometry, models);
+    if (geometry.primitiveNumbers.isMostlyHoles()) freeAllBut(geometry, {});
+    const std::size_t maxBundles = maxBundlesFor(models);
+    for (const auto& model : models) {
+        if (model && !blases_.contains(model)) addModel(geometry, model, nonOpaqueSlots[model], maxBundles);
+    }
+}
+
+void GeometryPacker::deform(PackedGeometry& geometry, std::span<const PosedPart> parts) {
+    for (const PosedPart& part : parts) {
+        if (!part.pose || !part.visible) continue;
+        Blas& blas = geometry.blases[blases_.at(part.model).uses.at(0).blas];
+        setPose(geometry, blas, *part.pose);
+        if (posing_ == Posing::OnHost) poseOnHost(geometry, blas);
+    }
+}
+
+void GeometryPacker::placeAll(PackedGeometry& geometry, const Collection<Node>& objects, const Models& models,
+                              std::span<const PosedPart> parts) {
+    clearInstances(geometry);
+    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
+        if (std::holds_alternative<Plane>(object.shape)) appendAnalyticShape(geometry, object, world, i);
+    });
+    std::vector<bool> used(geometry.blases.size());
+    auto part = parts.begin();
+    forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
+        if (std::holds_alternative<Plane>(object.shape)) return;
+        if (!models[i] && !std::holds_alternative<ModelUse>(object.shape))
+            return appendAnalyticShape(geometry, object, world, i);
+        InstanceWriter writer(geometry, object, i, used);
+        const mat4 matrix = world.matrix();
+        if (models[i]) writer.add(matrix, blases_.at(models[i]).uses);
+        for (; part != parts.end() && part->object == i; ++part)
+            writer.add(matrix * part->modelFromPart, blases_.at(part->model).uses, &*part);
+    });
+}
+
+// A posed model's is that of its still parts, if it has any.
 GeometryPacker::Models GeometryPacker::modelsOf(const Collection<Node>& objects) {
     std::vector<std::shared_ptr<const Model>> models(objects.size());
     std::vector<Walls> walls;
     for (std::size_t i = 0; i < objects.size(); ++i) {
-        if (const auto* use = std::get_if<ModelUse>(&objects[i].shape)) models[i] = use->model;
+        if (const auto* use = std::get_if<ModelUse>(&objects[i].shape))
+            models[i] = use->clip ? use->model->rig->still : use->model;
         if (const auto* grid = std::get_if<WallGrid>(&objects[i].shape)) {
             // An edit leaves grids in their order.
             const std::size_t place = walls.size();
@@ -206,7 +253,10 @@ void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<co
                 addBlases(geometry, bundleSlivers({&unmoved, 1}, maxBundles / parts.instanced.size()), nonOpaqueSlots);
         for (const BlasUse& use : entry->second) uses.push_back({use.blas, part.modelFromPart * use.modelFromBlas});
     }
-    const std::vector<BlasUse> merged = addBlases(geometry, bundleSlivers(parts.merged, maxBundles), nonOpaqueSlots);
+    const bool deforms = !parts.merged.empty() && parts.merged[0].deformation;
+    const std::vector<BlasUse> merged = addBlases(
+        geometry, deforms ? std::vector{FramedParts{.parts = parts.merged}} : bundleSlivers(parts.merged, maxBundles),
+        nonOpaqueSlots);
     uses.insert(uses.end(), merged.begin(), merged.end());
     blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});
 }

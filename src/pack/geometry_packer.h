@@ -4,20 +4,27 @@
 #include <unordered_map>
 
 #include "pack/packed_scene.h"
+#include "pack/posed_parts.h"
 #include "pack/sliver_bundles.h"
 #include "scene/node.h"
 
 namespace raywalk {
+
+using SlotsByModel = std::unordered_map<std::shared_ptr<const Model>, std::vector<bool>>;
 
 struct BlasUse {
     std::uint32_t blas = 0;
     mat4 modelFromBlas{1};
 };
 
+// Where meshes are morphed and skinned.
+enum class Posing { OnHost, OnDevice };
+
 // Keeps a PackedGeometry equal to a tree of nodes. A model's BLASes are made once. Those of a model that has gone stay
 // until another comes, so moving, copying, deleting and undoing rebuild no mesh.
 class GeometryPacker {
 public:
+    explicit GeometryPacker(Posing posing = Posing::OnHost) : posing_(posing) {}
     // `nonOpaque` marks the materials that a ray may pass; it may be empty if there are none.
     void update(PackedGeometry& geometry, const Collection<Node>& objects, const std::vector<bool>& nonOpaque = {});
 
@@ -39,6 +46,13 @@ private:
     [[nodiscard]] std::vector<BlasUse> addBlases(PackedGeometry& geometry, const std::vector<FramedParts>& contents,
                                                  const std::vector<bool>& nonOpaqueSlots);
 
+    void addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots);
+    void deform(PackedGeometry& geometry, std::span<const PosedPart> parts);
+    void placeAll(PackedGeometry& geometry, const Collection<Node>& objects, const Models& models,
+                  std::span<const PosedPart> parts);
+
+    Posing posing_;
+    PartPoser poser_;
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
     std::unordered_map<std::shared_ptr<const Model>, PackedModel> blases_;

@@ -116,9 +116,9 @@ void MediumFinder::crossModels(const PackedScene& packed, Crossings& crossings) 
     auto known = std::exchange(slotsOfBlas_, {});
     for (const BlasInstance& placed : geometry.blasInstances) {
         const Blas& blas = geometry.blases[placed.blas];
-        slotsOfBlas_.insert(known.extract(blas.revision));
+        slotsOfBlas_.insert(known.extract(blas.latestRevision()));
         if (!holds(placed.bounds, crossings.point)) continue;
-        const auto [entry, isNew] = slotsOfBlas_.try_emplace(blas.revision);
+        const auto [entry, isNew] = slotsOfBlas_.try_emplace(blas.latestRevision());
         if (isNew) entry->second = slotsOf(blas);
         const shader::Instance& instance = geometry.instances[placed.instance];
         const vec3 local = shader::applyToPoint(instance.objectFromWorld, crossings.point);

@@ -10,14 +10,16 @@ namespace {
 
 constexpr std::size_t kMeshGrain = 1 << 14;
 
-std::uint32_t attributeFlags(const Mesh& mesh) {
+std::uint32_t attributeFlags(const ModelPart& part) {
     using namespace shader;
-    return (mesh.normals.empty() ? 0 : kWithNormals) | (mesh.uvs.empty() && mesh.secondUvs.empty() ? 0 : kWithUvs) |
-           (mesh.colors.empty() ? 0 : kWithColors) | (mesh.secondUvs.empty() ? 0 : kWithSecondUvs) |
-           (mesh.tangents.empty() ? 0 : kWithTangents);
+    const Mesh& mesh = *part.mesh;
+    return (part.deformation ? kDeformed : 0) | (mesh.normals.empty() ? 0 : kWithNormals) |
+           (mesh.uvs.empty() && mesh.secondUvs.empty() ? 0 : kWithUvs) | (mesh.colors.empty() ? 0 : kWithColors) |
+           (mesh.secondUvs.empty() ? 0 : kWithSecondUvs) | (mesh.tangents.empty() ? 0 : kWithTangents);
 }
 
 std::uint32_t rowsPerVertex(std::uint32_t flags) {
+    if (shader::flagged(flags, shader::kDeformed)) return shader::kRowsPerDeformedVertex;
     return flags == 0 ? 0 : shader::flagged(flags, shader::kWithSecondUvs | shader::kWithTangents) ? 2 : 1;
 }
 
@@ -39,7 +41,7 @@ public:
 
     void add(const ModelPart& part, const mat4& modelFromBlas) {
         const Mesh& mesh = *part.mesh;
-        const std::uint32_t flags = attributeFlags(mesh);
+        const std::uint32_t flags = attributeFlags(part);
         const bool mirrored = glm::determinant(glm::dmat3(part.modelFromPart)) < 0;
         addVertices(part, modelFromBlas, flags, mirrored);
         addTriangles(mesh, flags, mirrored);
@@ -100,7 +102,9 @@ private:
                     triangle.tag |= shader::kNonOpaque;
                 if (flags != 0) rows_[nextTriangle_ + i] = indexRow(nextTriangle_ + i, corners, flags);
                 const shader::Primitive placed = blas_.primitive(nextTriangle_ + i);
-                if (hasDirection(glm::cross(placed.b - placed.a, placed.c - placed.a))) {
+                // A morph target may give it an area.
+                if (shader::flagged(flags, shader::kDeformed) ||
+                    hasDirection(glm::cross(placed.b - placed.a, placed.c - placed.a))) {
                     bounds.add(triangleBounds(placed.a, placed.b, placed.c));
                 } else {
                     triangle.corners = uvec3(shader::kNone);
@@ -167,7 +171,7 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& 
     for (const ModelPart& part : parts) {
         vertexCount += part.mesh->positions.size();
         triangleCount += part.mesh->triangles.size();
-        vertexRows += part.mesh->positions.size() * rowsPerVertex(attributeFlags(*part.mesh));
+        vertexRows += part.mesh->positions.size() * rowsPerVertex(attributeFlags(part));
     }
     Blas blas{.revision = freshSerial(),
               .positions = std::vector<vec3>(vertexCount + 1),
@@ -177,7 +181,37 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& 
     BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count),
                       nonOpaqueSlots);
     for (const ModelPart& part : parts) writer.add(part, framed.modelFromBlas);
+    if (parts[0].deformation) blas.posing = std::make_unique<BlasPose>(BlasPose{parts[0].mesh, parts[0].deformation});
     geometry.blases[index] = std::move(blas);
+}
+
+void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose) {
+    BlasPose& posing = *blas.posing;
+    const bool isNew = blas.poseRevision == 0;
+    if (!isNew && pose == posing.pose) return;
+    posing.pose = pose;
+    blas.poseRevision = freshSerial();
+    blas.bounds = posedBounds(*posing.deformation, pose);
+    if (!isNew && !posing.decay.hasDecayed(*posing.mesh, *posing.deformation, pose)) return;
+    poseOnHost(geometry, blas);
+    posing.decay = BvhDecay(std::span(blas.positions).first(posing.mesh->positions.size()));
+    blas.revision = freshSerial();
+}
+
+void poseOnHost(PackedGeometry& geometry, Blas& blas) {
+    BlasPose& posing = *blas.posing;
+    if (std::exchange(posing.onHost, blas.poseRevision) == blas.poseRevision) return;
+    const std::span<uvec4> rows = geometry.attributes.items().subspan(blas.attributes.first + blas.triangles.size());
+    parallelRanges(posing.mesh->positions.size(), kMeshGrain / 4, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            const PosedVertex posed = posedVertex(*posing.mesh, *posing.deformation, posing.pose, vertex);
+            uvec4* const row = &rows[vertex * shader::kRowsPerDeformedVertex];
+            blas.positions[vertex] = posed.position;
+            if (hasDirection(posed.normal)) row[0].x = packDirection(posed.normal);
+            if (hasDirection(posed.tangent)) row[1].z = packDirection(posed.tangent);
+            row[shader::kPositionRow] = {glm::floatBitsToUint(posed.position), 0};
+        }
+    });
 }
 
 }  // namespace raywalk

@@ -13,4 +13,10 @@ namespace raywalk {
 void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& framed,
               const std::vector<bool>& nonOpaqueSlots);
 
+// For a BLAS whose one part has a deformation. It gets a new revision if its BVH should be built again, and only
+// then do the host's vertices follow.
+void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose);
+// Makes them follow.
+void poseOnHost(PackedGeometry& geometry, Blas& blas);
+
 }  // namespace raywalk

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "pack/bvh_decay.h"
 #include "pack/features.h"
 #include "pack/tables.h"
 
@@ -35,6 +36,15 @@ struct BlasPoints {
     }
 };
 
+// Of a BLAS that is morphed or skinned. Where a device does that, the host's copy may lag.
+struct BlasPose {
+    std::shared_ptr<const Mesh> mesh;
+    std::shared_ptr<const Deformation> deformation;
+    MeshPose pose;
+    Revision onHost = 0;
+    BvhDecay decay;
+};
+
 // What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
 struct Blas {
     Revision revision = 0;        // Names its content; 0 where one was freed.
@@ -45,7 +55,10 @@ struct Blas {
     Range attributes;  // None, or a row for each triangle and then those of the vertices.
     Aabb bounds;
     shader::SceneFeatures features{};
+    std::unique_ptr<BlasPose> posing;  // Null for a rigid one.
+    Revision poseRevision = 0;
 
+    [[nodiscard]] Revision latestRevision() const { return std::max(revision, poseRevision); }
     [[nodiscard]] bool isCloud() const { return !points.spheres.empty(); }
 
     // A collapsed triangle has all its corners at the origin.

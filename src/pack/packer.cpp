@@ -5,7 +5,9 @@
 
 #include "pack/energy_tables.h"
 #include "pack/materials.h"
+#include "pack/meshes.h"
 #include "pack/sky.h"
+#include "scene/posing.h"
 #include "scene/validate.h"
 
 namespace raywalk {
@@ -82,10 +84,43 @@ std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>&
 }  // namespace
 
 void Packer::update(const Scene& scene) {
-    validate(scene, scene_);
-    geometry_.update(packed_.geometry, scene.nodes, nonOpaqueMaterials(scene.materials));
-    scene_ = scene;
+    validate(scene, rest_);
+    rest_ = scene;
+    packPosed();
+}
+
+bool Packer::pose(Moment moment) {
+    const Moment before = std::exchange(moment_, moment).value_or(rest_.settings.moment);
+    if (moment == before || (!moment.clip && !before.clip)) return false;
+    packPosed();
+    return true;
+}
+
+bool Packer::trackMotion(bool wanted) {
+    if (wanted == motion_.has_value()) return false;
+    motion_ = wanted ? std::optional(MotionTracker()) : std::nullopt;
     packTables();
+    return true;
+}
+
+void Packer::packPosed() {
+    Scene posed = posedScene(rest_, moment_.value_or(rest_.settings.moment));
+    geometry_.update(packed_.geometry, posed.nodes, nonOpaqueMaterials(posed.materials));
+    scene_ = std::move(posed);
+    packTables();
+}
+
+// The light table copies emitting triangles, and the eye may be inside glass.
+void Packer::poseWhatTheHostReads() {
+    PackedGeometry& geometry = packed_.geometry;
+    for (const BlasInstance& placed : geometry.blasInstances) {
+        Blas& blas = geometry.blases[placed.blas];
+        if (!blas.posing) continue;
+        const shader::Instance& instance = geometry.instances[placed.instance];
+        const shader::MaterialRecord& material =
+            packed_.materials[geometry.slots[instance.firstSlot + instance.slotStride * blas.posing->mesh->slot]];
+        if (material.medium != 0 || material.emission != vec3(0)) poseOnHost(geometry, blas);
+    }
 }
 
 bool Packer::includePathTables() {
@@ -104,6 +139,7 @@ void Packer::packTables() {
     packed_.words = geometry.slots;
     texels_.require(packed_, imagesOf(scene_));
     packMaterials(packed_, scene_, texels_);
+    poseWhatTheHostReads();
     packRules(packed_, scene_);
     packWaves(packed_, scene_);
     packSky(packed_, scene_, texels_);
@@ -115,6 +151,7 @@ void Packer::packTables() {
     if (packed_.features.anisotropy)
         packed_.world.firstAnisotropicEnergy = appendWords(packed_, anisotropicEnergyTable());
     if (paths_) packPathTables();
+    if (motion_) motion_->update(packed_, scene_.nodes);
 }
 
 void Packer::packPathTables() {

@@ -3,6 +3,7 @@
 #include "pack/geometry_packer.h"
 #include "pack/lights.h"
 #include "pack/medium_finder.h"
+#include "pack/motion_tracker.h"
 #include "pack/texel_store.h"
 #include "scene/scene.h"
 
@@ -11,7 +12,14 @@ namespace raywalk {
 // Keeps a PackedScene equal to a Scene, redoing only the costly parts that an edit touches.
 class Packer {
 public:
+    explicit Packer(Posing posing = Posing::OnHost) : geometry_(posing) {}
+
+    // At the moment of the last pose(), or else at its own.
     void update(const Scene& scene);
+    // Returns whether that may have changed anything.
+    bool pose(Moment moment);
+    // Whether to keep the table of motion from one pose to the next. Returns whether that changed anything.
+    bool trackMotion(bool wanted);
 
     // Adds the tables that only the path integrator reads, from now on. Returns whether that changed anything.
     bool includePathTables();
@@ -22,10 +30,15 @@ public:
     [[nodiscard]] const PackedScene& packed() const { return packed_; }
 
 private:
+    void packPosed();
+    void poseWhatTheHostReads();
     void packTables();
     void packPathTables();
 
-    Scene scene_;
+    Scene rest_;
+    std::optional<Moment> moment_;
+    Scene scene_;  // Posed.
+    std::optional<MotionTracker> motion_;
     PackedScene packed_;
     GeometryPacker geometry_;
     TexelStore texels_;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "pack/packed_scene.h"
+#include "scene/material.h"
 #include "scene/texture.h"
 
 namespace raywalk {

@@ -72,6 +72,7 @@ shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
     return {.lens = params.camera.aperture > 0,
             .variance = params.layers.variance,
             .aovs = params.layers.aovs,
+            .motion = params.tracksMotion,
             .views = show != Show::Color && show != Show::SampleCount,
             .residual = layersOf(params).residual,
             .tiles = params.coverage.parts > 1};

@@ -11,7 +11,16 @@ namespace raywalk {
 
 class ResidentFilm;
 
-// One picture of the renderer's scene.
+// The time for which the shutter is open, about a frame's moment.
+struct Exposure {
+    float seconds = 0;
+    Camera opening;
+    Camera closing;
+
+    bool operator==(const Exposure&) const = default;
+};
+
+// One picture of the renderer's scene, which it poses at the settings' moment.
 struct FrameParams {
     Camera camera;
     RenderSettings settings;
@@ -26,7 +35,9 @@ struct FrameParams {
     // The AOVs are for a FrameHistory: albedo includes faint emission, and its w says how much of a mirror the surface
     // is, from 0 to 1, or is -1 for an emitter.
     bool forHistory = false;
-    Coverage coverage;  // The film holds no other pixels.
+    Coverage coverage;          // The film holds no other pixels.
+    bool tracksMotion = false;  // For that history too; see FrameFeatures::motion.
+    std::optional<Exposure> exposure;
 
     bool operator==(const FrameParams&) const = default;
 };

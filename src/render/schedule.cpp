@@ -47,13 +47,14 @@ int sampleLimitOf(const Goal& goal) {
 // Each function that traces returns false once the render has to end early.
 class SampleSchedule {
 public:
-    SampleSchedule(Renderer& renderer, const RenderSettings& settings, const Goal& goal, const StepHook& onStep)
+    SampleSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep)
         : renderer_(renderer),
-          settings_(settings),
+          settings_(params.settings),
           goal_(goal),
           onStep_(onStep),
-          rect_(coveredRect(settings, goal.coverage)),
-          layout_(settings, goal.coverage) {}
+          blurs_(params.exposure),
+          rect_(coveredRect(settings_, goal.coverage)),
+          layout_(settings_, goal.coverage) {}
 
     Ending run(const Film* resumed) {
         if (rect_.height == 0) return ending_;
@@ -116,7 +117,7 @@ private:
     bool evenPasses() {
         while (even_ < evenSamples()) {
             const int wanted = std::min({std::max(1, 3 * even_), kMaxSamplesAPass, evenSamples() - even_});
-            const int samples = steps_.samplesAPass(area(), wanted);
+            const int samples = blurs_ ? 1 : steps_.samplesAPass(area(), wanted);
             if (!(goal_.coverage.parts > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
             even_ += samples;
         }
@@ -196,7 +197,7 @@ private:
     bool traceRound(const Round& round) {
         for (const auto& [samples, pixels] : round) {
             for (int left = samples; left > 0;) {
-                const int pass = steps_.samplesAPass(double(pixels.size()), left);
+                const int pass = blurs_ ? 1 : steps_.samplesAPass(double(pixels.size()), left);
                 if (!traceList(pixels, pass)) return false;
                 left -= pass;
             }
@@ -246,6 +247,7 @@ private:
     const RenderSettings& settings_;
     const Goal& goal_;
     const StepHook& onStep_;
+    const bool blurs_;  // Each sample then has its own pose, which all steps of a pass should share.
     const Rect rect_;
     const FilmLayout layout_;
     std::vector<CellNoise> cells_;
@@ -281,7 +283,7 @@ FrameParams paramsFor(FrameParams params, const Goal& goal) {
 
 Ending runSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep,
                    const Film* resumed) {
-    SampleSchedule schedule(renderer, params.settings, goal, onStep);
+    SampleSchedule schedule(renderer, params, goal, onStep);
     renderer.startFrame(paramsFor(params, goal));
     if (resumed) renderer.writeFilm(*resumed);
     return schedule.run(resumed);

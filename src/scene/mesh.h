@@ -42,11 +42,15 @@ struct ModelNode {
     Transform transform;             // Relative to the parent.
 };
 
+struct Deformation;
+struct Rig;
+
 struct ModelPart {
     std::shared_ptr<const Mesh> mesh;  // Parts that share a mesh are instances of it.
     // In the rest pose, with its node's and all ancestors' transforms. A skinned mesh is posed already.
     mat4 modelFromPart{1};
     std::uint32_t node = kNoNode;
+    std::shared_ptr<const Deformation> deformation;  // Only in Rig::partModels.
 };
 
 // Triangles of a part that belong to another node than the part's, as an OBJ's groups do. That node does not move them.
@@ -77,6 +81,7 @@ struct Model {
     std::vector<std::string> sceneNames;    // Of all the file's scenes, if it has several.
     std::string scene;                      // The number or name by which one was chosen; empty for the default.
     std::vector<MaterialVariant> variants;  // Empty, or the defaults, which have no name, and then the named ones.
+    std::shared_ptr<const Rig> rig;         // Null unless it has clips.
 };
 
 // Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is
@@ -85,5 +90,8 @@ struct Model {
                                                      std::vector<ModelNode> nodes = {},
                                                      std::vector<TriangleRange> ranges = {});
 [[nodiscard]] std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file = {});
+
+// Holds a rigged model at that moment of one of its clips.
+[[nodiscard]] Aabb posedBounds(const Model& model, std::uint32_t clip, float seconds);
 
 }  // namespace raywalk

@@ -25,6 +25,7 @@ struct Scene {
     Navigation navigation;
     std::vector<Bookmark> bookmarks;
     CameraPath cameraPath;
+    std::vector<Clip> clips;  // See scene/posing.h.
 
     bool operator==(const Scene&) const = default;
 };

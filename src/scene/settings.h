@@ -4,6 +4,7 @@
 
 #include "core/math.h"
 #include "core/named.h"
+#include "scene/clip.h"
 
 namespace raywalk {
 
@@ -105,6 +106,8 @@ struct RenderSettings {
     bool denoise = false;
     Show show = Show::Color;
     Scheduler scheduler = Scheduler::Auto;  // Unless the renderer was made for one.
+    Moment moment;
+    float shutter = 0;  // The share of a frame for which it is open.
 
     bool operator==(const RenderSettings&) const = default;
 };

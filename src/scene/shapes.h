@@ -169,9 +169,11 @@ struct ModelUse {
     std::vector<std::uint32_t> materials;  // One for each slot; if empty, every slot takes the object's material.
     std::uint32_t variant = 0;             // An index into the model's variants, which `materials` follows already.
     std::optional<std::uint32_t> firstVariantMaterial;  // Where the scene has the materials that the variants name.
+    std::optional<std::uint32_t> clip;  // One of the model's own, which poses it; without one it is at rest.
+    float seconds = 0;
 
     static constexpr const char* kName = "Model";
-    [[nodiscard]] Aabb bounds() const { return model->bounds; }
+    [[nodiscard]] Aabb bounds() const { return clip ? posedBounds(*model, *clip, seconds) : model->bounds; }
     bool operator==(const ModelUse&) const = default;
 };
 

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "scene/rig.h"
 
 namespace raywalk {
 namespace {
@@ -50,7 +51,10 @@ void validateNode(const Scene& scene, std::size_t index) {
 
     const auto* use = std::get_if<ModelUse>(&node.shape);
     require(!use || use->model, "node", index, "has no model");
-    const Aabb bounds = shapeBounds(node.shape);
+    require(!use || !use->clip ||
+                (use->model->rig && *use->clip < use->model->rig->clips.size() && allFinite(use->seconds)),
+            "node", index, "has a clip that its model lacks");
+    const Aabb bounds = use ? use->model->bounds : shapeBounds(node.shape);
     require(bounds.empty() || allFinite(bounds.lower, bounds.upper), "node", index, kNotFinite);
     require(!use || use->variant < std::max<std::size_t>(use->model->variants.size(), 1), "node", index,
             "has a variant that its model lacks");

@@ -9,6 +9,7 @@
 
 #include "core/platform_terminal.h"
 #include "core/stopwatch.h"
+#include "navigation/clip_player.h"
 #include "navigation/navigator.h"
 #include "navigation/path_player.h"
 #include "raywalk/render.h"
@@ -56,6 +57,7 @@ public:
           pacer_(options.targetFps),
           camera_(scene.camera) {
         navigator_.setScene(scene);
+        clips_.open(scene);
     }
 
     TerminalResult run() {
@@ -71,7 +73,7 @@ public:
             const double shownAt = clock_.seconds();
             if (moved) result_.report.frames.add(shownAt - (movedBefore ? lastShownAt_ : frameStart), plan.size.area());
             lastShownAt_ = shownAt;
-            const bool paced = moved || held_.any() || player_.playing();
+            const bool paced = moved || held_.any() || player_.playing() || clips_.playing();
             if (paced || plan.kind != FrameKind::Idle) {
                 readInputUntil(paced ? frameStart + kPaceShare * pacer_.targetSeconds() : 0);
             } else {
@@ -95,12 +97,15 @@ private:
             glm::clamp(vec2(axis('d', 'a') + axis(key::kRight, key::kLeft), axis(key::kUp, key::kDown)), -1.0f, 1.0f);
         input.wheel = std::exchange(wheel_, 0.0f);
         held_.advance(seconds);
-        return player_.step(scene_.cameraPath, camera_, input, seconds) || navigator_.step(camera_, input, seconds);
+        const bool posed = clips_.step(scene_, camera_, input, seconds);
+        return player_.step(scene_.cameraPath, camera_, input, seconds) || navigator_.step(camera_, input, seconds) ||
+               posed;
     }
 
     // Returns what was traced.
     FramePlan drawFrame(bool moved) {
-        const FrameParams params = terminalParams(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
+        FrameParams params = terminalParams(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
+        params.settings.moment = clips_.moment();
         // Other layers take another shader, which may be seconds away.
         if (std::exchange(tracedLayers_, params.layers) != params.layers) show(" Getting ready... ");
         const Stopwatch frame;
@@ -116,8 +121,15 @@ private:
     }
 
     [[nodiscard]] std::string statusLine() const {
+        std::string clip;
+        if (const Moment moment = clips_.moment(); !clips_.clips().empty()) {
+            clip = fmt::format("Space {}, N {} | ", clips_.playing() ? "pause" : "play",
+                               moment.clip
+                                   ? fmt::format("{:.20} {:.1f} s", clips_.clips()[*moment.clip].name, moment.seconds)
+                                   : "clip");
+        }
         return fmt::format(
-            " Esc quit | W S move, A D turn, arrows look | M {} | V style | + - speed {:.3g} | H hide | {} ",
+            " Esc quit | {}W S move, A D turn, arrows look | M {} | V style | + - speed {:.3g} | H hide | {} ", clip,
             rowOf(kMoveModes, navigator_.mode()).key, navigator_.speed(), options_.title);
     }
 
@@ -170,6 +182,8 @@ private:
             case '=': ++wheel_; break;
             case '-': --wheel_; break;
             case 'p': player_.start(); break;
+            case ' ': clips_.togglePlaying(); break;
+            case 'n': nextClip(); break;
             case '0': jumpTo(scene_.camera); break;
             default:
                 if (pressed >= '1' && pressed <= '9' && pressed - '1' < scene_.bookmarks.size()) {
@@ -180,7 +194,15 @@ private:
 
     void jumpTo(const Camera& camera) {
         camera_ = camera;
+        clips_.carry(camera);
         restart_ = true;
+    }
+
+    // After the last comes the rest pose.
+    void nextClip() {
+        const int next = clips_.moment().clip.value_or(-1) + 1;
+        clips_.choose(std::size_t(next) < clips_.clips().size() ? std::optional(next) : std::nullopt);
+        if (clips_.moment().clip && !clips_.playing()) clips_.togglePlaying();
     }
 
     void nextStyle() {
@@ -232,6 +254,7 @@ private:
     double lastShownAt_ = 0;
     float wheel_ = 0;
     PathPlayer player_;
+    ClipPlayer clips_;
     bool showsStatus_ = true;
     bool restart_ = true;
     bool quitting_ = false;
@@ -254,7 +277,8 @@ std::string terminalFrame(Renderer& renderer, const Scene& scene, const Terminal
     Screen screen = currentScreen(options.cells);
     // Leaves a line for the prompt, which would otherwise push the top row off the screen.
     if (!options.cells && isTerminal(Stream::Output)) screen.cells.height = std::max(1, screen.cells.height - 1);
-    const FrameParams params = terminalParams(scene, scene.camera, look, screen.cells, screen.cellAspect);
+    const FrameParams params = terminalParams(scene, posedCamera(scene, scene.settings.moment, scene.camera), look,
+                                              screen.cells, screen.cellAspect);
     runSchedule(renderer, params);
     return linesOf(paint(scene, params, renderer.readFilm(), look, screen.cells), look.depth);
 }

@@ -170,7 +170,7 @@ void FrameLoop::present(Size size, bool newPicture, double otherSeconds, bool en
         windowStale_ = !presenter.present(size);
         otherSeconds += presenting.seconds() - presenter.waitedSeconds() + presenter.drawingSeconds();
     }
-    if (newPicture && picture.cameraMoved())
+    if (newPicture && picture.moved())
         report_.frames.add(sinceFrameBegan_.seconds(), studio_.status.pictureSize.area());
     if (picture.stalled()) return;
     if (picture.working() && !endsStall) studio_.status.frameSeconds.add(sinceFrameBegan_.seconds(), 1);
@@ -189,7 +189,7 @@ void FrameLoop::followRefreshRate() {
 
 // Old scenes, shaders and pictures leave holes in the heap, which otherwise add up over hours.
 void FrameLoop::tidyMemory() {
-    if (graphics_->picture.cameraMoved() || sinceTidying_.seconds() < kTidyingSeconds) return;
+    if (graphics_->picture.moved() || sinceTidying_.seconds() < kTidyingSeconds) return;
     returnFreedMemory();
     sinceTidying_ = {};
 }

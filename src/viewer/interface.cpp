@@ -53,7 +53,7 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     }
     if (open && studio.view.overlay) {
         const float toolbarRight = drawToolbar(studio);
-        const float statusTop = drawStatusBar(studio);
+        const float statusTop = drawTimeline(studio, drawStatusBar(studio));
         const float sideLeft = drawSidePanel(studio, parts_->sceneList, toolbarRight, statusTop);
         drawRayPanel(studio, sideLeft, statusTop);
         parts_->tools.draw(studio, input, mouseFree);
@@ -66,7 +66,7 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     // A drag, a slider or a typed text is one step of the history, however many frames it lasts.
     if (!ImGui::IsAnyItemActive() && !parts_->tools.editing()) studio.document.endEdit();
     typing_ = io.WantTextInput;
-    animating_ = studio.player.playing() || studio.recorder || !input.heldKeys.empty();
+    animating_ = studio.player.playing() || studio.clips().playing() || studio.recorder || !input.heldKeys.empty();
 }
 
 }  // namespace raywalk

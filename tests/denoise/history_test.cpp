@@ -1,3 +1,4 @@
+#include "formats/models/animated_file.h"
 #include "gpu/denoise/history_params.h"
 #include "gpu/gpu_renderer.h"
 #include "gpu/vulkan/buffer.h"
@@ -27,7 +28,11 @@ public:
         DisplayImage picture;
         for (int i = 0; i < frames; ++i) {
             scene.camera = sidestepped(scene.camera, step);
-            FrameParams params{.camera = scene.camera, .settings = scene.settings, .firstSample = ++frame};
+            if (step == 0 && frames > 1) scene.settings.moment.seconds += secondsPerFrame;
+            FrameParams params{.camera = scene.camera,
+                               .settings = scene.settings,
+                               .firstSample = ++frame,
+                               .tracksMotion = secondsPerFrame > 0};
             params.settings.size = traced.value_or(scene.settings.size);
             trace(movingParams(params, frame, upscaled), 1);
             picture = renderer->toneMapWithHistory(upscaled, kInfinity).value();
@@ -62,6 +67,7 @@ public:
     std::unique_ptr<GpuRenderer> renderer = makeGpuRenderer(device);
     Scene scene;
     std::uint32_t frame = 0;
+    float secondsPerFrame = 0;  // Of the scene's clip, while the camera stands.
 };
 
 Scene denoised(Scene scene) {
@@ -109,6 +115,28 @@ TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
     const Image8 truth = centeredTruth(flight);
     CHECK(meanError(alone, truth) < 0.5 * meanError(raw, truth));
     CHECK(meanError(withHistory, truth) < 0.7 * meanError(alone, truth));
+}
+
+TEST_CASE("a clip keeps its history, and leaves no ghost") {
+    Scene scene = denoised(roomScene());
+    if (GENERATE(false, true)) {
+        AnimatedFile file;
+        file.makeBendingSheet(8);
+        scene.nodes.edit(0).shape = ModelUse{std::get<ModelUse>(file.load().scene.nodes[0].shape).model};
+    } else {
+        const Track path{.times = {0, 1}, .values = {-1, 0, 0, 1, 0, 0}};
+        scene.clips.push_back({"roll", {{Channel::Target::Node, 0, "translate", std::make_shared<const Track>(path)}}});
+    }
+    scene.settings.moment.clip = 0;
+    const std::optional<Size> traced = GENERATE(std::optional<Size>(), Size{64, 43});
+    Flight flight(scene);
+    flight.secondsPerFrame = 0.04f;
+    const Image8 withHistory = flight.fly(20, 0, traced);
+    const Image8 alone = flight.afresh(traced);
+    const Image8 truth = traced ? truthOf(flight.scene) : centeredTruth(flight);
+    CHECK(meanError(withHistory, truth) < 0.95 * meanError(alone, truth));
+    CHECK(compare(withHistory, truth, {.outlierLevels = 48}).outlierPixels <=
+          compare(alone, truth, {.outlierLevels = 48}).outlierPixels + 3);
 }
 
 TEST_CASE("history outlives a change of resolution") {

@@ -6,6 +6,7 @@
 #include "gpu/pictures.h"
 #include "gpu/scene/device_scene.h"
 #include "gpu/scene/srgb_texels.h"
+#include "gpu/vulkan/stream.h"
 #include "image/image_file.h"
 #include "pack/packer.h"
 #include "support/vulkan.h"
@@ -131,7 +132,8 @@ TEST_CASE("images share allocations, are held once, and give their memory back")
         CHECK(textures.allocationCount() <= 4);
     }
 
-    DeviceScene onDevice(device, {});
+    Stream stream(device);
+    DeviceScene onDevice(device, stream, {});
     onDevice.update(packer.packed());
     CHECK(onDevice.images().size() >= 300);
     CHECK(onDevice.tables()[shader::kTableTexels].uploadedBytes() == 0);

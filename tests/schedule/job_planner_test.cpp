@@ -31,12 +31,12 @@ struct PlannedView {
 TEST_CASE("a view refines to its samples, rests, and starts again when the camera moves") {
     PlannedView view;
     CHECK(view.step()->plan.kind == FrameKind::Moving);
-    CHECK_FALSE(view.planner.cameraMoved());
+    CHECK_FALSE(view.planner.moved());
     view.settle();
     CHECK(view.planner.samples() == 4);
     view.request.params.camera.eye.x += 1;
     const TraceJob job = *view.step();
-    CHECK((job.plan.startsFrame && job.toneMaps && view.planner.cameraMoved()));
+    CHECK((job.plan.startsFrame && job.toneMaps && view.planner.moved()));
     CHECK(job.params.firstSample == 0);
 }
 

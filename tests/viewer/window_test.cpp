@@ -37,6 +37,24 @@ void selectBall(DrivenViewer& viewer) {
     viewer.await("the ball selected", [](Studio& studio) { return studio.selection.isObject(); });
 }
 
+TEST_CASE("Space plays a clip and pauses it, and a click finds what it has moved") {
+    const ScratchFolder folder;
+    std::string text = ballScene();
+    text.insert(text.size() - 1, R"(, "animations": [{"channels": [
+        {"target": "objects.0.translate", "interpolation": "step", "keys": [[0, 0], [0.1, [2, 0, 0]], [9000, 0]]}]}])");
+    DrivenViewer viewer(viewing(folder.write("ball.json", text)));
+    viewer.send("key space");
+    viewer.await("the second key", [](Studio& studio) { return studio.clips().moment().seconds > 0.1f; });
+    viewer.send("key space");
+    viewer.await("a pause", [](Studio& studio) { return !studio.clips().playing(); });
+    viewer.awaitRest();
+    const ivec2 place = viewer.placeOf(kBallCenter + vec3(2, 0, 0));
+    CHECK(viewer.capture().at(place.x, place.y).r > 200);
+    viewer.click(place);
+    viewer.await("the ball selected", [](Studio& studio) { return studio.selection.isObject(); });
+    CHECK_FALSE(viewer.read([](Studio& studio) { return studio.document.hasUnsavedEdits(); }));
+}
+
 // In two frames at least, which must still make one step of the history.
 void dragToEdit(DrivenViewer& viewer, ivec2 from, ivec2 by) {
     const auto revision = [](Studio& studio) { return studio.document.revision(); };

@@ -13,6 +13,7 @@
 #include "formats/cameras.h"
 #include "formats/choices.h"
 #include "formats/survey.h"
+#include "scene/posing.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -61,13 +62,14 @@ Json::Value jsonTexts(const std::vector<std::string>& texts) {
     return list;
 }
 
-// What --scene, --camera and --variant choose among.
-std::array<std::pair<const char*, std::vector<std::string>>, 3> choiceLists(const LoadedScene& loaded) {
+// What --scene, --camera, --variant and --animation choose among.
+std::array<std::pair<const char*, std::vector<std::string>>, 4> choiceLists(const LoadedScene& loaded) {
     const bool mayBeModel = loaded.format != "native" && !loaded.scene.nodes.empty();
     const auto* use = mayBeModel ? std::get_if<ModelUse>(&loaded.scene.nodes[0].shape) : nullptr;
     return {{{"scenes", use ? use->model->sceneNames : std::vector<std::string>()},
              {"cameras", cameraNames(loaded)},
-             {"variants", variantNames(loaded.scene)}}};
+             {"variants", variantNames(loaded.scene)},
+             {"animations", clipNames(loaded.scene)}}};
 }
 
 Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {

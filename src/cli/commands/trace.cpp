@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <json/value.h>
+#include <utility>
 
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -11,6 +12,7 @@
 #include "core/printable.h"
 #include "engine/json_text.h"
 #include "render/ray_tree_compare.h"
+#include "scene/posing.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -114,6 +116,9 @@ TracedTree traceOn(Backend backend, const Options& options, const Scene& scene) 
 int traceCommand(const Options& options) {
     if (!options.pixel) throw InputError("--pixel X,Y is missing: say whose rays to show");
     OpenedScene loaded = openScene(chosenScene(options), options.scene, consoleLog());
+    const Moment moment = std::exchange(loaded.scene.settings.moment, {});
+    loaded.scene.camera = posedCamera(loaded.scene, moment, loaded.scene.camera);
+    loaded.scene = posedScene(std::move(loaded.scene), moment);
     loaded.scene.nodes = flattened(loaded.scene.nodes);  // So that objects have the numbers that --set takes.
     const Size size = loaded.scene.settings.size;
     if (options.pixel->x >= size.width || options.pixel->y >= size.height) {

@@ -17,7 +17,8 @@ SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
     flags.eye = flags.lookAt = flags.up = std::nullopt;
     flags.fovDegrees.reset();
     flags.assignments.clear();
-    flags.modelScene = flags.camera = flags.variant = "";
+    flags.modelScene = flags.camera = flags.variant = flags.animation = "";
+    flags.at.reset();
     return flags;
 }
 

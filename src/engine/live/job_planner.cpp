@@ -72,8 +72,9 @@ const TraceJob* JobPlanner::next(const ViewRequest& request) {
     job.params.firstSample =
         job.plan.startsFrame ? firstSampleAfter(change, job.params.settings) : job_.params.firstSample;
     if (job.plan.kind != FrameKind::Moving) job.toneMappingSeconds = pacer_.targetSeconds();
-    cameraMoved_ =
-        job_.scene && job.params.camera != job_.params.camera && job.params.settings.size == job_.params.settings.size;
+    const RenderSettings& before = job_.params.settings;
+    moved_ = job_.scene && job.params.settings.size == before.size &&
+             (job.params.camera != job_.params.camera || job.params.settings.moment != before.moment);
     job_ = std::move(job);
     return &job_;
 }

@@ -41,9 +41,9 @@ public:
     void shown(const TraceResult& result, double otherSeconds);
 
     [[nodiscard]] State state() const { return state_; }
-    // The last that next() gave, and whether its camera had moved.
+    // The last that next() gave, and whether its camera or its clip had moved.
     [[nodiscard]] const TraceJob& job() const { return job_; }
-    [[nodiscard]] bool cameraMoved() const { return cameraMoved_; }
+    [[nodiscard]] bool moved() const { return moved_; }
     // That every pixel has, at full size.
     [[nodiscard]] int samples() const { return pacer_.samples(); }
     // A shader for later is being compiled.
@@ -70,7 +70,7 @@ private:
     std::optional<Readiness> prepared_;  // For the frame in progress.
     std::uint32_t noisyFrames_ = 0;
     bool preparing_ = false;
-    bool cameraMoved_ = false;
+    bool moved_ = false;
 };
 
 }  // namespace raywalk

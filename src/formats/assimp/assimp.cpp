@@ -49,6 +49,28 @@ mat4 placedAbout(glm::dmat4 matrix, glm::dvec3 origin) {
     return matrix;
 }
 
+// Takes the clips and the bound meshes.
+Rig takeRig(Imported& imported, std::span<const std::shared_ptr<const Mesh>> meshes) {
+    Rig rig{.clips = std::move(imported.clips)};
+    std::vector<RigPart> bound;
+    for (BoundMesh& each : std::exchange(imported.boundMeshes, {})) {
+        each.deformation.measure(each.mesh);
+        bound.push_back({.mesh = std::make_shared<const Mesh>(std::move(each.mesh)),
+                         .deformation = std::make_shared<const Deformation>(std::move(each.deformation)),
+                         .nodeFromPart = each.nodeFromMesh});
+        if (each.skin.joints.empty()) continue;
+        bound.back().skin = std::uint32_t(rig.skins.size());
+        rig.skins.push_back(std::move(each.skin));
+    }
+    for (const ImportedPart& part : imported.parts) {
+        rig.parts.push_back(part.boundMesh >= 0
+                                ? bound[part.boundMesh]
+                                : RigPart{.mesh = meshes[part.mesh], .nodeFromPart = part.nodeFromPart});
+        rig.parts.back().node = part.node;
+    }
+    return rig;
+}
+
 // Takes the meshes, parts and nodes.
 std::shared_ptr<const Model> takeModel(Imported& imported, const std::filesystem::path& file) {
     std::vector<std::shared_ptr<const Mesh>> meshes;
@@ -65,6 +87,7 @@ std::shared_ptr<const Model> takeModel(Imported& imported, const std::filesystem
         throw InputError(fmt::format("reaches past the limit of {:g}", limits::kCoordinate));
     }
     const glm::dvec3 origin = surveyOrigin(bounds);
+    Rig rig = imported.clips.empty() ? Rig() : takeRig(imported, meshes);
     std::vector<ModelPart> parts;
     for (const ImportedPart& part : std::exchange(imported.parts, {}))
         parts.push_back({meshes[part.mesh], placedAbout(part.modelFromPart, origin), part.node});
@@ -73,7 +96,11 @@ std::shared_ptr<const Model> takeModel(Imported& imported, const std::filesystem
         const mat4 matrix = placedAbout(node.parentFromNode, node.parent == kNoNode ? origin : glm::dvec3(0));
         nodes.push_back({std::move(node.name), node.parent, {.base = OptionalMatrix(matrix)}});
     }
-    return withOrigin(makeModel(std::move(parts), file, std::move(nodes)), origin);
+    std::shared_ptr<const Model> atRest = withOrigin(makeModel(std::move(parts), file, std::move(nodes)), origin);
+    if (rig.clips.empty()) return atRest;
+    const auto model = std::make_shared<Model>(*atRest);
+    addRig(*model, std::move(rig));
+    return model;
 }
 
 // Files name their images by the artist's own folders, and Collada by a URI.

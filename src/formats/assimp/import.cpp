@@ -11,6 +11,8 @@
 #include <utility>
 
 #include "core/limits.h"
+#include "formats/assimp/binding.h"
+#include "formats/assimp/clips.h"
 #include "formats/assimp/conversions.h"
 #include "formats/assimp/materials.h"
 #include "formats/assimp/meshes.h"
@@ -85,6 +87,15 @@ public:
     SceneImporter(const aiScene& scene, Format format, const Prepared& prepared)
         : scene_(scene), format_(format), prepared_(prepared), tree_(importNodes(scene, format, prepared)) {}
 
+    // Before the geometry.
+    void addClips() {
+        if (format_ != Format::Fbx && format_ != Format::Collada) {
+            if (scene_.HasAnimations()) warn("its animations are not played");
+            return;
+        }
+        whileClipsAreSound([&] { result_.clips = importClips(scene_, tree_, prepared_); });
+    }
+
     void addGeometry() {
         for (std::uint32_t node = 0; node < tree_.nodes.size(); ++node) {
             for (const unsigned mesh : std::span(tree_.sources[node]->mMeshes, tree_.sources[node]->mNumMeshes))
@@ -100,7 +111,6 @@ public:
             result_.images.emplace_back(reinterpret_cast<const char*>(texture->pcData),
                                         isEncoded ? texture->mWidth : 0);
         }
-        if (scene_.HasAnimations()) warn("animations are not played; showing the rest pose");
     }
 
     void addCameras() {
@@ -157,7 +167,26 @@ private:
         std::uint32_t index = 0;
         glm::dvec3 offset{0};  // What was taken out of its vertices.
         bool isSkinned = false;
+        int bound = -1;
     };
+
+    template <typename Work>
+    void whileClipsAreSound(const Work& work) {
+        try {
+            work();
+        } catch (const InputError& error) {
+            warn(fmt::format("{}; the clips are not played", error.what()));
+            result_.clips.clear();
+        }
+    }
+
+    void bind(PlacedMesh& placed, const Mesh& mesh, const aiMesh& source, std::uint32_t node) {
+        if ((morphVectors_ += std::size_t(2) * source.mNumAnimMeshes * source.mNumVertices) > limits::kMorphVectors)
+            throw InputError(
+                fmt::format("the morph targets hold too many vectors; the limit is {}", limits::kMorphVectors));
+        result_.boundMeshes.push_back(bindMesh(mesh, source, tree_, node, format_, placed.offset));
+        placed.bound = int(result_.boundMeshes.size()) - 1;
+    }
 
     // Newer versions give half of an FBX camera's angle.
     [[nodiscard]] double fullAngle(const aiCamera& camera) const {
@@ -176,17 +205,17 @@ private:
 
     void addPart(std::uint32_t node, unsigned index) {
         const auto [entry, isNew] = meshes_.try_emplace(index);
-        if (isNew && index < scene_.mNumMeshes) entry->second = addMesh(*scene_.mMeshes[index]);
+        if (isNew && index < scene_.mNumMeshes) entry->second = addMesh(*scene_.mMeshes[index], node);
         if (!entry->second) return;
         if (result_.parts.size() == limits::kInstances)
             throw InputError(fmt::format("has too many instances; the limit is {}", limits::kInstances));
         const PlacedMesh& mesh = *entry->second;
         result_.parts.push_back(
-            {mesh.index, node,
-             (mesh.isSkinned ? glm::dmat4(1) : tree_.modelFromNode[node]) * translation(mesh.offset)});
+            {mesh.index, node, (mesh.isSkinned ? glm::dmat4(1) : tree_.modelFromNode[node]) * translation(mesh.offset),
+             translation(mesh.offset), mesh.bound});
     }
 
-    std::optional<PlacedMesh> addMesh(const aiMesh& source) {
+    std::optional<PlacedMesh> addMesh(const aiMesh& source, std::uint32_t node) {
         const auto isNoPolygon = [](const aiFace& face) { return face.mNumIndices < 3; };
         if (std::ranges::any_of(std::span(source.mFaces, source.mNumFaces), isNoPolygon))
             warn("points and lines are not drawn");
@@ -202,6 +231,8 @@ private:
         if (const auto offset = prepared_.meshOffsets.find(fromAssimp(source.mName));
             offset != prepared_.meshOffsets.end())
             placed.offset = offset->second;
+        if (!result_.clips.empty() && (source.HasBones() || source.mNumAnimMeshes > 0))
+            whileClipsAreSound([&] { bind(placed, mesh, source, node); });
         // An FBX mesh stands in its bind pose under its own node. Only its bones place a Collada one.
         placed.isSkinned = format_ == Format::Collada && source.HasBones();
         if (placed.isSkinned) skin(mesh, source, boneMatrices(source, std::exchange(placed.offset, {})));
@@ -254,6 +285,7 @@ private:
     std::map<unsigned, std::optional<PlacedMesh>> meshes_;
     std::map<unsigned, std::uint32_t> slots_;
     std::size_t triangles_ = 0;
+    std::size_t morphVectors_ = 0;
 };
 
 Prepared prepare(std::string_view content, Format format) {
@@ -292,6 +324,7 @@ Imported importOrThrow(std::string_view content, Format format) {
     SceneImporter scene(readScene(importer, prepared.text ? *prepared.text : content, format, faults), format,
                         prepared);
     for (const std::string& fault : faults) scene.warn(fault);
+    scene.addClips();
     scene.addGeometry();
     // assimp loses where those of a 3DS file point.
     if (format == Format::ThreeDs) return scene.finish();

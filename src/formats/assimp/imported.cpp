@@ -27,9 +27,18 @@ void visitMembers(Archive& archive, Value& v) {
         archive(v.name, v.pose, v.fovDegrees, v.aspect, v.nearClip);
     } else if constexpr (std::is_same_v<Plain, ImportedLight>) {
         archive(v.name, v.pose, v.kind, v.color, v.attenuation, v.innerDegrees, v.outerDegrees);
+    } else if constexpr (std::is_same_v<Plain, MorphTarget>) {
+        archive(v.positions, v.normals);
+    } else if constexpr (std::is_same_v<Plain, BoundMesh>) {
+        archive(v.mesh, v.deformation.targets, v.deformation.influencesPerVertex, v.deformation.influences,
+                v.skin.joints, v.skin.inverseBinds, v.nodeFromMesh);
+    } else if constexpr (std::is_same_v<Plain, RigChannel>) {
+        archive(v.path, v.index, v.track.times, v.track.values, v.track.isRotation, v.firstWeight);
+    } else if constexpr (std::is_same_v<Plain, RigClip>) {
+        archive(v.name, v.channels);
     } else {
         archive(v.failure, v.warnings, v.meshes, v.nodes, v.parts, v.materials, v.images, v.cameras, v.lights,
-                v.roundedMeshes);
+                v.boundMeshes, v.clips, v.roundedMeshes);
     }
 }
 
@@ -89,6 +98,26 @@ struct Reader {
     }
 };
 
+void requireSound(const BoundMesh& bound, const Imported& imported) {
+    const auto& [mesh, deformation, skin, nodeFromMesh] = bound;
+    const std::size_t count = mesh.positions.size();
+    requireSound(mesh.slot < imported.materials.size() && skin.joints.size() == skin.inverseBinds.size() &&
+                 deformation.influences.size() == count * deformation.influencesPerVertex);
+    for (const uvec3 corners : mesh.triangles) requireSound(std::max({corners.x, corners.y, corners.z}) < count);
+    for (const std::uint32_t joint : skin.joints) requireSound(joint < imported.nodes.size());
+    for (const Influence& influence : deformation.influences) requireSound(influence.joint < skin.joints.size());
+    for (const MorphTarget& target : deformation.targets)
+        requireSound(target.positions.size() == count && (target.normals.empty() || target.normals.size() == count));
+}
+
+void requireSound(const RigChannel& channel, const Imported& imported) {
+    using enum RigChannel::Path;
+    const std::size_t width = channel.path == Rotation ? 4 : channel.path == Weights ? 1 : 3;
+    requireSound(channel.path >= Translation && channel.path <= Weights && channel.index < imported.nodes.size() &&
+                 !channel.track.times.empty() && channel.track.values.size() == width * channel.track.times.size() &&
+                 channel.track.isRotation == (width == 4));
+}
+
 }  // namespace
 
 std::string serialized(const Imported& imported) {
@@ -100,7 +129,12 @@ std::string serialized(const Imported& imported) {
 Imported deserialized(std::string_view bytes) {
     Imported imported;
     Reader{bytes}(imported);
-    for (const ImportedPart& part : imported.parts) requireSound(part.mesh < imported.meshes.size());
+    for (const ImportedPart& part : imported.parts)
+        requireSound(part.mesh < imported.meshes.size() && part.boundMesh < int(imported.boundMeshes.size()));
+    for (const BoundMesh& bound : imported.boundMeshes) requireSound(bound, imported);
+    for (const RigClip& clip : imported.clips) {
+        for (const RigChannel& channel : clip.channels) requireSound(channel, imported);
+    }
     for (const Mesh& mesh : imported.meshes) requireSound(mesh.slot < imported.materials.size());
     for (const ImportedMaterial& material : imported.materials) {
         for (const ImportedMap& map : material.maps) requireSound(map.embeddedIndex < int(imported.images.size()));

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/obj/mtl.h"
-#include "scene/mesh.h"
+#include "scene/rig.h"
 
 // What assimp found in a file, as plain data that can pass from one process to another.
 // Places are upright, in doubles, and in the model's space unless they say otherwise.
@@ -19,10 +19,20 @@ struct ImportedNode {
     glm::dmat4 parentFromNode{1};
 };
 
+// A mesh as its bones and morph targets take it.
+struct BoundMesh {
+    Mesh mesh;
+    Deformation deformation;  // Not yet measured.
+    Skin skin;
+    mat4 nodeFromMesh{1};
+};
+
 struct ImportedPart {
     std::uint32_t mesh = 0;
     std::uint32_t node = 0;
     glm::dmat4 modelFromPart{1};
+    mat4 nodeFromPart{1};
+    int boundMesh = -1;
 };
 
 struct MapPlacement {
@@ -78,6 +88,8 @@ struct Imported {
     std::vector<std::string> images;          // Still encoded.
     std::vector<ImportedCamera> cameras;
     std::vector<ImportedLight> lights;
+    std::vector<BoundMesh> boundMeshes;
+    std::vector<RigClip> clips;
     std::uint32_t roundedMeshes = 0;  // Those that assimp gave as floats, far from their own origin.
 };
 

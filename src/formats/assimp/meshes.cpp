@@ -110,7 +110,7 @@ void skin(Mesh& mesh, const aiMesh& source, std::span<const glm::dmat4> bones) {
     }
 }
 
-void weld(Mesh& mesh) {
+std::vector<std::uint32_t> weld(Mesh& mesh, std::span<const std::uint64_t> keys) {
     const auto forEachAttribute = [&](const auto& visit) {
         const auto visitIfPresent = [&](auto& list) {
             if (!list.empty()) visit(list);
@@ -120,6 +120,7 @@ void weld(Mesh& mesh) {
     };
     std::vector<meshopt_Stream> streams;
     forEachAttribute([&](const auto& list) { streams.push_back({list.data(), sizeof(list[0]), sizeof(list[0])}); });
+    if (!keys.empty()) streams.push_back({keys.data(), sizeof(keys[0]), sizeof(keys[0])});
     unsigned* const indices = &mesh.triangles.front().x;
     const std::size_t indexCount = 3 * mesh.triangles.size();
     std::vector<unsigned> remap(mesh.positions.size());
@@ -130,6 +131,11 @@ void weld(Mesh& mesh) {
         meshopt_remapVertexBuffer(list.data(), list.data(), list.size(), sizeof(list[0]), remap.data());
         list.resize(count);
     });
+    std::vector<std::uint32_t> sources(count);
+    for (std::uint32_t vertex = 0; vertex < remap.size(); ++vertex) {
+        if (remap[vertex] < count) sources[remap[vertex]] = vertex;
+    }
+    return sources;
 }
 
 }  // namespace raywalk::assimp

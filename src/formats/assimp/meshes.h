@@ -17,6 +17,7 @@ namespace raywalk::assimp {
 void skin(Mesh& mesh, const aiMesh& source, std::span<const glm::dmat4> bones);
 
 // assimp gives each corner a vertex of its own. This joins equal ones, and drops those that no triangle uses.
-void weld(Mesh& mesh);
+// Vertices with different `keys` stay apart. Returns where each vertex was.
+std::vector<std::uint32_t> weld(Mesh& mesh, std::span<const std::uint64_t> keys = {});
 
 }  // namespace raywalk::assimp

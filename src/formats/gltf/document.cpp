@@ -19,6 +19,7 @@ bool isSupportedExtension(std::string_view name) {
                                                                  "EXT_mesh_gpu_instancing",
                                                                  "EXT_meshopt_compression",
                                                                  "EXT_texture_webp",
+                                                                 "KHR_animation_pointer",
                                                                  "KHR_draco_mesh_compression",
                                                                  "KHR_lights_punctual",
                                                                  "KHR_materials_anisotropy",

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "formats/choices.h"
+#include "formats/gltf/animations.h"
 #include "formats/gltf/glossiness.h"
 #include "formats/gltf/lights_and_cameras.h"
 #include "formats/gltf/materials.h"
@@ -77,7 +78,6 @@ public:
 private:
     ParsedModel<Details> parse(std::string_view content) {
         Document& document = document_.emplace(file_, content, context_.files);
-        if (document.root["animations"]) document.warn("animations are not played; showing the rest pose");
         const int scene = sceneIndex(document, context_.modelScene());
         const std::size_t warningCount = document.warnings.size();
         ParsedModel<Details> parsed = read(scene, glm::dvec3(0));
@@ -98,9 +98,12 @@ private:
     ParsedModel<Details> read(int scene, glm::dvec3 origin) {
         Document& document = *document_;
         const Nodes nodes(document, scene, origin);
-        const ModelReader models(document, nodes);
+        Rig rig{.clips = readClips(document, nodes), .hidden = nodes.ownHiddenFlags()};
+        const MovingNodes moving(nodes.all(), rig.clips);
+        ModelReader models(document, nodes, moving);
+        renumberMaterials(rig.clips, models.slots().materials());
 
-        Details details{.materials = readMaterials(document, models.slots().materials()),
+        Details details{.materials = readMaterials(document, models.slots().materials(), rig.clips),
                         .bufferFiles = document.bufferFiles,
                         .imageCount = document.images.size()};
         // The details outlast the document, so they must keep no view of its bytes.
@@ -120,10 +123,22 @@ private:
                 fmt::format("has {} scenes; showing {}", model->sceneNames.size(), quote(model->sceneNames[scene]))));
         }
         details.loaded.scene.nodes.push_back(modelObject(model));  // Cameras aim by the scene's bounds.
-        readLightsAndCameras(document, nodes, details.loaded);
+        readLightsAndCameras(document, nodes, moving, details.loaded, rig);
         details.loaded.scene.nodes.clear();
         details.loaded.scene.settings.toneMap = ToneMap::Neutral;
+        if (!rig.clips.empty()) model = withRig(*model, std::move(rig), models, details.materials.materials);
         return {std::move(model), std::move(details)};
+    }
+
+    std::shared_ptr<const Model> withRig(Model model, Rig rig, const ModelReader& models,
+                                         std::span<const Material> materials) {
+        try {
+            models.addRigParts(rig, materials);
+            addRig(model, std::move(rig));
+        } catch (const InputError& error) {
+            document_->warnings.push_back(fmt::format("{}; the clips are not played", error.what()));
+        }
+        return std::make_shared<const Model>(std::move(model));
     }
 
     std::shared_ptr<const Model> withChoices(Model model, const Slots& slots) const {

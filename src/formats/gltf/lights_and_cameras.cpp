@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <set>
 
 #include "core/limits.h"
 #include "formats/cameras.h"
@@ -72,21 +73,37 @@ void addCamera(Document& document, int index, const Nodes& nodes, int node, Load
 
 }  // namespace
 
-void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded) {
+void readLightsAndCameras(Document& document, const Nodes& nodes, const MovingNodes& moving, LoadedScene& loaded,
+                          Rig& rig) {
+    std::set<std::pair<RigChannel::Path, int>> keyed;
+    for (const RigClip& clip : rig.clips) {
+        for (const RigChannel& channel : clip.channels) keyed.emplace(channel.path, channel.index);
+    }
     Scene& scene = loaded.scene;
+    loaded.wantsLight = true;
     for (const int index : nodes.inScene()) {
         const Property& node = document.nodes[index];
-        if (const Property extension = node.extension("KHR_lights_punctual"); extension && !nodes.isHidden(index)) {
+        if (const Property extension = node.extension("KHR_lights_punctual");
+            extension && (!nodes.isHidden(index) || moving.toggled[index])) {
             if (scene.lights.size() == limits::kLights) {
                 node.fail(fmt::format("the scene has too many lights; the limit is {}", limits::kLights));
             }
-            scene.lights.push_back(readLight(document.lights[extension.at("light")], nodes, index));
+            const int source = document.lights.indexOf(extension.at("light"));
+            Light light = readLight(document.lights[source], nodes, index);
+            if (moving.moved[index] || moving.toggled[index] || keyed.contains({RigChannel::Path::Light, source}))
+                rig.lights.push_back({std::uint32_t(index), std::uint32_t(source), light});
+            if (nodes.isHidden(index)) light.intensity = 0;
+            loaded.wantsLight = loaded.wantsLight && nodes.isHidden(index);
+            scene.lights.push_back(std::move(light));
         }
         const int camera = document.cameras.indexOf(node["camera"]);
+        const std::size_t earlier = loaded.cameras.size();
         if (camera >= 0) addCamera(document, camera, nodes, index, loaded);
+        if (loaded.cameras.size() > earlier &&
+            (moving.moved[index] || keyed.contains({RigChannel::Path::Camera, camera})))
+            rig.cameras.push_back({std::uint32_t(index), std::uint32_t(camera), loaded.cameras.back().camera});
     }
     adoptModelCameras(loaded);
-    loaded.wantsLight = scene.lights.empty();
 }
 
 }  // namespace raywalk::gltf

@@ -7,6 +7,7 @@ namespace raywalk::gltf {
 
 // Adds those of the chosen scene.
 // Throws InputError.
-void readLightsAndCameras(Document& document, const Nodes& nodes, LoadedScene& loaded);
+void readLightsAndCameras(Document& document, const Nodes& nodes, const MovingNodes& moving, LoadedScene& loaded,
+                          Rig& rig);
 
 }  // namespace raywalk::gltf

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <set>
 
 #include "formats/text_reader.h"
 
@@ -37,7 +38,13 @@ int imageOf(const Property& texture) {
 
 class MaterialReader {
 public:
-    explicit MaterialReader(Document& document) : document_(document) {}
+    MaterialReader(Document& document, std::span<const RigClip> clips) : document_(document) {
+        for (const RigClip& clip : clips) {
+            for (const RigChannel& channel : clip.channels) {
+                if (channel.key == "emission") glowInClips_.insert(channel.index);
+            }
+        }
+    }
 
     void add(int index) {
         read_.materials.push_back({.name = "default", .kind = MaterialKind::Pbr, .color = vec3(1)});
@@ -112,7 +119,8 @@ private:
 
         const float strength = source.extension("KHR_materials_emissive_strength")["emissiveStrength"].clampedNumber(1);
         current().emission = glm::max(document_.point(source["emissiveFactor"].numbers(vec3(0)) * strength), 0.0f);
-        if (current().emission != vec3(0)) addMap(MapRole::Emission, source["emissiveTexture"]);
+        if (current().emission != vec3(0) || glowInClips_.contains(read_.materials.size() - 1))
+            addMap(MapRole::Emission, source["emissiveTexture"]);
     }
 
     void readSpecular(const Property& specular) {
@@ -222,13 +230,14 @@ private:
 
     Document& document_;
     Materials read_;
+    std::set<std::size_t> glowInClips_;
     std::map<int, std::optional<std::size_t>> placeOfImage_;  // Nothing for one that is left out.
 };
 
 }  // namespace
 
-Materials readMaterials(Document& document, std::span<const int> indices) {
-    MaterialReader reader(document);
+Materials readMaterials(Document& document, std::span<const int> indices, std::span<const RigClip> clips) {
+    MaterialReader reader(document, clips);
     for (const int index : indices) reader.add(index);
     return reader.finish();
 }

@@ -2,6 +2,7 @@
 
 #include "formats/gltf/document.h"
 #include "scene/material.h"
+#include "scene/rig.h"
 
 namespace raywalk::gltf {
 
@@ -13,8 +14,9 @@ struct Materials {
     std::vector<std::size_t> withGlossiness;  // Indices into `materials`, for GlossinessConverter.
 };
 
-// The file's materials at these indices, where -1 is glTF's default one. Throws InputError.
-[[nodiscard]] Materials readMaterials(Document& document, std::span<const int> indices);
+// The file's materials at these indices, where -1 is glTF's default one. The clips name them by their places among
+// those. Throws InputError.
+[[nodiscard]] Materials readMaterials(Document& document, std::span<const int> indices, std::span<const RigClip> clips);
 
 // The back of a solid piece of glass is always there, since rays must leave through it.
 [[nodiscard]] bool isSingleSided(const Property& source, const Material& material);

@@ -9,16 +9,18 @@
 
 namespace raywalk::gltf {
 
-// Makes the Model of the chosen scene in its rest pose. Throws InputError.
+// Makes the Model of the chosen scene in its rest pose, and the parts of its rig. Throws InputError.
 class ModelReader {
 public:
     // Only counts, so that a file past the limits is refused before any mesh is read.
-    ModelReader(Document& document, const Nodes& nodes);
+    ModelReader(Document& document, const Nodes& nodes, const MovingNodes& moving);
 
     [[nodiscard]] const Slots& slots() const { return slots_; }
 
     // On all cores. `materials` are those that the slots need.
-    [[nodiscard]] std::shared_ptr<const Model> read(std::span<const Material> materials) const;
+    [[nodiscard]] std::shared_ptr<const Model> read(std::span<const Material> materials);
+    // After read().
+    void addRigParts(Rig& rig, std::span<const Material> materials) const;
 
 private:
     struct PosedPrimitive {
@@ -34,12 +36,18 @@ private:
     using PosedMesh = std::tuple<int, int, std::vector<float>>;  // The mesh, the skin and the morph weights.
 
     void addNode(int index);
+    [[nodiscard]] std::vector<RigPart> boundPrimitives(const std::map<std::size_t, bool>& morphsOfWanted,
+                                                       std::span<const Material> materials) const;
+    [[nodiscard]] std::shared_ptr<const Mesh> finished(PrimitiveMesh& read, std::uint32_t slot,
+                                                       std::span<const Material> materials) const;
     [[nodiscard]] bool isAlwaysSingleSided(std::uint32_t slot, std::span<const Material> materials) const;
     [[nodiscard]] Range addPrimitives(const PosedMesh& posed);
 
     Document& document_;
     const Nodes& nodes_;
+    const MovingNodes& moving_;
     std::vector<PosedPrimitive> primitives_;
+    std::vector<std::shared_ptr<const Mesh>> meshes_;  // Of each, at rest.
     std::map<PosedMesh, Range> primitivesOfMesh_;
     std::vector<std::pair<int, Range>> primitivesOfNode_;  // For each node with triangles.
     std::map<int, std::vector<float>> weightsOfMesh_;

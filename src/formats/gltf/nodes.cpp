@@ -69,7 +69,9 @@ Nodes::Nodes(const Document& document, int scene, glm::dvec3 origin)
       nodes_(document.nodes.size()),
       children_(nodes_.size()),
       world_(nodes_.size()),
-      hidden_(nodes_.size()) {
+      hidden_(nodes_.size()),
+      hidesItself_(nodes_.size()),
+      rootShift_(relativeToCenter(document) - origin) {
     for (int index = 0; index < document.nodes.size(); ++index) {
         const Property& node = document.nodes[index];
         nodes_[index].name = node.name();
@@ -88,14 +90,13 @@ Nodes::Nodes(const Document& document, int scene, glm::dvec3 origin)
     // Every node gets its place, since a skin's joints may lie outside the scene.
     std::vector<int> order;
     descend(roots(), order);
-    const glm::dvec3 shift = relativeToCenter(document) - origin;
     for (const int index : order) {
         ModelNode& node = nodes_[index];
         glm::dmat4 local = parentFromNode(node.transform);
         if (origin != glm::dvec3(0) || glm::length(local[3]) > kMapDistance)
             local = exactParentFromNode(document.nodes[index]);
-        if (node.parent == kNoNode && shift != glm::dvec3(0)) {
-            local[3] += glm::dvec4(shift, 0);
+        if (node.parent == kNoNode && rootShift_ != glm::dvec3(0)) {
+            local[3] += glm::dvec4(rootShift_, 0);
             if (node.transform.base) {
                 node.transform.base = OptionalMatrix(mat4(local));
             } else {
@@ -104,7 +105,8 @@ Nodes::Nodes(const Document& document, int scene, glm::dvec3 origin)
         }
         world_[index] = checked(node.parent == kNoNode ? local : world_[node.parent] * local);
         const Property visible = document.nodes[index].extension("KHR_node_visibility")["visible"];
-        hidden_[index] = (visible && !visible.boolean()) || (node.parent != kNoNode && hidden_[node.parent]);
+        hidesItself_[index] = visible && !visible.boolean();
+        hidden_[index] = hidesItself_[index] || (node.parent != kNoNode && hidden_[node.parent]);
     }
     if (order.size() < nodes_.size()) document.root["nodes"].fail("the nodes form a cycle: one is its own ancestor");
 
@@ -157,9 +159,9 @@ std::size_t Nodes::instanceCount(int node) const {
     return 1;
 }
 
-std::vector<mat4> Nodes::instances(int node) const {
+std::vector<mat4> Nodes::instancesUnder(int node, const glm::dmat4& parent) const {
     const Property attributes = instancing(node);
-    if (!attributes) return {worldFromNode(node)};
+    if (!attributes) return {mat4(parent)};
     const auto open = [&](const char* name, int components) -> std::optional<Accessor> {
         if (!attributes[name]) return std::nullopt;
         return Accessor(document_, attributes[name], components, components);
@@ -169,22 +171,29 @@ std::vector<mat4> Nodes::instances(int node) const {
     const auto scales = open("SCALE", 3);
     std::vector<mat4> places(instanceCount(node));
     for (std::size_t index = 0; index < places.size(); ++index) {
-        places[index] = checked(world_[node] * compose(translations ? translations->read(index, vec3(0)) : vec3(0),
-                                                       rotations ? rotations->read(index, kNoRotation) : kNoRotation,
-                                                       scales ? scales->read(index, vec3(1)) : vec3(1)));
+        places[index] = checked(parent * compose(translations ? translations->read(index, vec3(0)) : vec3(0),
+                                                 rotations ? rotations->read(index, kNoRotation) : kNoRotation,
+                                                 scales ? scales->read(index, vec3(1)) : vec3(1)));
     }
     return places;
 }
 
-std::vector<mat4> Nodes::joints(const Property& skin) const {
+Skin Nodes::readSkin(const Property& skin) const {
     std::optional<Accessor> inverseBinds;
     if (const Property reference = skin["inverseBindMatrices"]) inverseBinds.emplace(document_, reference, 16, 16);
-    std::vector<mat4> matrices;
+    Skin read;
     for (const Property& joint : skin["joints"].items()) {
-        mat4 jointFromMesh(1);
-        if (inverseBinds) inverseBinds->read(matrices.size(), std::span(glm::value_ptr(jointFromMesh), 16));
-        matrices.emplace_back(checked(world_[document_.nodes.indexOf(joint)] * glm::dmat4(jointFromMesh)));
+        mat4& jointFromMesh = read.inverseBinds.emplace_back(1);
+        if (inverseBinds) inverseBinds->read(read.joints.size(), std::span(glm::value_ptr(jointFromMesh), 16));
+        read.joints.push_back(document_.nodes.indexOf(joint));
     }
+    return read;
+}
+
+std::vector<mat4> Nodes::joints(const Property& skin) const {
+    auto [joints, matrices] = readSkin(skin);
+    for (std::size_t at = 0; at < joints.size(); ++at)
+        matrices[at] = checked(world_[joints[at]] * glm::dmat4(matrices[at]));
     return matrices;
 }
 

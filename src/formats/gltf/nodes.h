@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "formats/gltf/document.h"
-#include "scene/mesh.h"
+#include "scene/rig.h"
 
 namespace raywalk::gltf {
 
@@ -21,12 +21,17 @@ public:
     [[nodiscard]] const std::vector<int>& inScene() const { return inScene_; }
     // KHR_node_visibility hides the meshes and lights of a node and of all below it, but no camera.
     [[nodiscard]] bool isHidden(int node) const { return hidden_[node]; }
+    [[nodiscard]] const std::vector<bool>& ownHiddenFlags() const { return hidesItself_; }
     [[nodiscard]] mat4 worldFromNode(int node) const { return mat4(world_[node]); }
+    // What has been added to each root's translation.
+    [[nodiscard]] glm::dvec3 rootShift() const { return rootShift_; }
 
     // How many times a node shows its mesh, and where: more than once with EXT_mesh_gpu_instancing.
     [[nodiscard]] std::size_t instanceCount(int node) const;
-    [[nodiscard]] std::vector<mat4> instances(int node) const;
+    [[nodiscard]] std::vector<mat4> instances(int node) const { return instancesUnder(node, world_[node]); }
+    [[nodiscard]] std::vector<mat4> instancesUnder(int node, const glm::dmat4& parent) const;
 
+    [[nodiscard]] Skin readSkin(const Property& skin) const;
     // From a skinned mesh to the world, for each joint.
     [[nodiscard]] std::vector<mat4> joints(const Property& skin) const;
 
@@ -41,6 +46,8 @@ private:
     std::vector<std::vector<int>> children_;
     std::vector<glm::dmat4> world_;
     std::vector<bool> hidden_;
+    std::vector<bool> hidesItself_;
+    glm::dvec3 rootShift_;
     std::vector<int> inScene_;
 };
 

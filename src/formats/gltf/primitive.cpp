@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "core/limits.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/draco_mesh.h"
 #include "formats/gltf/tangents.h"
@@ -49,6 +50,40 @@ public:
     }
 
     PrimitiveMesh read(const Pose& pose) {
+        readVertices();
+        const std::vector<Property> targets = primitive_["targets"].items();
+        for (std::size_t target = 0; target < std::min(targets.size(), pose.morphWeights.size()); ++target) {
+            const float weight = pose.morphWeights[target];
+            if (weight == 0) continue;
+            morph(targets[target]["POSITION"], Affects::Shape, weight, mesh_.positions);
+            morph(targets[target]["NORMAL"], Affects::Shading, weight, mesh_.normals);
+            morph(targets[target]["TANGENT"], Affects::Shading, weight, mesh_.tangents);
+        }
+        if (!pose.joints.empty()) skin(pose.joints);
+        if (isPoints_) makePointCloud(mesh_);
+        return {std::move(mesh_), isMended_, hasLooseVertex_};
+    }
+
+    PrimitiveMesh readBound(const Pose& pose, bool morphs) {
+        readVertices();
+        Deformation deformation;
+        for (const Property& source : primitive_["targets"].items()) {
+            const std::size_t index = deformation.targets.size();
+            MorphTarget& target = deformation.targets.emplace_back();
+            if (!morphs && (index >= pose.morphWeights.size() || pose.morphWeights[index] == 0)) continue;
+            target.positions = shifts(source["POSITION"], Affects::Shape);
+            if (!mesh_.normals.empty()) target.normals = shifts(source["NORMAL"], Affects::Shading);
+            if (!mesh_.tangents.empty()) target.tangents = shifts(source["TANGENT"], Affects::Shading);
+        }
+        if (!pose.joints.empty()) addInfluences(deformation, pose.joints.size());
+        return {std::move(mesh_), isMended_, hasLooseVertex_, std::move(deformation)};
+    }
+
+private:
+    enum class Affects { Shape, Shading };
+    using InfluenceSets = std::vector<std::pair<Accessor, Accessor>>;
+
+    void readVertices() {
         if (isPoints_) {
             choosePoints();
         } else {
@@ -64,20 +99,7 @@ public:
         readAttribute("TEXCOORD_1", Affects::Shading, mesh_.secondUvs);
         readAttribute("COLOR_0", Affects::Shading, mesh_.colors, vec4(1), 3);
         if (isMended_) fillMissingTangents(mesh_);
-        const std::vector<Property> targets = primitive_["targets"].items();
-        for (std::size_t target = 0; target < std::min(targets.size(), pose.morphWeights.size()); ++target) {
-            const float weight = pose.morphWeights[target];
-            if (weight == 0) continue;
-            morph(targets[target]["POSITION"], Affects::Shape, weight, mesh_.positions);
-            morph(targets[target]["NORMAL"], Affects::Shading, weight, mesh_.normals);
-        }
-        if (!pose.joints.empty()) skin(pose.joints);
-        if (isPoints_) makePointCloud(mesh_);
-        return {std::move(mesh_), isMended_};
     }
-
-private:
-    enum class Affects { Shape, Shading };
 
     // A value that is not finite gives `standIn`, unless a triangle's shape depends on it.
     template <int Count>
@@ -155,37 +177,75 @@ private:
         }
     }
 
-    void morph(const Property& reference, Affects affects, float weight, std::vector<vec3>& values) {
-        if (!reference) return;
-        const Accessor shifts(document_, reference, 3, 3);
-        for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
-            values[vertex] = document_.point(values[vertex] + weight * valueAt(shifts, vertex, affects, vec3(0)));
+    [[nodiscard]] std::vector<vec3> shifts(const Property& reference, Affects affects) {
+        if (!reference) return {};
+        const Accessor accessor(document_, reference, 3, 3);
+        std::vector<vec3> values(used_.size());
+        for (std::size_t vertex = 0; vertex < values.size(); ++vertex)
+            values[vertex] = document_.point(valueAt(accessor, vertex, affects, vec3(0)));
+        return values;
+    }
+
+    template <typename Vector>
+    void morph(const Property& reference, Affects affects, float weight, std::vector<Vector>& values) {
+        const std::vector<vec3> full = values.empty() ? std::vector<vec3>() : shifts(reference, affects);
+        for (std::size_t vertex = 0; vertex < full.size(); ++vertex) {
+            const vec3 moved = document_.point(vec3(values[vertex]) + weight * full[vertex]);
+            for (int axis = 0; axis < 3; ++axis) values[vertex][axis] = moved[axis];
         }
     }
 
-    void skin(std::span<const mat4> joints) {
-        std::vector<std::pair<Accessor, Accessor>> influences;
-        for (int set = 0;; ++set) {
-            auto indices = attribute(fmt::format("JOINTS_{}", set), 4, 4);
-            auto weights = attribute(fmt::format("WEIGHTS_{}", set), 4, 4);
-            if (!indices || !weights) break;
-            influences.emplace_back(std::move(*indices), std::move(*weights));
+    [[nodiscard]] InfluenceSets influenceSets() const {
+        InfluenceSets sets;
+        while (true) {
+            auto indices = attribute(fmt::format("JOINTS_{}", sets.size()), 4, 4);
+            auto weights = attribute(fmt::format("WEIGHTS_{}", sets.size()), 4, 4);
+            if (!indices || !weights) return sets;
+            sets.emplace_back(std::move(*indices), std::move(*weights));
         }
+    }
+
+    // Calls visit(Influence) for those that have a weight, and returns the sum.
+    template <typename Visit>
+    float forEachInfluence(const InfluenceSets& sets, std::size_t vertex, std::size_t jointCount, const Visit& visit) {
+        float total = 0;
+        for (const auto& [indices, weights] : sets) {
+            const vec4 joint = indices.read(used_[vertex], vec4(0));
+            const vec4 weight = valueAt(weights, vertex, Affects::Shape, vec4(0));
+            for (int slot = 0; slot < 4; ++slot) {
+                if (weight[slot] == 0) continue;
+                if (joint[slot] < 0 || joint[slot] >= float(jointCount))
+                    primitive_.fail(
+                        fmt::format("a vertex uses joint {}, but its skin has {}", joint[slot], jointCount));
+                visit(Influence{std::uint32_t(joint[slot]), weight[slot]});
+                total += weight[slot];
+            }
+        }
+        if (total == 0 && isCorner_[vertex]) hasLooseVertex_ = true;
+        return total;
+    }
+
+    void skin(std::span<const mat4> joints) {
+        const InfluenceSets sets = influenceSets();
         for (std::size_t vertex = 0; vertex < used_.size(); ++vertex) {
             mat4 blend(0);
-            for (const auto& [indices, weights] : influences) {
-                const vec4 joint = indices.read(used_[vertex], vec4(0));
-                const vec4 weight = valueAt(weights, vertex, Affects::Shape, vec4(0));
-                for (int slot = 0; slot < 4; ++slot) {
-                    if (weight[slot] == 0) continue;
-                    if (joint[slot] < 0 || joint[slot] >= float(joints.size())) {
-                        primitive_.fail(
-                            fmt::format("a vertex uses joint {}, but its skin has {}", joint[slot], joints.size()));
-                    }
-                    blend += weight[slot] * joints[std::size_t(joint[slot])];
-                }
-            }
+            forEachInfluence(sets, vertex, joints.size(),
+                             [&](Influence each) { blend += each.weight * joints[each.joint]; });
             if (blend[3][3] != 0) move(vertex, blend / blend[3][3]);
+        }
+    }
+
+    void addInfluences(Deformation& deformation, std::size_t jointCount) {
+        const InfluenceSets sets = influenceSets();
+        if (4 * sets.size() > limits::kInfluences)
+            primitive_.fail(fmt::format("a vertex has too many joints; the limit is {}", limits::kInfluences));
+        deformation.influencesPerVertex = std::uint32_t(4 * sets.size());
+        deformation.influences.resize(used_.size() * deformation.influencesPerVertex);
+        for (std::size_t vertex = 0; vertex < used_.size(); ++vertex) {
+            const auto own = std::span(deformation.influences).subspan(vertex * 4 * sets.size(), 4 * sets.size());
+            auto next = own.begin();
+            const float total = forEachInfluence(sets, vertex, jointCount, [&](Influence each) { *next++ = each; });
+            for (Influence& each : own) each.weight = total != 0 ? document_.number(each.weight / total) : 0;
         }
     }
 
@@ -209,12 +269,17 @@ private:
     std::vector<bool> isCorner_;       // For each, whether it is drawn.
     Mesh mesh_;
     bool isMended_ = false;
+    bool hasLooseVertex_ = false;
 };
 
 }  // namespace
 
 bool isLines(const Property& primitive) {
     return modeOf(primitive) > kPoints && modeOf(primitive) < kTriangles;
+}
+
+bool isPoints(const Property& primitive) {
+    return modeOf(primitive) == kPoints;
 }
 
 std::size_t primitiveCount(const Document& document, const Property& primitive) {
@@ -236,6 +301,10 @@ std::size_t primitiveCount(const Document& document, const Property& primitive) 
 
 PrimitiveMesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose) {
     return PrimitiveReader(document, primitive).read(pose);
+}
+
+PrimitiveMesh readBoundPrimitive(const Document& document, const Property& primitive, const Pose& pose, bool morphs) {
+    return PrimitiveReader(document, primitive).readBound(pose, morphs);
 }
 
 }  // namespace raywalk::gltf

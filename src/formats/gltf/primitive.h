@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/gltf/document.h"
+#include "scene/deformation.h"
 
 namespace raywalk::gltf {
 
@@ -17,10 +18,18 @@ struct Pose {
 
 struct PrimitiveMesh {
     Mesh mesh;
-    bool isMended = false;  // A triangle's corner had a shading attribute that was not finite.
+    bool isMended = false;        // A triangle's corner had a shading attribute that was not finite.
+    bool hasLooseVertex = false;  // A corner's weights sum to 0.
+    Deformation deformation;
 };
 
 // For a primitive that has triangles or points. Throws InputError.
 [[nodiscard]] PrimitiveMesh readPrimitive(const Document& document, const Property& primitive, const Pose& pose);
+
+// The same without the pose, but with what poses it: the skin, and the morph targets that have a weight or `morphs`.
+[[nodiscard]] PrimitiveMesh readBoundPrimitive(const Document& document, const Property& primitive, const Pose& pose,
+                                               bool morphs);
+
+[[nodiscard]] bool isPoints(const Property& primitive);
 
 }  // namespace raywalk::gltf

@@ -11,6 +11,11 @@ inline constexpr int kFormatVersion = 1;
 [[nodiscard]] std::vector<std::string_view> topLevelKeys();
 void addViewFields(Record<Scene>& record);
 void addLightFields(Record<Scene>& record);
+// It names objects, and so is read last.
+inline constexpr std::string_view kClipsKey = "animations";
+[[nodiscard]] Field<Scene> clipsField();
+// The keys "clip" and "time" of a model's object.
+void readModelClip(const JsonNode& object, ModelUse& use, Reading& reading);
 
 [[nodiscard]] Codec<std::shared_ptr<const TextureImage>> imageCodec();
 [[nodiscard]] Json::Value imageSchema();

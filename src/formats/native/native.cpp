@@ -6,6 +6,7 @@
 
 #include "formats/native/fields.h"
 #include "formats/text_reader.h"
+#include "scene/posing.h"
 
 namespace raywalk {
 namespace native {
@@ -57,6 +58,15 @@ void readContent(const JsonNode& root, Reading& reading) {
         for (const JsonNode& object : section->items()) addObjects(object, reading);
     }
     if (const auto section = root.find("material_overrides")) overrideMaterials(*section, reading);
+    if (const auto section = root.find(kClipsKey)) clipsField().read(*section, reading.loaded.scene, reading);
+    const std::optional<int> clip = reading.loaded.scene.settings.moment.clip;
+    if (const std::size_t count = clip ? clipsOf(reading.loaded.scene).size() : 0;
+        clip && std::size_t(*clip) >= count) {
+        reading.loaded.warnings.push_back(
+            located(root.at("render").at("animation").where(),
+                    fmt::format("there is no clip {} among {}, counted from 0", *clip, count)));
+        reading.loaded.scene.settings.moment = {};
+    }
 }
 
 }  // namespace
@@ -66,6 +76,7 @@ const Record<Scene>& sceneRecord() {
         Record<Scene> fields{};
         addViewFields(fields);
         addLightFields(fields);
+        fields.add(clipsField());
         return fields;
     }();
     return record;
@@ -103,7 +114,10 @@ LoadedScene loadNative(const std::filesystem::path& file, std::string_view conte
     LoadedScene loaded;
     native::Reading reading(context, loaded, file.parent_path());
     root.warnOfUnknownKeys(native::topLevelKeys(), reading.unknownKeys);
-    native::sceneRecord().readOwnKeys(root, loaded.scene, reading);
+    for (const native::Field<Scene>& field : native::sceneRecord().fields()) {
+        const std::optional<JsonNode> section = root.find(field.key);
+        if (section && field.key != native::kClipsKey) field.read(*section, loaded.scene, reading);
+    }
     native::readContent(root, reading);
     native::checkScene(loaded.scene, root.find("materials").value_or(root).where());
 

@@ -151,6 +151,7 @@ void placeModel(const JsonNode& node, Node object, const Placing& placing, std::
         }
     }
     if (!file.empty()) readVariant(node, use);
+    if (!file.empty()) readModelClip(node, use, reading);
     if (slots) overrideSlots(*slots, use, file, reading);
     object.shape = std::move(use);
     placeNode(std::move(object), placing, node, reading);
@@ -223,6 +224,10 @@ std::vector<ObjectType> makeObjectTypes() {
                      jsonObject({{"file", described(string, "A model file, such as OBJ, glTF or FBX.")},
                                  {"scene", modelSceneSchema()},
                                  {"variant", described(string, "One of a glTF file's material variants.")},
+                                 {"clip", described(anySchema({string, typeSchema("integer")}),
+                                                    "One of the model's clips, which poses it.")},
+                                 {"time", described(typeSchema("number"),
+                                                    "In that clip, in seconds. Past its end, it starts again.")},
                                  {"materials", described(anySchema({slotList, mapSchema(materialUseSchema())}),
                                                          "Replaces the file's materials, by slot or by name.")}}),
                      placeModelFile});
@@ -287,6 +292,10 @@ void writeModelUse(const ModelUse& use, Json::Value& json, Writing& writing) {
     if (use.variant > 0 || (writing.withDefaults && !use.model->variants.empty())) {
         addMember(json, "variant", use.model->variants[use.variant].name);
     }
+    if (use.clip) {
+        addMember(json, "clip", *use.clip);
+        addMember(json, "time", use.seconds);
+    }
     Json::Value slots;
     for (const std::uint32_t material : use.materials) slots.append(writing.materialKeys.at(material));
     addMember(json, "materials", std::move(slots));
@@ -313,6 +322,7 @@ void overrideObject(const JsonNode& node, Node& object, Reading& reading) {
         if (use) use->materials.clear();
     }
     if (use) readVariant(node, *use);
+    if (use) readModelClip(node, *use, reading);
     if (const auto slots = use ? node.find("materials") : std::nullopt) {
         use->materials.resize(use->model->slotCount, object.material);
         overrideSlots(*slots, *use, use->model->file, reading);

@@ -124,6 +124,9 @@ void placeNode(Node object, const Placing& placing, const JsonNode& node, Readin
 void placeScene(const JsonNode& node, const Placing& placing, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
     const LoadedScene& included = reading.context.include(file, node.where(), reading.loaded);
+    if (!included.scene.clips.empty())
+        reading.loaded.warnings.push_back(
+            located(node.where(), "an included scene's own \"animations\" are not played"));
     std::size_t bytes = 0;
     std::size_t instances = reading.instances;
     for (const Node& object : included.scene.nodes) {

@@ -9,6 +9,7 @@
 #include "formats/native/fields.h"
 #include "formats/native/json_path.h"
 #include "formats/text_reader.h"
+#include "scene/posing.h"
 #include "scene/tree.h"
 
 namespace raywalk {
@@ -79,6 +80,11 @@ private:
         if (image && !image->file.empty()) context_.textures.adopt(image);
     }
 
+    void dropChannels(Channel::Target target) {
+        for (Clip& clip : scene_.clips)
+            std::erase_if(clip.channels, [&](const Channel& channel) { return channel.target == target; });
+    }
+
     void setSection(std::string_view key, std::string_view path) {
         const auto& fields = sceneRecord().fields();
         const auto section = std::ranges::find(fields, key, &Field<Scene>::key);
@@ -90,11 +96,18 @@ private:
         const Scene defaults;
         Json::Value value = section->write(scene_, defaults, writing_);
         if (key == "sky" && path == "image") value.removeMember("type");
+        if (key == "lights" && path.empty()) dropChannels(Channel::Target::Light);
         const JsonNode node = changed(key, std::move(value), path);
         Collection<Light> lights = scene_.lights;
         section->reset(scene_);
         if (!node.isNull()) section->read(node, scene_, reading_);
+        const std::size_t lightCount = lights.size();
+        std::size_t removedLight = 0;
+        while (removedLight < std::min(lightCount, scene_.lights.size()) &&
+               lights[removedLight] == scene_.lights[removedLight])
+            ++removedLight;
         lights.follow(scene_.lights);
+        if (lights.size() < lightCount && !path.empty()) replaceTarget(scene_, Channel::Target::Light, removedLight, 0);
         scene_.lights = std::move(lights);
         const std::string_view inner = takePart(path);
         if (key == "camera" && (inner.empty() || inner == "eye" || inner == "look_at")) loaded_.wantsCamera = false;
@@ -141,6 +154,7 @@ private:
         Collection<Node>& nodes = scene_.nodes;
         if (path.empty()) {
             nodes.clear();
+            dropChannels(Channel::Target::Node);
             for (const JsonNode& item : changed("objects", {}, path).items()) addObjects(item, reading_);
             return;
         }
@@ -171,6 +185,7 @@ private:
         if (!added.empty()) keepVariants(nodes[index], added[0]);
         if (!added.empty())
             added[0].transform = relativeTo(parentTransform(nodes, index), added[0].transform, nodes[index].transform);
+        replaceTarget(scene_, Channel::Target::Node, index, added.size());
         nodes.replace(index, 1, std::move(added));
     }
 

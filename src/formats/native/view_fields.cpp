@@ -68,11 +68,15 @@ Codec<RenderSettings> settingsCodec() {
                                    node.fail(fmt::format("a picture of {} x {} is past the limit of {} pixels",
                                                          value.width, value.height, limits::kPicturePixels));
                                });
+    Codec<float> share = finished(notNegative(), [](const JsonNode& node, float value, Reading&) {
+        if (value > 1) node.expected("a number from 0 to 1");
+    });
+    share.schema["maximum"] = 1;
     const auto rows = finished(twoNumbers(&RowRange::first, &RowRange::last, 0, std::numeric_limits<int>::max() - 1),
                                [](const JsonNode& node, RowRange value, Reading&) {
                                    if (value.first > value.last) node.fail("the first row comes after the last");
                                });
-    const Record<S> settings{
+    Record<S> settings{
         field("size", &S::size, size, "The picture's width and height."),
         field("integrator", &S::integrator, namedChoice(kIntegrators), "The light transport algorithm."),
         field("samples", &S::samples, whole(1, limits::kSamples), "Samples for each pixel."),
@@ -96,7 +100,14 @@ Codec<RenderSettings> settingsCodec() {
         field("show", &S::show, namedChoice(kShows), "What the picture shows."),
         field("scheduler", &S::scheduler, namedChoice(kSchedulers),
               "How Vulkan runs a sample; the picture is the same."),
+        field("shutter", &S::shutter, share, "Motion blur: the share of a frame for which the shutter is open."),
     };
+    settings.flatten(&S::moment,
+                     Record<Moment>{
+                         field("animation", &Moment::clip, optional(whole(0, std::numeric_limits<int>::max())),
+                               "The clip that poses the scene, counted from 0."),
+                         field("at", &Moment::seconds, notNegative(), "The time in that clip, in seconds."),
+                     });
     return settings.codec();
 }
 

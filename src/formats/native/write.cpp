@@ -22,6 +22,17 @@ Json::Value writeHead(const Scene& scene, bool wantsCamera, bool wantsLight, Wri
     return head;
 }
 
+// Moves `index` past the node's descendants.
+Json::Value writeTree(const Collection<Node>& nodes, std::size_t& index, Writing& writing) {
+    const Node& node = nodes[index++];
+    Json::Value json = writeObject(node, writing);
+    if (!node.isGroup()) return json;
+    Json::Value children(Json::arrayValue);
+    while (index < nodes.size() && nodes[index].depth > node.depth) children.append(writeTree(nodes, index, writing));
+    addMember(json, "objects", std::move(children));
+    return json;
+}
+
 std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, const std::filesystem::path& folder) {
     Writing writing(scene, folder.empty() ? "." : folder);
     std::string text;
@@ -35,7 +46,9 @@ std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, con
     materials.close();
 
     Block objects = root.open("objects", '[');
-    for (const Node& object : flattened(scene.nodes)) objects.add(writeObject(object, writing));
+    // Clips move groups, and place objects within them.
+    const Collection<Node> nodes = scene.clips.empty() ? flattened(scene.nodes) : scene.nodes;
+    for (std::size_t index = 0; index < nodes.size();) objects.add(writeTree(nodes, index, writing));
     objects.close();
 
     if (!writing.meshes.empty()) {

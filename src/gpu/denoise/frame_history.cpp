@@ -8,6 +8,7 @@ namespace {
 bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     RenderSettings resized = first.settings;
     resized.size = second.settings.size;
+    resized.moment.seconds = second.settings.moment.seconds;
     const Camera& a = first.camera;
     const Camera& b = second.camera;
     const bool sameLens = a.aperture == b.aperture && (a.aperture == 0 || a.focusDistance == b.focusDistance);
@@ -45,7 +46,8 @@ std::optional<DisplayImage> FrameHistory::toneMap(std::optional<Size> upscaled, 
     } else if (upscaled->area() <= settings.size.area()) {
         upscaler_.remember(ldr, params_);
     } else {
-        const Upscaler::Source source{ldr, layer(DeviceFilm::Albedo), layer(DeviceFilm::NormalDepth)};
+        const Upscaler::Source source{ldr, layer(DeviceFilm::Albedo), layer(DeviceFilm::NormalDepth),
+                                      layer(DeviceFilm::Variance)};
         return upscaler_.upscale(source, params_, *upscaled);
     }
     return toneMapper_.display();

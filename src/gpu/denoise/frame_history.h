@@ -7,7 +7,8 @@
 namespace raywalk {
 
 // Denoises, tone maps and upscales a film with the history of earlier frames; history_params.h makes such frames.
-// Only the camera and the size may differ between them. Any other change starts afresh, so that it leaves no ghost.
+// Only the camera, the size and the time may differ between them. Any other change starts afresh, so that it leaves no
+// ghost.
 class FrameHistory {
 public:
     FrameHistory(PassQueue& queue, const DeviceFilm& film, ToneMapper& toneMapper)

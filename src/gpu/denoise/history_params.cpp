@@ -18,7 +18,8 @@ vec2 jitterOfFrame(std::uint32_t frame) {
 
 FrameParams historyParams(FrameParams params) {
     params.forHistory = true;
-    params.layers = {.variance = params.settings.denoise, .aovs = true};
+    params.tracksMotion = params.settings.moment.clip.has_value();
+    params.layers = {.variance = params.settings.denoise || params.tracksMotion, .aovs = true};
     return params;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "render/renderer.h"
 
@@ -19,6 +20,11 @@ struct Reprojection {
 static_assert(sizeof(Reprojection) == 96);
 
 [[nodiscard]] Reprojection reprojectionOf(const FrameParams& now, const std::optional<FrameParams>& before);
+
+// For a shader that reprojects.
+[[nodiscard]] inline std::map<std::string, std::string> motionMacros(const FrameParams& params) {
+    return {{"OBJECT_MOTION", params.tracksMotion ? "true" : "false"}};
+}
 
 // What a series of frames leaves behind: one value for the frame in progress, and one for the last that was finished.
 template <typename Value>

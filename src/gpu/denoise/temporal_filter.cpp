@@ -7,6 +7,7 @@ namespace {
 struct GatherConstants {
     Reprojection reprojection;
     float gain;
+    std::uint32_t moved;
 };
 
 struct VarianceConstants {
@@ -39,10 +40,12 @@ void TemporalFilter::addPasses(PassQueue& queue, const DeviceFilm& film, const F
 
     const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
     const float gain = std::exp2(params.settings.exposureStops);
-    queue.add({"denoise/gather.comp"}, size,
+    const std::optional<FrameParams>& before = gathered_.paramsBefore();
+    const bool moved = before && before->settings.moment != params.settings.moment;
+    queue.add({"denoise/gather.comp", motionMacros(params)}, size,
               {layer(DeviceFilm::Color), layer(DeviceFilm::Variance), layer(DeviceFilm::Albedo),
                layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view()},
-              GatherConstants{reprojectionOf(params, gathered_.paramsBefore()), gain});
+              GatherConstants{reprojectionOf(params, before), gain, moved ? 1u : 0u});
     queue.add({"denoise/variance.comp"}, size, {gathered_.now().view(), layer(DeviceFilm::Albedo), smoothed_[0].view()},
               VarianceConstants{rowOf(kIntegrators, params.settings.integrator).noisy ? 1u : 0u});
     const int levels = waveletLevels(size);

@@ -41,8 +41,9 @@ DisplayImage Upscaler::upscale(const Source& source, const FrameParams& params, 
     MotionConstants motion{reprojectionOf(params, paramsBefore), params.pixelShift,
                            paramsBefore ? paramsBefore->pixelShift : vec2(0)};
     motion.reprojection.hasDepthBefore = before.hasMotion ? 1 : 0;
-    queue_.add({"denoise/motion.comp"}, traced,
-               {source.ldr, source.albedo, source.normalDepth, before.motion.view(), now.motion.view()}, motion);
+    queue_.add({"denoise/motion.comp", motionMacros(params)}, traced,
+               {source.ldr, source.albedo, source.normalDepth, before.motion.view(), now.motion.view(), source.motion},
+               motion);
     queue_.add({"denoise/upscale.comp"}, size,
                {source.ldr, now.motion.view(), before.picture.view(), now.picture.view(), display_.view()},
                UpscaleConstants{traced, paramsBefore ? before.size : Size{1, 1}, params.pixelShift});
@@ -82,7 +83,7 @@ double measureUpscalingSecondsPerPixel(PassQueue& queue) {
             for (int run = 0; run < kTimings; ++run) {
                 const double before = queue.deviceSeconds();
                 upscaler.startFrame();
-                (void)upscaler.upscale({ldr.view(), aovs.view(), aovs.view()}, params, {side, side});
+                (void)upscaler.upscale({ldr.view(), aovs.view(), aovs.view(), aovs.view()}, params, {side, side});
                 stream.finish();
                 fastest = std::min(fastest, queue.deviceSeconds() - before);
             }

@@ -14,6 +14,7 @@ public:
         VkImageView ldr = VK_NULL_HANDLE;
         VkImageView albedo = VK_NULL_HANDLE;
         VkImageView normalDepth = VK_NULL_HANDLE;
+        VkImageView motion = VK_NULL_HANDLE;  // Read only with FrameParams::tracksMotion.
     };
 
     explicit Upscaler(PassQueue& queue) : queue_(queue) {}

@@ -8,6 +8,20 @@
 namespace raywalk {
 namespace {
 
+// `tree` has been shifted to start at `firstNode`.
+std::vector<std::vector<std::uint32_t>> nodesByDepth(const Bvh& tree, std::uint32_t firstNode) {
+    std::vector<std::vector<std::uint32_t>> levels;
+    for (std::vector level{firstNode}; !level.empty();) {
+        for (const std::uint32_t number : levels.emplace_back(std::exchange(level, {}))) {
+            const BvhNode& node = tree.nodes[number - firstNode];
+            for (int slot = 0; slot < BvhNode::kWidth; ++slot) {
+                if ((node.contents >> slot & 1) != 0) level.push_back(node.firstChild + slot);
+            }
+        }
+    }
+    return levels;
+}
+
 void requireNodeNumbers(std::size_t count) {
     if (count <= BvhNode::kMaxNodes) return;
     throw DeviceMemoryError(
@@ -26,7 +40,8 @@ shader::Roots DeviceBvh::update(const PackedGeometry& geometry) {
     nodes_.mirror(bytesOf(top.nodes), nodeRanges_.end() * sizeof(BvhNode));
     primitives_.mirror(bytesOf(top.primitives), primitiveRanges_.end() * sizeof(shader::Primitive));
     // A node's siblings are stacked only when it has children, so the last level needs no entry.
-    stacks_ = {std::max(top.depth - 2, 1), std::max(top.instanceDepth - 2, 1)};
+    neededStacks_ = {std::max(top.depth - 2, 1), std::max(top.instanceDepth - 2, 1)};
+    stacks_ = {std::max(neededStacks_.top, stacks_.top), std::max(neededStacks_.instance, stacks_.instance)};
     return roots;
 }
 
@@ -64,9 +79,10 @@ void DeviceBvh::replaceBlases(const PackedGeometry& geometry) {
     for (auto& [index, built] : fresh) {
         Bvh tree = std::move(built);
         const Blas& blas = geometry.blases[index];
-        const Residence& place = residences_[index];
+        Residence& place = residences_[index];
         tree.shift(std::uint32_t(place.nodes.first), std::uint32_t(place.primitives.first));
         blases_[index] = {std::uint32_t(place.nodes.first), {tree.nodes[0], tree.depth}};
+        if (blas.posing) place.levels = nodesByDepth(tree, std::uint32_t(place.nodes.first));
         nodes.fill(place.nodes, [&](std::size_t i) { return tree.nodes[i]; });
         primitives.fill(place.primitives, [&](std::size_t i) { return blas.primitive(tree.order[i]); });
     }

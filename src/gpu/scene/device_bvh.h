@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bvh/scene_bvh.h"
+#include "gpu/scene/deformer.h"
 #include "gpu/scene/table.h"
 
 namespace raywalk {
@@ -20,6 +21,12 @@ public:
 
     shader::Roots update(const PackedGeometry& geometry);
 
+    [[nodiscard]] BlasPlace placeOf(std::size_t blas) const {
+        return {residences_[blas].primitives, residences_[blas].nodes, residences_[blas].levels};
+    }
+
+    // Until then they only grow, so that the poses of a clip need few shaders.
+    void shrinkStacks() { stacks_ = neededStacks_; }
     [[nodiscard]] StackSizes stacks() const { return stacks_; }
     // Enough for any BLAS to be moved, and for objects to be added.
     [[nodiscard]] StackSizes stacksForEditing() const;
@@ -29,6 +36,7 @@ private:
         Revision revision = 0;
         Range nodes;
         Range primitives;
+        std::vector<std::vector<std::uint32_t>> levels;
     };
 
     void replaceBlases(const PackedGeometry& geometry);
@@ -40,6 +48,7 @@ private:
     RangeAllocator nodeRanges_;
     RangeAllocator primitiveRanges_;
     StackSizes stacks_;
+    StackSizes neededStacks_;
 };
 
 }  // namespace raywalk

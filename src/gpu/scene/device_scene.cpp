@@ -19,8 +19,9 @@ constexpr auto kMapTable =
 
 }  // namespace
 
-DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
+DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& options)
     : device_(device),
+      stream_(stream),
       options_(options),
       partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.maxTexels, 1u << 30})) - 1) {
     const bool hardware = resolveTraversal(device.info(), options.traversal) == Traversal::Hardware;
@@ -32,8 +33,8 @@ DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
     if (device.info().descriptorIndexing && !device.isSoftware() && options.maxImages > 0)
         textures_ = std::make_unique<HardwareTextures>(device, options.maxImages);
     if (hardware) {
-        hardware_ =
-            std::make_unique<HardwareBvh>(device, tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
+        hardware_ = std::make_unique<HardwareBvh>(device, stream, tables_[shader::kTableNodes],
+                                                  tables_[shader::kTablePrimitives]);
     } else {
         compute_ = std::make_unique<DeviceBvh>(tables_[shader::kTableNodes], tables_[shader::kTablePrimitives]);
     }
@@ -41,10 +42,11 @@ DeviceScene::DeviceScene(Device& device, const GpuOptions& options)
 
 Table DeviceScene::emptyTable(std::uint32_t binding, VkBufferUsageFlags usage) const {
     const bool ofWords = binding == shader::kTableWords || binding == shader::kTableTexels;
-    return {device_, kTableNames.at(binding), ofWords, partBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    return {device_, stream_, kTableNames.at(binding), ofWords, partBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
 }
 
 void DeviceScene::clearTable(std::uint32_t binding) {
+    stream_.finish();
     clearedBytes_ += tables_[binding].uploadedBytes();
     tables_[binding] = emptyTable(binding);
 }
@@ -55,6 +57,7 @@ void DeviceScene::warn(const std::string& text) const {
 
 bool DeviceScene::fallBackToCompute(const DeviceMemoryError& cause) {
     if (!hardware_ || options_.traversal != Traversal::Auto) return false;
+    stream_.finish();
     hardware_.reset();
     clearTable(shader::kTableNodes);
     clearTable(shader::kTablePrimitives);
@@ -64,22 +67,45 @@ bool DeviceScene::fallBackToCompute(const DeviceMemoryError& cause) {
     return true;
 }
 
-void DeviceScene::update(const PackedScene& packed) {
+std::vector<Revision> DeviceScene::allocations() const {
+    std::vector<Revision> all{hardware_ ? hardware_->topAllocation() : 0};
+    for (const Table& table : tables_) all.push_back(table.allocation());
+    return all;
+}
+
+bool DeviceScene::update(const PackedScene& packed) {
+    const std::vector<Revision> before = allocations();
     try {
         upload(packed);
     } catch (const DeviceMemoryError& error) {
         if (!fallBackToCompute(error)) throw;
         upload(packed);
     }
+    return allocations() != before;
+}
+
+void DeviceScene::uploadGeometry(const PackedGeometry& geometry) {
+    roots_ = hardware_ ? hardware_->updateBottom(geometry) : compute_->update(geometry);
+    tables_[shader::kTableAttributes].follow(geometry.attributes);
+    tables_[shader::kTableInstances].mirror(bytesOf(geometry.instances));
+    if (!deformer_ && std::ranges::any_of(geometry.blases, [](const Blas& blas) { return blas.posing != nullptr; })) {
+        deformer_ =
+            std::make_unique<Deformer>(device_, stream_, tables_, options_.shaderFolder,
+                                       std::min(device_.limits().maxStorageBufferRange, options_.maxStorageBytes));
+    }
+    const auto placeOf = [&](std::size_t blas) {
+        return compute_ ? compute_->placeOf(blas) : BlasPlace{geometry.blases[blas].primitives};
+    };
+    const std::vector<std::size_t> posed =
+        deformer_ ? deformer_->update(geometry, placeOf) : std::vector<std::size_t>();
+    if (hardware_) hardware_->updateTop(geometry, posed);
 }
 
 void DeviceScene::upload(const PackedScene& packed) {
     using namespace shader;
     const PackedGeometry& geometry = packed.geometry;
     if (geometry.revision != revision_) {
-        roots_ = hardware_ ? hardware_->update(geometry) : compute_->update(geometry);
-        tables_[kTableAttributes].follow(geometry.attributes);
-        tables_[kTableInstances].mirror(bytesOf(geometry.instances));
+        uploadGeometry(geometry);
         revision_ = geometry.revision;
     }
     tables_[kTableWords].mirror(bytesOf(packed.words));
@@ -108,6 +134,7 @@ std::span<const VkDescriptorImageInfo> DeviceScene::images() const {
 
 std::uint64_t DeviceScene::uploadedBytes() const {
     std::uint64_t bytes = clearedBytes_ + (textures_ ? textures_->uploadedBytes() : 0);
+    if (deformer_) bytes += deformer_->uploadedBytes();
     for (const Table& table : tables_) bytes += table.uploadedBytes();
     return bytes;
 }

@@ -11,12 +11,13 @@ namespace raywalk {
 class DeviceScene {
 public:
     // Throws DeviceError if the options ask for ray queries and the device has none.
-    DeviceScene(Device& device, const GpuOptions& options);
+    DeviceScene(Device& device, Stream& stream, const GpuOptions& options);
     DeviceScene(const DeviceScene&) = delete;
     DeviceScene& operator=(const DeviceScene&) = delete;
 
-    // Uploads what has changed. Tables may move, so descriptors must be set again.
-    void update(const PackedScene& packed);
+    // Uploads what has changed, and poses meshes, partly by work that it leaves in the stream. Returns whether a table
+    // or the TLAS has moved, so that descriptors must be set again; nothing in the stream then uses the old ones.
+    bool update(const PackedScene& packed);
 
     // Frees the driver's BVH, so that the next update() builds ours. False unless Traversal::Auto had chosen the
     // driver's.
@@ -26,6 +27,9 @@ public:
     [[nodiscard]] int partBits() const { return partBits_; }
     [[nodiscard]] shader::Roots roots() const { return roots_; }
     // Exactly one of these is null.
+    void shrinkStacks() {
+        if (compute_) compute_->shrinkStacks();
+    }
     [[nodiscard]] const DeviceBvh* computeBvh() const { return compute_.get(); }
     [[nodiscard]] const HardwareBvh* hardwareBvh() const { return hardware_.get(); }
     // Empty where the kernel filters the table of texels.
@@ -35,18 +39,22 @@ public:
 
 private:
     void upload(const PackedScene& packed);
+    void uploadGeometry(const PackedGeometry& geometry);
+    [[nodiscard]] std::vector<Revision> allocations() const;
     void uploadTextures(const PackedScene& packed);
     [[nodiscard]] Table emptyTable(std::uint32_t binding, VkBufferUsageFlags usage = 0) const;
     void clearTable(std::uint32_t binding);
     void warn(const std::string& text) const;
 
     Device& device_;
+    Stream& stream_;
     const GpuOptions options_;
     int partBits_;
     std::vector<Table> tables_;
     std::unique_ptr<DeviceBvh> compute_;
     std::unique_ptr<HardwareBvh> hardware_;
     std::unique_ptr<HardwareTextures> textures_;  // Null on a device that does not use its samplers.
+    std::unique_ptr<Deformer> deformer_;          // Made when a mesh first needs it.
     bool imagesFit_ = true;
     std::uint64_t clearedBytes_ = 0;  // Uploaded to tables that have since been emptied.
     shader::Roots roots_{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <map>
 #include <numeric>
 
 #include "gpu/scene/table_writer.h"
@@ -67,6 +68,18 @@ private:
     std::array<std::uint32_t, Collapsed + 2> starts_{};
 };
 
+std::vector<StructureInput> atAddress(std::vector<StructureInput> triangles, VkDeviceAddress table) {
+    for (StructureInput& input : triangles) {
+        for (StructureGeometry& each : input) each.geometry.geometry.triangles.vertexData.deviceAddress += table;
+    }
+    return triangles;
+}
+
+Table buildInputTable(Device& device, Stream& stream, std::string name) {
+    const int partBits = std::bit_width(std::min(device.limits().maxTexelBufferElements, 1u << 30)) - 1;
+    return {device, stream, std::move(name), false, partBits, kBuildInputUsage};
+}
+
 // A driver needs several times a structure's memory to build it, so a cloud is built in pieces that do not overlap.
 void cutCloud(const BlasPoints& points, std::span<std::uint32_t> numbers,
               std::vector<std::span<const std::uint32_t>>& pieces) {
@@ -85,9 +98,55 @@ void cutCloud(const BlasPoints& points, std::span<std::uint32_t> numbers,
 
 }  // namespace
 
-shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
+HardwareBvh::HardwareBvh(Device& device, Stream& stream, Table& nodes, Table& primitives)
+    : device_(device),
+      stream_(stream),
+      nodes_(nodes),
+      primitives_(primitives),
+      boxes_(buildInputTable(device, stream, "the shapes' boxes")),
+      instances_(buildInputTable(device, stream, "the TLAS's instances")) {}
+
+shader::Roots HardwareBvh::updateBottom(const PackedGeometry& geometry) {
     replaceBlases(geometry);
-    const std::vector<Part> analytic = buildAnalytic(geometry);
+    buildAnalytic(geometry);
+    // Now, since tables must not move once meshes are posed.
+    nodes_.reserve(sizeof(uvec4) * std::accumulate(geometry.blasInstances.begin(), geometry.blasInstances.end(),
+                                                   analyticParts_.size(),
+                                                   [&](std::size_t sum, const BlasInstance& placed) {
+                                                       return sum + blases_[placed.blas].parts.size();
+                                                   }),
+                   0);
+    return {.firstPlane = std::uint32_t(blasPrimitiveCount_)};
+}
+
+bool HardwareBvh::rebuild(Structures& structures, std::span<const StructureInput> inputs) {
+    const bool fits = structures.fit(inputs);
+    if (!fits) {
+        stream_.finish();
+        structures = Structures(device_, inputs, Upkeep::Rebuilt);
+    }
+    std::vector<std::size_t> all(inputs.size());
+    std::iota(all.begin(), all.end(), 0);
+    if (!inputs.empty()) structures.record(stream_.commands(), all, inputs);
+    return !fits;
+}
+
+void HardwareBvh::refit(std::span<const std::size_t> posed) {
+    std::map<const Structures*, std::pair<std::vector<std::size_t>, std::vector<StructureInput>>> byGroup;
+    for (const std::size_t blas : posed) {
+        const Built& built = blases_[blas];
+        auto& [indices, inputs] = byGroup[built.groups[0].get()];
+        for (std::size_t part = 0; part < built.inputs.size(); ++part) {
+            indices.push_back(built.firstStructure + part);
+            inputs.push_back(built.inputs[part]);
+        }
+    }
+    for (const auto& [group, work] : byGroup)
+        group->record(stream_.commands(), work.first, atAddress(work.second, primitives_.buffer().address()));
+}
+
+void HardwareBvh::updateTop(const PackedGeometry& geometry, std::span<const std::size_t> posed) {
+    refit(posed);
 
     std::vector<VkAccelerationStructureInstanceKHR> instances;
     std::vector<uvec4> rows;
@@ -105,12 +164,12 @@ shader::Roots HardwareBvh::update(const PackedGeometry& geometry) {
         place(blases_[placed.blas].parts, geometry.instances[placed.instance].worldFromObject,
               placed.inPlace ? shader::kNone : placed.instance);
     }
-    place(analytic, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, shader::kNone);
+    place(analyticParts_, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, shader::kNone);
     nodes_.mirror(bytesOf(rows));
-    const Buffer list = inputBuffer(bytesOf(instances));
-    const StructureInput input{StructureGeometry::instances(list.address(), std::uint32_t(instances.size()))};
-    top_ = Structures(device_, {&input, 1});
-    return {.firstPlane = std::uint32_t(blasPrimitiveCount_)};
+    instances_.mirror(bytesOf(instances));
+    const StructureInput input{
+        StructureGeometry::instances(instances_.buffer().address(), std::uint32_t(instances.size()))};
+    if (rebuild(top_, {&input, 1})) topAllocation_ = freshSerial();
 }
 
 void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
@@ -118,6 +177,7 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
     std::vector<std::size_t> fresh;
     for (std::size_t i = 0; i < blases_.size(); ++i) {
         if (blases_[i].revision == geometry.blases[i].revision) continue;
+        stream_.finish();
         blases_[i] = {};
         if (geometry.blases[i].revision != 0) fresh.push_back(i);
     }
@@ -130,6 +190,8 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
     for (const std::size_t index : clouds) blases_[index] = buildCloud(geometry.blases[index]);
     fresh.erase(clouds.begin(), clouds.end());
 
+    const auto deforms = [&](std::size_t index) { return geometry.blases[index].posing != nullptr; };
+    std::ranges::stable_partition(fresh, deforms);
     const auto sizeOf = [&](std::size_t index) {
         return geometry.blases[index].triangles.size() + kBlasOverheadTriangles;
     };
@@ -137,7 +199,7 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
         std::size_t taken = 1;
         for (std::size_t load = sizeOf(left[0]); taken < left.size(); ++taken) {
             load += sizeOf(left[taken]);
-            if (load > kTrianglesPerGroup) break;
+            if (load > kTrianglesPerGroup || deforms(left[taken]) != deforms(left[0])) break;
         }
         buildGroup(geometry, left.first(taken));
         left = left.subspan(taken);
@@ -145,7 +207,6 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
 }
 
 void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices) {
-    const VkDeviceAddress table = primitives_.buffer().address();
     std::vector<StructureInput> inputs;
     TableWriter<shader::Primitive> writer(primitives_);
     for (const std::size_t index : indices) {
@@ -155,10 +216,15 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
             return triangle.isCollapsed() ? SortedPrimitives::Collapsed : SortedPrimitives::sortOf(triangle.tag);
         });
         writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(sorted.order()[i]); });
-        sorted.addTriangles(table, inputs, blases_[index].parts);
+        Built& built = blases_[index];
+        built.firstStructure = inputs.size();
+        sorted.addTriangles(0, built.inputs, built.parts);
+        inputs.insert(inputs.end(), built.inputs.begin(), built.inputs.end());
     }
     writer.flush();
-    const auto group = std::make_shared<const Structures>(device_, inputs, Compaction::Yes);
+    const auto group =
+        std::make_shared<const Structures>(device_, atAddress(inputs, primitives_.buffer().address()),
+                                           geometry.blases[indices[0]].posing ? Upkeep::Updated : Upkeep::Compacted);
     auto address = group->addresses().begin();
     for (const std::size_t index : indices) {
         Built& built = blases_[index];
@@ -185,20 +251,20 @@ HardwareBvh::Built HardwareBvh::buildCloud(const Blas& cloud) {
         for (const std::uint32_t point : piece) boxes.push_back(widenedForRounding(cloud.points.bounds(point)));
         const Buffer buffer = inputBuffer(bytesOf(boxes));
         const StructureInput input{StructureGeometry::boxes(buffer.address(), std::uint32_t(boxes.size()))};
-        built.groups.push_back(std::make_shared<const Structures>(device_, std::span(&input, 1), Compaction::Yes));
+        built.groups.push_back(std::make_shared<const Structures>(device_, std::span(&input, 1), Upkeep::Compacted));
         built.parts.push_back({.firstPrimitives = uvec2(first), .address = built.groups.back()->addresses()[0]});
         first += piece.size();
     }
     return built;
 }
 
-std::vector<HardwareBvh::Part> HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
+void HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
     const SortedPrimitives sorted({blasPrimitiveCount_, geometry.analytic.size()},
                                   [&](std::size_t i) { return SortedPrimitives::sortOf(geometry.analytic[i].tag); });
     std::vector<shader::Primitive> primitives;
     primitives.reserve(geometry.analytic.size());
     for (const std::uint32_t i : sorted.order()) primitives.push_back(geometry.analytic[i]);
-    primitives_.mirror(bytesOf(primitives), blasPrimitiveCount_ * sizeof(shader::Primitive));
+    bool changed = primitives_.mirror(bytesOf(primitives), blasPrimitiveCount_ * sizeof(shader::Primitive));
 
     std::vector<StructureInput> inputs;
     std::vector<Part> parts;
@@ -207,15 +273,15 @@ std::vector<HardwareBvh::Part> HardwareBvh::buildAnalytic(const PackedGeometry& 
     static_assert(sizeof(Aabb) == sizeof(VkAabbPositionsKHR));
     for (const std::uint32_t i : sorted.order(SortedPrimitives::Shapes))
         boxes.push_back(widenedForRounding(geometry.analyticBounds[i]));
-    Buffer boxBuffer;
     if (!boxes.empty()) {
-        boxBuffer = inputBuffer(bytesOf(boxes));
-        inputs.push_back({StructureGeometry::boxes(boxBuffer.address(), std::uint32_t(boxes.size()))});
+        changed = boxes_.mirror(bytesOf(boxes)) || changed;
+        inputs.push_back({StructureGeometry::boxes(boxes_.buffer().address(), std::uint32_t(boxes.size()))});
         parts.push_back({uvec2(sorted.first(SortedPrimitives::Shapes))});
     }
-    analytic_ = Structures(device_, inputs);
+    // One fewer at the end changes no byte of the rest.
+    if (std::exchange(analyticCount_, primitives.size()) != primitives.size() || changed) rebuild(analytic_, inputs);
     for (std::size_t i = 0; i < parts.size(); ++i) parts[i].address = analytic_.addresses()[i];
-    return parts;
+    analyticParts_ = std::move(parts);
 }
 
 Buffer HardwareBvh::inputBuffer(std::span<const std::byte> bytes) const {

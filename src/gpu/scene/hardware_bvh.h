@@ -17,10 +17,14 @@ namespace raywalk {
 // transforms it, or kNone.
 class HardwareBvh {
 public:
-    HardwareBvh(Device& device, Table& nodes, Table& primitives)
-        : device_(device), nodes_(nodes), primitives_(primitives) {}
+    HardwareBvh(Device& device, Stream& stream, Table& nodes, Table& primitives);
 
-    shader::Roots update(const PackedGeometry& geometry);
+    // Meshes are posed between these two. `posed` lists the BLASes to refit.
+    shader::Roots updateBottom(const PackedGeometry& geometry);
+    void updateTop(const PackedGeometry& geometry, std::span<const std::size_t> posed);
+
+    // Changes when top() does.
+    [[nodiscard]] Revision topAllocation() const { return topAllocation_; }
 
     [[nodiscard]] VkAccelerationStructureKHR top() const { return top_.handle(0); }
 
@@ -36,21 +40,33 @@ private:
         Revision revision = 0;
         std::vector<std::shared_ptr<const Structures>> groups;
         std::vector<Part> parts;
+        // For refits: its first structure in its group, and their inputs, as offsets into the table of primitives.
+        std::size_t firstStructure = 0;
+        std::vector<StructureInput> inputs;
     };
 
     void replaceBlases(const PackedGeometry& geometry);
     void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
     [[nodiscard]] Built buildCloud(const Blas& cloud);
-    [[nodiscard]] std::vector<Part> buildAnalytic(const PackedGeometry& geometry);
+    void buildAnalytic(const PackedGeometry& geometry);
+    void refit(std::span<const std::size_t> posed);
+    // Returns whether they had to be made anew.
+    bool rebuild(Structures& structures, std::span<const StructureInput> inputs);
     [[nodiscard]] Buffer inputBuffer(std::span<const std::byte> bytes) const;
 
     Device& device_;
+    Stream& stream_;
     Table& nodes_;
     Table& primitives_;
     std::vector<Built> blases_;
     std::size_t blasPrimitiveCount_ = 0;  // In the table, before the analytic shapes.
+    Table boxes_;
+    Table instances_;
+    std::vector<Part> analyticParts_;
+    std::size_t analyticCount_ = 0;
     Structures analytic_;
     Structures top_;
+    Revision topAllocation_ = 0;
 };
 
 }  // namespace raywalk

@@ -15,8 +15,9 @@ constexpr std::size_t kComparedBytes = 256;
 
 }  // namespace
 
-Table::Table(Device& device, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage)
+Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage)
     : device_(&device),
+      stream_(&stream),
       name_(std::move(name)),
       ofWords_(ofWords),
       partBytes_(std::size_t(ofWords ? 4 : 16) << partBits),
@@ -26,6 +27,7 @@ Table::Table(Device& device, std::string name, bool ofWords, int partBits, VkBuf
 
 void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     if (bytes <= buffer_.size()) return;
+    stream_->finish();
     requireRoom(*device_, bytes, name_);
     // Shaders index texels with 32 bits.
     const std::size_t most = std::min(partBytes_ * shader::kMaxTableParts, std::size_t(ofWords_ ? 4 : 16) << 32);
@@ -49,16 +51,18 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     }
     parts_ = std::move(parts);
     buffer_ = std::move(grown);
+    allocation_ = freshSerial();
     mirrored_.clear();
 }
 
 void Table::write(std::size_t offset, std::span<const std::byte> bytes) {
+    stream_->finish();
     buffer_.upload(bytes, offset);
     uploadedBytes_ += bytes.size();
     if (offset + bytes.size() > mirroredOffset_) mirrored_.clear();
 }
 
-void Table::mirror(std::span<const std::byte> bytes, std::size_t offset) {
+bool Table::mirror(std::span<const std::byte> bytes, std::size_t offset) {
     reserve(offset + bytes.size(), offset);
     if (offset != mirroredOffset_) mirrored_.clear();
     const auto same = [&](std::size_t block) {
@@ -70,14 +74,15 @@ void Table::mirror(std::span<const std::byte> bytes, std::size_t offset) {
     std::size_t end = groupsFor(bytes.size(), kComparedBytes);
     while (first < end && same(first)) ++first;
     while (end > first && same(end - 1)) --end;
-    if (first == end) return;
+    if (first == end) return false;
     const std::size_t start = first * kComparedBytes;
     const auto changed = bytes.subspan(start, std::min(end * kComparedBytes, bytes.size()) - start);
-    buffer_.upload(changed, offset + start);
+    stream_->upload(buffer_, changed, offset + start);
     uploadedBytes_ += changed.size();
     mirrored_.resize(bytes.size());
     std::ranges::copy(changed, mirrored_.begin() + std::ptrdiff_t(start));
     mirroredOffset_ = offset;
+    return true;
 }
 
 }  // namespace raywalk

@@ -3,22 +3,25 @@
 #include <vector>
 
 #include "gpu/vulkan/buffer.h"
+#include "gpu/vulkan/stream.h"
 #include "pack/tables.h"
 
 namespace raywalk {
 
-// A growing array on the device, which shaders read as one or more texel buffers.
+// A growing array on the device, which shaders read as one or more texel buffers. Small changes go into the stream,
+// behind the work that is there. Anything else waits for that.
 class Table {
 public:
     // Each view covers 2^partBits texels, which are 16 bytes or, with `ofWords`, 4.
-    Table(Device& device, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage = 0);
+    Table(Device& device, Stream& stream, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage = 0);
 
     // Makes room, and keeps the first `keptBytes`. Throws DeviceError, with both sizes, if the device has none.
     void reserve(std::size_t bytes, std::size_t keptBytes);
     void write(std::size_t offset, std::span<const std::byte> bytes);
 
     // Makes the bytes from `offset` on equal these, uploading only the stretch that differs from the last call's.
-    void mirror(std::span<const std::byte> bytes, std::size_t offset = 0);
+    // Returns whether any did.
+    bool mirror(std::span<const std::byte> bytes, std::size_t offset = 0);
     // These upload what has changed since the last call.
     template <typename Item>
     void follow(const RecordTable<Item>& table) {
@@ -37,10 +40,14 @@ public:
 
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
     [[nodiscard]] const std::vector<Owned<VkBufferView>>& parts() const { return parts_; }
+    // Changes when the buffer is replaced.
+    [[nodiscard]] Revision allocation() const { return allocation_; }
     [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }
 
 private:
     Device* device_;
+    Stream* stream_;
+    Revision allocation_ = 0;
     std::string name_;
     bool ofWords_;
     std::size_t partBytes_;

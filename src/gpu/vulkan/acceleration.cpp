@@ -40,6 +40,18 @@ struct BuildArrays {
     std::vector<VkAccelerationStructureBuildRangeInfoKHR> ranges;
 };
 
+VkAccelerationStructureBuildGeometryInfoKHR buildInfoOf(const BuildArrays& arrays, VkAccelerationStructureTypeKHR type,
+                                                        Upkeep upkeep) {
+    VkBuildAccelerationStructureFlagsKHR flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR;
+    if (upkeep == Upkeep::Compacted) flags |= VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR;
+    if (upkeep == Upkeep::Updated) flags |= VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_UPDATE_BIT_KHR;
+    return {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
+            .type = type,
+            .flags = flags,
+            .geometryCount = std::uint32_t(arrays.geometries.size()),
+            .pGeometries = arrays.geometries.data()};
+}
+
 // Past the budget, drivers page to the host's memory, which is far slower than the compute traversal.
 void requireBudget(const Device& device, VkDeviceSize needed) {
     const VkDeviceSize spare = device.spareBytes();
@@ -77,19 +89,28 @@ StructureGeometry StructureGeometry::instances(VkDeviceAddress instances, std::u
     return input;
 }
 
-Structures::Structures(Device& device, std::span<const StructureInput> inputs, Compaction compaction) {
+Structures::Structures(Device& device, std::span<const StructureInput> inputs, Upkeep upkeep) : upkeep_(upkeep) {
     if (inputs.empty()) return;
-    if (compaction == Compaction::No) {
-        build(device, inputs, VK_NULL_HANDLE);
-        return;
-    }
+    reserve(device, inputs);
+    if (upkeep == Upkeep::Updated) build(device, inputs, VK_NULL_HANDLE);
+    if (upkeep != Upkeep::Compacted) return;
     const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR,
                                      .queryCount = std::uint32_t(inputs.size())};
     const auto sizes = device.make(vkCreateQueryPool, vkDestroyQueryPool, info, "make a query pool");
-    Structures roomy;
-    roomy.build(device, inputs, sizes.get());
-    *this = roomy.compacted(device, sizes.get());
+    build(device, inputs, sizes.get());
+    scratch_ = {};
+    *this = compacted(device, sizes.get());
+}
+
+bool Structures::fit(std::span<const StructureInput> inputs) const {
+    const auto fitsGeometry = [](const StructureGeometry& wanted, const StructureGeometry& held) {
+        return wanted.geometry.geometryType == held.geometry.geometryType &&
+               wanted.geometry.flags == held.geometry.flags && wanted.count <= held.count;
+    };
+    return std::ranges::equal(inputs, reservedFor_, [&](const auto& wanted, const auto& held) {
+        return std::ranges::equal(wanted, held, fitsGeometry);
+    });
 }
 
 void Structures::allocate(Device& device, VkAccelerationStructureTypeKHR type, std::span<const VkDeviceSize> sizes) {
@@ -121,52 +142,68 @@ void Structures::allocate(Device& device, VkAccelerationStructureTypeKHR type, s
     }
 }
 
-void Structures::build(Device& device, std::span<const StructureInput> inputs, VkQueryPool compactedSizes) {
+void Structures::reserve(Device& device, std::span<const StructureInput> inputs) {
     const bool top = inputs[0].at(0).geometry.geometryType == VK_GEOMETRY_TYPE_INSTANCES_KHR;
     const auto type =
         top ? VK_ACCELERATION_STRUCTURE_TYPE_TOP_LEVEL_KHR : VK_ACCELERATION_STRUCTURE_TYPE_BOTTOM_LEVEL_KHR;
-    VkBuildAccelerationStructureFlagsKHR flags = VK_BUILD_ACCELERATION_STRUCTURE_PREFER_FAST_TRACE_BIT_KHR;
-    if (compactedSizes != VK_NULL_HANDLE) flags |= VK_BUILD_ACCELERATION_STRUCTURE_ALLOW_COMPACTION_BIT_KHR;
     const VkDeviceSize scratchAlignment = std::max(device.info().scratchAlignment, 1u);
     const auto sizesOf = RW_EXTENSION(vkGetAccelerationStructureBuildSizesKHR);
-
-    const std::vector<BuildArrays> arrays(inputs.begin(), inputs.end());
-    std::vector<VkAccelerationStructureBuildGeometryInfoKHR> builds;
-    std::vector<const VkAccelerationStructureBuildRangeInfoKHR*> ranges;
     std::vector<VkDeviceSize> sizes;
     VkDeviceSize scratchBytes = 0;
-    for (const BuildArrays& each : arrays) {
-        builds.push_back({.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_GEOMETRY_INFO_KHR,
-                          .type = type,
-                          .flags = flags,
-                          .mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR,
-                          .geometryCount = std::uint32_t(each.geometries.size()),
-                          .pGeometries = each.geometries.data(),
-                          .scratchData = {scratchBytes}});
-        ranges.push_back(each.ranges.data());
+    for (const StructureInput& input : inputs) {
+        const BuildArrays arrays(input);
+        const VkAccelerationStructureBuildGeometryInfoKHR info = buildInfoOf(arrays, type, upkeep_);
         VkAccelerationStructureBuildSizesInfoKHR needs{VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_BUILD_SIZES_INFO_KHR};
-        sizesOf(device.handle(), VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &builds.back(), each.counts.data(),
-                &needs);
+        sizesOf(device.handle(), VK_ACCELERATION_STRUCTURE_BUILD_TYPE_DEVICE_KHR, &info, arrays.counts.data(), &needs);
         sizes.push_back(needs.accelerationStructureSize);
-        scratchBytes += alignedUp(needs.buildScratchSize, scratchAlignment);
+        scratchAddresses_.push_back(scratchBytes);
+        scratchBytes +=
+            alignedUp(std::max(needs.buildScratchSize, upkeep_ == Upkeep::Updated ? needs.updateScratchSize : 0),
+                      scratchAlignment);
     }
     requireBudget(device, std::accumulate(sizes.begin(), sizes.end(), scratchBytes));
     allocate(device, type, sizes);
-    const Buffer scratch(device, scratchBytes + scratchAlignment,
-                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
-                         "building acceleration structures");
-    const VkDeviceAddress scratchStart = alignedUp(scratch.address(), scratchAlignment);
-    std::vector<VkAccelerationStructureKHR> built(builds.size());
-    for (std::size_t i = 0; i < builds.size(); ++i) {
-        builds[i].dstAccelerationStructure = built[i] = handle(i);
-        builds[i].scratchData.deviceAddress += scratchStart;
-    }
+    scratch_ = Buffer(device, scratchBytes + scratchAlignment,
+                      VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
+                      "building acceleration structures");
+    for (VkDeviceAddress& address : scratchAddresses_) address += alignedUp(scratch_.address(), scratchAlignment);
+    reservedFor_.assign(inputs.begin(), inputs.end());
+    buildAll_ = RW_EXTENSION(vkCmdBuildAccelerationStructuresKHR);
+}
 
-    const auto buildAll = RW_EXTENSION(vkCmdBuildAccelerationStructuresKHR);
+void Structures::recordBuilds(VkCommandBuffer commands, std::span<const std::size_t> indices,
+                              std::span<const StructureInput> inputs, VkBuildAccelerationStructureModeKHR mode) const {
+    const std::vector<BuildArrays> arrays(inputs.begin(), inputs.end());
+    std::vector<VkAccelerationStructureBuildGeometryInfoKHR> builds;
+    std::vector<const VkAccelerationStructureBuildRangeInfoKHR*> ranges;
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+        VkAccelerationStructureBuildGeometryInfoKHR& info = builds.emplace_back(buildInfoOf(arrays[i], type_, upkeep_));
+        info.mode = mode;
+        info.dstAccelerationStructure = handle(indices[i]);
+        if (mode == VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR) info.srcAccelerationStructure = handle(indices[i]);
+        info.scratchData.deviceAddress = scratchAddresses_[indices[i]];
+        ranges.push_back(arrays[i].ranges.data());
+    }
+    buildAll_(commands, std::uint32_t(builds.size()), builds.data(), ranges.data());
+}
+
+void Structures::record(VkCommandBuffer commands, std::span<const std::size_t> indices,
+                        std::span<const StructureInput> inputs) const {
+    fullBarrier(commands);
+    recordBuilds(commands, indices, inputs,
+                 upkeep_ == Upkeep::Updated ? VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR
+                                            : VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR);
+}
+
+void Structures::build(Device& device, std::span<const StructureInput> inputs, VkQueryPool compactedSizes) const {
+    std::vector<std::size_t> all(inputs.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::vector<VkAccelerationStructureKHR> built(all.size());
+    std::ranges::transform(all, built.begin(), [&](std::size_t index) { return handle(index); });
     const auto writeSizes = RW_EXTENSION(vkCmdWriteAccelerationStructuresPropertiesKHR);
-    const auto count = std::uint32_t(builds.size());
+    const auto count = std::uint32_t(all.size());
     Commands(device, "building acceleration structures").run([&](VkCommandBuffer commands) {
-        buildAll(commands, count, builds.data(), ranges.data());
+        recordBuilds(commands, all, inputs, VK_BUILD_ACCELERATION_STRUCTURE_MODE_BUILD_KHR);
         if (compactedSizes == VK_NULL_HANDLE) return;
         vkCmdResetQueryPool(commands, compactedSizes, 0, count);
         fullBarrier(commands);

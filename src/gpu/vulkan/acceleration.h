@@ -24,26 +24,43 @@ struct StructureGeometry {
 // One structure's geometries.
 using StructureInput = std::vector<StructureGeometry>;
 
-// Compaction costs a second submit and a copy, so it is for structures that outlast an edit.
-enum class Compaction { No, Yes };
+enum class Upkeep {
+    Compacted,  // Built at once. That costs a second submit and a copy, so it is for structures that outlast an edit.
+    Updated,    // Built at once, and then refitted by record().
+    Rebuilt,    // Built only by record(), as often as wanted.
+};
 
 // Acceleration structures that are built together, and share one allocation.
 class Structures {
 public:
     Structures() = default;
     // One command builds them all, so the device can work on them side by side. Throws DeviceMemoryError.
-    Structures(Device& device, std::span<const StructureInput> inputs, Compaction compaction = Compaction::No);
+    Structures(Device& device, std::span<const StructureInput> inputs, Upkeep upkeep);
+
+    // Whether they could be built from these.
+    [[nodiscard]] bool fit(std::span<const StructureInput> inputs) const;
+    // Refits or builds those of these indices, each from its input, behind a barrier.
+    void record(VkCommandBuffer commands, std::span<const std::size_t> indices,
+                std::span<const StructureInput> inputs) const;
 
     [[nodiscard]] VkAccelerationStructureKHR handle(std::size_t index) const { return handles_.at(index).get(); }
     [[nodiscard]] const std::vector<VkDeviceAddress>& addresses() const { return addresses_; }
 
 private:
     void allocate(Device& device, VkAccelerationStructureTypeKHR type, std::span<const VkDeviceSize> sizes);
+    void reserve(Device& device, std::span<const StructureInput> inputs);
+    void recordBuilds(VkCommandBuffer commands, std::span<const std::size_t> indices,
+                      std::span<const StructureInput> inputs, VkBuildAccelerationStructureModeKHR mode) const;
     // `compactedSizes` may be null.
-    void build(Device& device, std::span<const StructureInput> inputs, VkQueryPool compactedSizes);
+    void build(Device& device, std::span<const StructureInput> inputs, VkQueryPool compactedSizes) const;
     [[nodiscard]] Structures compacted(Device& device, VkQueryPool compactedSizes) const;
 
     VkAccelerationStructureTypeKHR type_{};
+    Upkeep upkeep_ = Upkeep::Compacted;
+    std::vector<StructureInput> reservedFor_;
+    Buffer scratch_;
+    std::vector<VkDeviceAddress> scratchAddresses_;
+    PFN_vkCmdBuildAccelerationStructuresKHR buildAll_ = nullptr;
     Buffer storage_;
     std::vector<Owned<VkAccelerationStructureKHR>> handles_;
     std::vector<VkDeviceAddress> addresses_;

@@ -53,6 +53,20 @@ void Stream::timed(const std::function<void(VkCommandBuffer)>& record, std::func
     slot.callbacks.push_back({timer, std::move(done)});
 }
 
+void Stream::upload(Buffer& buffer, std::span<const std::byte> bytes, VkDeviceSize offset) {
+    constexpr std::size_t kMaxUpdateBytes = 65'536;  // Vulkan's limit.
+    constexpr std::size_t kMaxRecordedBytes = 32 * kMaxUpdateBytes;
+    if (bytes.size() > kMaxRecordedBytes) {
+        finish();
+        return buffer.upload(bytes, offset);
+    }
+    fullBarrier(commands());
+    for (std::size_t done = 0; done < bytes.size(); done += kMaxUpdateBytes) {
+        vkCmdUpdateBuffer(commands(), buffer.handle(), offset + done, std::min(kMaxUpdateBytes, bytes.size() - done),
+                          &bytes[done]);
+    }
+}
+
 void Stream::whenDone(std::function<void()> done) {
     if (ticket() == retired_) return done();
     slotOf(ticket()).callbacks.push_back({std::nullopt, [done = std::move(done)](double) { done(); }});

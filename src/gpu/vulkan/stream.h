@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/commands.h"
 
 namespace raywalk {
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] VkCommandBuffer commands();
     // Records after a barrier, between two timestamps. `done` is told the device's seconds once the work has run.
     void timed(const std::function<void(VkCommandBuffer)>& record, std::function<void(double)> done = {});
+    // After all that is recorded so far. Only megabytes wait for that. Offset and size are multiples of 4.
+    void upload(Buffer& buffer, std::span<const std::byte> bytes, VkDeviceSize offset = 0);
     // Once all that is recorded so far has run, and the host can read what it wrote.
     void whenDone(std::function<void()> done);
 

@@ -16,6 +16,8 @@ struct SceneList {
 
 [[nodiscard]] float drawToolbar(Studio& studio);
 [[nodiscard]] float drawStatusBar(Studio& studio);
+// Only for a scene that has clips.
+[[nodiscard]] float drawTimeline(Studio& studio, float bottom);
 [[nodiscard]] float drawSidePanel(Studio& studio, SceneList& list, float toolbarRight, float bottom);
 void drawRayPanel(Studio& studio, float right, float bottom);
 void drawNotices(Studio& studio);

@@ -34,6 +34,8 @@ void drawSettingsForm(Studio& studio) {
     }
     form.choice("Tone map", settings.toneMap, kToneMaps);
     form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
+    form.slider("Shutter", settings.shutter, 0, 1, "%.2f of a frame");
+    tooltip("Motion blur in rendered pictures and videos. The window shows an instant.");
     form.choice("Transfer", settings.transfer, kTransfers);
     form.choice("Scheduler", settings.scheduler, kSchedulers);
     tooltip("How Vulkan runs a sample. The picture is the same.");

@@ -106,12 +106,14 @@ constexpr ActionInfo kActions[] = {
      "Make this the file's camera",
      {'K', true},
      [](Studio& studio) {
+         if (const Moment moment = studio.clips().moment(); moment != studio.scene().settings.moment)
+             studio.document.edit("Keep the view").settings.moment = moment;
          studio.document.editCamera("Keep the view", studio.scene().camera, true);
          studio.notices.say("The scene will be saved with this view");
      }},
     {Action::AddBookmark, "Add bookmark", {GLFW_KEY_B}, addBookmark},
     {Action::AddPathKey, "Add path key", {GLFW_KEY_K}, addPathKey},
-    {Action::PlayPath, "Play the path", {GLFW_KEY_SPACE}, togglePlayback},
+    {Action::PlayPath, "Play, pause", {GLFW_KEY_SPACE}, togglePlayback},
     {Action::RayTool, "Rays", {GLFW_KEY_I}, takeTool<Tool::Rays>},
     {Action::NextComparison,
      "Vulkan against CPU",
@@ -166,7 +168,7 @@ bool canPerform(const Studio& studio, Action action) {
         case Action::Redo: return !studio.document.history().redoLabel().empty();
         case Action::Duplicate:
         case Action::Delete: return bool(studio.selection);
-        case Action::PlayPath: return studio.scene().cameraPath.keys.size() > 1;
+        case Action::PlayPath: return studio.scene().cameraPath.keys.size() > 1 || !clipsOf(studio.scene()).empty();
         default: return studio.document.isOpen();
     }
 }

@@ -29,9 +29,9 @@ public:
 
 private:
     // The parts of a scene that are not collections.
-    static constexpr std::tuple kSections{&Scene::camera,    &Scene::settings,  &Scene::rules, &Scene::ambient,
-                                          &Scene::sky,       &Scene::fog,       &Scene::waves, &Scene::navigation,
-                                          &Scene::bookmarks, &Scene::cameraPath};
+    static constexpr std::tuple kSections{&Scene::camera,    &Scene::settings,   &Scene::rules, &Scene::ambient,
+                                          &Scene::sky,       &Scene::fog,        &Scene::waves, &Scene::navigation,
+                                          &Scene::bookmarks, &Scene::cameraPath, &Scene::clips};
 
     // The way to the other side of a step.
     struct Step {

@@ -82,6 +82,7 @@ void deleteSelection(Studio& studio) {
     const Selection doomed = std::exchange(studio.selection, {});
     if (!doomed) return;
     Scene& scene = studio.document.edit("Delete");
+    replaceTarget(scene, doomed.isLight() ? Channel::Target::Light : Channel::Target::Node, doomed.index, 0);
     if (doomed.isLight()) {
         scene.lights.erase(doomed.index);
     } else {
@@ -97,6 +98,7 @@ void setMoveMode(Studio& studio, MoveMode mode) {
 void jumpTo(Studio& studio, const Camera& camera) {
     studio.player.stop();
     studio.document.camera() = camera;
+    studio.clips().carry(camera);
 }
 
 void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
@@ -121,8 +123,9 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
 }
 
 void frameSelection(Studio& studio) {
-    const Scene& scene = studio.scene();
-    Aabb bounds = studio.bounds();
+    const Scene scene = studio.posed();
+    const std::optional<int> clip = studio.clips().moment().clip;
+    Aabb bounds = clip ? boundsOverClip(studio.scene(), clip) : studio.bounds();
     if (studio.selection.isObject()) bounds = objectBounds(inWorld(scene.nodes, studio.selection.index));
     if (studio.selection.isLight()) {
         const vec3 marker = lightMarker(scene.lights[studio.selection.index], bounds);
@@ -153,8 +156,11 @@ void addPathKey(Studio& studio) {
 
 void togglePlayback(Studio& studio) {
     if (studio.recorder) return;
-    if (studio.player.playing()) return studio.player.stop();
-    studio.player.start();
+    ClipPlayer& clips = studio.clips();
+    const bool plays = !studio.player.playing() && !clips.playing();
+    if (plays != clips.playing()) clips.togglePlaying();
+    if (plays && studio.scene().cameraPath.keys.size() > 1) return studio.player.start();
+    studio.player.stop();
 }
 
 void toggleRecording(Studio& studio) {

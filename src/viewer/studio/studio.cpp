@@ -53,11 +53,18 @@ void Studio::followDocument() {
     if (followedRevision_ == document.revision()) return;
     followedRevision_ = document.revision();
     navigator_.setScene(scene());
+    clips_.setScene(scene());
     bounds_ = sceneBounds(scene());
+}
+
+ClipPlayer& Studio::clips() {
+    followDocument();
+    return clips_;
 }
 
 Navigator& Studio::navigator() {
     followDocument();
+    navigator_.setMoment(clips_.moment());
     return navigator_;
 }
 
@@ -73,6 +80,7 @@ void Studio::startAfresh() {
     player.stop();
     recorder.reset();
     navigator_ = {};
+    clips_.open(scene());
 }
 
 void Studio::inspect(ivec2 pixel, bool worstSample) {

@@ -5,6 +5,7 @@
 #include "core/stopwatch.h"
 #include "engine/live/inspection.h"
 #include "image/compare.h"
+#include "navigation/clip_player.h"
 #include "navigation/navigator.h"
 #include "navigation/path_player.h"
 #include "scene/camera_path.h"
@@ -141,9 +142,13 @@ public:
     // The document's camera, with a window fitted to a picture of this shape.
     [[nodiscard]] Camera shownCamera(Size size) const;
 
-    // These two follow the document's edits.
+    // These follow the document's edits.
+    [[nodiscard]] ClipPlayer& clips();
     [[nodiscard]] Navigator& navigator();
     [[nodiscard]] Aabb bounds();
+
+    // The scene as the timeline poses it.
+    [[nodiscard]] Scene posed() { return posedScene(scene(), clips().moment()); }
 
     // Forgets all that concerned the last scene.
     void startAfresh();
@@ -158,6 +163,7 @@ private:
     void followDocument();
 
     Navigator navigator_;
+    ClipPlayer clips_;
     Aabb bounds_;
     std::uint64_t followedRevision_ = 0;
 };

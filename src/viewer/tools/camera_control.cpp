@@ -67,6 +67,7 @@ void CameraControl::update(Studio& studio, const Input& input, InputClaims claim
     addMouse(move, studio, input, claims, viewHeight, orbits);
 
     Camera& camera = studio.document.camera();
+    studio.clips().step(studio.scene(), camera, move, seconds);
     if (studio.player.step(studio.scene().cameraPath, camera, move, seconds)) return;
     navigator.step(camera, move, seconds);
     if (studio.recorder) studio.recorder->advance(camera, seconds);

@@ -63,15 +63,17 @@ std::vector<Segment> traceContour(vec2 lower, vec2 upper, float cellSize, const 
 
 const std::vector<Segment>& SelectionOutline::update(Studio& studio, const ViewProjection& view) {
     const std::size_t object = studio.selection.index;
-    const bool still = view_ == view && revision_ == studio.document.revision() && object_ == object;
+    const bool still = view_ == view && revision_ == studio.document.revision() && object_ == object &&
+                       moment_ == studio.clips().moment();
     if (still && fine_) return segments_;
     view_ = view;
     revision_ = studio.document.revision();
     object_ = object;
+    moment_ = studio.clips().moment();
     fine_ = still && !studio.document.isEditing();
     if (still && !fine_) return segments_;
 
-    const auto [lower, upper] = screenBounds(view, objectBounds(inWorld(studio.scene().nodes, object)));
+    const auto [lower, upper] = screenBounds(view, objectBounds(inWorld(studio.posed().nodes, object)));
     const vec2 extent = glm::max(upper - lower, 0.0f);
     const float cellSize = std::max(2.0f, std::sqrt(extent.x * extent.y / (fine_ ? kFineCells : kCoarseCells)));
     const SceneProbe& probe = studio.navigator().probe();

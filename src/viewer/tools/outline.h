@@ -25,6 +25,7 @@ public:
 private:
     std::optional<ViewProjection> view_;
     std::uint64_t revision_ = 0;
+    Moment moment_;
     std::size_t object_ = 0;
     bool fine_ = false;
     std::vector<Segment> segments_;

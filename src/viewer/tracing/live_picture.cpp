@@ -58,8 +58,10 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.adaptiveThreshold.reset();
     settings.rows.reset();
     settings.show = view.show;
+    settings.moment = studio_.clips().moment();
     const bool usesHistory = request.backends == Backends::Vulkan && view.show == Show::Color;
     settings.denoise = settings.denoise && usesHistory;
+    request.params.tracksMotion = usesHistory && !studio_.clips().clips().empty();
     // The first picture does not wait for the upscaler's shader.
     if (view.upscales && usesHistory && studio_.status.pictures > 0)
         request.upscalingSeconds = kUpscalingShare / view.targetFps;

@@ -25,7 +25,7 @@ public:
     // Whether a shader that was compiled meanwhile waits for advance() to take it up.
     [[nodiscard]] bool hasPreparedShader() const;
     // Of the picture that the last advance() brought.
-    [[nodiscard]] bool cameraMoved() const { return planner_.cameraMoved(); }
+    [[nodiscard]] bool moved() const { return planner_.moved(); }
 
 private:
     [[nodiscard]] ViewRequest viewRequest(Size size) const;

@@ -68,8 +68,6 @@ TEST_CASE("glTF: the rest pose has the default morph weights and the joints' pla
     file.lists["animations"] = "{}";
     const LoadedScene loaded = file.load();
     CHECK(lastModel(loaded).bounds.upper == vec3(1.5f, 1.5f, 4));
-    CHECK(anyHolds(loaded.warnings, "skins"));
-    CHECK(anyHolds(loaded.warnings, "animations"));
 }
 
 TEST_CASE("glTF: Draco meshes are decoded, and damaged ones refused") {

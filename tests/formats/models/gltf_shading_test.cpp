@@ -123,7 +123,7 @@ TEST_CASE("glTF: an image that cannot be read costs only its texture") {
         checkOnlyOcclusionIsLeft("is left out");
     }
     file.lists["extensionsRequired"] = R"("KHR_texture_basisu")";
-    for (const std::string texture : {R"({"source": 5})", R"({"extensions": {"KHR_texture_basisu": {"source": 1}}})"}) {
+    for (const std::string texture : {R"({"source": 5})", R"({"extensions": {"EXT_texture_avif": {"source": 1}}})"}) {
         file.lists["textures"] = texture + R"(, {"source": 0})";
         checkOnlyOcclusionIsLeft("texture 0 has no");
     }

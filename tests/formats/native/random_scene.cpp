@@ -32,7 +32,11 @@ public:
             {pick(MoveMode::Walk), real(), real(), real(), real()},
             {{name(), camera()}},
             {{{-1, triple(), triple(), triple(), angle()}, {positive(), triple(), triple(), triple(), angle()}},
-             positive()}};
+             positive()},
+            {{name(),
+              {{Channel::Target::Material, materialIndex(), "emission",
+                std::make_shared<const Track>(
+                    Track{pick(Interpolation::Smooth), {0, positive()}, several(6, &RandomFields::real), false})}}}}};
     }
 
 private:
@@ -107,7 +111,10 @@ private:
                 real(),
                 pick(Transfer::Linear),
                 flag(),
-                pick(Show::SampleCount)};
+                pick(Show::SampleCount),
+                pick(Scheduler::Wavefront),
+                {maybe(0), positive()},
+                float(below(11)) / 10};
     }
 
     Light light() {
@@ -181,10 +188,14 @@ private:
     ModelUse modelUse() {
         if (!model_ || flag()) {
             const auto shared = mesh();
-            model_ = flag() ? makeModel({{shared, mat4(1)}})
-                            : makeModel({{shared, transform().matrix()}, {mesh(), mat4(1)}, {shared, mat4(1)}});
+            const auto part = [](std::shared_ptr<const Mesh> own, const mat4& place) {
+                return ModelPart{std::move(own), place, kNoNode, nullptr};
+            };
+            model_ =
+                flag() ? makeModel({part(shared, mat4(1))})
+                       : makeModel({part(shared, transform().matrix()), part(mesh(), mat4(1)), part(shared, mat4(1))});
         }
-        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex), 0, {}};
+        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex), 0, {}, {}, 0};
     }
 
     Shape shape() {

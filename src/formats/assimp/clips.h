@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/assimp/node_tree.h"
+
+namespace raywalk::assimp {
+
+// Those that have a channel. Throws InputError for keys that cannot be played.
+[[nodiscard]] std::vector<RigClip> importClips(const aiScene& scene, const NodeTree& tree, const Prepared& prepared);
+
+}  // namespace raywalk::assimp

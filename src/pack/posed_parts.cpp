@@ -1,0 +1,57 @@
+#include "pack/posed_parts.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "scene/rig.h"
+
+namespace raywalk {
+namespace {
+
+bool isWithinLimit(const Aabb& box) {
+    return !box.empty() && glm::length(glm::max(-box.lower, box.upper)) <= 8 * limits::kCoordinate;
+}
+
+}  // namespace
+
+std::vector<PosedPart> PartPoser::pose(const ModelUse& use, std::size_t object,
+                                       std::map<Key, std::shared_ptr<const Model>>& old) {
+    const Rig& rig = *use.model->rig;
+    const ModelPose pose(*use.model, *use.clip, use.seconds);
+    std::vector<PosedPart> parts;
+    for (std::size_t index = 0; index < rig.parts.size(); ++index) {
+        const RigPart& own = rig.parts[index];
+        PosedPart part{object, rig.partModels[index], pose.modelFromPart(own)};
+        Aabb bounds = part.model->bounds;
+        if (own.deformation) {
+            part.pose = std::make_shared<const MeshPose>(pose.meshPose(own));
+            bounds = posedBounds(*own.deformation, *part.pose);
+            const Key key(part.model, index, object);
+            if (!copies_.insert(old.extract(key)).inserted) copies_[key] = std::make_shared<const Model>(*part.model);
+            part.model = copies_[key];
+        }
+        part.visible = !pose.isHidden(own.node) && isWithinLimit(bounds) &&
+                       isWithinLimit(transformBounds(part.modelFromPart, bounds));
+        parts.push_back(std::move(part));
+    }
+    return parts;
+}
+
+std::vector<PosedPart> PartPoser::partsOf(const Collection<Node>& objects) {
+    auto old = std::exchange(copies_, {});
+    std::map<std::tuple<const Model*, std::uint32_t, float>, std::vector<PosedPart>> poses;
+    std::vector<PosedPart> parts;
+    for (std::size_t object = 0; object < objects.size(); ++object) {
+        const auto* use = std::get_if<ModelUse>(&objects[object].shape);
+        if (use == nullptr || !use->clip) continue;
+        const auto [entry, isNew] = poses.try_emplace({use->model.get(), *use->clip, use->seconds});
+        if (isNew) entry->second = pose(*use, object, old);
+        for (const PosedPart& part : entry->second) parts.emplace_back(part).object = object;
+        if (parts.size() > limits::kInstances)
+            throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
+    }
+    return parts;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+
+#include "scene/collection.h"
+#include "scene/deformation.h"
+#include "scene/node.h"
+
+namespace raywalk {
+
+// A moving part of an object whose model is posed.
+struct PosedPart {
+    std::size_t object = 0;
+    std::shared_ptr<const Model> model;  // Of that part alone. One that deforms is shared only by equal poses.
+    mat4 modelFromPart{1};
+    bool visible = true;
+    std::shared_ptr<const MeshPose> pose;  // Null for a rigid one.
+};
+
+// Poses each model once for all the objects that show it at the same moment.
+class PartPoser {
+public:
+    // In the order of the objects.
+    [[nodiscard]] std::vector<PosedPart> partsOf(const Collection<Node>& objects);
+
+private:
+    // A part's model, the part's number, and the first object that has this pose. They last from frame to frame.
+    using Key = std::tuple<std::shared_ptr<const Model>, std::size_t, std::size_t>;
+
+    [[nodiscard]] std::vector<PosedPart> pose(const ModelUse& use, std::size_t object,
+                                              std::map<Key, std::shared_ptr<const Model>>& old);
+
+    std::map<Key, std::shared_ptr<const Model>> copies_;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,68 @@
+#include "render/shutter.h"
+
+#include <bit>
+#include <map>
+
+#include "pack/shader_math.h"
+#include "render/frame_record.h"
+
+namespace raywalk {
+namespace {
+
+// Pixels with different counts of samples then still share most poses.
+constexpr std::uint32_t kInstants = 256;
+
+Camera blendedCamera(Camera camera, const Camera& other, float share) {
+    for (const auto field : {&Camera::eye, &Camera::lookAt, &Camera::up})
+        camera.*field += share * (other.*field - camera.*field);
+    for (const auto field : {&Camera::fovDegrees, &Camera::parallelExtent, &Camera::aperture, &Camera::focusDistance}) {
+        camera.*field += share * (other.*field - camera.*field);
+    }
+    return camera;
+}
+
+}  // namespace
+
+void Shutter::startFrame(const FrameParams& params) {
+    params_ = params;
+    layout_ = FilmLayout(params.settings, params.coverage);
+    counts_.assign(isOpen() ? layout_.size().area() : 0, 0);
+}
+
+void Shutter::resume(const Film& film) {
+    for (std::size_t index = 0; index < counts_.size(); ++index)
+        counts_[index] = std::uint32_t(film.color.pixels[index].w);
+}
+
+FrameParams Shutter::instantOf(std::uint32_t sample) const {
+    FrameParams instant = params_;
+    if (!params_.exposure) return instant;
+    // Van der Corput's sequence, moved so that the planned samples lie in the middles of their strata.
+    const std::uint32_t strata = std::min(std::bit_ceil(std::uint32_t(params_.settings.samples)), kInstants);
+    const float offset =
+        shader::fract(shader::fractionOf(shader::reverseBits(sample % kInstants)) + 0.5f / float(strata)) - 0.5f;
+    const Exposure& exposure = *params_.exposure;
+    instant.settings.moment.seconds += offset * exposure.seconds;
+    instant.camera =
+        blendedCamera(params_.camera, offset < 0 ? exposure.opening : exposure.closing, 2 * std::abs(offset));
+    return instant;
+}
+
+void Shutter::trace(Rect region, int samples, const TraceInstant& traceInstant) {
+    region = clippedTo(layout_.bounds(), region);
+    std::vector<PixelId> pixels;
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        for (int x = region.x; x < region.x + region.width; ++x) pixels.push_back(pixelId(x, y));
+    }
+    trace(pixels, samples, traceInstant);
+}
+
+void Shutter::trace(std::span<const PixelId> pixels, int samples, const TraceInstant& traceInstant) {
+    for (int sample = 0; sample < samples; ++sample) {
+        std::map<std::uint32_t, std::vector<PixelId>> byInstant;
+        for (const PixelId pixel : pixels) byInstant[counts_[layout_.indexOf(pixel)]++ % kInstants].push_back(pixel);
+        for (const auto& [number, group] : byInstant) traceInstant(instantOf(number), group);
+    }
+}
+
+}  // namespace raywalk

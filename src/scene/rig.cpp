@@ -1,0 +1,183 @@
+#include "scene/rig.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace raywalk {
+namespace {
+
+std::vector<std::uint32_t> parentsFirst(std::span<const ModelNode> nodes) {
+    std::vector<std::uint32_t> order;
+    std::vector<bool> listed(nodes.size());
+    for (std::uint32_t start = 0; start < nodes.size(); ++start) {
+        const std::size_t first = order.size();
+        for (std::uint32_t node = start; node != kNoNode && !listed[node]; node = nodes[node].parent) {
+            listed[node] = true;
+            order.push_back(node);
+        }
+        std::reverse(order.begin() + std::ptrdiff_t(first), order.end());
+    }
+    return order;
+}
+
+bool isPlacement(RigChannel::Path path) {
+    return path <= RigChannel::Path::Scale;
+}
+
+// For each node, whether any of its parts differs from the rest pose in some clip.
+std::vector<bool> changingNodes(const Model& model, const Rig& rig) {
+    const MovingNodes moving(model.nodes, rig.clips);
+    std::vector<bool> movingSkins;
+    movingSkins.reserve(rig.skins.size());
+    for (const Skin& skin : rig.skins) {
+        movingSkins.push_back(
+            std::ranges::any_of(skin.joints, [&](std::uint32_t joint) { return moving.moved[joint]; }));
+    }
+    std::vector<bool> changing(model.nodes.size());
+    for (const RigPart& part : rig.parts) {
+        const bool moves = part.skin ? movingSkins[*part.skin] : moving.moved[part.node];
+        if (moves || moving.toggled[part.node] || (part.deformation && moving.morphed[part.node]))
+            changing[part.node] = true;
+    }
+    return changing;
+}
+
+}  // namespace
+
+Transform decomposed(const Transform& transform) {
+    if (!transform.base) return transform;
+    const mat4 matrix = transform.matrix();
+    mat3 axes(matrix);
+    vec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int axis = 0; axis < 3; ++axis) axes[axis] = scale[axis] != 0 ? axes[axis] / scale[axis] : mat3(1)[axis];
+    return {vec3(matrix[3]), Rotation(glm::normalize(glm::quat_cast(axes))), scale};
+}
+
+void setPlacement(Transform& transform, RigChannel::Path path, std::span<const float> value) {
+    transform = decomposed(transform);
+    const vec3 three(value[0], value[1], value[2]);
+    if (path == RigChannel::Path::Translation) transform.translation = three;
+    if (path == RigChannel::Path::Scale) transform.scale = three;
+    if (path == RigChannel::Path::Rotation) transform.rotation = Rotation(glm::normalize(glm::quat(value[3], three)));
+}
+
+void shiftRoots(std::span<RigClip> clips, std::span<const ModelNode> nodes, glm::dvec3 shift) {
+    for (RigClip& clip : clips) {
+        for (RigChannel& channel : clip.channels) {
+            if (channel.path != RigChannel::Path::Translation || nodes[channel.index].parent != kNoNode) continue;
+            std::vector<float>& values = channel.track.values;
+            const bool hasTangents = channel.track.interpolation == Interpolation::Hermite;
+            for (std::size_t at = 0; at < values.size(); ++at) {
+                if (!hasTangents || at / 3 % 3 == 1) values[at] = float(values[at] + shift[int(at % 3)]);
+            }
+        }
+    }
+}
+
+MovingNodes::MovingNodes(std::span<const ModelNode> nodes, std::span<const RigClip> clips)
+    : moved(nodes.size()), toggled(nodes.size()), morphed(nodes.size()) {
+    for (const RigClip& clip : clips) {
+        for (const RigChannel& channel : clip.channels) {
+            if (isPlacement(channel.path)) moved[channel.index] = true;
+            if (channel.path == RigChannel::Path::Visible) toggled[channel.index] = true;
+            if (channel.path == RigChannel::Path::Weights) morphed[channel.index] = true;
+        }
+    }
+    for (const std::uint32_t node : parentsFirst(nodes)) {
+        const std::uint32_t parent = nodes[node].parent;
+        if (parent != kNoNode && moved[parent]) moved[node] = true;
+        if (parent != kNoNode && toggled[parent]) toggled[node] = true;
+    }
+}
+
+void addRig(Model& model, Rig rig) {
+    for (RigClip& clip : rig.clips) {
+        for (const RigChannel& channel : clip.channels) {
+            clip.seconds =
+                std::max({clip.seconds, channel.track.times.back(), channel.gain ? channel.gain->times.back() : 0});
+        }
+    }
+    const std::vector<bool> changing = changingNodes(model, rig);
+    std::erase_if(rig.parts, [&](const RigPart& part) { return !changing[part.node]; });
+    std::vector<ModelPart> still = model.parts;
+    std::erase_if(still,
+                  [&](ModelPart& part) { return part.node != kNoNode && changing[std::exchange(part.node, kNoNode)]; });
+    if (!still.empty()) rig.still = makeModel(std::move(still));
+
+    std::map<std::pair<const Mesh*, const Deformation*>, std::shared_ptr<const Model>> models;
+    rig.partModels.clear();
+    for (const RigPart& part : rig.parts) {
+        std::shared_ptr<const Model>& own = models[{part.mesh.get(), part.deformation.get()}];
+        if (!own) own = makeModel({ModelPart{.mesh = part.mesh, .deformation = part.deformation}});
+        model.slotCount = std::max(model.slotCount, own->slotCount);
+        rig.partModels.push_back(own);
+    }
+    rig.order = parentsFirst(model.nodes);
+    rig.hidden.resize(model.nodes.size());
+    model.rig = std::make_shared<const Rig>(std::move(rig));
+}
+
+Aabb posedBounds(const Model& model, std::uint32_t clip, float seconds) {
+    return ModelPose(model, clip, seconds).bounds();
+}
+
+ModelPose::ModelPose(const Model& model, std::uint32_t clip, float seconds)
+    : rig_(*model.rig),
+      seconds_(seconds),
+      matrices_(model.nodes.size()),
+      hidden_(rig_.hidden),
+      weights_(model.nodes.size()) {
+    const float length = rig_.clips[clip].seconds;
+    if (length > 0 && (seconds > length || seconds < 0)) seconds_ -= length * std::floor(seconds / length);
+    std::vector<Transform> transforms;
+    transforms.reserve(model.nodes.size());
+    for (const ModelNode& node : model.nodes) transforms.push_back(node.transform);
+    for (const RigChannel& channel : rig_.clips[clip].channels) {
+        if (isPlacement(channel.path))
+            setPlacement(transforms[channel.index], channel.path, channel.track.at(seconds_));
+        if (channel.path == RigChannel::Path::Weights)
+            weights_[channel.index].emplace_back(channel.firstWeight, channel.track.at(seconds_));
+        if (channel.path == RigChannel::Path::Visible) hidden_[channel.index] = channel.track.at(seconds_)[0] == 0;
+    }
+    for (const std::uint32_t node : rig_.order) {
+        const std::uint32_t parent = model.nodes[node].parent;
+        matrices_[node] = parent == kNoNode ? transforms[node].matrix() : matrices_[parent] * transforms[node].matrix();
+        // Scales multiply down a chain, and can outgrow floats.
+        if ((parent != kNoNode && hidden_[parent]) || matrices_[node] * 0.0f != mat4(0)) hidden_[node] = true;
+    }
+}
+
+mat4 ModelPose::modelFromPart(const RigPart& part) const {
+    return part.skin ? mat4(1) : matrices_[part.node] * part.nodeFromPart;
+}
+
+MeshPose ModelPose::meshPose(const RigPart& part) const {
+    MeshPose pose{part.weights};
+    pose.weights.resize(part.deformation->targets.size());
+    for (const auto& [first, run] : weights_[part.node]) {
+        for (std::size_t at = 0; at < run.size() && first + at < pose.weights.size(); ++at)
+            pose.weights[first + at] = run[at];
+    }
+    for (std::size_t joint = 0; part.skin && joint < part.deformation->jointBounds.size(); ++joint) {
+        const Skin& skin = rig_.skins[*part.skin];
+        const mat4 matrix = matrices_[skin.joints[joint]] * skin.inverseBinds[joint];
+        pose.joints.push_back(matrix * 0.0f == mat4(0) ? matrix : mat4(1));
+    }
+    return pose;
+}
+
+Aabb ModelPose::bounds() const {
+    Aabb bounds = rig_.still ? rig_.still->bounds : Aabb{};
+    for (std::size_t index = 0; index < rig_.parts.size(); ++index) {
+        const RigPart& part = rig_.parts[index];
+        if (hidden_[part.node]) continue;
+        const Aabb own =
+            part.deformation ? posedBounds(*part.deformation, meshPose(part)) : rig_.partModels[index]->bounds;
+        bounds.add(transformBounds(modelFromPart(part), own));
+    }
+    return bounds;
+}
+
+}  // namespace raywalk
