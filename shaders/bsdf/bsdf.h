@@ -17,9 +17,19 @@ struct Bsdf {
     RW_LOBES(RW_LOBE_MEMBER)
 };
 
+// With `compensates`, leans a mapped normal until the mirror image of the view clears the true surface (Keller et al.
+// 2017).
+RW_FN vec3 reflectingNormal(vec3 normal, vec3 horizon, vec3 direction, bool compensates) {
+    normal = visibleNormal(normal, direction);
+    if (!has.normalMaps || !compensates) return normal;
+    vec3 mirrored = reflect(direction, normal);
+    float sunk = min(-0.9f * dot(direction, horizon), 0.01f) - dot(mirrored, horizon);
+    return sunk > 0.0f ? unitOr(unitOr(mirrored + sunk * horizon, horizon) - direction, normal) : normal;
+}
+
 // Its x axis is that of the anisotropy.
-RW_FN mat3 shadingBasis(RW_IN(Shading) shading, vec3 direction) {
-    vec3 normal = visibleNormal(shading.normal, direction);
+RW_FN mat3 shadingBasis(RW_IN(Shading) shading, vec3 direction, bool compensates) {
+    vec3 normal = reflectingNormal(shading.normal, shading.horizon, direction, compensates);
     mat3 basis = basisAround(normal);
     if (!has.anisotropy || shading.pbr.anisotropy <= 0.0f) return basis;
     vec3 along = unitOr(shading.anisotropyAxis - dot(shading.anisotropyAxis, normal) * normal, basis[0]);
@@ -29,7 +39,7 @@ RW_FN mat3 shadingBasis(RW_IN(Shading) shading, vec3 direction) {
 RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3 direction, vec2 iors,
                     bool compensates) {
     Bsdf bsdf;
-    bsdf.basis = shadingBasis(shading, direction);
+    bsdf.basis = shadingBasis(shading, direction, compensates);
     bsdf.wo = -direction * bsdf.basis;
     bsdf.wo.z = clamp(bsdf.wo.z, 1e-4f, 1.0f);
     bsdf.horizon = shading.horizon * bsdf.basis;
@@ -40,8 +50,9 @@ RW_FN Bsdf makeBsdf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, vec3
     hit.color = clamp(hit.classic ? shading.color * material.diffuseWeight : shading.color, 0.0f, 1.0f);
     hit.glassTint = hit.classic ? material.transmit / max(maxComponent(material.transmit), 1e-6f) : hit.color;
     hit.wo = bsdf.wo;
-    hit.coatNormal = has.clearcoat && has.normalMaps ? visibleNormal(shading.coatNormal, direction) * bsdf.basis
-                                                     : vec3(0.0f, 0.0f, 1.0f);
+    hit.coatNormal = has.clearcoat && has.normalMaps
+                         ? reflectingNormal(shading.coatNormal, shading.horizon, direction, compensates) * bsdf.basis
+                         : vec3(0.0f, 0.0f, 1.0f);
     hit.horizonCosine = bsdf.horizon.z;
     hit.eta = max(iors.y, 1e-3f) / iors.x;
     hit.ior = material.ior;
@@ -111,10 +122,12 @@ struct BsdfSample {
     float alpha;  // Of the lobe.
     uint kind;
     bool reflects;
+    bool strays;
 };
 
-// `choose` picks the lobe and the side of glass; `u` picks the direction.
-RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
+// `choose` picks the lobe and the side of glass; `u` picks the direction. A `given` one, unless it is 0, is taken as
+// if the diffuse lobe had drawn it.
+RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u, vec3 given) {
     // The last lobe whose range starts at or before the number, so that rounding never picks none.
     uint picked = 0u;
     uint number = 0u;
@@ -132,6 +145,8 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
     RW_LOBES(RW_PICK_LOBE)
     if (!has.anisotropy) alpha.y = alpha.x;
 
+    bool isGiven = has.guide && dot(given, given) > 0.0f;
+    if (isGiven) alpha = vec2(1.0f);
     bool delta = alpha.x < kSmoothAlpha;
     vec3 halfVector = delta ? vec3(0.0f, 0.0f, 1.0f) : sampleGgxVndf(bsdf.wo, alpha, u);
     LobeSample drawn = reflectionAbout(halfVector, bsdf.wo, vec3(0.0f));
@@ -141,11 +156,17 @@ RW_FN BsdfSample sampleBsdf(RW_IN(Bsdf) bsdf, vec2 choose, vec2 u) {
     if (has.name && picked == number) drawn = sample##Name(bsdf.name, bsdf.wo, halfVector, u, choose.y);
     RW_LOBES(RW_SAMPLE_LOBE)
 
+    if (isGiven) {
+        drawn = diffuseSample(given);
+        drawn.escapes = drawn.reflects;
+    }
+
     BsdfSample result;
     bool strays = (dot(drawn.wi, bsdf.horizon) > 0.0f) != drawn.reflects;
     result.wi = strays ? reflect(drawn.wi, bsdf.horizon) : drawn.wi;
     result.kind = drawn.kind;
     result.reflects = drawn.reflects;
+    result.strays = strays;
     result.alpha = alpha.y;
     if (delta) {
         result.weight = drawn.deltaValue / pmf;

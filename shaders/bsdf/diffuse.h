@@ -12,7 +12,7 @@ RW_FN DiffuseLobe makeDiffuse(RW_INOUT(LobeInput) hit) {
     lobe.alpha = vec2(1.0f);
     lobe.color = hit.dielectric * hit.color;
     lobe.albedo = maxComponent(lobe.color);
-    lobe.gain = lambertGain(hit);
+    lobe.gain = lambertGain(hit, maxComponent(hit.color));
     return lobe;
 }
 

@@ -14,7 +14,7 @@ RW_FN DiffuseTransmissionLobe makeDiffuseTransmission(RW_INOUT(LobeInput) hit) {
     lobe.alpha = vec2(1.0f);
     lobe.color = has.diffuseTransmission ? share * min(hit.pbr.diffuseTransmissionColor, vec3(1.0f)) : vec3(0.0f);
     lobe.albedo = maxComponent(lobe.color);
-    lobe.gain = lambertGain(hit);
+    lobe.gain = lambertGain(hit, saturate(maxComponent(hit.pbr.diffuseTransmissionColor)));
     return lobe;
 }
 

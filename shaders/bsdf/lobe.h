@@ -17,7 +17,7 @@ struct LobeInput {
     bool classic;
     bool thinWalled;
     bool compensates;  // For what glass and leaning normals lose. Needs the table of glassAlbedo().
-    vec2 ggxAlbedo;         // At the base's roughness.
+    vec2 ggxAlbedo;    // At the base's roughness.
     vec3 filmFresnel;
     float metal;
     float dielectric;
@@ -82,7 +82,8 @@ RW_FN float lostEnergy(vec2 albedo) {
     return 1.0f / (albedo.x + albedo.y) - 1.0f;
 }
 
-// Makes good the part of Lambert's lobe that a shading normal turns under the true surface.
-RW_FN float lambertGain(RW_IN(LobeInput) hit) {
-    return hit.compensates && hasShadingNormals() ? 2.0f / (1.0f + saturate(hit.horizonCosine)) : 1.0f;
+// The part of Lambert's lobe that a shading normal turns under the true surface is scattered again, with this albedo.
+RW_FN float lambertGain(RW_IN(LobeInput) hit, float albedo) {
+    float lost = 0.5f * (1.0f - saturate(hit.horizonCosine));
+    return hit.compensates && hasShadingNormals() ? 1.0f / (1.0f - albedo * lost) : 1.0f;
 }

@@ -17,22 +17,24 @@ RW_CONST uint kTableTexels = 5u;
     TABLE(waves, WaveRecord, waveAt, 9u)             \
     TABLE(lights, LightRecord, lightAt, 10u)         \
     TABLE(aliases, AliasEntry, aliasAt, 11u)         \
-    TABLE(environmentAliases, AliasEntry, environmentAliasAt, 12u)
+    TABLE(lightTree, LightNode, lightNodeAt, 12u)    \
+    TABLE(guide, GuideRow, guideRowAt, 13u)          \
+    TABLE(environmentAliases, AliasEntry, environmentAliasAt, 14u)
 // clang-format on
-RW_CONST uint kTableCount = 13u;
+RW_CONST uint kTableCount = 15u;
 RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
 
-RW_CONST uint kBindImages = 13u;
-RW_CONST uint kBindNodeStorage = 14u;
-RW_CONST uint kBindPrimitiveStorage = 15u;
-RW_CONST uint kBindStructure = 16u;
-RW_CONST uint kBindConstants = 17u;
-RW_CONST uint kBindInput = 18u;  // A list of pixels, or the benchmark's rays.
-RW_CONST uint kBindWork = 19u;   // The slots' samples, or the benchmark's hits.
-RW_CONST uint kBindStatus = 20u;
-RW_CONST uint kBindLogs = 21u;
-RW_CONST uint kBindQueues = 22u;
-RW_CONST uint kBindFilm = 23u;  // Colour, variance, albedo, normal and depth, residual.
+RW_CONST uint kBindImages = 15u;
+RW_CONST uint kBindNodeStorage = 16u;
+RW_CONST uint kBindPrimitiveStorage = 17u;
+RW_CONST uint kBindStructure = 18u;
+RW_CONST uint kBindConstants = 19u;
+RW_CONST uint kBindInput = 20u;  // A list of pixels, or the benchmark's rays.
+RW_CONST uint kBindWork = 21u;   // The slots' samples, or the benchmark's hits.
+RW_CONST uint kBindStatus = 22u;
+RW_CONST uint kBindLogs = 23u;
+RW_CONST uint kBindQueues = 24u;
+RW_CONST uint kBindFilm = 25u;  // Colour, variance, albedo, normal and depth, residual.
 RW_CONST uint kFilmLayerCount = 5u;
 
 // Where traversal starts.

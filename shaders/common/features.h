@@ -43,12 +43,15 @@ struct SceneFeatures {
     bool texturedLights;  // Area lights with an emission map or alpha.
     bool planeLights;
     bool meshLights;
+    bool lightTree;
+    bool guide;
     bool environmentMap;
     bool skyline;
 };
 
 struct FrameFeatures {
     bool lens;
+    bool occlusion;
     bool variance;
     bool aovs;
     bool motion;  // Kept in the three channels of the variance that the window has no use for.

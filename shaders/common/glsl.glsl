@@ -8,6 +8,9 @@
 #define RW_INOUT(type) inout type
 #define RW_PRECISE precise
 #define reverseBits bitfieldReverse
+#define Lanes vec4
+#define lanesOf vec4
+#define vectorOf vec4
 
 // A zero that no compiler can foresee, as every dispatch is one group deep. Old lavapipe compiles a shader
 // anew for each dispatch, and keeps the memory, if any branch depends on uniforms alone. So mix this into those.

@@ -109,7 +109,7 @@ struct ShadowRay {
     vec3 direction;
     float distance;
     vec3 light;
-    uint source;            // A punctual light's index; kNone for an area light or the environment.
-    bool physical;          // Scattered rays can find the same light, so whatever stops or bends those blocks it.
-    bool solidGlassBlocks;  // Of pbr materials, that is.
+    uint source;     // A punctual light's index; kNone for an area light or the environment.
+    bool physical;   // Scattered rays can find the same light, so whatever stops or bends those blocks it.
+    bool byFresnel;  // Solid pbr glass dims it by its angle, and not as if it came head on.
 };

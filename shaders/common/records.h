@@ -159,6 +159,28 @@ RW_RECORD LightRecord {
     float unused;
 };
 
+RW_CONST uint kLightLeaf = 1u << 31;
+
+// Four clusters of the light BVH, side by side.
+RW_RECORD LightNode {
+    vec4 x;  // These four are a sphere around each.
+    vec4 y;
+    vec4 z;
+    vec4 radius;
+    vec4 power;  // Its share of the whole tree's.
+    vec4 axisX;  // The mean, by power, of the ways that its lights face; 0 for one that shines all round.
+    vec4 axisY;
+    vec4 axisZ;
+    uvec4 children;  // Nodes; or with kLightLeaf, entries of the light table.
+};
+
+// See lights/guide.h.
+RW_RECORD GuideRow {
+    vec4 value;
+};
+
+RW_CONST uint kGuideLevels = 4u;
+
 RW_RECORD WaveRecord {
     vec3 center;
     float halfWavesPerUnit;
@@ -236,8 +258,18 @@ RW_RECORD World {
     uint firstAnisotropicEnergy;
     uint firstInstanceMotion;  // Among the words; see pack/motion_tracker.h.
     uint firstObjectMotion;
+    vec3 sunDirection;  // Of an environment map's sun, which is a light of its own under Whitted.
+    float sunCeiling;   // The radiance from which on the map belongs to that sun; 0 without one.
+    uint lightTreeNodes;
+    float areaShareOfTree;
+    float guideUnit;     // A typical radiance; 0 without a guide.
+    float evenSkyShare;  // Of the environment map's samples, which go anywhere.
+    uint brightSkyCells;
+    uint unused;
+    uvec2 unusedToo;
 };
 
+RW_CONST float kSunCosine = 0.985f;  // Of the angle within which that sun lies.
 RW_CONST uint kMotionWords = 13u;
 
 RW_CONST uint kFrameParallel = 1u << 0;
@@ -289,7 +321,7 @@ RW_RECORD FrameRecord {
     FilmTiling tiling;
     uvec2 eyeMedia;
     float nearClip;
-    float unused;
+    float occlusionReach;  // As a share of the world's size.
 };
 
 RW_CONST uint kRayEye = 0u;

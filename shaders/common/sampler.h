@@ -11,7 +11,8 @@ RW_CONST uint kDimLightKind = 8u;
 RW_CONST uint kDimLightChoice = 9u;
 RW_CONST uint kDimCoverage = 10u;
 RW_CONST uint kDimWavelength = 11u;
-RW_CONST uint kDimLight = 16u;  // Plus twice the light's index, and one more.
+RW_CONST uint kDimOcclusion = 12u;  // And 13.
+RW_CONST uint kDimLight = 16u;      // Plus twice the light's index, and one more.
 
 struct Sampler {
     uint pixelSeed;

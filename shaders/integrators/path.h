@@ -1,11 +1,16 @@
 // What one hit does in the path integrator: next-event estimation, combined with sampling the BSDF by the
 // power heuristic (Veach 1997).
 //
-// A ray's payload is the pdf of its direction; 0 if light sampling could not have found it.
+// A ray's payload is the pdf of its direction; 0 if light sampling could not have found it. With a guide, that is the
+// BSDF's pdf alone, and its bits hold the logarithm of what the pixel is expected to show.
 
 RW_CONST bool kUsesPathTables = true;
 RW_CONST bool kOneLightSample = true;
 RW_CONST uint kRouletteDepth = 3u;
+// With a guide, a ray is sure to be traced if it is expected to bring the pixel's value over these.
+RW_CONST float kBounceWorth = 2.0f;
+RW_CONST float kShadowWorth = 1.5f;
+RW_CONST float kMinSurvival = 0.25f;
 
 struct Vertex {
     Scattering result;
@@ -20,10 +25,10 @@ RW_FN uint waitingRaysPerHit() {
     return 0u;
 }
 
-// Each sample stands for less of its pixel than the last, down to an eighth of its width. A blend of texels is not
+// Each sample stands for less of its pixel than the last, down to a quarter of its width. A blend of texels is not
 // lit as the texels are, so a picture that kept its first mip level would converge to the wrong light.
 RW_FN Ray firstRay(Ray ray, uint sampleNumber) {
-    float narrowing = max(inversesqrt(float(int(sampleNumber + 1u))), 0.125f);
+    float narrowing = max(inversesqrt(float(int(sampleNumber + 1u))), 0.25f);
     ray.coneWidth *= narrowing;
     ray.coneSpread *= narrowing;
     return ray;
@@ -65,6 +70,18 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
     return clampFirefly(ray.throughput * max(skyRadiance(ray.direction, 0.0f) * misWeight, ambient), ray.depth - 1u);
 }
 
+// Russian roulette by expected contribution (Vorba and Krivanek 2016) needs the pixel's value, which the first cell of
+// the guide on its path gives.
+RW_FN uint expectationBits(RW_IN(Ray) ray, RW_IN(GuideCell) cell, vec3 throughput, float albedo) {
+    if (!has.guide || ray.payloadBits != 0u || cell.row == 0u) return ray.payloadBits;
+    float expected = maxComponent(throughput) * (cell.direct + albedo * cell.incident) / world.guideUnit;
+    return uint(int(clamp(float(int(floatBitsToUint(expected) >> 20)) - 888.0f, 1.0f, 255.0f)));
+}
+
+RW_FN float survivalOf(float contribution, uint bits) {
+    return clamp(contribution / (uintBitsToFloat((bits + 888u) << 20) * world.guideUnit), kMinSurvival, 1.0f);
+}
+
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                       float distance, Sampler rng) {
     Vertex vertex;
@@ -83,34 +100,64 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     }
     vertex.result.emitted += clampFirefly(throughput * emitted, ray.depth - 1u);
 
+    // Before the BSDF is made, so that the two do not need registers at once.
+    vec2 roulette = get2D(rng, ray.id, kDimLightKind);
+
+    GuideCell cell = guideCellAt(surface.position, shading.normal);
+    bool forecasts = has.guide && cell.row != 0u && ray.payloadBits != 0u;
+    float lightSurvival =
+        forecasts ? survivalOf(kShadowWorth * maxComponent(throughput) * cell.directRms, ray.payloadBits) : 1.0f;
+
+    bool transmits = (has.glass && shading.pbr.transmission > 0.0f) ||
+                     (has.diffuseTransmission && shading.pbr.diffuseTransmission > 0.0f);
+    vec4 side = transmits ? vec4(0.0f, 0.0f, 0.0f, 1.0f) : vec4(shading.horizon, 0.0f);
+    LightSample source = noLight();
+    if (!has.guide || fract(4096.0f * roulette.y) < lightSurvival)
+        source = sampleLight(surface.position, side, rng, ray.id, roulette.x);
+
     Boundary boundary = boundaryAt(material, shading, ray, rng, true);
     Bsdf bsdf = makeBsdf(material, shading, ray.direction, boundary.iors, true);
     vertex.result.iors = boundary.iors;
     bool last = ray.depth >= frame.depth;
-    vec2 roulette = get2D(rng, ray.id, kDimLightKind);
+    uint expected = expectationBits(ray, cell, throughput, bsdf.diffuse.albedo);
 
-    LightSample source = sampleLight(surface.position, rng, ray.id, roulette.x);
     vec3 wi = source.direction * bsdf.basis;
     vec4 response = estimateBsdf(bsdf, wi, fract(1024.0f * roulette.x));
     float lightMisWeight = last ? 1.0f : powerHeuristic(source.pdf, response.w);
-    vec3 lit = throughput * vec3(response) * source.light * lightMisWeight;
+    vec3 lit = throughput * vec3(response) * source.light * (lightMisWeight / lightSurvival);
     if (has.dispersion && dot(wi, bsdf.horizon) <= 0.0f) lit *= boundary.channelWeight;
     vertex.shadow = shadowTowards(surface, shading, source, clampFirefly(lit, ray.depth));
     vertex.shadow.physical = source.source == kNone;
-    vertex.shadow.solidGlassBlocks = true;
+    vertex.shadow.byFresnel = true;
 
-    BsdfSample scattered = sampleBsdf(bsdf, get2D(rng, ray.id, kDimLobe), get2D(rng, ray.id, kDimDirection));
+    // The guide's share of one number, and not of a lobe's, keeps both techniques stratified.
+    vec2 u = get2D(rng, ray.id, kDimDirection);
+    float guided = has.guide && !last ? cell.share * bsdf.diffuse.albedo * bsdf.pmfPerAlbedo : 0.0f;
+    vec3 given = vec3(0.0f);
+    if (has.guide && u.x < guided) {
+        given = sampleGuide(cell.row, vec2(u.x / guided, u.y)) * bsdf.basis;
+    } else if (has.guide) {
+        u.x = min((u.x - guided) / (1.0f - guided), 0.9999999f);
+    }
+    BsdfSample scattered = sampleBsdf(bsdf, get2D(rng, ray.id, kDimLobe), u, given);
     vec3 direction = unitOr(bsdf.basis * scattered.wi, shading.faceNormal);
     throughput *= scattered.weight;
     if (has.dispersion && !scattered.reflects) throughput *= boundary.channelWeight;
     // Clear glass and mirrors lose nothing, so roulette would only add noise to them.
     float survival = ray.depth >= kRouletteDepth ? min(maxComponent(throughput) * 2.0f, 1.0f) : 1.0f;
 
+    if (forecasts) survival = survivalOf(kBounceWorth * maxComponent(throughput) * cell.incident, expected);
+    if (has.guide && guided > 0.0f) {
+        bool guidable = scattered.pdf > 0.0f && scattered.reflects && !scattered.strays;
+        throughput /= 1.0f - guided + (guidable ? guided * guidePdf(cell.row, direction) / scattered.pdf : 0.0f);
+    }
+
     spawnRay(vertex.result.first, ray, surface, shading, distance, scattered.kind, direction);
     vertex.result.first.id =
         childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
     vertex.result.first.throughput = throughput / max(survival, 1e-20f);
     vertex.result.first.payload = scattered.pdf;
+    vertex.result.first.payloadBits = expected;
     vertex.result.first.coneSpread += 0.1f * scattered.alpha;
     if (!scattered.reflects) vertex.result.first.media = boundary.mediaBeyond;
     vertex.result.hasFirst = !last && maxComponent(throughput) > 0.0f && roulette.y < survival;

@@ -15,6 +15,7 @@ RW_CONST float kMinGlintAlpha = 0.02f;
 struct Vertex {
     Scattering result;  // The reflection, a fan of diffuse rays, and the refraction.
     vec3 diffuse;
+    vec3 ambient;  // What is added if a ray finds the surface open.
     vec3 litNormal;
     vec3 mirrored;  // The direction of a perfect reflection.
     Bsdf bsdf;
@@ -142,9 +143,13 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, S
     split.blur = byCoat ? bsdf.clearcoat.alpha.x : alpha;
     vec3 lobeAxis = bsdf.basis * normalize(mix(delta, up, alpha));
     vec3 surroundings =
-        mix(world.skyAmbient * skyRadiance(lobeAxis, alpha), ambientLight(lobeAxis), shading.pbr.roughness);
+        mix(world.skyAmbient * sunlessSkyRadiance(lobeAxis, alpha), ambientLight(lobeAxis), shading.pbr.roughness);
     split.sky = (base + bsdf.clearcoat.albedo - split.mirror) * shading.occlusion * surroundings;
     return split;
+}
+
+RW_FN bool occludesAmbient() {
+    return wants.occlusion && frame.occlusionReach > 0.0f;
 }
 
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
@@ -174,6 +179,10 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     if (has.diffuseTransmission && isPbr(material.flags)) {
         vertex.result.gathered +=
             vertex.bsdf.diffuseTransmission.color * shading.occlusion * ambientLight(-shading.normal);
+    }
+    if (occludesAmbient()) {
+        vertex.ambient = flagged(material.flags, kUnlit) ? vec3(0.0f) : vertex.result.gathered - shading.emission;
+        vertex.result.gathered = shading.emission;
     }
     if (has.pbr && flagged(material.flags, kUnlit)) vertex.result.gathered = shading.color;
     if (flagged(world.whittedRules, kRuleClampLocal)) vertex.result.gathered = min(vertex.result.gathered, vec3(1.0f));
@@ -248,10 +257,11 @@ RW_FN Ray fanRay(RW_IN(Ray) stem, uint index, Sampler rng) {
     return ray;
 }
 
-// The punctual lights, and after them one sample of the area lights.
+// The punctual lights, and after them one sample of the area lights, and one of the ambient light.
 RW_FN uint lightSampleCount() {
     bool areaLights = has.areaLights && world.areaLightCount > 0u && flagged(world.whittedRules, kRuleEmittersLight);
-    return (has.punctualLights ? world.punctualLightCount : 0u) + (areaLights ? 1u : 0u);
+    return (has.punctualLights ? world.punctualLightCount : 0u) + (areaLights ? 1u : 0u) +
+           (occludesAmbient() ? 1u : 0u);
 }
 
 RW_FN vec3 classicHighlight(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, RW_IN(Vertex) vertex,
@@ -270,6 +280,13 @@ RW_FN vec3 classicHighlight(RW_IN(MaterialRecord) material, RW_IN(Shading) shadi
 
 RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading,
                             RW_IN(Vertex) vertex, RW_IN(Ray) ray, uint index, Sampler rng) {
+    // Ambient occlusion (Zhukov, Iones and Kronin 1998). A ray of random length makes it fade with distance.
+    if (occludesAmbient() && index + 1u == lightSampleCount()) {
+        LightSample opening = noLight();
+        opening.direction = basisAround(shading.horizon) * sampleCosineHemisphere(get2D(rng, ray.id, kDimOcclusion));
+        opening.distance = frame.occlusionReach * world.size * get2D(rng, ray.id, kDimOcclusion + 1u).x;
+        return shadowTowards(surface, shading, opening, vertex.ambient);
+    }
     bool punctual = has.punctualLights && (!has.areaLights || index < world.punctualLightCount);
     LightSample source = noLight();
     if (punctual) {
@@ -311,5 +328,7 @@ RW_FN vec3 addDirectLight(vec3 weight, RW_INOUT(vec3) gathered, vec3 light) {
 }
 
 RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
-    return ray.throughput * skyRadiance(ray.direction, ray.coneSpread);
+    bool seesSun = !has.environmentMap || ray.kind == kRayEye;
+    return ray.throughput *
+           (seesSun ? skyRadiance(ray.direction, ray.coneSpread) : sunlessSkyRadiance(ray.direction, ray.coneSpread));
 }

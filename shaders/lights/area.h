@@ -61,10 +61,14 @@ RW_FN LightRecord triangleOfMeshLight(RW_IN(LightRecord) mesh, uint bits) {
     return light;
 }
 
-RW_FN LightSample sampleAreaLight(vec3 position, vec2 choose, vec2 u) {
+RW_FN uint pickAreaLight(vec2 choose) {
     uint cell = cellOf(choose.x, world.areaLightCount);
-    LightRecord light =
-        lightAt(world.punctualLightCount + sampleAlias(aliasAt(world.punctualLightCount + cell), cell, choose.y).index);
+    return world.punctualLightCount + sampleAlias(aliasAt(world.punctualLightCount + cell), cell, choose.y).index;
+}
+
+// With the pdf that it has when pickAreaLight() gives `index`.
+RW_FN LightSample samplePickedAreaLight(uint index, vec3 position, vec2 choose, vec2 u) {
+    LightRecord light = lightAt(index);
     if (has.meshLights && (light.shape.tag & kKindMask) == kMeshLight) {
         light = triangleOfMeshLight(light, mixBits(floatBitsToUint(choose.x) ^ mixBits(floatBitsToUint(choose.y))));
     }
@@ -104,4 +108,8 @@ RW_FN LightSample sampleAreaLight(vec3 position, vec2 choose, vec2 u) {
     if (has.planeLights && kind == kPlane) hidden = result.distance <= 0.0f;
     if (!hidden && result.pdf > 0.0f) result.light = emittedRadiance(material, surface, cosine) / result.pdf;
     return result;
+}
+
+RW_FN LightSample sampleAreaLight(vec3 position, vec2 choose, vec2 u) {
+    return samplePickedAreaLight(pickAreaLight(choose), position, choose, u);
 }

@@ -1,4 +1,8 @@
-// Importance sampling of the environment map, by an alias table over its cells.
+// Importance sampling of the environment map, by its cells. The BSDF finds the dim ones well, so the bright ones
+// get more than their share (MIS compensation: Karlik et al. 2019).
+//
+// The table has each cell's pmf, and after them an alias table over the bright cells alone, which stays in the cache.
+// There, `pmf` holds the entry's own cell.
 
 RW_FN float environmentCellPdf(float pmf, float polarSine) {
     float cells = float(int(world.environmentCells.x * world.environmentCells.y));
@@ -14,8 +18,19 @@ RW_FN float environmentPdf(vec3 direction) {
 }
 
 RW_FN LightSample sampleEnvironment(vec2 choose, vec2 u) {
-    uint cell = cellOf(choose.x, world.environmentCells.x * world.environmentCells.y);
-    AliasSample pick = sampleAlias(environmentAliasAt(cell), cell, choose.y);
+    uint count = world.environmentCells.x * world.environmentCells.y;
+    float even = world.evenSkyShare;
+    AliasSample pick;
+    if (choose.x < even) {
+        float polar = polarHalfTurns(1.0f - 2.0f * choose.y, vec2(2.0f * sqrt(choose.y * (1.0f - choose.y)), 0.0f));
+        pick.index = cellOf(polar, world.environmentCells.y) * world.environmentCells.x +
+                     cellOf(choose.x / even, world.environmentCells.x);
+    } else {
+        RW_REF(AliasEntry)
+        entry = environmentAliasAt(count + cellOf((choose.x - even) / (1.0f - even), world.brightSkyCells));
+        pick.index = choose.y < entry.threshold ? uint(int(entry.pmf)) : entry.alias;
+    }
+    pick.pmf = environmentAliasAt(pick.index).pmf;
     vec2 cells = vec2(world.environmentCells);
     float row = floor((float(int(pick.index)) + 0.5f) / cells.x);
     vec2 uv = (vec2(float(int(pick.index)) - row * cells.x, row) + u) / cells;

@@ -20,10 +20,13 @@ RW_FN vec3 surfaceTransmittance(RW_IN(ShadowRay) shadow, RW_IN(Surface) surface,
         Shading shading = texturedShading(material, surface, vec2(0.0f));
         alpha = shading.alpha;
         if (isPbr(material.flags)) {
-            bool bends = shadow.solidGlassBlocks && material.medium != 0u;
-            tint = material.color * shading.color *
-                   (1.0f - shading.pbr.specular * min(maxComponent(shading.pbr.f0), 1.0f)) *
-                   (bends ? 0.0f : shading.pbr.transmission * (1.0f - shading.pbr.metallic));
+            float reflected = min(maxComponent(shading.pbr.f0), 1.0f);
+            // Exact for a flat pane. Other shapes pass the right amount of light, but do not focus it.
+            if (shadow.byFresnel && material.medium != 0u)
+                reflected =
+                    fresnelExact(min(abs(dot(surface.normal, shadow.direction)), 1.0f), max(material.ior, 1.0f));
+            tint = material.color * shading.color * (1.0f - shading.pbr.specular * reflected) *
+                   (shading.pbr.transmission * (1.0f - shading.pbr.metallic));
         }
     }
     if (shadow.physical || !has.glass) tint = vec3(0.0f);
@@ -52,6 +55,6 @@ RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(Shading) shading, RW
     shadow.light = light;
     shadow.source = source.source;
     shadow.physical = false;
-    shadow.solidGlassBlocks = false;
+    shadow.byFresnel = false;
     return shadow;
 }

@@ -37,6 +37,14 @@ RW_FN vec3 skyRadiance(vec3 direction, float blur) {
     return world.skyHorizon + towardsPole * ((direction.y >= 0.0f ? world.skyTop : world.skyGround) - world.skyHorizon);
 }
 
+// For an integrator that has the environment map's sun as a light.
+RW_FN vec3 sunlessSkyRadiance(vec3 direction, float blur) {
+    vec3 radiance = skyRadiance(direction, blur);
+    bool nearSun =
+        has.environmentMap && world.sunCeiling > 0.0f && dot(direction, world.sunDirection) > kSunCosine - 2.0f * blur;
+    return nearSun ? min(radiance, vec3(world.sunCeiling)) : radiance;
+}
+
 RW_FN vec3 ambientLight(vec3 normal) {
     vec4 x = normal.x >= 0.0f ? world.ambientByAxis[0] : world.ambientByAxis[1];
     vec4 y = normal.y >= 0.0f ? world.ambientByAxis[2] : world.ambientByAxis[3];

@@ -100,7 +100,7 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     state.finished = showsFirstHit();
 }
 
-const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap;
+const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap || wants.occlusion;
 
 uint lightSamplesAt(Interaction interaction) {
     return interaction.found ? lightSampleCount() : 0u;

@@ -29,7 +29,7 @@ Passed loadPassed() {
 }
 
 void storeShadowRay(uint index, ShadowRay shadow, uint log) {
-    uint flags = (shadow.physical ? 1u : 0u) | (shadow.solidGlassBlocks ? 2u : 0u) | (min(log, kMaxRayLogs) << 2);
+    uint flags = (shadow.physical ? 1u : 0u) | (shadow.byFresnel ? 2u : 0u) | (min(log, kMaxRayLogs) << 2);
     SHADOW_ROW(index, 0u) = asBits(vec4(shadow.origin, shadow.distance));
     SHADOW_ROW(index, 1u) = uvec4(asBits(shadow.direction), flags);
     SHADOW_ROW(index, 2u) = uvec4(asBits(shadow.light), 0u);
@@ -43,7 +43,7 @@ ShadowRay loadShadowRay(uint index) {
     shadow.distance = origin.w;
     shadow.direction = asFloat(direction.xyz);
     shadow.physical = flagged(direction.w, 1u);
-    shadow.solidGlassBlocks = flagged(direction.w, 2u);
+    shadow.byFresnel = flagged(direction.w, 2u);
     return shadow;
 }
 

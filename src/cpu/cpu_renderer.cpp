@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/parallel.h"
 #include "core/stopwatch.h"
+#include "cpu/guide_trainer.h"
 #include "cpu/sample_tracer.h"
 #include "pack/packer.h"
 #include "render/frame_record.h"
@@ -23,6 +24,7 @@ class CpuRenderer final : public Renderer {
 public:
     void setScene(const Scene& scene) override {
         const Stopwatch clock;
+        guide_.forget();
         packer_.update(scene);
         embree_.update();
         statistics_.buildSeconds += clock.seconds();
@@ -36,6 +38,7 @@ public:
         params_ = params;
         shutter_.startFrame(params);
         moveTo(params);
+        guide_.update(packer_, params, &embree_);
         film_ = emptyFilm(params);
     }
 
@@ -146,6 +149,7 @@ private:
     EmbreeScene embree_{packer_.packed()};
     FrameParams params_;
     Shutter shutter_;
+    GuideTrainer guide_;
     shader::FrameRecord record_{};
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};

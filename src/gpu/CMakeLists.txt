@@ -1,4 +1,4 @@
-raywalk_layer(PUBLIC raywalk_render raywalk_bvh Vulkan::Vulkan PRIVATE raywalk::shaderc)
+raywalk_layer(PUBLIC raywalk_render raywalk_bvh Vulkan::Vulkan PRIVATE raywalk_cpu raywalk::shaderc)
 
 file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 set(embedder ${PROJECT_SOURCE_DIR}/cmake/embed_shaders.cmake)

@@ -1,6 +1,7 @@
 #include "gpu/gpu_renderer.h"
 
 #include "core/stopwatch.h"
+#include "cpu/guide_trainer.h"
 #include "gpu/denoise/frame_history.h"
 #include "gpu/film_reader.h"
 #include "gpu/tone_mapper.h"
@@ -39,6 +40,7 @@ public:
         finish();
         const Stopwatch clock;
         history_.forget();
+        guide_.forget();
         packer_.update(scene);
         upload();
         scene_.shrinkStacks();
@@ -53,6 +55,7 @@ public:
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
         if (packer_.trackMotion(params.tracksMotion)) upload();
         const bool moved = pose(params.settings.moment);
+        if (guide_.update(packer_, params)) upload();
         params_ = params;
         shutter_.startFrame(params);
         const bool grows = !film_.holds(params);
@@ -280,7 +283,7 @@ private:
 
     [[nodiscard]] ShaderKey replayKey() const {
         ShaderKey key = frameKey();
-        key.frameFeatures = {.lens = key.frameFeatures.lens, .records = true};
+        key.frameFeatures = {.lens = key.frameFeatures.lens, .occlusion = key.frameFeatures.occlusion, .records = true};
         return key;
     }
 
@@ -294,7 +297,7 @@ private:
         const ShaderKey key = policy_.shaderFor(needed);
         if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
         return shader::visitIntegrator(key.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
-            Kernel kernel(packer_.packed());
+            Kernel kernel(packer_.packed(), frame_, key.frameFeatures);
             const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * frame_.depth;
             kernel.has = key.features;
             return Workload{key, stackEntries, kernel.lightSampleCount()};
@@ -316,6 +319,7 @@ private:
     FilmReader reader_;
     FrameParams params_;
     Shutter shutter_;
+    GuideTrainer guide_;
     shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;

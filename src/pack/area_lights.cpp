@@ -37,6 +37,10 @@ float areaOfTriangle(const shader::Primitive& triangle) {
     return 0.5f * glm::length(glm::cross(triangle.b - triangle.a, triangle.c - triangle.a));
 }
 
+bool isPlainTriangle(const shader::LightRecord& light) {
+    return (light.shape.tag & shader::kKindMask) == shader::kTriangle && light.instance == shader::kNone;
+}
+
 }  // namespace
 
 // Lights with one alias table.
@@ -70,6 +74,7 @@ public:
         for (const Emitter& emitter : emitters) triangles += emitter.triangles ? emitter.triangles->size() : 0;
         features.meshLights = triangles > kMaxListedTriangles;
         for (const Emitter& emitter : emitters) {
+            const std::size_t listed = group.lights.size();
             if (emitter.triangles == nullptr) {
                 addShape(emitter);
             } else if (features.meshLights) {
@@ -77,11 +82,13 @@ public:
             } else {
                 addTriangles(emitter);
             }
+            if (group.lights.size() > listed && !isPlainTriangle(group.lights.back())) bounds.push_back(emitter.bounds);
         }
         features.areaLights = !group.lights.empty();
     }
 
     LightGroup group;
+    std::vector<Aabb> bounds;
     std::vector<shader::LightRecord> meshTriangles;
     std::vector<shader::AliasEntry> meshAliases;
     shader::SceneFeatures features{};
@@ -151,7 +158,8 @@ std::vector<AreaLightPacker::Emitter> AreaLightPacker::emittersOf(const PackedSc
     std::vector<Emitter> emitters;
     for (const shader::Primitive& shape : geometry.analytic) {
         if (!emits(shape.material)) continue;
-        emitters.push_back({shape, shader::flagged(shape.tag, shader::kTransformed) ? shape.extra : shader::kNone});
+        emitters.push_back({shape, shader::flagged(shape.tag, shader::kTransformed) ? shape.extra : shader::kNone,
+                            geometry.analyticBounds[std::size_t(&shape - geometry.analytic.data())]});
     }
     auto known = std::exchange(trianglesBySlot_, {});
     if (std::ranges::none_of(geometry.slots, emits)) return emitters;
@@ -165,8 +173,11 @@ std::vector<AreaLightPacker::Emitter> AreaLightPacker::emittersOf(const PackedSc
         for (const auto& [slot, triangles] : slots->second) {
             const std::uint32_t material = geometry.slots[instance.firstSlot + instance.slotStride * slot];
             if (!emits(material)) continue;
-            emitters.push_back(
-                {{.tag = shader::kMeshLight, .material = material, .extra = slot}, placed.instance, &blas, &triangles});
+            emitters.push_back({{.tag = shader::kMeshLight, .material = material, .extra = slot},
+                                placed.instance,
+                                placed.bounds,
+                                &blas,
+                                &triangles});
         }
         if (emitters.size() > limits::kAreaLights) break;
     }
@@ -174,6 +185,29 @@ std::vector<AreaLightPacker::Emitter> AreaLightPacker::emittersOf(const PackedSc
         throw InputError(fmt::format("the scene has over {} area lights, which is the limit", limits::kAreaLights));
     }
     return emitters;
+}
+
+std::optional<std::vector<TreeLight>> AreaLightPacker::treeLights(const PackedScene& packed) const {
+    if (count_ > 0 && features_.planeLights) return std::nullopt;
+    std::vector<TreeLight> lights;
+    lights.reserve(count_);
+    auto bounds = bounds_.begin();
+    for (std::uint32_t index = packed.world.punctualLightCount; lights.size() < count_; ++index) {
+        const shader::Primitive& shape = packed.lights[index].shape;
+        TreeLight& light =
+            lights.emplace_back(TreeLight{.power = float(packed.aliases[index].pmf * totalPower_), .index = index});
+        if (!isPlainTriangle(packed.lights[index])) {
+            light.bounds = *bounds++;
+            continue;
+        }
+        light.bounds = Aabb::enclosing({shape.a, shape.b, shape.c});
+        if (shader::flagged(shape.tag, shader::kSingleSided)) {
+            light.axis = glm::normalize(glm::cross(glm::dvec3(shape.b - shape.a), glm::dvec3(shape.c - shape.a)));
+        } else {
+            light.power *= 2;
+        }
+    }
+    return lights;
 }
 
 void AreaLightPacker::update(PackedScene& packed) {
@@ -204,6 +238,7 @@ void AreaLightPacker::update(PackedScene& packed) {
             aliases.insert(aliases.end(), writer.meshAliases.begin(), writer.meshAliases.end());
             count_ = std::uint32_t(writer.group.lights.size());
             features_ = writer.features;
+            bounds_ = writer.bounds;
             materials_.assign(materials.begin(), materials.end());
             emittersHash_ = hash;
         }

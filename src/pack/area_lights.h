@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "pack/light_tree.h"
 #include "pack/packed_scene.h"
 
 namespace raywalk {
@@ -15,6 +16,9 @@ inline constexpr std::size_t kMaxListedTriangles = 1 << 20;
 class AreaLightPacker {
 public:
     void update(PackedScene& packed);
+    // For a light BVH; nothing if one is endless.
+    [[nodiscard]] std::optional<std::vector<TreeLight>> treeLights(const PackedScene& packed) const;
+    [[nodiscard]] double totalPower() const { return totalPower_; }
 
 private:
     using Triangles = std::vector<std::uint32_t>;
@@ -22,6 +26,7 @@ private:
     struct Emitter {
         shader::Primitive shape;
         std::uint32_t instance = shader::kNone;
+        Aabb bounds;
         const Blas* blas = nullptr;
         const Triangles* triangles = nullptr;
     };
@@ -33,6 +38,7 @@ private:
     std::optional<std::pair<Revision, std::uint64_t>> sceneKey_;  // The geometry's revision and the materials' hash.
     std::optional<std::uint64_t> emittersHash_;
     std::vector<std::uint32_t> materials_;  // That are in use, and emit.
+    std::vector<Aabb> bounds_;              // Of those in the table that are not plain triangles, in their order.
     std::uint32_t count_ = 0;
     double totalPower_ = 0;
     shader::SceneFeatures features_{};

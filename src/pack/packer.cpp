@@ -129,6 +129,14 @@ bool Packer::includePathTables() {
     return true;
 }
 
+bool Packer::setGuide(Guide guide) {
+    if (guide.rows.empty() && packed_.guide.items().empty()) return false;
+    packed_.features.guide = !guide.rows.empty();
+    packed_.world.guideUnit = guide.unit;
+    packed_.guide.edit() = std::move(guide.rows);
+    return true;
+}
+
 void Packer::packTables() {
     const PackedGeometry& geometry = packed_.geometry;
     packed_.world = {};
@@ -142,8 +150,10 @@ void Packer::packTables() {
     poseWhatTheHostReads();
     packRules(packed_, scene_);
     packWaves(packed_, scene_);
-    packSky(packed_, scene_, texels_);
-    lights_.update(packed_, scene_.lights, paths_ || scene_.rules.emittersLight);
+    const std::optional<TexelKey> sky = scene_.sky.ambient != 0 ? texelKeyOf(scene_.sky) : std::nullopt;
+    if (std::exchange(searchedSky_, sky) != sky) sun_ = sky ? sunOfMap(packed_, texels_.find(*sky)) : std::nullopt;
+    const std::optional<Light> sun = packSky(packed_, scene_, texels_, sun_);
+    lights_.update(packed_, scene_.lights, sun, paths_ || scene_.rules.emittersLight);
     if (paths_ || packed_.features.pbr) {
         packed_.world.firstEnergy = appendWords(packed_, reflectedEnergyTable());
     }
@@ -163,12 +173,15 @@ void Packer::packPathTables() {
     if (sky) {
         world.environmentCells = environmentCells(texels_.find(*sky));
         if (*sky != sampledSky_) {
-            packed_.environmentAliases.edit() = environmentAliases(packed_, texels_.find(*sky));
+            evenSkyShare_ = packEnvironmentAliases(packed_, texels_.find(*sky));
             sampledSky_ = *sky;
         }
+        world.evenSkyShare = evenSkyShare_;
+        world.brightSkyCells = std::uint32_t(packed_.environmentAliases.items().size()) -
+                               world.environmentCells.x * world.environmentCells.y;
     }
     world.pathAmbient = sky || scene_.sky.ambient != 0 ? 0 : pathAmbientOf(scene_);
-    const vec3 present(world.punctualLightCount > 0, world.areaLightCount > 0, sky && scene_.sky.intensity > 0);
+    const vec3 present(vec2(lights_.updateForPaths(packed_)), sky && scene_.sky.intensity > 0);
     world.lightGroupPmfs = present / std::max(present.x + present.y + present.z, 1.0f);
 }
 

@@ -4,10 +4,17 @@
 #include "pack/lights.h"
 #include "pack/medium_finder.h"
 #include "pack/motion_tracker.h"
+#include "pack/sky_sun.h"
 #include "pack/texel_store.h"
 #include "scene/scene.h"
 
 namespace raywalk {
+
+// The table of shaders/lights/guide.h.
+struct Guide {
+    std::vector<shader::GuideRow> rows;
+    float unit = 0;
+};
 
 // Keeps a PackedScene equal to a Scene, redoing only the costly parts that an edit touches.
 class Packer {
@@ -23,6 +30,9 @@ public:
 
     // Adds the tables that only the path integrator reads, from now on. Returns whether that changed anything.
     bool includePathTables();
+
+    // It lasts until the scene is packed again. Returns whether that changed anything.
+    bool setGuide(Guide guide);
 
     // The solid glass that a point lies in, as a ray's stack of media.
     [[nodiscard]] uvec2 mediaAround(vec3 point) const { return media_.mediaAround(packed_, point); }
@@ -45,6 +55,9 @@ private:
     LightPacker lights_;
     mutable MediumFinder media_;
     TexelKey sampledSky_;
+    float evenSkyShare_ = 1;
+    std::optional<TexelKey> searchedSky_;
+    std::optional<SkySun> sun_;
     bool paths_ = false;
 };
 

@@ -66,6 +66,33 @@ inline uint reverseBits(uint x) {
     return ((x >> 1) & 0x55555555u) | ((x & 0x55555555u) << 1);
 }
 
+// Four floats that the processor works on at once, which it does not do for a vec4.
+using Lanes = float __attribute__((vector_size(16)));
+
+inline Lanes lanesOf(vec4 v) {
+    return std::bit_cast<Lanes>(v);
+}
+
+inline Lanes lanesOf(float value) {
+    return Lanes{value, value, value, value};
+}
+
+inline vec4 vectorOf(Lanes lanes) {
+    return std::bit_cast<vec4>(lanes);
+}
+
+inline Lanes min(Lanes a, Lanes b) {
+    return a < b ? a : b;
+}
+
+inline Lanes max(Lanes a, Lanes b) {
+    return a > b ? a : b;
+}
+
+inline Lanes inversesqrt(Lanes v) {
+    return 1.0f / Lanes{std::sqrt(v[0]), std::sqrt(v[1]), std::sqrt(v[2]), std::sqrt(v[3])};
+}
+
 #include "common/basics.h"
 
 }  // namespace raywalk::shader

@@ -8,6 +8,8 @@
 namespace raywalk {
 namespace {
 
+constexpr double kDimSkyWeight = 0.125;
+
 struct SoftBox {
     vec3 towards;
     vec2 halfSize;  // On the plane at distance 1.
@@ -49,15 +51,16 @@ std::shared_ptr<const TextureImage> studioImage() {
 }
 
 // What a white matte surface shows under the open sky, facing along each axis.
-void addSkyAmbient(PackedScene& packed, float share) {
-    constexpr int kRows = 32;
+void addSkyAmbient(PackedScene& packed, float share, const std::optional<SkySun>& sun) {
+    constexpr int kRows = SkySun::kRestSize.height;
     shader::Kernel kernel(packed);
     vec4 sums[6] = {};
     for (int row = 0; row < kRows; ++row) {
         for (int column = 0; column < 2 * kRows; ++column) {
             const vec3 direction = kernel.skyDirection((vec2(column, row) + 0.5f) / vec2(2 * kRows, kRows));
-            const vec4 light =
-                vec4(kernel.skyRadiance(direction, kPi / kRows), 1) * std::hypot(direction.x, direction.z);
+            const vec3 radiance =
+                sun ? packed.world.skyTop * sun->rest.at(column, row) : kernel.skyRadiance(direction, kPi / kRows);
+            const vec4 light = vec4(radiance, 1) * std::hypot(direction.x, direction.z);
             for (int axis = 0; axis < 3; ++axis) {
                 sums[2 * axis + (direction[axis] < 0 ? 1 : 0)] += light * std::abs(direction[axis]);
             }
@@ -81,7 +84,17 @@ std::optional<TexelKey> texelKeyOf(const Sky& sky) {
     return TexelKey{sky.image, sky.srgb ? TexelUse::SrgbSky : TexelUse::Sky};
 }
 
-void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) {
+std::optional<SkySun> sunOfMap(const PackedScene& packed, const MipChain& image) {
+    const std::size_t level = aliasLevel(image);
+    ImageF map(image.levelSize(level));
+    shader::Kernel kernel(packed);
+    for (std::size_t i = 0; i < map.pixels.size(); ++i)
+        map.pixels[i] = kernel.sharedExponentTexel(packed.texels[image.starts[level] + i]);
+    return findSkySun(map);
+}
+
+std::optional<Light> packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels,
+                             const std::optional<SkySun>& sun) {
     const Sky& sky = scene.sky;
     shader::World& world = packed.world;
     const bool shaped = sky.kind == SkyKind::Gradient || sky.kind == SkyKind::Skyline;
@@ -107,7 +120,15 @@ void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels) 
         packed.features.environmentMap = true;
     }
     std::ranges::fill(world.ambientByAxis, vec4(scene.ambient, 0));
-    if (sky.ambient != 0) addSkyAmbient(packed, sky.ambient);
+    if (sky.ambient != 0) addSkyAmbient(packed, sky.ambient, sun);
+    if (sky.ambient == 0 || !sun) return std::nullopt;
+    world.sunDirection = shader::Kernel(packed).skyDirection(sun->place);
+    world.sunCeiling = sun->ceiling * world.skyTop.x;
+    return Light{.kind = LightKind::Directional,
+                 .color = sun->irradiance * world.skyTop,
+                 .intensity = sky.ambient,
+                 .direction = -world.sunDirection,
+                 .softnessDegrees = sun->radiusDegrees};
 }
 
 uvec2 environmentCells(const MipChain& image) {
@@ -115,7 +136,7 @@ uvec2 environmentCells(const MipChain& image) {
     return {size.width, size.height};
 }
 
-std::vector<shader::AliasEntry> environmentAliases(const PackedScene& packed, const MipChain& image) {
+float packEnvironmentAliases(PackedScene& packed, const MipChain& image) {
     const std::size_t level = aliasLevel(image);
     const Size size = image.levelSize(level);
     shader::Kernel kernel(packed);
@@ -124,7 +145,8 @@ std::vector<shader::AliasEntry> environmentAliases(const PackedScene& packed, co
         light.pixels[i] = shader::maxComponent(kernel.sharedExponentTexel(packed.texels[image.starts[level] + i]));
     }
     // Bilinear filtering spreads an eighth of each texel into its neighbours.
-    Image<float> weights(size);
+    Image<vec2> cells(size);  // Their light and their area.
+    glm::dvec2 sums(0);
     for (int y = 0; y < size.height; ++y) {
         const float area = std::sin(kPi * (float(y) + 0.5f) / float(size.height));
         for (int x = 0; x < size.width; ++x) {
@@ -133,11 +155,33 @@ std::vector<shader::AliasEntry> environmentAliases(const PackedScene& packed, co
             const auto across = [&](int row) {
                 return light.at(left, row) + 6 * light.at(x, row) + light.at(right, row);
             };
-            weights.at(x, y) =
-                area * (across(std::max(y - 1, 0)) + 6 * across(y) + across(std::min(y + 1, size.height - 1)));
+            cells.at(x, y) =
+                area * vec2(across(std::max(y - 1, 0)) + 6 * across(y) + across(std::min(y + 1, size.height - 1)), 1);
+            sums += cells.at(x, y);
         }
     }
-    return aliasTable(weights.pixels);
+    std::vector<float> excesses;
+    std::vector<std::uint32_t> bright;
+    double excess = 0;
+    for (std::uint32_t cell = 0; cell < cells.pixels.size(); ++cell) {
+        const auto own = float(cells.pixels[cell].x - sums.x / sums.y * cells.pixels[cell].y);
+        if (own <= 0) continue;
+        excess += excesses.emplace_back(own);
+        bright.push_back(cell);
+    }
+    // A path's last hit has no ray to find the dim cells with.
+    const double dim = kDimSkyWeight * (sums.x - excess);
+    const float even = bright.empty() ? 1 : std::max(float(dim / (dim + excess)), 0.01f);
+    std::vector<shader::AliasEntry>& table = packed.environmentAliases.edit();
+    table.clear();
+    for (const vec2 cell : cells.pixels) table.push_back({.pmf = float(even * cell.y / sums.y)});
+    if (bright.empty()) return even;
+    auto cell = bright.begin();
+    for (const shader::AliasEntry& entry : aliasTable(excesses)) {
+        table[*cell].pmf += (1 - even) * entry.pmf;
+        table.push_back({entry.threshold, bright[entry.alias], float(*cell++)});
+    }
+    return even;
 }
 
 }  // namespace raywalk

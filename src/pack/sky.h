@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "pack/sky_sun.h"
 #include "pack/texel_store.h"
 #include "scene/scene.h"
 
@@ -10,12 +11,16 @@ namespace raywalk {
 // Nothing for a sky that is not an image.
 [[nodiscard]] std::optional<TexelKey> texelKeyOf(const Sky& sky);
 
-// Fills the world's sky and ambient light. The store must hold the environment map.
-void packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels);
+[[nodiscard]] std::optional<SkySun> sunOfMap(const PackedScene& packed, const MipChain& image);
+
+// Fills the world's sky and ambient light. The store must hold the environment map. Returns its sun as a light, which
+// the ambient light then lacks.
+std::optional<Light> packSky(PackedScene& packed, const Scene& scene, const TexelStore& texels,
+                             const std::optional<SkySun>& sun);
 
 [[nodiscard]] uvec2 environmentCells(const MipChain& image);
 
-// Picks those cells by their light. The sky must be packed.
-[[nodiscard]] std::vector<shader::AliasEntry> environmentAliases(const PackedScene& packed, const MipChain& image);
+// Fills the table of shaders/lights/environment.h, and returns World::evenSkyShare. The sky must be packed.
+[[nodiscard]] float packEnvironmentAliases(PackedScene& packed, const MipChain& image);
 
 }  // namespace raywalk

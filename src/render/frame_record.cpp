@@ -49,6 +49,8 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (settings.clampSamples ? kFrameClampSamples : 0) |
                    (corners || params.centerRays ? kFrameCenterRays : 0) | (params.forHistory ? kFrameForHistory : 0);
     record.seed = settings.seed;
+    // Only a moving picture starts at a later sample, and its one ray would speckle it unless that is filtered.
+    record.occlusionReach = params.firstSample == 0 || settings.denoise ? settings.occlusion : 0;
     record.firstSample = params.firstSample;
     record.depth = std::clamp(settings.depth, 1, limits::kDepth);
     record.show = std::uint32_t(settings.show);
@@ -70,6 +72,7 @@ shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer) {
 shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
     const Show show = params.settings.show;
     return {.lens = params.camera.aperture > 0,
+            .occlusion = params.settings.occlusion > 0 && params.settings.integrator == Integrator::Whitted,
             .variance = params.layers.variance,
             .aovs = params.layers.aovs,
             .motion = params.tracksMotion,

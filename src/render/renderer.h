@@ -38,6 +38,7 @@ struct FrameParams {
     Coverage coverage;          // The film holds no other pixels.
     bool tracksMotion = false;  // For that history too; see FrameFeatures::motion.
     std::optional<Exposure> exposure;
+    bool mayLearn = false;  // A guide for its paths, which holds up the start of the frame.
 
     bool operator==(const FrameParams&) const = default;
 };

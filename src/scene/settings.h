@@ -107,7 +107,9 @@ struct RenderSettings {
     Show show = Show::Color;
     Scheduler scheduler = Scheduler::Auto;  // Unless the renderer was made for one.
     Moment moment;
-    float shutter = 0;  // The share of a frame for which it is open.
+    float shutter = 0;    // The share of a frame for which it is open.
+    float occlusion = 0;  // The share of the scene's size within which things block Whitted's ambient light.
+    bool guiding = true;
 
     bool operator==(const RenderSettings&) const = default;
 };

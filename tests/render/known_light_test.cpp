@@ -53,7 +53,7 @@ void checkOnVulkan(Integrator integrator) {
     renderer->startFrame({mixed.camera, mixed.settings});
     renderer->trace({0, 0, 1, 1}, 1);
     for (const auto& scenes : {test::litScenes(), test::opticalScenes(), test::emissiveScenes(), test::furnaceScenes(),
-                               test::layeredScenes(), test::surfaceScenes()}) {
+                               test::layeredScenes(), test::surfaceScenes(), test::sampledScenes()}) {
         for (const test::KnownScene& known : scenes) {
             if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
         }
@@ -80,6 +80,10 @@ TEST_CASE("coats, films and sheets return the light known on paper") {
 
 TEST_CASE("rays find what touches glass or a cut-out, and start where the eye is") {
     checkOnCpu(test::surfaceScenes());
+}
+
+TEST_CASE("many lights, panes, a sky's sun and ambient occlusion give their known light") {
+    checkOnCpu(test::sampledScenes());
 }
 
 TEST_CASE("materials that absorb nothing vanish in a white furnace") {

@@ -132,7 +132,7 @@ std::vector<KnownScene> furnaceScenes() {
             KnownScene& known =
                 all.emplace_back(named(std::string(name) + (sky.image ? ", sampled sky" : ""), integrator));
             known.scene.sky = sky;
-            known.scene.settings.samples = kNoisySamples;
+            known.scene.settings.samples = sky.image ? 2 * kNoisySamples : kNoisySamples;
             known.scene.settings.minWeight = 1e-4f;
             add(known.scene, Sphere{}, material);
             for (const float x : {0.0f, 0.7f, 0.98f}) known.probes.push_back({{x, 0, 2}, kAhead, vec3(1)});

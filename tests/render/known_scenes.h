@@ -32,6 +32,8 @@ struct KnownScene {
 [[nodiscard]] std::vector<KnownScene> layeredScenes();
 // Surfaces that touch, layers of alpha, smooth meshes, and where the eye is.
 [[nodiscard]] std::vector<KnownScene> surfaceScenes();
+// Many lights, panes, a sun in the sky, and ambient occlusion.
+[[nodiscard]] std::vector<KnownScene> sampledScenes();
 // Each material that absorbs nothing, under a white sky.
 [[nodiscard]] std::vector<KnownScene> furnaceScenes();
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cpu/embree_scene.h"
+#include "cpu/guide_builder.h"
 #include "pack/integrators.h"
 #include "pack/packer.h"
 #include "render/known_scenes.h"
@@ -109,7 +110,7 @@ vec3 albedoOf(PathKernel& kernel, float cosine) {
     vec3 sum(0);
     for (std::uint32_t sample = 0; sample < kSamples; ++sample) {
         const shader::Sampler rng = shader::samplerFor(0, {0, 0}, sample);
-        sum += kernel->sampleBsdf(bsdf, shader::get2D(rng, 0, 1), shader::get2D(rng, 0, 2)).weight;
+        sum += kernel->sampleBsdf(bsdf, shader::get2D(rng, 0, 1), shader::get2D(rng, 0, 2), vec3(0)).weight;
     }
     return sum / float(kSamples);
 }
@@ -161,7 +162,7 @@ TEST_CASE("each lobe of the pbr material is sampled with its pdf") {
             const Kernel::Bsdf bsdf = bsdfOf(kernel, directionAt(cosine), iors);
             checkSampler(
                 [&](vec2 lobe, vec2 u) {
-                    const auto sample = kernel->sampleBsdf(bsdf, lobe, u);
+                    const auto sample = kernel->sampleBsdf(bsdf, lobe, u, vec3(0));
                     return sample.weight == vec3(0) ? std::nullopt : std::optional(sample.wi);
                 },
                 [&](vec3 wi) {
@@ -304,7 +305,8 @@ TEST_CASE("a turned environment map is sampled with its pdf") {
 
 TEST_CASE("lights are picked as often as their stated pmfs") {
     Scene scene;
-    for (int light = 0; light < 40; ++light) scene.lights.push_back({.intensity = float(light % 7 * light)});
+    for (int light = 0; light < 40; ++light)
+        scene.lights.push_back({.kind = LightKind::Directional, .intensity = float(light % 7 * light)});
     PathKernel kernel(scene);
     std::vector<double> drawn(scene.lights.size());
     std::vector<double> expected(drawn.size());
@@ -317,6 +319,68 @@ TEST_CASE("lights are picked as often as their stated pmfs") {
     }
     checkChiSquare(drawn, expected);
     CHECK(drawn[7] == 0);
+}
+
+// Lamps and one-sided triangles, above and below the plane y = 0.
+TEST_CASE("the light BVH picks with its pmfs, and misses no light that can be seen") {
+    std::mt19937 bits(1);
+    const auto point = [&] {
+        return 6.0f * vec3{shader::fractionOf(bits()), shader::fractionOf(bits()), shader::fractionOf(bits())} - 3.0f;
+    };
+    Scene scene;
+    Mesh shards{.singleSided = true};
+    for (std::uint32_t light = 0; light < 60; ++light) {
+        scene.lights.push_back({.intensity = 0.01f * float(1 + light % 7), .position = point()});
+        const vec3 corner = point();
+        shards.positions.insert(shards.positions.end(), {corner, corner + 0.1f * point(), corner + 0.1f * point()});
+        shards.triangles.emplace_back(3 * light, 3 * light + 1, 3 * light + 2);
+    }
+    test::add(scene, ModelUse{makeModel(shards)}, {.emission = vec3(1)});
+    PathKernel kernel(scene);
+    REQUIRE(kernel->usesLightTree());
+    const vec4 side(0, 1, 0, 0);
+    std::vector<double> drawn(120);
+    std::vector<double> expected(drawn.size());
+    for (int draw = 0; draw < 10 * kDraws; ++draw) {
+        const auto pick =
+            kernel->sampleLightTree(vec3(0), side, {shader::fractionOf(bits()), shader::fractionOf(bits())});
+        if (pick.pmf == 0) continue;
+        ++drawn.at(pick.index);
+        expected[pick.index] = 10 * kDraws * pick.pmf;
+    }
+    checkChiSquare(drawn, expected);
+    for (std::uint32_t light = 0; light < drawn.size(); ++light) {
+        const auto& [a, tag, b, material, c, extra] = kernel->lightAt(light).shape;
+        const bool seen =
+            light < 60 ? a.y > 0 : std::max({a.y, b.y, c.y}) > 0 && glm::dot(glm::cross(b - a, c - a), a) < 0;
+        if (seen) CHECK(drawn[light] > 0);
+        if (light < 60 && a.y < -0.01f) CHECK(drawn[light] == 0);
+    }
+}
+
+TEST_CASE("a guide learns where the light is, and is sampled with its pdf") {
+    const vec3 window = glm::normalize(vec3(1, 2, -1));
+    std::mt19937 bits(1);
+    std::vector<GuideVertex> vertices(kDraws,
+                                      {.position = vec3(0), .normal = {0, 1, 0}, .albedo = 0.5f, .scatters = true});
+    for (GuideVertex& vertex : vertices) {
+        vertex.position.x = shader::fractionOf(bits());
+        vertex.direction = shader::basisAround(vertex.normal) *
+                           shader::sampleCosineHemisphere({shader::fractionOf(bits()), shader::fractionOf(bits())});
+        vertex.found = 1;
+    }
+    CHECK(buildGuide(vertices).rows.empty());
+
+    for (GuideVertex& vertex : vertices) vertex.found = glm::dot(vertex.direction, window) > 0.95f ? 1 : 0.02f;
+    Packer packer;
+    packer.update({});
+    REQUIRE(packer.setGuide(buildGuide(vertices)));
+    Kernel kernel(packer.packed());
+    const std::uint32_t row = kernel.guideCellAt({0.5f, 0, 0}, {0, 1, 0}).row;
+    REQUIRE(row != 0);
+    CHECK(kernel.guidePdf(row, window) > 3 * window.y / kPi);
+    checkSampler([&](vec2 u, vec2) { return kernel.sampleGuide(row, u); },
+                 [&](vec3 direction) { return kernel.guidePdf(row, direction); });
 }
 
 TEST_CASE("a pixel's first 64 samples fill every grid of 64 cells") {

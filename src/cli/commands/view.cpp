@@ -6,11 +6,14 @@
 #include "cli/shipped_scenes.h"
 #include "core/files.h"
 #include "core/platform_process.h"
+#include "formats/format_table.h"
 #include "raywalk/report.h"
 #include "viewer/viewer.h"
 
 namespace raywalk {
 namespace {
+
+constexpr float kBareModelOcclusion = 0.1f;
 
 // A camera or a --set belongs to the scene that was named, not to those opened later.
 SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
@@ -47,6 +50,7 @@ int viewCommand(const Options& options) {
                                               .keepsSource = true,
                                               .assets = assets,
                                               .modelScene = flags.modelScene});
+        if (isModelFormat(loaded.format)) loaded.scene.settings.occlusion = kBareModelOcclusion;
         applyOverrides(loaded, flags);
         // As a setting, which the window can change.
         if (options.engine.scheduler != Scheduler::Auto) loaded.scene.settings.scheduler = options.engine.scheduler;

@@ -42,7 +42,7 @@ std::optional<Readiness> JobPlanner::shadersToPrepare(const ViewRequest& request
 
 // Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
 std::uint32_t JobPlanner::firstSampleAfter(Change change, const RenderSettings& settings) {
-    const bool noisy = settings.denoise || rowOf(kIntegrators, settings.integrator).noisy;
+    const bool noisy = settings.denoise || settings.occlusion > 0 || rowOf(kIntegrators, settings.integrator).noisy;
     return change >= Change::View && noisy ? 1 + noisyFrames_++ % kNoisePatterns : 0;
 }
 

@@ -7,6 +7,7 @@
 #include "cpu/cpu_renderer.h"
 #include "gpu/display_download.h"
 #include "gpu/vulkan/device.h"
+#include "raywalk/picture.h"
 #include "render/tone_mapping.h"
 
 namespace raywalk {
@@ -139,7 +140,9 @@ void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
     const Statistics before = renderer.statistics();
     const Stopwatch tracing;
     if (job.plan.startsFrame) cpu_.params.reset();
-    traceFrame(renderer, job.params, job.plan);
+    FrameParams params = job.params;
+    params.layers.variance = params.layers.aovs = params.settings.denoise;
+    traceFrame(renderer, params, job.plan);
     if (job.plan.startsFrame) cpu_.params = atPlannedSize(job.params, job.plan);
     const Statistics after = renderer.statistics();
     result.traceSeconds += tracing.seconds() - (setupSeconds(after) - setupSeconds(before));
@@ -148,7 +151,9 @@ void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
 
     const Stopwatch toneMapping;
     (job.backends == Backends::Cpu ? result.picture : result.reference) =
-        toneMapped(renderer.readFilm(), cpu_.params->settings);
+        params.settings.denoise
+            ? ldrImageOf(RenderedFrame{renderer.readFilm(), cpu_.params->settings}, Denoiser::Builtin)
+            : toneMapped(renderer.readFilm(), cpu_.params->settings);
     if (job.backends == Backends::Both) result.diff = compare(result.picture, result.reference);
     result.toneMapSeconds += toneMapping.seconds();
 }

@@ -38,7 +38,8 @@ private:
     }
 
     void addKey(Track& track, float seconds, std::initializer_list<float> value) {
-        if ((numbers_ += 1 + value.size()) > limits::kKeyNumbers)
+        numbers_ += 1 + value.size();
+        if (numbers_ > limits::kKeyNumbers)
             throw InputError(
                 fmt::format("the clips' keys hold too many numbers; the limit is {}", limits::kKeyNumbers));
         const auto isInRange = [](float number) { return std::abs(number) <= limits::kCoordinate; };

@@ -181,7 +181,8 @@ private:
     }
 
     void bind(PlacedMesh& placed, const Mesh& mesh, const aiMesh& source, std::uint32_t node) {
-        if ((morphVectors_ += std::size_t(2) * source.mNumAnimMeshes * source.mNumVertices) > limits::kMorphVectors)
+        morphVectors_ += std::size_t(2) * source.mNumAnimMeshes * source.mNumVertices;
+        if (morphVectors_ > limits::kMorphVectors)
             throw InputError(
                 fmt::format("the morph targets hold too many vectors; the limit is {}", limits::kMorphVectors));
         result_.boundMeshes.push_back(bindMesh(mesh, source, tree_, node, format_, placed.offset));
@@ -221,7 +222,8 @@ private:
             warn("points and lines are not drawn");
         const std::size_t count = triangleCount(source);
         if (count == 0) return std::nullopt;
-        if ((triangles_ += count) > limits::kPrimitives)
+        triangles_ += count;
+        if (triangles_ > limits::kPrimitives)
             throw InputError(fmt::format("the meshes have too many triangles; the limit is {}", limits::kPrimitives));
 
         const std::uint32_t slot = slotOf(source.mMaterialIndex);

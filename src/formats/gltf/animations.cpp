@@ -65,7 +65,8 @@ private:
         const std::size_t parts = input.count() * (track.interpolation == Interpolation::Hermite ? 3 : 1);
         if (parts == 0 || output.count() == 0 || output.count() % parts != 0)
             sampler.fail(fmt::format("a sampler has {} times and {} values", input.count(), output.count()));
-        if ((numbers_ += input.count() + output.count() * components) > limits::kKeyNumbers)
+        numbers_ += input.count() + output.count() * components;
+        if (numbers_ > limits::kKeyNumbers)
             sampler.fail(fmt::format("the clips' keys hold too many numbers; the limit is {}", limits::kKeyNumbers));
 
         track.times.resize(input.count());

@@ -100,6 +100,10 @@ Codec<RenderSettings> settingsCodec() {
         field("show", &S::show, namedChoice(kShows), "What the picture shows."),
         field("scheduler", &S::scheduler, namedChoice(kSchedulers),
               "How Vulkan runs a sample; the picture is the same."),
+        field("occlusion", &S::occlusion, share,
+              "Whitted's ambient light is blocked by what lies within this share of the scene's size."),
+        field("guiding", &S::guiding, flag(),
+              "Whether a long render of a still first learns where its paths should go."),
         field("shutter", &S::shutter, share, "Motion blur: the share of a frame for which the shutter is open."),
     };
     settings.flatten(&S::moment,

@@ -27,11 +27,11 @@ void drawSettingsForm(Studio& studio) {
         form.amount("Min weight", settings.minWeight, 0, 1);
         tooltip("Rays that weigh less are dropped.");
     }
-    form.flag("Denoise", settings.denoise);
-    if (settings.denoise && studio.view.onCpu) {
-        ImGui::SameLine();
-        text("needs Vulkan", palette::kAccent);
+    if (settings.integrator == Integrator::Whitted) {
+        form.slider("Occlusion", settings.occlusion, 0, 1, "%.2f of the scene");
+        tooltip("Things within this distance block ambient light. 0 is off.");
     }
+    form.flag("Denoise", settings.denoise);
     form.choice("Tone map", settings.toneMap, kToneMaps);
     form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
     form.slider("Shutter", settings.shutter, 0, 1, "%.2f of a frame");

@@ -10,6 +10,7 @@ constexpr double kNoticeSeconds = 4;
 constexpr std::size_t kMaxNotices = 3;
 constexpr int kMaxSearchedSamples = 256;
 constexpr int kMinNoisySamples = 256;
+constexpr int kMinOccludedSamples = 64;
 
 }  // namespace
 
@@ -115,8 +116,8 @@ void Studio::dropStaleSelection() {
 }
 
 int restingSamples(const RenderSettings& settings) {
-    return rowOf(kIntegrators, settings.integrator).noisy ? std::max(settings.samples, kMinNoisySamples)
-                                                          : settings.samples;
+    const bool noisy = rowOf(kIntegrators, settings.integrator).noisy;
+    return std::max(settings.samples, noisy ? kMinNoisySamples : settings.occlusion > 0 ? kMinOccludedSamples : 1);
 }
 
 }  // namespace raywalk

@@ -31,7 +31,7 @@ TEST_CASE("assimp: each format stands upright, and is told by its content too") 
     CAPTURE(name);
     for (const std::string& file : {name, std::string("download")}) {
         const LoadedScene loaded = parseScene(file, content);
-        CHECK(loaded.warnings == std::vector<std::string>());
+        CHECK(loaded.warnings.empty());
         CHECK(isNear(lastModel(loaded).bounds.lower, vec3(0)));
         CHECK(isNear(lastModel(loaded).bounds.upper, {width, 2, 0}));
     }
@@ -126,7 +126,7 @@ TEST_CASE("assimp: a survey keeps its centimetres") {
     CAPTURE(name);
     const LoadedScene loaded = parseScene(name, content);
     const Model& model = lastModel(loaded);
-    CHECK(loaded.warnings == std::vector<std::string>());
+    CHECK(loaded.warnings.empty());
     CHECK(isNear(model.bounds.extent(), {1.3f, 2, 0}));
     CHECK(std::abs(model.origin.x + model.bounds.lower.x - 5400000.1) < 1e-4);
 }

@@ -114,7 +114,9 @@ private:
                 pick(Show::SampleCount),
                 pick(Scheduler::Wavefront),
                 {maybe(0), positive()},
-                float(below(11)) / 10};
+                float(below(11)) / 10,
+                float(below(11)) / 10,
+                flag()};
     }
 
     Light light() {
