@@ -145,7 +145,11 @@ void Deformer::finishBatch(BatchWriter& writer) {
     batch.rigs.upload(bytesOf(writer.rigs));
     uploadedBytes_ += 4 * writer.rigs.size();
 
-    batch.set = DescriptorSet(device_, {{0}, {1}, {2}, {3}, {4}, {5}}, sizeof(shader::DeformConstants));
+    const auto makeSet = [&] {
+        return DescriptorSet(device_, {{0}, {1}, {2}, {3}, {4}, {5}}, sizeof(shader::DeformConstants));
+    };
+    if (stages_.empty()) layout_ = makeSet();
+    batch.set = makeSet();
     std::uint32_t binding = 0;
     for (const Buffer* own : {&batch.jobs, &batch.poses, &batch.rigs}) batch.set.setBuffer(binding++, own->handle());
     for (std::size_t table = 0; table < kDeformedTables.size(); ++table) {
@@ -155,7 +159,7 @@ void Deformer::finishBatch(BatchWriter& writer) {
     }
     while (stages_.size() <= shader::kDeformNodes) {
         const ShaderOptions options{{{"STAGE", fmt::format("{}u", stages_.size())}}};
-        stages_.emplace_back(device_, batch.set, compiler_.compile("deform/deform.comp", options), "deforming");
+        stages_.emplace_back(device_, layout_, compiler_.compile("deform/deform.comp", options), "deforming");
     }
     writer = BatchWriter(maxStorageBytes_);
 }

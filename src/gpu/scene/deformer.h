@@ -62,6 +62,7 @@ private:
     const std::vector<Table>& tables_;
     ShaderCompiler compiler_;
     std::size_t maxStorageBytes_;
+    DescriptorSet layout_;  // Like each batch's. The pipelines need one that lasts as long as they do.
     std::vector<ComputePipeline> stages_;
     std::vector<Batch> batches_;
     std::vector<Revision> madeFor_;
