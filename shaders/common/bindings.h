@@ -19,7 +19,7 @@ RW_CONST uint kTableTexels = 5u;
     TABLE(aliases, AliasEntry, aliasAt, 11u)         \
     TABLE(lightTree, LightNode, lightNodeAt, 12u)    \
     TABLE(guide, GuideRow, guideRowAt, 13u)          \
-    TABLE(environmentAliases, AliasEntry, environmentAliasAt, 14u)
+    TABLE(environmentAliases, SkyCell, environmentAliasAt, 14u)
 // clang-format on
 RW_CONST uint kTableCount = 15u;
 RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
@@ -34,7 +34,8 @@ RW_CONST uint kBindWork = 21u;   // The slots' samples, or the benchmark's hits.
 RW_CONST uint kBindStatus = 22u;
 RW_CONST uint kBindLogs = 23u;
 RW_CONST uint kBindQueues = 24u;
-RW_CONST uint kBindFilm = 25u;  // Colour, variance, albedo, normal and depth, residual.
+RW_CONST uint kBindReuse = 25u;
+RW_CONST uint kBindFilm = 26u;  // Colour, variance, albedo, normal and depth, residual.
 RW_CONST uint kFilmLayerCount = 5u;
 
 // Where traversal starts.
@@ -94,6 +95,7 @@ struct Status {
 // A slot's rows of work: its header, then a stack of rays. The wavefront has its shadow rays between them.
 RW_CONST uint kMegakernelHeaderRows = 3u;
 RW_CONST uint kWavefrontHeaderRows = 6u;
+RW_CONST uint kReuseRows = 3u;  // Before the rays, with FrameFeatures::reuse.
 RW_CONST uint kRowsPerRay = 4u;
 RW_CONST uint kRowsPerShadowRay = 3u;
 

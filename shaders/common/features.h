@@ -55,6 +55,7 @@ struct FrameFeatures {
     bool variance;
     bool aovs;
     bool motion;  // Kept in the three channels of the variance that the window has no use for.
+    bool reuse;   // Of light, from one moving frame to the next.
     bool views;
     bool counts;
     bool lanes;  // Counts them too.

@@ -32,8 +32,8 @@
 #include "lights/area.h"
 #include "lights/environment.h"
 #include "lights/light_tree.h"
-#include "lights/light_table.h"
 #include "lights/guide.h"
+#include "lights/light_table.h"
 #include "lights/shadow.h"
 #include "film/aovs.h"
 // clang-format on

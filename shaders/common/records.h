@@ -198,6 +198,14 @@ RW_RECORD AliasEntry {
     float aliasPmf;
 };
 
+// See lights/environment.h.
+RW_RECORD SkyCell {
+    float pmf;
+    float threshold;  // These three are of the alias table.
+    uint cell;
+    uint alias;
+};
+
 RW_RECORD Medium {
     vec3 absorption;
     float ior;
@@ -279,6 +287,8 @@ RW_CONST uint kFrameClampSamples = 1u << 3;
 RW_CONST uint kFrameCenterRays = 1u << 4;
 RW_CONST uint kFrameForHistory = 1u << 5;
 RW_CONST uint kFrameMoved = 1u << 6;  // The scene has another pose than in the frame before.
+RW_CONST uint kFrameReuses = 1u << 7;
+RW_CONST uint kFrameResamples = 1u << 8;
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;
@@ -321,7 +331,11 @@ RW_RECORD FrameRecord {
     FilmTiling tiling;
     uvec2 eyeMedia;
     float nearClip;
-    float occlusionReach;  // As a share of the world's size.
+    float occlusionReach;   // As a share of the world's size.
+    uint blueNoiseSamples;  // A power of two; 0 for white noise. See samplerOfPixel().
+    uint reuseMask;         // These three are for reuse/grid.glsl.
+    uint reuseFrame;
+    uint oldestReusedFrame;
 };
 
 RW_CONST uint kRayEye = 0u;

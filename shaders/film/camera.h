@@ -1,5 +1,23 @@
 // Eye rays.
 
+// The bits of a number of 16, with a zero after each.
+RW_FN uint spreadBits(uint x) {
+    x = (x | (x << 8)) & 0x00ff00ffu;
+    x = (x | (x << 4)) & 0x0f0f0f0fu;
+    x = (x | (x << 2)) & 0x33333333u;
+    return (x | (x << 1)) & 0x55555555u;
+}
+
+// With few samples, pixels share one sequence along a Morton curve, so that neighbours err in opposite ways (Ahmed and
+// Wonka 2020).
+RW_FN Sampler samplerOfPixel(uvec2 pixel, uint sampleIndex) {
+    uint count = frame.blueNoiseSamples;
+    if (count == 0u) return samplerFor(frame.seed, pixel, sampleIndex);
+    uint batch = sampleIndex & ~(count - 1u);
+    return samplerFor(frame.seed, uvec2(batch & 0xffffu, batch >> 16),
+                      (spreadBits(pixel.x) | (spreadBits(pixel.y) << 1)) * count + (sampleIndex - batch));
+}
+
 // Where in its pixel a sample lies, from 0 to 1.
 RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
     if (flagged(frame.flags, kFrameCenterRays) || (sampleIndex == 0u && frame.grid.x == 0u)) return vec2(0.5f);

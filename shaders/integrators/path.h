@@ -11,6 +11,8 @@ RW_CONST uint kRouletteDepth = 3u;
 RW_CONST float kBounceWorth = 2.0f;
 RW_CONST float kShadowWorth = 1.5f;
 RW_CONST float kMinSurvival = 0.25f;
+// An expectation is a float's exponent and three more bits, less this: from 2^-16 to 2^16 times the guide's unit.
+RW_CONST uint kExpectationBias = (127u - 16u) << 3;
 
 struct Vertex {
     Scattering result;
@@ -75,11 +77,12 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
 RW_FN uint expectationBits(RW_IN(Ray) ray, RW_IN(GuideCell) cell, vec3 throughput, float albedo) {
     if (!has.guide || ray.payloadBits != 0u || cell.row == 0u) return ray.payloadBits;
     float expected = maxComponent(throughput) * (cell.direct + albedo * cell.incident) / world.guideUnit;
-    return uint(int(clamp(float(int(floatBitsToUint(expected) >> 20)) - 888.0f, 1.0f, 255.0f)));
+    return uint(int(clamp(float(int(floatBitsToUint(expected) >> 20)) - float(kExpectationBias), 1.0f, 255.0f)));
 }
 
 RW_FN float survivalOf(float contribution, uint bits) {
-    return clamp(contribution / (uintBitsToFloat((bits + 888u) << 20) * world.guideUnit), kMinSurvival, 1.0f);
+    return clamp(contribution / (uintBitsToFloat((bits + kExpectationBias) << 20) * world.guideUnit), kMinSurvival,
+                 1.0f);
 }
 
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,

@@ -2,7 +2,6 @@
 // get more than their share (MIS compensation: Karlik et al. 2019).
 //
 // The table has each cell's pmf, and after them an alias table over the bright cells alone, which stays in the cache.
-// There, `pmf` holds the entry's own cell.
 
 RW_FN float environmentCellPdf(float pmf, float polarSine) {
     float cells = float(int(world.environmentCells.x * world.environmentCells.y));
@@ -26,9 +25,9 @@ RW_FN LightSample sampleEnvironment(vec2 choose, vec2 u) {
         pick.index = cellOf(polar, world.environmentCells.y) * world.environmentCells.x +
                      cellOf(choose.x / even, world.environmentCells.x);
     } else {
-        RW_REF(AliasEntry)
+        RW_REF(SkyCell)
         entry = environmentAliasAt(count + cellOf((choose.x - even) / (1.0f - even), world.brightSkyCells));
-        pick.index = choose.y < entry.threshold ? uint(int(entry.pmf)) : entry.alias;
+        pick.index = choose.y < entry.threshold ? entry.cell : entry.alias;
     }
     pick.pmf = environmentAliasAt(pick.index).pmf;
     vec2 cells = vec2(world.environmentCells);

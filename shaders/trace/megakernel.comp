@@ -5,7 +5,7 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-#define FIRST_RAY_ROW kMegakernelHeaderRows
+#define FIRST_RAY_ROW (kMegakernelHeaderRows + (wants.reuse ? kReuseRows : 0u))
 #include "traversal/extensions.glsl"
 #include "common/scene.glsl"
 #include "traversal/traversal.glsl"

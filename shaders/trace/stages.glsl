@@ -1,6 +1,7 @@
 // A sample as a state machine: generate, intersect, shade, shadow and accumulate. The megakernel calls these in a loop,
 // and the wavefront runs each as a kernel over a queue.
 
+#include "reuse/radiance_cache.glsl"
 #include "trace/motion.glsl"
 
 // Generate.
@@ -13,7 +14,7 @@ Sample generateSample(uvec2 pixel, float filmCount) {
     Sample state;
     state.pixel = pixel;
     state.filmCount = filmCount;
-    state.rng = samplerFor(frame.seed, pixel, sampleIndexOf(state));
+    state.rng = samplerOfPixel(pixel, sampleIndexOf(state));
     state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
     state.stage = 0u;
     state.gathered = vec3(0.0);
@@ -81,6 +82,7 @@ bool aovsAreNew = false;
 // Counts the ray and adds what its hit emits, once for each ray.
 void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     countRay(state, state.ray.kind);
+    if (reusesLight()) beginReuse(state);
     if (state.ray.kind == kRayEye) {
         count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
@@ -98,6 +100,8 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     state.gathered = vertex.result.gathered;
     state.stage = 1u;
     state.finished = showsFirstHit();
+    if (reusesLight() && interaction.found)
+        consultCache(state, interaction.surface, interaction.shading, interaction.distance);
 }
 
 const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap || wants.occlusion;
@@ -167,6 +171,8 @@ void accumulateSample(Sample state, vec4 color) {
         if (!isFinite(value)) {
             atomicAdd(status.badSamples, 1u);
             value = vec3(0.0);
+        } else if (reusesLight()) {
+            value = finishReuse(value);
         }
         value = sampleValue(value, state.rays, traversalSteps);
     }

@@ -4,7 +4,7 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-#define FIRST_RAY_ROW (kWavefrontHeaderRows + kRowsPerShadowRay * job.shadowRays)
+#define FIRST_RAY_ROW (kWavefrontHeaderRows + kRowsPerShadowRay * job.shadowRays + (wants.reuse ? kReuseRows : 0u))
 #include "traversal/extensions.glsl"
 #include "common/scene.glsl"
 #include "traversal/traversal.glsl"

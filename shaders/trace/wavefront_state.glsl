@@ -68,7 +68,7 @@ Sample loadSample() {
     Sample state;
     state.pixel = uvec2(pixel.x & 0xffffu, pixel.x >> 16);
     state.filmCount = asFloat(pixel.y);
-    state.rng = samplerFor(frame.seed, state.pixel, sampleIndexOf(state));
+    state.rng = samplerOfPixel(state.pixel, sampleIndexOf(state));
     state.rays = pixel.w;
     state.radiance = asFloat(radiance.xyz);
     state.stackSize = radiance.w & 0xffffu;

@@ -57,6 +57,7 @@ std::vector<GuideVertex> trainingVertices(const Packer& packer, const EmbreeScen
                                           std::size_t paths) {
     shader::FrameRecord frame = recordOf({params.camera, params.settings}, packer);
     frame.seed = ~frame.seed;  // Samples that had shaped the guide would be biased by it.
+    frame.blueNoiseSamples = 0;
     const shader::PathKernel kernel(packer.packed(), frame, {.lens = params.camera.aperture > 0});
     const vec2 size(params.settings.size.width, params.settings.size.height);
     std::vector<std::vector<GuideVertex>> tasks(paths / kPathsPerTask);

@@ -15,7 +15,7 @@ public:
     // What goes on the film. These functions are flattened, because the shared code passes large structs, of which
     // inlining leaves only the used parts.
     [[nodiscard, gnu::flatten]] vec3 trace(uvec2 pixel, std::uint32_t sampleIndex) {
-        rng_ = shader::samplerFor(kernel_.frame.seed, pixel, sampleIndex);
+        rng_ = kernel_.samplerOfPixel(pixel, sampleIndex);
         const shader::Ray ray =
             kernel_.firstRay(kernel_.eyeRay(pixel, rng_, sampleIndex), sampleIndex - kernel_.frame.firstSample);
         aovs = kernel_.aovsOfMiss();

@@ -44,10 +44,9 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
 
 int lastFrameOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
     const std::vector<ClipInfo> clips = clipsOf(scene);
-    CameraPath clipSpan = scene.cameraPath;
-    clipSpan.keys.clear();
-    if (playsClip) clipSpan.keys = {{.seconds = 0}, {.seconds = clips.at(*scene.settings.moment.clip).seconds}};
-    const int count = options.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), pathFrames(clipSpan)));
+    const int clipFrames =
+        playsClip ? framesWithin(clips.at(*scene.settings.moment.clip).seconds, scene.cameraPath.framesPerSecond) : 0;
+    const int count = options.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), clipFrames));
     if (count <= 0)
         throw InputError("the scene has no camera path",
                          clips.empty() || scene.settings.moment.clip ? Hint::UseTurntable : Hint::ChooseClip);

@@ -6,6 +6,7 @@
 #include "gpu/film_reader.h"
 #include "gpu/tone_mapper.h"
 #include "gpu/trace/dispatcher.h"
+#include "gpu/trace/reuse_grid.h"
 #include "gpu/trace/shader_policy.h"
 #include "pack/integrators.h"
 #include "pack/packer.h"
@@ -26,6 +27,7 @@ public:
           kernels_(device, scene_, options),
           policy_(kernels_, scene_, options.interactive),
           dispatcher_(device, kernels_, stream_),
+          reuse_(device, kernels_, stream_),
           film_(device, stream_),
           passes_(device, stream_, kernels_.compiler()),
           toneMapper_(passes_),
@@ -41,6 +43,7 @@ public:
         const Stopwatch clock;
         history_.forget();
         guide_.forget();
+        reuse_.forget();
         packer_.update(scene);
         upload();
         scene_.shrinkStacks();
@@ -56,6 +59,9 @@ public:
         if (packer_.trackMotion(params.tracksMotion)) upload();
         const bool moved = pose(params.settings.moment);
         if (guide_.update(packer_, params)) upload();
+        if (params.settings.depth != params_.settings.depth ||
+            params.settings.moment.clip != params_.settings.moment.clip)
+            reuse_.forget();
         params_ = params;
         shutter_.startFrame(params);
         const bool grows = !film_.holds(params);
@@ -72,6 +78,7 @@ public:
         }
         frame_ = recordOf(params, packer_);
         if (moved) frame_.flags |= shader::kFrameMoved;
+        if (params.reusesLight && canReuse()) reuse_.startFrame(frame_, params.settings.denoise);
         kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }
@@ -265,6 +272,12 @@ private:
     }
 
     [[nodiscard]] bool hasFrame() const { return film_.image(DeviceFilm::Color).size().width > 0; }
+    // At rest too, so that starting to move needs no other shader.
+    [[nodiscard]] bool canReuse() const {
+        return options_.interactive && params_.settings.integrator == Integrator::Path &&
+               params_.settings.show == Show::Color;
+    }
+
     [[nodiscard]] Scheduler scheduler() const {
         if (options_.scheduler != Scheduler::Auto) return options_.scheduler;
         return params_.settings.scheduler != Scheduler::Auto ? params_.settings.scheduler
@@ -276,6 +289,7 @@ private:
         ShaderKey key{scheduler() == Scheduler::Wavefront ? Program::Wavefront : Program::Megakernel,
                       params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
                       bvh ? bvh->stacks() : StackSizes{}};
+        key.frameFeatures.reuse = canReuse();
         key.frameFeatures.counts = options_.countRays;
         key.frameFeatures.lanes = options_.countRays && !(options_.interactive && device_.isSoftware());
         return key;
@@ -312,6 +326,7 @@ private:
     Kernels kernels_;
     ShaderPolicy policy_;
     Dispatcher dispatcher_;
+    ReuseGrid reuse_;
     DeviceFilm film_;
     PassQueue passes_;
     ToneMapper toneMapper_;

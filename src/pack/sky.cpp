@@ -172,14 +172,14 @@ float packEnvironmentAliases(PackedScene& packed, const MipChain& image) {
     // A path's last hit has no ray to find the dim cells with.
     const double dim = kDimSkyWeight * (sums.x - excess);
     const float even = bright.empty() ? 1 : std::max(float(dim / (dim + excess)), 0.01f);
-    std::vector<shader::AliasEntry>& table = packed.environmentAliases.edit();
+    std::vector<shader::SkyCell>& table = packed.environmentAliases.edit();
     table.clear();
     for (const vec2 cell : cells.pixels) table.push_back({.pmf = float(even * cell.y / sums.y)});
     if (bright.empty()) return even;
     auto cell = bright.begin();
     for (const shader::AliasEntry& entry : aliasTable(excesses)) {
         table[*cell].pmf += (1 - even) * entry.pmf;
-        table.push_back({entry.threshold, bright[entry.alias], float(*cell++)});
+        table.push_back({.threshold = entry.threshold, .cell = *cell++, .alias = bright[entry.alias]});
     }
     return even;
 }

@@ -1,6 +1,7 @@
 #include "render/frame_record.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/error.h"
 #include "core/limits.h"
@@ -11,6 +12,8 @@ namespace {
 static_assert(std::uint32_t(Show::Color) == shader::kShowColor &&
               std::uint32_t(Show::SampleCount) == shader::kShowSampleCount);
 static_assert(std::uint32_t(RayKind::Eye) == shader::kRayEye && std::uint32_t(RayKind::Shadow) == shader::kRayShadow);
+
+constexpr int kMaxBlueNoiseSamples = 8;
 
 // Columns and rows, as near to a square as the count allows.
 uvec2 gridOf(int samples) {
@@ -49,8 +52,11 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (settings.clampSamples ? kFrameClampSamples : 0) |
                    (corners || params.centerRays ? kFrameCenterRays : 0) | (params.forHistory ? kFrameForHistory : 0);
     record.seed = settings.seed;
-    // Only a moving picture starts at a later sample, and its one ray would speckle it unless that is filtered.
-    record.occlusionReach = params.firstSample == 0 || settings.denoise ? settings.occlusion : 0;
+    // One ray would speckle the picture, unless that is filtered.
+    record.occlusionReach = !params.passing || settings.denoise ? settings.occlusion : 0;
+    const int samples = params.passing ? 1 : settings.samples;
+    if (rowOf(kIntegrators, settings.integrator).noisy && samples <= kMaxBlueNoiseSamples)
+        record.blueNoiseSamples = std::bit_ceil(unsigned(samples));
     record.firstSample = params.firstSample;
     record.depth = std::clamp(settings.depth, 1, limits::kDepth);
     record.show = std::uint32_t(settings.show);

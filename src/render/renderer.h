@@ -38,7 +38,9 @@ struct FrameParams {
     Coverage coverage;          // The film holds no other pixels.
     bool tracksMotion = false;  // For that history too; see FrameFeatures::motion.
     std::optional<Exposure> exposure;
-    bool mayLearn = false;  // A guide for its paths, which holds up the start of the frame.
+    bool mayLearn = false;     // A guide for its paths, which holds up the start of the frame.
+    bool passing = false;      // It gets one sample, and then the next frame follows.
+    bool reusesLight = false;  // Of the frames before it, which is biased. Only interactive Vulkan renderers do.
 
     bool operator==(const FrameParams&) const = default;
 };

@@ -54,8 +54,11 @@ float pathSeconds(const CameraPath& path) {
 }
 
 int pathFrames(const CameraPath& path) {
-    if (path.keys.empty()) return 0;
-    return int(std::clamp(double(pathSeconds(path)) * path.framesPerSecond + 1e-3, 0.0, 1e9)) + 1;
+    return path.keys.empty() ? 0 : framesWithin(pathSeconds(path), path.framesPerSecond);
+}
+
+int framesWithin(float seconds, float framesPerSecond) {
+    return int(std::clamp(double(seconds) * framesPerSecond + 1e-3, 0.0, 1e9)) + 1;
 }
 
 Camera cameraOnPath(const CameraPath& path, Camera camera, float seconds) {

@@ -11,6 +11,7 @@ namespace raywalk {
 
 // Frame 0 is at time 0, and the last is at or just before the last key.
 [[nodiscard]] int pathFrames(const CameraPath& path);
+[[nodiscard]] int framesWithin(float seconds, float framesPerSecond);
 
 // `camera`, moved onto a smooth curve through the keys. It rests on the first and the last outside their times.
 [[nodiscard]] Camera cameraOnPath(const CameraPath& path, Camera camera, float seconds);

@@ -27,7 +27,7 @@ SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
 
 Backend firstBackend(const Options& options) {
     EngineOptions engine = options.engine;
-    // Only Vulkan filters moving pictures.
+    // Only Vulkan's filter has the history of earlier frames.
     if (engine.backend == Backend::Auto && options.scene.denoise) engine.backend = Backend::Vulkan;
     // The window settles Auto itself, on the Vulkan instance that it needs anyway.
     return engine.backend == Backend::Auto ? Backend::Auto : resolveBackend(engine, consoleLog());

@@ -11,6 +11,7 @@ struct ViewRequest {
     FrameParams params;  // At full size.
     double targetFps = 30;
     double upscalingSeconds = 0;
+    bool reusesLight = false;  // In motion.
     bool reloadsShaders = false;
     std::optional<InspectedSample> inspected;
     Readiness readiness;

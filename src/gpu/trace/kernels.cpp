@@ -82,7 +82,8 @@ void Kernels::makeDescriptors() {
                                   {kBindWork},
                                   {kBindStatus},
                                   {kBindLogs},
-                                  {kBindQueues}};
+                                  {kBindQueues},
+                                  {kBindReuse}};
     for (std::uint32_t table = 0; table < kTableCount; ++table) {
         bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.parts[table]});
     }

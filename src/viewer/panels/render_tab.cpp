@@ -55,6 +55,8 @@ void drawViewForm(ViewOptions& view) {
     tooltip("In motion, the resolution drops to hold this.");
     form.flag("Upscale", view.upscales);
     tooltip("Sharpens those frames with earlier ones, if the device has the time.");
+    form.flag("Reuse light", view.reusesLight);
+    tooltip("Moving frames of the path tracer take light from earlier ones. The picture at rest never does.");
 }
 
 void drawFigures(const Status& status) {

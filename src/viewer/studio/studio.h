@@ -41,6 +41,7 @@ struct ViewOptions {
     float wipe = 0.5f;  // The share of the width that Vulkan draws.
     float targetFps = 30;
     bool upscales = true;
+    bool reusesLight = true;
     Tool tool = Tool::Move;
     std::optional<SideTab> tab;
     bool overlay = true;

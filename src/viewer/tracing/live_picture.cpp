@@ -61,6 +61,7 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.moment = studio_.clips().moment();
     const bool usesHistory = request.backends == Backends::Vulkan && view.show == Show::Color;
     settings.denoise = settings.denoise && request.backends != Backends::Both && view.show == Show::Color;
+    request.reusesLight = usesHistory && view.reusesLight;
     request.params.tracksMotion = usesHistory && !studio_.clips().clips().empty();
     // The first picture does not wait for the upscaler's shader.
     if (view.upscales && usesHistory && studio_.status.pictures > 0)
