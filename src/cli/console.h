@@ -6,7 +6,7 @@
 #include "core/math.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
-#include "raywalk/callbacks.h"
+#include "engine/callbacks.h"
 
 namespace raywalk {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "raywalk/animation.h"
-#include "raywalk/comparison.h"
-#include "raywalk/engine.h"
-#include "raywalk/still.h"
+#include "engine/animation.h"
+#include "engine/comparison.h"
+#include "engine/engine.h"
+#include "engine/still.h"
 #include "terminal/look.h"
 
 namespace raywalk {

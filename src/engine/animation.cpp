@@ -1,4 +1,4 @@
-#include "raywalk/animation.h"
+#include "engine/animation.h"
 
 #include <fstream>
 

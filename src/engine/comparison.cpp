@@ -1,4 +1,4 @@
-#include "raywalk/comparison.h"
+#include "engine/comparison.h"
 
 #include <algorithm>
 #include <cmath>

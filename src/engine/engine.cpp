@@ -1,4 +1,4 @@
-#include "raywalk/engine.h"
+#include "engine/engine.h"
 
 #include "cpu/cpu_renderer.h"
 #include "engine/gpu_options.h"

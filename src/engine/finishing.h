@@ -2,8 +2,8 @@
 
 #include <variant>
 
-#include "raywalk/callbacks.h"
-#include "raywalk/picture.h"
+#include "engine/callbacks.h"
+#include "engine/picture.h"
 #include "render/schedule.h"
 
 namespace raywalk {

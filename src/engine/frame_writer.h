@@ -4,9 +4,9 @@
 #include <future>
 
 #include "core/stopwatch.h"
+#include "engine/animation.h"
 #include "engine/finishing.h"
 #include "engine/video.h"
-#include "raywalk/animation.h"
 
 namespace raywalk {
 

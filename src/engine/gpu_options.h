@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/engine.h"
 #include "gpu/gpu_renderer.h"
-#include "raywalk/engine.h"
 
 namespace raywalk {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string>
 
-#include "raywalk/picture.h"
-#include "raywalk/scene.h"
+#include "engine/picture.h"
+#include "engine/scene.h"
 #include "render/schedule.h"
 
 namespace raywalk {

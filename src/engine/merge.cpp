@@ -1,4 +1,4 @@
-#include "raywalk/merge.h"
+#include "engine/merge.h"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "raywalk/picture.h"
+#include "engine/picture.h"
 
 #include <algorithm>
 #include <cmath>

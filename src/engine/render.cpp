@@ -1,4 +1,4 @@
-#include "raywalk/render.h"
+#include "engine/render.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "raywalk/report.h"
+#include "engine/report.h"
 
 #include <json/value.h>
 

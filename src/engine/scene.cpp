@@ -1,4 +1,4 @@
-#include "raywalk/scene.h"
+#include "engine/scene.h"
 
 #include <fmt/core.h>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "raywalk/still.h"
+#include "engine/still.h"
 
 #include "core/files.h"
 #include "core/platform_replacement.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raywalk/render.h"
+#include "engine/render.h"
 
 // The steps that render(), stills and animations share.
 namespace raywalk {

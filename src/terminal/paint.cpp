@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "raywalk/picture.h"
+#include "engine/picture.h"
 #include "terminal/shades.h"
 
 namespace raywalk {

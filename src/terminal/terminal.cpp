@@ -9,10 +9,10 @@
 
 #include "core/platform_terminal.h"
 #include "core/stopwatch.h"
+#include "engine/render.h"
 #include "navigation/clip_player.h"
 #include "navigation/navigator.h"
 #include "navigation/path_player.h"
-#include "raywalk/render.h"
 #include "terminal/keys.h"
 #include "terminal/paint.h"
 

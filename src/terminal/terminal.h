@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raywalk/report.h"
+#include "engine/report.h"
 #include "render/renderer.h"
 #include "terminal/look.h"
 

@@ -3,9 +3,9 @@
 #include <functional>
 #include <optional>
 
+#include "engine/engine.h"
+#include "engine/report.h"
 #include "formats/loaded_scene.h"
-#include "raywalk/engine.h"
-#include "raywalk/report.h"
 
 namespace raywalk {
 

@@ -1,4 +1,4 @@
-#include "raywalk/animation.h"
+#include "engine/animation.h"
 
 #include "child.h"
 #include "image/image_file.h"

@@ -1,5 +1,10 @@
 // The engine as a client sees it: through include/raywalk alone.
-#include "raywalk/raywalk.h"
+#include "engine/engine.h"
+#include "engine/animation.h"
+#include "engine/merge.h"
+#include "engine/render.h"
+#include "engine/scene.h"
+#include "engine/still.h"
 
 #if defined(VULKAN_CORE_H_) || defined(RTC_VERSION)
 #error "the public headers must show no Vulkan or Embree type"

@@ -1,6 +1,11 @@
 #include "cpu/cpu_renderer.h"
+#include "engine/animation.h"
+#include "engine/engine.h"
+#include "engine/merge.h"
+#include "engine/render.h"
+#include "engine/scene.h"
+#include "engine/still.h"
 #include "gpu/pictures.h"
-#include "raywalk/raywalk.h"
 #include "support/folders.h"
 #include "support/vulkan.h"
 

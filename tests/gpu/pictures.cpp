@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "engine/engine.h"
 #include "formats/defaults.h"
 #include "formats/load.h"
 #include "image/image_file.h"
-#include "raywalk/engine.h"
 #include "support/catch.h"
 #include "support/folders.h"
 

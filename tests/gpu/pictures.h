@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "engine/render.h"
 #include "gpu/gpu_renderer.h"
 #include "image/compare.h"
-#include "raywalk/render.h"
 
 namespace raywalk::test {
 

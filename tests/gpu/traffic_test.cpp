@@ -4,10 +4,15 @@
 #include <numeric>
 
 #include "core/files.h"
+#include "engine/animation.h"
+#include "engine/engine.h"
 #include "engine/live/tracer.h"
+#include "engine/merge.h"
+#include "engine/render.h"
+#include "engine/scene.h"
+#include "engine/still.h"
 #include "gpu/display_download.h"
 #include "gpu/vulkan/storage_image.h"
-#include "raywalk/raywalk.h"
 #include "render/resident_film.h"
 #include "support/folders.h"
 #include "support/vulkan.h"

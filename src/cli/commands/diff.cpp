@@ -8,8 +8,8 @@
 #include "cli/shipped_scenes.h"
 #include "core/error.h"
 #include "core/files.h"
-#include "raywalk/comparison.h"
-#include "raywalk/render.h"
+#include "engine/comparison.h"
+#include "engine/render.h"
 
 namespace raywalk {
 namespace {

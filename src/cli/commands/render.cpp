@@ -7,7 +7,7 @@
 #include "cli/shipped_scenes.h"
 #include "core/files.h"
 #include "core/platform_process.h"
-#include "raywalk/report.h"
+#include "engine/report.h"
 
 namespace raywalk {
 namespace {

@@ -6,8 +6,8 @@
 #include "cli/shipped_scenes.h"
 #include "core/files.h"
 #include "core/platform_process.h"
+#include "engine/report.h"
 #include "formats/format_table.h"
-#include "raywalk/report.h"
 #include "viewer/viewer.h"
 
 namespace raywalk {

@@ -7,8 +7,8 @@
 
 #include "cpu/cpu_renderer.h"
 #include "engine/bench/mixed_scene.h"
+#include "engine/comparison.h"
 #include "gpu/traversal_choice.h"
-#include "raywalk/comparison.h"
 
 namespace raywalk {
 namespace {

@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "core/stopwatch.h"
-#include "raywalk/render.h"
+#include "engine/render.h"
 
 namespace raywalk {
 namespace {

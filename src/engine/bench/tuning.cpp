@@ -7,9 +7,9 @@
 
 #include "cpu/cpu_renderer.h"
 #include "engine/bench/benchmark.h"
+#include "engine/comparison.h"
 #include "gpu/traversal_choice.h"
 #include "gpu/vulkan/device.h"
-#include "raywalk/comparison.h"
 
 namespace raywalk {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "core/stopwatch.h"
 #include "cpu/cpu_renderer.h"
+#include "engine/picture.h"
 #include "gpu/display_download.h"
 #include "gpu/vulkan/device.h"
-#include "raywalk/picture.h"
 #include "render/tone_mapping.h"
 
 namespace raywalk {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "raywalk/engine.h"
+#include "engine/engine.h"
 #include "viewer/panels/form.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/error.h"
-#include "raywalk/callbacks.h"
+#include "engine/callbacks.h"
 #include "render/renderer.h"
 #include "render/traversal.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "raywalk/render.h"
-#include "raywalk/scene.h"
+#include "engine/render.h"
+#include "engine/scene.h"
 
 namespace raywalk {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/error.h"
+#include "engine/callbacks.h"
 #include "formats/load.h"
-#include "raywalk/callbacks.h"
 
 namespace raywalk {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "raywalk/callbacks.h"
-#include "raywalk/picture.h"
+#include "engine/callbacks.h"
+#include "engine/picture.h"
 
 namespace raywalk {
 
