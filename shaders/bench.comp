@@ -8,8 +8,13 @@
 layout(local_size_x = GROUP_SIZE) in;
 
 layout(binding = kBindInput) uniform usamplerBuffer rays;
-layout(binding = kBindWork, std430) restrict writeonly buffer Distances {
-    float distances[];  // kFar for a miss; negative if the driver cut the search short.
+// A distance is kFar for a miss, and negative if the driver cut the search short.
+layout(binding = kBindWork, std430) restrict writeonly buffer Results {
+#if DESCRIBES_HITS
+    HitRecord hits[];
+#else
+    float distances[];
+#endif
 };
 
 void main() {
@@ -23,5 +28,13 @@ void main() {
     query.tMin = origin.w;
     query.anyHit = ANY_HIT != 0;
     Hit hit = intersectScene(query);
-    distances[slot] = !withinLoopBudget() ? -1.0 : hit.primitive == kNone ? kFar : hit.distance;
+    float distance = !withinLoopBudget() ? -1.0 : hit.primitive == kNone ? kFar : hit.distance;
+#if DESCRIBES_HITS
+    HitRecord found = HitRecord(vec3(0.0), 0.0, vec2(0.0), kNone, kNone);
+    if (hit.primitive != kNone) found = hitRecordOf(primitiveAt(hit.primitive), origin.xyz, direction.xyz, hit);
+    found.distance = distance;
+    hits[slot] = found;
+#else
+    distances[slot] = distance;
+#endif
 }

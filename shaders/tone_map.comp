@@ -1,15 +1,18 @@
 #version 460
 // Turns light into the very levels that render/tone_mapping.h gives.
 
-#define PASS_CONSTANTS ivec2 rows; float gain; float batchSize;
+#define PASS_CONSTANTS ivec2 rows; float gain; float batchSize; vec3 background;
 #include "denoise/pass.glsl"
 
 layout(binding = 0, rgba32f) uniform restrict readonly image2D film;
 layout(binding = 1, rgba8) uniform restrict writeonly image2D display;
 
-vec3 valueAt(ivec2 pixel) {
+layout(binding = 2, rgba32f) uniform restrict readonly image2D filmTransparency;
+
+vec4 valueAt(ivec2 pixel) {
     vec4 color = imageLoad(film, pixel);
-    return SAMPLE_COUNTS ? sampleCountColor(color.w, batchSize) : color.rgb;
+    return vec4(SAMPLE_COUNTS ? sampleCountColor(color.w, batchSize) : color.rgb,
+                TRANSPARENCY ? imageLoad(filmTransparency, pixel).x : 0.0);
 }
 
 // The device's own curve leaves two levels to choose from.
@@ -22,11 +25,15 @@ precise float levelOf(float light) {
 void main() {
     ivec2 pixel;
     if (!findPixel(pixel)) return;
-    precise vec3 value = valueAt(pixel);
+    precise vec4 value = valueAt(pixel);
     if (CORNERS) {
         value = 0.25 * (value + valueAt(pixel + ivec2(1, 0)) + valueAt(pixel + ivec2(0, 1)) + valueAt(pixel + 1));
     }
-    value *= gain;
-    vec3 mapped = toneCurve(isFinite(value) && pixel.y >= rows.x && pixel.y <= rows.y ? value : vec3(0.0), TONE_CURVE);
-    imageStore(display, pixel, vec4(levelOf(mapped.x), levelOf(mapped.y), levelOf(mapped.z), 255.0) / 255.0);
+    value.rgb *= gain;
+    if (!isFinite(value.rgb) || pixel.y < rows.x || pixel.y > rows.y) value = vec4(0.0);
+    precise vec4 mapped = vec4(toneCurve(value.rgb, TONE_CURVE), 1.0);
+    if (TRANSPARENCY)
+        mapped = overBackground(toneCurveWithAlpha(value.rgb, value.w, TONE_CURVE), OVER, background, pixel, size.y);
+    precise float alpha = floor(mapped.w * 255.0 + 0.5);
+    imageStore(display, pixel, vec4(levelOf(mapped.x), levelOf(mapped.y), levelOf(mapped.z), alpha) / 255.0);
 }

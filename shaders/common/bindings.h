@@ -35,8 +35,8 @@ RW_CONST uint kBindStatus = 22u;
 RW_CONST uint kBindLogs = 23u;
 RW_CONST uint kBindQueues = 24u;
 RW_CONST uint kBindReuse = 25u;
-RW_CONST uint kBindFilm = 26u;  // Colour, variance, albedo, normal and depth, residual.
-RW_CONST uint kFilmLayerCount = 5u;
+RW_CONST uint kBindFilm = 26u;  // Colour, variance, albedo, normal and depth, residual, transparency.
+RW_CONST uint kFilmLayerCount = 6u;
 
 // Where traversal starts.
 struct Roots {
@@ -95,7 +95,7 @@ struct Status {
 // A slot's rows of work: its header, then a stack of rays. The wavefront has its shadow rays between them.
 RW_CONST uint kMegakernelHeaderRows = 3u;
 RW_CONST uint kWavefrontHeaderRows = 6u;
-RW_CONST uint kReuseRows = 3u;  // Before the rays, with FrameFeatures::reuse.
+RW_CONST uint kReuseRows = 3u;  // Before the rays, with FrameFeatures::reuse; and before those, one with transparency.
 RW_CONST uint kRowsPerRay = 4u;
 RW_CONST uint kRowsPerShadowRay = 3u;
 

@@ -51,7 +51,16 @@ struct SceneFeatures {
 
 struct FrameFeatures {
     bool lens;
+    bool panorama;
     bool occlusion;
+    bool section;
+    bool transparency;
+    bool blurredSky;
+    bool shadowFloor;
+    bool grid;
+    bool headlight;
+    bool wireframe;
+    bool backFaces;
     bool variance;
     bool aovs;
     bool motion;  // Kept in the three channels of the variance that the window has no use for.

@@ -36,4 +36,7 @@
 #include "lights/light_table.h"
 #include "lights/shadow.h"
 #include "film/aovs.h"
+#include "film/motion.h"
+#include "film/background.h"
+#include "film/checks.h"
 // clang-format on

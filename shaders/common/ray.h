@@ -13,6 +13,7 @@ struct Ray {
     float payload;  // These two mean what the integrator likes. Eight bits of the second are kept.
     uint payloadBits;
     float clearance;  // A refracted ray's: how far it goes to be clear of the surface that it starts in. Of 16 bits.
+    bool seesBackground;  // It comes from the eye, and has only been refracted.
 };
 
 // What a ray has just gone through, and a search must not find again; but whatever touches that still counts.

@@ -73,6 +73,7 @@ RW_CONST uint kWrapLobe = 1u << 8;
 RW_CONST uint kSchlick = 1u << 9;
 RW_CONST uint kExactFresnel = 1u << 10;
 RW_CONST uint kTintsShadowsOnce = 1u << 11;  // On a sphere, at the first of the two crossings.
+RW_CONST uint kUnseen = 1u << 12;            // By eye rays.
 
 // A classic material also fills the pbr fields, with the closest match for the path integrator.
 RW_RECORD MaterialRecord {
@@ -273,8 +274,11 @@ RW_RECORD World {
     float guideUnit;     // A typical radiance; 0 without a guide.
     float evenSkyShare;  // Of the environment map's samples, which go anywhere.
     uint brightSkyCells;
+    float floorHeight;
+    float gridStep;
     uint unused;
-    uvec2 unusedToo;
+    vec3 center;  // Of the scene's bounds.
+    uint unusedToo;
 };
 
 RW_CONST float kSunCosine = 0.985f;  // Of the angle within which that sun lies.
@@ -298,6 +302,7 @@ RW_CONST uint kShowUvs = 4u;
 RW_CONST uint kShowRayCount = 5u;
 RW_CONST uint kShowTraversalCost = 6u;
 RW_CONST uint kShowSampleCount = 7u;
+RW_CONST uint kShowIds = 8u;  // Of the object and the material, each plus 1.
 
 // See filmPosition().
 RW_RECORD FilmTiling {
@@ -336,6 +341,7 @@ RW_RECORD FrameRecord {
     uint reuseMask;         // These three are for reuse/grid.glsl.
     uint reuseFrame;
     uint oldestReusedFrame;
+    vec4 section;  // What has dot(xyz, position) above w is cut away.
 };
 
 RW_CONST uint kRayEye = 0u;
@@ -343,6 +349,15 @@ RW_CONST uint kRayReflection = 1u;
 RW_CONST uint kRayRefraction = 2u;
 RW_CONST uint kRayDiffuse = 3u;
 RW_CONST uint kRayShadow = 4u;
+
+// Where one of a caller's own rays hits.
+RW_RECORD HitRecord {
+    vec3 normal;  // The geometric one, outward.
+    float distance;
+    vec2 barycentrics;
+    uint instance;  // kNone for an analytic shape.
+    uint index;     // That shape's object, or the triangle's `extra`.
+};
 
 // One ray, for the inspector.
 RW_RECORD RayLog {

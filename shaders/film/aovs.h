@@ -38,18 +38,18 @@ RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_
         aovs.albedo = vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
     }
     aovs.normalDepth = vec4(shading.normal, distance + distanceToNearPlane(ray.direction));
-    aovs.uv = surface.uv;
+    aovs.uv = wants.views && frame.show == kShowIds ? vec2(uvec2(surface.object, surface.material) + 1u) : surface.uv;
     return aovs;
 }
 
 // Views of the first hit alone trace no further ray.
 RW_FN bool showsFirstHit() {
-    return wants.views && frame.show >= kShowNormals && frame.show <= kShowUvs;
+    return wants.views && ((frame.show >= kShowNormals && frame.show <= kShowUvs) || frame.show == kShowIds);
 }
 
 // As display levels.
 RW_FN vec3 firstHitColor(RW_IN(Aovs) aovs) {
-    vec3 color = vec3(fract(aovs.uv), 0.0f);
+    vec3 color = vec3(frame.show == kShowIds ? aovs.uv : fract(aovs.uv), 0.0f);
     if (frame.show == kShowNormals) color = 0.5f + 0.5f * vec3(aovs.normalDepth);
     if (frame.show == kShowDepth) color = vec3(1.0f / (1.0f + 3.0f * aovs.normalDepth.w / world.size));
     if (frame.show == kShowAlbedo) color = vec3(toSrgb(aovs.albedo.x), toSrgb(aovs.albedo.y), toSrgb(aovs.albedo.z));

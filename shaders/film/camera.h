@@ -33,7 +33,7 @@ RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
 
 // Along an eye ray.
 RW_FN float distanceToNearPlane(vec3 direction) {
-    return frame.nearClip / max(dot(direction, frame.forward), 1e-6f);
+    return wants.panorama ? frame.nearClip : frame.nearClip / max(dot(direction, frame.forward), 1e-6f);
 }
 
 RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
@@ -43,7 +43,10 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     Ray ray;
     ray.origin = parallel ? frame.eye + across : frame.eye;
     vec3 view = parallel ? frame.forward : frame.forward + across;
-    if (wants.lens && frame.aperture > 0.0f) {
+    if (wants.panorama) {
+        vec3 level = cos(onWindow.x) * frame.forward + sin(onWindow.x) * frame.right;
+        view = cos(onWindow.y) * level + sin(onWindow.y) * frame.up;
+    } else if (wants.lens && frame.aperture > 0.0f) {
         vec2 u = get2D(rng, 0u, kDimLens);
         vec2 onLens = frame.aperture * (flagged(frame.flags, kFrameSquareLens) ? 2.0f * u - 1.0f : sampleDisc(u));
         vec3 shift = onLens.x * frame.right + onLens.y * frame.up;
@@ -63,5 +66,6 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     ray.payload = 0.0f;
     ray.payloadBits = 0u;
     ray.clearance = 0.0f;
+    ray.seesBackground = true;
     return ray;
 }

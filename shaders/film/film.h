@@ -36,6 +36,12 @@ RW_FN vec4 varianceTerm(vec4 before, vec4 after, vec3 value) {
     return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
 }
 
+// See Film::transparency. `count` includes this sample.
+RW_FN vec4 withTransparency(vec4 before, vec2 value, float count) {
+    vec2 mean = vec2(before) + (value - vec2(before)) / count;
+    return vec4(mean, 0.0f, before.w + (value.x - before.x) * (value.x - mean.x));
+}
+
 // The side of the squares whose noise is judged together. A part never splits one.
 RW_CONST int kCellSide = 8;
 

@@ -49,6 +49,24 @@ RW_FN RW_PRECISE vec3 toneCurve(vec3 light, uint curve) {
     return clamp(mapped, 0.0f, 1.0f);
 }
 
+RW_CONST uint kOverNothing = 0u;
+RW_CONST uint kOverColor = 1u;
+RW_CONST uint kOverChecker = 2u;
+
+// The same for premultiplied light, with a straight alpha. That is raised where it could not hold a glint on glass.
+RW_FN RW_PRECISE vec4 toneCurveWithAlpha(vec3 light, float transparency, uint curve) {
+    float alpha = clamp(max(1.0f - transparency, maxComponent(light)), 0.0f, 1.0f);
+    return alpha < 0.002f ? vec4(0.0f)
+                          : vec4(toneCurve(exactQuotient(clamp(light, 0.0f, 1e12f), vec3(alpha)), curve), alpha);
+}
+
+RW_FN RW_PRECISE vec4 overBackground(vec4 straight, uint kind, vec3 color, ivec2 pixel, int rows) {
+    if (kind == kOverNothing) return straight;
+    ivec2 cell = 24 * pixel / rows;
+    vec3 behind = kind == kOverColor ? color : vec3(((cell.x + cell.y) & 1) == 0 ? 0.8f : 0.6f);
+    return vec4(clamp(vec3(straight) * straight.w + behind * (1.0f - straight.w), 0.0f, 1.0f), 1.0f);
+}
+
 // The least light that sRGB rounds to more than that level of 255.
 RW_FN RW_PRECISE float srgbLevelEnd(float level) {
     float encoded = (level + 0.5f) * 0.003921569f;

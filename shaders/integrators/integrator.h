@@ -8,6 +8,7 @@
 //   shadeHit(material, surface, ray, distance, rng)
 //   failsAlphaTest(alpha, rng, rayId, layer)   `layer` counts the blended surfaces that the ray has gone through
 //   missRadiance(ray)
+//   skyShareOfFloor()                      see backdropOf()
 //   Vertex                                 which has a Scattering `result`
 //   vertexAt(material, surface, shading, ray, distance, rng)
 //   lightSampleCount()

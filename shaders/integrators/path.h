@@ -38,7 +38,7 @@ RW_FN Ray firstRay(Ray ray, uint sampleNumber) {
 
 // Only where light sampling, which a back face blocks, cannot disagree, and never from inside glass.
 RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return ray.kind != kRayDiffuse && ray.payload == 0.0f && ray.media.x == 0u;
+    return !wants.backFaces && ray.kind != kRayDiffuse && ray.payload == 0.0f && ray.media.x == 0u;
 }
 
 RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
@@ -70,6 +70,10 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
     // Ambient light comes from all around, and is seen only by what it lights.
     vec3 ambient = vec3(world.ambientByAxis[0]) * (bsdfPdf > 0.0f ? world.pathAmbient : 0.0f);
     return clampFirefly(ray.throughput * max(skyRadiance(ray.direction, 0.0f) * misWeight, ambient), ray.depth - 1u);
+}
+
+RW_FN float skyShareOfFloor() {
+    return 1.0f - 0.5f * world.pathAmbient;
 }
 
 // Russian roulette by expected contribution (Vorba and Krivanek 2016) needs the pixel's value, which the first cell of

@@ -37,7 +37,7 @@ RW_FN Ray firstRay(Ray ray, uint /*sampleNumber*/) {
 
 // Never from inside glass, nor for diffuse rays, which must agree with shadow rays.
 RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return ray.kind != kRayDiffuse && ray.media.x == 0u;
+    return !wants.backFaces && ray.kind != kRayDiffuse && ray.media.x == 0u;
 }
 
 RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
@@ -331,4 +331,8 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
     bool seesSun = !has.environmentMap || ray.kind == kRayEye;
     return ray.throughput *
            (seesSun ? skyRadiance(ray.direction, ray.coneSpread) : sunlessSkyRadiance(ray.direction, ray.coneSpread));
+}
+
+RW_FN float skyShareOfFloor() {
+    return saturate(world.skyAmbient);
 }

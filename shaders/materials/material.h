@@ -112,6 +112,7 @@ RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surfac
     float facing = -dot(ray.direction, surface.geometricNormal);
     vec2 width = footprintWidth(surface, ray.direction, ray.coneWidth + ray.coneSpread * distance);
     Shading shading = texturedShading(material, surface, width);
+    if (has.alpha && flagged(material.flags, kUnseen) && ray.kind == kRayEye) shading.alpha = 0.0f;
     shading.faceNormal = facing >= 0.0f ? surface.geometricNormal : -surface.geometricNormal;
     // Vertex normals say which side is outside, whatever the order of the corners.
     shading.entering = dot(surface.normal, shading.faceNormal) >= 0.0f;

@@ -100,3 +100,16 @@ RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction,
     surface.errorBound *= kRounding;
     return surface;
 }
+
+// `hit` must have found the primitive.
+RW_FN HitRecord hitRecordOf(RW_IN(Primitive) primitive, vec3 origin, vec3 direction, RW_IN(Hit) hit) {
+    Surface surface = surfaceAt(primitive, origin, direction, hit);
+    bool analytic = flagged(primitive.tag, kAnalytic);
+    HitRecord found;
+    found.normal = surface.geometricNormal;
+    found.distance = hit.distance;
+    found.barycentrics = analytic ? vec2(0.0f) : hit.barycentrics;
+    found.instance = analytic ? kNone : surface.instance != kNone ? surface.instance : primitive.tag >> kOwnerShift;
+    found.index = analytic ? surface.object : primitive.extra;
+    return found;
+}

@@ -5,7 +5,7 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-#define FIRST_RAY_ROW (kMegakernelHeaderRows + (wants.reuse ? kReuseRows : 0u))
+#define HEADER_ROWS kMegakernelHeaderRows
 #include "traversal/extensions.glsl"
 #include "common/scene.glsl"
 #include "traversal/traversal.glsl"
@@ -60,13 +60,12 @@ bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
             if (shadow.needed) tint = shadowTransmittance(shadow);
             bool sound = withinLoopBudget();
             if (sound && shadow.needed) {
-                vec3 gain = addDirectLight(vertex.result.directWeight, state.gathered, tint * shadow.light);
+                vec3 gain = addShadowRay(state, vertex.result.directWeight, tint * shadow.light, !interaction.found);
                 record(logOfShadow(state.ray, shadow, tint, gain));
                 countRay(state, kRayShadow);
-                state.radiance += gain;
             }
             state.stage += sound ? 1u : 0u;
-            if (kOneLightSample || !sound || state.stage > lights || !hasRaysLeft()) break;
+            if (kSingleLightSample || !sound || state.stage > lights || !hasRaysLeft()) break;
         }
     }
     return state.stage > lights;
@@ -88,9 +87,11 @@ void park(Sample state) {
     storeRay(0u, state.ray, 0u);
     WORK(1u) = uvec4(asBits(state.radiance), state.stackSize);
     WORK(2u) = uvec4(asBits(state.gathered), state.stage);
+    if (wants.transparency) TRANSPARENCY_ROW.xy = asBits(state.transparency);
 }
 
 void unpark(inout Sample state) {
+    if (wants.transparency) state.transparency = asFloat(TRANSPARENCY_ROW.xy);
     uvec4 radiance = WORK(1u);
     uvec4 gathered = WORK(2u);
     state.radiance = asFloat(radiance.xyz);

@@ -6,6 +6,7 @@ layout(binding = kBindFilm + 1u, rgba32f) uniform restrict image2D filmVariance;
 layout(binding = kBindFilm + 2u, rgba32f) uniform restrict image2D filmAlbedo;
 layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDepth;
 layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
+layout(binding = kBindFilm + 5u, rgba32f) uniform restrict image2D filmTransparency;
 
 // Exact for quotients below 2^20. Software drivers divide integers one lane at a time.
 uint quotient(uint number, uint divisor) {

@@ -1,5 +1,5 @@
 // A sample under way: its current ray, the stack of those still to follow, and what it has gathered.
-// The stack lives in a buffer, so its depth costs no registers. The includer defines FIRST_RAY_ROW.
+// The stack lives in a buffer, so its depth costs no registers. The includer defines HEADER_ROWS.
 
 layout(binding = kBindWork, std430) restrict buffer Work {
     uvec4 work[];
@@ -19,7 +19,8 @@ struct Sample {
     uint stage;     // Of the current ray: 0 before its hit is counted, then 1 plus the light samples done.
     vec3 gathered;  // For addDirectLight().
     vec3 radiance;
-    uint stackSize;
+    vec2 transparency;  // As in Film::transparency.
+uint stackSize;
     uint rays;
     bool finished;
 };
@@ -28,13 +29,29 @@ uint slot;
 
 // Rows of neighbouring slots lie side by side.
 #define WORK(row) work[(row) * job.slotCount + slot]
+#define TRANSPARENCY_ROW WORK(HEADER_ROWS)
+#define FIRST_RAY_ROW (HEADER_ROWS + (wants.transparency ? 1u : 0u) + (wants.reuse ? kReuseRows : 0u))
 #define asBits floatBitsToUint
+
+const bool kSingleLightSample = kOneLightSample && !wants.shadowFloor;
+
+// Returns what the sample's radiance gains.
+vec3 addShadowRay(inout Sample state, vec3 weight, vec3 light, bool ofFloor) {
+    if (wants.transparency && wants.shadowFloor && ofFloor) {
+        state.transparency.x += luminance(light);
+        return vec3(0.0);
+    }
+    vec3 gain = addDirectLight(weight, state.gathered, light);
+    state.radiance += gain;
+    return gain;
+}
 
 // Entry 0 is for the current ray, and the stack follows.
 // `fan` is for rays that share an entry: how many there are, and above that the next one's number. A refracted ray has
-// its clearance in those bits.
+// its clearance in those bits, and for a sign whether it sees the background.
 void storeRay(uint entry, Ray ray, uint fan) {
     uint row = FIRST_RAY_ROW + kRowsPerRay * entry;
+    if (ray.kind == kRayRefraction && seesBackdrop(ray)) fan = 0x8000u;
     WORK(row) = uvec4(asBits(ray.origin), ray.id);
     WORK(row + 1u) = asBits(vec4(ray.direction, ray.payload));
     WORK(row + 2u) = uvec4(asBits(ray.throughput), (ray.depth - 1u) | (ray.kind << 6) | (ray.payloadBits << 8) | (fan << 16) | asBits(ray.clearance));
@@ -57,7 +74,8 @@ Ray loadRay(uint entry, out uint fan) {
     ray.kind = (throughput.w >> 6) & 3u;
     ray.payloadBits = (throughput.w >> 8) & 255u;
     fan = ray.kind == kRayRefraction ? 0u : throughput.w >> 16;
-    ray.clearance = ray.kind == kRayRefraction ? asFloat(throughput.w & 0xffff0000u) : 0.0;
+    ray.clearance = ray.kind == kRayRefraction ? asFloat(throughput.w & 0x7fff0000u) : 0.0;
+    ray.seesBackground = ray.kind == kRayEye || (ray.kind == kRayRefraction && throughput.w >> 31 != 0u);
     ray.media = rest.xy;
     ray.coneWidth = asFloat(rest.z);
     ray.coneSpread = asFloat(rest.w);

@@ -2,7 +2,6 @@
 // and the wavefront runs each as a kernel over a queue.
 
 #include "reuse/radiance_cache.glsl"
-#include "trace/motion.glsl"
 
 // Generate.
 
@@ -19,6 +18,7 @@ Sample generateSample(uvec2 pixel, float filmCount) {
     state.stage = 0u;
     state.gathered = vec3(0.0);
     state.radiance = vec3(0.0);
+    state.transparency = vec2(0.0);
     state.stackSize = 0u;
     state.rays = 0u;
     state.finished = false;
@@ -43,6 +43,8 @@ struct Interaction {
     MaterialRecord material;
     Shading shading;
     vec3 motion;
+    vec4 checked;
+    Backdrop backdrop;
 };
 
 Interaction interactionAt(Sample state, Hit hit) {
@@ -50,10 +52,18 @@ Interaction interactionAt(Sample state, Hit hit) {
     interaction.found = hit.primitive != kNone;
     interaction.distance = hit.distance;
     interaction.motion = vec3(0.0);
+    interaction.checked = vec4(0.0);
+    interaction.backdrop.shadowed = vec3(0.0);
+    if (!interaction.found && seesBackdrop(state.ray))
+        interaction.backdrop = backdropOf(state.ray, missRadiance(state.ray), skyShareOfFloor(), state.rng);
     if (interaction.found) {
         interaction.surface = surfaceAt(primitiveAt(hit.primitive), state.ray.origin, state.ray.direction, hit);
         interaction.material = materialAt(interaction.surface.material);
         interaction.shading = shadeHit(interaction.material, interaction.surface, state.ray, hit.distance, state.rng);
+        if (checksHits()) {
+            interaction.checked =
+                checkedLight(primitiveAt(hit.primitive), hit, interaction.surface, interaction.shading, state.ray);
+        }
         if (wants.motion && state.ray.kind == kRayEye) interaction.motion = motionOf(primitiveAt(hit.primitive), hit, interaction.surface);
     }
     return interaction;
@@ -69,6 +79,10 @@ bool goesStraightThrough(Sample state, Interaction interaction, inout uint layer
 
 Vertex scatterAt(Sample state, Interaction interaction) {
     Vertex vertex;
+    if (wants.shadowFloor) {
+        vertex.result.directWeight = vec3(1.0);
+        vertex.result.gathered = vec3(0.0);
+    }
     if (interaction.found) {
         vertex = vertexAt(interaction.material, interaction.surface, interaction.shading, state.ray,
                           interaction.distance, state.rng);
@@ -87,30 +101,37 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
         count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
         if (wants.motion && state.filmCount == 0.0) imageStore(filmVariance, placeOnFilm(state.pixel), vec4(interaction.motion, 0.0));
-        aovs = aovsOfMiss();
+        aovs = seesBackdrop(state.ray) ? aovsOfBackdrop(interaction.backdrop, state.ray) : aovsOfMiss();
+        state.transparency.y = interaction.found ? mayShowBackground(interaction.shading) : 1.0;
         if (interaction.found) {
             aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, state.ray, interaction.distance);
         }
     }
-    vec3 gain = interaction.found ? vertex.result.emitted : missRadiance(state.ray);
+    vec3 gain = interaction.found         ? vertex.result.emitted
+                : seesBackdrop(state.ray) ? interaction.backdrop.open.rgb
+                                          : missRadiance(state.ray);
+    if (!interaction.found && seesBackdrop(state.ray)) state.transparency.x += interaction.backdrop.open.w;
+    if (interaction.checked.w > 0.0) gain = interaction.checked.rgb;
     record(interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
                                         interaction.shading.normal, vertex.result.iors)
                              : logOfRay(state.ray, gain));
     state.radiance = showsFirstHit() ? firstHitColor(aovs) : state.radiance + gain;
     state.gathered = vertex.result.gathered;
     state.stage = 1u;
-    state.finished = showsFirstHit();
+    state.finished = showsFirstHit() || interaction.checked.w > 0.0;
     if (reusesLight() && interaction.found)
         consultCache(state, interaction.surface, interaction.shading, interaction.distance);
 }
 
-const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap || wants.occlusion;
+const bool kHasLights = has.punctualLights || has.areaLights || has.environmentMap || wants.occlusion || wants.shadowFloor;
 
 uint lightSamplesAt(Interaction interaction) {
-    return interaction.found ? lightSampleCount() : 0u;
+    return interaction.found ? lightSampleCount() : floorRayCount(interaction.backdrop);
 }
 
 ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
+    if (wants.shadowFloor && !interaction.found)
+        return floorShadowRay(interaction.backdrop, state.stage - 1u, skyShareOfFloor(), state.rng, state.ray.id);
     return shadowRayAt(interaction.material, interaction.surface, interaction.shading, vertex, state.ray,
                        state.stage - 1u, state.rng);
 }
@@ -188,6 +209,10 @@ void accumulateSample(Sample state, vec4 color) {
         imageStore(filmResidual, place, residual);
     }
     imageStore(filmColor, place, after);
+    if (wants.transparency) {
+        vec2 own = isFinite(vec3(state.transparency, 0.0)) ? state.transparency : vec2(0.0);
+        imageStore(filmTransparency, place, withTransparency(FILM_AT(filmTransparency), own, after.w));
+    }
     if (!wants.variance) return;
     vec4 term = varianceTerm(color, after, value);
     imageStore(filmVariance, place, wants.motion ? imageLoad(filmVariance, place) + vec4(vec3(0.0), term.w) : FILM_AT(filmVariance) + term);

@@ -4,7 +4,7 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-#define FIRST_RAY_ROW (kWavefrontHeaderRows + kRowsPerShadowRay * job.shadowRays + (wants.reuse ? kReuseRows : 0u))
+#define HEADER_ROWS (kWavefrontHeaderRows + kRowsPerShadowRay * job.shadowRays)
 #include "traversal/extensions.glsl"
 #include "common/scene.glsl"
 #include "traversal/traversal.glsl"
@@ -57,7 +57,7 @@ void generate(uint index) {
     Sample state = generateSample(pixel, filmCount);
     traversalSteps = 0u;
     WORK(kRowPixel) = uvec4(pixel.x | (pixel.y << 16), asBits(filmCount), done, 0u);
-    storeSample(state, 0u, vec3(0.0));
+    storeSample(state, 0u, vec3(0.0), false);
     storeRay(0u, state.ray, 0u);
     queueSearch(CURRENT(kQueueRays), nothingPassed(), 0u);
 }
@@ -139,7 +139,7 @@ uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex)
             countRay(state, kRayShadow);
             push(kQueueShadows, slot | (queued++ << kShadowIndexShift));
         }
-        if (kOneLightSample) break;
+        if (kSingleLightSample) break;
     }
     return queued;
 }
@@ -172,7 +172,7 @@ void shade(uint index) {
     uint shadowRays = state.finished ? 0u : queueShadowRays(state, interaction, vertex);
     state.stackSize = next.stackSize;
     state.stage = lastVisit ? 0u : state.stage;
-    storeSample(state, shadowRays, vertex.result.directWeight);
+    storeSample(state, shadowRays, vertex.result.directWeight, !interaction.found);
     if (!lastVisit) {
         push(NEXT(kQueueRelights), slot);
     } else if (next.finished) {

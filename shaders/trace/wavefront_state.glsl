@@ -63,8 +63,8 @@ void dimShadowRay(uint index, vec3 tint) {
 Sample loadSample() {
     uvec4 pixel = WORK(kRowPixel);
     uvec4 radiance = WORK(kRowRadiance);
-    uvec4 gathered = kOneLightSample ? uvec4(0u) : WORK(kRowGathered);
-    uvec4 direct = kOneLightSample && !wants.views ? uvec4(0u) : WORK(kRowDirect);
+    uvec4 gathered = kSingleLightSample ? uvec4(0u) : WORK(kRowGathered);
+    uvec4 direct = kSingleLightSample && !wants.views ? uvec4(0u) : WORK(kRowDirect);
     Sample state;
     state.pixel = uvec2(pixel.x & 0xffffu, pixel.x >> 16);
     state.filmCount = asFloat(pixel.y);
@@ -73,22 +73,24 @@ Sample loadSample() {
     state.radiance = asFloat(radiance.xyz);
     state.stackSize = radiance.w & 0xffffu;
     state.gathered = asFloat(gathered.xyz);
+    uvec4 transparency = wants.transparency ? TRANSPARENCY_ROW : uvec4(0u);
+    state.transparency = asFloat(transparency.xy);
     state.stage = gathered.w;
     state.finished = false;
     traversalSteps = direct.w;
     for (uint index = 0u; kHasLights && index < radiance.w >> 16; ++index) {
         uvec4 light = SHADOW_ROW(index, 2u);
-        vec3 gain = addDirectLight(asFloat(direct.xyz), state.gathered, asFloat(light.xyz));
-        state.radiance += gain;
+        vec3 gain = addShadowRay(state, asFloat(direct.xyz), asFloat(light.xyz), transparency.z != 0u);
         traversalSteps += light.w;
         if (wants.records && logOfShadowRay(index) < kMaxRayLogs) logs[logOfShadowRay(index)].contribution = gain;
     }
     return state;
 }
 
-void storeSample(Sample state, uint shadowRays, vec3 directWeight) {
+void storeSample(Sample state, uint shadowRays, vec3 directWeight, bool ofFloor) {
+    if (wants.transparency) TRANSPARENCY_ROW = uvec4(asBits(state.transparency), ofFloor ? 1u : 0u, 0u);
     if (wants.views) WORK(kRowPixel).w = state.rays;
     WORK(kRowRadiance) = uvec4(asBits(state.radiance), state.stackSize | (shadowRays << 16));
-    if (!kOneLightSample) WORK(kRowGathered) = uvec4(asBits(state.gathered), state.stage);
-    if (!kOneLightSample || wants.views) WORK(kRowDirect) = uvec4(asBits(directWeight), traversalSteps);
+    if (!kSingleLightSample) WORK(kRowGathered) = uvec4(asBits(state.gathered), state.stage);
+    if (!kSingleLightSample || wants.views) WORK(kRowDirect) = uvec4(asBits(directWeight), traversalSteps);
 }

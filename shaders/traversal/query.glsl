@@ -12,13 +12,15 @@ struct Query {
 };
 
 Query queryAlong(vec3 origin, vec3 direction, float tMax) {
-    return Query(origin, 0.0, direction, tMax, nothingPassed(), false, false, false);
+    vec2 range = wants.section ? sectionRange(origin, direction) : vec2(0.0, tMax);
+    return Query(origin, range.x, direction, min(tMax, range.y), nothingPassed(), false, false, false);
 }
 
 // Takes the search up again behind what the ray has gone through. `clearance` is the ray's own.
 void resumeBehind(inout Query query, Passed passed, float clearance) {
     query.passed = Passed(max(passed.distance, clearance), passed.primitive);
     query.tMin = world.nonOpaqueMask != 0u ? query.passed.distance : justBefore(passed);
+    if (wants.section) query.tMin = max(query.tMin, sectionRange(query.origin, query.direction).x);
 }
 
 // Hits on this primitive count from here on.

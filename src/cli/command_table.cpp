@@ -7,7 +7,7 @@ namespace raywalk {
 namespace {
 
 std::vector<OptionGroup> withScene(std::vector<OptionGroup> groups) {
-    groups.insert(groups.end(), {pictureOptions(), cameraOptions(), sceneOptions()});
+    groups.insert(groups.end(), {pictureOptions(), cameraOptions(), sceneOptions(), daylightOptions(), checkOptions()});
     return groups;
 }
 
@@ -25,10 +25,10 @@ const std::vector<CommandSpec>& commandTable() {
          withScene({motionOptions(), outputGroup({statsOption()}), backendOptions()})},
         {"term", "Fly or walk through a scene in the terminal", "SCENE", 0, false, termCommand,
          withScene({terminalOptions(), motionOptions(), outputGroup({statsOption()}), backendOptions()})},
-        {"render", "Render a picture, a part of one, or the frames of a film", "SCENE", 0, false, renderCommand,
-         withScene(
-             {outputGroup({outputOption(picture), layersOption(), denoiserOption(), sampleMapOption(), statsOption()}),
-              batchOptions(), backendOptions()})},
+        {"render", "Render a picture, a part of one, or the frames of a film", "SCENE", 0, true, renderCommand,
+         withScene({outputGroup({outputOption(picture + std::string("; {name} stands for each scene's")),
+                                 layersOption(), aovOption(), denoiserOption(), sampleMapOption(), statsOption()}),
+                    batchOptions(), backendOptions()})},
         {"merge",
          "Join the parts that render --part wrote",
          "PART",
@@ -43,6 +43,8 @@ const std::vector<CommandSpec>& commandTable() {
          withScene({outputGroup({jsonOption()})})},
         {"convert", "Write a scene in the native format", "SCENE", 1, false, convertCommand,
          withScene({outputGroup({outputOption("The .json file")})})},
+        {"bundle", "Copy a scene, with all that it uses, into a folder", "SCENE", 1, false, bundleCommand,
+         withScene({outputGroup({outputOption("The folder")})})},
         {"trace", "Print a pixel's ray tree", "SCENE", 1, false, traceCommand,
          withScene({pixelOptions(), outputGroup({jsonOption()}), backendOptions()})},
         {"bench", "Measure the shader's speed against Embree's", "SCENE", 0, true, benchCommand,

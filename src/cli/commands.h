@@ -18,6 +18,7 @@ int mergeCommand(const Options& options);
 int diffCommand(const Options& options);
 int infoCommand(const Options& options);
 int convertCommand(const Options& options);
+int bundleCommand(const Options& options);
 int traceCommand(const Options& options);
 int benchCommand(const Options& options);
 int selftestCommand(const Options& options);

@@ -14,6 +14,7 @@ std::string explained(const Error& error) {
         case Hint::RenderForDenoising: return message + "; --denoiser needs parts that were rendered with --denoise";
         case Hint::RenderWithLayers: return message + "; --layers needs parts that were rendered with it";
         case Hint::DropLayers: return message + ", or no --layers";
+        case Hint::DropAovs: return message + ", or no --aov";
         case Hint::Resume: return message + "; add --resume to go on from it, or delete it";
         case Hint::UseTurntable: return message + "; record one in the window, or add --turntable N";
         case Hint::ChooseClip: return message + "; --animation 0 renders its first clip";

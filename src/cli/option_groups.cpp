@@ -34,6 +34,18 @@ std::string integratorHelp() {
     return help;
 }
 
+void setBackground(Options& options, Text text) {
+    const auto named = std::ranges::find(kBackgrounds, lowerCase(text), &Named<Background>::key);
+    options.scene.background = named != kBackgrounds.end() ? named->value : Background::Color;
+    options.scene.backgroundColor = named != kBackgrounds.end() ? std::nullopt : parseColor(text);
+    if (named == kBackgrounds.end() && !options.scene.backgroundColor)
+        throw InputError("expected sky, transparent, blurred, or a colour such as white, #f0f0f0 or 0.8,0.8,0.9");
+}
+
+PlaceAndTime& whenOf(Options& options) {
+    return options.scene.when ? *options.scene.when : options.scene.when.emplace();
+}
+
 vec3 parseDirection(Text text) {
     const vec3 direction = parsePoint(text);
     if (direction == vec3(0)) throw InputError("expected a direction");
@@ -55,7 +67,15 @@ OptionGroup sceneOptions() {
          [](Options& o, Text text) { o.scene.animation = text; }},
         {"--at", "SECONDS", "The moment of that clip, or of the first",
          [](Options& o, Text text) { o.scene.at = float(parseNumber(text, 0, 1e9)); }},
-{"--environment", "none|studio|FILE", "Replace the sky and the default light",
+choiceOption("--up-axis", kUpAxes, "Which of the model's axes is up; it is turned so that y is",
+                     [](Options& o, UpAxis chosen) { o.scene.upAxis = chosen; }),
+        {"--hide", "NAME", "Leave out the objects and parts of this name; may be repeated",
+         [](Options& o, Text text) { o.scene.hidden.emplace_back(text); }},
+        {"--isolate", "NAME", "Leave out all but those; may be repeated",
+         [](Options& o, Text text) { o.scene.isolated.emplace_back(text); }},
+        {"--section", "AXIS=PLACE", "Cut away what lies beyond, such as y=2.5; or X,Y,Z,NX,NY,NZ for any plane",
+         [](Options& o, Text text) { o.scene.section = parseSection(text); }},
+        {"--environment", "none|studio|FILE", "Replace the sky and the default light",
          [](Options& o, Text text) { o.scene.environment = text; }},
         choiceOption("--course-order", kCourseOrders, "Course files: the order of arguments",
                      [](Options& o, CourseOrder chosen) { o.scene.course.order = chosen; }),
@@ -88,6 +108,12 @@ OptionGroup pictureOptions() {
                      [](Options& o, ToneMap chosen) { o.scene.toneMap = chosen; }),
         {"--exposure", "STOPS", "Brighten or darken",
          [](Options& o, Text text) { o.scene.exposureStops = float(parseNumber(text, -60, 60)); }},
+        {"--auto-exposure", "", "Meter the view; --exposure adds to that",
+         [](Options& o, Text) { o.scene.autoExposure = true; }},
+        {"--background", "sky|transparent|blurred|COLOUR", "What is seen behind the objects; it lights nothing",
+         setBackground},
+        {"--floor", "", "Put a floor under the objects, which shows only their shadows",
+         [](Options& o, Text) { o.scene.floor = true; }},
         {"--shutter", "SHARE", "Motion blur: the share of a frame for which the shutter is open, such as 0.5",
          [](Options& o, Text text) { o.scene.shutter = float(parseNumber(text, 0, 1)); }},
 {"--denoise", "", "Filter the noise out", [](Options& o, Text) { o.scene.denoise = true; }},
@@ -105,6 +131,40 @@ OptionGroup cameraOptions() {
         {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parseDirection(text); }},
         {"--fov", "DEGREES", "The vertical field of view",
          [](Options& o, Text text) { o.scene.fovDegrees = float(parseNumber(text, 0.01, 179)); }},
+        choiceOption("--projection", kProjections, "A panorama is equirectangular, 360 by 180 degrees",
+                     [](Options& o, Projection chosen) { o.scene.projection = chosen; }),
+        choiceOption("--view", kAxisViews, "Look along an axis, in a parallel projection",
+                     [](Options& o, AxisView chosen) { o.scene.view = chosen; }),
+    }};
+}
+
+OptionGroup daylightOptions() {
+    return {"Daylight", {
+        {"--sun", "AZIMUTH,ELEVATION", "A physical sky with its sun there, in degrees; north is -z and east is +x",
+         [](Options& o, Text text) { o.scene.sun = parseSun(text); }},
+        {"--place", "LATITUDE,LONGITUDE", "The same, with the sun of that place (45,0)",
+         [](Options& o, Text text) { parsePlace(text, whenOf(o)); }},
+        {"--date", "MM-DD", "On that day (06-21)",
+         [](Options& o, Text text) { parseDate(text, whenOf(o)); }},
+        {"--hour", "H:MM", "At that time by the clock (15:00)",
+         [](Options& o, Text text) { whenOf(o).hour = parseHours(text, 0, 24); }},
+        {"--utc-offset", "HOURS", "The clock's, with any summer time (that of the nearest meridian)",
+         [](Options& o, Text text) { whenOf(o).utcOffset = parseHours(text, -12, 14); }},
+    }};
+}
+
+OptionGroup checkOptions() {
+    return {"Checking a mesh", {
+        {"--headlight", "", "Light everything from the eye, and from nowhere else",
+         [](Options& o, Text) { o.scene.checks.headlight = true; }},
+        {"--wireframe", "", "Draw the triangles' edges",
+         [](Options& o, Text) { o.scene.checks.wireframe = true; }},
+        {"--back-faces", "", "Show the backs of surfaces in blue",
+         [](Options& o, Text) { o.scene.checks.backFaces = true; }},
+        {"--open-edges", "", "Show the edges that only one triangle has, in red",
+         [](Options& o, Text) { o.scene.checks.openEdges = true; }},
+        {"--grid", "", "Draw a grid under the objects",
+         [](Options& o, Text) { o.scene.checks.grid = true; }},
     }};
 }
 
@@ -213,6 +273,17 @@ OptionSpec sampleMapOption() {
 
 OptionSpec layersOption() {
     return {"--layers", "", "Add albedo, normal and depth layers to an EXR", [](Options& o, Text) { o.layers = true; }};
+}
+
+OptionSpec aovOption() {
+    const auto add = [](Options& o, Text list) {
+        for (std::size_t begin = 0, end = 0; begin <= list.size(); begin = end + 1) {
+            end = std::min(list.find(',', begin), list.size());
+            o.aovs.push_back(aovNamed(list.substr(begin, end - begin)));
+        }
+    };
+    return {"--aov", "LIST", "Add ground truth to an EXR: z, position, normal, albedo, object_id, material_id, motion",
+            add};
 }
 
 OptionSpec denoiserOption() {

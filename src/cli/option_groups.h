@@ -7,6 +7,8 @@ namespace raywalk {
 [[nodiscard]] OptionGroup sceneOptions();
 [[nodiscard]] OptionGroup pictureOptions();
 [[nodiscard]] OptionGroup cameraOptions();
+[[nodiscard]] OptionGroup daylightOptions();
+[[nodiscard]] OptionGroup checkOptions();
 [[nodiscard]] OptionGroup backendOptions();
 [[nodiscard]] OptionGroup motionOptions();
 [[nodiscard]] OptionGroup terminalOptions();
@@ -17,6 +19,7 @@ namespace raywalk {
 [[nodiscard]] OptionSpec outputOption(std::string help);
 [[nodiscard]] OptionSpec sampleMapOption();
 [[nodiscard]] OptionSpec layersOption();
+[[nodiscard]] OptionSpec aovOption();
 [[nodiscard]] OptionSpec denoiserOption();
 [[nodiscard]] OptionSpec statsOption();
 [[nodiscard]] OptionSpec jsonOption();

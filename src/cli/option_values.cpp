@@ -6,9 +6,13 @@
 #include <charconv>
 
 #include <fmt/core.h>
+#include <map>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/text.h"
+#include "image/srgb.h"
+#include "scene/sun.h"
 
 namespace raywalk {
 namespace {
@@ -81,6 +85,73 @@ Rect parseRegion(std::string_view text) {
     const auto [x, y, width, height] = numberList<4>(text, ",", 0, limits::kPictureSide, "X,Y,WIDTH,HEIGHT in pixels");
     if (width == 0 || height == 0) throw InputError("expected a width and a height above 0");
     return {x, y, width, height};
+}
+
+std::optional<vec3> parseColor(std::string_view text) {
+    static const std::map<std::string, vec3> named{{"white", vec3(1)},     {"black", vec3(0)}, {"grey", vec3(0.216f)},
+                                                   {"gray", vec3(0.216f)}, {"red", {1, 0, 0}}, {"green", {0, 1, 0}},
+                                                   {"blue", {0, 0, 1}}};
+    if (const auto known = named.find(lowerCase(text)); known != named.end()) return known->second;
+    if (text.size() == 7 && text.starts_with('#')) {
+        unsigned levels = 0;
+        if (std::from_chars(text.data() + 1, text.data() + 7, levels, 16).ptr != text.data() + 7) return std::nullopt;
+        const auto channel = [&](int shift) { return linearFromSrgb(float(levels >> shift & 255) / 255); };
+        return vec3(channel(16), channel(8), channel(0));
+    }
+    if (const auto grey = numberIn(text, 0.0f, 1.0f)) return vec3(*grey);
+    if (std::ranges::count(text, ',') != 2) return std::nullopt;
+    const auto [red, green, blue] = numberList<3>(text, ",", 0.0f, 1.0f, "linear R,G,B, each from 0 to 1");
+    return vec3(red, green, blue);
+}
+
+Section parseSection(std::string_view text) {
+    const std::string expected = "an axis and a place, such as y=2.5; or a point and a normal, as X,Y,Z,NX,NY,NZ";
+    const double max = limits::kCoordinate;
+    Section section{vec3(0), vec3(0)};
+    if (const std::size_t axis = text.find('=') == 1 ? std::string_view("xyzXYZ").find(text[0]) : text.npos;
+        axis != text.npos) {
+        section.normal[int(axis % 3)] = 1;
+        section.point[int(axis % 3)] = float(numberList<1>(text.substr(2), "", -max, max, expected)[0]);
+    } else {
+        const auto [x, y, z, nx, ny, nz] = numberList<6>(text, ",", -max, max, expected);
+        section = {{x, y, z}, {nx, ny, nz}};
+    }
+    if (section.normal == vec3(0)) throw InputError("expected a normal that is not 0");
+    return section;
+}
+
+SunAngles parseSun(std::string_view text) {
+    const std::string expected = "AZIMUTH,ELEVATION in degrees, with an elevation from -90 to 90";
+    const auto [azimuth, elevation] = numberList<2>(text, ",", -360.0f, 360.0f, expected);
+    if (std::abs(elevation) > 90) throw InputError("expected " + expected);
+    return {azimuth, elevation};
+}
+
+void parsePlace(std::string_view text, PlaceAndTime& when) {
+    const std::string expected = "LATITUDE,LONGITUDE in degrees north and east";
+    const auto [latitude, longitude] = numberList<2>(text, ",", -180.0f, 180.0f, expected);
+    if (std::abs(latitude) > 90) throw InputError("expected " + expected);
+    when.latitude = latitude;
+    when.longitude = longitude;
+}
+
+void parseDate(std::string_view text, PlaceAndTime& when) {
+    const std::string expected = "a date, as MM-DD or YYYY-MM-DD";
+    if (text.find('-') == 4 && numberIn(text.substr(0, 4), 1, 9999)) text.remove_prefix(5);
+    const auto [month, day] = numberList<2>(text, "-", 1, 31, expected);
+    if (month > 12 || day > daysInMonth(month)) throw InputError("expected " + expected);
+    when.month = month;
+    when.day = day;
+}
+
+float parseHours(std::string_view text, int min, int max) {
+    const std::string expected = fmt::format("hours from {} to {}, such as 9.5 or 9:30", min, max);
+    const std::size_t colon = text.find(':');
+    float hours = numberList<1>(text.substr(0, colon), "", float(min), float(max), expected)[0];
+    if (colon != text.npos)
+        hours += std::copysign(float(numberList<1>(text.substr(colon + 1), "", 0, 59, expected)[0]) / 60, hours);
+    if (hours < float(min) || hours > float(max)) throw InputError("expected " + expected);
+    return hours;
 }
 
 ivec2 parsePart(std::string_view text) {

@@ -3,6 +3,8 @@
 #include <span>
 
 #include "cli/command_table.h"
+#include "scene/light.h"
+#include "scene/settings.h"
 
 // Each reads the whole text, in any locale, or throws an InputError that says what was expected.
 namespace raywalk {
@@ -14,6 +16,16 @@ namespace raywalk {
 [[nodiscard]] vec3 parsePoint(std::string_view text);
 [[nodiscard]] ivec2 parsePixel(std::string_view text);
 [[nodiscard]] Rect parseRegion(std::string_view text);
+// A name, sRGB as #rrggbb, a linear grey, or linear R,G,B. Nothing if it is none of those.
+[[nodiscard]] std::optional<vec3> parseColor(std::string_view text);
+// AXIS=PLACE, which cuts away what lies beyond; or a point and a normal.
+[[nodiscard]] Section parseSection(std::string_view text);
+[[nodiscard]] SunAngles parseSun(std::string_view text);
+// Each sets its own fields.
+void parsePlace(std::string_view text, PlaceAndTime& when);
+void parseDate(std::string_view text, PlaceAndTime& when);
+// Hours, or H:MM.
+[[nodiscard]] float parseHours(std::string_view text, int min, int max);
 // K/N, as x and y.
 [[nodiscard]] ivec2 parsePart(std::string_view text);
 [[nodiscard]] FrameRange parseFrames(std::string_view text);

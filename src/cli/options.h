@@ -3,6 +3,7 @@
 #include "engine/animation.h"
 #include "engine/comparison.h"
 #include "engine/engine.h"
+#include "engine/ground_truth.h"
 #include "engine/still.h"
 #include "terminal/look.h"
 
@@ -30,7 +31,9 @@ struct Options {
     std::filesystem::path output;
     std::filesystem::path sampleMap;
     std::filesystem::path stats;
+    std::vector<std::filesystem::path> newFolders;  // For those files, once their scene has loaded.
     bool layers = false;
+    std::vector<Aov> aovs;
     Denoiser denoiser = Denoiser::Auto;
     bool json = false;
     bool quiet = false;

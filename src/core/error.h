@@ -34,6 +34,7 @@ enum class Hint {
     CheckRegion,
     CheckFrames,
     CheckTraversal,
+    DropAovs,
 };
 
 struct Error : std::runtime_error {

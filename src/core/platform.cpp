@@ -20,12 +20,24 @@ void setEnvironmentVariable(const char* name, const std::string& value) {
     }
 }
 
-std::filesystem::path cacheFolder() {
+namespace {
+
+std::filesystem::path xdgFolder(const char* variable, const char* inHome) {
     // The XDG specification says to ignore a relative path.
-    const std::filesystem::path chosen = environmentVariable("XDG_CACHE_HOME").value_or("");
+    const std::filesystem::path chosen = environmentVariable(variable).value_or("");
     if (chosen.is_absolute()) return chosen / "raywalk";
     const auto home = environmentVariable("HOME");
-    return home ? std::filesystem::path(*home) / ".cache" / "raywalk" : std::filesystem::path();
+    return home ? std::filesystem::path(*home) / inHome / "raywalk" : std::filesystem::path();
+}
+
+}  // namespace
+
+std::filesystem::path cacheFolder() {
+    return xdgFolder("XDG_CACHE_HOME", ".cache");
+}
+
+std::filesystem::path stateFolder() {
+    return xdgFolder("XDG_STATE_HOME", ".local/state");
 }
 
 void returnFreedMemory() {

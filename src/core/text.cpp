@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <cctype>
 
 namespace raywalk {
 
@@ -25,6 +26,17 @@ std::string_view nearestWord(std::string_view word, std::span<const std::string_
         return row.back();
     };
     return std::ranges::min(known, {}, edits);
+}
+
+std::string shellWord(std::string_view text) {
+    const auto isPlain = [](unsigned char letter) {
+        return (letter < 128 && std::isalnum(letter) != 0) ||
+               std::string_view("_-+=./,:@").find(char(letter)) != std::string_view::npos;
+    };
+    if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    return word + "'";
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -18,6 +18,9 @@ namespace raywalk {
 // The fewest edits away. `known` must not be empty.
 [[nodiscard]] std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known);
 
+// As a POSIX shell takes it for one word.
+[[nodiscard]] std::string shellWord(std::string_view text);
+
 // Such as "1 sample" or "4 samples".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 

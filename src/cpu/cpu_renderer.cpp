@@ -35,6 +35,7 @@ public:
             throw InputError("traversal cost is counted only by the vulkan back end; Embree does not report it");
         }
         if (shader::usesPathTables(params.settings.integrator)) packer_.includePathTables();
+        packer_.trackMotion(params.tracksMotion && params.showsIds);
         params_ = params;
         shutter_.startFrame(params);
         moveTo(params);
@@ -137,6 +138,11 @@ private:
                         ? shader::withSample(before, value)
                         : shader::withCompensatedSample(before, film_.residual.pixels[index], value);
             if (params_.layers.variance) film_.variance.pixels[index] += shader::varianceTerm(before, color, value);
+            if (params_.layers.variance && params_.showsIds) film_.variance.pixels[index] = vec4(tracer.motion, 0);
+            if (!film_.transparency.empty()) {
+                vec4& transparency = film_.transparency.pixels[index];
+                transparency = shader::withTransparency(transparency, tracer.transparency, color.w);
+            }
             if (params_.layers.aovs && early) {
                 film_.albedo.pixels[index] += (tracer.aovs.albedo - film_.albedo.pixels[index]) / color.w;
                 film_.normalDepth.pixels[index] +=

@@ -58,7 +58,9 @@ std::vector<GuideVertex> trainingVertices(const Packer& packer, const EmbreeScen
     shader::FrameRecord frame = recordOf({params.camera, params.settings}, packer);
     frame.seed = ~frame.seed;  // Samples that had shaped the guide would be biased by it.
     frame.blueNoiseSamples = 0;
-    const shader::PathKernel kernel(packer.packed(), frame, {.lens = params.camera.aperture > 0});
+    const shader::FrameFeatures all = frameFeaturesOf(params);
+    const shader::PathKernel kernel(packer.packed(), frame,
+                                    {.lens = all.lens, .panorama = all.panorama, .section = all.section});
     const vec2 size(params.settings.size.width, params.settings.size.height);
     std::vector<std::vector<GuideVertex>> tasks(paths / kPathsPerTask);
     parallelFor(tasks.size(), [&](std::size_t task) {

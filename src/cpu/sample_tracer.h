@@ -20,17 +20,21 @@ public:
             kernel_.firstRay(kernel_.eyeRay(pixel, rng_, sampleIndex), sampleIndex - kernel_.frame.firstSample);
         aovs = kernel_.aovsOfMiss();
         const std::uint64_t raysBefore = rays.traced();
-        radiance_ = vec3(0);
+        radiance_ = motion = vec3(0);
+        transparency = {0, 1};
         follow(ray);
         if (kernel_.showsFirstHit()) return kernel_.firstHitColor(aovs);
         if (!shader::isFinite(radiance_)) {
             ++badSamples;
+            transparency = vec2(0);
             radiance_ = vec3(0);
         }
         return kernel_.sampleValue(radiance_, std::uint32_t(rays.traced() - raysBefore), 0);
     }
 
-    shader::Kernel::Aovs aovs{};  // Of the last sample.
+    shader::Kernel::Aovs aovs{};  // These three are of the last sample.
+    vec3 motion{};
+    vec2 transparency{};
     RayCounts rays;
     std::uint64_t badSamples = 0;
     std::vector<shader::RayLog>* logs = nullptr;  // If set, rays are added to it.
@@ -41,6 +45,7 @@ private:
         shader::Surface surface;
         const shader::MaterialRecord* material;
         shader::Shading shading;
+        vec4 checked;
     };
 
     // Adds the light that reaches the eye by way of this ray. Returning it would be slower: GCC stores a vec3 as
@@ -55,13 +60,19 @@ private:
     [[nodiscard]] bool shade(const shader::Ray& ray, shader::Ray& next) {
         Interaction interaction;
         if (!findInteraction(ray, interaction)) {
+            if (kernel_.seesBackdrop(ray)) return addBackdrop(ray), false;
             const vec3 radiance = kernel_.missRadiance(ray);
             if (logging()) logs->push_back(logOfRay(ray, radiance));
             radiance_ += radiance;
             return false;
         }
         if (kernel_.showsFirstHit()) return false;
-        const auto& [distance, surface, material, shading] = interaction;
+        const auto& [distance, surface, material, shading, checked] = interaction;
+        if (checked.w > 0) {
+            if (logging()) logs->push_back(logOfHit(ray, vec3(checked), distance, surface, shading.normal, vec2(1)));
+            radiance_ += vec3(checked);
+            return false;
+        }
         const auto vertex = kernel_.vertexAt(*material, surface, shading, ray, distance, rng_);
         const shader::Scattering& result = vertex.result;
         if (logging()) logs->push_back(logOfHit(ray, result.emitted, distance, surface, shading.normal, result.iors));
@@ -85,6 +96,37 @@ private:
         return result.hasSecond;
     }
 
+    [[gnu::noinline]] void addBackdrop(const shader::Ray& ray) {
+        const float skyShare = kernel_.skyShareOfFloor();
+        const auto backdrop = kernel_.backdropOf(ray, kernel_.missRadiance(ray), skyShare, rng_);
+        if (ray.kind == shader::kRayEye) aovs = kernel_.aovsOfBackdrop(backdrop, ray);
+        if (logging()) logs->push_back(logOfRay(ray, vec3(backdrop.open)));
+        radiance_ += vec3(backdrop.open);
+        transparency.x += backdrop.open.w;
+        for (std::uint32_t index = 0; index < kernel_.floorRayCount(backdrop); ++index) {
+            const shader::ShadowRay shadow = kernel_.floorShadowRay(backdrop, index, skyShare, rng_, ray.id);
+            if (!shadow.needed) continue;
+            const vec3 tint = shadowTransmittance(shadow);
+            const vec3 gain = kernel_.wants.transparency ? vec3(0) : tint * shadow.light;
+            if (logging()) logs->push_back(logOfShadow(ray, shadow, tint, gain));
+            radiance_ += gain;
+            transparency.x += shader::luminance(tint * shadow.light);
+        }
+    }
+
+    [[nodiscard]] Segment segmentOf(vec3 origin, vec3 direction, float reach) {
+        const vec2 range = kernel_.wants.section ? kernel_.sectionRange(origin, direction) : vec2(0, reach);
+        return {origin, range.x, direction, std::min(reach, range.y)};
+    }
+
+    [[gnu::noinline]] void describeFirstHit(const shader::Ray& ray, const SceneHit& hit, Interaction& interaction) {
+        auto& [distance, surface, material, shading, checked] = interaction;
+        aovs = kernel_.aovsOfHit(*material, surface, shading, ray, distance);
+        transparency.y = kernel_.mayShowBackground(shading);
+        if (kernel_.wants.motion) motion = kernel_.motionOf(scene_.primitiveOf(hit), hit, surface);
+        if (kernel_.checksHits()) checked = kernel_.checkedLight(scene_.primitiveOf(hit), hit, surface, shading, ray);
+    }
+
     [[nodiscard]] bool findInteraction(const shader::Ray& ray, Interaction& interaction) {
         ++(ray.kind == shader::kRayEye          ? rays.eye
            : ray.kind == shader::kRayReflection ? rays.reflection
@@ -92,8 +134,10 @@ private:
                                                 : rays.diffuse);
         // Embree must never see such a ray. The sky's light along it is no number either, and is counted as bad.
         if (!shader::isFinite(ray.origin + ray.direction)) return false;
-        auto& [distance, surface, material, shading] = interaction;
-        Segment segment{ray.origin, 0, ray.direction, shader::kFar};
+        auto& [distance, surface, material, shading, checked] = interaction;
+        checked.w = 0;
+        Segment segment = segmentOf(ray.origin, ray.direction, shader::kFar);
+        const float start = segment.tMin;
         ScenePassed passed{{ray.clearance, shader::kNone}};
         for (std::uint32_t layer = 0;;) {
             const SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray), passed);
@@ -103,23 +147,24 @@ private:
             new (&surface) shader::Surface(kernel_.surfaceAt(scene_.primitiveOf(hit), ray.origin, ray.direction, hit));
             material = &kernel_.materialAt(surface.material);
             new (&shading) shader::Shading(kernel_.shadeHit(*material, surface, ray, distance, rng_));
-            if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) break;
+            if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) {
+                if (ray.kind != shader::kRayEye) return true;
+                ++rays.eyeHits;
+                const shader::FrameFeatures& wants = kernel_.wants;
+                if (wants.aovs || wants.views || wants.transparency || kernel_.checksHits())
+                    describeFirstHit(ray, hit, interaction);
+                return true;
+            }
             if (!shader::flagged(material->flags, shader::kMasked)) ++layer;
             passed = {shader::passedThrough(passed, hit, shading.alpha <= 0), hit.blas};
-            segment.tMin = shader::justBefore(passed);
+            segment.tMin = std::max(start, shader::justBefore(passed));
         }
-        if (ray.kind == shader::kRayEye) {
-            ++rays.eyeHits;
-            if (kernel_.wants.aovs || kernel_.wants.views)
-                aovs = kernel_.aovsOfHit(*material, surface, shading, ray, distance);
-        }
-        return true;
     }
 
     [[nodiscard]] vec3 shadowTransmittance(const shader::ShadowRay& shadow) {
         ++rays.shadow;
         const shader::SceneFeatures& has = kernel_.has;
-        Segment segment{shadow.origin, 0, shadow.direction, shadow.distance};
+        Segment segment = segmentOf(shadow.origin, shadow.direction, shadow.distance);
         if (!shader::isFinite(shadow.origin + shadow.direction)) return vec3(1);
         if (!scene_.blocked(segment, has.shadowless && !shadow.physical)) return vec3(1);
         if (!RW_SHADOWS_CAN_PASS) return vec3(0);
@@ -134,7 +179,7 @@ private:
                 kernel_.surfaceTransmittance(shadow, surface, std::max(hit.distance - passed.distance, 0.0f));
             tint *= layer;
             passed = {shader::passedThrough(passed, hit, layer == vec3(1)), hit.blas};
-            segment.tMin = shader::justBefore(passed);
+            segment.tMin = std::max(segment.tMin, shader::justBefore(passed));
         }
         return vec3(0);
     }

@@ -2,6 +2,8 @@
 
 #include "cpu/embree_scene.h"
 #include "pack/geometry_packer.h"
+#include "pack/geometry_queries.h"
+#include "render/frame_record.h"
 
 namespace raywalk {
 
@@ -9,6 +11,7 @@ struct SceneProbe::State {
     PackedScene packed;  // Only its geometry.
     GeometryPacker packer;
     EmbreeScene embree{packed};
+    std::optional<Section> section;
 };
 
 SceneProbe::SceneProbe() : state_(std::make_unique<State>()) {
@@ -18,22 +21,28 @@ SceneProbe::SceneProbe() : state_(std::make_unique<State>()) {
 SceneProbe::~SceneProbe() = default;
 
 void SceneProbe::setScene(const Scene& scene) {
-    PackedScene& packed = state_->packed;
-    state_->packer.update(packed.geometry, scene.nodes);
-    packed.features = packed.geometry.features;
-    packed.words = packed.geometry.slots;
+    state_->packer.updateAlone(state_->packed, scene.nodes);
+    state_->section = scene.settings.section;
     state_->embree.update();
 }
 
 std::optional<ProbeHit> SceneProbe::cast(vec3 origin, vec3 unitDirection, float reach) const {
     if (!shader::isFinite(origin + unitDirection)) return std::nullopt;
-    const SceneHit hit = state_->embree.nearest({origin, 0, unitDirection, std::min(reach, shader::kFar)}, false);
+    shader::Kernel kernel(state_->packed, {.section = state_->section ? planeOf(*state_->section) : vec4(0)});
+    const vec2 range = kernel.sectionRange(origin, unitDirection);
+    const SceneHit hit = state_->embree.nearest({origin, range.x, unitDirection, std::min(reach, range.y)}, false);
     if (hit.primitive == shader::kNone) return std::nullopt;
-    const shader::Surface surface =
-        shader::Kernel(state_->packed).surfaceAt(state_->embree.primitiveOf(hit), origin, unitDirection, hit);
+    const shader::Primitive primitive = state_->embree.primitiveOf(hit);
+    const shader::Surface surface = kernel.surfaceAt(primitive, origin, unitDirection, hit);
+    const HitPlace place =
+        placeOfHit(state_->packed.geometry, kernel.hitRecordOf(primitive, origin, unitDirection, hit));
     const vec3 normal =
         glm::dot(surface.geometricNormal, unitDirection) > 0 ? -surface.geometricNormal : surface.geometricNormal;
-    return ProbeHit{hit.distance, surface.position, normal, surface.object, surface.material};
+    return ProbeHit{hit.distance, surface.position, normal, surface.object, surface.material, place.triangle};
+}
+
+float SceneProbe::floorHeight() const {
+    return raywalk::floorHeight(state_->packed.geometry, SIZE_MAX);
 }
 
 }  // namespace raywalk

@@ -3,11 +3,13 @@
 #include <fstream>
 
 #include <fmt/core.h>
+#include <map>
 #include <utility>
 
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/text.h"
+#include "engine/exposure_meter.h"
 #include "engine/finishing.h"
 #include "engine/frame_writer.h"
 #include "engine/job_digest.h"
@@ -33,7 +35,7 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
         throw InputError("an animation has neither parts nor a sample map");
     }
     checkWritable(options.video, inputs);
-    if (options.output.file.empty() && !options.video.empty()) return;
+    if (options.output.file.empty() && !options.video.empty() && options.output.aovs.empty()) return;
     const PictureOutput first = outputOfFrame(options.output, 0);
     if (hasImageExtension(first.file)) create_directories(absolute(first.file).parent_path());
     checkPictureOutput(first, inputs);
@@ -83,6 +85,7 @@ AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions opt
     options_.frames.last = lastFrameOf(options_, scene_, playsClip_);
     checkRegion(options_.goal.coverage, scene_.settings.size);
     checkAnimationOutputs(options_, opened.files);
+    for (const auto& file : {options_.output.file, options_.video}) warnIfAlphaIsLost(scene_.settings, file, log_);
     if (options_.output.file.empty()) return;
     job_ = animationDigest(opened, options_.goal, options_.output);
     checkOldFrames();
@@ -147,7 +150,8 @@ public:
           options_(animation.options_),
           renderer_(renderer),
           progress_(progress),
-          writer_(options_.video, animation.scene_.cameraPath.framesPerSecond, progress),
+          writer_(options_.video, animation.scene_.cameraPath.framesPerSecond, animation.scene_.settings.hasAlpha(),
+                  progress),
           params_(frameParamsOf(animation.scene_, options_.output.layers)) {}
 
     AnimationResult run() {
@@ -187,6 +191,26 @@ private:
         }
     }
 
+    // Every second is metered, and the frames between blend, so the exposure glides and is the same in any range of
+    // frames.
+    void aim(int frame) {
+        const Scene& scene = animation_.scene_;
+        const int interval = std::max(int(std::min(scene.cameraPath.framesPerSecond, 1e6f)), 1);
+        const auto stopsAt = [&](int key) {
+            const auto [stops, isNew] = meteredStops_.try_emplace(key);
+            animation_.aim(params_, key * interval);
+            if (isNew) stops->second = meter_.stopsFor(scene, params_);
+            return stops->second;
+        };
+        if (scene.settings.autoExposure) {
+            const float before = stopsAt(frame / interval);
+            params_.settings.exposureStops =
+                scene.settings.exposureStops +
+                glm::mix(before, stopsAt(frame / interval + 1), float(frame % interval) / float(interval));
+        }
+        animation_.aim(params_, frame);
+    }
+
     bool step(int frame, double done) {
         writer_.writeThoseEncoded();
         if (progress_.onStep) progress_.onStep(frame, done);
@@ -194,7 +218,7 @@ private:
     }
 
     void trace(int frame) {
-        const PictureOutput output = outputOfFrame(options_.output, frame);
+        PictureOutput output = outputOfFrame(options_.output, frame);
         if (!goal_) {
             const auto finish = [&](const RenderSettings& settings, const Goal& goal) {
                 TakenPicture picture = takePicture(renderer_, settings, goal, Ending::Done, output, {});
@@ -203,7 +227,11 @@ private:
             };
             goal_ = withTimeReserve(options_.goal, finishingSeconds(renderer_, params_, options_.goal, finish));
         }
-        animation_.aim(params_, frame);
+        aim(frame);
+        if (writesExr(output)) {
+            const EarlierFrame earlier{animation_.cameraOf(float(frame - 1)), animation_.momentOf(float(frame - 1))};
+            output.exr = groundTruth(renderer_, animation_.scene_, paramsFor(params_, *goal_), {output.aovs, earlier});
+        }
         const Ending ending = runSchedule(renderer_, params_, *goal_, [&](double done) { return step(frame, done); });
         if (ending == Ending::Stopped) return;
         TakenPicture picture = takePicture(renderer_, params_.settings, *goal_, ending, output, animation_.log_);
@@ -211,11 +239,11 @@ private:
         // The host has a say in the other goals' frames until their end.
         canQueue_ = std::holds_alternative<Image8>(picture.content) && !goal_->seconds && !params_.exposure &&
                     !needsVariance(params_.settings, *goal_);
-        write(frame, std::move(picture));
+        write(frame, output, std::move(picture));
     }
 
     void queue(int frame) {
-        animation_.aim(params_, frame);
+        aim(frame);
         const RenderSettings& settings = params_.settings;
         ResidentFilm::QueuedPicture picture =
             renderer_.residentFilm()->queueFrame(paramsFor(params_, *goal_), coveredRect(settings, goal_->coverage),
@@ -231,7 +259,9 @@ private:
     void collectQueued() {
         if (!queued_ || !queued_->picture) return;
         std::optional<Image8> ldr = std::exchange(queued_->picture, nullptr)();
-        if (ldr) write(std::exchange(queued_, std::nullopt)->frame, {std::move(*ldr)});
+        if (!ldr) return;
+        const int frame = std::exchange(queued_, std::nullopt)->frame;
+        write(frame, outputOfFrame(options_.output, frame), {std::move(*ldr), 0, params_.settings.hasAlpha()});
     }
 
     void finishQueued() {
@@ -239,9 +269,8 @@ private:
         if (queued_) trace(std::exchange(queued_, std::nullopt)->frame);
     }
 
-    void write(int frame, TakenPicture picture) {
-        writer_.add(frame, outputOfFrame(options_.output, frame), std::move(picture),
-                    std::string(kFrameMark) + animation_.digestOfFrame(frame));
+    void write(int frame, const PictureOutput& output, TakenPicture picture) {
+        writer_.add(frame, output, std::move(picture), std::string(kFrameMark) + animation_.digestOfFrame(frame));
     }
 
     const AnimationRender& animation_;
@@ -251,6 +280,8 @@ private:
     FrameWriter writer_;
     FrameParams params_;
     std::optional<Goal> goal_;  // With time left to finish each frame.
+    ExposureMeter meter_;
+    std::map<int, float> meteredStops_;
     bool canQueue_ = false;
     std::optional<Queued> queued_;
     AnimationResult result_;

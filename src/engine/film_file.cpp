@@ -52,7 +52,8 @@ std::string headerText(const FilmHeader& header) {
     root["residual"] = header.layers.residual;
     root["layers"] = header.writesLayers;
     root["denoiser"] = rowOf(kDenoisers, header.denoiser).key;
-    root["scene"] = nativeText({.settings = header.settings}, ".");
+    root["camera"] = header.camera.has_value();
+    root["scene"] = nativeText({.camera = header.camera.value_or(Camera{}), .settings = header.settings}, ".");
     return jsonText(root);
 }
 
@@ -66,7 +67,10 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
     header.coverage.parts = int(root.at("parts").integer(1, 100'000));
     header.coverage.part = int(root.at("part").integer(1, header.coverage.parts));
     header.layers = {root.at("spread").boolean(), root.at("guides").boolean()};
-    header.settings = parseScene(file.string() + ".json", root.at("scene").text()).scene.settings;
+    const Scene scene = parseScene(file.string() + ".json", root.at("scene").text()).scene;
+    header.settings = scene.settings;
+    header.layers.transparency = scene.settings.tracksTransparency();
+    if (const auto camera = root.find("camera"); camera && camera->boolean()) header.camera = scene.camera;
     header.format = format;
     if (format == 1) {
         // It does not say, but AOVs had only these two uses.

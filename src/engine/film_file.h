@@ -24,7 +24,8 @@ struct FilmHeader {
     // How the picture is to be finished.
     bool writesLayers = false;
     Denoiser denoiser = Denoiser::Auto;
-    int format = kFilmFormat;  // Of a file that was read. Each has its own digest of the job.
+    std::optional<Camera> camera;  // For an EXR file's header.
+    int format = kFilmFormat;      // Of a file that was read. Each has its own digest of the job.
 };
 
 // Only the pixels that the header covers are stored.

@@ -29,10 +29,12 @@ std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSetti
                                            Ending ending, const PictureOutput& output, const Log& log) {
     ResidentFilm* film = renderer.residentFilm();
     if (!film || (settings.denoise && !isBuiltin(output.denoiser))) return std::nullopt;
+    const bool levels = output.file.empty() || !isHdr(imageFormatFor(output.file));
+    if (settings.tracksTransparency() && (settings.denoise || !levels)) return std::nullopt;
     try {
         const std::optional<int> samples = maxSamplesOnDevice(*film, settings, goal, ending);
         if (!samples) return std::nullopt;
-        if (output.file.empty() || !isHdr(imageFormatFor(output.file))) return TakenPicture{film->readLdr(), *samples};
+        if (levels) return TakenPicture{film->readLdr(), *samples, settings.hasAlpha()};
         RenderedFrame frame = finishedFrame(film->readHdr(output.layers), settings, goal.coverage, false);
         frame.settings.denoise = false;
         return TakenPicture{std::move(frame), *samples};
@@ -44,7 +46,8 @@ std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSetti
 
 TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const Goal& goal) {
     const int samples = maxSamples(film);
-    return {finishedFrame(std::move(film), settings, goal.coverage, goal.seconds.has_value()), samples};
+    return {finishedFrame(std::move(film), settings, goal.coverage, goal.seconds.has_value()), samples,
+            settings.hasAlpha()};
 }
 
 TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const Goal& goal, Ending ending,

@@ -16,6 +16,7 @@ namespace raywalk {
 struct TakenPicture {
     std::variant<Image8, RenderedFrame> content;
     int samples = 0;  // The most that a pixel took.
+    bool hasAlpha = false;
 };
 
 // The frame that runSchedule() has traced, denoised and tone mapped where it lies as far as `output` allows.
@@ -29,6 +30,7 @@ struct TakenPicture {
                                        Ending ending, const PictureOutput& output, const Log& log);
 
 [[nodiscard]] Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser);
+[[nodiscard]] std::string encodeLdr(const Image8& ldr, bool hasAlpha, ImageFormat format, std::string_view comment);
 // The content of `output.file`.
 [[nodiscard]] std::string encodePicture(const PictureOutput& output, const TakenPicture& picture,
                                         std::string_view comment = {});

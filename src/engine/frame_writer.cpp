@@ -16,9 +16,10 @@ std::size_t maxPendingLevels() {
 
 }  // namespace
 
-FrameWriter::FrameWriter(const std::filesystem::path& video, float framesPerSecond, const AnimationProgress& progress)
+FrameWriter::FrameWriter(const std::filesystem::path& video, float framesPerSecond, bool hasAlpha,
+                         const AnimationProgress& progress)
     : progress_(progress) {
-    if (!video.empty()) video_.emplace(video, framesPerSecond);
+    if (!video.empty()) video_.emplace(video, framesPerSecond, hasAlpha);
 }
 
 void FrameWriter::add(int frame, const PictureOutput& output, TakenPicture picture, std::string comment) {
@@ -28,12 +29,13 @@ void FrameWriter::add(int frame, const PictureOutput& output, TakenPicture pictu
         {frame, output.file}, maxPending,
         [output, picture = std::move(picture), comment = std::move(comment), forVideo = video_.has_value()]() mutable {
             if (!forVideo) return Encoded{encodePicture(output, picture, comment)};
+            const bool hasAlpha = picture.hasAlpha;
             Encoded encoded{.forVideo = ldrImageOf(std::move(picture), output.denoiser)};
             if (output.file.empty()) return encoded;
             const ImageFormat format = imageFormatFor(output.file);
-            encoded.file = encodeImage(encoded.forVideo, format, comment);
+            encoded.file = encodeLdr(encoded.forVideo, hasAlpha, format, comment);
             // As the file has it, so that the video is the same whichever run wrote each frame.
-            if (format == ImageFormat::Jpeg)
+            if (format == ImageFormat::Jpeg || (hasAlpha && format == ImageFormat::Ppm))
                 encoded.forVideo = std::get<Image8>(decodeImage(encoded.file, output.file));
             return encoded;
         });

@@ -14,7 +14,8 @@ namespace raywalk {
 // order and on the caller's thread.
 class FrameWriter {
 public:
-    FrameWriter(const std::filesystem::path& video, float framesPerSecond, const AnimationProgress& progress);
+    FrameWriter(const std::filesystem::path& video, float framesPerSecond, bool hasAlpha,
+                const AnimationProgress& progress);
 
     // Both wait if the encoders are too far behind. `output.file` may be empty.
     void add(int frame, const PictureOutput& output, TakenPicture picture, std::string comment);

@@ -67,8 +67,9 @@ std::string animationDigest(const OpenedScene& opened, const Goal& goal, const P
     scene.bookmarks.clear();
     scene.navigation = {};
     const auto files = std::span(opened.files).subspan(opened.format == "native" && !opened.files.empty() ? 1 : 0);
-    return digestOf(jobFacts(scene, files, opened.file, goal, output.layers, kFilmFormat) +
-                    std::to_string(int(output.denoiser)));
+    std::string finish = std::to_string(int(output.denoiser));
+    for (const Aov aov : output.aovs) finish += rowOf(kAovs, aov).key;
+    return digestOf(jobFacts(scene, files, opened.file, goal, output.layers, kFilmFormat) + finish);
 }
 
 std::string frameDigest(std::string_view animation, const Camera& camera) {

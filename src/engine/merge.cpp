@@ -63,6 +63,10 @@ PictureOutput asThePartsSay(PictureOutput output, bool choseDenoiser, const Film
     if (choseDenoiser && !parts.settings.denoise)
         throw InputError("these parts cannot be denoised", Hint::RenderForDenoising);
     if (!choseDenoiser) output.denoiser = parts.denoiser;
+    output.exr = exrHeaderOf(
+        {.camera = parts.camera.value_or(Camera{}), .settings = parts.settings, .coverage = parts.coverage});
+    if (!parts.camera) output.exr.matrices.clear();
+    warnIfAlphaIsLost(parts.settings, output.file, log);
     if (parts.writesLayers && imageFormatFor(output.file) == ImageFormat::Exr) {
         output.layers = true;
     } else if (parts.writesLayers) {

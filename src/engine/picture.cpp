@@ -6,26 +6,34 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "engine/finishing.h"
+#include "engine/video.h"
 #include "render/film_edits.h"
 #include "render/tone_mapping.h"
 
 namespace raywalk {
 namespace {
 
-ExrLayers exrLayersOf(const RenderedFrame& frame) {
+void addAveragedLayers(ExrLayers& layers, const RenderedFrame& frame) {
     const Size size = frame.settings.size;
-    ExrLayers layers{ImageF(size), ImageF(size), Image<float>(size)};
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            const vec4 albedo = frame.film.albedo.at(x, y);
-            const vec4 normalDepth = frame.film.normalDepth.at(x, y);
-            layers.albedo.at(x, y) = vec3(albedo);
-            layers.normal.at(x, y) = vec3(normalDepth);
-            // Misses count as 0 in the mean, which would pull outlines towards the eye.
-            layers.depth.at(x, y) = albedo.w > 0 ? normalDepth.w / albedo.w : 0;
+    const auto add = [&](const char* name, const auto& valueAt) {
+        Image<float>& channel = layers.channels[name] = Image<float>(size);
+        for (int y = 0; y < size.height; ++y) {
+            for (int x = 0; x < size.width; ++x)
+                channel.at(x, y) = valueAt(frame.film.albedo.at(x, y), frame.film.normalDepth.at(x, y));
         }
+    };
+    for (int axis = 0; axis < 3; ++axis) {
+        add(rowOf(kAovs, Aov::Albedo).channels.at(axis), [&](vec4 albedo, vec4) { return albedo[axis]; });
+        add(rowOf(kAovs, Aov::Normal).channels.at(axis), [&](vec4, vec4 normalDepth) { return normalDepth[axis]; });
     }
-    return layers;
+    // Misses count as 0 in the mean, which would pull outlines towards the eye.
+    add("depth.Z", [](vec4 albedo, vec4 normalDepth) { return albedo.w > 0 ? normalDepth.w / albedo.w : 0; });
+}
+
+Image<float> transparencyOf(const RenderedFrame& frame) {
+    const auto& [film, settings] = frame;
+    return settings.denoise ? resolveTransparency({.transparency = denoisedTransparency(film)}, settings)
+                            : resolveTransparency(film, settings);
 }
 
 std::string encodeFrame(const PictureOutput& output, const RenderedFrame& frame, std::string_view comment) {
@@ -33,11 +41,20 @@ std::string encodeFrame(const PictureOutput& output, const RenderedFrame& frame,
         throw InputError({output.file}, "cannot be given layers: the frame was rendered without AOVs");
     }
     const ImageFormat format = imageFormatFor(output.file);
-    if (!isHdr(format)) return encodeImage(ldrImageOf(frame, output.denoiser), format, comment);
-    ImageF hdr = hdrImageOf(frame, output.denoiser);
-    const float gain = frame.settings.show == Show::Color ? std::exp2(frame.settings.exposureStops) : 1;
-    for (vec3& pixel : hdr.pixels) pixel *= gain;
-    return encodeImage(hdr, format, output.layers ? exrLayersOf(frame) : ExrLayers{}, comment);
+    const bool hasAlpha = frame.settings.hasAlpha();
+    if (!isHdr(format)) return encodeLdr(ldrImageOf(frame, output.denoiser), hasAlpha, format, comment);
+    const Image<vec4> exposed = exposedImageOf(frame, output.denoiser);
+    ExrLayers layers = output.exr;
+    if (output.layers) addAveragedLayers(layers, frame);
+    ImageF hdr(exposed.size);
+    const float white = holdsAlpha(format) ? 0 : 1;
+    std::ranges::transform(exposed.pixels, hdr.pixels.begin(),
+                           [&](vec4 pixel) { return vec3(pixel) + white * (1 - pixel.w); });
+    if (hasAlpha) {
+        Image<float>& alpha = layers.channels["A"] = Image<float>(exposed.size);
+        std::ranges::transform(exposed.pixels, alpha.pixels.begin(), [](vec4 pixel) { return pixel.w; });
+    }
+    return encodeImage(hdr, format, layers, comment);
 }
 
 }  // namespace
@@ -46,10 +63,23 @@ void checkPictureOutput(const PictureOutput& output, std::span<const std::filesy
     if (imageFormatFor(output.file) != ImageFormat::Exr && output.layers) {
         throw InputError({output.file}, "cannot hold layers; expected an .exr file", Hint::DropLayers);
     }
+    if (!output.aovs.empty() && !writesExr(output))
+        throw InputError({output.file}, "cannot hold AOVs; expected an .exr file", Hint::DropAovs);
     requireDenoiser(output.denoiser);
     if (!output.sampleMap.empty()) (void)imageFormatFor(output.sampleMap);
     checkWritable(output.file, inputs);
     checkWritable(output.sampleMap, inputs);
+}
+
+bool writesExr(const PictureOutput& output) {
+    return hasImageExtension(output.file) && imageFormatFor(output.file) == ImageFormat::Exr;
+}
+
+void warnIfAlphaIsLost(const RenderSettings& settings, const std::filesystem::path& file, const Log& log) {
+    if (!settings.hasAlpha() || file.empty() ||
+        (hasImageExtension(file) ? holdsAlpha(imageFormatFor(file)) : videoHoldsAlpha(file)))
+        return;
+    log.warn(located({file}, "has no alpha, so the background is white; .png, .exr, .webm, .mov, .apng and .gif have"));
 }
 
 ImageF hdrImageOf(const RenderedFrame& frame, Denoiser denoiser) {
@@ -59,7 +89,30 @@ ImageF hdrImageOf(const RenderedFrame& frame, Denoiser denoiser) {
 }
 
 Image8 ldrImageOf(const RenderedFrame& frame, Denoiser denoiser) {
-    return toneMapped(hdrImageOf(frame, denoiser), frame.settings);
+    return toneMapped(hdrImageOf(frame, denoiser), frame.settings, transparencyOf(frame));
+}
+
+Image<vec4> exposedImageOf(const RenderedFrame& frame, Denoiser denoiser) {
+    const RenderSettings& settings = frame.settings;
+    const ImageF hdr = hdrImageOf(frame, denoiser);
+    const Image<float> transparency = transparencyOf(frame);
+    const float gain = settings.show == Show::Color ? std::exp2(settings.exposureStops) : 1;
+    Image<vec4> exposed(hdr.size);
+    for (std::size_t i = 0; i < hdr.pixels.size(); ++i) {
+        exposed.pixels[i] = vec4(gain * hdr.pixels[i], 1);
+        if (transparency.empty()) continue;
+        const float open = transparency.pixels[i] > 0.99999f ? 1 : std::max(transparency.pixels[i], 0.0f);
+        const ivec2 pixel(i % hdr.size.width, i / hdr.size.width);
+        const vec4 behind =
+            shader::overBackground(vec4(0), backgroundKind(settings), settings.backgroundColor, pixel, hdr.size.height);
+        exposed.pixels[i] += open * (behind - vec4(0, 0, 0, 1));
+    }
+    return exposed;
+}
+
+std::string encodeLdr(const Image8& ldr, bool hasAlpha, ImageFormat format, std::string_view comment) {
+    if (!hasAlpha) return encodeImage(ldr, format, comment);
+    return format == ImageFormat::Png ? encodeRgbaPng(ldr, comment) : encodeImage(overWhite(ldr), format, comment);
 }
 
 Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser) {
@@ -69,7 +122,7 @@ Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser) {
 
 std::string encodePicture(const PictureOutput& output, const TakenPicture& picture, std::string_view comment) {
     if (const auto* frame = std::get_if<RenderedFrame>(&picture.content)) return encodeFrame(output, *frame, comment);
-    return encodeImage(std::get<Image8>(picture.content), imageFormatFor(output.file), comment);
+    return encodeLdr(std::get<Image8>(picture.content), picture.hasAlpha, imageFormatFor(output.file), comment);
 }
 
 void writePicture(const PictureOutput& output, const RenderedFrame& frame, std::string_view comment) {

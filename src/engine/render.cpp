@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
+#include "engine/exposure_meter.h"
 #include "engine/finishing.h"
 #include "engine/time_reserve.h"
 #include "engine/tracing.h"
@@ -21,7 +22,14 @@ FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
     const float open = scene.settings.shutter / scene.cameraPath.framesPerSecond;
     if (open > 0 && moment.clip) params.exposure = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
     params.mayLearn = true;
+    params.settings.exposureStops += ExposureMeter().stopsFor(scene, params);
     return params;
+}
+
+EarlierFrame frameBefore(const Scene& scene) {
+    Moment moment = scene.settings.moment;
+    if (moment.clip) moment.seconds -= 1 / scene.cameraPath.framesPerSecond;
+    return {posedCamera(scene, moment, scene.camera), moment};
 }
 
 void checkRegion(const Coverage& coverage, Size size) {
@@ -59,7 +67,7 @@ RenderedFrame render(Renderer& renderer, const Scene& scene, const RenderOptions
     const Statistics before = renderer.statistics();
     runSchedule(renderer, params, goal, stepHookFor(progress));
     warnOfBadSamples(renderer, before, log);
-    return finishedFrame(renderer.takeFilm(), scene.settings, goal.coverage, goal.seconds.has_value());
+    return finishedFrame(renderer.takeFilm(), params.settings, goal.coverage, goal.seconds.has_value());
 }
 
 }  // namespace raywalk

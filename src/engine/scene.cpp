@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <regex>
 
 #include "core/error.h"
 #include "formats/cameras.h"
@@ -9,7 +10,10 @@
 #include "formats/defaults.h"
 #include "formats/native/set.h"
 #include "formats/survey.h"
+#include "scene/edits.h"
 #include "scene/posing.h"
+#include "scene/sun.h"
+#include "scene/visibility.h"
 
 namespace raywalk {
 namespace {
@@ -43,7 +47,17 @@ void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides)
     replaceIfGiven(settings.exposureStops, overrides.exposureStops);
     replaceIfGiven(settings.show, overrides.show);
     replaceIfGiven(settings.shutter, overrides.shutter);
-    settings.denoise = settings.denoise || overrides.denoise;
+    replaceIfGiven(settings.background, overrides.background);
+    replaceIfGiven(settings.backgroundColor, overrides.backgroundColor);
+    if (overrides.section) settings.section = overrides.section;
+    if (overrides.projection == Projection::Panorama && !overrides.size)
+        settings.size.height = std::max(settings.size.width / 2, 1);
+    settings.denoise |= overrides.denoise;
+    settings.floor |= overrides.floor;
+    settings.autoExposure |= overrides.autoExposure;
+    for (const auto check :
+         {&Checks::headlight, &Checks::wireframe, &Checks::backFaces, &Checks::openEdges, &Checks::grid})
+        settings.checks.*check |= overrides.checks.*check;
 }
 
 void overrideLens(Camera& camera, const SceneOverrides& overrides) {
@@ -63,6 +77,49 @@ void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
     if (!overrides.at) return;
     if (!moment.clip && clipsOf(scene).empty()) throw InputError("the scene has no animation to take a moment of");
     moment = {moment.clip.value_or(0), *overrides.at};
+}
+
+void turnUpright(LoadedScene& loaded, UpAxis up) {
+    // Their loaders have done so, as these formats always have z up.
+    const bool turned = loaded.format == "3mf" || loaded.format == "ifc";
+    if (turned == (up == UpAxis::Z)) return;
+    if (!loaded.scene.clips.empty())
+        throw InputError("a scene with animations of its own cannot be given another up axis");
+    turnScene(loaded.scene, turned ? 90 : -90);
+}
+
+std::vector<ObjectPart> partsNamed(const Scene& scene, std::span<const std::string> names) {
+    std::vector<ObjectPart> parts;
+    for (const std::string& name : names) std::ranges::copy(partsNamed(scene, name), std::back_inserter(parts));
+    return parts;
+}
+
+void overrideSun(Scene& scene, const SceneOverrides& overrides) {
+    if (!overrides.sun && !overrides.when) return;
+    const Sky environment = scene.sky;
+    useDaylightSky(scene, overrides.sun.value_or(SunAngles{}), overrides.when);
+    if (overrides.environment.empty()) return;
+    const SunAngles sun = sunOf(std::exchange(scene.sky, environment));
+    if (sun.elevation > 0)
+        scene.lights.push_back({.name = "sun", .kind = LightKind::Directional, .direction = -towardsSun(sun)});
+}
+
+// A camera that framed the scene frames it again if an object was turned or scaled, but stays where one was only moved.
+void assignAndReframe(LoadedScene& loaded, std::span<const std::string> assignments, bool wasFramed) {
+    static const std::regex reshapes(R"(objects\.[^=]*\.(rotate|quaternion|scale|matrix|parts|hidden)\b[^=]*)");
+    Scene& scene = loaded.scene;
+    const Camera framed = scene.camera;
+    setValues(loaded, assignments);
+    const bool reshaped = std::ranges::any_of(assignments, [](const std::string& assignment) {
+        return std::regex_match(assignment.substr(0, std::min<std::size_t>(assignment.find('='), 1000)), reshapes);
+    });
+    if (!wasFramed || !reshaped || scene.camera.eye != framed.eye || scene.camera.lookAt != framed.lookAt) return;
+    Camera assigned = std::exchange(scene.camera, framed);
+    frameScene(scene);
+    assigned.eye = scene.camera.eye;
+    assigned.lookAt = scene.camera.lookAt;
+    if (assigned.focusDistance == framed.focusDistance) assigned.focusDistance = scene.camera.focusDistance;
+    scene.camera = assigned;
 }
 
 // What the caller has said of the camera holds throughout a clip.
@@ -86,22 +143,30 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     Scene& scene = loaded.scene;
     if (!overrides.camera.empty()) chooseCamera(loaded, overrides.camera);
     if (!overrides.variant.empty()) chooseVariant(scene, overrides.variant);
+    if (overrides.upAxis) turnUpright(loaded, *overrides.upAxis);
+    if (!overrides.isolated.empty()) isolate(scene, partsNamed(scene, overrides.isolated));
+    setHidden(scene, partsNamed(scene, overrides.hidden), true);
     if (overrides.eye) scene.camera.nearClip = 0;  // It was chosen for another place.
     // Framing reads the size and the lens, so they go in first; and again last, because they beat assignments.
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
     // Assignments may add the clip. Otherwise framing should cover it.
     if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseMoment(scene, overrides);
+    const bool frames = loaded.wantsCamera;
     applyDefaults(loaded, overrides.environment);
-    if (!overrides.assignments.empty()) setValues(loaded, overrides.assignments);
+    overrideSun(scene, overrides);
+    if (!overrides.assignments.empty()) assignAndReframe(loaded, overrides.assignments, frames);
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, overrides);
     chooseMoment(scene, overrides);
     if (scene.settings.moment.clip && std::size_t(*scene.settings.moment.clip) >= clipsOf(scene).size())
         throw InputError(fmt::format("there is no animation {}", *scene.settings.moment.clip));
     freeCamera(scene, overrides);
+    if (overrides.view)
+        scene.camera = axisCamera(scene.camera, *overrides.view, sceneBounds(scene), scene.settings.size);
     if (overrides.eye) scene.camera.eye = scenePoint(scene, *overrides.eye);
     if (overrides.lookAt) scene.camera.lookAt = scenePoint(scene, *overrides.lookAt);
+    if (overrides.projection) setProjection(scene.camera, *overrides.projection);
     replaceIfGiven(scene.navigation.mode, overrides.moveMode);
     if ((overrides.eye || overrides.lookAt) && scene.camera.eye == scene.camera.lookAt) {
         throw InputError("the eye is at the point that it looks at", Hint::CheckCamera);

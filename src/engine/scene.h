@@ -6,6 +6,10 @@
 
 namespace raywalk {
 
+enum class UpAxis { Y, Z };
+
+inline constexpr auto kUpAxes = std::to_array<Named<UpAxis>>({{UpAxis::Y, "y", "Y"}, {UpAxis::Z, "z", "Z"}});
+
 // What a caller changes in a scene as it is opened. An empty value leaves the file's own.
 struct SceneOverrides {
     std::optional<Size> size;
@@ -34,6 +38,19 @@ struct SceneOverrides {
     std::string environment;               // "none", "studio" or an environment map's file.
     std::vector<std::string> assignments;  // Each is PATH=VALUE in the native form, such as lights.0.intensity=3.
     CourseOptions course;
+    std::optional<UpAxis> upAxis;
+    std::vector<std::string> hidden;  // The names of objects or parts.
+    std::vector<std::string> isolated;
+    std::optional<Projection> projection;
+    std::optional<AxisView> view;
+    std::optional<Background> background;
+    std::optional<vec3> backgroundColor;
+    bool floor = false;
+    std::optional<Section> section;
+    bool autoExposure = false;
+    Checks checks;                 // Those that are set are switched on.
+    std::optional<SunAngles> sun;  // Either gives a physical sky; or with `environment`, only its sun.
+    std::optional<PlaceAndTime> when;
 };
 
 // A scene that is ready to render, and what it was made from.

@@ -15,6 +15,8 @@ namespace {
 
 void checkStillOutputs(const StillOptions& options, std::span<const std::filesystem::path> inputs) {
     if (!isWriteProtected(options.checkpoint.file)) checkWritable(options.checkpoint.file, inputs);
+    if (options.writesPart && !options.output.aovs.empty())
+        throw InputError("a part holds no AOVs; they take one ray a pixel, so render them whole, with 1 sample");
     if (options.writesPart) return checkWritable(options.output.file, inputs);
     if (options.goal.coverage.parts > 1) throw InputError("a part is no picture, and can only be written for merging");
     checkPictureOutput(options.output, inputs);
@@ -32,10 +34,11 @@ OpenedScene reopenedFlat(const OpenedScene& opened) {
 }  // namespace
 
 StillRender::StillRender(const OpenedScene& opened, StillOptions options, Log log)
-    : options_(std::move(options)), log_(std::move(log)) {
+    : options_(std::move(options)), log_(std::move(log)), scene_(opened.scene) {
     checkStillOutputs(options_, opened.files);
     checkRegion(options_.goal.coverage, opened.scene.settings.size);
     params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers), options_.goal);
+    if (!options_.writesPart) warnIfAlphaIsLost(params_.settings, options_.output.file, log_);
     const std::filesystem::path& checkpoint = options_.checkpoint.file;
     if (options_.writesPart || !checkpoint.empty())
         job_ = jobDigest(opened, options_.goal, options_.output, kFilmFormat);
@@ -61,14 +64,15 @@ void StillRender::resume(const OpenedScene& opened) {
 StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
     const Stopwatch clock;
     const CheckpointOptions& checkpoint = options_.checkpoint;
-    const PictureOutput& output = options_.output;
+    PictureOutput output = options_.output;
     const bool onlyRead = isWriteProtected(checkpoint.file);
     if (onlyRead) log_.warn(located({checkpoint.file}, "is write-protected, so no further work is saved in it"));
     const bool checkpoints = !checkpoint.file.empty() && !onlyRead;
 
+    if (writesExr(output)) output.exr = groundTruth(renderer, scene_, params_, {output.aovs, frameBefore(scene_)});
     const Statistics before = renderer.statistics();
-    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend, params_.coverage, params_.layers,
-                      params_.settings,     output.layers, output.denoiser};
+    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params_.coverage, params_.layers,
+                      params_.settings,     output.layers, output.denoiser, params_.camera};
     Stopwatch sinceSaved;
     const auto onStep = [&, report = stepHookFor(progress)](double done) {
         if (checkpoints && sinceSaved.seconds() >= checkpoint.everySeconds) {
@@ -82,7 +86,7 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         finishingSeconds(renderer, params_, options_.goal, [&](const RenderSettings& settings, const Goal& goal) {
             if (needsFilm) (void)renderer.readFilm();
             if (!options_.writesPart)
-                (void)encodePicture(output, takePicture(renderer, settings, goal, Ending::Done, output, {}));
+                (void)encodePicture(options_.output, takePicture(renderer, settings, goal, Ending::Done, output, {}));
         });
     const Goal goal = withTimeReserve(options_.goal, reserve, spentSeconds + clock.seconds());
     const Ending ending = runSchedule(renderer, params_, goal, onStep, resumed_ ? &*resumed_ : nullptr);

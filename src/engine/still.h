@@ -39,6 +39,7 @@ private:
 
     StillOptions options_;
     Log log_;
+    Scene scene_;
     FrameParams params_;
     std::string job_;  // The digest that parts and checkpoints carry.
     std::optional<Film> resumed_;

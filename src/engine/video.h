@@ -8,11 +8,13 @@
 
 namespace raywalk {
 
+[[nodiscard]] bool videoHoldsAlpha(const std::filesystem::path& file);
+
 // Pipes pictures to ffmpeg, which takes the format from the extension. An old file is replaced only by a whole video.
 class Video {
 public:
     // Throws InputError if ffmpeg is not installed.
-    Video(const std::filesystem::path& file, float framesPerSecond);
+    Video(const std::filesystem::path& file, float framesPerSecond, bool hasAlpha);
 
     // Throws an InputError that names `source` if the picture's size is not that of the first.
     void add(const Image8& picture, const std::filesystem::path& source);
@@ -22,6 +24,7 @@ private:
     void awaitEncoder();
 
     std::filesystem::path file_;
+    bool hasAlpha_;
     Replacement replacement_;
     PipedProgram ffmpeg_;
     std::optional<Size> size_;

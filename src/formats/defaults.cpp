@@ -8,8 +8,6 @@
 #include "scene/posing.h"
 
 namespace raywalk {
-namespace {
-
 Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
     if (environment == "none") return {};
     if (environment == "studio") return {.kind = SkyKind::Studio, .ambient = 1};
@@ -17,7 +15,16 @@ Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
     return {.kind = SkyKind::Image, .image = readTexture(file, loaded.assets.get()), .ambient = 1};
 }
 
-}  // namespace
+void useDaylightSky(Scene& scene, SunAngles sun, const std::optional<PlaceAndTime>& when) {
+    for (std::size_t index = scene.lights.size(); index-- > 0;) {
+        if (scene.lights[index].kind != LightKind::Directional) continue;
+        replaceTarget(scene, Channel::Target::Light, index, 0);
+        scene.lights.erase(index);
+    }
+    if (scene.sky.kind != SkyKind::Physical) scene.sky = {.kind = SkyKind::Physical, .ambient = 1};
+    scene.sky.sun = sun;
+    scene.sky.when = when;
+}
 
 void frameScene(Scene& scene) {
     const Aabb bounds = boundsOverClip(scene, scene.settings.moment.clip);
@@ -34,7 +41,9 @@ void frameScene(Scene& scene) {
     camera.lookAt = vec3(0);
     camera.up = {0, 1, 0};
     const CameraAxes axes = cameraAxes(camera);
-    const Window window = cameraWindow(camera, scene.settings.size);
+    Camera lens = camera;
+    if (lens.projection == Projection::Panorama) lens.projection = Projection::Perspective;
+    const Window window = cameraWindow(lens, scene.settings.size);
     constexpr float kFill = 0.92f;
     float distance = 0;
     for (int corner = 0; corner < 8; ++corner) {

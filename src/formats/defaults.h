@@ -12,6 +12,12 @@ void frameScene(Scene& scene);
 // Adds a sun, and a sky that lights the shade.
 void addDaylight(Scene& scene);
 
+// A physical sky, in place of the scene's own sky and directional lights.
+void useDaylightSky(Scene& scene, SunAngles sun, const std::optional<PlaceAndTime>& when);
+
+// "none", "studio" or an image file, which is added to `loaded.files`. Throws InputError if that is unreadable.
+[[nodiscard]] Sky environmentSky(std::string_view environment, LoadedScene& loaded);
+
 // Gives the scene the camera and light that its file lacks, and clears the two flags. Set the picture's size first.
 // `environment` is empty, or replaces the sky and the default light: "none", "studio" or an image file.
 // Throws InputError if that file is unreadable.

@@ -54,7 +54,7 @@ StorageImage& FilmReader::recordColor() {
 }
 
 DisplayImage FilmReader::recordLdr() {
-    toneMapper_.toneMap(recordColor().view(), croppedSettings(film_.params().settings, film_.params().coverage));
+    toneMapper_.toneMap(recordColor().view(), film_, croppedSettings(film_.params().settings, film_.params().coverage));
     return toneMapper_.display();
 }
 

@@ -143,7 +143,7 @@ public:
 
     DisplayImage toneMap() override {
         return afterTracing([&] {
-            toneMapper_.toneMap(film_.image(DeviceFilm::Color).view(), params_.settings);
+            toneMapper_.toneMap(film_.image(DeviceFilm::Color).view(), film_, params_.settings);
             return toneMapper_.display();
         });
     }
@@ -297,7 +297,10 @@ private:
 
     [[nodiscard]] ShaderKey replayKey() const {
         ShaderKey key = frameKey();
-        key.frameFeatures = {.lens = key.frameFeatures.lens, .occlusion = key.frameFeatures.occlusion, .records = true};
+        shader::FrameFeatures& wants = key.frameFeatures;
+        wants.variance = wants.aovs = wants.motion = wants.reuse = wants.views = false;
+        wants.counts = wants.lanes = wants.residual = wants.tiles = false;
+        wants.records = true;
         return key;
     }
 
@@ -314,7 +317,8 @@ private:
             Kernel kernel(packer_.packed(), frame_, key.frameFeatures);
             const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * frame_.depth;
             kernel.has = key.features;
-            return Workload{key, stackEntries, kernel.lightSampleCount()};
+            const std::uint32_t floorRays = key.frameFeatures.shadowFloor ? Kernel::kFloorRays : 0;
+            return Workload{key, stackEntries, std::max(kernel.lightSampleCount(), floorRays)};
         });
     }
 

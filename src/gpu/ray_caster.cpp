@@ -12,6 +12,10 @@ RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions
       scene_(device, stream_, options),
       kernels_(device, scene_, options),
       commands_(device, "casting rays") {
+    update(packed);
+}
+
+void RayCaster::update(const PackedScene& packed) {
     scene_.update(packed);
     stream_.finish();
     kernels_.bindScene();
@@ -21,24 +25,31 @@ RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions
     if (const DeviceBvh* bvh = scene_.computeBvh()) key_.stacks = bvh->stacks();
 }
 
-void RayCaster::setRays(std::span<const Segment> rays, bool anyHit) {
+void RayCaster::setRays(std::span<const Segment> rays, Program program) {
     const std::size_t most = device_.limits().maxTexelBufferElements / 2;
     if (rays.size() > most) {
         throw DeviceError(fmt::format("{} can list {} rays, not {}", device_.info().name, most, rays.size()));
     }
     count_ = rays.size();
-    rayTexels_ = {};
-    rays_ = Buffer(device_, rays.size_bytes(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, Memory::Device, "the rays");
+    if (rays.size_bytes() > rays_.size()) {
+        rayTexels_ = {};
+        rays_ =
+            Buffer(device_, rays.size_bytes(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT, Memory::Device, "the rays");
+        rayTexels_ = rays_.texelView(VK_FORMAT_R32G32B32A32_UINT);
+        kernels_.bindInput(rayTexels_.get());
+    }
     rays_.upload(std::as_bytes(rays));
-    rayTexels_ = rays_.texelView(VK_FORMAT_R32G32B32A32_UINT);
-    distances_ =
-        Buffer(device_, count_ * sizeof(float), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the hits");
-    // NaN, so that what the memory held before cannot pass for hits.
-    commands_.run(
-        [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, distances_.handle(), 0, VK_WHOLE_SIZE, ~0u); });
-    kernels_.bindInput(rayTexels_.get());
-    kernels_.bindBuffer(shader::kBindWork, distances_.handle());
-    key_.program = anyHit ? Program::AnyHits : Program::NearestHits;
+    const bool describes = program == Program::DescribedHits;
+    if (const std::size_t bytes = count_ * (describes ? sizeof(shader::HitRecord) : sizeof(float));
+        bytes > results_.size()) {
+        results_ = Buffer(device_, bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the hits");
+        kernels_.bindBuffer(shader::kBindWork, results_.handle());
+    }
+    // NaN, so that what the memory held before cannot pass for hits in a benchmark.
+    if (!describes)
+        commands_.run(
+            [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, results_.handle(), 0, VK_WHOLE_SIZE, ~0u); });
+    key_.program = program;
     kernels_.compile(key_);
 }
 
@@ -57,13 +68,22 @@ void RayCaster::cast(int times) {
     });
 }
 
+void RayCaster::requireWholeSearch(bool cutShort) const {
+    if (cutShort) throw DeviceError(device_.info().name + " cut a shader's loops short; try a newer Mesa");
+}
+
 std::vector<float> RayCaster::distances() const {
     std::vector<float> found(count_);
-    distances_.download(std::as_writable_bytes(std::span(found)));
-    if (std::ranges::any_of(found, [](float distance) { return distance < 0; })) {
-        throw DeviceError(device_.info().name + " cut a shader's loops short; try a newer Mesa");
-    }
+    results_.download(std::as_writable_bytes(std::span(found)));
+    requireWholeSearch(std::ranges::any_of(found, [](float distance) { return distance < 0; }));
     return found;
+}
+
+std::span<const shader::HitRecord> RayCaster::hits() {
+    hits_.resize(count_);
+    results_.download(std::as_writable_bytes(std::span(hits_)));
+    requireWholeSearch(std::ranges::any_of(hits_, [](const shader::HitRecord& hit) { return hit.distance < 0; }));
+    return hits_;
 }
 
 }  // namespace raywalk

@@ -10,17 +10,28 @@ class RayCaster {
 public:
     RayCaster(Device& device, const PackedScene& packed, const GpuOptions& options = {});
 
-    // Compiles the shader too. With `anyHit`, a search may end at a hit that is not the nearest.
-    void setRays(std::span<const Segment> rays, bool anyHit);
+    // After the packed scene has changed.
+    void update(const PackedScene& packed);
+
+    // Compiles the shader too. With Program::AnyHits, a search may end at a hit that is not the nearest.
+    void setRays(std::span<const Segment> rays, Program program);
+    void setRays(std::span<const Segment> rays, bool anyHit) {
+        setRays(rays, anyHit ? Program::AnyHits : Program::NearestHits);
+    }
     // Casts all the rays that many times, in one submission.
     void cast(int times = 1);
     // For each ray of the last cast(); shader::kFar for a miss.
     [[nodiscard]] std::vector<float> distances() const;
 
+    // The same with Program::DescribedHits. They last until the next call.
+    [[nodiscard]] std::span<const shader::HitRecord> hits();
+
     [[nodiscard]] bool usesHardware() const { return scene_.hardwareBvh() != nullptr; }
     [[nodiscard]] const KernelVariant& variant() const { return kernels_.variant(); }
 
 private:
+    void requireWholeSearch(bool cutShort) const;
+
     Device& device_;
     Stream stream_;
     DeviceScene scene_;
@@ -29,7 +40,8 @@ private:
     ShaderKey key_;
     Buffer rays_;
     Owned<VkBufferView> rayTexels_;
-    Buffer distances_;
+    Buffer results_;
+    std::vector<shader::HitRecord> hits_;
     std::size_t count_ = 0;
 };
 

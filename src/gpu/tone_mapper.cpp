@@ -1,4 +1,5 @@
 #include "gpu/tone_mapper.h"
+#include "render/tone_mapping.h"
 
 namespace raywalk {
 namespace {
@@ -8,13 +9,15 @@ struct ToneMapConstants {
     ivec2 rows;
     float gain;
     float batchSize;
+    vec3 background;
 };
 
 ToneMapConstants toneMapConstants(const RenderSettings& settings) {
     const RowRange rows = settings.rows.value_or(RowRange{0, settings.size.height});
     return {.rows = {rows.first, rows.last},
             .gain = settings.show == Show::Color ? std::exp2(settings.exposureStops) : 1,
-            .batchSize = float(settings.adaptiveThreshold ? settings.samples : 1)};
+            .batchSize = float(settings.adaptiveThreshold ? settings.samples : 1),
+            .background = settings.backgroundColor};
 }
 
 PassShader toneMapShader(const RenderSettings& settings) {
@@ -23,17 +26,20 @@ PassShader toneMapShader(const RenderSettings& settings) {
     return {"tone_map.comp",
             {{"TONE_CURVE", std::to_string(int(color ? settings.toneMap : ToneMap::None)) + "u"},
              {"SRGB", flag(color && settings.transfer == Transfer::Srgb)},
+             {"TRANSPARENCY", flag(settings.tracksTransparency())},
+             {"OVER", std::to_string(backgroundKind(settings)) + "u"},
              {"CORNERS", flag(settings.sampling == Sampling::Corners)},
              {"SAMPLE_COUNTS", flag(settings.show == Show::SampleCount)}}};
 }
 
 }  // namespace
 
-VkImageView ToneMapper::toneMap(VkImageView hdr, const RenderSettings& settings) {
+VkImageView ToneMapper::toneMap(VkImageView hdr, const DeviceFilm& film, const RenderSettings& settings) {
     size_ = settings.size;
     passes_.reserve(ldr_, size_, VK_FORMAT_R8G8B8A8_UNORM, "the picture");
     ldr_.transition(passes_.stream().commands(), VK_IMAGE_LAYOUT_GENERAL);
-    passes_.add(toneMapShader(settings), size_, {hdr, ldr_.view()}, toneMapConstants(settings));
+    passes_.add(toneMapShader(settings), size_, {hdr, ldr_.view(), film.image(DeviceFilm::Transparency).view()},
+                toneMapConstants(settings));
     passes_.record();
     return ldr_.view();
 }

@@ -2,6 +2,7 @@
 
 #include "gpu/denoise/pass_queue.h"
 #include "gpu/gpu_renderer.h"
+#include "gpu/trace/device_film.h"
 
 namespace raywalk {
 
@@ -11,8 +12,8 @@ public:
     explicit ToneMapper(PassQueue& passes) : passes_(passes) {}
 
     // Records that, after any passes that are queued. `hdr` is an RGBA32F image in layout GENERAL that holds at least
-    // filmSize(settings). Returns the picture for a shader to read.
-    VkImageView toneMap(VkImageView hdr, const RenderSettings& settings);
+    // filmSize(settings). `film` gives the transparency. Returns the picture for a shader to read.
+    VkImageView toneMap(VkImageView hdr, const DeviceFilm& film, const RenderSettings& settings);
     // The last picture, which shaders can then no longer read.
     [[nodiscard]] DisplayImage display();
 

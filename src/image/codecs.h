@@ -38,6 +38,6 @@ inline constexpr std::size_t kDeflatedPixelsPerByte = 8'256;
 [[nodiscard]] Size stbSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeWithStb(std::string_view bytes, const std::filesystem::path& name);
 
-[[nodiscard]] std::string encodePng(const Image8& ldr, std::string_view comment);
+[[nodiscard]] std::string encodePng(const Image8& ldr, std::string_view comment, bool withAlpha);
 
 }  // namespace raywalk::codecs

@@ -5,35 +5,36 @@
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
+#include <ImfMatrixAttribute.h>
 #include <array>
 
 #include "image/codecs.h"
 
 namespace raywalk::codecs {
-namespace {
-
-using ChannelNames = std::array<const char*, 3>;
-constexpr ChannelNames kColorChannels{"R", "G", "B"};
-
-}  // namespace
 
 std::string encodeExr(const ImageF& hdr, const ExrLayers& layers, std::string_view comment) {
     Imf::Header header(hdr.size.width, hdr.size.height);
     if (!comment.empty()) Imf::addComments(header, std::string(comment));
+    if (const auto whole = layers.displayWindow) {
+        header.displayWindow() = {{0, 0}, {whole->width - 1, whole->height - 1}};
+        header.dataWindow() = {{-whole->x, -whole->y}, {hdr.size.width - 1 - whole->x, hdr.size.height - 1 - whole->y}};
+    }
+    for (const auto& [name, text] : layers.texts) header.insert(name, Imf::StringAttribute(text));
+    for (const auto& [name, matrix] : layers.matrices) {
+        // Imath multiplies row vectors, so its rows are glm's columns.
+        Imath::M44f rows;
+        std::copy_n(&matrix[0].x, 16, rows.getValue());
+        header.insert(name, Imf::M44fAttribute(rows));
+    }
     Imf::FrameBuffer slices;
     const auto addChannel = [&](const char* name, const float* first, std::size_t stride) {
         header.channels().insert(name, Imf::Channel(Imf::FLOAT));
         slices.insert(name, Imf::Slice::Make(Imf::FLOAT, first, header.dataWindow(), stride));
     };
-    const auto addLayer = [&](const ImageF& layer, const ChannelNames& names) {
-        if (layer.empty()) return;
-        for (int channel = 0; channel < 3; ++channel)
-            addChannel(names[channel], &layer.pixels[0][channel], sizeof(vec3));
-    };
-    addLayer(hdr, kColorChannels);
-    addLayer(layers.albedo, {"albedo.R", "albedo.G", "albedo.B"});
-    addLayer(layers.normal, {"normal.X", "normal.Y", "normal.Z"});
-    if (!layers.depth.empty()) addChannel("depth.Z", layers.depth.pixels.data(), sizeof(float));
+    constexpr std::array kColorChannels{"R", "G", "B"};
+    for (int channel = 0; channel < 3; ++channel)
+        addChannel(kColorChannels.at(channel), &hdr.pixels[0][channel], sizeof(vec3));
+    for (const auto& [name, values] : layers.channels) addChannel(name.c_str(), values.pixels.data(), sizeof(float));
 
     Imf::StdOSStream stream;
     {

@@ -123,9 +123,18 @@ ImageFormat imageFormatFor(const std::filesystem::path& file) {
     throw InputError({file}, "has no picture's extension; expected .png, .jpg, .ppm, .exr or .hdr");
 }
 
+std::string encodeRgbaPng(const Image8& ldr, std::string_view comment) {
+    return codecs::encodePng(ldr, comment, true);
+}
+
+Image8 overWhite(Image8 ldr) {
+    for (Rgba8& pixel : ldr.pixels) pixel = Rgba8(glm::mix(vec3(255), vec3(pixel), float(pixel.a) / 255) + 0.5f, 255);
+    return ldr;
+}
+
 std::string encodeImage(const Image8& ldr, ImageFormat format, std::string_view comment) {
     if (isHdr(format)) return encodeImage(hdrFromLdr(ldr), format, {}, comment);
-    if (format == ImageFormat::Png) return codecs::encodePng(ldr, comment);
+    if (format == ImageFormat::Png) return codecs::encodePng(ldr, comment, false);
     if (format == ImageFormat::Ppm) return codecs::encodePpm(ldr, comment);
     std::string bytes;
     if (stbi_write_jpg_to_func(appendEncoded, &bytes, ldr.size.width, ldr.size.height, 4, ldr.pixels.data(),

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -35,12 +37,20 @@ enum class ImageFormat { Png, Jpeg, Ppm, Exr, Hdr };
     return format == ImageFormat::Exr || format == ImageFormat::Hdr;
 }
 
-// Further channels of an EXR file. Each is empty, or as large as the picture.
+// What an EXR file holds besides its colours.
 struct ExrLayers {
-    ImageF albedo;
-    ImageF normal;
-    Image<float> depth;
+    std::map<std::string, Image<float>> channels;  // Each as large as the picture.
+    std::map<std::string, std::string> texts;
+    std::map<std::string, mat4> matrices;
+    std::optional<Rect> displayWindow;  // The whole of which the picture is a part, from the picture's corner.
 };
+
+[[nodiscard]] constexpr bool holdsAlpha(ImageFormat format) {
+    return format == ImageFormat::Png || format == ImageFormat::Exr;
+}
+// With its alpha, which is straight.
+[[nodiscard]] std::string encodeRgbaPng(const Image8& ldr, std::string_view comment = {});
+[[nodiscard]] Image8 overWhite(Image8 ldr);
 
 // Any format takes either kind of image, through the sRGB curve where it holds the other kind. Alpha is not stored.
 // `comment`, one short line, stands as plain text in the file's header.

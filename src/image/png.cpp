@@ -26,13 +26,14 @@ struct PngWriter {
 
 }  // namespace
 
-std::string encodePng(const Image8& ldr, std::string_view comment) {
+std::string encodePng(const Image8& ldr, std::string_view comment, bool withAlpha) {
     std::string bytes;
     const PngWriter writer;
     if (writer.info == nullptr) throw std::bad_alloc();
     png_set_write_fn(writer.png, &bytes, PngWriter::append, nullptr);
-    png_set_IHDR(writer.png, writer.info, ldr.size.width, ldr.size.height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(writer.png, writer.info, ldr.size.width, ldr.size.height, 8,
+                 withAlpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
     // With the defaults, writing a simple scene's picture takes longer than tracing it.
     png_set_filter(writer.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_set_compression_strategy(writer.png, Z_RLE);
@@ -41,7 +42,7 @@ std::string encodePng(const Image8& ldr, std::string_view comment) {
     const png_text chunk{PNG_TEXT_COMPRESSION_NONE, key.data(), text.data()};
     if (!text.empty()) png_set_text(writer.png, writer.info, &chunk, 1);
     png_write_info(writer.png, writer.info);
-    png_set_filler(writer.png, 0, PNG_FILLER_AFTER);
+    if (!withAlpha) png_set_filler(writer.png, 0, PNG_FILLER_AFTER);
     for (int y = 0; y < ldr.size.height; ++y) png_write_row(writer.png, &ldr.at(0, y).r);
     png_write_end(writer.png, nullptr);
     return bytes;

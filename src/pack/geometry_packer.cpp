@@ -56,11 +56,13 @@ SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const P
     SlotsByModel slotsByModel;
     for (std::size_t i = 0; i < models.size() && !nonOpaque.empty(); ++i) {
         if (!models[i]) continue;
-        const Node& object = objects[i < objects.size() ? i : parts[i - objects.size()].object];
+        const PosedPart* part = i < objects.size() ? nullptr : &parts[i - objects.size()];
+        const Node& object = objects[part != nullptr ? part->object : i];
         const auto* use = std::get_if<ModelUse>(&object.shape);
         for (std::uint32_t slot = 0; slot < models[i]->slotCount; ++slot) {
-            if (!nonOpaque[use != nullptr && !use->materials.empty() ? use->materials[slot] : object.material])
-                continue;
+            const std::uint32_t own =
+                use != nullptr && !use->materials.empty() ? use->materials[slot] : object.material;
+            if (!nonOpaque[part != nullptr ? part->material.value_or(own) : own]) continue;
             slotsByModel.try_emplace(models[i], models[i]->slotCount).first->second[slot] = true;
         }
     }
@@ -99,29 +101,40 @@ public:
         if (geometry_.blasInstances.size() + uses.size() > limits::kInstances) {
             throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
         }
+        const bool moves = moving != nullptr && moving->moves;
+        shader::Instance own = common_;
+        if (moving != nullptr && moving->material) {
+            own.firstSlot = std::uint32_t(geometry_.slots.size());
+            own.slotStride = 0;
+            geometry_.slots.push_back(*moving->material);
+        }
         for (const BlasUse& use : uses) {
             const Blas& blas = geometry_.blases[use.blas];
             const mat4 matrix = worldFromModel * use.modelFromBlas;
             const auto placement = instanceWith(matrix);
             const bool shows = placement && !blas.bounds.empty() && (moving == nullptr || moving->visible);
-            ++common_.part;
+            own.part = ++common_.part;
             if (shows || moving != nullptr) geometry_.features |= blas.features;
-            geometry_.features.instances |= moving != nullptr;
-            if (shows) place(use.blas, *placement, matrix, moving == nullptr);
+            geometry_.features.instances |= moves;
+            if (!shows) continue;
+            own.worldFromObject = placement->worldFromObject;
+            own.objectFromWorld = placement->objectFromWorld;
+            place({use.blas, use.firstTriangle + (moving != nullptr ? moving->firstTriangle : 0)}, own, matrix, !moves);
         }
     }
 
 private:
-    void place(std::uint32_t blas, const shader::Instance& placement, const mat4& matrix, bool mayStandInPlace) {
+    void place(InstanceSource source, const shader::Instance& instance, const mat4& matrix, bool mayStandInPlace) {
+        const std::uint32_t blas = source.blas;
         const bool isFirst = !used_[blas];
         used_[blas] = true;
         if (!isFirst) geometry_.instances.emplace_back();
         const BlasInstance placed{blas, isFirst ? blas : std::uint32_t(geometry_.instances.size() - 1),
                                   mayStandInPlace && isFirst && matrix == mat4(1),
                                   transformBounds(matrix, geometry_.blases[blas].bounds)};
-        common_.worldFromObject = placement.worldFromObject;
-        common_.objectFromWorld = placement.objectFromWorld;
-        geometry_.instances[placed.instance] = common_;
+        geometry_.instances[placed.instance] = instance;
+        geometry_.instanceSources.resize(geometry_.instances.size());
+        geometry_.instanceSources[placed.instance] = source;
         geometry_.blasInstances.push_back(placed);
         geometry_.bounds.add(placed.bounds);
         geometry_.features.instances |= !placed.inPlace;
@@ -161,6 +174,14 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     packedRevision_ = objects.revision();
 }
 
+void GeometryPacker::updateAlone(PackedScene& packed, const Collection<Node>& objects) {
+    update(packed.geometry, objects);
+    packed.features = packed.geometry.features;
+    packed.features.vertexAttributes = packed.features.vertexNormals = packed.features.vertexExtras = false;
+    packed.words = packed.geometry.slots;
+    packed.world.planeCount = packed.geometry.planeCount;
+}
+
 void GeometryPacker::addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots) {
     if (std::ranges::none_of(models, [&](const auto& model) { return model && !blases_.contains(model); })) return;
     freeAllBut(geometry, models);
@@ -184,12 +205,13 @@ void GeometryPacker::placeAll(PackedGeometry& geometry, const Collection<Node>& 
                               std::span<const PosedPart> parts) {
     clearInstances(geometry);
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
-        if (std::holds_alternative<Plane>(object.shape)) appendAnalyticShape(geometry, object, world, i);
+        if (!object.hidden && std::holds_alternative<Plane>(object.shape))
+            appendAnalyticShape(geometry, object, world, i);
     });
     std::vector<bool> used(geometry.blases.size());
     auto part = parts.begin();
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
-        if (std::holds_alternative<Plane>(object.shape)) return;
+        if (object.hidden || std::holds_alternative<Plane>(object.shape)) return;
         if (!models[i] && !std::holds_alternative<ModelUse>(object.shape))
             return appendAnalyticShape(geometry, object, world, i);
         InstanceWriter writer(geometry, object, i, used);
@@ -200,12 +222,12 @@ void GeometryPacker::placeAll(PackedGeometry& geometry, const Collection<Node>& 
     });
 }
 
-// A posed model's is that of its still parts, if it has any.
+// A posed model's is that of its still parts, if it has any. One with edited parts has only pieces.
 GeometryPacker::Models GeometryPacker::modelsOf(const Collection<Node>& objects) {
     std::vector<std::shared_ptr<const Model>> models(objects.size());
     std::vector<Walls> walls;
     for (std::size_t i = 0; i < objects.size(); ++i) {
-        if (const auto* use = std::get_if<ModelUse>(&objects[i].shape))
+        if (const auto* use = std::get_if<ModelUse>(&objects[i].shape); use != nullptr && use->parts.empty())
             models[i] = use->clip ? use->model->rig->still : use->model;
         if (const auto* grid = std::get_if<WallGrid>(&objects[i].shape)) {
             // An edit leaves grids in their order.
@@ -251,7 +273,8 @@ void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<co
         if (isNew)
             entry->second =
                 addBlases(geometry, bundleSlivers({&unmoved, 1}, maxBundles / parts.instanced.size()), nonOpaqueSlots);
-        for (const BlasUse& use : entry->second) uses.push_back({use.blas, part.modelFromPart * use.modelFromBlas});
+        for (const BlasUse& use : entry->second)
+            uses.push_back({use.blas, part.modelFromPart * use.modelFromBlas, part.numbers.first});
     }
     const bool deforms = !parts.merged.empty() && parts.merged[0].deformation;
     const std::vector<BlasUse> merged = addBlases(

@@ -15,6 +15,7 @@ using SlotsByModel = std::unordered_map<std::shared_ptr<const Model>, std::vecto
 struct BlasUse {
     std::uint32_t blas = 0;
     mat4 modelFromBlas{1};
+    std::uint32_t firstTriangle = 0;
 };
 
 // Where meshes are morphed and skinned.
@@ -27,6 +28,9 @@ public:
     explicit GeometryPacker(Posing posing = Posing::OnHost) : posing_(posing) {}
     // `nonOpaque` marks the materials that a ray may pass; it may be empty if there are none.
     void update(PackedGeometry& geometry, const Collection<Node>& objects, const std::vector<bool>& nonOpaque = {});
+
+    // With no materials and no lights, for rays that are only intersected.
+    void updateAlone(PackedScene& packed, const Collection<Node>& objects);
 
 private:
     using Models = std::vector<std::shared_ptr<const Model>>;

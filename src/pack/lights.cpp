@@ -15,7 +15,8 @@ shader::LightRecord recordOf(const Light& light) {
                     .tag = shader::kPunctualLight,
                     .b = shader::unitOr(light.direction, vec3(0, -1, 0)),
                     .c = light.attenuation};
-    record.intensity = light.color * light.intensity;
+    // An area light keeps its number, but its quad gives the light.
+    record.intensity = light.kind == LightKind::Area ? vec3(0) : light.color * light.intensity;
     record.inverseRange = light.range > 0 ? 1 / light.range : 0;
     record.spotEdge = -2;
     record.spotScale = 1;

@@ -115,7 +115,8 @@ shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
     record.ior = std::max(material.ior, 0.0f);
     record.opacity = saturate(material.opacity);
     record.alphaCutoff = material.alphaCutoff;
-    record.flags = flagIf(!material.castsShadows, kShadowless) | flagIf(scene.rules.shadowTintOnce, kTintsShadowsOnce) |
+    record.flags = flagIf(!material.castsShadows, kShadowless) | flagIf(!material.seenByEye, kUnseen) |
+                   flagIf(scene.rules.shadowTintOnce, kTintsShadowsOnce) |
                    flagIf(material.alphaMode == AlphaMode::Mask, kMasked) |
                    flagIf(material.alphaMode == AlphaMode::Blend, kBlended);
     packPattern(record, material.pattern, scene.waves.size());

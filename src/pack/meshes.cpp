@@ -43,6 +43,7 @@ public:
         const Mesh& mesh = *part.mesh;
         const std::uint32_t flags = attributeFlags(part);
         const bool mirrored = glm::determinant(glm::dmat3(part.modelFromPart)) < 0;
+        blas_.spans.push_back({std::uint32_t(nextTriangle_), part.numbers, mirrored});
         addVertices(part, modelFromBlas, flags, mirrored);
         addTriangles(mesh, flags, mirrored);
         nextVertex_ += mesh.positions.size();
@@ -206,6 +207,7 @@ void poseOnHost(PackedGeometry& geometry, Blas& blas) {
         for (std::size_t vertex = begin; vertex < end; ++vertex) {
             const PosedVertex posed = posedVertex(*posing.mesh, *posing.deformation, posing.pose, vertex);
             uvec4* const row = &rows[vertex * shader::kRowsPerDeformedVertex];
+            row[shader::kMotionRow] = {glm::floatBitsToUint(blas.positions[vertex] - posed.position), 0};
             blas.positions[vertex] = posed.position;
             if (hasDirection(posed.normal)) row[0].x = packDirection(posed.normal);
             if (hasDirection(posed.tangent)) row[1].z = packDirection(posed.tangent);

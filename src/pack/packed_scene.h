@@ -5,6 +5,7 @@
 #include "pack/bvh_decay.h"
 #include "pack/features.h"
 #include "pack/tables.h"
+#include "scene/mesh.h"
 
 namespace raywalk {
 
@@ -45,11 +46,19 @@ struct BlasPose {
     BvhDecay decay;
 };
 
+// The triangles of a BLAS that come from one part.
+struct BlasSpan {
+    std::uint32_t first = 0;
+    TriangleNumbers numbers;
+    bool mirrored = false;  // Their second and third corners are swapped.
+};
+
 // What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
 struct Blas {
     Revision revision = 0;        // Names its content; 0 where one was freed.
     std::vector<vec3> positions;  // And one more, as Embree reads 16 bytes of each.
     std::vector<BlasTriangle> triangles;
+    std::vector<BlasSpan> spans;
     BlasPoints points;
     Range primitives;  // Their numbers among those of all BLASes.
     Range attributes;  // None, or a row for each triangle and then those of the vertices.
@@ -79,6 +88,11 @@ struct BlasInstance {
     Aabb bounds;
 };
 
+struct InstanceSource {
+    std::uint32_t blas = 0;
+    std::uint32_t firstTriangle = 0;  // Added to the numbers of its spans.
+};
+
 struct PackedGeometry {
     // Each BLAS is made once, and freed on its own.
     std::vector<Blas> blases;
@@ -91,6 +105,7 @@ struct PackedGeometry {
     std::uint32_t planeCount = 0;
     std::vector<shader::Instance> instances;
     std::vector<BlasInstance> blasInstances;
+    std::vector<InstanceSource> instanceSources;  // For those of `instances` that have a BLAS.
     std::vector<std::uint32_t> slots;
     bool staleOpacity = false;  // A material has become non-opaque since a BLAS that uses it was made.
     shader::SceneFeatures features{};

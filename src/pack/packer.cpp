@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pack/energy_tables.h"
+#include "pack/geometry_queries.h"
 #include "pack/materials.h"
 #include "pack/meshes.h"
 #include "pack/sky.h"
@@ -86,6 +87,7 @@ std::uint32_t appendWords(PackedScene& packed, const std::vector<std::uint32_t>&
 void Packer::update(const Scene& scene) {
     validate(scene, rest_);
     rest_ = scene;
+    floorHeight_.reset();
     packPosed();
 }
 
@@ -105,7 +107,10 @@ bool Packer::trackMotion(bool wanted) {
 
 void Packer::packPosed() {
     Scene posed = posedScene(rest_, moment_.value_or(rest_.settings.moment));
+    expander_.expand(posed);
     geometry_.update(packed_.geometry, posed.nodes, nonOpaqueMaterials(posed.materials));
+    if (!floorHeight_ && (rest_.settings.floor || rest_.settings.checks.grid))
+        floorHeight_ = floorHeight(packed_.geometry, rest_.nodes.size());
     scene_ = std::move(posed);
     packTables();
 }
@@ -141,6 +146,9 @@ void Packer::packTables() {
     const PackedGeometry& geometry = packed_.geometry;
     packed_.world = {};
     packed_.world.size = geometry.bounds.empty() ? 1 : std::max(glm::length(geometry.bounds.extent()), 1e-12f);
+    packed_.world.center = geometry.bounds.empty() ? vec3(0) : geometry.bounds.center();
+    packed_.world.floorHeight = floorHeight_.value_or(0);
+    packed_.world.gridStep = gridStep(geometry.bounds);
     packed_.world.planeCount = geometry.planeCount;
     packed_.world.nonOpaqueMask = geometry.staleOpacity ? shader::kNonOpaque : 0;
     packed_.features = geometry.features;

@@ -4,6 +4,7 @@
 #include "pack/lights.h"
 #include "pack/medium_finder.h"
 #include "pack/motion_tracker.h"
+#include "pack/scene_expander.h"
 #include "pack/sky_sun.h"
 #include "pack/texel_store.h"
 #include "scene/scene.h"
@@ -47,7 +48,9 @@ private:
 
     Scene rest_;
     std::optional<Moment> moment_;
-    Scene scene_;  // Posed.
+    Scene scene_;  // Posed and expanded.
+    SceneExpander expander_;
+    std::optional<float> floorHeight_;  // It stays while a clip plays.
     std::optional<MotionTracker> motion_;
     PackedScene packed_;
     GeometryPacker geometry_;

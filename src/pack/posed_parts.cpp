@@ -23,6 +23,7 @@ std::vector<PosedPart> PartPoser::pose(const ModelUse& use, std::size_t object,
     for (std::size_t index = 0; index < rig.parts.size(); ++index) {
         const RigPart& own = rig.parts[index];
         PosedPart part{object, rig.partModels[index], pose.modelFromPart(own)};
+        if (own.restPart) part.firstTriangle = use.model->parts[*own.restPart].numbers.first;
         Aabb bounds = part.model->bounds;
         if (own.deformation) {
             part.pose = std::make_shared<const MeshPose>(pose.meshPose(own));
@@ -38,16 +39,41 @@ std::vector<PosedPart> PartPoser::pose(const ModelUse& use, std::size_t object,
     return parts;
 }
 
+void PartPoser::addEdited(const ModelUse& use, std::size_t object, std::size_t firstPosed,
+                          std::vector<PosedPart>& parts) {
+    const PartTree tree(*use.model);
+    const auto apply = [&](PosedPart& part, std::uint32_t entry) {
+        const PartEdit edit = tree.resolve(entry, use.parts);
+        part.modelFromPart[3] += vec4(edit.translation, 0);
+        part.material = edit.material;
+        part.visible = part.visible && !edit.hidden;
+    };
+    for (std::size_t index = firstPosed; index < parts.size(); ++index) {
+        const RigPart& own = use.model->rig->parts[index - firstPosed];
+        apply(parts[index], own.restPart ? tree.entryOfPart(*own.restPart) : own.node);
+    }
+    for (const auto& [entry, model] : splitter_.piecesOf(use, tree)) {
+        PosedPart piece{.object = object, .model = model, .moves = false};
+        apply(piece, entry);
+        if (piece.visible) parts.push_back(std::move(piece));
+    }
+}
+
 std::vector<PosedPart> PartPoser::partsOf(const Collection<Node>& objects) {
     auto old = std::exchange(copies_, {});
+    splitter_.startScene();
     std::map<std::tuple<const Model*, std::uint32_t, float>, std::vector<PosedPart>> poses;
     std::vector<PosedPart> parts;
     for (std::size_t object = 0; object < objects.size(); ++object) {
         const auto* use = std::get_if<ModelUse>(&objects[object].shape);
-        if (use == nullptr || !use->clip) continue;
-        const auto [entry, isNew] = poses.try_emplace({use->model.get(), *use->clip, use->seconds});
-        if (isNew) entry->second = pose(*use, object, old);
-        for (const PosedPart& part : entry->second) parts.emplace_back(part).object = object;
+        if (use == nullptr || objects[object].hidden) continue;
+        const std::size_t first = parts.size();
+        if (use->clip) {
+            const auto [entry, isNew] = poses.try_emplace({use->model.get(), *use->clip, use->seconds});
+            if (isNew) entry->second = pose(*use, object, old);
+            for (const PosedPart& part : entry->second) parts.emplace_back(part).object = object;
+        }
+        if (!use->parts.empty()) addEdited(*use, object, first, parts);
         if (parts.size() > limits::kInstances)
             throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
     }

@@ -2,19 +2,23 @@
 
 #include <map>
 
+#include "pack/part_splitter.h"
 #include "scene/collection.h"
 #include "scene/deformation.h"
 #include "scene/node.h"
 
 namespace raywalk {
 
-// A moving part of an object whose model is posed.
+// A moving part of an object whose model is posed, or a piece of one whose parts are edited.
 struct PosedPart {
     std::size_t object = 0;
     std::shared_ptr<const Model> model;  // Of that part alone. One that deforms is shared only by equal poses.
     mat4 modelFromPart{1};
     bool visible = true;
     std::shared_ptr<const MeshPose> pose;  // Null for a rigid one.
+    std::uint32_t firstTriangle = 0;
+    std::optional<std::uint32_t> material;  // In place of the object's.
+    bool moves = true;
 };
 
 // Poses each model once for all the objects that show it at the same moment.
@@ -30,7 +34,10 @@ private:
     [[nodiscard]] std::vector<PosedPart> pose(const ModelUse& use, std::size_t object,
                                               std::map<Key, std::shared_ptr<const Model>>& old);
 
+    void addEdited(const ModelUse& use, std::size_t object, std::size_t firstPosed, std::vector<PosedPart>& parts);
+
     std::map<Key, std::shared_ptr<const Model>> copies_;
+    PartSplitter splitter_;
 };
 
 }  // namespace raywalk

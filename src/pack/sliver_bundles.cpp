@@ -161,37 +161,6 @@ double findBundles(std::span<Sliver> slivers, int level, std::vector<Bundle>& bu
     return saving;
 }
 
-// Cuts meshes with their own vertices out of one.
-class MeshCutter {
-public:
-    explicit MeshCutter(const Mesh& mesh) : mesh_(mesh), numbers_(mesh.positions.size(), kUnused) {}
-
-    [[nodiscard]] std::shared_ptr<const Mesh> cut(std::span<const std::uint32_t> triangles) {
-        std::vector<std::uint32_t> vertices;
-        std::vector<uvec3> corners(triangles.size());
-        for (std::size_t i = 0; i < 3 * triangles.size(); ++i) {
-            const std::uint32_t vertex = mesh_.triangles[triangles[i / 3]][int(i % 3)];
-            if (numbers_[vertex] == kUnused) {
-                numbers_[vertex] = std::uint32_t(vertices.size());
-                vertices.push_back(vertex);
-            }
-            corners[i / 3][int(i % 3)] = numbers_[vertex];
-        }
-        for (const std::uint32_t vertex : vertices) numbers_[vertex] = kUnused;
-        Mesh piece = selectVertices(mesh_, vertices);
-        piece.triangles = std::move(corners);
-        for (std::size_t i = 0; i < triangles.size() && !mesh_.slots.empty(); ++i)
-            piece.slots.push_back(mesh_.slots[triangles[i]]);
-        return std::make_shared<const Mesh>(std::move(piece));
-    }
-
-private:
-    static constexpr std::uint32_t kUnused = ~0u;
-
-    const Mesh& mesh_;
-    std::vector<std::uint32_t> numbers_;  // Of its vertices, in the piece that is being cut.
-};
-
 std::vector<FramedParts> shareOut(std::span<const ModelPart> parts, std::span<const Bundle> bundles) {
     std::vector<FramedParts> framed(bundles.size() + 1);
     const auto rest = std::uint32_t(bundles.size());
@@ -212,9 +181,8 @@ std::vector<FramedParts> shareOut(std::span<const ModelPart> parts, std::span<co
         for (std::uint32_t triangle = 0; triangle < bundleOfTriangle[part].size(); ++triangle) {
             trianglesOfBundle[bundleOfTriangle[part][triangle]].push_back(triangle);
         }
-        MeshCutter cutter(*parts[part].mesh);
-        for (const auto& [bundle, triangles] : trianglesOfBundle)
-            framed[bundle].parts.push_back({cutter.cut(triangles), parts[part].modelFromPart});
+        PartCutter cutter(parts[part]);
+        for (const auto& [bundle, triangles] : trianglesOfBundle) framed[bundle].parts.push_back(cutter.cut(triangles));
     }
     if (framed.back().parts.empty()) framed.pop_back();
     return framed;

@@ -20,6 +20,9 @@ struct Film {
 
     // Only with Layers::residual: what rounding has left out of the mean. See shaders/film/film.h.
     Image<vec4> residual;
+    // Only with Layers::transparency. x: the mean share of the background that shows, of which `color` has nothing.
+    // y: the share of the samples whose first hit may show any. w: the sum of x's squared deviations.
+    Image<vec4> transparency;
     FilmLayout layout;
 
     [[nodiscard]] vec4& at(Image<vec4> Film::* layer, PixelId pixel) {
@@ -33,19 +36,20 @@ struct Film {
 };
 
 // In the order of their bindings, and of their place in a file.
-inline constexpr std::array kFilmLayers{&Film::color, &Film::variance, &Film::albedo, &Film::normalDepth,
-                                        &Film::residual};
+inline constexpr std::array kFilmLayers{&Film::color,       &Film::variance, &Film::albedo,
+                                        &Film::normalDepth, &Film::residual, &Film::transparency};
 
 // The optional parts of a film. Each costs memory and a little time.
 struct Layers {
     bool variance = false;
     bool aovs = false;
     bool residual = false;  // Needed past shader::kUncompensatedSamples.
+    bool transparency = false;
 
     [[nodiscard]] bool has(Image<vec4> Film::* layer) const {
-        return layer == &Film::color || (layer == &Film::variance   ? variance
-                                         : layer == &Film::residual ? residual
-                                                                    : aovs);
+        if (layer == &Film::albedo || layer == &Film::normalDepth) return aovs;
+        if (layer == &Film::transparency) return transparency;
+        return layer == &Film::color || (layer == &Film::variance ? variance : residual);
     }
 
     bool operator==(const Layers&) const = default;

@@ -26,6 +26,11 @@ uvec2 gridOf(int samples) {
 
 }  // namespace
 
+vec4 planeOf(const Section& section) {
+    const vec3 normal = shader::unitOfAnySize(section.normal);
+    return {normal, glm::dot(normal, section.point)};
+}
+
 shader::FrameRecord recordOf(const FrameParams& params) {
     using namespace shader;
     const Camera& camera = params.camera;
@@ -50,7 +55,8 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (camera.lens == LensShape::Square ? kFrameSquareLens : 0) |
                    (camera.focus == FocusShape::Sphere ? kFrameSphereFocus : 0) |
                    (settings.clampSamples ? kFrameClampSamples : 0) |
-                   (corners || params.centerRays ? kFrameCenterRays : 0) | (params.forHistory ? kFrameForHistory : 0);
+                   (corners || params.centerRays ? kFrameCenterRays : 0) | (params.forHistory ? kFrameForHistory : 0) |
+                   (params.objectsMoved ? kFrameMoved : 0);
     record.seed = settings.seed;
     // One ray would speckle the picture, unless that is filtered.
     record.occlusionReach = !params.passing || settings.denoise ? settings.occlusion : 0;
@@ -59,7 +65,8 @@ shader::FrameRecord recordOf(const FrameParams& params) {
         record.blueNoiseSamples = std::bit_ceil(unsigned(samples));
     record.firstSample = params.firstSample;
     record.depth = std::clamp(settings.depth, 1, limits::kDepth);
-    record.show = std::uint32_t(settings.show);
+    record.show = params.showsIds ? kShowIds : std::uint32_t(settings.show);
+    if (settings.section) record.section = planeOf(*settings.section);
     record.grid = settings.sampling == Sampling::Grid ? gridOf(settings.samples) : uvec2(0);
     record.minWeight = settings.minWeight;
     record.fireflyClamp = settings.fireflyClamp;
@@ -70,15 +77,26 @@ shader::FrameRecord recordOf(const FrameParams& params) {
 shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer) {
     shader::FrameRecord record = recordOf(params);
     // A parallel projection's rays start all over the picture.
-    if (params.camera.projection == Projection::Perspective)
+    if (params.camera.projection != Projection::Parallel)
         record.eyeMedia = packer.mediaAround(record.eye + record.nearClip * record.forward);
     return record;
 }
 
 shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
-    const Show show = params.settings.show;
+    const RenderSettings& settings = params.settings;
+    const Show show = settings.show;
+    const bool color = show == Show::Color;
     return {.lens = params.camera.aperture > 0,
-            .occlusion = params.settings.occlusion > 0 && params.settings.integrator == Integrator::Whitted,
+            .panorama = params.camera.projection == Projection::Panorama,
+            .occlusion = settings.occlusion > 0 && settings.integrator == Integrator::Whitted,
+            .section = settings.section.has_value(),
+            .transparency = settings.tracksTransparency(),
+            .blurredSky = color && settings.background == Background::Blurred,
+            .shadowFloor = color && settings.floor,
+            .grid = color && settings.checks.grid,
+            .headlight = color && settings.checks.headlight,
+            .wireframe = color && settings.checks.wireframe,
+            .backFaces = color && settings.checks.backFaces,
             .variance = params.layers.variance,
             .aovs = params.layers.aovs,
             .motion = params.tracksMotion,
@@ -92,6 +110,7 @@ Layers layersOf(const FrameParams& params) {
     const int samples = settings.samples + (settings.adaptiveThreshold ? settings.adaptiveLimit : 0);
     Layers layers = params.layers;
     layers.residual = layers.residual || float(samples) > shader::kUncompensatedSamples;
+    layers.transparency = settings.tracksTransparency();
     return layers;
 }
 

@@ -9,6 +9,9 @@
 // Turns FrameParams into what the kernels read, and their ray logs into a RayTree.
 namespace raywalk {
 
+// As FrameRecord::section.
+[[nodiscard]] vec4 planeOf(const Section& section);
+
 // Without the media around the eye.
 [[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params);
 [[nodiscard]] shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer);

@@ -38,9 +38,11 @@ struct FrameParams {
     Coverage coverage;          // The film holds no other pixels.
     bool tracksMotion = false;  // For that history too; see FrameFeatures::motion.
     std::optional<Exposure> exposure;
-    bool mayLearn = false;     // A guide for its paths, which holds up the start of the frame.
-    bool passing = false;      // It gets one sample, and then the next frame follows.
-    bool reusesLight = false;  // Of the frames before it, which is biased. Only interactive Vulkan renderers do.
+    bool mayLearn = false;      // A guide for its paths, which holds up the start of the frame.
+    bool objectsMoved = false;  // Since the last frame, by setScene() or by the moment.
+    bool showsIds = false;      // See shader::kShowIds.
+    bool passing = false;       // It gets one sample, and then the next frame follows.
+    bool reusesLight = false;   // Of the frames before it, which is biased. Only interactive Vulkan renderers do.
 
     bool operator==(const FrameParams&) const = default;
 };
@@ -51,8 +53,8 @@ class Renderer {
 public:
     virtual ~Renderer() = default;
 
-    // Takes everything but the camera and the settings. Only what differs from the last scene is packed again.
-    // The next call must be startFrame().
+    // Takes everything but the camera and the settings, of which it reads the floor, the grid and the open edges. Only
+    // what differs from the last scene is packed again. The next call must be startFrame().
     virtual void setScene(const Scene& scene) = 0;
 
     // Empties the film. Cheap, unless the frame needs a shader that has not been compiled yet.

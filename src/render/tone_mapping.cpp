@@ -60,6 +60,19 @@ ImageF resolveFilm(const Film& film, const RenderSettings& settings) {
     return hdr;
 }
 
+Image<float> resolveTransparency(const Film& film, const RenderSettings& settings) {
+    if (film.transparency.empty()) return {};
+    const ImageF resolved = resolveFilm({.color = film.transparency}, settings);
+    Image<float> transparency(resolved.size);
+    std::ranges::transform(resolved.pixels, transparency.pixels.begin(), [](vec3 pixel) { return pixel.x; });
+    return transparency;
+}
+
+std::uint32_t backgroundKind(const RenderSettings& settings) {
+    if (settings.background == Background::Color) return shader::kOverColor;
+    return settings.background == Background::Checker ? shader::kOverChecker : shader::kOverNothing;
+}
+
 RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage) {
     if (const auto region = coverage.region) {
         settings.size = {region->width, region->height};
@@ -68,7 +81,7 @@ RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage
     return settings;
 }
 
-Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings) {
+Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings, const Image<float>& transparency) {
     static const SrgbLevels srgbLevel;
     const bool color = settings.show == Show::Color;
     const float gain = color ? std::exp2(settings.exposureStops) : 1;
@@ -78,9 +91,17 @@ Image8 toneMapped(const ImageF& hdr, const RenderSettings& settings) {
     parallelRanges(hdr.pixels.size(), kPixelsPerTask, [&](std::size_t begin, std::size_t end) {
         for (std::size_t i = begin; i < end; ++i) {
             const vec3 exposed = hdr.pixels[i] * gain;
-            const vec3 mapped = shader::toneCurve(shader::isFinite(exposed) ? exposed : vec3(0), curve);
+            const bool finite = shader::isFinite(exposed);
+            const vec3 value = finite ? exposed : vec3(0);
+            const vec4 mapped = transparency.empty()
+                                    ? vec4(shader::toneCurve(value, curve), 1)
+                                    : shader::overBackground(
+                                          shader::toneCurveWithAlpha(value, finite ? transparency.pixels[i] : 0, curve),
+                                          backgroundKind(settings), settings.backgroundColor,
+                                          ivec2(i % hdr.size.width, i / hdr.size.width), hdr.size.height);
             const auto level = [&](float light) { return srgb ? srgbLevel(light) : int(roundToWhole(light * 255)); };
-            picture.pixels[i] = Rgba8(level(mapped.x), level(mapped.y), level(mapped.z), 255);
+            picture.pixels[i] =
+                Rgba8(level(mapped.x), level(mapped.y), level(mapped.z), int(roundToWhole(mapped.w * 255)));
         }
     });
     return picture;

@@ -20,6 +20,7 @@ CameraAxes cameraAxes(const Camera& camera) {
 }
 
 Window cameraWindow(const Camera& camera, Size size) {
+    if (camera.projection == Projection::Panorama) return {-kPi, kPi, -kPi / 2, kPi / 2};
     if (camera.window) return *camera.window;
     const double extent = camera.projection == Projection::Parallel
                               ? camera.parallelExtent
@@ -33,14 +34,61 @@ Window cameraWindow(const Camera& camera, Size size) {
     return {-halfWidth, halfWidth, -halfHeight, halfHeight};
 }
 
+void setProjection(Camera& camera, Projection projection) {
+    if (camera.projection == Projection::Perspective && projection == Projection::Parallel) {
+        const float distance = glm::distance(camera.eye, camera.lookAt);
+        camera.parallelExtent = 2 * distance * std::tan(glm::radians(camera.fovDegrees) / 2);
+    }
+    if (camera.projection != projection) camera.window.reset();
+    camera.projection = projection;
+}
+
 CameraRay cameraRay(const Camera& camera, Size size, vec2 position) {
     const CameraAxes axes = cameraAxes(camera);
     const Window window = cameraWindow(camera, size);
-    const vec3 across = glm::mix(window.left, window.right, position.x / float(size.width)) * axes.right +
-                        glm::mix(window.top, window.bottom, position.y / float(size.height)) * axes.up;
+    const vec2 place = glm::mix(vec2(window.left, window.top), vec2(window.right, window.bottom),
+                                position / vec2(size.width, size.height));
+    if (camera.projection == Projection::Panorama) {
+        const vec3 level = std::cos(place.x) * axes.forward + std::sin(place.x) * axes.right;
+        const vec3 direction = std::cos(place.y) * level + std::sin(place.y) * axes.up;
+        return {camera.eye + camera.nearClip * direction, direction};
+    }
+    const vec3 across = place.x * axes.right + place.y * axes.up;
     if (camera.projection == Projection::Parallel)
         return {camera.eye + across + camera.nearClip * axes.forward, axes.forward};
     return {camera.eye + camera.nearClip * (axes.forward + across), glm::normalize(axes.forward + across)};
+}
+
+std::optional<vec2> cameraPixel(const Camera& camera, Size size, vec4 point) {
+    const CameraAxes axes = cameraAxes(camera);
+    const vec3 seen = (vec3(point) - point.w * camera.eye) * mat3(axes.right, axes.up, axes.forward);
+    vec2 place(seen);
+    if (camera.projection == Projection::Panorama) {
+        place = {std::atan2(seen.x, seen.z), std::atan2(seen.y, std::hypot(seen.x, seen.z))};
+    } else if (!(seen.z > 0)) {
+        return std::nullopt;
+    } else if (camera.projection == Projection::Perspective) {
+        place /= seen.z;
+    }
+    const Window window = cameraWindow(camera, size);
+    return (place - vec2(window.left, window.top)) / vec2(window.right - window.left, window.bottom - window.top) *
+           vec2(size.width, size.height);
+}
+
+Camera axisCamera(Camera camera, AxisView view, const Aabb& bounds, Size size) {
+    constexpr std::array<vec3, 6> kToEye{{{0, 0, 1}, {0, 0, -1}, {-1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
+    const vec3 toEye = kToEye.at(std::size_t(view));
+    const vec3 extent = bounds.empty() || bounds.extent() == vec3(0) ? vec3(1) : bounds.extent();
+    camera = {.lookAt = bounds.empty() ? vec3(0) : bounds.center(),
+              .projection = Projection::Parallel,
+              .fovDegrees = camera.fovDegrees};
+    camera.focusDistance = 2 * glm::length(extent);
+    camera.eye = camera.lookAt + camera.focusDistance * toEye;
+    if (toEye.y != 0) camera.up = {0, 0, -toEye.y};
+    const CameraAxes axes = cameraAxes(camera);
+    const float width = glm::dot(glm::abs(axes.right), extent) * float(size.height) / float(size.width);
+    camera.parallelExtent = 1.15f * std::max({width, glm::dot(glm::abs(axes.up), extent), 1e-3f * glm::length(extent)});
+    return camera;
 }
 
 vec3 uprightAxis(const Camera& camera) {

@@ -9,10 +9,11 @@
 
 namespace raywalk {
 
-enum class Projection { Perspective, Parallel };
+enum class Projection { Perspective, Parallel, Panorama };
 inline constexpr auto kProjections = std::to_array<Named<Projection>>({
     {Projection::Perspective, "perspective", "Perspective"},
     {Projection::Parallel, "parallel", "Parallel"},
+    {Projection::Panorama, "panorama", "Panorama"},
 });
 
 enum class Axis { Vertical, Horizontal };
@@ -33,7 +34,7 @@ inline constexpr auto kFocusShapes = std::to_array<Named<FocusShape>>({
     {FocusShape::Sphere, "sphere"},
 });
 
-// The picture's edges on the plane at distance 1; in scene units for a parallel projection.
+// The picture's edges on the plane at distance 1; in scene units for a parallel projection, and radians for a panorama.
 struct Window {
     float left = -1, right = 1, bottom = -1, top = 1;
 
@@ -116,11 +117,30 @@ struct CameraAxes {
 // The edges of a picture of this size.
 [[nodiscard]] Window cameraWindow(const Camera& camera, Size size);
 
+// What is at the camera's target keeps its size.
+void setProjection(Camera& camera, Projection projection);
+
 struct CameraRay {
     vec3 origin, direction;
 };
 
 // Through a position in pixels from the top-left corner (centres at half-integers), ignoring the lens.
 [[nodiscard]] CameraRay cameraRay(const Camera& camera, Size size, vec2 position);
+// The other way. Nothing if the point is behind the camera. With a w of 0, it is a direction.
+[[nodiscard]] std::optional<vec2> cameraPixel(const Camera& camera, Size size, vec4 point);
+
+enum class AxisView { Front, Back, Left, Right, Top, Bottom };
+
+inline constexpr auto kAxisViews = std::to_array<Named<AxisView>>({
+    {AxisView::Front, "front", "Front"},
+    {AxisView::Back, "back", "Back"},
+    {AxisView::Left, "left", "Left"},
+    {AxisView::Right, "right", "Right"},
+    {AxisView::Top, "top", "Top"},
+    {AxisView::Bottom, "bottom", "Bottom"},
+});
+
+// A parallel projection that the box fills. The front faces +z.
+[[nodiscard]] Camera axisCamera(Camera camera, AxisView view, const Aabb& bounds, Size size);
 
 }  // namespace raywalk

@@ -96,6 +96,41 @@ void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds) {
     }
 }
 
+mat3 lightAxes(const Light& light) {
+    const CameraAxes axes = cameraAxes({.eye = vec3(0), .lookAt = light.direction});
+    return {-axes.right, axes.up, axes.forward};
+}
+
+void turnScene(Scene& scene, float degrees) {
+    const Transform turn{.rotation = Rotation::fromDegrees({degrees, 0, 0})};
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        if (scene.nodes[index].depth > 0) continue;
+        Transform& own = scene.nodes.edit(index).transform;
+        own = own == Transform{} ? turn : combined(turn, own);
+    }
+    const auto turnAll = [matrix = turn.rotation.matrix()](auto&... vectors) { ((vectors = matrix * vectors), ...); };
+    for (std::size_t index = 0; index < scene.lights.size(); ++index) {
+        Light& light = scene.lights.edit(index);
+        turnAll(light.position, light.direction);
+    }
+    const auto turnView = [&](auto& view) { turnAll(view.eye, view.lookAt, view.up); };
+    turnView(scene.camera);
+    for (Bookmark& bookmark : scene.bookmarks) turnView(bookmark.camera);
+    for (CameraKey& key : scene.cameraPath.keys) turnView(key);
+}
+
+void addModel(Scene& scene, const Scene& file, vec3 offset) {
+    const auto first = std::uint32_t(scene.materials.size());
+    for (const Material& material : file.materials) scene.materials.push_back(material);
+    Node object = file.nodes.at(0);
+    auto& use = std::get<ModelUse>(object.shape);
+    if (use.materials.empty()) use.materials.assign(use.model->slotCount, object.material);
+    for (std::uint32_t& material : use.materials) material += first;
+    use.firstVariantMaterial.reset();
+    object.transform.translation += offset;
+    addCopy(scene.nodes, std::move(object));
+}
+
 void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size) {
     scene.materials.push_back({.name = freeName(scene.materials, name), .kind = MaterialKind::Pbr});
     scene.nodes.push_back({.name = freeName(scene.nodes, name),
@@ -112,6 +147,7 @@ void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target) {
     if (distance > 0) {
         light.direction = (target - position) / distance;
         light.radius = distance / 10;
+        if (kind == LightKind::Area) light.size = vec2(distance / 2);
         if (kind != LightKind::Directional) light.intensity *= distance * distance;
     }
     scene.lights.push_back(std::move(light));

@@ -32,10 +32,18 @@ inline constexpr float kMaxScale = 1e9f;
 [[nodiscard]] vec3 lightMarker(const Light& light, const Aabb& sceneBounds);
 void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds);
 
+// An area light's level side, its other side, and the way that it shines: unit vectors, in a right-handed order.
+[[nodiscard]] mat3 lightAxes(const Light& light);
+
+// Turns the whole scene about x, with its lights and cameras: by -90 degrees, what had z up has y up.
+void turnScene(Scene& scene, float degrees);
+
 // Each of these adds to the end of its list, under a name that is not taken.
 
 // With a material of its own. `size` scales the shape.
 void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size);
+// With the materials of the scene that its file gives. `offset` moves it.
+void addModel(Scene& scene, const Scene& file, vec3 offset);
 // Bright enough to light a surface at `target`.
 void addLight(Scene& scene, LightKind kind, vec3 position, vec3 target);
 void duplicateObject(Scene& scene, std::size_t index, vec3 offset);

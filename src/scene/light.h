@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -7,12 +8,13 @@
 
 namespace raywalk {
 
-enum class LightKind { Point, Spot, Directional, Ball };
+enum class LightKind { Point, Spot, Directional, Ball, Area };
 inline constexpr auto kLightKinds = std::to_array<Named<LightKind>>({
     {LightKind::Point, "point", "Point"},
     {LightKind::Spot, "spot", "Spot"},
     {LightKind::Directional, "directional", "Directional"},
     {LightKind::Ball, "ball", "Ball"},
+    {LightKind::Area, "area", "Area"},
 });
 
 // How a ball light's rays are spread: evenly over its outline, or crowded towards its centre.
@@ -22,7 +24,8 @@ inline constexpr auto kBallSpreads = std::to_array<Named<BallSpread>>({
     {BallSpread::Centered, "centered"},
 });
 
-// Lights are never seen themselves. A white matte surface facing an intensity of pi shows 1.
+// Lights are never seen themselves, but for an area light's reflections. A white matte surface facing an intensity of
+// pi shows 1.
 struct Light {
     std::string name;
     LightKind kind = LightKind::Point;
@@ -37,6 +40,7 @@ struct Light {
     float radius = 0.25f;       // Ball.
     BallSpread spread = BallSpread::Even;
     float softnessDegrees = 0;  // Directional: the angular radius of the source.
+    vec2 size{1};               // Area: its level side, and the other. It has its intensity along `direction`.
 
     bool operator==(const Light&) const = default;
 };
@@ -47,6 +51,7 @@ enum class SkyKind {
     Skyline,   // color above the skyline and ground below it.
     Image,     // An equirectangular image, whose middle is towards +x.
     Studio,    // A built-in room of soft boxes.
+    Physical,  // Clear daylight, with a sun.
 };
 inline constexpr auto kSkyKinds = std::to_array<Named<SkyKind>>({
     {SkyKind::Color, "color", "Colour"},
@@ -54,7 +59,27 @@ inline constexpr auto kSkyKinds = std::to_array<Named<SkyKind>>({
     {SkyKind::Skyline, "skyline", "Skyline"},
     {SkyKind::Image, "image", "Image"},
     {SkyKind::Studio, "studio", "Studio"},
+    {SkyKind::Physical, "physical", "Daylight"},
 });
+
+// In degrees. The azimuth runs from north, which is -z, through east, which is +x.
+struct SunAngles {
+    float azimuth = 220;
+    float elevation = 40;
+
+    bool operator==(const SunAngles&) const = default;
+};
+
+struct PlaceAndTime {
+    float latitude = 45;
+    float longitude = 0;
+    int month = 6;
+    int day = 21;
+    float hour = 15;
+    std::optional<float> utcOffset;  // In hours; otherwise that of the nearest meridian.
+
+    bool operator==(const PlaceAndTime&) const = default;
+};
 
 // What rays that hit nothing show. Up is +y.
 struct Sky {
@@ -68,6 +93,9 @@ struct Sky {
     float intensity = 1;
     float rotationDegrees = 0;  // About +y.
     float ambient = 0;          // The share of its light that the Whitted integrator adds, unshadowed, as ambient.
+    SunAngles sun;              // These three are a physical sky's.
+    std::optional<PlaceAndTime> when;  // Replaces `sun`.
+    float turbidity = 2.5f;
 
     bool operator==(const Sky&) const = default;
 };

@@ -225,6 +225,7 @@ struct Material {
     bool castsShadows = true;
     ClassicSurface classic;
     PbrSurface pbr;
+    bool seenByEye = true;  // False only for what an area light becomes.
 
     // Whether it is solid glass, which rays travel inside.
     [[nodiscard]] bool enclosesMedium() const {

@@ -114,7 +114,8 @@ std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesy
     validateTree(model);
     validateRanges(model);
     std::unordered_map<const Mesh*, Aabb> meshBounds;
-    for (const ModelPart& part : model.parts) {
+    std::size_t triangles = 0;
+    for (ModelPart& part : model.parts) {
         const Mesh& mesh = *part.mesh;
         const auto [entry, isNew] = meshBounds.try_emplace(&mesh);
         if (isNew) {
@@ -125,8 +126,48 @@ std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesy
             model.slotCount = std::max(model.slotCount, lastSlot + 1);
         }
         model.bounds.add(transformBounds(part.modelFromPart, entry->second));
+        part.meshBounds = entry->second;
+        part.numbers = {std::uint32_t(std::min<std::size_t>(triangles, UINT32_MAX))};
+        triangles += mesh.primitiveCount();
+    }
+    for (const TriangleRange& range : model.ranges) {
+        const Mesh& mesh = *model.parts[range.part].mesh;
+        Aabb& bounds = model.rangeBounds.emplace_back();
+        for (const uvec3 corners : std::span(mesh.triangles).subspan(range.first, range.count))
+            bounds.add(triangleBounds(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]));
     }
     return std::make_shared<const Model>(std::move(model));
+}
+
+std::shared_ptr<const Model> modelOfParts(std::vector<ModelPart> parts) {
+    for (ModelPart& part : parts) part.node = kNoNode;
+    Model model = *makeModel(parts);
+    for (std::size_t part = 0; part < parts.size(); ++part) model.parts[part].numbers = std::move(parts[part].numbers);
+    return std::make_shared<const Model>(std::move(model));
+}
+
+ModelPart PartCutter::cut(std::vector<std::uint32_t> triangles) {
+    const Mesh& mesh = *part_.mesh;
+    std::vector<std::uint32_t> vertices;
+    std::vector<uvec3> corners(triangles.size());
+    for (std::size_t i = 0; i < 3 * triangles.size(); ++i) {
+        const std::uint32_t vertex = mesh.triangles[triangles[i / 3]][int(i % 3)];
+        if (numbers_[vertex] == kUnused) {
+            numbers_[vertex] = std::uint32_t(vertices.size());
+            vertices.push_back(vertex);
+        }
+        corners[i / 3][int(i % 3)] = numbers_[vertex];
+    }
+    for (const std::uint32_t vertex : vertices) numbers_[vertex] = kUnused;
+    Mesh piece = selectVertices(mesh, vertices);
+    piece.triangles = std::move(corners);
+    for (std::uint32_t& triangle : triangles) {
+        if (!mesh.slots.empty()) piece.slots.push_back(mesh.slots[triangle]);
+        triangle = part_.numbers.of(triangle) - part_.numbers.first;
+    }
+    return {.mesh = std::make_shared<const Mesh>(std::move(piece)),
+            .modelFromPart = part_.modelFromPart,
+            .numbers = {part_.numbers.first, std::make_shared<const std::vector<std::uint32_t>>(std::move(triangles))}};
 }
 
 std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,12 +46,24 @@ struct ModelNode {
 struct Deformation;
 struct Rig;
 
+// Names the triangles or points of a part, or of a piece of one, by their place among all of its model's.
+struct TriangleNumbers {
+    std::uint32_t first = 0;
+    std::shared_ptr<const std::vector<std::uint32_t>> picked;  // Null for a whole part.
+
+    [[nodiscard]] std::uint32_t of(std::uint32_t triangle) const {
+        return first + (picked ? (*picked)[triangle] : triangle);
+    }
+};
+
 struct ModelPart {
     std::shared_ptr<const Mesh> mesh;  // Parts that share a mesh are instances of it.
     // In the rest pose, with its node's and all ancestors' transforms. A skinned mesh is posed already.
     mat4 modelFromPart{1};
     std::uint32_t node = kNoNode;
     std::shared_ptr<const Deformation> deformation;  // Only in Rig::partModels.
+    TriangleNumbers numbers;                         // makeModel() fills in these two.
+    Aabb meshBounds;
 };
 
 // Triangles of a part that belong to another node than the part's, as an OBJ's groups do. That node does not move them.
@@ -82,6 +95,7 @@ struct Model {
     std::string scene;                      // The number or name by which one was chosen; empty for the default.
     std::vector<MaterialVariant> variants;  // Empty, or the defaults, which have no name, and then the named ones.
     std::shared_ptr<const Rig> rig;         // Null unless it has clips.
+    std::vector<Aabb> rangeBounds;          // Of each range, in its mesh's space.
 };
 
 // Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is
@@ -90,6 +104,35 @@ struct Model {
                                                      std::vector<ModelNode> nodes = {},
                                                      std::vector<TriangleRange> ranges = {});
 [[nodiscard]] std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file = {});
+
+// Some of another model's parts, which keep their numbers.
+[[nodiscard]] std::shared_ptr<const Model> modelOfParts(std::vector<ModelPart> parts);
+
+// Cuts pieces with their own vertices out of a part.
+class PartCutter {
+public:
+    explicit PartCutter(const ModelPart& part) : part_(part), numbers_(part.mesh->positions.size(), kUnused) {}
+
+    [[nodiscard]] ModelPart cut(std::vector<std::uint32_t> triangles);
+
+private:
+    static constexpr std::uint32_t kUnused = ~0u;
+
+    const ModelPart& part_;
+    std::vector<std::uint32_t> numbers_;  // Of its vertices, in the piece that is being cut.
+};
+
+// What an object changes of one entry of its model's PartTree, and of all below that.
+struct PartEdit {
+    std::uint32_t entry = 0;
+    bool hidden = false;
+    vec3 translation{0};  // In the model's space.
+    std::optional<std::uint32_t> material;
+
+    bool operator==(const PartEdit&) const = default;
+};
+
+[[nodiscard]] Aabb editedBounds(const Model& model, std::span<const PartEdit> edits);
 
 // Holds a rigged model at that moment of one of its clips.
 [[nodiscard]] Aabb posedBounds(const Model& model, std::uint32_t clip, float seconds);

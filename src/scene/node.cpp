@@ -11,7 +11,7 @@ Aabb shapeBounds(const Shape& shape) {
 }
 
 Aabb objectBounds(const Node& object) {
-    return transformBounds(object.transform.matrix(), shapeBounds(object.shape));
+    return object.hidden ? Aabb{} : transformBounds(object.transform.matrix(), shapeBounds(object.shape));
 }
 
 }  // namespace raywalk

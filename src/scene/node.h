@@ -14,6 +14,7 @@ struct Node {
     Transform transform;         // To its parent's space.
     std::uint32_t material = 0;  // An index into Scene::materials.
     std::uint32_t depth = 0;     // How many groups it is in.
+    bool hidden = false;         // Only objects can be.
 
     [[nodiscard]] bool isGroup() const { return std::holds_alternative<Group>(shape); }
     bool operator==(const Node&) const = default;
@@ -21,7 +22,7 @@ struct Node {
 
 // Before the node's transform. Empty for a plane and a group.
 [[nodiscard]] Aabb shapeBounds(const Shape& shape);
-// In its parent's space.
+// In its parent's space; empty if it is hidden.
 [[nodiscard]] Aabb objectBounds(const Node& object);
 
 }  // namespace raywalk

@@ -102,9 +102,15 @@ void addRig(Model& model, Rig rig) {
     const std::vector<bool> changing = changingNodes(model, rig);
     std::erase_if(rig.parts, [&](const RigPart& part) { return !changing[part.node]; });
     std::vector<ModelPart> still = model.parts;
-    std::erase_if(still,
-                  [&](ModelPart& part) { return part.node != kNoNode && changing[std::exchange(part.node, kNoNode)]; });
-    if (!still.empty()) rig.still = makeModel(std::move(still));
+    std::erase_if(still, [&](const ModelPart& part) { return part.node != kNoNode && changing[part.node]; });
+    if (!still.empty()) rig.still = modelOfParts(std::move(still));
+
+    std::multimap<std::uint32_t, std::uint32_t> restParts;
+    for (std::uint32_t part = 0; part < model.parts.size(); ++part) restParts.emplace(model.parts[part].node, part);
+    for (RigPart& part : rig.parts) {
+        const auto rest = restParts.lower_bound(part.node);
+        if (rest != restParts.end() && rest->first == part.node) part.restPart = restParts.extract(rest).mapped();
+    }
 
     std::map<std::pair<const Mesh*, const Deformation*>, std::shared_ptr<const Model>> models;
     rig.partModels.clear();

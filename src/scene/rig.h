@@ -22,7 +22,8 @@ struct RigPart {
     std::uint32_t node = 0;
     std::optional<std::uint32_t> skin;  // Its joints alone place the mesh.
     mat4 nodeFromPart{1};
-    std::vector<float> weights;  // At rest.
+    std::vector<float> weights;             // At rest.
+    std::optional<std::uint32_t> restPart;  // Its place among the model's parts, from addRig(); none if hidden at rest.
 };
 
 struct RigChannel {

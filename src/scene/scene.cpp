@@ -7,7 +7,7 @@ namespace raywalk {
 Aabb sceneBounds(const Scene& scene) {
     Aabb bounds;
     forEachObject(scene.nodes, [&](std::size_t, const Node& object, const Transform& world) {
-        bounds.add(transformBounds(world.matrix(), shapeBounds(object.shape)));
+        if (!object.hidden) bounds.add(transformBounds(world.matrix(), shapeBounds(object.shape)));
     });
     return bounds;
 }

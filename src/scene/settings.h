@@ -78,6 +78,36 @@ inline constexpr auto kSchedulers = std::to_array<Named<Scheduler>>({
     {Scheduler::Wavefront, "wavefront", "Wavefront"},
 });
 
+// What is seen where a ray hits nothing, straight from the eye or through glass. It lights nothing.
+enum class Background { Sky, Transparent, Blurred, Color, Checker };
+
+inline constexpr auto kBackgrounds = std::to_array<Named<Background>>({
+    {Background::Sky, "sky", "Sky"},
+    {Background::Transparent, "transparent", "Transparent"},
+    {Background::Blurred, "blurred", "Blurred sky"},
+    {Background::Color, "color", "Colour"},
+    {Background::Checker, "checker"},  // How the window and the terminal show a transparent one.
+});
+
+// Cuts away all that lies on the normal's side.
+struct Section {
+    vec3 point{0};
+    vec3 normal{0, 1, 0};
+
+    bool operator==(const Section&) const = default;
+};
+
+// Ways to show a mesh's faults.
+struct Checks {
+    bool headlight = false;  // In place of all other light.
+    bool wireframe = false;
+    bool backFaces = false;
+    bool openEdges = false;
+    bool grid = false;
+
+    bool operator==(const Checks&) const = default;
+};
+
 struct RowRange {
     int first = 0;
     int last = 0;  // Inclusive.
@@ -110,6 +140,18 @@ struct RenderSettings {
     float shutter = 0;    // The share of a frame for which it is open.
     float occlusion = 0;  // The share of the scene's size within which things block Whitted's ambient light.
     bool guiding = true;
+    Background background = Background::Sky;
+    vec3 backgroundColor{1};  // As it is shown: neither exposed nor tone mapped.
+    bool floor = false;       // Under the lowest object. It shows only its shadows.
+    std::optional<Section> section;
+    bool autoExposure = false;  // exposureStops then adds to what is metered.
+    Checks checks;
+
+    // Whether the film keeps how much of the background shows.
+    [[nodiscard]] bool tracksTransparency() const {
+        return show == Show::Color && background != Background::Sky && background != Background::Blurred;
+    }
+    [[nodiscard]] bool hasAlpha() const { return show == Show::Color && background == Background::Transparent; }
 
     bool operator==(const RenderSettings&) const = default;
 };

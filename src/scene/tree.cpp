@@ -49,7 +49,7 @@ Collection<Node> flattened(const Collection<Node>& nodes) {
     if (std::ranges::none_of(nodes, &Node::isGroup)) return nodes;
     Collection<Node> objects;
     forEachObject(nodes, [&](std::size_t, const Node& node, const Transform& world) {
-        objects.push_back({node.name, node.shape, world, node.material});
+        objects.push_back({node.name, node.shape, world, node.material, 0, node.hidden});
     });
     return objects;
 }

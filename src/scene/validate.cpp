@@ -40,6 +40,18 @@ bool isWholeImage(const TextureImage& image) {
     return image.hdr.empty() ? isWhole(image.ldr) : image.ldr.empty() && isWhole(image.hdr);
 }
 
+void validatePartEdits(const Scene& scene, const ModelUse& use, std::size_t index) {
+    std::size_t next = 0;
+    for (const PartEdit& edit : use.parts) {
+        require(edit.entry >= next && edit.entry < use.model->nodes.size() + use.model->parts.size(), "node", index,
+                "changes a part that its model lacks");
+        require(allFinite(edit.translation), "node", index, kNotFinite);
+        require(!edit.material || *edit.material < scene.materials.size(), "node", index,
+                "gives a part a material that is not there");
+        next = edit.entry + 1;
+    }
+}
+
 void validateNode(const Scene& scene, std::size_t index) {
     const Node& node = scene.nodes[index];
     const std::uint32_t deepest =
@@ -58,6 +70,7 @@ void validateNode(const Scene& scene, std::size_t index) {
     require(bounds.empty() || allFinite(bounds.lower, bounds.upper), "node", index, kNotFinite);
     require(!use || use->variant < std::max<std::size_t>(use->model->variants.size(), 1), "node", index,
             "has a variant that its model lacks");
+    if (use) validatePartEdits(scene, *use, index);
     const bool bySlot = use && !use->materials.empty();
     require(!bySlot || use->materials.size() >= use->model->slotCount, "node", index,
             "has fewer materials than its model has slots");
@@ -112,9 +125,9 @@ void validate(const Scene& scene, const Scene& valid) {
         requireAtMost(mediumCount(scene.materials), limits::kMedia, "different media");
     for (const std::size_t index : scene.lights.changedSince(valid.lights)) {
         const Light& light = scene.lights[index];
-        require(
-            allFinite(light.color, light.intensity, light.position, light.direction, light.attenuation, light.radius),
-            "light", index, kNotFinite);
+        require(allFinite(light.color, light.intensity, light.position, light.direction, light.attenuation,
+                          light.radius, vec3(light.size, 0)),
+                "light", index, kNotFinite);
     }
     if (scene.sky.image && !isWholeImage(*scene.sky.image)) throw InputError("the sky's image is not whole");
 }

@@ -39,7 +39,9 @@ FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look&
     settings.adaptiveThreshold.reset();
     settings.rows.reset();
     if (settings.show == Show::SampleCount) settings.show = Show::Color;
+    if (settings.background == Background::Transparent) settings.background = Background::Checker;
     if (look.style == TerminalStyle::Shades) {
+        settings.floor = false;
         // Only the first hit counts, and averaging would blur distances across outlines.
         settings.size = {kShadeColumnsPerCell * cells.width, cells.height};
         settings.integrator = Integrator::Whitted;

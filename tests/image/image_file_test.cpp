@@ -51,8 +51,9 @@ TEST_CASE("EXR keeps light exactly, and HDR to its eight bits") {
 
 TEST_CASE("EXR layers get their own channels and leave the picture alone") {
     const ImageF light({2, 2}, vec3(1, 2, 3));
+    const Image<float> zeros({2, 2});
     const std::string bytes =
-        encodeImage(light, ImageFormat::Exr, {ImageF({2, 2}), ImageF({2, 2}), Image<float>({2, 2})});
+        encodeImage(light, ImageFormat::Exr, {{{"albedo.R", zeros}, {"normal.Z", zeros}, {"depth.Z", zeros}}});
     for (const char* channel : {"albedo.R", "normal.Z", "depth.Z"}) CHECK(bytes.find(channel) != std::string::npos);
     CHECK(std::get<ImageF>(decodeImage(bytes, "a")) == light);
 }

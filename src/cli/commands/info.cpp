@@ -13,6 +13,7 @@
 #include "formats/cameras.h"
 #include "formats/choices.h"
 #include "formats/survey.h"
+#include "scene/measures.h"
 #include "scene/posing.h"
 #include "scene/tree.h"
 
@@ -84,6 +85,11 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
         root["bounds"]["lower"] = jsonVector(bounds.lower);
         root["bounds"]["upper"] = jsonVector(bounds.upper);
     }
+    const Measures measures = measure(scene);
+    root["extent"] = jsonVector(sceneBounds(scene).empty() ? vec3(0) : sceneBounds(scene).extent());
+    root["area"] = measures.area;
+    root["volume"] = measures.volume;
+    root["open_edges"] = measures.openEdges;
     for (const auto& [key, names] : choiceLists(loaded)) root[key] = jsonTexts(names);
     if (const glm::dvec3 origin = sceneOrigin(scene).value_or(glm::dvec3(0)); origin != glm::dvec3(0)) {
         for (const double coordinate : {origin.x, origin.y, origin.z}) root["origin"].append(coordinate);
@@ -105,6 +111,13 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
     for (const auto& [name, count] : counts) line(name, std::to_string(count));
     if (const Aabb bounds = sceneBounds(scene); !bounds.empty()) {
         line("bounds", vectorText(bounds.lower) + " to " + vectorText(bounds.upper));
+        line("extent", vectorText(bounds.extent()));
+    }
+    if (const Measures measures = measure(scene); measures.area > 0) {
+        line("area", fmt::format("{:.6g}", measures.area));
+        line("volume",
+             fmt::format("{:.6g}{}", measures.volume, measures.openEdges > 0 ? ", but the mesh is not closed" : ""));
+        line("open_edges", std::to_string(measures.openEdges));
     }
     line("size", fmt::format("{}x{}", scene.settings.size.width, scene.settings.size.height));
     line("camera", fmt::format("--eye {} --look-at {}", vectorText(scene.camera.eye), vectorText(scene.camera.lookAt)));

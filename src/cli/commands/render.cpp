@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/engine_options.h"
+#include "cli/hints.h"
 #include "cli/outputs.h"
 #include "cli/shipped_scenes.h"
 #include "core/files.h"
@@ -36,13 +37,37 @@ AnimationOptions animationOptionsOf(const Options& options) {
             batch.video};
 }
 
-int renderStill(const Options& options, const OpenedScene& opened, const Stopwatch& clock, double loadSeconds) {
+// Starts the device for the first scene that gets so far, and keeps it and its shaders for the rest.
+class SharedRenderer {
+public:
+    [[nodiscard]] Renderer& withScene(const Options& options, const Scene& scene) {
+        if (!engine_) engine_.emplace(engineOptionsOf(options), consoleLog());
+        // Statistics are a renderer's totals.
+        if (renderer_ && options.stats.empty() && scene.settings.show == show_) {
+            renderer_->setScene(scene);
+        } else {
+            renderer_.reset();
+            renderer_ = engine_->rendererFor(scene);
+        }
+        show_ = scene.settings.show;
+        return *renderer_;
+    }
+
+    void discard() { renderer_.reset(); }
+
+private:
+    std::optional<Engine> engine_;
+    std::unique_ptr<Renderer> renderer_;
+    Show show_ = Show::Color;
+};
+
+int renderStill(const Options& options, const OpenedScene& opened, SharedRenderer& shared, const Stopwatch& clock,
+                double loadSeconds) {
     const StillRender still(opened, stillOptionsOf(options), consoleLog());
-    const Engine engine(engineOptionsOf(options), consoleLog());
-    const auto renderer = engine.rendererFor(opened.scene);
+    Renderer& renderer = shared.withScene(options, opened.scene);
     catchInterrupts();
-    const StillResult result = still.run(*renderer, ProgressBar("rendering").progress(), clock.seconds());
-    writeStats(options.stats, {renderer->statistics(), {}, opened.scene.camera, result.samples}, loadSeconds);
+    const StillResult result = still.run(renderer, ProgressBar("rendering").progress(), clock.seconds());
+    writeStats(options.stats, {renderer.statistics(), {}, opened.scene.camera, result.samples}, loadSeconds);
     if (result.ending == Ending::Stopped) {
         printProblem(fmt::format("interrupted; {}{}",
                                  options.batch.writesPart ? "the part is not written"
@@ -55,10 +80,9 @@ int renderStill(const Options& options, const OpenedScene& opened, const Stopwat
     return kExitSuccess;
 }
 
-int renderAnimation(const Options& options, const OpenedScene& opened, double loadSeconds) {
+int renderAnimation(const Options& options, const OpenedScene& opened, SharedRenderer& shared, double loadSeconds) {
     const AnimationRender animation(opened, animationOptionsOf(options), consoleLog());
-    const Engine engine(engineOptionsOf(options), consoleLog());
-    const auto renderer = engine.rendererFor(opened.scene);
+    Renderer& renderer = shared.withScene(options, opened.scene);
     catchInterrupts();
 
     std::optional<ProgressBar> bar;
@@ -71,8 +95,8 @@ int renderAnimation(const Options& options, const OpenedScene& opened, double lo
         printNote(report.kept ? fmt::format("frame {}: {} is already there", report.frame, report.file.string())
                               : fmt::format("frame {}: done in {}", report.frame, durationText(report.seconds)));
     };
-    const AnimationResult result = animation.run(*renderer, {onStep, onFrame, [] { return interruptSignal() != 0; }});
-    writeStats(options.stats, {renderer->statistics(), {}, result.lastCamera, result.samples}, loadSeconds);
+    const AnimationResult result = animation.run(renderer, {onStep, onFrame, [] { return interruptSignal() != 0; }});
+    writeStats(options.stats, {renderer.statistics(), {}, result.lastCamera, result.samples}, loadSeconds);
     if (result.stopped) {
         printProblem("interrupted; the same command goes on from the first frame that has no file");
         return kExitSignalBase + interruptSignal();
@@ -81,18 +105,49 @@ int renderAnimation(const Options& options, const OpenedScene& opened, double lo
     return kExitSuccess;
 }
 
-}  // namespace
-
-int renderCommand(const Options& options) {
+int renderScene(const Options& options, SharedRenderer& shared) {
     const Stopwatch clock;
     checkOutputsDiffer(options);
     const OpenedScene opened = openScene(chosenScene(options), options.scene, consoleLog());
     const double loadSeconds = clock.seconds();
+    for (const std::filesystem::path& folder : options.newFolders) create_directories(folder);
     checkWritable(options.stats, opened.files);
     const BatchFlags& batch = options.batch;
     if (batch.frames || batch.turntableFrames || !batch.video.empty())
-        return renderAnimation(options, opened, loadSeconds);
-    return renderStill(options, opened, clock, loadSeconds);
+        return renderAnimation(options, opened, shared, loadSeconds);
+    return renderStill(options, opened, shared, clock, loadSeconds);
+}
+
+}  // namespace
+
+int renderCommand(const Options& options) {
+    SharedRenderer shared;
+    const std::vector<Options> scenes = optionsOfEachScene(options);
+    if (scenes.size() == 1) return renderScene(scenes.front(), shared);
+    if (options.batch.video.empty()) requireOutput(options);
+    int status = kExitSuccess;
+    std::size_t failures = 0;
+    const auto fail = [&](const Options& scene, const std::string& cause, int ownStatus) {
+        const std::string& name = scene.inputs.front();
+        printProblem(cause.starts_with(name) ? cause : located({name}, cause));
+        status = std::max(status, ownStatus);
+        ++failures;
+    };
+    for (const Options& scene : scenes) {
+        try {
+            if (interruptSignal() != 0 || renderScene(scene, shared) != kExitSuccess)
+                return kExitSignalBase + interruptSignal();
+        } catch (const InputError& error) {
+            fail(scene, explained(error), kExitBadInput);
+        } catch (const std::filesystem::filesystem_error& error) {
+            fail(scene, located({error.path1()}, error.code().message()), kExitBadInput);
+        } catch (const DeviceMemoryError& error) {
+            shared.discard();
+            fail(scene, explained(error), kExitDeviceFailed);
+        }
+    }
+    if (failures > 0) printProblem(fmt::format("{} of {} scenes failed", failures, scenes.size()));
+    return status;
 }
 
 }  // namespace raywalk

@@ -158,7 +158,24 @@ void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
     result.toneMapSeconds += toneMapping.seconds();
 }
 
-TraceResult Tracer::run(const TraceJob& job) {
+// In motion the exposure glides after the meter, and at rest it is that of a rendered picture.
+void Tracer::expose(TraceJob& job) {
+    constexpr double kMeteringSeconds = 0.3;
+    constexpr float kGlide = 0.15f;
+    if (!job.params.settings.autoExposure) return meteredStops_.reset();
+    if (job.plan.startsFrame) {
+        const bool glides = meteredStops_ && (job.params.passing || job.plan.size != job.params.settings.size);
+        if (!glides || sinceMetered_.seconds() > kMeteringSeconds) {
+            meteredStops_ = meter_.stopsFor(*job.scene, job.params);
+            sinceMetered_ = {};
+        }
+        shownStops_ = glm::mix(shownStops_, *meteredStops_, glides ? kGlide : 1);
+    }
+    job.params.settings.exposureStops += shownStops_;
+}
+
+TraceResult Tracer::run(TraceJob job) {
+    expose(job);
     TraceResult result;
     chooseTraversal(job.params.settings.show);
     if (job.reloadsShaders && gpuRenderer_) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/stopwatch.h"
+#include "engine/exposure_meter.h"
 #include "engine/live/history_use.h"
 #include "engine/live/inspection.h"
 #include "gpu/gpu_renderer.h"
@@ -53,7 +55,7 @@ public:
     Tracer(Device& device, GpuOptions options, bool picturesOnHost);
 
     // An inspection of another frame than the one in progress ends that one, so the plan must start anew.
-    [[nodiscard]] TraceResult run(const TraceJob& job);
+    [[nodiscard]] TraceResult run(TraceJob job);
     // Between jobs: whether one that prepares would find a shader to take up.
     [[nodiscard]] bool hasPreparedShader() const;
 
@@ -66,6 +68,7 @@ private:
 
     GpuRenderer& gpu();
     void chooseTraversal(Show show);
+    void expose(TraceJob& job);
     Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
     RayTree replay(Slot& slot, const TraceJob& job, int sample);
     Inspection inspect(const TraceJob& job);
@@ -82,6 +85,10 @@ private:
     Slot vulkan_;
     Slot cpu_;
     HistoryUse history_;
+    ExposureMeter meter_;
+    Stopwatch sinceMetered_;
+    std::optional<float> meteredStops_;
+    float shownStops_ = 0;
 };
 
 }  // namespace raywalk

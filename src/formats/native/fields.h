@@ -51,6 +51,15 @@ inline constexpr std::array<std::string_view, 3> kForeignMaterialKeys{"file", "s
 [[nodiscard]] std::optional<std::uint32_t> foreignMaterial(const JsonNode& node, Reading& reading);
 void overrideMaterials(const JsonNode& list, Reading& reading);
 
+// A key of "materials", a material itself, or one of another file's.
+[[nodiscard]] std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading);
+[[nodiscard]] Json::Value materialUseSchema();
+
+// The key "parts" of a model's object.
+void readPartEdits(const JsonNode& object, ModelUse& use, Reading& reading);
+[[nodiscard]] Json::Value writePartEdits(const ModelUse& use, Writing& writing);
+[[nodiscard]] Json::Value partEditsSchema();
+
 // Changes the keys that are given, of an object of an included scene.
 void overrideObject(const JsonNode& node, Node& object, Reading& reading);
 // Appends one node to the scene; or a subtree, for a group or an included scene.

@@ -1,6 +1,7 @@
 #include "formats/native/fields.h"
 #include "formats/native/named_choice.h"
 #include "formats/native/values.h"
+#include "scene/sun.h"
 
 namespace raywalk::native {
 namespace {
@@ -23,6 +24,7 @@ Codec<Light> makeLightCodec() {
         field("radius", &Light::radius, coordinate(), "Of a ball."),
         field("spread", &Light::spread, namedChoice(kBallSpreads), "How shadow rays are spread over a ball."),
         field("softness", &Light::softnessDegrees, number(), "A directional light's angular radius, in degrees."),
+        field("size", &Light::size, pair(), "An area light's width and height."),
     };
     return light.codec();
 }
@@ -36,7 +38,37 @@ void finishSky(const JsonNode& node, Sky& sky, Reading& /*reading*/) {
     sky.kind = SkyKind::Color;  // The missing image has been warned of.
 }
 
+Codec<float> within(float min, float max) {
+    Codec<float> codec = finished(number(), [=](const JsonNode& node, float value, Reading&) {
+        if (value < min || value > max) node.expected(fmt::format("a number from {} to {}", min, max));
+    });
+    codec.schema["minimum"] = min;
+    codec.schema["maximum"] = max;
+    return codec;
+}
+
+Codec<PlaceAndTime> placeAndTimeCodec() {
+    const Record<PlaceAndTime> when{
+        always(field("latitude", &PlaceAndTime::latitude, within(-90, 90), "In degrees north.")),
+        always(field("longitude", &PlaceAndTime::longitude, within(-180, 180), "In degrees east.")),
+        always(field("month", &PlaceAndTime::month, whole(1, 12), "From 1.")),
+        always(field("day", &PlaceAndTime::day, whole(1, 31), "Of the month.")),
+        always(field("hour", &PlaceAndTime::hour, within(0, 24), "By the clock; 14.5 is half past two.")),
+        field("utc_offset", &PlaceAndTime::utcOffset, optional(within(-12, 14)),
+              "The clock's, in hours; otherwise the nearest meridian's."),
+    };
+    return finished(when.codec(), [](const JsonNode& node, const PlaceAndTime& value, Reading&) {
+        if (value.day > daysInMonth(value.month))
+            node.fail(fmt::format("month {} has no day {}", value.month, value.day));
+    });
+}
+
 Codec<Sky> skyCodec() {
+    const Record<SunAngles> sun{
+        field("azimuth", &SunAngles::azimuth, number(),
+              "In degrees from north, which is -z, through east, which is +x."),
+        field("elevation", &SunAngles::elevation, within(-90, 90), "In degrees above the horizon."),
+    };
     const Record<Sky> sky{
         always(field("type", &Sky::kind, namedChoice(kSkyKinds), "It is image if only an image is given.")),
         field("color", &Sky::color, color(), "The whole sky; or the top of a gradient, or above a skyline."),
@@ -49,6 +81,9 @@ Codec<Sky> skyCodec() {
         field("rotate", &Sky::rotationDegrees, number(), "Degrees about +y."),
         field("ambient", &Sky::ambient, number(),
               "The fraction of its light that the Whitted integrator adds as ambient light."),
+        field("sun", &Sky::sun, sun.codec(), "Where a physical sky's sun stands."),
+        field("when", &Sky::when, optional(placeAndTimeCodec()), "A place, a date and an hour, which replace sun."),
+        field("turbidity", &Sky::turbidity, within(2, 10), "A physical sky's haze."),
     };
     return finished(sky.codec(), finishSky);
 }

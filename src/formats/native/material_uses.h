@@ -29,6 +29,8 @@ public:
 
     // Whether the object has a material by default, which was edited.
     [[nodiscard]] bool needsNaming(const Node& object) const;
+    // Moves it to "materials" if it has no name that another object could use.
+    [[nodiscard]] Json::Value reference(std::uint32_t material);
     // Sets "material" and "materials" of an object that is new.
     void name(Json::Value& json, const Node& object);
     // The same for one that is `written`.
@@ -41,8 +43,6 @@ private:
     // The material that the model's file gives each slot; empty if the scene does not have those.
     [[nodiscard]] const std::vector<std::uint32_t>& ownMaterials(const Model& model) const;
     [[nodiscard]] bool hasUniqueNames(const std::vector<std::uint32_t>& own) const;
-    // Moves it to "materials" if it has no name that another object could use.
-    [[nodiscard]] Json::Value reference(std::uint32_t material);
     void addSlotChanges(Change& change, const Json::Value& written, const std::vector<std::uint32_t>& before,
                         const ModelUse& now);
     void saveEdit(std::uint32_t material);

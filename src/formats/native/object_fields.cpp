@@ -54,7 +54,8 @@ const Record<Node>& commonRecord() {
         const auto scale = finished(factors(), [](const JsonNode& node, vec3 value, Reading&) {
             if (value.x == 0 || value.y == 0 || value.z == 0) node.fail("a scale cannot be zero");
         });
-        Record<Node> common{field("name", &Node::name, text(), "Shown in the viewer, and usable in --set.")};
+        Record<Node> common{field("name", &Node::name, text(), "Shown in the viewer, and usable in --set."),
+                            field("hidden", &Node::hidden, flag(), "Leaves an object out of the picture.")};
         return common.flatten(
             &Node::transform,
             Record<Transform>{
@@ -77,6 +78,12 @@ std::uint32_t defaultMaterial(Reading& reading) {
     return *reading.defaultMaterial;
 }
 
+}  // namespace
+
+Json::Value materialUseSchema() {
+    return anySchema({typeSchema("string"), referenceSchema("material"), closedSchema(foreignMaterialProperties())});
+}
+
 std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
     if (node.isObject() && node.find("file")) {
         node.warnOfUnknownKeys(kForeignMaterialKeys, reading.unknownKeys);
@@ -92,6 +99,8 @@ std::uint32_t readMaterialUse(const JsonNode& node, Reading& reading) {
     node.fail(fmt::format("\"materials\" has no {}{}", quote(node.text()),
                           names.empty() ? "" : "; the nearest is " + quote(nearestWord(node.text(), names))));
 }
+
+namespace {
 
 std::uint32_t materialOrDefault(const Placing& placing, Reading& reading) {
     return placing.material ? *placing.material : defaultMaterial(reading);
@@ -134,6 +143,12 @@ void readVariant(const JsonNode& object, ModelUse& use) {
     }
 }
 
+void readModelKeys(const JsonNode& object, ModelUse& use, Reading& reading) {
+    readVariant(object, use);
+    readModelClip(object, use, reading);
+    if (!use.model->file.empty()) readPartEdits(object, use, reading);
+}
+
 // `file` is empty for a mesh, which has no materials of its own.
 void placeModel(const JsonNode& node, Node object, const Placing& placing, std::shared_ptr<const Model> model,
                 const std::filesystem::path& file, Reading& reading) {
@@ -150,8 +165,7 @@ void placeModel(const JsonNode& node, Node object, const Placing& placing, std::
             use.materials.assign(use.model->slotCount, object.material);
         }
     }
-    if (!file.empty()) readVariant(node, use);
-    if (!file.empty()) readModelClip(node, use, reading);
+    if (!file.empty()) readModelKeys(node, use, reading);
     if (slots) overrideSlots(*slots, use, file, reading);
     object.shape = std::move(use);
     placeNode(std::move(object), placing, node, reading);
@@ -188,10 +202,6 @@ struct ObjectType {
     std::vector<std::string_view> keys;
 };
 
-Json::Value materialUseSchema() {
-    return anySchema({typeSchema("string"), referenceSchema("material"), closedSchema(foreignMaterialProperties())});
-}
-
 Json::Value commonProperties() {
     const Json::Value material =
         described(materialUseSchema(), "A key of materials, a material itself, or one of another file's.");
@@ -223,6 +233,7 @@ std::vector<ObjectType> makeObjectTypes() {
     types.push_back({"model",
                      jsonObject({{"file", described(string, "A model file, such as OBJ, glTF or FBX.")},
                                  {"scene", modelSceneSchema()},
+                                 {"parts", partEditsSchema()},
                                  {"variant", described(string, "One of a glTF file's material variants.")},
                                  {"clip", described(anySchema({string, typeSchema("integer")}),
                                                     "One of the model's clips, which poses it.")},
@@ -299,6 +310,7 @@ void writeModelUse(const ModelUse& use, Json::Value& json, Writing& writing) {
     Json::Value slots;
     for (const std::uint32_t material : use.materials) slots.append(writing.materialKeys.at(material));
     addMember(json, "materials", std::move(slots));
+    if (inFile) addMember(json, "parts", writePartEdits(use, writing));
 }
 
 void writeShape(const Shape& shape, Json::Value& json, Writing& writing) {
@@ -321,8 +333,7 @@ void overrideObject(const JsonNode& node, Node& object, Reading& reading) {
         object.material = readMaterialUse(*material, reading);
         if (use) use->materials.clear();
     }
-    if (use) readVariant(node, *use);
-    if (use) readModelClip(node, *use, reading);
+    if (use) readModelKeys(node, *use, reading);
     if (const auto slots = use ? node.find("materials") : std::nullopt) {
         use->materials.resize(use->model->slotCount, object.material);
         overrideSlots(*slots, *use, use->model->file, reading);

@@ -27,7 +27,8 @@ std::size_t instancesOf(const Node& object) {
 
 std::size_t bytesOf(const Node& object) {
     std::size_t bytes = sizeof(Node) + object.name.size();
-    if (const auto* use = std::get_if<ModelUse>(&object.shape)) bytes += use->materials.size() * sizeof(std::uint32_t);
+    if (const auto* use = std::get_if<ModelUse>(&object.shape))
+        bytes += use->materials.size() * sizeof(std::uint32_t) + use->parts.size() * sizeof(PartEdit);
     if (const auto* grid = std::get_if<WallGrid>(&object.shape)) {
         for (const std::string& row : grid->rows) bytes += sizeof(std::string) + row.size();
     }
@@ -86,6 +87,10 @@ void placeLights(const Scene& included, const Transform& transform, const JsonNo
         // So that the scene is lit the same at any size.
         light.radius *= size;
         light.range *= size;
+        if (light.kind == LightKind::Area) {
+            light.size *= size;
+            light.intensity *= size * size;
+        }
         light.attenuation /= vec3(1, size, size * size);
         if (!(glm::length(light.position + light.attenuation + light.radius + light.range) < kInfinity)) {
             node.fail("this scale takes a light out of range");
@@ -104,6 +109,7 @@ void placeNode(Node object, const Placing& placing, const JsonNode& node, Readin
     Collection<Node>& nodes = reading.loaded.scene.nodes;
     if (nodes.size() == limits::kNodes)
         node.fail(fmt::format("the scene expands to more than {} nodes", limits::kNodes));
+    if (object.isGroup() && object.hidden) node.fail("only objects can be hidden, and not a group or a scene");
     const Transform& world = placing.world;
     checkInstances(reading.instances += instancesOf(object), node);
     // Shapes are made of sums of coordinates, so they may reach a little beyond the limit on one.
@@ -150,6 +156,9 @@ void placeScene(const JsonNode& node, const Placing& placing, Reading& reading) 
         if (ModelUse* const use = std::get_if<ModelUse>(&object.shape)) {
             if (placing.material) use->materials.clear();
             for (std::uint32_t& material : use->materials) material += firstMaterial;
+            for (PartEdit& edit : use->parts) {
+                if (edit.material) edit.material = placing.material.value_or(*edit.material + firstMaterial);
+            }
             if (placing.material) use->firstVariantMaterial.reset();
             if (use->firstVariantMaterial) *use->firstVariantMaterial += firstMaterial;
         }

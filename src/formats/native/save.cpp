@@ -28,6 +28,7 @@ public:
           materials_(source, opened, edited, text_, writing_) {}
 
     std::string run() {
+        writing_.partMaterial = [this](std::uint32_t material) { return materials_.reference(material); };
         if (fileIdentity(source_.file).parent_path() != writing_.folder) renameFiles();
         for (auto& [mesh, key] : writing_.meshKeys) {
             while (text_.root()["meshes"].isMember(key)) key += '~';

@@ -172,6 +172,7 @@ private:
             if (path == "file") {
                 value.removeMember("scene");
                 value.removeMember("variant");
+                value.removeMember("parts");
             }
             if (path == "rotate") value.removeMember("quaternion");
         }

@@ -4,6 +4,7 @@
 
 #include "formats/native/fields.h"
 #include "formats/native/named_choice.h"
+#include "formats/native/parameter_fields.h"
 #include "formats/native/values.h"
 
 namespace raywalk::native {
@@ -76,6 +77,12 @@ Codec<RenderSettings> settingsCodec() {
                                [](const JsonNode& node, RowRange value, Reading&) {
                                    if (value.first > value.last) node.fail("the first row comes after the last");
                                });
+    const Record<Section> section{
+        field("point", &Section::point, vector(), "Any point on the plane."),
+        field("normal", &Section::normal,
+              finished(vector(), [](const JsonNode& node, vec3, Reading&) { (void)readDirection(node); }),
+              "Towards what is cut away."),
+    };
     Record<S> settings{
         field("size", &S::size, size, "The picture's width and height."),
         field("integrator", &S::integrator, namedChoice(kIntegrators), "The light transport algorithm."),
@@ -105,7 +112,22 @@ Codec<RenderSettings> settingsCodec() {
         field("guiding", &S::guiding, flag(),
               "Whether a long render of a still first learns where its paths should go."),
         field("shutter", &S::shutter, share, "Motion blur: the share of a frame for which the shutter is open."),
+        field("background", &S::background, namedChoice(kBackgrounds),
+              "What is seen behind the objects. It lights nothing."),
+        field("background_color", &S::backgroundColor, color(), "Of the background \"color\", as it is shown."),
+        field("floor", &S::floor, flag(), "A floor under the lowest object, which shows only its shadows."),
+        field("section", &S::section, optional(section.codec()), "A plane that cuts the scene open."),
+        field("auto_exposure", &S::autoExposure, flag(), "Meters the view, and adds exposure to that."),
     };
+    settings.flatten(
+        &S::checks,
+        Record<Checks>{
+            field("headlight", &Checks::headlight, flag(), "Lights everything from the eye, and from nowhere else."),
+            field("wireframe", &Checks::wireframe, flag(), "Draws the triangles' edges."),
+            field("back_faces", &Checks::backFaces, flag(), "Shows the backs of surfaces in blue."),
+            field("open_edges", &Checks::openEdges, flag(), "Shows the edges that only one triangle has, in red."),
+            field("grid", &Checks::grid, flag(), "Draws a grid where the floor lies."),
+        });
     settings.flatten(&S::moment,
                      Record<Moment>{
                          field("animation", &Moment::clip, optional(whole(0, std::numeric_limits<int>::max())),

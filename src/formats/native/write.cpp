@@ -33,8 +33,10 @@ Json::Value writeTree(const Collection<Node>& nodes, std::size_t& index, Writing
     return json;
 }
 
-std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, const std::filesystem::path& folder) {
+std::string sceneText(const Scene& scene, bool wantsCamera, bool wantsLight, const std::filesystem::path& folder,
+                      const FileNames& names = {}) {
     Writing writing(scene, folder.empty() ? "." : folder);
+    writing.fileNames = names;
     std::string text;
     Block root(text, '{');
     root.addMembers(writeHead(scene, wantsCamera, wantsLight, writing));
@@ -71,6 +73,10 @@ std::string nativeText(const Scene& scene, const std::filesystem::path& folder) 
 
 std::string nativeText(const LoadedScene& loaded, const std::filesystem::path& folder) {
     return native::sceneText(loaded.scene, loaded.wantsCamera, loaded.wantsLight, folder);
+}
+
+std::string nativeText(const LoadedScene& loaded, const FileNames& names) {
+    return native::sceneText(loaded.scene, loaded.wantsCamera, loaded.wantsLight, ".", names);
 }
 
 void writeNative(const std::filesystem::path& file, const Scene& scene) {

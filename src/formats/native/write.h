@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 #include "formats/loaded_scene.h"
@@ -12,6 +13,10 @@ namespace raywalk {
 [[nodiscard]] std::string nativeText(const Scene& scene, const std::filesystem::path& folder);
 // The same; and a scene that still wants a camera or light is written without, so that it wants them again.
 [[nodiscard]] std::string nativeText(const LoadedScene& loaded, const std::filesystem::path& folder);
+
+// The same, with these names for the files.
+using FileNames = std::map<std::filesystem::path, std::string>;
+[[nodiscard]] std::string nativeText(const LoadedScene& loaded, const FileNames& names);
 
 // These throw as writeFile() does.
 void writeNative(const std::filesystem::path& file, const Scene& scene);

@@ -9,10 +9,12 @@ bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     RenderSettings resized = first.settings;
     resized.size = second.settings.size;
     resized.moment.seconds = second.settings.moment.seconds;
+    if (resized.autoExposure) resized.exposureStops = second.settings.exposureStops;  // It changes gently.
     const Camera& a = first.camera;
     const Camera& b = second.camera;
     const bool sameLens = a.aperture == b.aperture && (a.aperture == 0 || a.focusDistance == b.focusDistance);
-    return first.forHistory && resized == second.settings && a.projection == b.projection && sameLens;
+    return first.forHistory && resized == second.settings && a.projection == b.projection && sameLens &&
+           (a.projection != Projection::Panorama || a == b);
 }
 
 }  // namespace
@@ -40,7 +42,8 @@ std::optional<DisplayImage> FrameHistory::toneMap(std::optional<Size> upscaled, 
         filter_.finish(params_);
     }
     const auto layer = [&](DeviceFilm::Layer index) { return film_.image(index).view(); };
-    VkImageView ldr = toneMapper_.toneMap(settings.denoise ? filter_.color() : layer(DeviceFilm::Color), settings);
+    VkImageView ldr =
+        toneMapper_.toneMap(settings.denoise ? filter_.color() : layer(DeviceFilm::Color), film_, settings);
     if (!upscaled) {
         upscaler_.forget();
     } else if (upscaled->area() <= settings.size.area()) {

@@ -182,7 +182,9 @@ bool Kernels::hasLayeredShadows(const ShaderKey& key) const {
 std::uint32_t Kernels::stageCount(const ShaderKey& key) const {
     if (key.program != Program::Wavefront) return 1;
     const shader::SceneFeatures& has = key.features;
-    if (!has.punctualLights && !has.areaLights && !has.environmentMap) return shader::kStageShade + 1;
+    const shader::FrameFeatures& wants = key.frameFeatures;
+    if (!has.punctualLights && !has.areaLights && !has.environmentMap && !wants.occlusion && !wants.shadowFloor)
+        return shader::kStageShade + 1;
     return 1 + (hasLayeredShadows(key) ? shader::kStageLayers : shader::kStageShadow);
 }
 
@@ -197,6 +199,7 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     options.macros["FEATURES"] = fmt::format("{}", fmt::join(membersOf(key.features), ","));
     options.macros["FRAME_FEATURES"] = fmt::format("{}", fmt::join(membersOf(key.frameFeatures), ","));
     define("ANY_HIT", key.program == Program::AnyHits);
+    define("DESCRIBES_HITS", key.program == Program::DescribedHits);
     define("TOP_STACK_SIZE", key.stacks.top);
     define("INSTANCE_STACK_SIZE", key.stacks.instance);
     define("GROUP_SIZE", variant_.groupSize);

@@ -10,7 +10,7 @@
 
 namespace raywalk {
 
-enum class Program { Megakernel, Wavefront, NearestHits, AnyHits };
+enum class Program { Megakernel, Wavefront, NearestHits, AnyHits, DescribedHits };
 
 // What a shader is compiled for.
 struct ShaderKey {

@@ -22,8 +22,8 @@ std::size_t Workload::workBytesPerSlot() const {
     using namespace shader;
     const std::size_t header =
         isWavefront() ? kWavefrontHeaderRows + kRowsPerShadowRay * shadowRays() : kMegakernelHeaderRows;
-    return sizeof(uvec4) *
-           (header + (kernel.frameFeatures.reuse ? kReuseRows : 0) + std::size_t(kRowsPerRay) * stackEntries);
+    return sizeof(uvec4) * (header + (kernel.frameFeatures.transparency ? 1 : 0) +
+                            (kernel.frameFeatures.reuse ? kReuseRows : 0) + std::size_t(kRowsPerRay) * stackEntries);
 }
 
 std::size_t Workload::queueBytesPerSlot() const {

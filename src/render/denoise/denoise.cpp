@@ -1,5 +1,6 @@
 #include "render/denoise/denoise.h"
 
+#include <algorithm>
 #include "core/error.h"
 #include "render/denoise/open_image_denoise.h"
 #include "render/denoise/still_filter.h"
@@ -24,6 +25,25 @@ Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
                          Hint::RenderForDenoising);
     }
     return isBuiltin(denoiser) ? stillFiltered(film) : openImageDenoised(film);
+}
+
+// As a grey picture, whose albedo is how much of each pixel can be transparent at all, so outlines stay as they are.
+Image<vec4> denoisedTransparency(const Film& film) {
+    if (film.transparency.empty()) return {};
+    Film grey = film;
+    for (std::size_t i = 0; i < film.color.pixels.size(); ++i) {
+        const vec4 own = film.transparency.pixels[i];
+        grey.color.pixels[i] = vec4(vec3(own.x), film.color.pixels[i].w);
+        grey.variance.pixels[i] = vec4(own.w);
+        grey.albedo.pixels[i] = vec4(vec3(own.y), film.albedo.pixels[i].w);
+    }
+    Image<vec4> filtered = stillFiltered(grey);
+    for (std::size_t i = 0; i < filtered.pixels.size(); ++i) {
+        const vec4 own = film.transparency.pixels[i];
+        const bool isBareOutline = std::abs(own.x - own.y) < 1e-5f && (own.w == 0 || own.y < 1);
+        filtered.pixels[i].x = isBareOutline ? own.x : std::min(filtered.pixels[i].x, own.y);
+    }
+    return filtered;
 }
 
 }  // namespace raywalk

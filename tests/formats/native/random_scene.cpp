@@ -25,8 +25,20 @@ public:
             Collection(several(14, &RandomFields::object)),
             Collection(several(below(3), &RandomFields::light)),
             triple(),
-            {pick(SkyKind::Studio), triple(), triple(), triple(), several(1 + below(40), &RandomFields::real), image(),
-             flag(), real(), real(), real()},
+            {pick(SkyKind::Physical),
+             triple(),
+             triple(),
+             triple(),
+             several(1 + below(40), &RandomFields::real),
+             image(),
+             flag(),
+             real(),
+             real(),
+             real(),
+             {real(), angle() - 90},
+             maybe(
+                 PlaceAndTime{angle() - 90, -angle(), 1 + below(12), 1 + below(29), angle() / 8, maybe(angle() / 16)}),
+             2 + angle() / 25},
             maybe(Fog{triple(), real(), real(), real(), real(), flag()}),
             {{triple(), real(), real(), real(), real()}},
             {pick(MoveMode::Walk), real(), real(), real(), real()},
@@ -80,7 +92,7 @@ private:
         return {triple(),
                 triple(),
                 triple(),
-                pick(Projection::Parallel),
+                pick(Projection::Panorama),
                 angle(),
                 real(),
                 pick(Axis::Horizontal),
@@ -116,13 +128,19 @@ private:
                 {maybe(0), positive()},
                 float(below(11)) / 10,
                 float(below(11)) / 10,
-                flag()};
+                flag(),
+                pick(Background::Checker),
+                triple(),
+                flag(),
+                maybe(Section{triple(), vec3(couple(), 1)}),
+                flag(),
+                {flag(), flag(), flag(), flag(), flag()}};
     }
 
     Light light() {
         return {
-            name(), pick(LightKind::Ball),      triple(), real(), triple(), triple(), triple(), real(), real(), real(),
-            real(), pick(BallSpread::Centered), real()};
+            name(), pick(LightKind::Area),      triple(), real(),  triple(), triple(), triple(), real(), real(), real(),
+            real(), pick(BallSpread::Centered), real(),   couple()};
     }
 
     std::shared_ptr<const TextureImage> image() {
@@ -168,7 +186,8 @@ private:
                 flag(),
                 {real(), real(), triple(), real(), pick(HighlightLobe::ReflectedWrap), triple(), real(), triple(),
                  pick(Fresnel::Exact), real(), flag()},
-                {real(), real(), real(), flag(), real(), triple(), real(), real(), flag()}};
+                {real(), real(), real(), flag(), real(), triple(), real(), real(), flag()},
+                true};
     }
 
     std::shared_ptr<const Mesh> mesh() {
@@ -191,13 +210,13 @@ private:
         if (!model_ || flag()) {
             const auto shared = mesh();
             const auto part = [](std::shared_ptr<const Mesh> own, const mat4& place) {
-                return ModelPart{std::move(own), place, kNoNode, nullptr};
+                return ModelPart{std::move(own), place, kNoNode, nullptr, {}, {}};
             };
             model_ =
                 flag() ? makeModel({part(shared, mat4(1))})
                        : makeModel({part(shared, transform().matrix()), part(mesh(), mat4(1)), part(shared, mat4(1))});
         }
-        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex), 0, {}, {}, 0};
+        return {model_, several(flag() ? int(model_->slotCount) : 0, &RandomFields::materialIndex), 0, {}, {}, 0, {}};
     }
 
     Shape shape() {
@@ -215,7 +234,7 @@ private:
         }
     }
 
-    Node object() { return {name(), shape(), transform(), materialIndex()}; }
+    Node object() { return {name(), shape(), transform(), materialIndex(), 0, flag()}; }
 
     std::mt19937 random_;
     std::shared_ptr<const Model> model_;

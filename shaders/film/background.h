@@ -1,0 +1,148 @@
+// What a ray shows that comes from the eye, perhaps through glass, and hits nothing: the background, and on it the grid
+// and the floor's shadows. Those are a ratio of shadowed to unshadowed light (Heitz, Hill and McGuire 2018).
+
+RW_CONST uint kFloorSkyRays = 6u;
+RW_CONST uint kFloorRays = kFloorSkyRays + 2u;  // And one each for the punctual and the area lights.
+RW_CONST uint kFloorLights = 8u;                // Of the punctual ones, that a sample chooses among.
+
+struct Backdrop {
+    vec4 open;      // What needs no shadow ray: light, and in w the transparency.
+    vec3 shadowed;  // What each unit of a shadow ray's weight adds; 0 if none is needed.
+    vec3 floorPoint;
+    float floorDistance;  // 0 if the ray misses the floor.
+};
+
+RW_FN bool seesBackdrop(RW_IN(Ray) ray) {
+    return (wants.transparency || wants.blurredSky || wants.shadowFloor || wants.grid) && ray.seesBackground;
+}
+
+RW_FN vec3 blurredSkyRadiance(vec3 direction) {
+    mat3 basis = basisAround(direction);
+    vec3 sum = vec3(0.0f);
+    for (int tap = 0; tap < 7; ++tap)
+        sum += sunlessSkyRadiance(normalize(basis * vec3(0.1f * unitCircle(float(tap) / 7.0f), 1.0f)), 0.12f);
+    return sum / 7.0f;
+}
+
+// One of the floor's light samples. Its light is its weight, and its pdf means nothing.
+RW_FN LightSample floorLight(vec3 point, uint index, float skyShare, Sampler rng, uint rayId) {
+    LightSample source = noLight();
+    if (index < kFloorSkyRays) {
+        vec2 u = get2D(rng, rayId, kDimOcclusion);
+        float turn = float(int(index));
+        vec3 local = sampleCosineHemisphere(vec2((u.x + turn) / float(kFloorSkyRays), fract(u.y + 0.382f * turn)));
+        source.direction = vec3(local.x, local.z, local.y);
+        vec3 radiance = mix(ambientLight(source.direction), sunlessSkyRadiance(source.direction, 0.4f), skyShare);
+        source.light = vec3(luminance(radiance) * (kPi / float(kFloorSkyRays)) + 1e-9f);
+    } else if (index == kFloorSkyRays && has.punctualLights && world.punctualLightCount > 0u) {
+        vec2 u = get2D(rng, rayId, kDimLightChoice);
+        uint count = min(world.punctualLightCount, kFloorLights);
+        uint light = cellOf(u.x, world.punctualLightCount);
+        float sum = 0.0f;
+        for (uint each = 0u; each < count; ++each) {
+            LightSample candidate = samplePunctualLight(light, point, rng, rayId);
+            float weight = luminance(abs(candidate.light)) * max(candidate.direction.y, 0.0f);
+            sum += weight;
+            if (fract(u.y + 0.618f * float(int(each))) * sum < weight) source = candidate;
+            light = light + 1u == world.punctualLightCount ? 0u : light + 1u;
+        }
+        source.light = vec3(sum * float(int(world.punctualLightCount)) / float(int(count)));
+    } else if (index > kFloorSkyRays && has.areaLights && world.areaLightCount > 0u) {
+        source = sampleAreaLight(point, get2D(rng, rayId, kDimLightChoice), get2D(rng, rayId, kDimLightKind));
+        source.light = vec3(luminance(source.light) * max(source.direction.y, 0.0f));
+    }
+    return source;
+}
+
+// Whether the ray comes near enough to anything. Most of the floor needs no ray.
+RW_FN bool mayBeBlocked(vec3 origin, vec3 direction) {
+    vec3 offset = (world.center - origin) / world.size;
+    vec3 miss = offset - max(dot(offset, direction), 0.0f) * direction;
+    return dot(miss, miss) < 0.2501f;
+}
+
+// The share of a pixel that the lines cover. They are a power of ten apart, and fade away from the objects.
+RW_FN float gridCoverage(vec3 point, vec3 direction, float width) {
+    vec2 level = vec2(direction.x, direction.z) / direction.y;
+    vec2 footprint = width * sqrt(1.0f + level * level) / world.gridStep;
+    vec2 place = vec2(point.x, point.z) / world.gridStep;
+    vec2 fine = max(1.0f - abs(fract(place + 0.5f) - 0.5f) / footprint, 0.0f) * max(0.4f - 1.5f * footprint, 0.0f);
+    vec2 bold = max(1.0f - 10.0f * abs(fract(0.1f * place + 0.5f) - 0.5f) / footprint, 0.0f) *
+                max(0.9f - 0.3f * footprint, 0.0f);
+    vec2 both = max(fine, bold);
+    return max(both.x, both.y) * saturate(2.5f - 2.0f * length(point - world.center) / world.size);
+}
+
+// `skyLight` is what the ray would show without all this. `skyShare` is how far the sky itself lights the floor, and
+// not the ambient light.
+RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyShare, Sampler rng) {
+    Backdrop backdrop;
+    backdrop.open = vec4(wants.blurredSky ? ray.throughput * blurredSkyRadiance(ray.direction) : skyLight, 0.0f);
+    if (wants.transparency) {
+        // Alpha has no colour, so tinted glass keeps what it would show of a white background.
+        float grey = has.dispersion ? dot(ray.throughput, vec3(1.0f / 3.0f)) : -maxComponent(-ray.throughput);
+        backdrop.open = vec4(has.dispersion ? vec3(0.0f) : ray.throughput - grey, grey);
+    }
+    backdrop.shadowed = vec3(0.0f);
+    float height = ray.origin.y - world.floorHeight;
+    bool meets = (wants.shadowFloor || wants.grid) && height > 0.0f && ray.direction.y < -1e-4f;
+    backdrop.floorDistance = meets ? height / -ray.direction.y : 0.0f;
+    backdrop.floorPoint = ray.origin + backdrop.floorDistance * ray.direction;
+    backdrop.floorPoint.y = world.floorHeight;
+    if (wants.grid && meets) {
+        float width =
+            frame.pixelWidth * (flagged(frame.flags, kFrameParallel) ? 1.0f : length(backdrop.floorPoint - frame.eye));
+        backdrop.open = mix(backdrop.open, vec4(0.15f * ray.throughput, 0.0f),
+                            gridCoverage(backdrop.floorPoint, ray.direction, width));
+    }
+    if (!wants.shadowFloor || !meets) return backdrop;
+    vec2 weights = vec2(0.0f);  // Of the samples that are sure to arrive, and of the others.
+    for (uint index = 0u; index < kFloorRays; ++index) {
+        LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, ray.id);
+        weights += source.light.x *
+                   (mayBeBlocked(backdrop.floorPoint, source.direction) ? vec2(0.0f, 1.0f) : vec2(1.0f, 0.0f));
+    }
+    if (weights.y > 0.0f) {
+        float unit = 1.0f / (weights.x + weights.y);
+        backdrop.shadowed = unit * (wants.transparency ? vec3(backdrop.open.w) : vec3(backdrop.open));
+        backdrop.open *= wants.transparency ? vec4(vec3(1.0f), unit * weights.x) : vec4(unit * weights.x);
+    }
+    return backdrop;
+}
+
+RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
+    return wants.shadowFloor && maxComponent(backdrop.shadowed) > 0.0f ? kFloorRays : 0u;
+}
+
+// With FrameFeatures::transparency, its light is transparency.
+RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyShare, Sampler rng, uint rayId) {
+    LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, rayId);
+    ShadowRay shadow;
+    shadow.needed = source.light.x > 0.0f && mayBeBlocked(backdrop.floorPoint, source.direction);
+    shadow.origin = backdrop.floorPoint;
+    shadow.direction = source.direction;
+    shadow.distance = source.distance;
+    shadow.light = backdrop.shadowed * source.light.x;
+    shadow.source = source.source;
+    shadow.physical = false;
+    shadow.byFresnel = false;
+    return shadow;
+}
+
+// For the filters, the floor is a surface. A transparent background is black, as its light is.
+RW_FN Aovs aovsOfBackdrop(RW_IN(Backdrop) backdrop, RW_IN(Ray) ray) {
+    Aovs aovs = aovsOfMiss();
+    if (wants.transparency) aovs.albedo = vec4(0.0f);
+    if (wants.shadowFloor && backdrop.floorDistance > 0.0f &&
+        (backdrop.shadowed.x > 0.0f || flagged(frame.flags, kFrameForHistory))) {
+        aovs.albedo.w = flagged(frame.flags, kFrameForHistory) ? 0.0f : 1.0f;
+        aovs.normalDepth = vec4(0.0f, 1.0f, 0.0f, backdrop.floorDistance + distanceToNearPlane(ray.direction));
+    }
+    return aovs;
+}
+
+// 1 where an eye ray's hit may let the background through.
+RW_FN float mayShowBackground(RW_IN(Shading) shading) {
+    return (has.glass && shading.pbr.transmission > 0.0f) || (has.alpha && flagged(shading.flags, kBlended)) ? 1.0f
+                                                                                                             : 0.0f;
+}

@@ -1,0 +1,104 @@
+#include "pack/scene_expander.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "pack/daylight.h"
+#include "pack/shader_math.h"
+#include "scene/edits.h"
+#include "scene/measures.h"
+#include "scene/sun.h"
+#include "scene/tree.h"
+
+namespace raywalk {
+namespace {
+
+constexpr float kSunRadiusDegrees = 0.27f;
+constexpr std::size_t kMaxShownOpenEdges = 200'000;
+
+void addAreaLightQuads(Scene& scene) {
+    static const auto quad =
+        makeModel(Mesh{.positions = {{-0.5f, -0.5f, 0}, {0.5f, -0.5f, 0}, {0.5f, 0.5f, 0}, {-0.5f, 0.5f, 0}},
+                       .triangles = {{0, 1, 2}, {0, 2, 3}},
+                       .singleSided = true});
+    for (const Light& light : scene.lights) {
+        const vec2 size = glm::abs(light.size);
+        if (light.kind != LightKind::Area || !(size.x * size.y > 1e-20f) || light.intensity == 0) continue;
+        mat4 matrix(lightAxes(light) * mat3(size.x, 0, 0, 0, size.y, 0, 0, 0, std::max(size.x, size.y)));
+        matrix[3] = vec4(light.position, 1);
+        scene.nodes.push_back({.shape = ModelUse{quad},
+                               .transform = {.base = OptionalMatrix(matrix)},
+                               .material = std::uint32_t(scene.materials.size())});
+        scene.materials.push_back({.kind = MaterialKind::Pbr,
+                                   .color = vec3(0),
+                                   .emission = glm::max(light.color * light.intensity, 0.0f) / (size.x * size.y),
+                                   .alphaMode = AlphaMode::Blend,
+                                   .castsShadows = false,
+                                   .pbr = {.roughness = 1, .specular = 0},
+                                   .seenByEye = false});
+    }
+}
+
+// Null if it is closed.
+std::shared_ptr<const Model> tubesAlongOpenEdges(const Model& model) {
+    const std::vector<Edge> edges = openEdges(model, kMaxShownOpenEdges);
+    if (edges.empty()) return nullptr;
+    const float radius = 0.002f * glm::length(model.bounds.extent());
+    Mesh tubes;
+    for (const auto& [from, to] : edges) {
+        const mat3 basis = shader::basisAround(shader::unitOfAnySize(to - from));
+        const auto first = std::uint32_t(tubes.positions.size());
+        for (std::uint32_t side = 0; side < 3; ++side) {
+            const vec3 out = basis * vec3(radius * shader::unitCircle(float(side) / 3), 0);
+            tubes.positions.insert(tubes.positions.end(), {from + out, to + out});
+            const std::uint32_t own = first + 2 * side;
+            const std::uint32_t next = first + 2 * ((side + 1) % 3);
+            tubes.triangles.insert(tubes.triangles.end(), {{own, next, own + 1}, {next, next + 1, own + 1}});
+        }
+    }
+    return makeModel(std::move(tubes));
+}
+
+}  // namespace
+
+void SceneExpander::addDaylightSky(Scene& scene) {
+    Sky& sky = scene.sky;
+    SunAngles sun = sunOf(sky);
+    sun.azimuth -= sky.rotationDegrees;
+    const vec2 key(sun.elevation, sky.turbidity);
+    if (std::exchange(daylightKey_, key) != key || !daylight_)
+        daylight_ = std::make_shared<const TextureImage>(TextureImage{.hdr = daylightImage(key.x, key.y)});
+    sky.kind = SkyKind::Image;
+    sky.image = daylight_;
+    sky.rotationDegrees = 90 - sun.azimuth;
+    if (sun.elevation <= 0) return;
+    scene.lights.push_back({.kind = LightKind::Directional,
+                            .color = sunIrradiance(sun.elevation, sky.turbidity),
+                            .intensity = sky.intensity,
+                            .direction = -towardsSun(sun),
+                            .softnessDegrees = kSunRadiusDegrees});
+}
+
+void SceneExpander::addOpenEdges(Scene& scene) {
+    auto old = std::exchange(tubes_, {});
+    const auto material = std::uint32_t(scene.materials.size());
+    scene.materials.push_back({.kind = MaterialKind::Pbr, .color = {1, 0.01f, 0.01f}, .pbr = {.unlit = true}});
+    const Collection<Node> objects = scene.nodes;
+    forEachObject(objects, [&](std::size_t, const Node& object, const Transform& world) {
+        const auto* use = std::get_if<ModelUse>(&object.shape);
+        if (use == nullptr || object.hidden) return;
+        tubes_.insert(old.extract(use->model));
+        const auto [tubes, isNew] = tubes_.try_emplace(use->model);
+        if (isNew) tubes->second = tubesAlongOpenEdges(*use->model);
+        if (tubes->second)
+            scene.nodes.push_back({.shape = ModelUse{tubes->second}, .transform = world, .material = material});
+    });
+}
+
+void SceneExpander::expand(Scene& scene) {
+    if (scene.sky.kind == SkyKind::Physical) addDaylightSky(scene);
+    if (scene.settings.checks.openEdges) addOpenEdges(scene);
+    addAreaLightQuads(scene);
+}
+
+}  // namespace raywalk
