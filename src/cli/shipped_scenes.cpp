@@ -23,6 +23,10 @@ std::optional<fs::path> shippedFolderIfAny() {
 
 }  // namespace
 
+bool hasShippedScenes() {
+    return shippedFolderIfAny().has_value();
+}
+
 fs::path shippedSceneFolder() {
     if (const auto folder = shippedFolderIfAny()) return *folder;
     const fs::path expected = (programFile().parent_path() / RAYWALK_INSTALLED_SCENES).lexically_normal();

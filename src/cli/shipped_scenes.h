@@ -4,6 +4,8 @@
 
 namespace raywalk {
 
+[[nodiscard]] bool hasShippedScenes();
+
 // The folder of the scenes that come with the program, wherever it is installed. Throws InputError if it is gone.
 [[nodiscard]] std::filesystem::path shippedSceneFolder();
 // Relative to that folder, in order.

@@ -48,6 +48,9 @@ public:
     // Checks the outputs and the old frames, so that InputError comes before any device is opened.
     AnimationRender(const OpenedScene& opened, AnimationOptions options, Log log = {});
 
+    // Up to the last of its range, from frame 0.
+    [[nodiscard]] int frameCount() const { return *options_.frames.last + 1; }
+
     // On a renderer that has the scene.
     AnimationResult run(Renderer& renderer, const AnimationProgress& progress = {}) const;
 

@@ -131,8 +131,12 @@ void addModel(Scene& scene, const Scene& file, vec3 offset) {
     addCopy(scene.nodes, std::move(object));
 }
 
-void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size) {
+void addPlainMaterial(Scene& scene, std::string_view name) {
     scene.materials.push_back({.name = freeName(scene.materials, name), .kind = MaterialKind::Pbr});
+}
+
+void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size) {
+    addPlainMaterial(scene, name);
     scene.nodes.push_back({.name = freeName(scene.nodes, name),
                            .shape = std::move(shape),
                            .transform = {.translation = position, .scale = vec3(size)},

@@ -40,6 +40,7 @@ void turnScene(Scene& scene, float degrees);
 
 // Each of these adds to the end of its list, under a name that is not taken.
 
+void addPlainMaterial(Scene& scene, std::string_view name);
 // With a material of its own. `size` scales the shape.
 void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size);
 // With the materials of the scene that its file gives. `offset` moves it.

@@ -123,10 +123,10 @@ void FrameLoop::frame(const Input& input) {
     const bool wasAsleep = sleepSeconds() > kBusyFrameSeconds;
     hasGamepad_ = input.gamepad.connected;
     if (input.closeRequested) studio_.requests.pendingClose = PendingClose{};
-    if (!input.dropped.empty()) studio_.requests.pendingClose = PendingClose{input.dropped.front()};
     const bool filesChanged = files_.update();
     const bool noticesChanged = studio_.notices.dropExpired();
-    if (input.any || wantsToMove(input.gamepad) || filesChanged || noticesChanged) framesOwed_ = kSettlingFrames;
+    if (input.any || !input.dropped.empty() || wantsToMove(input.gamepad) || filesChanged || noticesChanged)
+        framesOwed_ = kSettlingFrames;
     windowStale_ = windowStale_ || input.exposed;
     window_.setTitle(windowTitle(studio_.document));
 

@@ -1,10 +1,15 @@
 #include "viewer/interface.h"
 
 #include <GLFW/glfw3.h>
+#include <imgui_internal.h>
 
 #include "viewer/panels/file_browser.h"
 #include "viewer/panels/panels.h"
+#include "viewer/panels/render_dialog.h"
+#include "viewer/panels/widgets.h"
 #include "viewer/studio/actions.h"
+#include "viewer/studio/importer.h"
+#include "viewer/studio/operations.h"
 #include "viewer/tools/camera_control.h"
 #include "viewer/tools/view_tools.h"
 
@@ -15,6 +20,7 @@ struct Interface::Parts {
     ViewTools tools;
     FileBrowser browser;
     SceneList sceneList;
+    RenderDialog renderDialog;
 };
 
 Interface::Interface() : parts_(std::make_unique<Parts>()) {}
@@ -27,7 +33,10 @@ bool Interface::capturesCursor() const {
 
 void Interface::handleKeys(Studio& studio, const Input& input) {
     for (const KeyPress& press : input.presses) {
-        if (studio.dialog != Dialog::None) {
+        const int menus = ImGui::GetCurrentContext()->OpenPopupStack.Size - (studio.dialog != Dialog::None ? 1 : 0);
+        if (press.key == GLFW_KEY_ESCAPE && menus > 0) {
+            ImGui::ClosePopupToLevel(studio.dialog != Dialog::None ? 1 : 0, true);
+        } else if (studio.dialog != Dialog::None) {
             if (press.key != GLFW_KEY_ESCAPE) continue;
             studio.dialog = Dialog::None;
             studio.requests.pendingClose.reset();
@@ -46,27 +55,41 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     handleKeys(studio, input);
 
     const bool open = studio.document.isOpen();
+    forgetControls();
+    const bool avoidsPanel = studio.view.besidePanel || (studio.view.cropFrame && studio.view.tab);
+    studio.view.stageWidth = avoidsPanel ? shareBesidePanel() : 1;
+    if (open && std::exchange(studio.requests.settleView, false)) settleView(studio);
+    if (!input.dropped.empty()) {
+        const bool onPanel =
+            open && studio.view.overlay && studio.view.tab && input.cursor.x > shareBesidePanel() * io.DisplaySize.x;
+        takeDroppedFiles(studio, input.dropped,
+                         open && !onPanel ? ViewTools::materialAt(studio, input.cursor) : std::nullopt, onPanel);
+    }
     if (open) {
+        studio.dropStaleSelection();
         parts_->tools.handle(studio, input, mouseFree);
         const InputClaims claims{!typing_ && !hadDialog, mouseFree, parts_->tools.leftDragFree()};
         parts_->camera.update(studio, input, claims, io.DisplaySize.y, seconds);
     }
     if (open && studio.view.overlay) {
         const float toolbarRight = drawToolbar(studio);
-        const float statusTop = drawTimeline(studio, drawStatusBar(studio));
+        const float statusTop = drawPathTimeline(studio, drawTimeline(studio, drawStatusBar(studio)));
         const float sideLeft = drawSidePanel(studio, parts_->sceneList, toolbarRight, statusTop);
         drawRayPanel(studio, sideLeft, statusTop);
+        studio.dropStaleSelection();
         parts_->tools.draw(studio, input, mouseFree);
     }
     drawNotices(studio);
     if (studio.view.help) drawHelp(studio);
     drawUnsavedQuestion(studio, hadDialog ? input.presses : std::vector<KeyPress>());
     parts_->browser.draw(studio);
+    parts_->renderDialog.draw(studio);
 
     // A drag, a slider or a typed text is one step of the history, however many frames it lasts.
     if (!ImGui::IsAnyItemActive() && !parts_->tools.editing()) studio.document.endEdit();
     typing_ = io.WantTextInput;
-    animating_ = studio.player.playing() || studio.clips().playing() || studio.recorder || !input.heldKeys.empty();
+    animating_ = studio.player.playing() || studio.clips().playing() || studio.recorder || !input.heldKeys.empty() ||
+                 studio.status.renderProgress;
 }
 
 }  // namespace raywalk

@@ -16,10 +16,13 @@ struct ViewerOptions {
     std::filesystem::path scene;
     // Reads a file into a scene that is ready to draw, with a camera and lights. It runs on a worker thread: for
     // `scene`, for each reload, and for each file that the user opens. Throws InputError.
+    // With `wantsCamera`, a model in orbit mode is framed again, beside the panel.
     // `onFile` is for LoadOptions::onFile: it shows progress, and throws to cancel.
     using FileCallback = std::function<void(const std::filesystem::path&)>;
     std::function<LoadedScene(const std::filesystem::path& file, const FileCallback& onFile)> load;
-    std::optional<Size> windowSize;  // Otherwise a size that suits the screen.
+    std::vector<std::filesystem::path> shippedScenes;
+    std::filesystem::path recentFiles;  // Where their list is kept; empty for nowhere.
+    std::optional<Size> windowSize;     // Otherwise a size that suits the screen.
     // Its back end traces at first; the overlay can switch. Its device also shows the window.
     EngineOptions engine;
     Log log;

@@ -5,15 +5,14 @@
 #include "cli/engine_options.h"
 #include "cli/shipped_scenes.h"
 #include "core/files.h"
+#include "core/platform.h"
 #include "core/platform_process.h"
 #include "engine/report.h"
-#include "formats/format_table.h"
+#include "viewer/studio/opening.h"
 #include "viewer/viewer.h"
 
 namespace raywalk {
 namespace {
-
-constexpr float kBareModelOcclusion = 0.1f;
 
 // A camera or a --set belongs to the scene that was named, not to those opened later.
 SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
@@ -22,6 +21,9 @@ SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
     flags.assignments.clear();
     flags.modelScene = flags.camera = flags.variant = flags.animation = "";
     flags.at.reset();
+    flags.hidden.clear();
+    flags.isolated.clear();
+    flags.section.reset();
     return flags;
 }
 
@@ -50,14 +52,18 @@ int viewCommand(const Options& options) {
                                               .keepsSource = true,
                                               .assets = assets,
                                               .modelScene = flags.modelScene});
-        if (isModelFormat(loaded.format)) loaded.scene.settings.occlusion = kBareModelOcclusion;
-        applyOverrides(loaded, flags);
+        prepareForWindow(loaded, flags);
         // As a setting, which the window can change.
         if (options.engine.scheduler != Scheduler::Auto) loaded.scene.settings.scheduler = options.engine.scheduler;
         logWarnings(loaded, consoleLog());
         loadSeconds = clock.seconds();
         return loaded;
     };
+    if (hasShippedScenes()) {
+        for (const std::filesystem::path& scene : shippedScenes())
+            viewer.shippedScenes.push_back(shippedSceneFolder() / scene);
+    }
+    if (const std::filesystem::path folder = stateFolder(); !folder.empty()) viewer.recentFiles = folder / "recent.txt";
     viewer.windowSize = options.scene.size;
     viewer.engine = options.engine;
     viewer.engine.backend = firstBackend(options);

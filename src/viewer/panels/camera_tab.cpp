@@ -46,25 +46,16 @@ void drawLensForm(Studio& studio) {
     form.point("Eye", camera.eye);
     form.point("Look at", camera.lookAt);
     form.direction("Up", camera.up);
-    if (form.choice("Projection", camera.projection, kProjections)) {
-        // What is at the target keeps its size.
-        camera.window.reset();
-        camera.parallelExtent =
-            2 * glm::distance(camera.eye, camera.lookAt) * std::tan(glm::radians(camera.fovDegrees) / 2);
-    }
-    extentFields(form, camera, studio.scene().settings.size);
+    if (Projection projection = camera.projection; form.choice("Projection", projection, kProjections))
+        setProjection(camera, projection);
+    if (camera.projection != Projection::Panorama) extentFields(form, camera, studio.scene().settings.size);
     form.length("Near clip", camera.nearClip, 0);
     form.amount("Aperture", camera.aperture, 0, limits::kCoordinate);
-    if (camera.aperture > 0) {
-        form.length("Focus distance", camera.focusDistance, 1e-6f);
-        Form::beginRow("");
-        const vec3 forward = cameraAxes(camera).forward;
-        const auto hit = ImGui::Button("Focus on the middle", {-FLT_MIN, 0})
-                             ? studio.navigator().probe().cast(camera.eye + camera.nearClip * forward, forward)
-                             : std::nullopt;
-        if (form.endRow("Focus", hit && hit->distance > 0)) camera.focusDistance = camera.nearClip + hit->distance;
-    }
+    if (camera.aperture > 0) form.length("Focus distance", camera.focusDistance, 1e-6f);
     if (form.changed() && camera.eye != camera.lookAt) studio.document.editCamera(form.changed(), camera);
+    actionButton(studio, Action::FocusTool, studio.view.tool == Tool::Focus);
+    ImGui::SameLine();
+    actionButton(studio, Action::CropFrame, studio.view.cropFrame);
     actionButton(studio, Action::KeepView);
 }
 
@@ -104,6 +95,7 @@ void drawPathTiming(Studio& studio) {
     actionButton(studio, Action::PlayPath, studio.player.playing());
     ImGui::SameLine();
     if (ImGui::Button("Clear")) studio.document.edit("Clear path").cameraPath.keys.clear();
+    studio.dropStaleSelection();
 }
 
 void drawPathControls(Studio& studio) {

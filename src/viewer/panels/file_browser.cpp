@@ -6,9 +6,26 @@
 #include "core/text.h"
 #include "formats/load.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/studio/importer.h"
 #include "viewer/studio/scene_files.h"
 
 namespace raywalk {
+
+namespace {
+
+// Null for a dialog that is not about files.
+const char* browserTitle(Dialog dialog) {
+    switch (dialog) {
+        case Dialog::Open: return "Open";
+        case Dialog::SaveAs: return "Save as";
+        case Dialog::AddModel: return "Add a model";
+        case Dialog::ChooseSky: return "Choose the sky's image";
+        case Dialog::ChooseTexture: return "Choose a texture";
+        default: return nullptr;
+    }
+}
+
+}  // namespace
 
 void FileBrowser::begin(const Studio& studio) {
     std::error_code unknown;
@@ -21,7 +38,8 @@ void FileBrowser::begin(const Studio& studio) {
 }
 
 void FileBrowser::enter(const std::filesystem::path& folder) {
-    const auto extensions = sceneExtensions();
+    const bool images = shown_ == Dialog::ChooseSky || shown_ == Dialog::ChooseTexture;
+    const auto extensions = images ? std::vector(kImageExtensions.begin(), kImageExtensions.end()) : sceneExtensions();
     std::vector<Entry> entries;
     try {
         for (const auto& entry : std::filesystem::directory_iterator(folder)) {
@@ -53,8 +71,12 @@ void FileBrowser::accept(Studio& studio) {
         enter(file);
         return;
     }
-    if (shown_ == Dialog::Open) {
-        studio.requests.pendingClose = PendingClose{file};
+    if (shown_ != Dialog::SaveAs) {
+        if (shown_ == Dialog::Open) studio.requests.pendingClose = PendingClose{file};
+        if (shown_ == Dialog::AddModel) studio.requests.imports.push_back({Import::Kind::Model, file});
+        if (shown_ == Dialog::ChooseSky) studio.requests.imports.push_back({Import::Kind::Sky, file});
+        if (shown_ == Dialog::ChooseTexture)
+            studio.requests.imports.push_back({Import::Kind::Texture, file, studio.material, studio.textureRole});
         studio.dialog = Dialog::None;
         return;
     }
@@ -70,7 +92,7 @@ void FileBrowser::accept(Studio& studio) {
 }
 
 void FileBrowser::draw(Studio& studio) {
-    const bool open = studio.dialog == Dialog::Open || studio.dialog == Dialog::SaveAs;
+    const bool open = browserTitle(studio.dialog) != nullptr;
     if (std::exchange(shown_, studio.dialog) != studio.dialog && open) {
         name_.clear();
         replaceAskedFor_.clear();
@@ -78,7 +100,7 @@ void FileBrowser::draw(Studio& studio) {
     }
     if (!beginDialog("Files", open, scaled(560))) return;
     const bool saves = shown_ == Dialog::SaveAs;
-    text(saves ? "Save as" : "Open", palette::kAccent);
+    text(browserTitle(shown_), palette::kAccent);
     wrappedText(folder_.string());
 
     const auto named = std::ranges::find(entries_, name_, &Entry::name);

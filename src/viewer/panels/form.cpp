@@ -28,6 +28,7 @@ void Form::beginRow(const char* label) {
 }
 
 bool Form::endRow(const char* label, bool changed) {
+    noteControl(label);
     ImGui::PopID();
     if (changed) changed_ = label;
     return changed;

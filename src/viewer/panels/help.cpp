@@ -13,6 +13,14 @@ void helpRow(const std::string& keys, const std::string& meaning) {
     text(meaning, palette::kDim);
 }
 
+// Beside the last, where the window has room for it; otherwise below.
+void beginHelpColumn() {
+    ImGui::EndGroup();
+    if (ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x + scaled(330) < ImGui::GetIO().DisplaySize.x)
+        ImGui::SameLine(0, scaled(28));
+    ImGui::BeginGroup();
+}
+
 void helpRows(Action first, Action last) {
     for (const ActionInfo& info : allActions()) {
         if (info.action >= first && info.action <= last) helpRow(shortcutLabel(info.action), info.label);
@@ -39,22 +47,17 @@ void drawHelp(Studio& studio) {
     helpRow("Wheel", "Speed; zoom in orbit");
     helpRows(Action::NextMode, Action::PlayPath);
     helpRow("1 to 9", "Go to a bookmark");
-    ImGui::EndGroup();
-
-    ImGui::SameLine(0, scaled(28));
-    ImGui::BeginGroup();
+    beginHelpColumn();
     heading("Editing");
-    helpRow("Click", "Select");
+    helpRow("Click", "Select; again for a part");
+    helpRow("Ctrl+click", "Select several");
     helpRow("Ctrl+drag", "Snap the gizmo");
     helpRows(Action::Undo, Action::ScaleTool);
     heading("Gamepad");
     helpRow("Sticks", "Move, look");
     helpRow("Triggers", "Sink, rise");
     helpRow("A, X, Y", "Faster, bookmark, mode");
-    ImGui::EndGroup();
-
-    ImGui::SameLine(0, scaled(28));
-    ImGui::BeginGroup();
+    beginHelpColumn();
     heading("Seeing");
     helpRows(Action::RayTool, Action::Fullscreen);
     heading("Files");

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+#include "formats/defaults.h"
 #include "scene/edits.h"
+#include "scene/sun.h"
 #include "viewer/panels/form.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
@@ -19,7 +22,10 @@ void drawLightForm(Studio& studio) {
     form.amount("Intensity", light.intensity);
     const bool distant = light.kind == LightKind::Directional;
     if (!distant) form.point("Position", light.position);
-    if (distant || light.kind == LightKind::Spot) form.direction("Direction", light.direction);
+    const bool area = light.kind == LightKind::Area;
+    if (distant || area || light.kind == LightKind::Spot) form.direction("Direction", light.direction);
+    if (area) form.length("Width", light.size.x, 1e-6f);
+    if (area) form.length("Height", light.size.y, 1e-6f);
     if (distant) form.slider("Softness", light.softnessDegrees, 0, 45, "%.1f°");
     if (light.kind == LightKind::Spot) {
         if (form.slider("Inner angle", light.innerDegrees, 0, 90, "%.1f°"))
@@ -28,7 +34,7 @@ void drawLightForm(Studio& studio) {
             light.innerDegrees = std::min(light.outerDegrees, light.innerDegrees);
     }
     if (light.kind == LightKind::Ball) form.length("Radius", light.radius, 0);
-    if (!distant) {
+    if (!distant && !area) {
         form.vector("Attenuation", light.attenuation, 0.002f, 0, limits::kCoordinate);
         form.length("Range", light.range, 0);
     }
@@ -36,13 +42,41 @@ void drawLightForm(Studio& studio) {
     if (form.changed()) studio.document.edit(form.changed()).lights.set(studio.selection.index, std::move(light));
 }
 
-void skyFields(Form& form, Sky& sky) {
+void sunFields(Form& form, Sky& sky) {
+    if (bool dated = sky.when.has_value(); form.flag("By the clock", dated)) {
+        sky.sun = sunOf(sky);
+        sky.when = dated ? std::optional(PlaceAndTime{}) : std::nullopt;
+    }
+    if (auto& when = sky.when) {
+        form.slider("Latitude", when->latitude, -90, 90, "%.2f° north");
+        form.slider("Longitude", when->longitude, -180, 180, "%.2f° east");
+        form.count("Month", when->month, 1, 12);
+        form.count("Day", when->day, 1, 31);
+        when->day = std::min(when->day, daysInMonth(when->month));
+        form.slider("Hour", when->hour, 0, 24);
+        if (float offset = when->utcOffset.value_or(std::round(when->longitude / 15));
+            form.slider("Ahead of UTC", offset, -12, 14, "%+.1f hours"))
+            when->utcOffset = std::round(4 * offset) / 4;
+        wrappedText(fmt::format("The sun is at {:.0f}°, and {:.0f}° high. North is -z.", sunOf(sky).azimuth,
+                                sunOf(sky).elevation));
+    } else {
+        form.slider("Sun azimuth", sky.sun.azimuth, 0, 360, "%.0f°");
+        form.slider("Sun elevation", sky.sun.elevation, -10, 90, "%.0f°");
+    }
+    form.slider("Haze", sky.turbidity, 2, 10, "%.1f");
+}
+
+void skyFields(Studio& studio, Form& form, Sky& sky) {
     const SkyKind before = sky.kind;
-    form.choice("Sky", sky.kind, kSkyKinds);
-    // These two are made of data that only a scene file can give.
+    const bool chosen = form.choice("Sky", sky.kind, kSkyKinds);
+    if (sky.kind == SkyKind::Image && (!sky.image || toggleButton("Choose an image...", false, -FLT_MIN)))
+        studio.dialog = Dialog::ChooseSky;
+    // These two are made of data that only a file can give.
     if ((sky.kind == SkyKind::Image && !sky.image) || (sky.kind == SkyKind::Skyline && sky.skyline.empty()))
         sky.kind = before;
-    const bool pictured = sky.kind == SkyKind::Image || sky.kind == SkyKind::Studio;
+    if (chosen && sky.kind == SkyKind::Physical) sky.ambient = sky.intensity = 1;
+    if (sky.kind == SkyKind::Physical) sunFields(form, sky);
+    const bool pictured = sky.kind == SkyKind::Image || sky.kind == SkyKind::Studio || sky.kind == SkyKind::Physical;
     if (!pictured) form.color("Sky colour", sky.color, kBrightestSky);
     if (sky.kind == SkyKind::Gradient) form.color("Horizon", sky.horizon, kBrightestSky);
     if (!pictured && sky.kind != SkyKind::Color) form.color("Ground", sky.ground, kBrightestSky);
@@ -57,7 +91,7 @@ void drawSurroundingsForm(Studio& studio) {
     std::optional<Fog> fog = studio.scene().fog;
     Form form(typicalLength(studio));
     heading("Surroundings");
-    skyFields(form, sky);
+    skyFields(studio, form, sky);
     form.color("Ambient light", ambient, kBrightestSky);
     if (bool foggy = fog.has_value(); form.flag("Fog", foggy)) {
         fog = foggy ? std::optional(Fog{.farDistance = 2 * typicalLength(studio)}) : std::nullopt;
@@ -71,6 +105,11 @@ void drawSurroundingsForm(Studio& studio) {
     }
     if (!form.changed()) return;
     Scene& scene = studio.document.edit(form.changed());
+    if (sky.kind == SkyKind::Physical && scene.sky.kind != sky.kind) {
+        useDaylightSky(scene, sky.sun, sky.when);
+        if (scene.settings.background == Background::Color) scene.settings.background = Background::Sky;
+        studio.select({});
+    }
     scene.sky = std::move(sky);
     scene.ambient = ambient;
     scene.fog = fog;

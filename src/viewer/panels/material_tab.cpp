@@ -1,9 +1,11 @@
+#include <fmt/core.h>
 #include <algorithm>
 
 #include "scene/edits.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/studio/selected_parts.h"
 
 namespace raywalk {
 namespace {
@@ -66,8 +68,37 @@ void materialFields(Form& form, Material& material) {
     if (material.alphaMode == AlphaMode::Mask) form.slider("Cut-off", material.alphaCutoff, 0, 1);
     form.flag("Casts shadows", material.castsShadows);
     patternFields(form, material.pattern);
-    if (!material.maps.empty()) heading("Image maps");
-    for (const TextureMap& map : material.maps) wrappedText(map.image ? map.image->file.filename().string() : "");
+}
+
+void mapFields(Studio& studio, Form& form, Material& material) {
+    constexpr auto kRoles = std::to_array<Named<MapRole>>({{MapRole::Color, "Colour..."},
+                                                           {MapRole::Normal, "Normals..."},
+                                                           {MapRole::MetalRoughness, "Metal and roughness..."},
+                                                           {MapRole::Bump, "Bumps..."},
+                                                           {MapRole::Emission, "Emission..."},
+                                                           {MapRole::Opacity, "Opacity..."}});
+    if (toggleButton("Choose a texture", false, -FLT_MIN)) ImGui::OpenPopup("Roles");
+    if (ImGui::BeginPopup("Roles")) {
+        for (const Named<MapRole>& role : kRoles) {
+            if (!menuItem(role.key)) continue;
+            studio.textureRole = role.value;
+            studio.dialog = Dialog::ChooseTexture;
+        }
+        ImGui::EndPopup();
+    }
+    for (auto map = material.maps.begin(); map != material.maps.end(); ++map) {
+        ImGui::PushID(int(map->role));
+        Form::beginRow("Texture");
+        const bool removes = form.endRow("Remove texture", ImGui::SmallButton("×"));
+        ImGui::SameLine();
+        wrappedText(
+            fmt::format("{}: {}", kMapRoleKeys.at(std::size_t(map->role)), map->image->file.filename().string()),
+            palette::kText);
+        if (float repeats = map->scale.x; map->image->embeddedIndex < 0 && form.amount("Repeats", repeats, 1e-3f, 1e4f))
+            map->scale = vec2(repeats);
+        ImGui::PopID();
+        if (removes) return (void)material.maps.erase(map);
+    }
 }
 
 // Other objects keep the material that the selected one had.
@@ -76,6 +107,7 @@ void giveSelectionOwnCopy(Studio& studio) {
     const auto shared = std::uint32_t(studio.material);
     duplicateMaterial(scene, shared);
     const auto own = std::uint32_t(studio.material = scene.materials.size() - 1);
+    if (studio.selection.entry != kNoNode) return giveMaterial(scene, studio.selectedParts(), own);
     Node& object = scene.nodes.edit(studio.selection.index);
     auto* use = std::get_if<ModelUse>(&object.shape);
     if (use && !use->materials.empty()) {
@@ -97,13 +129,14 @@ void drawMaterialTab(Studio& studio) {
                                   [&](std::size_t index) { return materialLabel(scene, index); });
     studio.material = clicked.value_or(studio.material);
     ImGui::BeginDisabled(!studio.selection.isObject());
-    const bool copies = ImGui::Button("Give the selected object its own copy");
+    const bool copies = ImGui::Button("Give the selection its own copy");
     ImGui::EndDisabled();
     if (copies) giveSelectionOwnCopy(studio);
 
     Material material = scene.materials[studio.material];
     Form form(typicalLength(studio));
     ImGui::PushID(int(studio.material));
+    mapFields(studio, form, material);
     materialFields(form, material);
     ImGui::PopID();
     if (form.changed()) studio.document.edit(form.changed()).materials.set(studio.material, std::move(material));

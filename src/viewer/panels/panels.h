@@ -1,16 +1,26 @@
 #pragma once
 
+#include <set>
 #include "viewer/display/input.h"
 #include "viewer/studio/studio.h"
 
 // Each panel has a file of its own. Those that others must keep clear of return their inner edge.
 namespace raywalk {
 
-// The objects whose names match a search, kept until the scene or the search changes.
+// The rows of the tree of objects and parts, kept until the scene, the search or a branch changes.
 struct SceneList {
     std::string search;
     std::optional<std::size_t> withVariants;  // The first node that has any.
-    std::vector<std::size_t> matches;
+    struct Row {
+        ObjectPart part;
+        int depth = 0;
+        std::string label;
+        bool branches = false;
+        bool hidden = false;  // Itself, or along with what it is in.
+    };
+    std::vector<Row> rows;
+    std::set<ObjectPart> flipped;  // Branches that are not as at first, when only a lone model is open.
+    Selection revealed;
     std::uint64_t revision = 0;
 };
 
@@ -18,6 +28,10 @@ struct SceneList {
 [[nodiscard]] float drawStatusBar(Studio& studio);
 // Only for a scene that has clips.
 [[nodiscard]] float drawTimeline(Studio& studio, float bottom);
+// Only for a scene that has a camera path.
+[[nodiscard]] float drawPathTimeline(Studio& studio, float bottom);
+// Of the window's width; all of it, if too little would be left.
+[[nodiscard]] float shareBesidePanel();
 [[nodiscard]] float drawSidePanel(Studio& studio, SceneList& list, float toolbarRight, float bottom);
 void drawRayPanel(Studio& studio, float right, float bottom);
 void drawNotices(Studio& studio);
@@ -26,6 +40,7 @@ void drawUnsavedQuestion(Studio& studio, const std::vector<KeyPress>& presses);
 
 // The side panel's tabs.
 void drawSceneTab(Studio& studio, SceneList& list);
+void drawPartTree(Studio& studio, SceneList& list);
 void drawMaterialTab(Studio& studio);
 void drawLightsTab(Studio& studio);
 void drawCameraTab(Studio& studio);

@@ -9,9 +9,28 @@
 namespace raywalk {
 namespace {
 
+// A plane that a file has slanted keeps its normal until an axis is chosen.
+void sectionFields(Form& form, std::optional<Section>& section, const Aabb& bounds) {
+    constexpr auto kSectionAxes = std::to_array<Named<int>>({{0, "x", "X"}, {1, "y", "Y"}, {2, "z", "Z"}});
+    const Aabb box = bounds.empty() ? Aabb::around(vec3(0), vec3(1)) : bounds;
+    if (bool cuts = section.has_value(); form.flag("Section", cuts))
+        section = cuts ? std::optional(Section{box.center()}) : std::nullopt;
+    if (!section) return;
+    const vec3 along = glm::abs(section->normal);
+    int axis = along.y >= std::max(along.x, along.z) ? 1 : along.x >= along.z ? 0 : 2;
+    if (form.choice("Across", axis, kSectionAxes)) section->normal = mat3(1)[axis];
+    form.slider("Cut at", section->point[axis], box.lower[axis], box.upper[axis], "%.4g");
+    if (bool flipped = section->normal[axis] < 0; form.flag("Other side", flipped)) section->normal = -section->normal;
+}
+
 void drawSettingsForm(Studio& studio) {
     RenderSettings settings = studio.scene().settings;
     Form form;
+    form.choice("Background", settings.background, kBackgrounds);
+    if (settings.background == Background::Color) form.color("Its colour", settings.backgroundColor);
+    form.flag("Floor", settings.floor);
+    tooltip("It lies under the lowest object, and shows only the shadows.");
+    sectionFields(form, settings.section, studio.bounds());
     form.choice("Integrator", settings.integrator, kIntegrators);
     form.count("Samples", settings.samples, 1, limits::kSamples);
     if (const int resting = restingSamples(settings); resting != settings.samples) {
@@ -33,6 +52,7 @@ void drawSettingsForm(Studio& studio) {
     }
     form.flag("Denoise", settings.denoise);
     form.choice("Tone map", settings.toneMap, kToneMaps);
+    form.flag("Auto exposure", settings.autoExposure);
     form.slider("Exposure, stops", settings.exposureStops, -10, 10, "%+.1f");
     form.slider("Shutter", settings.shutter, 0, 1, "%.2f of a frame");
     tooltip("Motion blur in rendered pictures and videos. The window shows an instant.");

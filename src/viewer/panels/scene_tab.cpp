@@ -4,16 +4,19 @@
 
 #include "core/overloaded.h"
 #include "core/text.h"
+#include "engine/scene.h"
 #include "formats/choices.h"
 #include "scene/edits.h"
+#include "scene/part_tree.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
+#include "viewer/studio/operations.h"
+#include "viewer/studio/selected_parts.h"
 
 namespace raywalk {
 namespace {
 
-constexpr int kObjectRows = 7;
 constexpr int kVariantRows = 5;
 
 std::optional<std::size_t> firstWithVariants(const Scene& scene) {
@@ -24,33 +27,40 @@ std::optional<std::size_t> firstWithVariants(const Scene& scene) {
     return found == scene.nodes.end() ? std::nullopt : std::optional(found.index());
 }
 
-void drawObjectList(Studio& studio, SceneList& list) {
+// Of one part, or of several things at once.
+void drawPartsForm(Studio& studio) {
+    const std::vector<ObjectPart> parts = studio.selectedParts();
     const Scene& scene = studio.scene();
-    bool stale = list.revision != studio.document.revision();
-    if (scene.nodes.size() > kObjectRows || !list.search.empty()) {
-        ImGui::SetNextItemWidth(-FLT_MIN);
-        const std::string hint = "Search the objects";
-        stale = textInput("##search", list.search, 0, hint.c_str()) || stale;
+    const ObjectPart last = parts.back();
+    const PartEdit edit =
+        last.entry == kNoNode ? PartEdit{} : partEdit(std::get<ModelUse>(scene.nodes[last.node].shape), last.entry);
+    heading(parts.size() == 1 ? "Part" : fmt::format("{} things", parts.size()));
+    Form form(typicalLength(studio));
+    Form::beginRow("Material");
+    std::optional<std::size_t> row;
+    if (ImGui::BeginCombo("##field", edit.material ? materialLabel(scene, *edit.material).c_str() : "Its own",
+                          ImGuiComboFlags_HeightLargest)) {
+        row = longList("##materials", scene.materials.size() + 2, 12, std::nullopt, [&](std::size_t index) {
+            return index == 0 ? "Its own" : index == 1 ? "A new material" : materialLabel(scene, index - 2);
+        });
+        if (row) ImGui::CloseCurrentPopup();
+        ImGui::EndCombo();
     }
-    if (stale) {
-        list.revision = studio.document.revision();
-        list.matches.clear();
-        list.withVariants = firstWithVariants(scene);
-        const std::string wanted = lowerCase(list.search);
-        for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
-            if (scene.nodes[index].isGroup()) continue;
-            if (wanted.empty() || lowerCase(objectLabel(scene, index)).find(wanted) != std::string::npos)
-                list.matches.push_back(index);
-        }
+    if (form.endRow("Material of parts", row.has_value())) {
+        Scene& edited = studio.document.edit("Material");
+        if (row == 1u) addPlainMaterial(edited, "Material");
+        if (row != 0u) studio.material = row == 1u ? edited.materials.size() - 1 : *row - 2;
+        if (row == 1u) studio.view.tab = SideTab::Material;
+        giveMaterial(edited, parts, row == 0u ? std::nullopt : std::optional(std::uint32_t(studio.material)));
     }
-    std::optional<std::size_t> selected;
-    const auto found = std::ranges::lower_bound(list.matches, studio.selection.index);
-    if (studio.selection.isObject() && found != list.matches.end() && *found == studio.selection.index) {
-        selected = found - list.matches.begin();
-    }
-    const auto clicked = longList("##objects", list.matches.size(), kObjectRows, selected,
-                                  [&](std::size_t row) { return objectLabel(scene, list.matches[row]); });
-    if (clicked) studio.select({Selection::Kind::Object, list.matches[*clicked]});
+    if (PartEdit moved = edit; parts.size() == 1 && form.point("Moved by", moved.translation))
+        setPartEdit(std::get<ModelUse>(studio.document.edit("Move").nodes.edit(last.node).shape), moved);
+}
+
+void drawUpAxis(Studio& studio) {
+    UpAxis up =
+        studio.scene().nodes[studio.selection.index].transform.rotation.degrees().x == -90 ? UpAxis::Z : UpAxis::Y;
+    if (Form().choice("Up axis", up, kUpAxes)) turnSelectionUpright(studio, up == UpAxis::Z);
 }
 
 void describeModel(const Model& model) {
@@ -145,13 +155,23 @@ void drawObjectForm(Studio& studio) {
 }  // namespace
 
 void drawSceneTab(Studio& studio, SceneList& list) {
-    drawObjectList(studio, list);
+    if (list.revision != studio.document.revision()) list.withVariants = firstWithVariants(studio.scene());
+    drawPartTree(studio, list);
     listButtons(studio, studio.selection.isObject(), drawShapeChoices);
+    for (const Action action : {Action::Hide, Action::Isolate, Action::ShowAll}) {
+        if (action != Action::Hide) ImGui::SameLine();
+        actionButton(studio, action);
+    }
     drawVariantList(studio, list);
-    if (studio.selection.isObject()) {
+    if (studio.selection.isObject() && (studio.selection.entry != kNoNode || !studio.alsoSelected.empty())) {
+        drawPartsForm(studio);
+    } else if (studio.selection.isObject()) {
         drawObjectForm(studio);
+        if (std::holds_alternative<ModelUse>(studio.scene().nodes[studio.selection.index].shape)) drawUpAxis(studio);
     } else {
-        wrappedText("Click an object, here or in the picture, to edit it.");
+        wrappedText(
+            "Click an object to edit it, and again for one of its parts. Ctrl selects several. A model that is dropped "
+            "here is added.");
     }
 }
 

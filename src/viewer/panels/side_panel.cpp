@@ -29,6 +29,12 @@ float typicalLength(Studio& studio) {
     return diagonal > 0 ? diagonal : 10;
 }
 
+float shareBesidePanel() {
+    const float width = ImGui::GetIO().DisplaySize.x;
+    const float left = width - scaled(kSideUnits) - panelMargin();
+    return left < scaled(240) ? 1 : left / width;
+}
+
 float drawSidePanel(Studio& studio, SceneList& list, float toolbarRight, float bottom) {
     const float width = std::round(scaled(kSideUnits));
     const float right = ImGui::GetIO().DisplaySize.x - panelMargin();

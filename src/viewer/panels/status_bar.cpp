@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "pack/geometry_queries.h"
 #include "viewer/display/desktop_window.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
@@ -45,12 +46,14 @@ std::string tracerName(const Studio& studio) {
 
 std::string keyHint(Studio& studio) {
     if (studio.view.tool == Tool::Rays) return "Click a pixel to see its rays";
+    if (studio.view.tool == Tool::Focus) return "Click what should be sharp";
+    if (studio.view.tool == Tool::Measure) return "Click two points";
     if (studio.navigator().mode() == MoveMode::Orbit) return "Drag orbits, the wheel zooms";
     return fmt::format("{} {} {} {} move, the right button looks", keyLabel('W'), keyLabel('A'), keyLabel('S'),
                        keyLabel('D'));
 }
 
-std::vector<StatusItem> statusItems(const Studio& studio) {
+std::vector<StatusItem> statusItems(Studio& studio) {
     const Status& status = studio.status;
     const double megarays = status.raysPerSecond.value() / 1e6;
     std::vector<StatusItem> items{{tracerName(studio), palette::kDim}};
@@ -59,6 +62,9 @@ std::vector<StatusItem> statusItems(const Studio& studio) {
         items.push_back({fmt::format("{:.{}f} Mrays/s", megarays, megarays < 10 ? 2 : 0)});
     }
     if (studio.view.show != Show::Color) items.push_back({labelOf(kShows, studio.view.show), palette::kAccent});
+    if (studio.scene().settings.checks.grid) items.push_back({fmt::format("Grid {:g}", gridStep(studio.bounds()))});
+    if (status.renderProgress)
+        items.push_back({fmt::format("Rendering {:.0f} %", 100 * *status.renderProgress), palette::kAccent});
     if (studio.recorder) items.push_back({"Recording", palette::kError});
     items.push_back({pictureState(status), status.idle ? palette::kGood : palette::kAccent});
     return items;

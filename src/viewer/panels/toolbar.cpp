@@ -10,46 +10,91 @@ bool beginToolbarMenu(const char* label) {
     if (toggleButton(label, ImGui::IsPopupOpen(label))) ImGui::OpenPopup(label);
     if (!ImGui::IsPopupOpen(label)) return false;
     ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + scaled(10)});
+    ImGui::SetNextWindowSizeConstraints(
+        {0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - ImGui::GetItemRectMax().y - 2 * panelMargin()});
     return ImGui::BeginPopup(label);
 }
 
-void actionMenu(Studio& studio, const char* label, std::initializer_list<Action> actions) {
-    if (!beginToolbarMenu(label)) return;
+void actionItems(Studio& studio, std::initializer_list<Action> actions) {
     for (const Action action : actions) {
-        if (ImGui::MenuItem(actionInfo(action).label, shortcutLabel(action).c_str(), false,
-                            canPerform(studio, action))) {
+        const bool checked = action == Action::CropFrame && studio.view.cropFrame;
+        if (menuItem(actionInfo(action).label, shortcutLabel(action), checked, canPerform(studio, action)))
             perform(studio, action);
-        }
     }
-    ImGui::EndPopup();
+}
+
+void fileSubmenu(Studio& studio, const char* label, std::span<const std::filesystem::path> files) {
+    const bool open = ImGui::BeginMenu(label, !files.empty());
+    if (!open) return noteControl(label);
+    for (const std::filesystem::path& file : files) {
+        ImGui::PushID(&file);
+        if (menuItem(file.filename().string(), file.parent_path().filename().string()))
+            studio.requests.pendingClose = PendingClose{file};
+        ImGui::PopID();
+    }
+    ImGui::EndMenu();
+}
+
+void drawFileMenu(Studio& studio) {
+    actionItems(studio, {Action::Open});
+    fileSubmenu(studio, "Recent", studio.status.recentFiles);
+    fileSubmenu(studio, "Examples", studio.status.shippedScenes);
+    actionItems(studio, {Action::AddModel, Action::Reload, Action::Save, Action::SaveAs, Action::Render,
+                         Action::Screenshot, Action::Quit});
+}
+
+void drawEditMenu(Studio& studio) {
+    actionItems(studio, {Action::Undo, Action::Redo, Action::Duplicate, Action::Delete, Action::Hide, Action::Isolate,
+                         Action::ShowAll});
+}
+
+void drawAddMenu(Studio& studio) {
+    drawShapeChoices(studio);
+    ImGui::Separator();
+    drawLightChoices(studio);
+    if (menuItem("Sky image...")) studio.dialog = Dialog::ChooseSky;
+}
+
+void drawViewMenu(Studio& studio) {
+    for (const Named<AxisView>& view : kAxisViews) {
+        if (menuItem(view.label)) lookAlongAxis(studio, view.value);
+    }
+    if (menuItem("Perspective")) setProjection(studio.document.camera(), Projection::Perspective);
+    ImGui::Separator();
+    for (const auto& [label, check] : {std::pair{"Headlight", &Checks::headlight},
+                                       {"Wireframe", &Checks::wireframe},
+                                       {"Back faces", &Checks::backFaces},
+                                       {"Open edges", &Checks::openEdges},
+                                       {"Grid", &Checks::grid}}) {
+        const bool on = studio.scene().settings.checks.*check;
+        if (menuItem(label, {}, on)) studio.document.edit(label).settings.checks.*check = !on;
+    }
+    ImGui::Separator();
+    actionItems(studio, {Action::MeasureTool, Action::FocusTool, Action::CropFrame, Action::Frame, Action::Fullscreen});
 }
 
 }  // namespace
 
 void drawShapeChoices(Studio& studio) {
     for (const auto& [name, shape] : shapePresets()) {
-        if (ImGui::MenuItem(name)) addShapeInView(studio, shape, name);
+        if (menuItem(name)) addShapeInView(studio, shape, name);
     }
+    if (menuItem("Model...")) perform(studio, Action::AddModel);
 }
 
 void drawLightChoices(Studio& studio) {
     for (const Named<LightKind>& kind : kLightKinds) {
-        if (ImGui::MenuItem((std::string(kind.label) + " light").c_str())) addLightInView(studio, kind.value);
+        if (menuItem(std::string(kind.label) + " light")) addLightInView(studio, kind.value);
     }
 }
 
 float drawToolbar(Studio& studio) {
     beginStrip("Toolbar", {panelMargin(), panelMargin()}, {0, 0});
-    actionMenu(studio, "File",
-               {Action::Open, Action::Reload, Action::Save, Action::SaveAs, Action::Screenshot, Action::Fullscreen,
-                Action::Quit});
-    ImGui::SameLine();
-    actionMenu(studio, "Edit", {Action::Undo, Action::Redo, Action::Duplicate, Action::Delete, Action::Frame});
-    ImGui::SameLine();
-    if (beginToolbarMenu("Add")) {
-        drawShapeChoices(studio);
-        ImGui::Separator();
-        drawLightChoices(studio);
+    for (const auto& [label, drawItems] :
+         {std::pair{"File", &drawFileMenu}, {"Edit", &drawEditMenu}, {"Add", &drawAddMenu}, {"View", &drawViewMenu}}) {
+        if (drawItems != drawFileMenu) ImGui::SameLine();
+        if (!beginToolbarMenu(label)) continue;
+        drawItems(studio);
         ImGui::EndPopup();
     }
     constexpr Action kTools[] = {Action::MoveTool, Action::TurnTool, Action::ScaleTool, Action::RayTool};
@@ -58,6 +103,8 @@ float drawToolbar(Studio& studio) {
         actionButton(studio, kTools[tool], studio.view.tool == Tool(tool));
     }
     ImGui::SameLine(0, scaled(18));
+    actionButton(studio, Action::Render, studio.status.renderProgress.has_value());
+    ImGui::SameLine();
     actionButton(studio, Action::Help, studio.view.help);
     const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
     ImGui::End();

@@ -3,8 +3,41 @@
 #include <utility>
 
 #include <algorithm>
+#include <map>
 
 namespace raywalk {
+
+namespace {
+
+thread_local std::map<std::string, vec2, std::less<>> controlPlaces;
+
+}  // namespace
+
+void noteControl(std::string_view label, std::optional<vec2> place) {
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 high = ImGui::GetItemRectMax();
+    if (ImGui::IsItemVisible())
+        controlPlaces[std::string(label.substr(0, label.find("##")))] =
+            place.value_or(0.5f * vec2(low.x + high.x, low.y + high.y));
+}
+
+std::optional<vec2> placeOfControl(const std::string& label) {
+    const auto place = controlPlaces.find(label);
+    return place == controlPlaces.end() ? std::nullopt : std::optional(place->second);
+}
+
+void forgetControls() {
+    controlPlaces.clear();
+}
+
+bool menuItem(const std::string& label, const std::string& shortcut, bool checked, bool enabled) {
+    std::string shown = label;
+    for (std::size_t at = 0; (at = shown.find("##", at)) != shown.npos;)
+        shown.insert(++at, " ");  // ImGui hides the rest.
+    const bool clicked = ImGui::MenuItem(shown.c_str(), shortcut.c_str(), checked, enabled);
+    noteControl(label);
+    return clicked;
+}
 
 float panelMargin() {
     return std::round(scaled(10));
@@ -35,6 +68,7 @@ bool beginDialog(const char* id, bool open, float width) {
     const ImVec2 window = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
     ImGui::SetNextWindowSize({std::min(width, window.x - 2 * panelMargin()), 0});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {window.x, window.y - 2 * panelMargin()});
     if (!ImGui::BeginPopupModal(id, nullptr,
                                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) {
         return false;
@@ -71,6 +105,7 @@ bool selectableRow(const std::string& content, bool selected, ImU32 color) {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const bool clicked = ImGui::Selectable("##row", selected, ImGuiSelectableFlags_DontClosePopups);
     const std::string line = content.substr(0, content.find('\n'));
+    noteControl(line);
     ImGui::GetWindowDrawList()->AddText(corner, color, line.c_str());
     return clicked;
 }
@@ -94,6 +129,7 @@ bool toggleButton(const char* label, bool on, float width) {
         ImGui::PushStyleColor(ImGuiCol_Text, palette::kPanel);
     }
     const bool clicked = ImGui::Button(label, {width, 0});
+    noteControl(label);
     if (on) ImGui::PopStyleColor(4);
     return clicked;
 }

@@ -31,6 +31,13 @@ void tooltip(const std::string& content);
 bool selectableRow(const std::string& content, bool selected, ImU32 color = palette::kText);
 bool textInput(const char* id, std::string& content, ImGuiInputTextFlags flags = 0, const char* hint = "");
 
+// For tests, which click by label: notes where the last item lies, and tells where one lay in the last frame.
+void noteControl(std::string_view label, std::optional<vec2> place = {});
+[[nodiscard]] std::optional<vec2> placeOfControl(const std::string& label);
+void forgetControls();
+
+bool menuItem(const std::string& label, const std::string& shortcut = {}, bool checked = false, bool enabled = true);
+
 // Lit while `on`.
 bool toggleButton(const char* label, bool on, float width = 0);
 void actionButton(Studio& studio, Action action, bool on = false);

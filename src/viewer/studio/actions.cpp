@@ -4,6 +4,7 @@
 
 #include "viewer/display/desktop_window.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/selected_parts.h"
 
 namespace raywalk {
 namespace {
@@ -35,11 +36,12 @@ void stepThroughHistory(Studio& studio) {
 void backOut(Studio& studio) {
     if (studio.view.help) {
         studio.view.help = false;
-    } else if (studio.view.tool == Tool::Rays || studio.inspected) {
+    } else if (studio.view.tool >= Tool::Rays || studio.inspected) {
+        studio.measured.clear();
         studio.view.tool = Tool::Move;
         studio.stopInspecting();
     } else if (studio.selection) {
-        studio.selection = {};
+        studio.select({});
     } else {
         studio.view.tab.reset();
     }
@@ -64,6 +66,7 @@ void switchDenoise(Studio& studio) {
 template <Tool Chosen>
 void takeTool(Studio& studio) {
     studio.view.tool = Chosen;
+    if (Chosen > Tool::Rays) studio.select({});
     if (Chosen != Tool::Rays) return;
     // The tree needs the room.
     studio.selection = {};
@@ -86,12 +89,17 @@ constexpr ActionInfo kActions[] = {
      }},
     {Action::Save, "Save", {'S', true}, saveOrAskWhere},
     {Action::SaveAs, "Save as...", {'S', true, true}, [](Studio& studio) { studio.dialog = Dialog::SaveAs; }},
+    {Action::AddModel, "Add a model...", {'I', true}, [](Studio& studio) { studio.dialog = Dialog::AddModel; }},
+    {Action::Render, "Render...", {'E', true}, [](Studio& studio) { studio.dialog = Dialog::Render; }},
     {Action::Screenshot, "Screenshot", {GLFW_KEY_F12}, [](Studio& studio) { studio.requests.screenshot = true; }},
     {Action::Quit, "Quit", {'Q', true}, [](Studio& studio) { studio.requests.pendingClose = PendingClose{}; }},
     {Action::Undo, "Undo", {'Z', true}, stepThroughHistory<false>},
     {Action::Redo, "Redo", {'Y', true}, stepThroughHistory<true>},
     {Action::Duplicate, "Duplicate", {'D', true}, duplicateSelection},
     {Action::Delete, "Delete", {GLFW_KEY_DELETE}, deleteSelection},
+    {Action::Hide, "Hide", {GLFW_KEY_X}, hideSelection},
+    {Action::Isolate, "Isolate", {GLFW_KEY_Z}, isolateSelection},
+    {Action::ShowAll, "Show all", {'H', true}, [](Studio& studio) { showAll(studio.document.edit("Show all")); }},
     {Action::Deselect, "Deselect, close", {GLFW_KEY_ESCAPE}, backOut},
     {Action::MoveTool, "Move", {GLFW_KEY_G}, takeTool<Tool::Move>},
     {Action::TurnTool, "Turn", {GLFW_KEY_R}, takeTool<Tool::Turn>},
@@ -115,6 +123,9 @@ constexpr ActionInfo kActions[] = {
     {Action::AddPathKey, "Add path key", {GLFW_KEY_K}, addPathKey},
     {Action::PlayPath, "Play, pause", {GLFW_KEY_SPACE}, togglePlayback},
     {Action::RayTool, "Rays", {GLFW_KEY_I}, takeTool<Tool::Rays>},
+    {Action::FocusTool, "Click to focus", {GLFW_KEY_O}, takeTool<Tool::Focus>},
+    {Action::MeasureTool, "Measure", {GLFW_KEY_U}, takeTool<Tool::Measure>},
+    {Action::CropFrame, "The output's frame", {GLFW_KEY_Y}, toggleView<&ViewOptions::cropFrame>},
     {Action::NextComparison,
      "Vulkan against CPU",
      {GLFW_KEY_C},
@@ -168,6 +179,8 @@ bool canPerform(const Studio& studio, Action action) {
         case Action::Redo: return !studio.document.history().redoLabel().empty();
         case Action::Duplicate:
         case Action::Delete: return bool(studio.selection);
+        case Action::Hide:
+        case Action::Isolate: return studio.selection.isObject();
         case Action::PlayPath: return studio.scene().cameraPath.keys.size() > 1 || !clipsOf(studio.scene()).empty();
         default: return studio.document.isOpen();
     }

@@ -22,6 +22,13 @@ void followCamera(Camera& target, const Camera& from, const Camera& to) {
 
 }  // namespace
 
+void followLens(Camera& target, const Camera& from, Camera to) {
+    to.eye = from.eye;
+    to.lookAt = from.lookAt;
+    to.up = from.up;
+    followCamera(target, from, to);
+}
+
 void Document::replace(LoadedScene loaded, std::filesystem::path file) {
     Document next;
     next.scene_ = loaded.scene;

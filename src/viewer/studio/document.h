@@ -10,6 +10,9 @@
 
 namespace raywalk {
 
+// Does to `target` what turned `from` into `to`, but for their places.
+void followLens(Camera& target, const Camera& from, Camera to);
+
 // The open scene and its edits. Moving the view is no edit: the file's own camera changes only by editCamera().
 class Document {
 public:

@@ -3,10 +3,13 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <set>
 
 #include "core/limits.h"
+#include "formats/defaults.h"
 #include "scene/edits.h"
 #include "scene/tree.h"
+#include "viewer/studio/selected_parts.h"
 
 namespace raywalk {
 namespace {
@@ -45,8 +48,10 @@ void addShapeInView(Studio& studio, Shape shape, std::string_view name) {
     const ProbeHit place = middleOfView(studio);
     const float size = viewHeightAt(studio.scene().camera, studio.scene().settings.size, place.distance) / 6;
     const bool endless = std::holds_alternative<Plane>(shape);
+    vec3 position = place.position + 0.5f * size * place.normal;
+    if (endless && !studio.bounds().empty()) position.y = studio.navigator().probe().floorHeight();
     Scene& scene = studio.document.edit(fmt::format("Add {}", name));
-    addObject(scene, std::move(shape), name, place.position + 0.5f * size * place.normal, endless ? 1 : size);
+    addObject(scene, std::move(shape), name, position, endless ? 1 : size);
     studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
 }
 
@@ -56,7 +61,8 @@ void addLightInView(Studio& studio, LightKind kind) {
     const Camera& camera = studio.scene().camera;
     const CameraAxes axes = cameraAxes(camera);
     const float height = viewHeightAt(camera, studio.scene().settings.size, place.distance);
-    const vec3 position = place.position + 0.2f * height * axes.up - 0.3f * place.distance * axes.forward;
+    vec3 position = place.position + 0.2f * height * axes.up - 0.3f * place.distance * axes.forward;
+    if (kind == LightKind::Area) position += height * (0.1f * axes.up - 0.25f * axes.right);  // As a key light stands.
     Scene& scene = studio.document.edit("Add light");
     addLight(scene, kind, position, place.position);
     studio.select({Selection::Kind::Light, scene.lights.size() - 1});
@@ -64,7 +70,7 @@ void addLightInView(Studio& studio, LightKind kind) {
 
 void duplicateSelection(Studio& studio) {
     const Selection original = studio.selection;
-    if (!original || (original.isLight() && !hasRoomForLight(studio))) return;
+    if (!original || original.isPathKey() || (original.isLight() && !hasRoomForLight(studio))) return;
     Scene& scene = studio.document.edit("Duplicate");
     const vec3 right = cameraAxes(scene.camera).right;
     if (original.isLight()) {
@@ -79,14 +85,25 @@ void duplicateSelection(Studio& studio) {
 }
 
 void deleteSelection(Studio& studio) {
-    const Selection doomed = std::exchange(studio.selection, {});
+    const std::vector<ObjectPart> parts = studio.selectedParts();
+    const Selection doomed = studio.selection;
+    studio.select({});
     if (!doomed) return;
     Scene& scene = studio.document.edit("Delete");
-    replaceTarget(scene, doomed.isLight() ? Channel::Target::Light : Channel::Target::Node, doomed.index, 0);
+    if (doomed.isPathKey()) scene.cameraPath.keys.erase(scene.cameraPath.keys.begin() + std::ptrdiff_t(doomed.index));
     if (doomed.isLight()) {
+        replaceTarget(scene, Channel::Target::Light, doomed.index, 0);
         scene.lights.erase(doomed.index);
-    } else {
-        scene.nodes.erase(doomed.index);
+    }
+    // A model's file keeps its parts, so those are only hidden.
+    setHidden(scene, parts, true);
+    std::set<std::size_t, std::greater<>> objects;
+    for (const auto& [node, entry] : parts) {
+        if (entry == kNoNode) objects.insert(node);
+    }
+    for (const std::size_t node : objects) {
+        replaceTarget(scene, Channel::Target::Node, node, 0);
+        scene.nodes.erase(node);
     }
 }
 
@@ -105,14 +122,16 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
     if (bounds.empty()) return;
     Camera camera = studio.scene().camera;
     const float radius = 0.5f * glm::length(bounds.extent());
+    const Size stage = studio.stageSize();
+    const float narrowness = std::min(float(stage.width) / float(stage.height), 1.0f);
     float distance = glm::distance(camera.eye, camera.lookAt);
     if (radius > 0 && camera.projection == Projection::Parallel) {
         camera.window.reset();
         camera.fovAxis = Axis::Vertical;
-        camera.parallelExtent = 2.2f * radius;
+        camera.parallelExtent = 2.2f * radius / narrowness;
         distance = 2 * radius;
     } else if (radius > 0) {
-        distance = radius / std::sin(std::atan(viewHeightAt(camera, studio.scene().settings.size, 0.5f)));
+        distance = radius / std::sin(std::atan(narrowness * viewHeightAt(camera, studio.scene().settings.size, 0.5f)));
     }
     camera.up = uprightAxis(camera);
     camera.nearClip = 0;
@@ -126,12 +145,46 @@ void frameSelection(Studio& studio) {
     const Scene scene = studio.posed();
     const std::optional<int> clip = studio.clips().moment().clip;
     Aabb bounds = clip ? boundsOverClip(studio.scene(), clip) : studio.bounds();
-    if (studio.selection.isObject()) bounds = objectBounds(inWorld(scene.nodes, studio.selection.index));
+    if (studio.selection.isObject()) bounds = boundsOfParts(scene, studio.selectedParts());
+    if (studio.selection.isPathKey())
+        return jumpTo(studio, cameraOnPath(scene.cameraPath, scene.camera,
+                                           scene.cameraPath.keys[studio.selection.index].seconds));
     if (studio.selection.isLight()) {
         const vec3 marker = lightMarker(scene.lights[studio.selection.index], bounds);
         bounds = {marker, marker};
     }
     frameBounds(studio, bounds, cameraAxes(scene.camera).forward);
+}
+
+void settleView(Studio& studio) {
+    if (!studio.document.opened().wantsCamera) return setMoveMode(studio, MoveMode::Orbit);
+    Scene scene = studio.scene();
+    scene.settings.size = studio.stageSize();
+    frameScene(scene);
+    // The strips above and below need room too.
+    scene.camera.eye = glm::mix(scene.camera.lookAt, scene.camera.eye, 1.08f);
+    jumpTo(studio, scene.camera);
+}
+
+void lookAlongAxis(Studio& studio, AxisView view) {
+    jumpTo(studio, axisCamera(studio.scene().camera, view, studio.bounds(), studio.stageSize()));
+    studio.navigator().setMode(MoveMode::Orbit);
+}
+
+void focusOn(Studio& studio, vec3 point) {
+    Camera camera = studio.scene().camera;
+    const vec3 offset = point - camera.eye;
+    camera.focusDistance =
+        camera.focus == FocusShape::Sphere ? glm::length(offset) : glm::dot(offset, cameraAxes(camera).forward);
+    if (camera.aperture == 0) camera.aperture = camera.focusDistance / 60;
+    studio.document.editCamera("Focus", camera);
+    studio.notices.say(fmt::format("Sharp at {:.4g}; the Camera tab has the aperture", camera.focusDistance));
+}
+
+void turnSelectionUpright(Studio& studio, bool zIsUp) {
+    Scene& scene = studio.document.edit("Up axis");
+    scene.nodes.edit(studio.selection.index).transform.rotation = Rotation::fromDegrees({zIsUp ? -90 : 0, 0, 0});
+    frameSelection(studio);
 }
 
 void addBookmark(Studio& studio) {

@@ -21,6 +21,14 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection);
 // The whole scene, if nothing is selected.
 void frameSelection(Studio& studio);
 
+// Frames a model that was just opened in what the panel leaves, or finds what its own camera orbits.
+void settleView(Studio& studio);
+void lookAlongAxis(Studio& studio, AxisView view);
+// With a lens, if the camera had none.
+void focusOn(Studio& studio, vec3 point);
+// Stands the selected object up, or lays it back.
+void turnSelectionUpright(Studio& studio, bool zIsUp);
+
 void addBookmark(Studio& studio);
 void goToBookmark(Studio& studio, std::size_t index);
 

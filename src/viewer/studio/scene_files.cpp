@@ -7,8 +7,10 @@
 
 #include "core/error.h"
 #include "core/printable.h"
+#include "formats/format_table.h"
 #include "formats/load.h"
 #include "gpu/vulkan/shader_compiler.h"
+#include "viewer/studio/opening.h"
 
 namespace raywalk {
 namespace {
@@ -22,6 +24,7 @@ SceneFiles::SceneFiles(Studio& studio, const ViewerOptions& options, std::functi
     if (!options.engine.shaderFolder.empty()) {
         shaderWatcher_.watch(shaderFiles(options.engine.shaderFolder));
     }
+    studio.status.shippedScenes = options.shippedScenes;
     startLoad(options.scene, false);
 }
 
@@ -89,7 +92,10 @@ void SceneFiles::adopt() {
     loaded.files.push_back(loadingFile_);
     sceneWatcher_.watch(loaded.files);
     watchedFile_ = loadingFile_;
-    const Camera camera = document.scene().camera;
+    // The view stays where it is, but takes what the file has changed of its lens.
+    Camera camera = document.scene().camera;
+    followLens(camera, document.opened().scene.camera, loaded.scene.camera);
+    const bool orbitsModel = isModelFormat(loaded.format) && loaded.scene.navigation.mode == MoveMode::Orbit;
     const Show show = std::exchange(loaded.scene.settings.show, Show::Color);
     studio_.notices.warnings = std::move(loaded.warnings);
     document.replace(std::move(loaded), loadingFile_);
@@ -101,6 +107,9 @@ void SceneFiles::adopt() {
     } else {
         studio_.startAfresh();
         studio_.view.show = show;
+        studio_.view.besidePanel = studio_.requests.settleView = orbitsModel;
+        if (orbitsModel) studio_.view.tab = SideTab::Scene;
+        studio_.status.recentFiles = noteRecentFile(options_.recentFiles, loadingFile_);
         if (const auto left = Autosave::leftFor(loadingFile_); !left.empty()) {
             studio_.notices.warnings.push_back(
                 located({left}, "holds edits that were never saved; open it to go on with them"));
@@ -118,6 +127,7 @@ bool SceneFiles::save() {
         studio_.notices.fileError.clear();
         studio_.notices.offersReload = false;
         studio_.notices.say("Saved " + file->string());
+        studio_.status.recentFiles = noteRecentFile(options_.recentFiles, *file);
         if (studio_.document.homeCamera().eye != studio_.scene().camera.eye)
             studio_.notices.say("The file keeps its own camera; Ctrl+K gives it this view");
     } catch (const std::runtime_error& error) {
@@ -189,7 +199,13 @@ void SceneFiles::close(bool keepsEdits) {
 }
 
 bool SceneFiles::update(double waitSeconds) {
-    const std::array changes{finishLoad(waitSeconds), save(), requestClose(), watch(), autosave()};
+    const std::array changes{finishLoad(waitSeconds),
+                             save(),
+                             requestClose(),
+                             watch(),
+                             autosave(),
+                             !worker_.busy() && !studio_.requests.pendingClose && importer_.update(studio_),
+                             renderJob_.update(studio_)};
     return std::ranges::count(changes, true) > 0;
 }
 

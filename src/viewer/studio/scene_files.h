@@ -3,6 +3,8 @@
 #include <atomic>
 
 #include "viewer/studio/file_watcher.h"
+#include "viewer/studio/importer.h"
+#include "viewer/studio/render_job.h"
 #include "viewer/studio/saving.h"
 #include "viewer/studio/studio.h"
 #include "viewer/viewer.h"
@@ -41,6 +43,8 @@ private:
     FileWatcher shaderWatcher_;
     std::filesystem::path watchedFile_;
     Autosave autosave_;
+    Importer importer_;
+    RenderJob renderJob_{options_.engine};
     std::filesystem::path loadingFile_;
     bool reloading_ = false;
     std::uint64_t revisionAtStart_ = 0;

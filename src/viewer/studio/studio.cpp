@@ -33,11 +33,38 @@ bool Notices::dropExpired() {
     return std::erase_if(passing, [](const Passing& notice) { return notice.age.seconds() > kNoticeSeconds; }) > 0;
 }
 
+vec4 Studio::cropRect(Size size) const {
+    const vec2 window(size.width, size.height);
+    const vec2 output(scene().settings.size.width, scene().settings.size.height);
+    const vec2 room = window * vec2(0.96f * view.stageWidth, 0.82f) / output;
+    const vec2 half = 0.5f * std::min(room.x, room.y) * output / window;
+    const vec2 middle(0.5f * view.stageWidth, 0.5f);
+    return {middle - half, middle + half};
+}
+
+Size Studio::stageSize() const {
+    if (view.cropFrame || status.windowSize.area() == 0) return scene().settings.size;
+    return {std::max(int(view.stageWidth * float(status.windowSize.width)), 1), status.windowSize.height};
+}
+
 Camera Studio::shownCamera(Size size) const {
     Camera camera = scene().camera;
+    if (view.cropFrame && view.overlay) {
+        const vec4 crop = cropRect(size);
+        const Window own = cameraWindow(camera, scene().settings.size);
+        const vec2 first = -vec2(crop) / (vec2(crop.z, crop.w) - vec2(crop));
+        const vec2 last = (1.0f - vec2(crop)) / (vec2(crop.z, crop.w) - vec2(crop));
+        camera.window = {glm::mix(own.left, own.right, first.x), glm::mix(own.left, own.right, last.x),
+                         glm::mix(own.top, own.bottom, last.y), glm::mix(own.top, own.bottom, first.y)};
+        return camera;
+    }
     if (!camera.window) {
         // Fixing the edges makes every reduced picture, whatever its rounding, cover the same view.
-        camera.window = cameraWindow(camera, size);
+        Window& window = camera.window.emplace(cameraWindow(camera, size));
+        const float shift =
+            view.besidePanel && view.overlay ? 0.5f * (1 - view.stageWidth) * (window.right - window.left) : 0;
+        window.left += shift;
+        window.right += shift;
         return camera;
     }
     // The window was meant for the scene's own picture. Keep its height and the shape of its pixels.
@@ -76,6 +103,9 @@ Aabb Studio::bounds() {
 
 void Studio::startAfresh() {
     selection = {};
+    alsoSelected.clear();
+    measured.clear();
+    renderOrder.output.clear();
     material = nextBookmark = 0;
     stopInspecting();
     player.stop();
@@ -101,6 +131,8 @@ void Studio::stopInspecting() {
 
 void Studio::select(Selection chosen) {
     selection = chosen;
+    alsoSelected.clear();
+    if (chosen.isPathKey()) return;
     const bool editsMaterial = chosen.isObject() && view.tab == SideTab::Material;
     if (chosen && !editsMaterial) view.tab = chosen.isObject() ? SideTab::Scene : SideTab::Lights;
     if (!chosen.isObject()) return;
@@ -109,15 +141,39 @@ void Studio::select(Selection chosen) {
     material = use && !use->materials.empty() ? use->materials.front() : object.material;
 }
 
+std::vector<ObjectPart> Studio::selectedParts() const {
+    if (!selection.isObject()) return {};
+    std::vector<ObjectPart> parts = alsoSelected;
+    parts.push_back({selection.index, selection.entry});
+    return parts;
+}
+
+void Studio::toggleSelected(ObjectPart part) {
+    std::vector<ObjectPart> parts = selectedParts();
+    if (std::erase(parts, part) == 0) parts.push_back(part);
+    if (parts.empty()) return select({});
+    select({Selection::Kind::Object, parts.back().node, parts.back().entry});
+    alsoSelected.assign(parts.begin(), parts.end() - 1);
+}
+
 void Studio::dropStaleSelection() {
-    if (selection.index >= (selection.isObject() ? scene().nodes.size() : scene().lights.size())) selection = {};
-    if (selection.isObject() && scene().nodes[selection.index].isGroup()) selection = {};
+    const auto isGone = [&](ObjectPart part) {
+        if (part.node >= scene().nodes.size() || scene().nodes[part.node].isGroup()) return true;
+        const auto* use = std::get_if<ModelUse>(&scene().nodes[part.node].shape);
+        return part.entry != kNoNode &&
+               (use == nullptr || part.entry >= use->model->nodes.size() + use->model->parts.size());
+    };
+    std::erase_if(alsoSelected, isGone);
+    const std::size_t count = selection.isLight() ? scene().lights.size() : scene().cameraPath.keys.size();
+    if (selection.isObject() ? isGone({selection.index, selection.entry}) : selection.index >= count) selection = {};
     if (material >= scene().materials.size()) material = 0;
 }
 
 int restingSamples(const RenderSettings& settings) {
     const bool noisy = rowOf(kIntegrators, settings.integrator).noisy;
-    return std::max(settings.samples, noisy ? kMinNoisySamples : settings.occlusion > 0 ? kMinOccludedSamples : 1);
+    return std::max(settings.samples, noisy                                      ? kMinNoisySamples
+                                      : settings.occlusion > 0 || settings.floor ? kMinOccludedSamples
+                                                                                 : 1);
 }
 
 }  // namespace raywalk

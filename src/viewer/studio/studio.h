@@ -9,22 +9,26 @@
 #include "navigation/navigator.h"
 #include "navigation/path_player.h"
 #include "scene/camera_path.h"
+#include "scene/visibility.h"
 #include "viewer/studio/document.h"
+#include "viewer/studio/render_order.h"
 
 namespace raywalk {
 
 struct Selection {
-    enum class Kind { Nothing, Object, Light };
+    enum class Kind { Nothing, Object, Light, PathKey };
     Kind kind = Kind::Nothing;
     std::size_t index = 0;
+    std::uint32_t entry = kNoNode;  // Of an object's PartTree.
 
+    [[nodiscard]] bool isPathKey() const { return kind == Kind::PathKey; }
     [[nodiscard]] bool isObject() const { return kind == Kind::Object; }
     [[nodiscard]] bool isLight() const { return kind == Kind::Light; }
     explicit operator bool() const { return kind != Kind::Nothing; }
     bool operator==(const Selection&) const = default;
 };
 
-enum class Tool { Move, Turn, Scale, Rays };
+enum class Tool { Move, Turn, Scale, Rays, Focus, Measure };
 enum class SideTab { Scene, Material, Lights, Camera, Render };
 enum class Comparison { Off, Wipe, HeatMap };
 inline constexpr auto kComparisons = std::to_array<Named<Comparison>>({
@@ -49,6 +53,9 @@ struct ViewOptions {
     bool shadowRays = true;
     bool help = false;
     bool fullscreen = false;
+    bool cropFrame = false;    // Shows just what a rendered picture would.
+    bool besidePanel = false;  // The view's middle is that of what the side panel leaves.
+    float stageWidth = 1;      // The share of the window's width that those two use.
 };
 
 // A ratio of sums that is renewed a few times a second, so that it can be read.
@@ -81,6 +88,10 @@ struct Status {
     bool preparing = false;  // A shader for later is being compiled, which holds nothing up.
     std::string loading;     // What is being read, if anything.
     int deviceRebuilds = 0;
+    std::optional<double> renderProgress;  // While a picture or a video is being rendered.
+    std::string renderOutcome;
+    std::vector<std::filesystem::path> recentFiles;
+    std::vector<std::filesystem::path> shippedScenes;
 };
 
 struct Notices {
@@ -105,13 +116,27 @@ struct PendingClose {
     std::optional<std::filesystem::path> file;
 };
 
-enum class Dialog { None, Open, SaveAs, UnsavedEdits };
+enum class Dialog { None, Open, SaveAs, UnsavedEdits, AddModel, ChooseSky, ChooseTexture, Render };
+
+// A file to bring into the scene.
+struct Import {
+    enum class Kind { Model, Sky, Texture };
+
+    Kind kind = Kind::Model;
+    std::filesystem::path file;
+    std::size_t material = 0;  // These two are a texture's.
+    MapRole role = MapRole::Color;
+};
 
 // Requests that another part of the viewer carries out.
 struct Requests {
     std::optional<PendingClose> pendingClose;
     bool discardEdits = false;  // For that close.
     std::optional<std::filesystem::path> saveTo;
+    std::deque<Import> imports;
+    bool startRender = false;
+    bool cancelRender = false;
+    bool settleView = false;  // On a model that was just opened, once the window's size is known.
     bool reload = false;
     bool cancelLoad = false;
     bool reloadShaders = false;
@@ -124,7 +149,11 @@ class Studio {
 public:
     Document document;
     Selection selection;
-    std::size_t material = 0;  // The one being edited.
+    std::vector<ObjectPart> alsoSelected;  // Along with an object or a part.
+    std::size_t material = 0;              // The one being edited.
+    MapRole textureRole = MapRole::Color;  // What Dialog::ChooseTexture is for.
+    std::vector<vec3> measured;            // Up to two points.
+    RenderOrder renderOrder;
     ViewOptions view;
     std::optional<InspectedSample> inspected;
     Camera inspectedFrom;
@@ -143,6 +172,12 @@ public:
     // The document's camera, with a window fitted to a picture of this shape.
     [[nodiscard]] Camera shownCamera(Size size) const;
 
+    // Where a rendered picture lies in such a window, with ViewOptions::cropFrame: left, top, right and bottom, from 0
+    // to 1.
+    [[nodiscard]] vec4 cropRect(Size size) const;
+    // What framing should fill.
+    [[nodiscard]] Size stageSize() const;
+
     // These follow the document's edits.
     [[nodiscard]] ClipPlayer& clips();
     [[nodiscard]] Navigator& navigator();
@@ -157,6 +192,9 @@ public:
     void inspect(ivec2 pixel, bool worstSample = false);
     void stopInspecting();
     void select(Selection chosen);
+    // Adds it to the selection, or takes it out.
+    void toggleSelected(ObjectPart part);
+    [[nodiscard]] std::vector<ObjectPart> selectedParts() const;
     // Call after anything that may have removed what was selected.
     void dropStaleSelection();
 

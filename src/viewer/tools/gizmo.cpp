@@ -7,6 +7,7 @@
 #include "scene/edits.h"
 #include "scene/tree.h"
 #include "viewer/panels/theme.h"
+#include "viewer/studio/selected_parts.h"
 #include "viewer/tools/outline.h"
 
 namespace raywalk {
@@ -27,9 +28,16 @@ struct GizmoLayout {
 
 std::optional<GizmoLayout> layOutGizmo(Studio& studio, const ViewProjection& view) {
     const Selection selection = studio.selection;
-    if (!selection || studio.view.tool == Tool::Rays) return std::nullopt;
+    if (!selection || studio.view.tool >= Tool::Rays) return std::nullopt;
     GizmoLayout layout{.tool = studio.view.tool};
-    if (selection.isObject()) {
+    if (selection.isPathKey()) {
+        layout = {.pivot = studio.scene().cameraPath.keys[selection.index].eye};
+        if (layout.pivot == studio.scene().camera.eye) return std::nullopt;
+    } else if (selection.isObject() && (selection.entry != kNoNode || !studio.alsoSelected.empty())) {
+        const Aabb bounds = boundsOfParts(studio.scene(), studio.selectedParts());
+        if (bounds.empty()) return std::nullopt;
+        layout = {.pivot = bounds.center()};
+    } else if (selection.isObject()) {
         const Node object = inWorld(studio.scene().nodes, selection.index);
         layout.pivot = objectPivot(object);
         if (layout.tool == Tool::Scale) layout.axes = objectAxes(object);
@@ -37,7 +45,8 @@ std::optional<GizmoLayout> layOutGizmo(Studio& studio, const ViewProjection& vie
         const Light& light = studio.scene().lights[selection.index];
         layout.pivot = lightMarker(light, studio.bounds());
         const bool aims = light.kind == LightKind::Spot || light.kind == LightKind::Directional;
-        if (layout.tool == Tool::Scale || !aims) layout.tool = Tool::Move;
+        if (light.kind != LightKind::Area && (layout.tool == Tool::Scale || !aims)) layout.tool = Tool::Move;
+        if (layout.tool == Tool::Scale) layout.axes = lightAxes(light);
     }
     const auto center = view.project(layout.pivot);
     if (!center) return std::nullopt;
@@ -115,8 +124,11 @@ void Gizmo::grab(Studio& studio, const ViewProjection& view, int handle, vec2 cu
                  .pivot = layout->pivot,
                  .axis = handle == kMiddle ? vec3(0) : layout->axes[handle],
                  .length = layout->length};
-    if (studio.selection.isObject()) {
+    if (studio.selection.isPathKey()) {
+        grip_->key = studio.scene().cameraPath.keys[studio.selection.index];
+    } else if (studio.selection.isObject()) {
         grip_->object = inWorld(studio.scene().nodes, studio.selection.index);
+        grip_->nodes = studio.scene().nodes;
     } else {
         grip_->light = studio.scene().lights[studio.selection.index];
     }
@@ -149,9 +161,11 @@ void Gizmo::move(Studio& studio, const ViewProjection& view, vec2 cursor, bool s
     const Aabb bounds = studio.bounds();
     Scene& scene = studio.document.edit("Move");
     if (studio.selection.isObject()) {
-        Transform moved = grip.object.transform;
-        moved.translation += offset;
-        setWorldTransform(scene.nodes, studio.selection.index, moved);
+        moveParts(scene, grip.nodes, studio.selectedParts(), offset);
+    } else if (studio.selection.isPathKey()) {
+        CameraKey& key = scene.cameraPath.keys[studio.selection.index];
+        key.eye = grip.key.eye + offset;
+        key.lookAt = grip.key.lookAt + offset;
     } else {
         moveLightMarker(scene.lights.edit(studio.selection.index), grip.pivot + offset, bounds);
     }
@@ -197,6 +211,12 @@ void Gizmo::scale(Studio& studio, const ViewProjection& view, vec2 cursor, bool 
     factor = glm::clamp(snaps ? snappedTo(factor, 0.1f) : factor, 0.01f, 100.0f);
     vec3 factors(grip.handle == kMiddle ? factor : 1);
     if (grip.handle != kMiddle) factors[grip.handle] = factor;
+    if (studio.selection.isLight()) {
+        const vec2 size = studio.document.edit("Scale").lights.edit(studio.selection.index).size =
+            grip.light.size * vec2(factors);
+        grip.readout = fmt::format("{:.3g} × {:.3g}", size.x, size.y);
+        return;
+    }
     const Transform grown = scaledAboutPivot(grip.object, factors);
     if (glm::clamp(glm::abs(grown.scale), 1 / kMaxScale, kMaxScale) != glm::abs(grown.scale)) return;
     grip.readout = fmt::format("× {:.2f}", factor);

@@ -35,6 +35,8 @@ private:
         float turned = 0;
         Node object;
         Light light;
+        Collection<Node> nodes;
+        CameraKey key;
         std::string readout;
     };
 

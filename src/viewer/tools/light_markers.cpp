@@ -31,6 +31,12 @@ void drawLightShape(const Light& light, vec3 marker, vec2 place, Canvas& canvas)
     const vec3 axis = glm::normalize(light.direction);
     const float length = scaled(170) * unit;
     canvas.line(marker, marker + length * axis, palette::kAccent, 2);
+    if (light.kind == LightKind::Area) {
+        const auto corner = [&](int step) {
+            return marker + lightAxes(light) * vec3(light.size * (vec2((step + 1) / 2 % 2, step / 2 % 2) - 0.5f), 0);
+        };
+        for (int step = 0; step < 4; ++step) canvas.line(corner(step), corner(step + 1), palette::kAccent, 1.5f);
+    }
     if (light.kind != LightKind::Spot) return;
     const vec3 side = cameraAxes({.eye = vec3(0), .lookAt = axis}).right;
     const vec3 edge = length * rotated(axis, side, glm::radians(light.outerDegrees));

@@ -1,8 +1,12 @@
 #include "viewer/tools/outline.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
+#include "scene/part_tree.h"
 #include "scene/tree.h"
+#include "viewer/studio/selected_parts.h"
 
 namespace raywalk {
 namespace {
@@ -62,18 +66,23 @@ std::vector<Segment> traceContour(vec2 lower, vec2 upper, float cellSize, const 
 }
 
 const std::vector<Segment>& SelectionOutline::update(Studio& studio, const ViewProjection& view) {
-    const std::size_t object = studio.selection.index;
-    const bool still = view_ == view && revision_ == studio.document.revision() && object_ == object &&
+    const std::vector<ObjectPart> parts = studio.selectedParts();
+    const bool still = view_ == view && revision_ == studio.document.revision() && parts_ == parts &&
                        moment_ == studio.clips().moment();
     if (still && fine_) return segments_;
     view_ = view;
     revision_ = studio.document.revision();
-    object_ = object;
+    parts_ = parts;
     moment_ = studio.clips().moment();
     fine_ = still && !studio.document.isEditing();
     if (still && !fine_) return segments_;
 
-    const auto [lower, upper] = screenBounds(view, objectBounds(inWorld(studio.posed().nodes, object)));
+    const auto [lower, upper] = screenBounds(view, boundsOfParts(studio.posed(), parts));
+    const std::set<ObjectPart> selected(parts.begin(), parts.end());
+    std::map<std::size_t, PartTree> trees;
+    for (const auto& [node, entry] : parts) {
+        if (entry != kNoNode) trees.try_emplace(node, *std::get<ModelUse>(studio.scene().nodes[node].shape).model);
+    }
     const vec2 extent = glm::max(upper - lower, 0.0f);
     const float cellSize = std::max(2.0f, std::sqrt(extent.x * extent.y / (fine_ ? kFineCells : kCoarseCells)));
     const SceneProbe& probe = studio.navigator().probe();
@@ -82,7 +91,11 @@ const std::vector<Segment>& SelectionOutline::update(Studio& studio, const ViewP
         if (glm::clamp(position, vec2(1), view.size() - 1.0f) != position) return false;
         const CameraRay ray = view.ray(position);
         const auto hit = probe.cast(ray.origin, ray.direction);
-        return hit && hit->object == object;
+        if (!hit) return false;
+        const auto tree = trees.find(hit->object);
+        std::uint32_t entry = tree == trees.end() ? kNoNode : tree->second.entryOfTriangle(hit->triangle);
+        while (entry != kNoNode && !selected.contains({hit->object, entry})) entry = tree->second.parentOf(entry);
+        return selected.contains({hit->object, entry});
     });
     return segments_;
 }

@@ -26,7 +26,7 @@ private:
     std::optional<ViewProjection> view_;
     std::uint64_t revision_ = 0;
     Moment moment_;
-    std::size_t object_ = 0;
+    std::vector<ObjectPart> parts_;
     bool fine_ = false;
     std::vector<Segment> segments_;
 };

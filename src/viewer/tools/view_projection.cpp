@@ -21,12 +21,14 @@ vec3 ViewProjection::towards(vec3 point) const {
 }
 
 std::optional<vec2> ViewProjection::project(vec3 point) const {
-    const vec4 view = toView(point);
-    if (!(view.z > 0)) return std::nullopt;
-    return vec2(view) / view.w * size();
+    return cameraPixel(camera_, size_, vec4(point, 1));
 }
 
 std::optional<std::array<vec3, 2>> ViewProjection::clip(vec3 from, vec3 to) const {
+    if (camera_.projection == Projection::Panorama) {
+        const bool crossesSeam = std::abs(project(from)->x - project(to)->x) > size().x / 2;
+        return crossesSeam ? std::nullopt : std::optional(std::array{from, to});
+    }
     constexpr float kMargin = 0.05f;
     const vec4 a = toView(from);
     const vec4 b = toView(to);
@@ -49,7 +51,9 @@ std::optional<std::array<vec3, 2>> ViewProjection::clip(vec3 from, vec3 to) cons
 }
 
 float ViewProjection::worldPerUnit(vec3 point) const {
-    return std::abs(toView(point).w * (window_.top - window_.bottom)) / float(size_.height);
+    const float range =
+        camera_.projection == Projection::Panorama ? glm::distance(point, camera_.eye) : toView(point).w;
+    return std::abs(range * (window_.top - window_.bottom)) / float(size_.height);
 }
 
 }  // namespace raywalk

@@ -5,6 +5,9 @@
 #include <GLFW/glfw3.h>
 
 #include "viewer/panels/theme.h"
+#include "viewer/studio/operations.h"
+#include "viewer/studio/selected_parts.h"
+#include "viewer/tools/guides.h"
 #include "viewer/tools/light_markers.h"
 #include "viewer/tools/ray_lines.h"
 
@@ -38,15 +41,21 @@ void drawWorstPixel(const Status& status, Canvas& canvas) {
     canvas.ring((vec2(status.diff->worstPixel) + 0.5f) / pixels * canvas.view().size(), palette::kParting, 9, 1.5f);
 }
 
-void drawCameraPath(const Scene& scene, Canvas& canvas) {
-    constexpr int kSteps = 200;
-    const CameraPath& path = scene.cameraPath;
-    if (path.keys.size() < 2) return;
-    vec3 last = path.keys.front().eye;
-    for (int step = 1; step <= kSteps; ++step) {
-        const vec3 next = cameraOnPath(path, scene.camera, pathSeconds(path) * float(step) / kSteps).eye;
-        canvas.line(std::exchange(last, next), next, faded(palette::kAccent, 0.8f), 1.5f);
+std::optional<ProbeHit> hitAt(Studio& studio, const ViewProjection& view, vec2 position) {
+    const CameraRay ray = view.ray(position + 0.5f);
+    return studio.navigator().probe().cast(ray.origin, ray.direction);
+}
+
+// The first click on a model takes all of it, and the next ones its parts.
+void selectHit(Studio& studio, const ProbeHit& hit, bool adds) {
+    const bool inside = studio.selection.isObject() && studio.selection.index == hit.object;
+    const ObjectPart part = inside ? partOfHit(studio.scene(), hit) : ObjectPart{hit.object};
+    if (adds && (!inside || part.entry == kNoNode || studio.selection.entry != kNoNode)) {
+        studio.toggleSelected(part);
+    } else {
+        studio.select({Selection::Kind::Object, part.node, part.entry});
     }
+    studio.material = hit.material;
 }
 
 }  // namespace
@@ -59,14 +68,23 @@ void ViewTools::beginPress(Studio& studio, const ViewProjection& view, vec2 posi
         press_ = Press::Gizmo;
     } else if (onWipeLine(studio, view, position)) {
         press_ = Press::Wipe;
-    } else if (const auto light = lightMarkerAt(studio, view, position); light && studio.view.tool != Tool::Rays) {
+    } else if (const auto light = lightMarkerAt(studio, view, position); light && studio.view.tool < Tool::Rays) {
         studio.select({Selection::Kind::Light, *light});
+        gizmo_.grab(studio, view, Gizmo::kMiddle, position, true);
+        press_ = Press::Gizmo;
+    } else if (const auto key = pathKeyAt(studio, view, position); key && studio.view.tool < Tool::Rays) {
+        studio.select({Selection::Kind::PathKey, *key});
         gizmo_.grab(studio, view, Gizmo::kMiddle, position, true);
         press_ = Press::Gizmo;
     }
 }
 
-void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position) {
+std::optional<std::size_t> ViewTools::materialAt(Studio& studio, vec2 position) {
+    const auto hit = hitAt(studio, currentView(studio), position);
+    return hit ? std::optional<std::size_t>(hit->material) : std::nullopt;
+}
+
+void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position, bool withControl) {
     if (!studio.view.overlay) return;
     if (studio.view.tool == Tool::Rays) {
         const Size size = studio.status.windowSize;
@@ -75,10 +93,18 @@ void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position)
         studio.inspect(pixel);
         return;
     }
-    const CameraRay ray = view.ray(position + 0.5f);
-    const auto hit = studio.navigator().probe().cast(ray.origin, ray.direction);
-    studio.select(hit ? Selection{Selection::Kind::Object, hit->object} : Selection{});
-    if (hit) studio.material = hit->material;
+    const auto hit = hitAt(studio, view, position);
+    if (!hit) {
+        if (!withControl) studio.select({});
+    } else if (studio.view.tool == Tool::Focus) {
+        focusOn(studio, hit->position);
+        studio.view.tool = Tool::Move;
+    } else if (studio.view.tool == Tool::Measure) {
+        if (studio.measured.size() == 2) studio.measured.clear();
+        studio.measured.push_back(hit->position);
+    } else {
+        selectHit(studio, *hit, withControl);
+    }
 }
 
 void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
@@ -102,7 +128,7 @@ void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
         input.heldKeys.contains(GLFW_KEY_LEFT_CONTROL) || input.heldKeys.contains(GLFW_KEY_RIGHT_CONTROL);
     gizmo_.drag(studio, view, position, snaps);
     if (button.down) return;
-    if (press_ == Press::Click) click(studio, view, button.pressedAt);
+    if (press_ == Press::Click) click(studio, view, button.pressedAt, snaps);
     gizmo_.release();
     released_ = true;
 }
@@ -121,7 +147,9 @@ void ViewTools::draw(Studio& studio, const Input& input, bool mouseFree) {
     const ViewProjection view = currentView(studio);
     Canvas canvas(view);
     if (studio.selection.isObject()) drawSelection(studio, canvas);
-    if (studio.view.tab == SideTab::Camera && !studio.player.playing()) drawCameraPath(studio.scene(), canvas);
+    drawCropFrame(studio, canvas);
+    drawCameraPath(studio, canvas);
+    drawMeasurement(studio, canvas);
     drawRayLines(studio, canvas);
     drawLightMarkers(studio, canvas);
     gizmo_.draw(studio, canvas, mouseFree ? std::optional(input.cursor) : std::nullopt);

@@ -14,6 +14,8 @@ public:
     // After it has.
     void draw(Studio& studio, const Input& input, bool mouseFree);
 
+    [[nodiscard]] static std::optional<std::size_t> materialAt(Studio& studio, vec2 position);
+
     // Puts back what the drag in progress has changed.
     void cancelDrag(Studio& studio);
 
@@ -25,7 +27,7 @@ private:
     enum class Press { None, Click, Dragged, Gizmo, Wipe };
 
     void beginPress(Studio& studio, const ViewProjection& view, vec2 position);
-    static void click(Studio& studio, const ViewProjection& view, vec2 position);
+    static void click(Studio& studio, const ViewProjection& view, vec2 position, bool withControl);
     void drawSelection(Studio& studio, Canvas& canvas);
 
     Press press_ = Press::None;

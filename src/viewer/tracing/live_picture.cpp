@@ -58,13 +58,15 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.adaptiveThreshold.reset();
     settings.rows.reset();
     settings.show = view.show;
+    if (settings.background == Background::Transparent) settings.background = Background::Checker;
     settings.moment = studio_.clips().moment();
     const bool usesHistory = request.backends == Backends::Vulkan && view.show == Show::Color;
     settings.denoise = settings.denoise && request.backends != Backends::Both && view.show == Show::Color;
     request.reusesLight = usesHistory && view.reusesLight;
     request.params.tracksMotion = usesHistory && !studio_.clips().clips().empty();
     // The first picture does not wait for the upscaler's shader.
-    if (view.upscales && usesHistory && studio_.status.pictures > 0)
+    const bool reprojects = request.params.camera.projection != Projection::Panorama;
+    if (view.upscales && usesHistory && reprojects && studio_.status.pictures > 0)
         request.upscalingSeconds = kUpscalingShare / view.targetFps;
     // A software device compiles on the cores that trace, so it waits for a sign that the user means to edit.
     const bool edits = preparesUnasked_ || studio_.selection || view.tab;

@@ -1,0 +1,91 @@
+#include "viewer/studio/render_job.h"
+
+#include "core/error.h"
+#include "core/files.h"
+#include "engine/animation.h"
+#include "engine/still.h"
+#include "formats/native/write.h"
+#include "scene/camera_path.h"
+
+namespace raywalk {
+namespace {
+
+OpenedScene openOrdered(const RenderOrder& order) {
+    const int samples = rowOf(kQualities, order.quality).pathSamples;
+    return openScene(order.sceneFile(),
+                     samples > 0 ? SceneOverrides{.samples = samples, .integrator = Integrator::Path, .denoise = true}
+                                 : SceneOverrides{});
+}
+
+Log collecting(std::vector<std::string>& warnings) {
+    return {.onWarning = [&warnings](const std::string& text) { warnings.push_back(text); }};
+}
+
+}  // namespace
+
+std::string RenderJob::renderStill(const RenderOrder& order, const EngineOptions& engine) {
+    const OpenedScene opened = openOrdered(order);
+    const StillRender still(opened, {.output = {order.output}}, collecting(warnings_));
+    const Engine device(engine);
+    const StillResult result = still.run(*device.rendererFor(opened.scene), {[this](double done) { progress_ = done; },
+                                                                             [this] { return cancelled_.load(); }});
+    return result.ending == Ending::Stopped ? "Cancelled; " + order.output + " holds the picture so far"
+                                            : "Wrote " + order.output;
+}
+
+std::string RenderJob::renderFrames(const RenderOrder& order, const EngineOptions& engine) {
+    const OpenedScene opened = openOrdered(order);
+    AnimationOptions options;
+    (order.makesVideo() ? options.video : options.output.file) = order.output;
+    if (order.kind == RenderKind::Turntable) options.turntableFrames = order.turntableFrames;
+    const AnimationRender animation(opened, options, collecting(warnings_));
+    const Engine device(engine);
+    const auto onStep = [&](int frame, double done) { progress_ = (frame + done) / animation.frameCount(); };
+    const AnimationResult result =
+        animation.run(*device.rendererFor(opened.scene), {onStep, {}, [this] { return cancelled_.load(); }});
+    if (result.stopped) return "Cancelled";
+    return "Wrote " +
+           (order.makesVideo() ? order.output : frameFile(order.output, 0).string() + " and the frames after it");
+}
+
+void RenderJob::start(Studio& studio) {
+    const RenderOrder& order = studio.renderOrder;
+    if (order.kind == RenderKind::Still) (void)imageFormatFor(order.output);
+    Scene scene = studio.scene();
+    scene.settings.moment = studio.clips().moment();
+    if (order.kind != RenderKind::Still && studio.clips().playing()) scene.settings.moment.seconds = 0;
+    if (order.quality == Quality::Window) scene.settings.samples = restingSamples(scene.settings);
+    checkWritable(order.sceneFile(), std::array{studio.document.file()});
+    writeNative(order.sceneFile(), scene);
+
+    EngineOptions engine = studio.view.onCpu ? EngineOptions{.backend = Backend::Cpu} : engine_;
+    if (!studio.view.onCpu) engine.backend = Backend::Vulkan;
+    cancelled_ = false;
+    progress_ = 0;
+    outcome_ = std::async(std::launch::async,
+                          order.kind == RenderKind::Still ? &RenderJob::renderStill : &RenderJob::renderFrames, this,
+                          order, engine);
+}
+
+bool RenderJob::update(Studio& studio) {
+    Status& status = studio.status;
+    if (std::exchange(studio.requests.cancelRender, false)) cancelled_ = true;
+    const bool starts = std::exchange(studio.requests.startRender, false) && !outcome_.valid();
+    if (!starts && !outcome_.valid()) return false;
+    try {
+        if (starts) start(studio);
+        if (outcome_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+            status.renderOutcome.clear();
+            return std::exchange(status.renderProgress, progress_.load()) != status.renderProgress;
+        }
+        status.renderOutcome = outcome_.get();
+    } catch (const std::exception& error) {
+        status.renderOutcome = error.what();
+    }
+    status.renderProgress.reset();
+    studio.notices.say(status.renderOutcome);
+    std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(studio.notices.warnings));
+    return true;
+}
+
+}  // namespace raywalk

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/named.h"
+
+namespace raywalk {
+
+enum class RenderKind { Still, Turntable, Path };
+
+inline constexpr auto kRenderKinds = std::to_array<Named<RenderKind>>({
+    {RenderKind::Still, "still", "Still"},
+    {RenderKind::Turntable, "turntable", "Turntable"},
+    {RenderKind::Path, "path", "Path"},
+});
+
+enum class Quality { Window, Draft, Good, Best };
+
+struct QualityRow : Named<Quality> {
+    int pathSamples;  // Denoised; 0 for the scene's own settings.
+};
+
+inline constexpr auto kQualities = std::to_array<QualityRow>({
+    {{Quality::Window, "window", "As in the window"}, 0},
+    {{Quality::Draft, "draft", "Draft: 16 paths a pixel"}, 16},
+    {{Quality::Good, "good", "Good: 128 paths a pixel"}, 128},
+    {{Quality::Best, "best", "Best: 1024 paths a pixel"}, 1024},
+});
+
+// What the render dialog asks for. The size is the scene's.
+struct RenderOrder {
+    RenderKind kind = RenderKind::Still;
+    Quality quality = Quality::Good;
+    int turntableFrames = 120;
+    std::string output;
+
+    // Where the scene is stored as it stands, for the command to name.
+    [[nodiscard]] std::filesystem::path sceneFile() const;
+    [[nodiscard]] bool makesVideo() const;
+    // The command line that does the same.
+    [[nodiscard]] std::string command(bool onCpu) const;
+};
+
+}  // namespace raywalk

@@ -1,0 +1,101 @@
+#include "viewer/studio/selected_parts.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "scene/part_tree.h"
+#include "scene/tree.h"
+
+namespace raywalk {
+namespace {
+
+// The entries of each object, without those that lie within another.
+std::map<std::size_t, std::vector<std::uint32_t>> topmostEntries(const Collection<Node>& nodes,
+                                                                 std::span<const ObjectPart> parts) {
+    std::map<std::size_t, std::vector<std::uint32_t>> entries;
+    for (const auto& [node, entry] : parts) entries[node].push_back(entry);
+    for (auto& [node, own] : entries) {
+        if (own.size() == 1) continue;
+        const PartTree tree(*std::get<ModelUse>(nodes[node].shape).model);
+        const std::set<std::uint32_t> all(own.begin(), own.end());
+        std::erase_if(own, [&](std::uint32_t entry) {
+            while (entry != kNoNode) {
+                entry = tree.parentOf(entry);
+                if (all.contains(entry)) return true;
+            }
+            return false;
+        });
+    }
+    return entries;
+}
+
+}  // namespace
+
+ObjectPart partOfHit(const Scene& scene, const ProbeHit& hit) {
+    const auto* use = std::get_if<ModelUse>(&scene.nodes[hit.object].shape);
+    if (use == nullptr || use->model->file.empty()) return {hit.object};
+    const PartTree tree(*use->model);
+    return {hit.object, tree.branches() ? tree.entryOfTriangle(hit.triangle) : kNoNode};
+}
+
+Aabb boundsOfParts(const Scene& scene, std::span<const ObjectPart> parts) {
+    Aabb bounds;
+    for (const auto& [node, entries] : topmostEntries(scene.nodes, parts)) {
+        const Node object = inWorld(scene.nodes, node);
+        if (entries.front() == kNoNode) {
+            bounds.add(objectBounds(object));
+            continue;
+        }
+        const auto& use = std::get<ModelUse>(object.shape);
+        const PartTree tree(*use.model);
+        for (const std::uint32_t entry : entries)
+            bounds.add(transformBounds(object.transform.matrix(), tree.bounds(entry, use.parts)));
+    }
+    return bounds;
+}
+
+void moveParts(Scene& scene, const Collection<Node>& before, std::span<const ObjectPart> parts, vec3 offset) {
+    for (const auto& [node, entries] : topmostEntries(before, parts)) {
+        Transform world = inWorld(before, node).transform;
+        if (entries.front() == kNoNode) {
+            world.translation += offset;
+            setWorldTransform(scene.nodes, node, world);
+            continue;
+        }
+        Node object = before[node];
+        auto& use = std::get<ModelUse>(object.shape);
+        for (const std::uint32_t entry : entries) {
+            PartEdit edit = partEdit(use, entry);
+            edit.translation += glm::inverse(mat3(world.matrix())) * offset;
+            setPartEdit(use, edit);
+        }
+        scene.nodes.set(node, std::move(object));
+    }
+}
+
+void giveMaterial(Scene& scene, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material) {
+    for (const auto& [node, entry] : parts) {
+        Node& object = scene.nodes.edit(node);
+        auto* use = std::get_if<ModelUse>(&object.shape);
+        if (entry != kNoNode) {
+            PartEdit edit = partEdit(*use, entry);
+            edit.material = material;
+            setPartEdit(*use, edit);
+        } else if (material) {
+            object.material = *material;
+            if (use != nullptr) use->materials.clear();
+        }
+    }
+}
+
+void hideSelection(Studio& studio) {
+    setHidden(studio.document.edit("Hide"), studio.selectedParts(), true);
+    studio.select({});
+}
+
+void isolateSelection(Studio& studio) {
+    isolate(studio.document.edit("Isolate"), studio.selectedParts());
+}
+
+}  // namespace raywalk

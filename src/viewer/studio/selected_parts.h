@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cpu/scene_probe.h"
+#include "viewer/studio/studio.h"
+
+namespace raywalk {
+
+// The entry of its model's PartTree that was hit; none in a model that is all one.
+[[nodiscard]] ObjectPart partOfHit(const Scene& scene, const ProbeHit& hit);
+
+// In the world.
+[[nodiscard]] Aabb boundsOfParts(const Scene& scene, std::span<const ObjectPart> parts);
+
+// Gives `scene` the nodes of `before`, with those parts moved by an offset in the world.
+void moveParts(Scene& scene, const Collection<Node>& before, std::span<const ObjectPart> parts, vec3 offset);
+
+// Without a material, a part gets its own back.
+void giveMaterial(Scene& scene, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material);
+
+void hideSelection(Studio& studio);
+void isolateSelection(Studio& studio);
+
+}  // namespace raywalk
