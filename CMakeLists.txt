@@ -15,6 +15,7 @@ endif()
 
 option(BUILD_TESTING "Build the tests" ON)
 option(RAYWALK_WERROR "Treat compiler warnings as errors" OFF)
+option(RAYWALK_PYTHON "Build the Python package, in python/ of the build folder" OFF)
 option(RAYWALK_FUZZ "Build the fuzzer; the fuzz preset sets the flags that it needs" OFF)
 
 include(GNUInstallDirs)
@@ -22,7 +23,16 @@ include(cmake/layer.cmake)
 include(third_party/dependencies.cmake)
 
 # Each layer links only those before it.
-foreach(layer core image scene formats pack bvh render cpu gpu engine navigation viewer terminal cli)
+foreach(layer core image scene formats pack bvh render cpu gpu engine library)
+    add_subdirectory(src/${layer})
+endforeach()
+if(RAYWALK_PYTHON)
+    add_subdirectory(src/python)
+endif()
+if(SKBUILD)
+    return()  # pip wants the package alone.
+endif()
+foreach(layer navigation viewer terminal cli)
     add_subdirectory(src/${layer})
 endforeach()
 

@@ -30,6 +30,17 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 install(TARGETS raywalk)
+
+set_target_properties(raywalk_shared PROPERTIES
+    INSTALL_RPATH $ORIGIN/raywalk INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(raywalk_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--disable-new-dtags>)
+install(TARGETS raywalk_shared EXPORT raywalk)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/raywalk TYPE INCLUDE)
+set(package_files ${CMAKE_INSTALL_LIBDIR}/cmake/raywalk)
+install(EXPORT raywalk NAMESPACE raywalk:: FILE raywalkConfig.cmake DESTINATION ${package_files})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(raywalkConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/raywalkConfigVersion.cmake DESTINATION ${package_files})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/scenes DESTINATION ${share}/raywalk)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC USE_SOURCE_PERMISSIONS)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/README.md TYPE DOC OPTIONAL)

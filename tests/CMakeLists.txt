@@ -42,3 +42,4 @@ raywalk_tests(cli raywalk_cli)
 add_dependencies(test_cli raywalk)
 
 add_subdirectory(fuzz)
+add_subdirectory(library)

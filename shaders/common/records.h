@@ -276,9 +276,9 @@ RW_RECORD World {
     uint brightSkyCells;
     float floorHeight;
     float gridStep;
-    uint unused;
-    vec3 center;  // Of the scene's bounds.
-    uint unusedToo;
+    float halfWidth;  // These three are of the scene's bounds, along x and z.
+    vec3 center;
+    float halfDepth;
 };
 
 RW_CONST float kSunCosine = 0.985f;  // Of the angle within which that sun lies.

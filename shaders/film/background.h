@@ -5,6 +5,8 @@ RW_CONST uint kFloorSkyRays = 6u;
 RW_CONST uint kFloorRays = kFloorSkyRays + 2u;  // And one each for the punctual and the area lights.
 RW_CONST uint kFloorLights = 8u;                // Of the punctual ones, that a sample chooses among.
 
+RW_CONST float kSkyShadowReach = 0.3f;  // From the objects' box, as a share of its diagonal.
+
 struct Backdrop {
     vec4 open;      // What needs no shadow ray: light, and in w the transparency.
     vec3 shadowed;  // What each unit of a shadow ray's weight adds; 0 if none is needed.
@@ -54,11 +56,14 @@ RW_FN LightSample floorLight(vec3 point, uint index, float skyShare, Sampler rng
     return source;
 }
 
-// Whether the ray comes near enough to anything. Most of the floor needs no ray.
-RW_FN bool mayBeBlocked(vec3 origin, vec3 direction) {
+// The share of a light sample that a shadow ray decides. Most of the floor needs none: the ray passes far from
+// everything, or the sky's faint shadow has been faded out, so that it ends inside a picture.
+RW_FN float blockableShare(vec3 origin, vec3 direction, uint index) {
     vec3 offset = (world.center - origin) / world.size;
     vec3 miss = offset - max(dot(offset, direction), 0.0f) * direction;
-    return dot(miss, miss) < 0.2501f;
+    vec2 beyond = max(abs(vec2(offset.x, offset.z)) - vec2(world.halfWidth, world.halfDepth) / world.size, 0.0f);
+    float near = index < kFloorSkyRays ? square(saturate(1.0f - square(length(beyond) / kSkyShadowReach))) : 1.0f;
+    return dot(miss, miss) < 0.2501f ? near : 0.0f;
 }
 
 // The share of a pixel that the lines cover. They are a power of ten apart, and fade away from the objects.
@@ -99,8 +104,8 @@ RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyShare, Sampler
     vec2 weights = vec2(0.0f);  // Of the samples that are sure to arrive, and of the others.
     for (uint index = 0u; index < kFloorRays; ++index) {
         LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, ray.id);
-        weights += source.light.x *
-                   (mayBeBlocked(backdrop.floorPoint, source.direction) ? vec2(0.0f, 1.0f) : vec2(1.0f, 0.0f));
+        float blockable = blockableShare(backdrop.floorPoint, source.direction, index);
+        weights += source.light.x * vec2(1.0f - blockable, blockable);
     }
     if (weights.y > 0.0f) {
         float unit = 1.0f / (weights.x + weights.y);
@@ -118,11 +123,12 @@ RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
 RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyShare, Sampler rng, uint rayId) {
     LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, rayId);
     ShadowRay shadow;
-    shadow.needed = source.light.x > 0.0f && mayBeBlocked(backdrop.floorPoint, source.direction);
+    float weight = source.light.x * blockableShare(backdrop.floorPoint, source.direction, index);
+    shadow.needed = weight > 0.0f;
     shadow.origin = backdrop.floorPoint;
     shadow.direction = source.direction;
     shadow.distance = source.distance;
-    shadow.light = backdrop.shadowed * source.light.x;
+    shadow.light = backdrop.shadowed * weight;
     shadow.source = source.source;
     shadow.physical = false;
     shadow.byFresnel = false;

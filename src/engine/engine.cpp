@@ -2,6 +2,7 @@
 
 #include "cpu/cpu_renderer.h"
 #include "engine/gpu_options.h"
+#include "engine/intersector.h"
 #include "gpu/vulkan/device.h"
 
 namespace raywalk {
@@ -65,6 +66,10 @@ Engine::Engine(EngineOptions options, Log log) : options_(std::move(options)), l
 }
 
 Engine::~Engine() = default;
+
+std::unique_ptr<Intersector> Engine::intersector() const {
+    return std::make_unique<Intersector>(device_.get(), gpuOptionsOf(options_, log_));
+}
 
 std::unique_ptr<Renderer> Engine::rendererFor(const Scene& scene) const {
     GpuOptions gpu = gpuOptionsOf(options_, log_);

@@ -12,6 +12,7 @@
 namespace raywalk {
 
 class Device;
+class Intersector;
 
 enum class Backend { Auto, Vulkan, Cpu };
 inline constexpr auto kBackends = std::to_array<Named<Backend>>({
@@ -27,6 +28,7 @@ struct EngineOptions {
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the library.
     bool countRays = false;              // On Vulkan, for Statistics::rays. It costs a little time.
     Scheduler scheduler = Scheduler::Auto;
+    bool expectsMoves = false;  // As in GpuOptions.
 };
 
 // Vulkan or Cpu. Auto means Vulkan where there is a GPU or an option that needs Vulkan; the reference is faster than
@@ -61,6 +63,8 @@ public:
 
     // It has the scene already, and takes edits through Renderer::setScene().
     [[nodiscard]] std::unique_ptr<Renderer> rendererFor(const Scene& scene) const;
+
+    [[nodiscard]] std::unique_ptr<Intersector> intersector() const;
 
 private:
     EngineOptions options_;

@@ -10,6 +10,7 @@ namespace raywalk {
     return {.traversal = options.traversal,
             .scheduler = options.scheduler,
             .shaderFolder = options.shaderFolder,
+            .expectsMoves = options.expectsMoves,
             .countRays = options.countRays,
             .onWarning = log.onWarning};
 }

@@ -31,12 +31,8 @@ void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides)
         const int first = scaled(settings.rows->first);
         settings.rows = {first, std::max(first, scaled(std::min(settings.rows->last, settings.size.height) + 1) - 1)};
     }
-    if (overrides.samples) {
-        settings.adaptiveThreshold.reset();
-        if (settings.sampling == Sampling::Corners) settings.sampling = Sampling::Sequence;
-    }
+    if (overrides.samples) fixSamples(settings, *overrides.samples);
     replaceIfGiven(settings.size, overrides.size);
-    replaceIfGiven(settings.samples, overrides.samples);
     replaceIfGiven(settings.seed, overrides.seed);
     replaceIfGiven(settings.sampling, overrides.sampling);
     replaceIfGiven(settings.integrator, overrides.integrator);
@@ -62,13 +58,7 @@ void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides)
 
 void overrideLens(Camera& camera, const SceneOverrides& overrides) {
     replaceIfGiven(camera.up, overrides.up);
-    if (!overrides.fovDegrees) return;
-    camera.fovDegrees = *overrides.fovDegrees;
-    camera.projection = Projection::Perspective;
-    camera.fovAxis = Axis::Vertical;
-    camera.spansPixelCenters = false;
-    camera.window.reset();
-    camera.aspect = 0;
+    if (overrides.fovDegrees) setVerticalFov(camera, *overrides.fovDegrees);
 }
 
 void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
@@ -134,6 +124,12 @@ void freeCamera(Scene& scene, const SceneOverrides& overrides) {
 }
 
 }  // namespace
+
+void fixSamples(RenderSettings& settings, int samples) {
+    settings.samples = samples;
+    settings.adaptiveThreshold.reset();
+    if (settings.sampling == Sampling::Corners) settings.sampling = Sampling::Sequence;
+}
 
 LoadOptions loadOptions(const SceneOverrides& overrides) {
     return {.course = overrides.course, .modelScene = overrides.modelScene};

@@ -59,6 +59,9 @@ struct OpenedScene : LoadedScene {
     SceneOverrides overrides;
 };
 
+// Exactly so many for each pixel, in place of adaptive or corner sampling.
+void fixSamples(RenderSettings& settings, int samples);
+
 // The overrides that loadScene() has to know.
 [[nodiscard]] LoadOptions loadOptions(const SceneOverrides& overrides);
 // Chooses the camera, the variant and the clip, adds the camera and light that the file lacks, then applies the

@@ -289,6 +289,7 @@ private:
         ShaderKey key{scheduler() == Scheduler::Wavefront ? Program::Wavefront : Program::Megakernel,
                       params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
                       bvh ? bvh->stacks() : StackSizes{}};
+        if (options_.expectsMoves) allowForMoves(key, scene_);
         key.frameFeatures.reuse = canReuse();
         key.frameFeatures.counts = options_.countRays;
         key.frameFeatures.lanes = options_.countRays && !(options_.interactive && device_.isSoftware());

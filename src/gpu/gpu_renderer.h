@@ -21,6 +21,7 @@ struct GpuOptions {
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.
     // A scene that outgrows its shader gets that of Readiness::editing, so that the next edit need not wait too.
     bool interactive = false;
+    bool expectsMoves = false;  // Shaders then allow for instances at once, so that moving an object compiles none.
     bool countRays = true;
     std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.
     // Told when Traversal::Auto gives up ray queries, and why.

@@ -8,6 +8,7 @@ namespace raywalk {
 
 RayCaster::RayCaster(Device& device, const PackedScene& packed, const GpuOptions& options)
     : device_(device),
+      expectsMoves_(options.expectsMoves),
       stream_(device),
       scene_(device, stream_, options),
       kernels_(device, scene_, options),
@@ -23,6 +24,7 @@ void RayCaster::update(const PackedScene& packed) {
     key_.features = packed.features;
     key_.features.cutouts = false;  // Geometry alone.
     if (const DeviceBvh* bvh = scene_.computeBvh()) key_.stacks = bvh->stacks();
+    if (expectsMoves_) allowForMoves(key_, scene_);
 }
 
 void RayCaster::setRays(std::span<const Segment> rays, Program program) {

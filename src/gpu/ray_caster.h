@@ -33,6 +33,7 @@ private:
     void requireWholeSearch(bool cutShort) const;
 
     Device& device_;
+    bool expectsMoves_;
     Stream stream_;
     DeviceScene scene_;
     Kernels kernels_;

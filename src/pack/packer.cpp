@@ -147,6 +147,8 @@ void Packer::packTables() {
     packed_.world = {};
     packed_.world.size = geometry.bounds.empty() ? 1 : std::max(glm::length(geometry.bounds.extent()), 1e-12f);
     packed_.world.center = geometry.bounds.empty() ? vec3(0) : geometry.bounds.center();
+    packed_.world.halfWidth = std::max(geometry.bounds.extent().x / 2, 0.0f);
+    packed_.world.halfDepth = std::max(geometry.bounds.extent().z / 2, 0.0f);
     packed_.world.floorHeight = floorHeight_.value_or(0);
     packed_.world.gridStep = gridStep(geometry.bounds);
     packed_.world.planeCount = geometry.planeCount;

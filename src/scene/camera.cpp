@@ -34,6 +34,15 @@ Window cameraWindow(const Camera& camera, Size size) {
     return {-halfWidth, halfWidth, -halfHeight, halfHeight};
 }
 
+void setVerticalFov(Camera& camera, float degrees) {
+    camera.fovDegrees = degrees;
+    camera.projection = Projection::Perspective;
+    camera.fovAxis = Axis::Vertical;
+    camera.spansPixelCenters = false;
+    camera.window.reset();
+    camera.aspect = 0;
+}
+
 void setProjection(Camera& camera, Projection projection) {
     if (camera.projection == Projection::Perspective && projection == Projection::Parallel) {
         const float distance = glm::distance(camera.eye, camera.lookAt);

@@ -117,6 +117,9 @@ struct CameraAxes {
 // The edges of a picture of this size.
 [[nodiscard]] Window cameraWindow(const Camera& camera, Size size);
 
+// Makes it a plain perspective camera.
+void setVerticalFov(Camera& camera, float degrees);
+
 // What is at the camera's target keeps its size.
 void setProjection(Camera& camera, Projection projection);
 

@@ -13,6 +13,7 @@
 #include "support/folders.h"
 #include "support/messages.h"
 #include "viewer/driven_viewer.h"
+#include "viewer/steps.h"
 
 namespace raywalk::test {
 namespace {
@@ -53,36 +54,6 @@ TEST_CASE("Space plays a clip and pauses it, and a click finds what it has moved
     viewer.click(place);
     viewer.await("the ball selected", [](Studio& studio) { return studio.selection.isObject(); });
     CHECK_FALSE(viewer.read([](Studio& studio) { return studio.document.hasUnsavedEdits(); }));
-}
-
-// In two frames at least, which must still make one step of the history.
-void dragToEdit(DrivenViewer& viewer, ivec2 from, ivec2 by) {
-    const auto revision = [](Studio& studio) { return studio.document.revision(); };
-    viewer.point(from);
-    viewer.send("mousedown 1");
-    for (const ivec2 place : {from + by / 2, from + by}) {
-        const auto before = viewer.read(revision);
-        viewer.point(place);
-        viewer.await("an edit by dragging", [&](Studio& studio) { return revision(studio) != before; });
-    }
-    viewer.send("mouseup 1");
-    viewer.await("the end of the drag", [](Studio& studio) { return !studio.document.isEditing(); });
-}
-
-void pressToEdit(DrivenViewer& viewer, const std::string& key) {
-    const auto state = [](Studio& studio) { return studio.document.history().state(); };
-    const auto before = viewer.read(state);
-    viewer.send("key " + key);
-    viewer.await("an edit by " + key, [&](Studio& studio) { return state(studio) != before; });
-}
-
-void takeTool(DrivenViewer& viewer, const std::string& key, Tool tool) {
-    viewer.send("key " + key);
-    viewer.await("another tool", [&](Studio& studio) { return studio.view.tool == tool; });
-}
-
-void awaitDialog(DrivenViewer& viewer, Dialog dialog) {
-    viewer.await("another dialog", [&](Studio& studio) { return studio.dialog == dialog; });
 }
 
 std::string awaitText(DrivenViewer& viewer, std::string Notices::* notice) {

@@ -27,6 +27,11 @@ std::uint32_t shufflingStride(std::uint32_t rows) {
     return stride;
 }
 
+void allowForMoves(ShaderKey& key, const DeviceScene& scene) {
+    key.features.instances = key.features.models;
+    if (const DeviceBvh* bvh = scene.computeBvh()) key.stacks = bvh->stacksForEditing();
+}
+
 bool ShaderKey::covers(const ShaderKey& other) const {
     // A shader compiled with these two still does without them, when the frame does.
     shader::FrameFeatures allowed{.lens = true, .views = true};

@@ -25,6 +25,9 @@ struct ShaderKey {
     auto operator<=>(const ShaderKey&) const = default;
 };
 
+// Widens the key for the same objects in any other places.
+void allowForMoves(ShaderKey& key, const DeviceScene& scene);
+
 // About the golden section of the rows, which spreads any run of them evenly.
 [[nodiscard]] std::uint32_t shufflingStride(std::uint32_t rows);
 

@@ -114,10 +114,19 @@ bool Form::chooseIndex(const char* label, int& index, std::span<const char* cons
     const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
     const float width = (ImGui::GetContentRegionAvail().x + gap) / float(names.size()) - gap;
     const auto fits = [&](const char* option) { return ImGui::CalcTextSize(option).x + 2 * gap <= width; };
-    if (!std::ranges::all_of(names, fits)) {
-        return endRow(label, ImGui::Combo("##field", &index, names.data(), int(names.size()), 16));
-    }
     const int before = index;
+    if (!std::ranges::all_of(names, fits)) {
+        if (ImGui::BeginCombo("##field", before < std::ssize(names) ? names[before] : "",
+                              ImGuiComboFlags_HeightLargest)) {
+            for (int option = 0; option < int(names.size()); ++option) {
+                ImGui::PushID(option);
+                if (selectableRow(names[option], option == before, palette::kText)) index = option;
+                ImGui::PopID();
+            }
+            ImGui::EndCombo();
+        }
+        return endRow(label, index != before);
+    }
     for (int option = 0; option < int(names.size()); ++option) {
         if (option > 0) ImGui::SameLine(0, gap);
         if (toggleButton(names[option], option == before, width)) index = option;

@@ -60,7 +60,7 @@ void RenderDialog::drawButtons(Studio& studio) {
 }
 
 void RenderDialog::draw(Studio& studio) {
-    if (!beginDialog("Render", studio.dialog == Dialog::Render, scaled(520))) return;
+    if (!beginDialog("Render dialog", studio.dialog == Dialog::Render, scaled(520))) return;
     const std::optional<double> progress = studio.status.renderProgress;
     if (ImGui::IsWindowAppearing() && studio.renderOrder.output.empty()) suggestOutput(studio);
     ImGui::BeginDisabled(progress.has_value());

@@ -10,7 +10,7 @@ namespace raywalk {
 namespace {
 
 constexpr float kBareModelOcclusion = 0.1f;
-constexpr vec3 kStudioGrey(0.78f, 0.79f, 0.81f);
+constexpr vec3 kStudioGrey(0.5f, 0.52f, 0.56f);  // White, grey and black models all stand out against it.
 constexpr std::size_t kMaxRecentFiles = 10;
 
 }  // namespace

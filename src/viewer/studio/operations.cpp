@@ -62,7 +62,7 @@ void addLightInView(Studio& studio, LightKind kind) {
     const CameraAxes axes = cameraAxes(camera);
     const float height = viewHeightAt(camera, studio.scene().settings.size, place.distance);
     vec3 position = place.position + 0.2f * height * axes.up - 0.3f * place.distance * axes.forward;
-    if (kind == LightKind::Area) position += height * (0.1f * axes.up - 0.25f * axes.right);  // As a key light stands.
+    if (kind == LightKind::Area) position -= 0.25f * height * axes.right;  // As a key light stands.
     Scene& scene = studio.document.edit("Add light");
     addLight(scene, kind, position, place.position);
     studio.select({Selection::Kind::Light, scene.lights.size() - 1});

@@ -1,0 +1,269 @@
+#pragma once
+
+// raywalk as a library; docs/library.md is its manual. It prints nothing, and any thread may call it.
+//
+//     const raywalk::Scene scene = raywalk::load("model.glb");
+//     raywalk::Renderer renderer;
+//     renderer.render(scene, {.samples = 64, .integrator = "path"}).save("model.png");
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#define RAYWALK_API [[gnu::visibility("default")]]
+
+namespace raywalk {
+
+// Within the library, these names stand beside the engine's own.
+#ifndef RAYWALK_WITHIN_LIBRARY
+inline
+#endif
+    namespace api {
+
+// A bad argument or a bad file.
+struct RAYWALK_API InputError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// No usable device; or the device, its memory or the disk failed.
+struct RAYWALK_API DeviceError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+using Vec3 = std::array<float, 3>;
+using Mat3 = std::array<float, 9>;  // Both row by row. They multiply column vectors.
+using Mat4 = std::array<float, 16>;
+
+struct Size {
+    int width = 0;
+    int height = 0;
+};
+
+// glTF's metal-roughness model, in linear colours.
+struct Material {
+    Vec3 color{0.8f, 0.8f, 0.8f};
+    float metallic = 0;
+    float roughness = 0.5f;
+    float transmission = 0;
+    float ior = 1.5f;
+    Vec3 emission{};
+    std::string name{};
+};
+
+// Three numbers for each vertex or triangle. Counter-clockwise corners face outward.
+struct Mesh {
+    std::span<const float> positions;
+    std::span<const std::uint32_t> triangles;
+    std::span<const float> normals{};  // These two may be empty.
+    std::span<const float> colors{};
+};
+
+struct SceneState;
+
+// One of a scene's objects. It keeps the scene alive, and throws InputError once it has been removed.
+class RAYWALK_API Node {
+public:
+    // From 1, and never another node's of this scene. It is what `object_id` and Hits::node hold.
+    [[nodiscard]] std::uint32_t id() const { return id_; }
+
+    [[nodiscard]] std::string name() const;
+    void setName(const std::string& name);
+    [[nodiscard]] bool visible() const;
+    void setVisible(bool visible);
+    void setMaterial(const Material& material);
+
+    // All in the world. It is scaled, then rotated, then translated.
+    [[nodiscard]] Vec3 translation() const;
+    void setTranslation(const Vec3& translation);
+    // A quaternion: x, y, z and w.
+    [[nodiscard]] std::array<float, 4> rotation() const;
+    void setRotation(const std::array<float, 4>& rotation);
+    [[nodiscard]] Vec3 scale() const;
+    void setScale(const Vec3& scale);
+    [[nodiscard]] Mat4 matrix() const;
+    void setMatrix(const Mat4& matrix);
+
+    bool operator==(const Node& other) const { return scene_ == other.scene_ && id_ == other.id_; }
+
+private:
+    friend class Scene;
+    Node(std::shared_ptr<SceneState> scene, std::uint32_t id) : scene_(std::move(scene)), id_(id) {}
+
+    std::shared_ptr<SceneState> scene_;
+    std::uint32_t id_;
+};
+
+// A camera's own axes. Both have x to the right.
+enum class Convention {
+    OpenGL,  // y is up, and it looks along -z.
+    OpenCV,  // y is down, and it looks along +z.
+};
+
+// A scene's camera. If the scene came without one, it frames the objects until the first of these calls.
+class RAYWALK_API Camera {
+public:
+    void lookAt(const Vec3& eye, const Vec3& target, const Vec3& up = {0, 1, 0});
+
+    // From the camera to the world.
+    [[nodiscard]] Mat4 pose(Convention convention) const;
+    void setPose(const Mat4& pose, Convention convention);
+
+    // The vertical one, in degrees.
+    [[nodiscard]] float fov() const;
+    void setFov(float degrees);
+
+    // OpenCV's K for a picture of that size, with the pixels' centres at whole numbers. Setting it sets the scene's
+    // size.
+    [[nodiscard]] Mat3 intrinsics(Size size) const;
+    void setIntrinsics(const Mat3& intrinsics, Size size);
+
+private:
+    friend class Scene;
+    explicit Camera(std::shared_ptr<SceneState> scene) : scene_(std::move(scene)) {}
+
+    std::shared_ptr<SceneState> scene_;
+};
+
+// Copies of a Scene are the same scene.
+class RAYWALK_API Scene {
+public:
+    // Nothing but a sun and a sky.
+    Scene();
+    // Any scene or model that the program opens.
+    explicit Scene(const std::filesystem::path& file);
+
+    Node addMesh(const Mesh& mesh, const Material& material = {});
+    Node addModel(const std::filesystem::path& file);
+    // It shares the original's geometry and materials.
+    Node addCopy(const Node& original);
+    void remove(const Node& node);
+    [[nodiscard]] std::vector<Node> nodes() const;
+
+    [[nodiscard]] Camera camera() const { return Camera(state_); }
+    // The lowest and the highest corner; both 0 if there is nothing.
+    [[nodiscard]] std::array<Vec3, 2> bounds() const;
+
+    // Changes any value of the native format, as `--set PATH=VALUE` does.
+    void set(const std::string& path, const std::string& value);
+
+    [[nodiscard]] std::vector<std::string> animations() const;
+    // By that clip's name or number; with an empty one, the rest pose.
+    void pose(const std::string& animation, float seconds);
+
+    // In the native format.
+    void save(const std::filesystem::path& file) const;
+    // What loading has had to say since the last call.
+    std::vector<std::string> takeWarnings();
+
+private:
+    friend class Renderer;
+    std::shared_ptr<SceneState> state_;
+};
+
+[[nodiscard]] inline Scene load(const std::filesystem::path& file) {
+    return Scene(file);
+}
+
+// An empty value leaves the scene's own.
+struct RenderOptions {
+    std::optional<Size> size{};
+    std::optional<int> samples{};
+    std::string integrator{};  // "whitted" or "path".
+    std::optional<std::uint32_t> seed{};
+    std::optional<bool> denoise{};
+    // Some of z, position, normal, albedo, object_id, material_id and motion.
+    std::vector<std::string> aovs{};
+    // Asked often, on the calling thread. If it says so, the picture so far is returned; what it throws passes through.
+    std::function<bool()> shouldStop{};
+};
+
+// Row by row from the top, with each pixel's channels side by side.
+struct Layer {
+    int channels = 0;
+    std::span<const float> values;
+};
+
+struct FrameState;
+
+// A rendered picture. Its layers last as long as any copy of it.
+class RAYWALK_API Frame {
+public:
+    [[nodiscard]] Size size() const;
+    // Linear RGBA, premultiplied, after the exposure and before the tone map.
+    [[nodiscard]] Layer color() const;
+    [[nodiscard]] Layer aov(const std::string& name) const;
+    // By id, if that AOV was asked for.
+    [[nodiscard]] std::map<std::uint32_t, std::string> objectNames() const;
+    [[nodiscard]] std::map<std::uint32_t, std::string> materialNames() const;
+
+    // As .png, .jpg, .ppm, .hdr or .exr. The last gets the AOVs too.
+    void save(const std::filesystem::path& file) const;
+    // The bytes of such a file.
+    [[nodiscard]] std::string png() const;
+
+private:
+    friend class Renderer;
+    explicit Frame(std::shared_ptr<const FrameState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<const FrameState> state_;
+};
+
+struct Rays {
+    std::span<const float> origins;         // Three numbers for each.
+    std::span<const float> directions;      // Of any length but 0. Distances are in the scene's units.
+    std::span<const float> maxDistances{};  // None, one for all, or one for each.
+    float minDistance = 0;
+    std::function<bool()> shouldStop{};  // As in RenderOptions. The rays that are left count as misses.
+};
+
+struct Hits {
+    std::vector<float> distance;         // Infinite for a miss.
+    std::vector<std::uint32_t> node;     // Its id; 0 for a miss.
+    std::vector<std::int32_t> triangle;  // Among the node's; -1 for a miss and on an analytic shape.
+    std::vector<float> barycentrics;     // Two for each: the weights of the second and the third corner.
+    std::vector<float> normal;           // Three for each: the geometric one, outward.
+};
+
+// Totals since the renderer was made, of render() alone.
+struct Statistics {
+    std::string backend;
+    std::string device;
+    double compileSeconds = 0;
+    std::uint64_t uploadedBytes = 0;
+};
+
+struct RendererState;
+
+// Keeps its device, its shaders and the last scene between calls, and takes over only what has changed.
+class RAYWALK_API Renderer {
+public:
+    // "auto", "vulkan" or "cpu"; and a Vulkan device's number or part of its name.
+    explicit Renderer(const std::string& backend = "auto", const std::string& device = {});
+
+    // `motion` leads to where each point was in the frame that this renderer last made of the same scene.
+    [[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {});
+
+    // Both sides of all geometry are solid, whatever its material.
+    [[nodiscard]] Hits intersect(const Scene& scene, const Rays& rays);
+    // 1 for each ray that hits anything.
+    [[nodiscard]] std::vector<std::uint8_t> occluded(const Scene& scene, const Rays& rays);
+
+    [[nodiscard]] Statistics statistics() const;
+    // What the device has had to say since the last call.
+    std::vector<std::string> takeWarnings();
+
+private:
+    std::shared_ptr<RendererState> state_;
+};
+
+}  // namespace api
+}  // namespace raywalk

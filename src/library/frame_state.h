@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/picture.h"
+#include "library/arguments.h"
+
+namespace raywalk::api {
+
+struct FrameState {
+    FrameState(RenderedFrame frame, ExrLayers truth, std::span<const Aov> aovs);
+
+    RenderedFrame rendered;
+    ExrLayers exr;
+    Image<vec4> color;
+    std::map<Aov, std::vector<float>> interleaved;
+};
+
+}  // namespace raywalk::api

@@ -1,0 +1,205 @@
+#include "core/limits.h"
+#include "engine/engine.h"
+#include "engine/intersector.h"
+#include "engine/render.h"
+#include "engine/scene.h"
+#include "engine/tracing.h"
+#include "library/frame_state.h"
+#include "library/scene_state.h"
+#include "pack/geometry_queries.h"
+#include "scene/posing.h"
+
+namespace raywalk::api {
+
+using library::require;
+
+struct RendererState {
+    RendererState(Backend backend, const std::string& device)
+        : engine({.backend = backend, .device = device, .expectsMoves = true}, log) {}
+
+    // Runs it alone. After an error, the back end may hold half of a scene, so the next call starts afresh.
+    template <typename Work>
+    auto exclusively(const Work& work) {
+        const std::lock_guard lock(mutex);
+        require(!busy, "the renderer was called from within one of its own calls");
+        busy = true;
+        const std::unique_ptr<bool, void (*)(bool*)> release(&busy, [](bool* flag) { *flag = false; });
+        return library::translated([&] {
+            try {
+                return work();
+            } catch (const Error&) {
+                renderer.reset();
+                intersector.reset();
+                posed.reset();
+                throw;
+            }
+        });
+    }
+
+    void take(const raywalk::Scene& scene);
+    Intersector& intersectorFor(const raywalk::Scene& scene);
+
+    std::recursive_mutex mutex;
+    bool busy = false;
+    std::vector<std::string> warnings;
+    Log log{.onWarning = [this](const std::string& text) { warnings.push_back(text); }};
+    Engine engine;
+    std::unique_ptr<raywalk::Renderer> renderer;
+    raywalk::Scene rendered;  // The renderer's.
+    std::weak_ptr<SceneState> renderedFrom;
+    std::unique_ptr<Intersector> intersector;
+    std::optional<std::pair<Revision, Moment>> posed;  // The intersector's.
+};
+
+namespace {
+
+bool differBesidesCamera(raywalk::Scene first, const raywalk::Scene& second) {
+    first.camera = second.camera;
+    first.settings.seed = second.settings.seed;
+    first.settings.moment = second.settings.moment;
+    return first != second;
+}
+
+void applyOptions(RenderSettings& settings, const RenderOptions& options) {
+    if (options.samples) {
+        require(*options.samples >= 1 && *options.samples <= limits::kSamples,
+                fmt::format("{} samples a pixel; expected 1 to {}", *options.samples, limits::kSamples));
+        fixSamples(settings, *options.samples);
+    }
+    if (!options.integrator.empty())
+        settings.integrator = library::valueNamed(kIntegrators, options.integrator, "integrator");
+    settings.seed = options.seed.value_or(settings.seed);
+    settings.denoise = options.denoise.value_or(settings.denoise);
+}
+
+std::size_t requireRays(const Rays& rays) {
+    const std::size_t count = library::requireTriples(rays.origins, "origins");
+    require(library::requireTriples(rays.directions, "directions") == count,
+            fmt::format("there are {} origins and {} directions", count, rays.directions.size() / 3));
+    require(rays.maxDistances.size() <= 1 || rays.maxDistances.size() == count,
+            fmt::format("there are {} rays and {} greatest distances", count, rays.maxDistances.size()));
+    require(
+        std::ranges::all_of(rays.maxDistances, [](float distance) { return distance >= 0; }) && rays.minDistance >= 0,
+        "a ray's least or greatest distance is negative or NaN");
+    for (std::size_t ray = 0; ray < count; ++ray) {
+        const float* direction = &rays.directions[3 * ray];
+        if (std::abs(direction[0]) + std::abs(direction[1]) + std::abs(direction[2]) > 1e-18f) continue;
+        throw InputError(fmt::format("directions: that of ray {} is zero", ray));
+    }
+    return count;
+}
+
+void castAll(Intersector& intersector, const Rays& rays, bool anyHit, const Intersector::OnHit& onHit) {
+    const Intersector::RayAt rayAt = [&](std::size_t ray) {
+        const auto vectorAt = [&](std::span<const float> all) {
+            return vec3(all[3 * ray], all[3 * ray + 1], all[3 * ray + 2]);
+        };
+        const float reach =
+            rays.maxDistances.empty() ? kInfinity : rays.maxDistances[std::min(ray, rays.maxDistances.size() - 1)];
+        const Segment segment{vectorAt(rays.origins), std::min(rays.minDistance, shader::kFar),
+                              glm::normalize(vectorAt(rays.directions)), std::min(reach, shader::kFar)};
+        // Another thread may have written to the caller's arrays since they were checked.
+        return shader::isFinite(segment.origin + segment.direction) && segment.tMax >= 0
+                   ? segment
+                   : Segment{vec3(0), 0, {0, 0, 1}, 0};
+    };
+    const std::size_t count = rays.origins.size() / 3;
+    for (std::size_t first = 0; first < count && !(rays.shouldStop && rays.shouldStop());
+         first += Intersector::kMaxRays)
+        intersector.cast(first, std::min(first + Intersector::kMaxRays, count), anyHit, rayAt, onHit);
+}
+
+}  // namespace
+
+void RendererState::take(const raywalk::Scene& scene) {
+    if (!renderer) {
+        renderer = engine.rendererFor(scene);
+    } else if (differBesidesCamera(rendered, scene)) {
+        renderer->setScene(scene);
+    }
+    rendered = scene;
+}
+
+Intersector& RendererState::intersectorFor(const raywalk::Scene& scene) {
+    if (!intersector) intersector = engine.intersector();
+    const std::pair pose(scene.nodes.revision(), scene.settings.moment);
+    if (posed != pose) intersector->setObjects(posedScene(scene, scene.settings.moment).nodes);
+    posed = pose;
+    return *intersector;
+}
+
+Renderer::Renderer(const std::string& backend, const std::string& device)
+    : state_(library::translated([&] {
+          return std::make_shared<RendererState>(library::valueNamed(kBackends, backend, "back end"), device);
+      })) {}
+
+Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
+    const auto size = options.size ? std::optional(library::sizeOf(*options.size)) : std::nullopt;
+    auto [own, ids] =
+        locked(*scene.state_, [&] { return std::pair(scene.state_->sceneAt(size), scene.state_->ids()); });
+    applyOptions(own.settings, options);
+    std::vector<Aov> aovs;
+    aovs.reserve(options.aovs.size());
+    for (const std::string& name : options.aovs) aovs.push_back(library::valueNamed(kAovs, name, "AOV"));
+
+    return state_->exclusively([&, &own = own, &ids = ids] {
+        const raywalk::Scene before = state_->renderedFrom.lock() == scene.state_ ? state_->rendered : own;
+        state_->take(own);
+        state_->renderedFrom = scene.state_;
+        RenderedFrame frame =
+            raywalk::render(*state_->renderer, own, {}, {.shouldStop = options.shouldStop}, state_->log);
+
+        // Objects are followed by their place in the list, so after one is added or removed only the camera moves.
+        const bool follows = before.nodes.size() == own.nodes.size();
+        const Moment moment = before.settings.moment;
+        const EarlierFrame earlier{posedCamera(before, moment, before.camera), follows ? moment : own.settings.moment,
+                                   follows && before.nodes != own.nodes ? &before : nullptr};
+        const FrameParams params{posedCamera(own, own.settings.moment, own.camera), own.settings};
+        ExrLayers truth = groundTruth(*state_->renderer, own, params, {aovs, earlier, ids});
+        return Frame(std::make_shared<const FrameState>(std::move(frame), std::move(truth), aovs));
+    });
+}
+
+Hits Renderer::intersect(const Scene& scene, const Rays& rays) {
+    const std::size_t count = requireRays(rays);
+    const auto [own, ids] =
+        locked(*scene.state_, [&] { return std::pair(scene.state_->loaded.scene, scene.state_->ids()); });
+    Hits hits{std::vector<float>(count, kInfinity), std::vector<std::uint32_t>(count),
+              std::vector<std::int32_t>(count, -1), std::vector<float>(2 * count), std::vector<float>(3 * count)};
+    state_->exclusively([&, &own = own, &ids = ids] {
+        Intersector& intersector = state_->intersectorFor(own);
+        castAll(intersector, rays, false, [&](std::size_t ray, const shader::HitRecord& hit) {
+            const HitPlace place = placeOfHit(intersector.geometry(), hit);
+            hits.distance[ray] = hit.distance;
+            hits.node[ray] = ids[place.object];
+            hits.triangle[ray] = std::int32_t(place.triangle);
+            std::copy_n(&place.barycentrics.x, 2, &hits.barycentrics[2 * ray]);
+            std::copy_n(&hit.normal.x, 3, &hits.normal[3 * ray]);
+        });
+    });
+    return hits;
+}
+
+std::vector<std::uint8_t> Renderer::occluded(const Scene& scene, const Rays& rays) {
+    std::vector<std::uint8_t> blocked(requireRays(rays));
+    const raywalk::Scene own = locked(*scene.state_, [&] { return scene.state_->loaded.scene; });
+    state_->exclusively([&] {
+        castAll(state_->intersectorFor(own), rays, true,
+                [&](std::size_t ray, const shader::HitRecord&) { blocked[ray] = 1; });
+    });
+    return blocked;
+}
+
+Statistics Renderer::statistics() const {
+    return state_->exclusively([&] {
+        if (!state_->renderer) state_->take({});
+        const raywalk::Statistics own = state_->renderer->statistics();
+        return Statistics{own.backend, own.device, own.compileSeconds, own.uploadedBytes};
+    });
+}
+
+std::vector<std::string> Renderer::takeWarnings() {
+    return state_->exclusively([&] { return std::exchange(state_->warnings, {}); });
+}
+
+}  // namespace raywalk::api

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <algorithm>
+
+#include <pybind11/numpy.h>
+#include <pybind11/stl.h>
+#include <pybind11/stl/filesystem.h>
+
+#include "raywalk/raywalk.h"
+
+// Between Python's values and the library's. A value of the wrong shape raises InputError.
+namespace raywalk::python {
+
+namespace py = pybind11;
+
+template <typename Number>
+using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
+using Shape = std::vector<py::ssize_t>;
+inline constexpr py::ssize_t kAnyLength = -1;
+
+void bindScene(py::module_& module);
+void bindRenderer(py::module_& module);
+
+inline std::string shapeText(std::span<const py::ssize_t> shape) {
+    std::string text;
+    for (const py::ssize_t side : shape) text += (text.empty() ? "" : ", ") + (side < 0 ? "N" : std::to_string(side));
+    return shape.empty() ? "a single number" : "the shape [" + text + "]";
+}
+
+template <typename Number>
+Array<Number> arrayOf(const py::handle& value, const std::string& name, const Shape& shape) {
+    constexpr bool kWhole = std::is_integral_v<Number>;
+    const py::array any = py::array::ensure(value);
+    if (!any ||
+        (any.size() > 0 && std::string_view(kWhole ? "iu" : "iuf").find(any.dtype().kind()) == std::string_view::npos))
+        throw InputError(name + (kWhole ? ": expected whole numbers, as " : ": expected numbers, as ") +
+                         shapeText(shape));
+    const std::span own(any.shape(), std::size_t(any.ndim()));
+    if (!std::ranges::equal(own, shape,
+                            [](py::ssize_t side, py::ssize_t wanted) { return wanted < 0 || side == wanted; }))
+        throw InputError(name + " has " + shapeText(own) + "; expected " + shapeText(shape));
+    return Array<Number>(any);
+}
+
+template <typename Number>
+std::span<const Number> spanOf(const Array<Number>& array) {
+    return {array.data(), std::size_t(array.size())};
+}
+
+template <std::size_t Count>
+std::array<float, Count> numbersOf(const py::handle& value, const std::string& name, const Shape& shape = {Count}) {
+    std::array<float, Count> numbers{};
+    std::copy_n(arrayOf<float>(value, name, shape).data(), Count, numbers.begin());
+    return numbers;
+}
+
+inline float numberOf(const py::handle& value, const std::string& name) {
+    return numbersOf<1>(value, name, {})[0];
+}
+
+// One number stands for three.
+inline Vec3 factorsOf(const py::handle& value, const std::string& name) {
+    if (const py::array any = py::array::ensure(value); !any || any.ndim() > 0) return numbersOf<3>(value, name);
+    const float factor = numberOf(value, name);
+    return {factor, factor, factor};
+}
+
+template <typename Whole>
+Whole narrowed(std::int64_t number, const std::string& name) {
+    if (!std::in_range<Whole>(number)) throw InputError(name + ": " + std::to_string(number) + " is out of range");
+    return Whole(number);
+}
+
+template <typename Whole>
+std::optional<Whole> optionalWhole(const py::handle& value, const std::string& name) {
+    if (value.is_none()) return std::nullopt;
+    return narrowed<Whole>(*arrayOf<std::int64_t>(value, name, {}).data(), name);
+}
+
+inline Size sizeOf(const py::handle& value) {
+    const Array<std::int64_t> sides = arrayOf<std::int64_t>(value, "size", {2});
+    return {narrowed<int>(sides.at(0), "size"), narrowed<int>(sides.at(1), "size")};
+}
+
+// Read-only, so that `node.translation[0] = 1` fails rather than do nothing.
+inline py::array copyOf(std::span<const float> numbers, const Shape& shape) {
+    py::array copy = Array<float>(shape, numbers.data());
+    copy.attr("setflags")(false);
+    return copy;
+}
+
+// Names come from files, which need not hold UTF-8.
+inline py::str textOf(std::string_view bytes) {
+    return py::reinterpret_steal<py::str>(PyUnicode_DecodeUTF8(bytes.data(), py::ssize_t(bytes.size()), "replace"));
+}
+
+// For a method without named arguments, to which pybind11 would pass None as a null `this`.
+template <typename Result, typename Self, typename... Arguments>
+auto onInstance(Result (Self::*method)(Arguments...) const) {
+    return [method](const Self& self, Arguments... arguments) { return (self.*method)(arguments...); };
+}
+
+template <typename Self, typename Value>
+auto onInstance(void (Self::*setter)(Value)) {
+    return [setter](Self& self, Value value) { (self.*setter)(value); };
+}
+
+template <typename Work>
+auto withoutGil(const Work& work) {
+    const py::gil_scoped_release released;
+    return work();
+}
+
+template <typename Source>
+void passWarningsOn(Source& source) {
+    for (const std::string& text : withoutGil([&] { return source.takeWarnings(); }))
+        py::module_::import("warnings").attr("warn")(textOf(text));
+}
+
+}  // namespace raywalk::python

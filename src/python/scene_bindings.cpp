@@ -1,0 +1,187 @@
+#include "python/conversions.h"
+
+namespace raywalk::python {
+namespace {
+
+using namespace py::literals;
+using Value = const py::object&;
+
+Convention conventionOf(const std::string& name) {
+    if (name != "opengl" && name != "opencv")
+        throw InputError("there is no convention \"" + name + "\"; expected opengl or opencv");
+    return name == "opengl" ? Convention::OpenGL : Convention::OpenCV;
+}
+
+Node addMesh(Scene& scene, Value positions, Value triangles, const std::optional<Material>& material, Value normals,
+             Value colors) {
+    const Array<float> points = arrayOf<float>(positions, "positions", {kAnyLength, 3});
+    const auto perVertex = [&](Value value, const char* name) {
+        return value.is_none() ? Array<float>(0) : arrayOf<float>(value, name, {points.shape(0), 3});
+    };
+    const Array<std::int64_t> given = arrayOf<std::int64_t>(triangles, "triangles", {kAnyLength, 3});
+    std::vector<std::uint32_t> indices;
+    indices.reserve(given.size());
+    for (const std::int64_t index : spanOf(given)) {
+        if (index < 0 || index >= points.shape(0))
+            throw InputError("triangles: there is no vertex with the index " + std::to_string(index) + " among " +
+                             std::to_string(points.shape(0)));
+        indices.push_back(std::uint32_t(index));
+    }
+    return scene.addMesh(
+        {spanOf(points), indices, spanOf(perVertex(normals, "normals")), spanOf(perVertex(colors, "colors"))},
+        material.value_or(Material{}));
+}
+
+void setValue(Scene& scene, const std::string& path, Value value) {
+    const py::cpp_function plain(
+        [](Value other) { return py::hasattr(other, "tolist") ? other.attr("tolist")() : py::str(other); });
+    const auto text = py::module_::import("json").attr("dumps")(value, "default"_a = plain).cast<std::string>();
+    withoutGil([&] { scene.set(path, text); });
+    passWarningsOn(scene);
+}
+
+void bindMaterial(py::module_& module) {
+    const auto make = [](Value color, Value metallic, Value roughness, Value transmission, Value ior, Value emission,
+                         const std::string& name) {
+        return Material{factorsOf(color, "color"),
+                        numberOf(metallic, "metallic"),
+                        numberOf(roughness, "roughness"),
+                        numberOf(transmission, "transmission"),
+                        numberOf(ior, "ior"),
+                        factorsOf(emission, "emission"),
+                        name};
+    };
+    py::class_<Material>(module, "Material", "glTF's metal-roughness model, in linear colours.")
+        .def(py::init(make), "color"_a = 0.8, py::kw_only(), "metallic"_a = 0, "roughness"_a = 0.5,
+             "transmission"_a = 0, "ior"_a = 1.5, "emission"_a = 0, "name"_a = "");
+}
+
+void bindNode(py::module_& module) {
+    py::class_<Node>(module, "Node",
+                     "One of a scene's objects. In the world, it is scaled, then rotated, then translated.")
+        .def_property_readonly("id", onInstance(&Node::id), "From 1. It is what object_id and Hits.node hold.")
+        .def_property(
+            "name", [](const Node& node) { return textOf(node.name()); }, onInstance(&Node::setName))
+        .def_property("visible", onInstance(&Node::visible), onInstance(&Node::setVisible))
+        .def_property(
+            "translation", [](const Node& node) { return copyOf(node.translation(), {3}); },
+            [](Node& node, Value value) { node.setTranslation(numbersOf<3>(value, "translation")); })
+        .def_property(
+            "rotation", [](const Node& node) { return copyOf(node.rotation(), {4}); },
+            [](Node& node, Value value) { node.setRotation(numbersOf<4>(value, "rotation")); },
+            "A quaternion: x, y, z and w.")
+        .def_property(
+            "scale", [](const Node& node) { return copyOf(node.scale(), {3}); },
+            [](Node& node, Value value) { node.setScale(factorsOf(value, "scale")); }, "One factor, or three.")
+        .def_property(
+            "matrix", [](const Node& node) { return copyOf(node.matrix(), {4, 4}); },
+            [](Node& node, Value value) { node.setMatrix(numbersOf<16>(value, "matrix", {4, 4})); },
+            "4 x 4, from the node to the world.")
+        .def("set_material", &Node::setMaterial, "material"_a, "Replaces all of its materials.")
+        .def("__eq__", onInstance(&Node::operator==), py::is_operator())
+        .def("__hash__", onInstance(&Node::id));
+}
+
+void bindCamera(py::module_& module) {
+    py::class_<Camera>(module, "Camera",
+                       "A scene's camera. If the scene came without one, it frames the objects until it is first used.")
+        .def(
+            "look_at",
+            [](Camera& camera, Value eye, Value target, Value up) {
+                camera.lookAt(numbersOf<3>(eye, "eye"), numbersOf<3>(target, "target"), numbersOf<3>(up, "up"));
+            },
+            "eye"_a, "target"_a, "up"_a = py::make_tuple(0, 1, 0),
+            "Stands at the eye, with the target in the middle of the picture.")
+        .def(
+            "pose",
+            [](const Camera& camera, const std::string& convention) {
+                return copyOf(camera.pose(conventionOf(convention)), {4, 4});
+            },
+            "convention"_a,
+            "4 x 4, from the camera to the world. In \"opengl\" it looks along -z with y up, and in \"opencv\" along "
+            "+z with y down.")
+        .def(
+            "set_pose",
+            [](Camera& camera, Value pose, const std::string& convention) {
+                camera.setPose(numbersOf<16>(pose, "pose", {4, 4}), conventionOf(convention));
+            },
+            "pose"_a, "convention"_a, "Takes what pose() gives.")
+        .def(
+            "intrinsics",
+            [](const Camera& camera, Value size) { return copyOf(camera.intrinsics(sizeOf(size)), {3, 3}); }, "size"_a,
+            "OpenCV's K for a picture of (width, height), with the pixels' centres at whole numbers.")
+        .def(
+            "set_intrinsics",
+            [](Camera& camera, Value intrinsics, Value size) {
+                camera.setIntrinsics(numbersOf<9>(intrinsics, "intrinsics", {3, 3}), sizeOf(size));
+            },
+            "intrinsics"_a, "size"_a, "Takes what intrinsics() gives. The size becomes the scene's.")
+        .def_property(
+            "fov", onInstance(&Camera::fov),
+            [](Camera& camera, Value degrees) { camera.setFov(numberOf(degrees, "fov")); },
+            "The vertical field of view, in degrees.");
+}
+
+}  // namespace
+
+void bindScene(py::module_& module) {
+    using std::filesystem::path;
+    bindMaterial(module);
+    bindNode(module);
+    bindCamera(module);
+    py::class_<Scene>(module, "Scene",
+                      "Objects, lights, a sky and a camera. A new one has nothing but a sun and a sky.")
+        .def(py::init())
+        .def_property_readonly("camera", onInstance(&Scene::camera))
+        .def_property_readonly("nodes", onInstance(&Scene::nodes), "Its objects. A model file is one.")
+        .def_property_readonly(
+            "bounds",
+            [](const Scene& scene) {
+                const auto [low, high] = scene.bounds();
+                return copyOf(std::array{low[0], low[1], low[2], high[0], high[1], high[2]}, {2, 3});
+            },
+            "The lowest and the highest corner, [2, 3].")
+        .def_property_readonly(
+            "animations",
+            [](const Scene& scene) {
+                py::list names;
+                for (const std::string& name : scene.animations()) names.append(textOf(name));
+                return names;
+            },
+            "The names of its clips.")
+        .def("add_mesh", addMesh, "positions"_a, "triangles"_a, "material"_a = py::none(), py::kw_only(),
+             "normals"_a = py::none(), "colors"_a = py::none(),
+             "Copies a mesh into the scene. Every array is [N, 3], and counter-clockwise corners face outward.")
+        .def(
+            "add_model",
+            [](Scene& scene, const path& file) {
+                Node node = withoutGil([&] { return scene.addModel(file); });
+                passWarningsOn(scene);
+                return node;
+            },
+            "file"_a, "Adds a model file, with its materials, as one node.")
+        .def("add_copy", &Scene::addCopy, "original"_a,
+             "Adds a node that shares the original's geometry and materials.")
+        .def("remove", &Scene::remove, "node"_a, "Takes a node out. Its id is not used again.")
+        .def("set", setValue, "path"_a, "value"_a,
+             "Changes any value of the native format, as in set(\"render.background\", \"transparent\").")
+        .def(
+            "pose",
+            [](Scene& scene, Value animation, Value seconds) {
+                scene.pose(animation.is_none() ? "" : std::string(py::str(animation)), numberOf(seconds, "seconds"));
+            },
+            "animation"_a, "seconds"_a = 0,
+            "Poses the scene at that time of a clip, by its number or name; with None, at rest.")
+        .def("save", &Scene::save, "file"_a, py::call_guard<py::gil_scoped_release>(),
+             "Writes it as a .json file of the native format.");
+    module.def(
+        "load",
+        [](const path& file) {
+            Scene scene = withoutGil([&] { return load(file); });
+            passWarningsOn(scene);
+            return scene;
+        },
+        "file"_a, "Opens any scene or model that the program does.");
+}
+
+}  // namespace raywalk::python

@@ -1,0 +1,314 @@
+// The studio's jobs, done in the real window.
+#include <fmt/core.h>
+
+#include "core/files.h"
+#include "cpu/cpu_renderer.h"
+#include "formats/load.h"
+#include "formats/native/write.h"
+#include "formats/paths.h"
+#include "image/image_file.h"
+#include "scene/part_tree.h"
+#include "support/catch.h"
+#include "support/films.h"
+#include "support/folders.h"
+#include "viewer/panels/widgets.h"
+#include "viewer/steps.h"
+#include "viewer/studio/importer.h"
+#include "viewer/studio/opening.h"
+
+namespace raywalk::test {
+namespace {
+
+// Two upright squares with a gap between them, whose feet are at y = 1.
+constexpr std::string_view kTwoWalls = R"(
+v -2 1 0
+v -0.5 1 0
+v -0.5 2 0
+v -2 2 0
+v 0.5 1 0
+v 2 1 0
+v 2 2 0
+v 0.5 2 0
+vt 0 0
+o west
+f 1/1 2/1 3/1 4/1
+o east
+f 5/1 6/1 7/1 8/1
+)";
+constexpr vec3 kOnWestWall(-1.5f, 1.3f, 0);
+constexpr vec3 kOnEastWall(0.7f, 1.3f, 0);
+
+// The walls lie in the left half of the window, clear of the panel.
+std::string wallsScene(int fov = 40) {
+    return fmt::format(R"({{"raywalk": 1, "camera": {{"eye": [2.5, 1.5, 8], "look_at": [2.5, 1.5, 0], "fov": {}}},
+        "render": {{"samples": 1, "size": [64, 48]}}, "ambient": 0.5, "sky": {{"color": 0.1}},
+        "objects": [{{"type": "model", "file": "walls.obj"}}]}})",
+                       fov);
+}
+
+class Job {
+public:
+    Job()
+        : viewer(viewing((folder.write("walls.obj", kTwoWalls), folder.write("walls.json", wallsScene())),
+                         Backend::Cpu)) {}
+
+    // What those steps do must be one edit, which can be undone, redone and saved. Returns the scene after it.
+    Scene edit(const std::function<void()>& steps) {
+        const Scene before = viewer.scene();
+        const auto state = viewer.read([](Studio& studio) { return studio.document.history().state(); });
+        steps();
+        viewer.await("an edit", [&](Studio& studio) {
+            return studio.document.history().state() != state && !studio.document.isEditing() &&
+                   studio.dialog == Dialog::None;
+        });
+        const Scene after = viewer.scene();
+        const Selection selection = viewer.read([](Studio& studio) { return studio.selection; });
+        pressToEdit(viewer, "ctrl+z");
+        CHECK(storedForm(viewer.scene()) == storedForm(before));
+        pressToEdit(viewer, "ctrl+y");
+        viewer.send("key ctrl+s");
+        viewer.await("a saved scene", [](Studio& studio) { return !studio.document.hasUnsavedEdits(); });
+        checkSaved(after);
+        viewer.read([&](Studio& studio) { return studio.selection = selection; });
+        return after;
+    }
+
+    Scene editBy(std::initializer_list<std::string> controls) {
+        return edit([&] { clickControls(viewer, controls); });
+    }
+
+    Scene editByFile(std::initializer_list<std::string> controls, const std::filesystem::path& file) {
+        return edit([&] {
+            clickControls(viewer, controls);
+            viewer.typeFileName(file.string());
+        });
+    }
+
+    // The file may list its materials in another order, so the pictures are compared.
+    void checkSaved(Scene scene) const {
+        const Scene saved = loadScene(folder.path() / "walls.json").scene;
+        CHECK((saved.settings == scene.settings && saved.cameraPath == scene.cameraPath));
+        CHECK(saved.camera.aperture == scene.camera.aperture);
+        scene.camera = saved.camera;
+        CHECK((filmOf(*makeCpuRenderer(), saved) == filmOf(*makeCpuRenderer(), scene)));
+    }
+
+    // Without the camera's place, which is no edit.
+    [[nodiscard]] std::string storedForm(Scene scene) const {
+        scene.camera = {.aperture = scene.camera.aperture};
+        writeNative(folder.path() / "form.json", scene);
+        return readFile(folder.path() / "form.json");
+    }
+
+    void selectAt(vec3 point) {
+        const auto selected = [](Studio& studio) { return studio.selectedParts(); };
+        const auto before = viewer.read(selected);
+        viewer.click(viewer.placeOf(point));
+        viewer.await("another selection", [&](Studio& studio) { return selected(studio) != before; });
+    }
+
+    [[nodiscard]] bool shows(vec3 point) {
+        const ivec2 place = viewer.placeOf(point);
+        const Image8 picture = viewer.barePicture();
+        return picture.at(place.x, place.y) != picture.at(0, 0);
+    }
+
+    ScratchFolder folder;
+    DrivenViewer viewer;
+};
+
+const std::vector<PartEdit>& partEditsOf(const Scene& scene) {
+    return std::get<ModelUse>(scene.nodes[0].shape).parts;
+}
+
+}  // namespace
+
+TEST_CASE("a bare model opens in orbit mode, on a floor and beside the panel") {
+    const ScratchFolder folder;
+    ViewerOptions options = viewing(folder.write("walls.obj", kTwoWalls), Backend::Cpu);
+    options.windowSize = Size{640, 480};
+    options.recentFiles = folder.path() / "state" / "recent.txt";
+    options.shippedScenes = {folder.write("walls.json", wallsScene())};
+    std::atomic<bool> hasFloor = false;
+    options.load = [&](const std::filesystem::path& file, const ViewerOptions::FileCallback&) {
+        LoadedScene loaded = loadScene(file, {.keepsSource = true});
+        prepareForWindow(loaded, {.assignments = {"render.samples=1", "render.occlusion=0"}});
+        hasFloor = std::exchange(loaded.scene.settings.floor, false);  // It takes many samples.
+        return loaded;
+    };
+    DrivenViewer viewer(options);
+    CHECK(viewer.read([](Studio& studio) { return studio.navigator().mode(); }) == MoveMode::Orbit);
+    CHECK(hasFloor);
+    for (const vec3 corner : {vec3(-2, 1, 0), vec3(2, 2, 0)}) {
+        CHECK(viewer.placeOf(corner).x > 0);
+        CHECK(viewer.placeOf(corner).x < findControl(viewer, "Scene").x - 30);
+    }
+    CHECK(findControl(viewer, "Keys").x < 620);
+    CHECK(readRecentFiles(options.recentFiles) == std::vector{fileIdentity(options.scene)});
+
+    clickControls(viewer, {"File"});
+    (void)findControl(viewer, "Quit");
+    viewer.send("key Escape");
+    viewer.await("a closed menu", [](Studio&) { return !placeOfControl("Quit"); });
+    for (const auto& [menu, file] : {std::pair{"Examples", "walls.json"}, {"Recent", "walls.obj"}}) {
+        clickControls(viewer, {"File", menu, file});
+        viewer.await("another file",
+                     [name = file](Studio& studio) { return studio.document.file().filename() == name; });
+    }
+}
+
+TEST_CASE("a product shot is set up in the window, and the dialog's command renders the same") {
+    Job job;
+    DrivenViewer& viewer = job.viewer;
+    const std::filesystem::path folder = job.folder.path();
+    writeImage(folder / "sky.hdr", ImageF({8, 4}, vec4(0.5f)));
+    writeImage(folder / "red.png", Image8({2, 2}, Rgba8(255, 0, 0, 255)));
+
+    openTab(viewer, std::nullopt);
+    CHECK(job.editBy({"Add", "Area light"}).lights[0].kind == LightKind::Area);
+    const vec3 lamp = viewer.scene().lights[0].position;
+    openTab(viewer, std::nullopt);
+    CHECK(job.edit([&] { dragToEdit(viewer, viewer.placeOf(lamp), {-40, 0}); }).lights[0].position.x < lamp.x);
+
+    takeTool(viewer, "o", Tool::Focus);
+    const Camera focused = job.edit([&] { viewer.click(viewer.placeOf(kOnWestWall)); }).camera;
+    CHECK(focused.focusDistance == Approx(8).margin(0.01));
+    CHECK(focused.aperture > 0);
+
+    openTab(viewer, SideTab::Lights);
+    CHECK(job.editByFile({"Sky", "Image"}, folder / "sky.hdr").sky.kind == SkyKind::Image);
+    job.selectAt(kOnWestWall);
+    openTab(viewer, SideTab::Material);
+    const Scene textured = job.editByFile({"Choose a texture", "Colour..."}, folder / "red.png");
+    CHECK(std::ranges::any_of(textured.materials, [](const Material& material) { return !material.maps.empty(); }));
+    CHECK(job.editBy({"Render", "Background", "Transparent"}).settings.hasAlpha());
+    CHECK(job.editBy({"Floor"}).settings.floor);
+
+    viewer.send("key y");
+    viewer.await("the output's frame", [](Studio& studio) { return studio.view.cropFrame; });
+    viewer.read([&](Studio& studio) { return studio.renderOrder.output = (folder / "my shot.png").string(); });
+    clickControls(viewer, {"Render...", "Quality", "Draft: 16 paths a pixel", "Start"});
+    viewer.await("a picture", [](Studio& studio) { return !studio.status.renderOutcome.empty(); });
+    const std::string picture = readFile(folder / "my shot.png");
+    const Image8 shot = readLdrImage(folder / "my shot.png");
+    CHECK(shot.size == Size{64, 48});
+    CHECK(shot.at(63, 0).a == 0);
+    std::filesystem::remove(folder / "my shot.png");
+    const std::string command = viewer.read([](Studio& studio) { return studio.renderOrder.command(true); });
+    outputOf({"sh", "-c", "PATH=\"$0:$PATH\"; " + command, buildFolder().string()});
+    CHECK(readLdrImage(folder / "my shot.png").pixels == std::get<Image8>(decodeImage(picture, "the first")).pixels);
+
+    clickControls(viewer, {"Turntable", "Quality", "Best: 1024 paths a pixel", "Start", "Cancel"});
+    viewer.await("a cancelled render", [](Studio& studio) { return !studio.status.renderProgress; });
+    CHECK_FALSE(std::filesystem::exists(viewer.read([](Studio& studio) { return studio.renderOrder.output; })));
+}
+
+TEST_CASE("what is added or dropped joins the scene, and a plane goes under it") {
+    Job job;
+    const std::filesystem::path folder = job.folder.path();
+    const auto drop = [&](const std::filesystem::path& file) {
+        return job.edit([&] {
+            job.viewer.read([&](Studio& studio) { return takeDroppedFiles(studio, {&file, 1}, {}, true), 0; });
+        });
+    };
+    openTab(job.viewer, std::nullopt);
+    const Node plane = job.editBy({"Add", "Plane"}).nodes[1];
+    CHECK(plane.transform.translation.y == Approx(1).margin(0.01));
+    CHECK(job.editByFile({"File", "Add a model..."}, folder / "walls.obj").nodes.size() == 3);
+    CHECK(drop(folder / "walls.obj").nodes.size() == 4);
+    writeImage(folder / "sky.exr", ImageF({8, 4}, vec4(0.5f)));
+    CHECK(drop(folder / "sky.exr").sky.kind == SkyKind::Image);
+}
+
+TEST_CASE("a model's parts are found, hidden, isolated, moved and given a material") {
+    Job job;
+    DrivenViewer& viewer = job.viewer;
+    openTab(viewer, SideTab::Scene);
+    job.editBy({"east", "Hide"});
+    CHECK_FALSE(job.shows(kOnEastWall));
+    CHECK(job.shows(kOnWestWall));
+    CHECK(partEditsOf(job.editBy({"Show all"})).empty());
+    job.editBy({"east", "Isolate"});
+    CHECK(job.shows(kOnEastWall));
+    CHECK_FALSE(job.shows(kOnWestWall));
+    CHECK(partEditsOf(job.editBy({"Show west"})).empty());
+
+    clickControls(viewer, {"west"});
+    const Scene moved = job.edit([&] { dragToEdit(viewer, viewer.placeOf({-1.25f, 1.5f, 0}), {0, -60}); });
+    REQUIRE(partEditsOf(moved).size() == 1);
+    CHECK(partEditsOf(moved)[0].translation.y > 0.5f);
+
+    viewer.send("keydown ctrl");
+    clickControls(viewer, {"east"});
+    viewer.send("keyup ctrl");
+    const Scene painted = job.editBy({"Material of parts", "A new material"});
+    CHECK(std::ranges::count(partEditsOf(painted), painted.materials.size() - 1, &PartEdit::material) == 2);
+
+    openTab(viewer, SideTab::Scene);
+    typeInto(viewer, "Search", "EAS");
+    viewer.await("only what was searched for",
+                 [](Studio&) { return placeOfControl("east") && !placeOfControl("west"); });
+}
+
+TEST_CASE("a walk gets its sun, its section and its path in the window") {
+    Job job;
+    DrivenViewer& viewer = job.viewer;
+    openTab(viewer, SideTab::Lights);
+    CHECK(job.editBy({"Sky", "Physical"}).sky.kind == SkyKind::Physical);
+    CHECK(job.editBy({"By the clock"}).sky.when.has_value());
+    CHECK(job.editBy({"Render", "Section"}).settings.section.has_value());
+    job.editBy({"Section"});
+    viewer.send("windowsize WINDOW 800 600");
+    CHECK(job.editBy({"Auto exposure"}).settings.autoExposure);
+
+    openTab(viewer, SideTab::Camera);
+    for (const float x : {-1.0f, 0.0f, 1.0f}) {
+        viewer.read([&](Studio& studio) { return studio.document.camera().eye = {x, 1.5f, 2}; });
+        job.edit([&] { viewer.send("key k"); });
+    }
+    viewer.read([](Studio& studio) { return studio.document.camera().eye = {2.5f, 1.5f, 9}; });
+    const CameraKey middle = viewer.scene().cameraPath.keys.at(1);
+    const auto dragged = [&](ivec2 from, ivec2 by) {
+        return job.edit([&] { dragToEdit(viewer, from, by); }).cameraPath.keys.at(1);
+    };
+    CHECK(dragged(findControl(viewer, "Key 2"), {30, 0}).seconds > middle.seconds);
+    CHECK(dragged(viewer.placeOf(middle.eye), {0, -40}).eye.y > middle.eye.y);
+    CHECK(job.editBy({"Delete key"}).cameraPath.keys.size() == 2);
+}
+
+TEST_CASE("a print is stood up, checked and measured in the window") {
+    Job job;
+    DrivenViewer& viewer = job.viewer;
+    takeTool(viewer, "u", Tool::Measure);
+    for (const vec3 point : {kOnWestWall, kOnEastWall}) {
+        const auto count = viewer.read([](Studio& studio) { return studio.measured.size(); });
+        viewer.click(viewer.placeOf(point));
+        viewer.await("a measured point", [&](Studio& studio) { return studio.measured.size() > count; });
+    }
+    const auto ends = viewer.read([](Studio& studio) { return studio.measured; });
+    CHECK(glm::distance(ends[0], ends[1]) == Approx(2.2).margin(0.03));
+    takeTool(viewer, "g", Tool::Move);
+
+    for (const char* check : {"Headlight", "Wireframe", "Back faces", "Open edges", "Grid"})
+        job.editBy({"View", check});
+    CHECK(viewer.scene().settings.checks == Checks{true, true, true, true, true});
+    job.selectAt(kOnWestWall);
+    viewer.send("windowsize WINDOW 800 600");
+    openTab(viewer, SideTab::Scene);
+    CHECK(sceneBounds(job.editBy({"Z"})).extent().z == Approx(1));
+    clickControls(viewer, {"View", "Top"});
+    viewer.await("the view from above", [](Studio& studio) {
+        const Camera& camera = studio.scene().camera;
+        return camera.projection == Projection::Parallel && cameraAxes(camera).forward.y < -0.999f;
+    });
+}
+
+TEST_CASE("a fov that is changed in the file takes effect, and the eye stays where it has flown") {
+    Job job;
+    job.viewer.read([](Studio& studio) { return studio.document.camera().eye.z = 11; });
+    job.folder.write("walls.json", wallsScene(65));
+    job.viewer.await("a wider view", [](Studio& studio) { return studio.scene().camera.fovDegrees == 65; });
+    CHECK(job.viewer.scene().camera.eye.z == 11);
+}
+
+}  // namespace raywalk::test
