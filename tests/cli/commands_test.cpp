@@ -45,7 +45,8 @@ TEST_CASE("bad usage exits with 2, says what was expected, and writes nothing") 
     shop.refuse(render + Words{"--stats", "ball.json"}, "not overwritten");
     shop.refuse(render + Words{"--stats", "./out.png"}, "both -o and --stats");
     shop.refuse(render + Words{"--up", "0,0,0"}, "a direction");
-    shop.refuse(render + Words{"other.json"}, "one argument too many");
+    shop.refuse(render + Words{"other.json"}, "put {name} in it");
+    shop.refuse({"info", "ball.json", "other.json"}, "one argument too many");
     shop.refuse({"render", "ball.json"}, "-o FILE");
     shop.refuse({"render", "ball.json", "-o", "out.gif"}, ".png");
     shop.refuse({"render", "ball.json", "-o", "nowhere/out.png"}, "folder does not exist");

@@ -117,11 +117,11 @@ TEST_CASE("an area light gives the irradiance of its form factor") {
     const Workshop shop;
     shop.write("lamp.json", R"({"raywalk": 1, "ambient": 0, "sky": {"color": 0},
         "camera": {"eye": [0, 0.5, 0], "look_at": [0, 0, 0], "up": [0, 0, -1], "fov": 1},
-        "lights": [{"type": "area", "position": [0, 1, 0], "direction": [0, -1, 0], "size": [2, 2], "intensity": 1}],
+        "lights": [{"type": "area", "position": [0, 1, 0], "direction": [0, -1, 0], "size": [2, 2], "intensity": 4}],
         "objects": [{"type": "plane", "material": {"color": 1, "diffuse": 1}}]})");
     shop.succeed({"render", "lamp.json", "-o", "out.exr", "--size", "1x1", "--spp", "1024", "--backend",
                   GENERATE("cpu", "vulkan"), "--integrator", GENERATE("whitted", "path")});
-    // (4 / pi) atan(1 / sqrt 2) / sqrt 2.
+    // Its radiance is 1, and its form factor (4 / pi) atan(1 / sqrt 2) / sqrt 2.
     CHECK(std::get<ImageF>(readImage(shop.path() / "out.exr")).pixels[0].r == Approx(0.5541).epsilon(0.03));
 }
 
@@ -173,9 +173,9 @@ TEST_CASE("a panorama has the sun at its azimuth and elevation") {
     const Workshop shop;
     const Image8 picture =
         pictureBy(shop, {"ball.json", "--set", "objects=[]", "--projection", "panorama", "--sun", "91,31", "--size",
-                         "180x90", "--exposure", "-4", "--backend", GENERATE("cpu", "vulkan")});
+                         "180x90", "--tonemap", "reinhard", "--backend", GENERATE("cpu", "vulkan")});
     const auto brightest =
-        std::ranges::max_element(picture.pixels, {}, [](Rgba8 pixel) { return pixel.r; }) - picture.pixels.begin();
+        std::ranges::max_element(picture.pixels, {}, [](Rgba8 pixel) { return pixel.b; }) - picture.pixels.begin();
     CHECK(brightest % 180 == Approx(135).margin(1));
     CHECK(brightest / 180 == Approx(29).margin(1));
     shop.refuse({"render", "ball.json", "-o", "out.png", "--date", "02-30"}, "date");
@@ -189,7 +189,7 @@ TEST_CASE("automatic exposure gives one picture, however strong the light") {
             .at(9, 9)
             .g;
     };
-    CHECK(int(levelUnder("0.01")) == Approx(levelUnder("20")).margin(1));
+    CHECK(int(levelUnder("0.03125")) == int(levelUnder("32")));
 }
 
 TEST_CASE("objects are hidden and isolated by name") {

@@ -254,7 +254,7 @@ TEST_CASE("a walk gets its sun, its section and its path in the window") {
     Job job;
     DrivenViewer& viewer = job.viewer;
     openTab(viewer, SideTab::Lights);
-    CHECK(job.editBy({"Sky", "Physical"}).sky.kind == SkyKind::Physical);
+    CHECK(job.editBy({"Sky", "Daylight"}).sky.kind == SkyKind::Physical);
     CHECK(job.editBy({"By the clock"}).sky.when.has_value());
     CHECK(job.editBy({"Render", "Section"}).settings.section.has_value());
     job.editBy({"Section"});

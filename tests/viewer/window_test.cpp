@@ -320,21 +320,7 @@ TEST_CASE("a click shows a pixel's rays, and the comparison its figures") {
     CHECK(viewer.read([](Studio& studio) { return studio.status.diff->meanError; }) < 0.05);
 }
 
-// Opens the tab, and gives the top-left corner of its panel.
-ivec2 openTab(DrivenViewer& viewer, SideTab tab, const char* name) {
-    viewer.read([&](Studio& studio) { return studio.view.tab = tab; });
-    viewer.send("mousemove_relative 1 1");
-    viewer.await("the panel", [&](Studio&) {
-        const ImGuiWindow* const panel = ImGui::FindWindowByName(name);
-        return panel != nullptr && panel->Active && !panel->Hidden;
-    });
-    viewer.awaitRest();
-    const ImVec2 corner = viewer.read([&](Studio&) { return ImGui::FindWindowByName(name)->Pos; });
-    return {corner.x, corner.y};
-}
-
 TEST_CASE("a variant is chosen from its list and undone, and the near clip is dragged") {
-    constexpr ivec2 kFirstVariant(200, 125), kNearClip(200, 244);
     constexpr vec3 kOnModel(0.2f, 0.4f, 0);
     GltfFile file;
     file.topLevel = R"("extensions": {"KHR_materials_variants": {"variants": [{"name": "Blue"}]}},)";
@@ -349,14 +335,15 @@ TEST_CASE("a variant is chosen from its list and undone, and the near clip is dr
         "camera": {"eye": [1, 0, 4], "look_at": [1, 0, 0]}, "objects": [{"type": "model", "file": "flag.glb"}]})");
     DrivenViewer viewer(viewing(scene, Backend::Cpu));
 
-    viewer.click(openTab(viewer, SideTab::Scene, "Scene") + kFirstVariant);
+    clickControls(viewer, {"Scene", "Blue"});
     viewer.await("the variant",
                  [](Studio& studio) { return std::get<ModelUse>(studio.scene().nodes[0].shape).variant == 1; });
     CHECK(shownAt(viewer, kOnModel) == Rgba8(0, 0, 255, 255));
     pressToEdit(viewer, "ctrl+z");
     CHECK(shownAt(viewer, kOnModel) == Rgba8(255, 0, 0, 255));
 
-    dragToEdit(viewer, openTab(viewer, SideTab::Camera, "Camera") + kNearClip, {60, 0});
+    openTab(viewer, SideTab::Camera);
+    dragToEdit(viewer, findControl(viewer, "Near clip"), {60, 0});
     CHECK(viewer.read([](Studio& studio) { return studio.document.homeCamera().nearClip; }) > 0);
     pressToEdit(viewer, "ctrl+z");
     CHECK(viewer.scene().camera.nearClip == 0);

@@ -120,7 +120,10 @@ bool Form::chooseIndex(const char* label, int& index, std::span<const char* cons
                               ImGuiComboFlags_HeightLargest)) {
             for (int option = 0; option < int(names.size()); ++option) {
                 ImGui::PushID(option);
-                if (selectableRow(names[option], option == before, palette::kText)) index = option;
+                if (selectableRow(names[option], option == before, palette::kText)) {
+                    index = option;
+                    ImGui::CloseCurrentPopup();
+                }
                 ImGui::PopID();
             }
             ImGui::EndCombo();

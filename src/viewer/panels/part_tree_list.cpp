@@ -129,7 +129,7 @@ void drawRow(Studio& studio, SceneList& list, std::size_t index, bool selected) 
 void drawPartTree(Studio& studio, SceneList& list) {
     const Scene& scene = studio.scene();
     const bool scrolls = revealSelection(studio, list);
-    if (list.rows.size() > kTreeRows / 2 || !list.search.empty()) {
+    if (list.rows.size() > 2 || !list.search.empty()) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (textInput("##search", list.search, 0, "Search the objects and their parts")) list.revision = 0;
         noteControl("Search");
