@@ -1,4 +1,4 @@
-// The engine as a client sees it: through include/raywalk alone.
+// The engine as the front ends see it.
 #include "engine/engine.h"
 #include "engine/animation.h"
 #include "engine/merge.h"
