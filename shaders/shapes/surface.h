@@ -103,13 +103,22 @@ RW_FN Surface surfaceAt(RW_IN(Primitive) primitive, vec3 origin, vec3 direction,
 
 // `hit` must have found the primitive.
 RW_FN HitRecord hitRecordOf(RW_IN(Primitive) primitive, vec3 origin, vec3 direction, RW_IN(Hit) hit) {
-    Surface surface = surfaceAt(primitive, origin, direction, hit);
-    bool analytic = flagged(primitive.tag, kAnalytic);
     HitRecord found;
-    found.normal = surface.geometricNormal;
     found.distance = hit.distance;
+    bool analytic = flagged(primitive.tag, kAnalytic);
+    bool moved = has.instances && hit.instance != kNone;
+    found.instance = analytic ? kNone : moved ? hit.instance : primitive.tag >> kOwnerShift;
     found.barycentrics = analytic ? vec2(0.0f) : hit.barycentrics;
-    found.instance = analytic ? kNone : surface.instance != kNone ? surface.instance : primitive.tag >> kOwnerShift;
-    found.index = analytic ? surface.object : primitive.extra;
+    found.index = primitive.extra;
+    if ((RW_HAS_SHAPES || has.planes || has.points) && (analytic || isPoint(primitive.tag))) {
+        Surface surface = surfaceAt(primitive, origin, direction, hit);
+        found.normal = surface.geometricNormal;
+        if (analytic) found.index = surface.object;
+    } else {
+        // Without surfaceAt(), whose vertex attributes are far away in memory.
+        found.normal = unitOfAnySize(cross(primitive.b - primitive.a, primitive.c - primitive.a));
+        if (moved) found.normal = normalize(applyTransposed(instanceAt(hit.instance).objectFromWorld, found.normal));
+        if (analytic) found.index = primitive.tag >> kOwnerShift;
+    }
     return found;
 }

@@ -24,7 +24,9 @@ void RayCaster::update(const PackedScene& packed) {
     key_.features = packed.features;
     key_.features.cutouts = false;  // Geometry alone.
     if (const DeviceBvh* bvh = scene_.computeBvh()) key_.stacks = bvh->stacks();
-    if (expectsMoves_) allowForMoves(key_, scene_);
+    // Instances slow the traversal, so it does without them until the first is seen.
+    hasSeenInstances_ |= packed.features.instances;
+    if (expectsMoves_ && hasSeenInstances_) allowForMoves(key_, scene_);
 }
 
 void RayCaster::setRays(std::span<const Segment> rays, Program program) {

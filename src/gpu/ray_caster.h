@@ -34,6 +34,7 @@ private:
 
     Device& device_;
     bool expectsMoves_;
+    bool hasSeenInstances_ = false;
     Stream stream_;
     DeviceScene scene_;
     Kernels kernels_;

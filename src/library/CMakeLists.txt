@@ -2,6 +2,8 @@
 raywalk_layer(PRIVATE raywalk_engine JsonCpp::JsonCpp)
 target_include_directories(raywalk_library PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(raywalk_library PRIVATE RAYWALK_WITHIN_LIBRARY)
+# It checks and converts millions of rays in a call, in loops that -O2 does not vectorise.
+target_compile_options(raywalk_library PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
 
 add_library(raywalk_shared SHARED $<TARGET_OBJECTS:raywalk_library>)
 add_library(raywalk::raywalk ALIAS raywalk_shared)

@@ -11,9 +11,10 @@ void require(bool holds, std::string_view fault) {
 }
 
 void requireNumbers(std::span<const float> numbers, std::string_view what) {
-    const auto bad =
-        std::ranges::find_if(numbers, [](float number) { return !(std::abs(number) <= limits::kCoordinate); });
-    if (bad == numbers.end()) return;
+    const auto isBad = [](float number) { return !(std::abs(number) <= float(limits::kCoordinate)); };
+    // Counting is vectorised, and searching is not.
+    if (std::ranges::count_if(numbers, isBad) == 0) return;
+    const auto bad = std::ranges::find_if(numbers, isBad);
     throw api::InputError(fmt::format("{}: number {} is {}; expected a finite one, of at most {:g}", what,
                                       bad - numbers.begin(), std::isnan(*bad) ? "NaN" : fmt::format("{:g}", *bad),
                                       limits::kCoordinate));

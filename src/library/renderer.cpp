@@ -1,4 +1,5 @@
 #include "core/limits.h"
+#include "core/parallel.h"
 #include "engine/engine.h"
 #include "engine/intersector.h"
 #include "engine/render.h"
@@ -161,11 +162,18 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
 }
 
 Hits Renderer::intersect(const Scene& scene, const Rays& rays) {
-    const std::size_t count = requireRays(rays);
+    const std::size_t count = rays.origins.size() / 3;
+    Hits hits;
+    // Side by side, as these would take a quarter of the time.
+    const std::function<void()> chores[] = {[&] { requireRays(rays); },
+                                            [&] { hits.normal.resize(3 * count); },
+                                            [&] { hits.barycentrics.resize(2 * count); },
+                                            [&] { hits.distance.resize(count, kInfinity); },
+                                            [&] { hits.node.resize(count); },
+                                            [&] { hits.triangle.resize(count, -1); }};
+    library::translated([&] { parallelFor(std::size(chores), [&](std::size_t chore) { chores[chore](); }); });
     const auto [own, ids] =
         locked(*scene.state_, [&] { return std::pair(scene.state_->loaded.scene, scene.state_->ids()); });
-    Hits hits{std::vector<float>(count, kInfinity), std::vector<std::uint32_t>(count),
-              std::vector<std::int32_t>(count, -1), std::vector<float>(2 * count), std::vector<float>(3 * count)};
     state_->exclusively([&, &own = own, &ids = ids] {
         Intersector& intersector = state_->intersectorFor(own);
         castAll(intersector, rays, false, [&](std::size_t ray, const shader::HitRecord& hit) {
