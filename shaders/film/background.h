@@ -97,7 +97,8 @@ RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyShare, Sampler
     if (wants.grid && meets) {
         float width =
             frame.pixelWidth * (flagged(frame.flags, kFrameParallel) ? 1.0f : length(backdrop.floorPoint - frame.eye));
-        backdrop.open = mix(backdrop.open, vec4(0.15f * ray.throughput, 0.0f),
+        float ink = !wants.transparency && luminance(vec3(backdrop.open)) < 0.3f ? 0.8f : 0.1f;
+        backdrop.open = mix(backdrop.open, vec4(ink * ray.throughput, 0.0f),
                             gridCoverage(backdrop.floorPoint, ray.direction, width));
     }
     if (!wants.shadowFloor || !meets) return backdrop;

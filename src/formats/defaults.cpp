@@ -44,13 +44,13 @@ void frameScene(Scene& scene) {
     Camera lens = camera;
     if (lens.projection == Projection::Panorama) lens.projection = Projection::Perspective;
     const Window window = cameraWindow(lens, scene.settings.size);
-    constexpr float kFill = 0.92f;
+    const float fill = scene.settings.floor ? 0.74f : 0.92f;  // The shadow needs room too.
     float distance = 0;
     for (int corner = 0; corner < 8; ++corner) {
         const vec3 offset = extent * (vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f);
         const float fitDistance = std::max(std::abs(glm::dot(offset, axes.right)) / window.right,
                                            std::abs(glm::dot(offset, axes.up)) / window.top);
-        distance = std::max(distance, glm::dot(offset, toEye) + fitDistance / kFill);
+        distance = std::max(distance, glm::dot(offset, toEye) + fitDistance / fill);
     }
     // A file must be able to hold the camera, and floats to tell its two points apart.
     constexpr float kMax = limits::kCoordinate;

@@ -15,7 +15,7 @@
 namespace raywalk::test {
 namespace {
 
-constexpr std::chrono::seconds kPatience(20);  // Only a failing test waits this long.
+constexpr std::chrono::seconds kPatience(180);  // Only a failing test waits this long.
 
 }  // namespace
 

@@ -54,6 +54,7 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     RenderSettings& settings = request.params.settings = request.scene->settings;
     settings.size = size;
     settings.samples = restingSamples(settings);
+    if (studio_.status.renderProgress) settings.samples = std::min(settings.samples, 4);  // The render needs the time.
     settings.sampling = Sampling::Sequence;
     settings.adaptiveThreshold.reset();
     settings.rows.reset();
