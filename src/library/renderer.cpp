@@ -143,7 +143,7 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
     aovs.reserve(options.aovs.size());
     for (const std::string& name : options.aovs) aovs.push_back(library::valueNamed(kAovs, name, "AOV"));
 
-    return state_->exclusively([&, &own = own, &ids = ids] {
+    return state_->exclusively([&] {
         const raywalk::Scene before = state_->renderedFrom.lock() == scene.state_ ? state_->rendered : own;
         state_->take(own);
         state_->renderedFrom = scene.state_;
@@ -174,7 +174,7 @@ Hits Renderer::intersect(const Scene& scene, const Rays& rays) {
     library::translated([&] { parallelFor(std::size(chores), [&](std::size_t chore) { chores[chore](); }); });
     const auto [own, ids] =
         locked(*scene.state_, [&] { return std::pair(scene.state_->loaded.scene, scene.state_->ids()); });
-    state_->exclusively([&, &own = own, &ids = ids] {
+    state_->exclusively([&] {
         Intersector& intersector = state_->intersectorFor(own);
         castAll(intersector, rays, false, [&](std::size_t ray, const shader::HitRecord& hit) {
             const HitPlace place = placeOfHit(intersector.geometry(), hit);

@@ -82,12 +82,12 @@ void takeDroppedFiles(Studio& studio, std::span<const std::filesystem::path> fil
     bool adds = onPanel;
     for (const std::filesystem::path& file : files) {
         const std::string extension = lowerCase(file.extension().string());
-        if (extension == ".hdr" || extension == ".exr") {
-            studio.requests.imports.push_back({Import::Kind::Sky, file});
-        } else if (std::ranges::count(kImageExtensions, extension) > 0 && (materialUnderCursor || onPanel)) {
+        const bool isHdr = extension == ".hdr" || extension == ".exr";
+        const bool isImage = isHdr || std::ranges::count(kImageExtensions, extension) > 0;
+        if (isImage && !isHdr && (materialUnderCursor || onPanel)) {
             studio.requests.imports.push_back(
                 {Import::Kind::Texture, file, materialUnderCursor.value_or(studio.material)});
-        } else if (std::ranges::count(kImageExtensions, extension) > 0) {
+        } else if (isImage) {
             studio.requests.imports.push_back({Import::Kind::Sky, file});
         } else if (std::exchange(adds, true)) {
             studio.requests.imports.push_back({Import::Kind::Model, file});
