@@ -23,18 +23,12 @@ include(cmake/layer.cmake)
 include(third_party/dependencies.cmake)
 
 # Each layer links only those before it.
-foreach(layer core image scene formats pack bvh render cpu gpu engine library)
+foreach(layer core image scene formats pack bvh render cpu gpu engine library navigation viewer terminal cli)
     add_subdirectory(src/${layer})
 endforeach()
 if(RAYWALK_PYTHON)
     add_subdirectory(src/python)
 endif()
-if(SKBUILD)
-    return()  # pip wants the package alone.
-endif()
-foreach(layer navigation viewer terminal cli)
-    add_subdirectory(src/${layer})
-endforeach()
 
 add_subdirectory(packaging)
 
