@@ -6,9 +6,9 @@ import shutil
 import sys
 from pathlib import Path
 
-import pybind11  # type: ignore[import]
-from setuptools import Extension, setup  # type: ignore[import]
-from setuptools.command.build_ext import build_ext  # type: ignore[import]
+import pybind11
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 
 class CMakeBuild(build_ext):  # type: ignore[misc]

@@ -4,8 +4,8 @@ import json
 import math
 import sys
 
-import bpy  # type: ignore[import]
-from mathutils import Matrix, Vector  # type: ignore[import]
+import bpy
+from mathutils import Matrix, Vector
 
 job = json.loads(sys.argv[-1])
 bpy.ops.wm.read_factory_settings(use_empty=True)

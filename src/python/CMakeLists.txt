@@ -1,4 +1,4 @@
-if( NOT Python_EXECUTABLE AND EXISTS /usr/bin/python3)
+if(NOT Python_EXECUTABLE AND EXISTS /usr/bin/python3)
     set(Python_EXECUTABLE /usr/bin/python3)
 endif()
 find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
