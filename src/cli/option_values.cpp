@@ -92,12 +92,7 @@ std::optional<vec3> parseColor(std::string_view text) {
                                                    {"gray", vec3(0.216f)}, {"red", {1, 0, 0}}, {"green", {0, 1, 0}},
                                                    {"blue", {0, 0, 1}}};
     if (const auto known = named.find(lowerCase(text)); known != named.end()) return known->second;
-    if (text.size() == 7 && text.starts_with('#')) {
-        unsigned levels = 0;
-        if (std::from_chars(text.data() + 1, text.data() + 7, levels, 16).ptr != text.data() + 7) return std::nullopt;
-        const auto channel = [&](int shift) { return linearFromSrgb(float(levels >> shift & 255) / 255); };
-        return vec3(channel(16), channel(8), channel(0));
-    }
+    if (text.size() == 7 && text.starts_with('#')) return linearFromHexCode(text);
     if (const auto grey = numberIn(text, 0.0f, 1.0f)) return vec3(*grey);
     if (std::ranges::count(text, ',') != 2) return std::nullopt;
     const auto [red, green, blue] = numberList<3>(text, ",", 0.0f, 1.0f, "linear R,G,B, each from 0 to 1");

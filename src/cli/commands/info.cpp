@@ -81,12 +81,13 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
     for (const int side : {scene.settings.size.width, scene.settings.size.height}) root["size"].append(side);
     root["camera"]["eye"] = jsonVector(scene.camera.eye);
     root["camera"]["look_at"] = jsonVector(scene.camera.lookAt);
-    if (const Aabb bounds = sceneBounds(scene); !bounds.empty()) {
+    const Aabb bounds = sceneBounds(scene);
+    if (!bounds.empty()) {
         root["bounds"]["lower"] = jsonVector(bounds.lower);
         root["bounds"]["upper"] = jsonVector(bounds.upper);
     }
     const Measures measures = measure(scene);
-    root["extent"] = jsonVector(sceneBounds(scene).empty() ? vec3(0) : sceneBounds(scene).extent());
+    root["extent"] = jsonVector(bounds.empty() ? vec3(0) : bounds.extent());
     root["area"] = measures.area;
     root["volume"] = measures.volume;
     root["open_edges"] = measures.openEdges;

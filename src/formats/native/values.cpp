@@ -1,7 +1,6 @@
 #include "formats/native/values.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -57,14 +56,8 @@ vec3 readVector(const JsonNode& node) {
 
 vec3 readColor(const JsonNode& node) {
     if (!node.isText()) return node.isNumber() ? vec3(node.number()) : node.vector();
-    const std::string_view code = node.text();
-    const char* const end = code.data() + code.size();
-    unsigned rgb = 0;
-    if (code.size() != 7 || code[0] != '#' || std::from_chars(code.data() + 1, end, rgb, 16).ptr != end) {
-        node.expected("a colour: [r, g, b], one number or \"#rrggbb\"");
-    }
-    const auto channel = [&](int shift) { return linearFromSrgb(float(rgb >> shift & 255) / 255); };
-    return {channel(16), channel(8), channel(0)};
+    if (const std::optional<vec3> color = linearFromHexCode(node.text())) return *color;
+    node.expected("a colour: [r, g, b], one number or \"#rrggbb\"");
 }
 
 std::size_t readChoice(const JsonNode& node, std::span<const std::string_view> names) {
