@@ -23,7 +23,7 @@
 
 namespace raywalk {
 
-// Within the library, these names stand beside the engine's own.
+// Within the library, the public names stand beside the engine's own, so their namespace is not inline there.
 #ifndef RAYWALK_WITHIN_LIBRARY
 inline
 #endif
@@ -40,7 +40,7 @@ struct RAYWALK_API DeviceError : std::runtime_error {
 };
 
 using Vec3 = std::array<float, 3>;
-using Mat3 = std::array<float, 9>;  // Both row by row. They multiply column vectors.
+using Mat3 = std::array<float, 9>;  // Matrices are stored row by row, and multiply column vectors.
 using Mat4 = std::array<float, 16>;
 
 struct Size {
@@ -180,7 +180,7 @@ public:
     // By that clip's name or number; with an empty one, the rest pose.
     void pose(const std::string& animation, float seconds);
 
-    // In the native format.
+    // Writes the scene in the native format.
     void save(const std::filesystem::path& file) const;
     // What loading has had to say since the last call.
     std::vector<std::string> takeWarnings();

@@ -20,7 +20,7 @@ RW_RECORD PbrParameters {
     float filmThickness;     // Added to filmMinThickness; a map scales it.
 };
 
-// In the order of MapRole.
+// The maps' numbers, in the order of MapRole.
 RW_CONST uint kMapColor = 0u;
 RW_CONST uint kMapOpacity = 1u;
 RW_CONST uint kMapEmission = 2u;

@@ -70,16 +70,16 @@ struct Job {
     uint iteration;   // From 1.
     uint rayLimit;    // The megakernel parks a sample that needs more, until the next iteration.
     uint shadowRays;  // That a slot of the wavefront has room for.
-    uint two;         // For withinLoopBudget().
+    uint two;         // Always 2, where no compiler can see it; for withinLoopBudget().
 };
 
 RW_CONST uint kCounterGroups = 64u;  // Spreads the atomic additions.
 RW_CONST uint kCountersPerGroup = 16u;
-// The counters of rays are numbered by their kind; these follow.
+// The counters of rays are numbered by their kind, and the other counters follow.
 RW_CONST uint kCountEyeHits = 5u;
 RW_CONST uint kCountTotalInternal = 6u;
 RW_CONST uint kCountTraversals = 7u;
-RW_CONST uint kCountLanes = 8u;  // Of the subgroups that made those.
+RW_CONST uint kCountLanes = 8u;  // The lanes of the subgroups that ran the counted traversals.
 RW_CONST uint kCounterCount = 9u;
 
 struct Status {

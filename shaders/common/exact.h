@@ -50,7 +50,7 @@ RW_FN RW_PRECISE float exactLog2(float x) {
            t * (1.442695f + t * (-0.72135293f + t * (0.48091671f + t * (-0.36022518f + t * high))));
 }
 
-// From -126 to 127.
+// 2 to the power of x, for x from -126 to 127.
 RW_FN RW_PRECISE float exactExp2(float x) {
     float whole = floor(x + 0.5f);
     float t = x - whole;

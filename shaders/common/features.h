@@ -1,5 +1,5 @@
 // What a shader is compiled for, so that a scene pays for nothing else. Kernels know these as `has` and `wants`.
-// Both hold nothing but bools: the host treats them as sets.
+// The two structs hold nothing but bools, as the host treats them as sets.
 
 #define RW_SHAPE_FEATURE(Name, feature, number) bool feature;
 #define RW_LOBE_FEATURE(Name, name) bool name;

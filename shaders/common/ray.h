@@ -47,7 +47,7 @@ struct Surface {
     vec2 secondUv;
     vec3 tangent;  // The image's right and top, of any length.
     vec3 bitangent;
-    vec2 uvPerUnit;  // Of both sets.
+    vec2 uvPerUnit;  // For each of the two sets of coordinates.
     float
         bulge;  // How far above `position`, along the geometric normal, the curved surface of the vertex normals lies.
     vec4 vertexColor;

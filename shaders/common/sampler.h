@@ -3,7 +3,7 @@
 
 RW_CONST uint kDimPixel = 1u;
 RW_CONST uint kDimLens = 2u;
-RW_CONST uint kDimJitter = 3u;  // And 4.
+RW_CONST uint kDimJitter = 3u;  // It takes dimension 4 too.
 RW_CONST uint kDimPebbles = 5u;
 RW_CONST uint kDimDirection = 6u;
 RW_CONST uint kDimLobe = 7u;
@@ -11,7 +11,7 @@ RW_CONST uint kDimLightKind = 8u;
 RW_CONST uint kDimLightChoice = 9u;
 RW_CONST uint kDimCoverage = 10u;
 RW_CONST uint kDimWavelength = 11u;
-RW_CONST uint kDimOcclusion = 12u;  // And 13.
+RW_CONST uint kDimOcclusion = 12u;  // It takes dimension 13 too.
 RW_CONST uint kDimLight = 16u;      // Plus twice the light's index, and one more.
 
 struct Sampler {

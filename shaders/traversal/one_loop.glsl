@@ -22,7 +22,7 @@ struct Walk {
     uint height;
     uint floor;    // The height at which this level began.
     Visit leaves;  // To test.
-    Visit later;   // Found while those were postponed.
+    Visit later;   // Found while a leaf's triangles were postponed.
 };
 
 #if POSTPONE_LEAVES || DYNAMIC_FETCH

@@ -20,7 +20,7 @@ std::vector<const Model*> modelsWithNodes(const Scene& scene) {
     return models;
 }
 
-// Without those of its children.
+// Each node's own triangles, without its children's.
 std::vector<std::uint64_t> trianglesOfNodes(const Model& model) {
     std::vector<std::uint64_t> counts(model.nodes.size());
     for (const ModelPart& part : model.parts) {

@@ -31,7 +31,7 @@ struct Options {
     std::filesystem::path output;
     std::filesystem::path sampleMap;
     std::filesystem::path stats;
-    std::vector<std::filesystem::path> newFolders;  // For those files, once their scene has loaded.
+    std::vector<std::filesystem::path> newFolders;  // To make for the outputs, once their scene has loaded.
     bool layers = false;
     std::vector<Aov> aovs;
     Denoiser denoiser = Denoiser::Auto;

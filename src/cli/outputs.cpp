@@ -10,7 +10,7 @@
 namespace raywalk {
 namespace {
 
-// Of a broken scene, those that were reached.
+// The files that a scene reads. A broken scene gives the files that were reached before its fault.
 std::vector<std::filesystem::path> inputsOf(const Options& scene) {
     std::vector<std::filesystem::path> inputs{scene.scene.environment};
     LoadOptions load = loadOptions(scene.scene);

@@ -5,7 +5,7 @@
 
 namespace raywalk {
 
-// Those that the process may run on, or fewer if setCoreCount() says so.
+// The cores that the process may run on, or fewer if setCoreCount() says so.
 [[nodiscard]] unsigned coreCount();
 // Call it before any work starts.
 void setCoreCount(unsigned count);
@@ -14,7 +14,7 @@ void setCoreCount(unsigned count);
 // Items are handed out one by one, so each should take microseconds at least.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& work);
 
-// The same over consecutive ranges [begin, end) of at most `grain` items.
+// As parallelFor(), over consecutive ranges [begin, end) of at most `grain` items.
 void parallelRanges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& work);
 
 }  // namespace raywalk

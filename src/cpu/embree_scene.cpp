@@ -53,7 +53,7 @@ void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
 
 }  // namespace
 
-// Only single rays are traced, so Embree passes these one ray each.
+// Only single rays are traced, so Embree passes each callback one ray.
 struct EmbreeScene::Callbacks {
     static void filter(const RTCFilterFunctionNArguments* arguments) {
         const QueryContext& context = contextOf(arguments);

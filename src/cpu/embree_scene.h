@@ -15,7 +15,7 @@ struct SceneHit : shader::Hit {
 };
 
 struct SceneSkippedSurface : shader::SkippedSurface {
-    std::uint32_t blas = shader::kNone;  // As a hit's.
+    std::uint32_t blas = shader::kNone;  // As SceneHit::blas.
 };
 
 // A packed scene's geometry in Embree, which knows nothing of our BVH. Any number of threads may query it.

@@ -17,8 +17,8 @@ constexpr int kNormalsPerCell = 8;
 constexpr float kBinPrior = 2;   // In samples: the weight of the prior in a bin of directions.
 constexpr float kMeanPrior = 8;  // In samples: the weight of the prior in a cell's means.
 constexpr float kGuidedShare = 0.6f;
-constexpr float kMinUnevenness = 0.2f;
-constexpr double kMaxMomentRatio = 0.85;
+constexpr float kMinUnevenness = 0.2f;    // A cell whose light is more even than this is left to the BSDF.
+constexpr double kMaxMomentRatio = 0.85;  // A guide that cuts the second moment by less is dropped.
 
 using Bins = std::array<float, kBins>;
 

@@ -11,7 +11,7 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kSamplesPerTrainingPath = 24;
+constexpr std::size_t kSamplesPerTrainingPath = 24;  // So training adds about 4 % to the paths.
 constexpr std::size_t kMinTrainingPaths = 8'192;
 constexpr std::size_t kMaxTrainingPaths = 262'144;
 constexpr std::size_t kMaxGuidedPrimitives = 4'000'000;  // A GPU would wait too long for Embree's BVH.

@@ -52,7 +52,7 @@ void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
 }
 
 void turnUpright(LoadedScene& loaded, UpAxis up) {
-    // Their loaders have done so, as these formats always have z up.
+    // 3MF and IFC always have z up, so their loaders have turned them already.
     const bool turned = loaded.format == "3mf" || loaded.format == "ifc";
     if (turned == (up == UpAxis::Z)) return;
     if (!loaded.scene.clips.empty())

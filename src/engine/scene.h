@@ -55,7 +55,7 @@ void exposeForOwnLights(LoadedScene& loaded);
 
 void logWarnings(const LoadedScene& loaded, const Log& log);
 
-// loadScene(), and both of those.
+// loadScene(), then applyOverrides() and logWarnings().
 [[nodiscard]] OpenedScene openScene(const std::filesystem::path& file, const SceneOverrides& overrides = {},
                                     const Log& log = {});
 

@@ -18,7 +18,7 @@ void checkRegion(const Coverage& coverage, Size size);
 
 [[nodiscard]] StepHook stepHookFor(const Progress& progress);
 
-// Warns of those that the renderer has counted since `before`.
+// Warns of the bad samples that the renderer has counted since `before`.
 void warnOfBadSamples(const Renderer& renderer, const Statistics& before, const Log& log);
 
 }  // namespace raywalk

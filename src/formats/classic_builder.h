@@ -12,7 +12,7 @@ namespace raywalk {
 // Each `add` throws an InputError at `line` once the scene is past a limit.
 class ClassicBuilder {
 public:
-    // Gives the scene what those tracers share: one sample, no transfer curve, and area lights that light nothing.
+    // Gives the scene the classic tracers' ways: one sample, no transfer curve, and area lights that light nothing.
     ClassicBuilder(Scene& scene, std::filesystem::path file);
 
     [[nodiscard]] std::uint32_t material(const Material& wanted);

@@ -31,7 +31,7 @@ struct LoadedScene {
     std::optional<std::size_t> ownTriangles;
     std::shared_ptr<const SceneSource> source;  // With LoadOptions::keepsSource.
     std::shared_ptr<AssetCache> assets;         // LoadOptions::assets, for what defaults and --set go on to load.
-    std::vector<ModelCamera> cameras;           // Those of a model file.
+    std::vector<ModelCamera> cameras;           // Only a model file has any.
     glm::dvec3 origin{0};                       // What was subtracted from a native scene's own coordinates.
 };
 

@@ -19,7 +19,7 @@ struct Origin {
 struct ForeignMaterial {
     std::filesystem::path file;
     std::string key;
-    std::vector<std::uint32_t> slots;  // Those that the model gives it.
+    std::vector<std::uint32_t> slots;  // The model's slots that have this material.
     std::string scene;                 // Model::scene.
 };
 
@@ -30,7 +30,7 @@ struct SceneSource {
     RenderSettings settings;  // As the file has them.
     bool wantedLight = false;
     std::unordered_map<ItemId, Origin> origins;
-    std::unordered_map<ItemId, std::string> materialKeys;  // Of those in "materials".
+    std::unordered_map<ItemId, std::string> materialKeys;  // For the entries of the file's "materials".
     std::unordered_map<ItemId, ForeignMaterial> foreignMaterials;
     std::unordered_map<std::shared_ptr<const Model>, std::string> meshKeys;
     std::vector<std::size_t> fileNames;  // The offsets of the texts that name files.

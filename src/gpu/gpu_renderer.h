@@ -52,7 +52,7 @@ struct PrewarmSet {
 struct DeviceTimes {
     double tracing = 0;
     double postProcessing = 0;  // Denoising, tone mapping and upscaling.
-    double waiting = 0;         // The host's, for those and for whatever else held the queue.
+    double waiting = 0;         // The host's wait for the device's work, and for whatever else held the queue.
 };
 
 class GpuRenderer : public Renderer {

@@ -34,7 +34,7 @@ struct KernelVariant {
 
 // Enough to try every choice: the device's default, that of a GPU, and the neighbours of both.
 [[nodiscard]] std::vector<KernelVariant> kernelVariantsOf(const DeviceInfo& device);
-// Those that the device can run, and that differ in one choice, or in it and what it needs.
+// The variants that the device can run, and that differ from `variant` in one choice and in what that needs.
 [[nodiscard]] std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const DeviceInfo& device);
 
 // The one that `bench --tune` found fastest on this device and driver, or else the default for its kind.

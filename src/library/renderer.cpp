@@ -204,7 +204,7 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
 Hits Renderer::intersect(const Scene& scene, const Rays& rays) {
     const std::size_t count = rays.origins.size() / 3;
     Hits hits;
-    // Side by side, as these would take a quarter of the time.
+    // The checks and the allocations run side by side, as they would otherwise take a quarter of the time.
     const std::function<void()> chores[] = {[&] { requireRays(rays); },
                                             [&] { hits.normal.resize(3 * count); },
                                             [&] { hits.barycentrics.resize(2 * count); },

@@ -17,7 +17,7 @@ void dropKeys(raywalk::Scene& scene, Channel::Target target, ItemId item,
     });
 }
 
-// Null if the model's clips leave those values of its cameras alone.
+// A copy of the model whose clips leave the camera's `keys` alone; null if they do so already.
 std::shared_ptr<const Model> withFreeCameras(const Model& model, std::initializer_list<std::string_view> keys) {
     if (!model.rig || model.rig->cameras.empty()) return nullptr;
     const auto isFreed = [&](const Channel& channel) {

@@ -28,7 +28,7 @@ struct SceneState {
     library::ModelFiles models;
     glm::dvec3 origin{0};  // See Scene::origin().
 
-    // Gives a node its id when it is first asked for, so those of a file count from 1.
+    // Gives a node its id when it is first asked for, so the nodes of a file count from 1.
     [[nodiscard]] std::uint32_t idOf(std::size_t index);
     // For each node; 0 for a group.
     [[nodiscard]] std::vector<std::uint32_t> ids();
@@ -85,7 +85,7 @@ auto locked(SceneState& state, const Work& work) {
     return library::translated(work);
 }
 
-// What the caller sets holds throughout every clip: these take the keys of those values out of the clips.
+// What the caller sets holds throughout every clip, so freeCamera() and freeNode() take `keys` out of the clips.
 void freeCamera(SceneState& state, std::initializer_list<std::string_view> keys);
 void freeNode(raywalk::Scene& scene, std::size_t index, std::initializer_list<std::string_view> keys);
 

@@ -9,7 +9,7 @@
 namespace raywalk {
 namespace {
 
-constexpr float kStepShare = 1.0f / 3;
+constexpr float kStepShare = 1.0f / 3;    // The highest step, relative to the eye's height.
 constexpr float kWalkableCosine = 0.64f;  // Slopes up to 50 degrees.
 constexpr int kMaxSubsteps = 200;
 constexpr int kFeelers = 8;

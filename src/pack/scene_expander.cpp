@@ -13,7 +13,7 @@
 namespace raywalk {
 namespace {
 
-constexpr float kSunRadiusDegrees = 0.27f;
+constexpr float kSunRadiusDegrees = 0.27f;  // As seen from the Earth.
 constexpr std::size_t kMaxShownOpenEdges = 200'000;
 
 // An area light becomes an emissive quad that the eye does not see, so that it is sampled as any glowing surface is.

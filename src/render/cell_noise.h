@@ -16,13 +16,13 @@ struct CellGrid {
 
 [[nodiscard]] shader::ToneResponse toneResponseOf(const RenderSettings& settings);
 
-// These need the film's variance, and read no film back from a device.
+// The functions below need the film's variance, and read no film back from a device.
 
 // One for each cell of the CellGrid.
 [[nodiscard]] Image<CellEstimate> estimateCells(Renderer& renderer, const RenderSettings& settings);
 [[nodiscard]] Image<CellEstimate> estimateCells(const Film& film, const RenderSettings& settings);
 
-// Those that adaptive sampling gives another batch: a bit for each of the film's pixels, 32 along a row to a word.
+// The pixels that adaptive sampling gives another batch: a bit for each of the film's, 32 along a row to a word.
 [[nodiscard]] Image<std::uint32_t> unsettledPixels(Renderer& renderer, const RenderSettings& settings);
 [[nodiscard]] Image<std::uint32_t> unsettledPixels(const Film& film, const RenderSettings& settings);
 

@@ -12,7 +12,7 @@ using shader::kCellSide;
 // The film positions that the region and the settings' rows need; it may be empty.
 [[nodiscard]] Rect coveredRect(const RenderSettings& settings, const Coverage& coverage);
 
-// Those of them that belong to this part, cell by cell. Parts take turns in tiles, so that they cost alike.
+// The positions in coveredRect() that belong to the shard, cell by cell. Shards take turns in tiles, to cost alike.
 [[nodiscard]] std::vector<PixelId> coveredPixels(const RenderSettings& settings, const Coverage& coverage);
 
 [[nodiscard]] constexpr bool inSameCell(PixelId first, PixelId second) {

@@ -40,9 +40,9 @@ public:
     FilmLayout() = default;
     FilmLayout(const RenderSettings& settings, const Coverage& coverage);
 
-    // Of the film's images.
+    // The size of the film's images.
     [[nodiscard]] Size size() const { return size_; }
-    // In the picture.
+    // The rectangle of the picture that the film covers.
     [[nodiscard]] Rect bounds() const { return bounds_; }
     [[nodiscard]] const shader::FilmTiling& tiling() const { return tiling_; }
     // In the film's images, and among their pixels. The film must cover the pixel.

@@ -9,7 +9,7 @@
 // Turns FrameParams into what the kernels read, and their ray logs into a RayTree.
 namespace raywalk {
 
-// As FrameRecord::section.
+// The section's plane, as FrameRecord::section holds it.
 [[nodiscard]] vec4 planeOf(const Section& section);
 
 // Without the media around the eye.
@@ -18,7 +18,7 @@ namespace raywalk {
 
 [[nodiscard]] shader::FrameFeatures frameFeaturesOf(const FrameParams& params);
 
-// Those that it asks for, and those that its count of samples needs.
+// The AOVs that the frame asks for, and any that its count of samples or its background needs.
 [[nodiscard]] AovSet layersOf(const FrameParams& params);
 // An empty film with the frame's size and layers.
 [[nodiscard]] Film emptyFilm(const FrameParams& params);

@@ -8,7 +8,7 @@ namespace {
 
 // Bins of equal ratio, from 0.01 ms to 80 minutes.
 constexpr double kShortestMs = 0.01;
-constexpr double kLogBinRatio = 0.002;
+constexpr double kLogBinRatio = 0.002;  // So that a percentile is right to 0.2 %.
 constexpr std::size_t kTimeBins = 10'000;
 
 }  // namespace

@@ -14,7 +14,7 @@ public:
     // Waits for a queued frame. It gives nothing if the device was given too little work to finish that.
     using QueuedPicture = std::function<std::optional<Image8>()>;
 
-    // As the functions of these names in render/cell_noise.h.
+    // As estimateCells() and unsettledPixels() in render/cell_noise.h.
     [[nodiscard]] virtual Image<shader::CellEstimate> estimateCells() = 0;
     [[nodiscard]] virtual Image<std::uint32_t> unsettledPixels() = 0;
 

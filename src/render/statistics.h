@@ -41,7 +41,7 @@ struct Statistics {
     double buildSeconds = 0;
     double compileSeconds = 0;
     double traceSeconds = 0;
-    // These are Vulkan's alone.
+    // Only Vulkan fills in the members from here on.
     double deviceSeconds = 0;  // By timestamps: tracing, and what the device does with the film.
     double longestSubmitSeconds = 0;
     std::optional<double> laneUse;  // The share of lanes that have a ray when traversal starts, if rays are counted.

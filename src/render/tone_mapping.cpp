@@ -25,7 +25,7 @@ public:
         }
     }
 
-    // From 0 to 1.
+    // The 8-bit level of light from 0 to 1.
     [[nodiscard]] int operator()(float light) const {
         const auto bits = std::max(std::bit_cast<std::int32_t>(light), std::int32_t(kDarkestBits));
         const int level = firstLevels_[(std::uint32_t(bits) - kDarkestBits) >> kBinShift];

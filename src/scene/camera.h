@@ -132,7 +132,7 @@ struct CameraRay {
 
 // Through a position in pixels from the top-left corner (centres at half-integers), ignoring the lens.
 [[nodiscard]] CameraRay cameraRay(const Camera& camera, Size size, vec2 position);
-// The other way. Nothing if the point is behind the camera. With a w of 0, it is a direction.
+// The inverse of cameraRay(). Nothing if the point is behind the camera. With a w of 0, it is a direction.
 [[nodiscard]] std::optional<vec2> cameraPixel(const Camera& camera, Size size, vec4 point);
 
 enum class AxisView { Front, Back, Left, Right, Top, Bottom };

@@ -26,13 +26,13 @@ struct Scene {
     std::vector<Bookmark> bookmarks;
     CameraPath cameraPath;
     std::vector<Clip> clips;  // See scene/animation/posing.h.
-    // Those that came with included scenes. They are not the file's own, and are numbered after its models'.
+    // The clips that came with included scenes. They are not the file's own, and are numbered after its models'.
     std::vector<Clip> includedClips;
 
     bool operator==(const Scene&) const = default;
 };
 
-// Of everything but planes.
+// The box of all that is shown, except planes, which have no end.
 [[nodiscard]] Aabb sceneBounds(const Scene& scene);
 
 }  // namespace raywalk

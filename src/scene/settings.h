@@ -13,7 +13,7 @@ enum class Integrator { Whitted, Path };
 
 struct IntegratorRow : Named<Integrator> {
     const char* summary;
-    bool noisy = false;  // Every pixel is, and not only those with soft shadows or blur.
+    bool noisy = false;  // Whether every pixel has noise, and not only soft shadows and blur.
     bool readsMinWeight = false;
     bool readsFireflyClamp = false;
 };

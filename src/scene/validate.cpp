@@ -9,6 +9,8 @@
 #include "core/limits.h"
 #include "scene/animation/rig.h"
 
+// The checks between a Scene and the packer, which trusts every index and number. Only the items whose revision differs
+// from the last valid scene's are looked at, so an edit costs what it changes.
 namespace raywalk {
 namespace {
 

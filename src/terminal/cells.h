@@ -9,7 +9,7 @@
 namespace raywalk {
 
 enum class ColorDepth { None, Sixteen, Palette256, True };
-// Those that a user can ask for.
+// The depths that a user can ask for.
 inline constexpr auto kColorDepths = std::to_array<Named<ColorDepth>>({
     {ColorDepth::Sixteen, "16"},
     {ColorDepth::Palette256, "256"},

@@ -7,7 +7,7 @@
 namespace raywalk {
 namespace {
 
-constexpr float kLevelCosine = 0.98f;
+constexpr float kLevelCosine = 0.98f;  // A surface within 11 degrees of level is a floor or a ceiling.
 
 // Distances are shares of the scene's longest side.
 char32_t wallGlyph(float distance) {

@@ -17,7 +17,7 @@ public:
     FrameWriter(const std::filesystem::path& video, float framesPerSecond, bool hasAlpha,
                 const AnimationProgress& progress);
 
-    // Both wait if the encoders are too far behind. `output.file` may be empty.
+    // add() and keep() wait if the encoders are too far behind. `output.file` may be empty.
     void add(int frame, const PictureOutput& output, TakenPicture picture, std::string comment);
     void keep(int frame, const std::filesystem::path& file);
 

@@ -11,6 +11,9 @@
 #include "engine/output/finishing.h"
 #include "render/frame_record.h"
 
+// Merging copies each shard's pixels into one film, and finishes that as a single run would. No pixel is in two shards,
+// so nothing is averaged and the picture is exact. Every header is checked against the first, and against the first of
+// its own format, as digests of different formats cannot be compared.
 namespace raywalk {
 namespace {
 

@@ -5,7 +5,7 @@
 
 namespace raywalk {
 
-// The parts say how their picture is finished, unless these do.
+// The shards' headers say how their picture is finished, except where an option here is given.
 struct MergeOptions {
     std::filesystem::path file;
     bool layers = false;

@@ -10,7 +10,7 @@
 namespace raywalk {
 namespace {
 
-// Every format that raywalk writes has its comment within these bytes.
+// The start of a file, which holds the comment in every format that raywalk writes.
 std::string pictureHead(const std::filesystem::path& file) {
     std::string head(4096, '\0');
     std::ifstream(file, std::ios::binary).read(head.data(), std::streamsize(head.size()));

@@ -12,6 +12,9 @@
 #include "engine/tracing.h"
 #include "render/frame_record.h"
 
+// One picture, from its checks to its file. All that can fail without a device is tried in the constructor. run()
+// renders the ground truth, sets aside the time that finishing will take, and runs the schedule, saving checkpoints
+// between its steps. The checkpoint is removed only once the picture or the shard is written.
 namespace raywalk {
 namespace {
 

@@ -14,7 +14,7 @@
 namespace raywalk {
 namespace {
 
-constexpr double kMinTuningGain = 1.03;
+constexpr double kMinTuningGain = 1.03;  // A smaller gain may be the noise of the timing.
 
 // Rounding sends a few paths elsewhere, and with one sample each is an outlier. The rest must then agree more closely.
 constexpr DiffLimits kNoisySampleLimits{.maxMeanError = 4, .maxOutlierShare = 0.05, .compare = {.outlierLevels = 2}};

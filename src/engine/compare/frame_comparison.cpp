@@ -8,7 +8,7 @@
 namespace raywalk {
 namespace {
 
-// Those that show the film's own pixels, which are independent of each other.
+// Settings that show the film's own pixels, which are independent of each other.
 RenderSettings settingsAsTraced(const RenderedFrame& frame) {
     RenderSettings settings = frame.settings;
     settings.size = frame.film.color.size;

@@ -27,7 +27,7 @@ constexpr double kFalseBiasRate = 1e-5;  // For a whole picture.
 // pi is 3.25 darkens Sponza by 0.9 to 1.7.
 constexpr double kMinBiasLevels = 0.25;
 constexpr int kMinCellSide = 4;
-constexpr float kStandardErrors = 4;
+constexpr float kStandardErrors = 4;  // Normal noise passes this once in 16,000 times.
 constexpr float kMinSamplesForVariance = 4;
 // Fireflies are rare, so a pixel's own samples often hold none. The pixels this far around it stand in for more.
 constexpr int kNoiseReach = 2;

@@ -10,12 +10,12 @@ namespace {
 constexpr Size kMeterSize{32, 18};
 constexpr Size kMeterZones{8, 6};  // Each is averaged first, as the logarithm of a noisy sample errs low.
 constexpr int kMeterSamples = 8;
-constexpr float kSkyWeight = 0.15f;
+constexpr float kSkyWeight = 0.15f;  // Of a pixel of sky; a surface weighs 1 more.
 constexpr float kSkyAlbedo = 0.6f;   // A sky is about as bright as a pale wall beneath it.
 constexpr float kMinAlbedo = 0.08f;  // A darker surface shows mostly its gloss.
 // What a white surface shows under the view's typical light: about what it does under the default sun and sky.
 constexpr float kTypicalWhite = 0.65f;
-constexpr float kBrightWhite = 1.2f;  // The same under the light that only a quarter of the view exceeds, at most.
+constexpr float kBrightWhite = 1.2f;  // The most that white shows in the brightest quarter of the view.
 constexpr float kBlackShare = 0.02f;  // Of the mean. No exposure would show what is darker, so it is not metered.
 
 FrameParams meteredFrame(const FrameParams& params) {

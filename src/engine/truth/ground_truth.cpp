@@ -105,7 +105,7 @@ public:
                                           : motion_[std::size_t(y) * film_.color.size.width + x];
         const vec4 now =
             hit ? vec4(positionAt(pixel, normalDepth.w), 1) : vec4(cameraRay(camera_, size_, pixel).direction, 0);
-        // Both are projected, so that what stands still has no rounding for a motion.
+        // The point is projected in both frames, so that what stands still has no rounding for a motion.
         const auto before = cameraPixel(request_.earlier.camera, size_, now + vec4(back, 0));
         return before ? vec3(*before - cameraPixel(camera_, size_, now).value_or(pixel), 0) : vec3(0);
     }

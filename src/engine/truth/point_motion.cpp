@@ -137,8 +137,8 @@ private:
     // Only a short stretch of each ray is cast, which passes what the renderer has seen through. On a silhouette
     // rounding may make it miss, so it is tried again a hair to each side.
     void followTriangles(std::span<const SeenPoint> points, std::span<vec3> motion) const {
-        constexpr float kStretch = 2e-4f;
-        constexpr float kHair = 1e-5f;
+        constexpr float kStretch = 2e-4f;  // How far before and behind the point is searched, relative to `size`.
+        constexpr float kHair = 1e-5f;     // How far aside the ray goes, relative to `size`.
         Intersector intersector(nullptr, {});
         intersector.setObjects(deformed_);
         const TriangleCorners now(intersector.geometry(), deformed_.size());

@@ -69,7 +69,7 @@ private:
     std::unordered_map<std::uint64_t, ModelEntry> models_;
 };
 
-// Of all that it holds.
+// A hash of all that the model holds.
 [[nodiscard]] std::uint64_t contentDigest(const Model& model, std::uint64_t seed = 0);
 [[nodiscard]] std::uint64_t contentDigest(const TextureImage& image);
 

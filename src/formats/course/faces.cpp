@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+// Faces are only collected while the file is read, since two things show no sooner than at its end: whether indices
+// count from 0 or from 1, and whether a corner names its normal or its texture coordinate first. fit() tries both
+// orders against the lists' lengths, and addTo() then cuts each face into a fan of triangles.
 namespace raywalk::course {
 
 bool Faces::read() {

@@ -11,7 +11,7 @@ class Look {
 public:
     Look(StatementReader& reader, LoadContext& context, LoadedScene& report);
 
-    // False if the current statement is not about these.
+    // Returns false if the current statement is not about materials or textures.
     bool read();
 
     // Counts up with each change; material() can make any earlier one.

@@ -9,7 +9,7 @@ class View {
 public:
     explicit View(StatementReader& reader) : reader_(reader) {}
 
-    // False if the current statement is not one of these.
+    // Returns false if the current statement is not about the view.
     bool read(Scene& scene);
     // Call it once the scene has its objects. Throws InputError if a statement is missing.
     void applyTo(Scene& scene) const;

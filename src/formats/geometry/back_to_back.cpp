@@ -19,7 +19,7 @@ public:
     BackedTriangles(std::span<const Mesh* const> meshes, const std::vector<bool>& isGlass)
         : meshes_(meshes), isGlass_(isGlass) {}
 
-    // Those of each mesh.
+    // For each mesh, its triangles that lie back to back with another.
     std::vector<TriangleList> find() {
         std::size_t count = 0;
         for (const Mesh* mesh : meshes_) count += mesh->triangles.size();

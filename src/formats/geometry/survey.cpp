@@ -34,7 +34,7 @@ double floatStepAt(double reach) {
 }
 
 bool isTooCoarse(double reach, double size) {
-    constexpr double kStepsAcross = 4'000;
+    constexpr double kStepsAcross = 4'000;  // With fewer float steps across a model, rounding shows.
     return floatStepAt(reach) * kStepsAcross > size;
 }
 

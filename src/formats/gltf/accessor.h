@@ -13,7 +13,7 @@ enum class ComponentType {
     Float = 5126
 };
 
-// Both throw InputError for a type that glTF does not have.
+// componentTypeOf() and componentCountOf() throw InputError for a type that glTF does not have.
 [[nodiscard]] ComponentType componentTypeOf(const Property& accessor);
 [[nodiscard]] int componentCountOf(const Property& accessor);
 

@@ -45,7 +45,7 @@ bool isSupportedExtension(std::string_view name) {
     return std::ranges::find(kSupported, name) != kSupported.end();
 }
 
-// Without these, a model lacks only some textures.
+// Whether the extension only adds a format of images. Without it, a model lacks only some textures.
 bool isImageExtension(std::string_view name) {
     constexpr auto kFormats =
         std::to_array<std::string_view>({"EXT_texture_astc", "EXT_texture_avif", "MSFT_texture_dds"});

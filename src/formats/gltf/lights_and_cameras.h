@@ -5,7 +5,7 @@
 
 namespace raywalk::gltf {
 
-// Adds those of the chosen scene.
+// Adds the lights and cameras of the chosen scene.
 // Throws InputError.
 void readLightsAndCameras(Document& document, const Nodes& nodes, const MovingNodes& moving, LoadedScene& loaded,
                           Rig& rig);

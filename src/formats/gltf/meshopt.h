@@ -5,7 +5,7 @@
 // EXT_meshopt_compression, and KHR_meshopt_compression, which adds a second vertex codec and a filter.
 namespace raywalk::gltf {
 
-// Either extension of a buffer or a buffer view; absent if it has neither.
+// The KHR or the EXT meshopt extension of a buffer or a buffer view; absent if it has neither.
 [[nodiscard]] Property meshoptExtension(const Property& owner);
 
 // The contents of a buffer view that has the extension. Throws InputError, before it takes more than `maxBytes`.

@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] const Slots& slots() const { return slots_; }
 
-    // On all cores. `materials` are those that the slots need.
+    // Reads the meshes, on all cores. `materials` lists what the slots need.
     [[nodiscard]] std::shared_ptr<const Model> read(std::span<const Material> materials);
     // After read().
     void addRigParts(Rig& rig, std::span<const Material> materials) const;

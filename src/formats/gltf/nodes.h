@@ -17,7 +17,7 @@ public:
 
     // All of the file's, with its indices.
     [[nodiscard]] const std::vector<ModelNode>& all() const { return nodes_; }
-    // Those of that scene, parents first.
+    // The nodes of the chosen scene, parents first.
     [[nodiscard]] const std::vector<int>& inScene() const { return inScene_; }
     // KHR_node_visibility hides the meshes and lights of a node and of all below it, but no camera.
     [[nodiscard]] bool isHidden(int node) const { return hidden_[node]; }

@@ -205,7 +205,7 @@ private:
         }
     }
 
-    // Calls visit(Influence) for those that have a weight, and returns the sum.
+    // Calls visit(Influence) for each of the vertex's joints that has a weight, and returns the sum of the weights.
     template <typename Visit>
     float forEachInfluence(const InfluenceSets& sets, std::size_t vertex, std::size_t jointCount, const Visit& visit) {
         float total = 0;

@@ -20,7 +20,7 @@ public:
 
     // The file's index of each material that is needed, those of the defaults first; -1 is the default material.
     [[nodiscard]] const std::vector<int>& materials() const { return materials_; }
-    // Indices into those: the slot's default, then whatever the variants give it.
+    // Indices into materials(): the slot's default, then whatever the variants give it.
     [[nodiscard]] std::vector<std::uint32_t> materialsOf(std::uint32_t slot) const;
     // For Model::variants.
     [[nodiscard]] std::vector<MaterialVariant> variants() const;

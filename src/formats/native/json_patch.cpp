@@ -5,6 +5,9 @@
 
 #include "formats/native/print.h"
 
+// Saving keeps the text that a user wrote. The writer gives a value's JSON before and after an edit; the two trees are
+// walked together with the file's own, and only the leaves that differ become edits of the text. Where the file spells
+// a value in another form than the writer, the smallest value around the difference is replaced whole.
 namespace raywalk::native {
 namespace {
 

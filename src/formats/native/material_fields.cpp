@@ -142,7 +142,7 @@ Record<ClassicSurface> classicRecord() {
     };
 }
 
-// Defaults that follow from the keys that are given. The writer spells these out.
+// Sets the defaults that follow from the keys that are given. The writer spells such values out.
 void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
     if (!node.find("type"))
         material.kind = inferredKind(material, [&](std::string_view key) { return node.find(key).has_value(); });

@@ -45,7 +45,7 @@ void readContent(const JsonNode& root, Reading& reading) {
         }
     }
     if (const auto section = root.find("meshes")) {
-        // Those that parts name come first, since tools sort keys.
+        // A mesh that another's "parts" name is read first, since tools sort keys.
         std::vector<JsonNode> meshes = section->members();
         std::ranges::stable_partition(meshes, [](const JsonNode& mesh) { return !mesh.find("parts"); });
         for (const JsonNode& mesh : meshes) {

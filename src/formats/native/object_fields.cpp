@@ -108,7 +108,7 @@ std::uint32_t materialOrDefault(const Placing& placing, Reading& reading) {
     return placing.material ? *placing.material : defaultMaterial(reading);
 }
 
-// Slots that "materials" does not fill keep those in `use`.
+// A slot that "materials" does not fill keeps the material that it has in `use`.
 void overrideSlots(const JsonNode& node, ModelUse& use, const std::filesystem::path& file, Reading& reading) {
     if (node.isList()) {
         const std::vector<JsonNode> items = node.items();

@@ -110,7 +110,7 @@ void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Kind> /*kind*/
     }
 }
 
-// These have shorthands, or a second name.
+// The shapes below have shorthands, or a second name, and so an overload each.
 void addTypesOf(std::vector<ShapeType>& types, std::type_identity<Disc> /*kind*/) {
     types.push_back(shapeType("disc", discRecord()));
     types.push_back(shapeType("ring", discRecord(), {.hole = 0.5f}));

@@ -12,7 +12,7 @@
 namespace raywalk::native {
 
 // Changes single values in the text of a JSON file, and leaves its comments, order and layout as they are.
-// The values that it takes are those of its own root().
+// Every Json::Value that it is given must come from its own root().
 class TextEdits {
 public:
     // The text must outlive this. Throws InputError.

@@ -49,7 +49,7 @@ struct Geometry {
 
 struct GroupTree {
     std::vector<ModelNode> nodes;
-    std::vector<TriangleRange> ranges;  // Of part 0.
+    std::vector<TriangleRange> ranges;  // All lie in submesh 0.
 };
 
 // Node 0 is the file. Under it are the objects, and under those the groups that have faces.

@@ -80,7 +80,7 @@ TextureCache::Handle MapImages::chosenChannel(const MtlMap& map) {
     if (!map.channel || (map.channel == MapChannel::Red && !hasAlpha(*image))) return image;
     const Source source{image.get(), *map.channel};
     TextureCache::Handle& grey = greyImages_[{source, source, source}];
-    // Saved scenes name packed images by their index, so these count apart from them.
+    // Saved scenes name packed images by their index, so grey images are numbered apart from them.
     const auto index = int(limits::kMaterials + greyImages_.size() - 1);
     if (!grey) grey = gathered({source, source, source}, index, map.request.namedAt);
     return grey;

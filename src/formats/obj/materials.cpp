@@ -223,7 +223,7 @@ std::vector<Material> convertMaterials(std::vector<MtlMaterial> stated, const st
     const std::vector<TextureCache::Handle> images = textures.load(requests, report);
     auto image = images.begin();
     MaterialConverter converter(MapImages(modelFile, textures, firstDerivedIndex), report);
-    // MapImages numbers its images below these.
+    // The atlases' numbers start above the numbers of MapImages.
     UdimAtlases atlases(modelFile, textures, firstDerivedIndex + 2 * int(limits::kMaterials));
     std::vector<Material> materials;
     for (MtlMaterial& material : stated) {

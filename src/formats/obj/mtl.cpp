@@ -44,7 +44,7 @@ const Keywords<MapChannel> kChannelWords{{"r", MapChannel::Red},   {"g", MapChan
                                          {"b", MapChannel::Blue},  {"m", MapChannel::Alpha},
                                          {"a", MapChannel::Alpha}, {"l", MapChannel::Luminance}};
 
-// Exporters write these for every material, mostly with values that mean nothing.
+// Keywords that exporters write for every material, mostly with values that mean nothing.
 const std::set<std::string_view> kIgnored{"ka", "map_ka", "km", "sharpness", "map_aat", "ps", "aniso", "anisor"};
 
 // One to three numbers, of which the third is of no use in two dimensions.

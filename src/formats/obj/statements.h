@@ -12,7 +12,7 @@ public:
     // The next statement's keyword; empty at the end.
     std::string_view next();
 
-    // For statements of numbers.
+    // Drops a comment at the end of a statement. Only for statements of numbers, as a name may hold a #.
     void dropComment();
 
     // The rest of the line. It may hold blanks, and a # too, as in "Material #25": only a lone # starts a comment.

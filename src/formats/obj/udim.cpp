@@ -26,7 +26,7 @@ struct UdimGrid {
     }
 
     [[nodiscard]] ivec2 count() const { return highest - lowest + 1; }
-    // From the top left.
+    // A tile's place in the atlas, counted from the top left.
     [[nodiscard]] ivec2 cellOf(int number) const {
         return {udimSquare(number).x - lowest.x, highest.y - udimSquare(number).y};
     }

@@ -23,7 +23,7 @@ namespace raywalk {
 // A slot that was given another material than its variant's keeps that.
 void chooseVariant(ModelUse& use, std::uint32_t variant);
 
-// Those of all objects, each once.
+// The variants of all objects, each once.
 [[nodiscard]] std::vector<std::string> variantNames(const Scene& scene);
 // For every object that has it. Throws InputError if none does.
 void chooseVariant(Scene& scene, std::string_view name);

@@ -7,6 +7,10 @@
 #include "core/error.h"
 #include "pack/kernel/encoding.h"
 
+// Posing on the device. Each deforming BLAS's bind pose, influences and morph targets are uploaded once, with a list of
+// its BVH's nodes by depth. A frame then uploads only joints and weights, and runs shaders/deform/deform.comp in three
+// stages: it poses the vertices, copies them into the leaves' triangles, and refits the nodes level by level from the
+// deepest up. One dispatch serves all the BLASes of a batch.
 namespace raywalk {
 namespace {
 

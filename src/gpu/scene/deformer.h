@@ -29,7 +29,7 @@ public:
     Deformer(Device& device, Stream& stream, const std::vector<Table>& tables,
              const std::filesystem::path& shaderFolder, std::size_t maxStorageBytes);
 
-    // Records the work for those whose pose has changed, and returns them.
+    // Records the work for the BLASes whose pose has changed, and returns their indices.
     std::vector<std::size_t> update(const PackedGeometry& geometry, const PlaceOf& placeOf);
 
     [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }

@@ -88,7 +88,7 @@ void DeviceBvh::replaceBlases(const PackedGeometry& geometry) {
     }
     nodes.flush();
     primitives.flush();
-    // Last, so that after a failure these are built again.
+    // The revisions are noted last, so that after a failure the fresh BLASes are built again.
     for (const auto& entry : fresh) residences_[entry.first].revision = geometry.blases[entry.first].revision;
 }
 

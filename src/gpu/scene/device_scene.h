@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const std::vector<Table>& tables() const { return tables_; }  // By their binding.
     [[nodiscard]] int partBits() const { return partBits_; }
     [[nodiscard]] shader::Roots roots() const { return roots_; }
-    // Exactly one of these is null.
+    // Does nothing with ray queries, whose stacks are the driver's.
     void shrinkStacks() {
         if (compute_) compute_->shrinkStacks();
     }

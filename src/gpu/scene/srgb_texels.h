@@ -10,7 +10,7 @@
 namespace raywalk {
 
 // Whether a sampler's own sRGB filtering stays within a level of the reference, on average over any patch of the image.
-// The texels are those of all its mip levels.
+// `texels` holds all of the image's mip levels.
 [[nodiscard]] bool filtersAlikeAsSrgb(std::span<const std::uint32_t> texels, Size size);
 
 // As four halves each: the squares of red, green and blue, and alpha as it is.

@@ -22,7 +22,7 @@ public:
     // Makes the bytes from `offset` on equal these, uploading only the stretch that differs from the last call's.
     // Returns whether any did.
     bool mirror(std::span<const std::byte> bytes, std::size_t offset = 0);
-    // These upload what has changed since the last call.
+    // follow() uploads what has changed in the table since the last call.
     template <typename Item>
     void follow(const RecordTable<Item>& table) {
         if (table.revision() != followed_) mirror(std::as_bytes(std::span(table.items())));

@@ -20,7 +20,7 @@ struct ShaderKey {
     shader::FrameFeatures frameFeatures{};
     StackSizes stacks;
 
-    // Whether a shader for these gives the same picture as one for `other`.
+    // Whether a shader for this key gives the same picture as one for `other`.
     [[nodiscard]] bool covers(const ShaderKey& other) const;
     auto operator<=>(const ShaderKey&) const = default;
 };
@@ -43,7 +43,7 @@ public:
     void bindInput(VkBufferView texels);
     void bindImage(std::uint32_t binding, VkImageView image);
     void setConstants(const shader::World& world, const shader::FrameRecord& params);
-    // Sends those to the device, for the commands that follow a barrier.
+    // Sends the constants to the device, for the commands that follow a barrier.
     void recordConstants(VkCommandBuffer commands) const;
 
     // The leanest compiled shader that covers the needs, if there is one.
@@ -61,7 +61,7 @@ public:
     // Reads the shader folder again, and compiles for these needs. If that throws, the old shaders stay.
     void reload(const std::optional<ShaderKey>& key);
 
-    // These record no barrier. A program other than the wavefront has only stage 0.
+    // A dispatch records no barrier. A program other than the wavefront has only stage 0.
     void dispatch(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage, const shader::Job& job,
                   uvec2 groups) const;
     void dispatchIndirect(VkCommandBuffer commands, const ShaderKey& compiled, std::uint32_t stage,

@@ -2,6 +2,10 @@
 
 #include "pack/kernel/integrators.h"
 
+// A slot holds the state of one sample under way, and the pool is one buffer of them, sized to the job within a budget
+// of memory. An iteration of the megakernel is one dispatch over the slots. An iteration of the wavefront restarts the
+// finished slots, and then runs intersect, shade and shadow as kernels of their own. Each is dispatched indirectly from
+// the queue that the kernel before it filled, so the host never reads a count.
 namespace raywalk::shader {
 namespace {
 

@@ -6,10 +6,10 @@
 namespace raywalk {
 namespace {
 
-constexpr double kSubmitSeconds = 0.03;
+constexpr double kSubmitSeconds = 0.03;  // Far below any driver's watchdog, and about one frame.
 constexpr double kMinWork = 4096;
-constexpr double kGrowth = 3;
-constexpr double kSliver = 1.0 / 128;
+constexpr double kGrowth = 3;          // The most that a submit grows over the last one.
+constexpr double kSliver = 1.0 / 128;  // Of the usual work, for a first submit of unknown cost.
 constexpr std::uint32_t kMaxIterationsPerSubmit = 1024;
 constexpr std::uint32_t kMaxRayLimitDoublings = 4;
 constexpr std::uint32_t kSlotGrain = 64;

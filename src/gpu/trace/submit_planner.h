@@ -23,7 +23,7 @@ struct JobShape {
 struct Batch {
     std::uint32_t firstIteration = 1;
     std::uint32_t iterations = 1;
-    // The megakernel runs these slots, and the wavefront adds them to those under way.
+    // The megakernel runs this range of slots, and the wavefront adds it to the slots under way.
     std::uint32_t firstSlot = 0;
     std::uint32_t endSlot = 0;
     std::uint32_t rayLimit = 0;
@@ -49,7 +49,7 @@ public:
     [[nodiscard]] Batch next(std::uint32_t lastIteration);
     [[nodiscard]] std::uint32_t plannedIterations() const { return planned_; }
 
-    // Results come late: these may be of a job before the one under way.
+    // Timings come late, and may be of a job before the one under way.
     void measured(const JobShape& shape, const Batch& batch, double seconds);
     void finished(const JobShape& shape, std::uint32_t slots, std::uint32_t iterations, double seconds);
     void fellShort();

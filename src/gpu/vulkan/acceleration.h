@@ -37,9 +37,9 @@ public:
     // One command builds them all, so the device can work on them side by side. Throws DeviceMemoryError.
     Structures(Device& device, std::span<const StructureInput> inputs, Upkeep upkeep);
 
-    // Whether they could be built from these.
+    // Whether the structures, as they are allocated, could be built from the inputs.
     [[nodiscard]] bool fit(std::span<const StructureInput> inputs) const;
-    // Refits or builds those of these indices, each from its input, behind a barrier.
+    // Refits or builds the structures at `indices`, each from its input, behind a barrier.
     void record(VkCommandBuffer commands, std::span<const std::size_t> indices,
                 std::span<const StructureInput> inputs) const;
 

@@ -24,7 +24,7 @@ public:
     // Needs VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT.
     [[nodiscard]] VkDeviceAddress address() const;
 
-    // Both return when the bytes have arrived. The device must not be using that range.
+    // upload() and download() return when the bytes have arrived. The device must not be using that range.
     void upload(std::span<const std::byte> bytes, VkDeviceSize offset = 0);
     void download(std::span<std::byte> bytes, VkDeviceSize offset = 0) const;
 

@@ -43,7 +43,7 @@ public:
     [[nodiscard]] const VkPhysicalDeviceMemoryProperties& memory() const { return memory_; }
     // How much more video memory the driver will give without paging, which other programs lessen.
     [[nodiscard]] VkDeviceSize spareBytes() const;
-    // Those enabled: shaderInt64 and shaderStorageImageExtendedFormats, where the device has them.
+    // The features that are enabled: shaderInt64 and shaderStorageImageExtendedFormats, where the device has them.
     [[nodiscard]] const VkPhysicalDeviceFeatures& features() const { return features_; }
 
     [[nodiscard]] const PipelineObserver& pipelineObserver() const { return pipelineObserver_; }

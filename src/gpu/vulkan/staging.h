@@ -9,7 +9,7 @@ namespace raywalk {
 // A device's lasting buffers for transfers that are waited for. Any thread may use it.
 class Staging {
 public:
-    // Records the copy between the start of `staged` and those of the bytes.
+    // Records the copy between the start of `staged` and the `count` bytes from `first`.
     using Copy = std::function<void(VkCommandBuffer, VkBuffer staged, std::size_t first, std::size_t count)>;
 
     explicit Staging(Device& device) : device_(device), commands_(device, "a transfer") {}

@@ -34,7 +34,7 @@ public:
     // Does nothing if it has that layout already.
     void transition(VkCommandBuffer commands, VkImageLayout layout);
 
-    // These record a transfer, with barriers on both sides, and keep the layout. Rows are packed.
+    // Clearing and copying record a transfer, with barriers on both sides, and keep the layout. Rows are packed.
     void clear(VkCommandBuffer commands, vec4 value = vec4(0));
     void copyFrom(VkCommandBuffer commands, VkBuffer texels, Rect region);
     void copyTo(VkCommandBuffer commands, VkBuffer texels, Rect region);

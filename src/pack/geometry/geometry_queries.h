@@ -13,7 +13,7 @@ namespace raywalk {
 // A HitRecord in the scene's terms.
 struct HitPlace {
     std::uint32_t object = shader::kNone;
-    // Among those of the object's model; for a point, the first of its cloud. kNone on an analytic shape.
+    // The triangle's number in the object's model; for a point, that of its cloud's first. kNone on an analytic shape.
     std::uint32_t triangle = shader::kNone;
     vec2 barycentrics{0};
 };

@@ -5,7 +5,7 @@
 
 namespace raywalk {
 
-// Marks those that a ray may pass, by their alpha, as glass, or for casting no shadow. Empty if there are none.
+// Marks the materials that a ray may pass: by their alpha, as glass, or for casting no shadow. Empty if there are none.
 [[nodiscard]] std::vector<bool> nonOpaqueMaterials(const Collection<Material>& materials);
 
 // Fills the materials, maps and media, and adds their features. The store must hold every map's image.

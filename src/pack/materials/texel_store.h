@@ -25,7 +25,7 @@ struct MipChain {
     std::vector<std::uint32_t> starts;  // Of each level, among the texels.
     Range texels;
     float scale = 1;             // What a sky's texels are multiplied by.
-    std::uint32_t mapFlags = 0;  // Those of a MapRecord that say what the texels hold.
+    std::uint32_t mapFlags = 0;  // The flags of a MapRecord that say what the texels hold.
 
     [[nodiscard]] Size levelSize(std::size_t level) const {
         return {std::max(size.width >> level, 1), std::max(size.height >> level, 1)};
@@ -38,7 +38,7 @@ struct MipChain {
 // Keeps images, with their mip levels, among a scene's texels.
 class TexelStore {
 public:
-    // Adds those that are missing. Images that are no longer wanted go when another comes.
+    // Adds the images that are missing. Images that are no longer wanted go when another comes.
     void require(PackedScene& packed, std::span<const TexelKey> keys);
     [[nodiscard]] const MipChain& find(const TexelKey& key) const { return chains_.at(key); }
 

@@ -5,11 +5,11 @@
 namespace raywalk {
 namespace {
 
-constexpr float kKilocandelasPerUnit = 30;
-constexpr float kKiloluxAboveAir = 128;
+constexpr float kKilocandelasPerUnit = 30;  // The luminance that is stored as 1.
+constexpr float kKiloluxAboveAir = 128;     // The sun's illuminance outside the atmosphere.
 constexpr float kGroundAlbedo = 0.25f;
 
-// In Y, x and y.
+// The clear sky of Preetham, Shirley and Smits 1999, as luminance Y and chromaticity x and y.
 class PreethamSky {
 public:
     PreethamSky(float sunZenithRadians, float turbidity) : turbidity_(turbidity) {

@@ -7,8 +7,8 @@
 namespace raywalk {
 namespace {
 
-constexpr float kCeilingOverMean = 4;
-constexpr float kMinPeakOverMean = 50;
+constexpr float kCeilingOverMean = 4;   // What a texel has above this belongs to the sun.
+constexpr float kMinPeakOverMean = 50;  // A map with a lower peak has no sun.
 constexpr float kMinShareOfLight = 0.1f;
 
 // Calls visit(texel, its direction, its solid angle).

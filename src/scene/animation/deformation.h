@@ -22,13 +22,13 @@ struct Deformation {
     std::uint32_t influencesPerVertex = 0;  // 0 without a skin.
     std::vector<Influence> influences;      // A vertex's weights sum to 1, or are all 0 if no joint moves it.
 
-    // These are worked out by measure().
+    // measure() works out the bounds below.
     Aabb unmovedBounds;
     std::vector<Aabb> jointBounds;  // Of the vertices that each joint moves.
     std::vector<Aabb> targetBounds;
 
     [[nodiscard]] bool empty() const { return targets.empty() && influences.empty(); }
-    // For vertices that were added as copies of these.
+    // Gives vertices that were appended to the mesh the influences and shifts of their `sources`.
     void appendCopies(std::span<const std::uint32_t> sources);
     void measure(const Mesh& mesh);
 };

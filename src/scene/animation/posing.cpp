@@ -70,7 +70,7 @@ public:
         }
     }
 
-    // `taken` marks those that another node has moved.
+    // `taken` marks the lights that another node has moved.
     void moveLights(Collection<Light>& lights, std::vector<bool>& taken) const {
         for (const auto& [node, source, rest] : rig_.lights) {
             std::size_t index = 0;
@@ -147,7 +147,7 @@ private:
     ModelPose pose_;
 };
 
-// Calls visit(PlayingObject) for those whose rig is wanted.
+// Calls visit(PlayingObject) for each posed object for which wanted(rig, clip) holds.
 template <typename Wanted, typename Visit>
 void forEachPlaying(const Collection<Node>& nodes, const Wanted& wanted, const Visit& visit) {
     forEachObject(nodes, [&](std::size_t, const Node& object, const Transform& world) {

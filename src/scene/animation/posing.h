@@ -13,7 +13,7 @@ struct ClipInfo {
     bool included = false;
 };
 
-// The scene's own, then its models', and then those of included scenes.
+// The scene's own clips, then its models', and then the clips of included scenes.
 [[nodiscard]] std::vector<ClipInfo> clipsOf(const Scene& scene);
 
 [[nodiscard]] std::vector<std::string> clipNames(const Scene& scene);

@@ -37,12 +37,12 @@ struct Attached {
 struct Rig {
     std::vector<Clip> clips;
     std::vector<Skin> skins;
-    std::vector<RigPart> parts;  // Those that a clip moves, deforms or hides.
+    std::vector<RigPart> parts;  // Only what a clip moves, deforms or hides.
     std::vector<bool> hidden;    // For each node, its own flag at rest. It may be empty.
     std::vector<Attached<Light>> lights;
     std::vector<Attached<Camera>> cameras;
 
-    // These are worked out by addRig().
+    // addRig() works out the members from here on.
     std::vector<std::uint32_t> order;                      // The nodes, parents first.
     std::shared_ptr<const Model> still;                    // All other parts; null if there are none.
     std::vector<std::shared_ptr<const Model>> partModels;  // Each of `parts` alone, in its own space.

@@ -15,7 +15,7 @@ inline constexpr float kMaxScale = 1e9f;
 [[nodiscard]] std::string lightLabel(const Scene& scene, std::size_t index);
 [[nodiscard]] std::string materialLabel(const Scene& scene, std::size_t index);
 
-// These take an object that is inWorld().
+// The four functions below take an object that is inWorld().
 
 // What an object turns and grows about, in the world: the middle of its shape.
 [[nodiscard]] vec3 objectPivot(const Node& object);
@@ -23,7 +23,7 @@ inline constexpr float kMaxScale = 1e9f;
 // The object's own x, y and z, in the world.
 [[nodiscard]] mat3 objectAxes(const Node& object);
 
-// These keep the pivot in place. The axis is in the world; the factors are along the object's own axes.
+// Turning and scaling keep the pivot in place. The axis is in the world; the factors are along the object's own axes.
 [[nodiscard]] Transform turnedAboutPivot(const Node& object, vec3 unitAxis, float radians);
 [[nodiscard]] Transform scaledAboutPivot(const Node& object, vec3 factors);
 
@@ -38,7 +38,7 @@ void moveLightMarker(Light& light, vec3 marker, const Aabb& sceneBounds);
 // Turns the whole scene about x, with its lights and cameras: by -90 degrees, what had z up has y up.
 void turnScene(Scene& scene, float degrees);
 
-// Each of these adds to the end of its list, under a name that is not taken.
+// Adding or duplicating puts an item at the end of its list, under a name that is not taken.
 
 void addPlainMaterial(Scene& scene, std::string_view name);
 // With a material of its own. `size` scales the shape.

@@ -103,7 +103,7 @@ std::vector<ResolvedPart> PartTree::resolve(std::span<const PartOverride> overri
 
 Aabb PartTree::bounds(std::uint32_t entry, std::span<const PartOverride> overrides, const ModelPose* pose) const {
     const std::vector<ResolvedPart> resolved = resolve(overrides, pose);
-    // An override of the entry alone reaches just those below it.
+    // An override of the entry alone reaches just the entries below it, and so marks them.
     const std::vector<ResolvedPart> below =
         entry == kNoNode ? std::vector<ResolvedPart>() : resolve(std::array{PartOverride{entry}});
     Aabb bounds;

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::uint32_t size() const { return std::uint32_t(parents_.size()); }
     // kNoNode for a root.
     [[nodiscard]] std::uint32_t parentOf(std::uint32_t entry) const { return parents_[entry]; }
-    // Only those with geometry, in or below them. Those of kNoNode are the roots.
+    // The children that have geometry, in or below them. The children of kNoNode are the roots.
     [[nodiscard]] const std::vector<std::uint32_t>& childrenOf(std::uint32_t entry) const {
         return children_[std::min(entry, size())];
     }
@@ -51,7 +51,7 @@ public:
     // For every entry, and last for kNoNode. Without a pose, the model is at rest.
     [[nodiscard]] std::vector<ResolvedPart> resolve(std::span<const PartOverride> overrides,
                                                     const ModelPose* pose = nullptr) const;
-    // Of what is shown of the entry and those below it; of all, for kNoNode.
+    // The box of what is shown of the entry and all below it; of the whole model, for kNoNode.
     [[nodiscard]] Aabb bounds(std::uint32_t entry, std::span<const PartOverride> overrides,
                               const ModelPose* pose = nullptr) const;
 

@@ -12,7 +12,7 @@ namespace raywalk {
 class Rotation {
 public:
     Rotation() = default;
-    // Of any length but 0.
+    // The quaternion may have any length but 0.
     explicit Rotation(glm::quat quaternion) : value_(quaternion) {}
     // About x, then y, then z.
     [[nodiscard]] static Rotation fromDegrees(vec3 degrees);

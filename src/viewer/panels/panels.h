@@ -4,7 +4,7 @@
 #include "viewer/display/input.h"
 #include "viewer/studio/studio.h"
 
-// Each panel has a file of its own. Those that others must keep clear of return their inner edge.
+// Each panel has a file of its own. A panel that others must keep clear of returns its inner edge.
 namespace raywalk {
 
 // The rows of the tree of objects and parts, kept until the scene, the search or a branch changes.

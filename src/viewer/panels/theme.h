@@ -18,7 +18,7 @@ inline constexpr ImU32 kAxes[] = {IM_COL32(244, 88, 92, 255), IM_COL32(128, 214,
 
 }  // namespace palette
 
-// Both take the screen's density, as a multiple of 96 dpi.
+// `scale` is the screen's density, as a multiple of 96 dpi.
 void applyTheme(float scale);
 void loadInterfaceFont(float scale);
 

@@ -23,7 +23,7 @@ void beginStrip(const char* id, ImVec2 position, ImVec2 anchor, float width = 0)
 // Shows a dialog in the middle of the window while `open`. If it returns true, end it with ImGui::EndPopup().
 bool beginDialog(const char* id, bool open, float width);
 
-// All of these show users' text as it is.
+// The widgets below show users' text as it is, and never as a format.
 void text(const std::string& content, ImU32 color = palette::kText);
 void wrappedText(const std::string& content, ImU32 color = palette::kDim);
 void heading(const std::string& content);

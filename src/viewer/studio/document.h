@@ -51,7 +51,7 @@ public:
     [[nodiscard]] Camera& camera() { return scene_.camera; }
     // The camera that the file has, or will have once it is saved.
     [[nodiscard]] const Camera& homeCamera() const { return home_; }
-    // With that camera.
+    // The scene as it is saved, with homeCamera().
     [[nodiscard]] Scene storedScene() const;
 
     // Counts changes to all but the camera's place.

@@ -6,7 +6,7 @@
 namespace raywalk {
 
 FileWatcher::Stamp FileWatcher::stampOf(const std::filesystem::path& file) {
-    std::error_code missing;  // Which gives a stamp of its own.
+    std::error_code missing;  // A missing file gets a stamp of its own.
     return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
 }
 

@@ -39,7 +39,7 @@ private:
         Collection<Node>::Patch nodes;
         Collection<Material>::Patch materials;
         Collection<Light>::Patch lights;
-        Scene sections;                     // Only those that changed are filled in.
+        Scene sections;                     // Only the sections that changed are filled in.
         std::uint32_t changedSections = 0;  // A bit for each of kSections.
         std::uint64_t state = 0;
     };

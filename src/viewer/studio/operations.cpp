@@ -92,7 +92,7 @@ void deleteSelection(Studio& studio) {
     Scene& scene = studio.document.edit("Delete");
     if (doomed.isPathKey()) scene.cameraPath.keys.erase(scene.cameraPath.keys.begin() + std::ptrdiff_t(doomed.index));
     if (doomed.isLight()) scene.lights.erase(doomed.index);
-    // A model's file keeps its parts, so those are only hidden.
+    // A model's file keeps its parts, so a deleted part is only hidden.
     setHidden(scene, parts, true);
     std::set<ItemId> objects;
     for (const auto& [node, entry] : parts) {

@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// These put the new thing where the camera looks, at a size that suits the distance, and select it.
+// A new shape or light goes where the camera looks, at a size that suits the distance, and is selected.
 void addShapeInView(Studio& studio, Shape shape, std::string_view name);
 void addLightInView(Studio& studio, const LightSource& source);
 

@@ -43,7 +43,7 @@ std::string RenderJob::renderFrames(const RenderOrder& order, const EngineOption
     const OpenedScene opened = openOrdered(order);
     AnimationOptions options;
     (order.makesVideo() ? options.video : options.output.file) = order.outputFile();
-    // As in the command, which can then go on with these frames.
+    // The limit is the command line's, so that `render` can go on with the same frames.
     options.goal.sampleLimit = opened.overrides.settings.find(&RenderSettings::samples);
     if (order.kind == RenderKind::Turntable) options.turntableFrames = order.turntableFrames;
     const AnimationRender animation(opened, options, collecting(warnings_));

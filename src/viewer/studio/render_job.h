@@ -22,7 +22,7 @@ public:
 
 private:
     void start(Studio& studio);
-    // Both return what to tell the user.
+    // renderStill() and renderFrames() return what to tell the user.
     std::string renderStill(const RenderOrder& order, const EngineOptions& engine);
     std::string renderFrames(const RenderOrder& order, const EngineOptions& engine);
 

@@ -34,7 +34,7 @@ SceneFiles::~SceneFiles() {
     cancelled_ = true;
 }
 
-// Those of the scene that is being opened come first.
+// Unsaved edits of the scene that is being opened are offered first.
 void SceneFiles::claimLeftEdits() {
     std::vector<UnsavedCopy>& left = studio_.notices.leftEdits = claimLeftCopies(options_.unsavedEditsFolders);
     const std::filesystem::path opening = fileIdentity(options_.scene);

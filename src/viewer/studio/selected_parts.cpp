@@ -10,7 +10,7 @@
 namespace raywalk {
 namespace {
 
-// The entries of each object, without those that lie within another.
+// The selected entries of each object, without any that lies within another.
 std::map<std::size_t, std::vector<std::uint32_t>> topmostEntries(const Collection<Node>& nodes,
                                                                  std::span<const ObjectPart> parts) {
     std::map<std::size_t, std::vector<std::uint32_t>> entries;

@@ -8,7 +8,7 @@ namespace raywalk {
 // The entry of its model's PartTree that was hit; none in a model that is all one.
 [[nodiscard]] ObjectPart partOfHit(const Scene& scene, const ProbeHit& hit);
 
-// In the world.
+// The box of the objects and parts, in the world.
 [[nodiscard]] Aabb boundsOfParts(const Scene& scene, std::span<const ObjectPart> parts);
 
 // An object or a part inWorld(), with the objectPivot() that the gizmo turns and scales it about. A part's is its

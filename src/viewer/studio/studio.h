@@ -106,7 +106,7 @@ struct Notices {
 
     std::string fileError;  // Errors and warnings stay until they are mended or dismissed.
     std::string shaderError;
-    bool offersReload = false;           // Which would drop unsaved edits.
+    bool offersReload = false;           // A reload would drop unsaved edits.
     std::vector<UnsavedCopy> leftEdits;  // By earlier windows. They are offered one at a time, from the first.
     std::vector<std::string> warnings;
     std::deque<Passing> passing;
@@ -136,7 +136,7 @@ struct Import {
 // Requests that another part of the viewer carries out.
 struct Requests {
     std::optional<PendingClose> pendingClose;
-    bool discardEdits = false;  // For that close.
+    bool discardEdits = false;  // For `pendingClose`.
     std::optional<std::filesystem::path> saveTo;
     std::deque<Import> imports;
     bool startRender = false;
@@ -189,7 +189,7 @@ public:
     // What framing should fill.
     [[nodiscard]] Size stageSize() const;
 
-    // These follow the document's edits.
+    // The clip player, the navigator and the bounds follow the document's edits.
     [[nodiscard]] ClipPlayer& clips();
     [[nodiscard]] Navigator& navigator();
     [[nodiscard]] Aabb bounds();

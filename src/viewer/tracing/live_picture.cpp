@@ -5,9 +5,9 @@
 namespace raywalk {
 namespace {
 
-constexpr double kPatienceSeconds = 0.15;
-constexpr double kStallSeconds = 0.4;     // A job that takes longer is announced.
-constexpr double kUpscalingShare = 0.15;  // Of a frame.
+constexpr double kPatienceSeconds = 0.15;  // The longest that the interface waits for a job.
+constexpr double kStallSeconds = 0.4;      // A job that takes longer is announced.
+constexpr double kUpscalingShare = 0.15;   // Of a frame.
 
 Image8 wiped(Image8 left, const Image8& right, float share) {
     const int split = std::clamp(int(std::lround(share * float(left.size.width))), 0, left.size.width);
