@@ -127,9 +127,7 @@ ModelUse Includer::withMaterials(const std::filesystem::path& file, const Locati
     const LoadedScene& loaded = source(file, namedAt, scene);
     ModelUse use = *wholeModel(loaded.scene);
     if (use.materials.empty()) use.materials.assign(use.model->slotCount, loaded.scene.nodes[0].material);
-    const std::uint32_t first = firstMaterialOf(loaded, file, namedAt);
-    for (std::uint32_t& material : use.materials) material += first;
-    if (use.firstVariantMaterial) *use.firstVariantMaterial += first;
+    shiftMaterials(use, firstMaterialOf(loaded, file, namedAt));
     context_.countCopy(use.materials.size() * sizeof(std::uint32_t), namedAt);
     return use;
 }

@@ -22,7 +22,7 @@ private:
 template <typename Visit>
 void forEachMaterialOf(const Node& node, const Visit& visit) {
     const auto* use = std::get_if<ModelUse>(&node.shape);
-    if (!node.isGroup() && (use == nullptr || use->materials.empty())) visit(node.material);
+    if (!node.isGroup() && node.slotMaterials().empty()) visit(node.material);
     if (use == nullptr) return;
     for (const std::uint32_t material : use->materials) visit(material);
     for (const PartOverride& edit : use->parts) {

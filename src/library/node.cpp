@@ -104,25 +104,20 @@ void Node::setMaterial(const Material& material) {
         raywalk::Node& node = scene.nodes.edit(object);
         auto* use = std::get_if<ModelUse>(&node.shape);
         if (entry != kNoNode) {
-            PartOverride part = partOverride(*use, entry);
-            const bool replaces = std::exchange(part.material, scene_->materials.add(scene, own)).has_value();
-            setPartOverride(*use, part);
-            if (!replaces) return;
+            if (!changePart(node, entry, &PartOverride::material, scene_->materials.add(scene, own))) return;
             scene_->noteGarbage();
             return scene_->noteWork(1);
         }
         std::size_t uses = 0;
         for (const raywalk::Node& each : scene.nodes)
             library::forEachMaterialOf(each, [&](std::uint32_t index) { uses += index == node.material ? 1 : 0; });
-        const bool isItsOwn = uses == 1 && (use == nullptr || use->materials.empty());
-        if (isItsOwn) {
+        if (uses == 1 && node.slotMaterials().empty()) {
             scene.materials.set(node.material, own);
         } else {
-            node.material = scene_->materials.add(scene, own);
+            node.setMaterial(scene_->materials.add(scene, own));
             scene_->noteGarbage();
         }
         if (use == nullptr) return;
-        use->materials.clear();
         for (PartOverride& edit : use->parts) edit.material.reset();
     });
 }

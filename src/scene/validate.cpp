@@ -74,10 +74,10 @@ void validateNode(const Scene& scene, std::size_t index) {
     require(!use || use->variant < std::max<std::size_t>(use->model->variants.size(), 1), "node", index,
             "has a variant that its model lacks");
     if (use) validatePartOverrides(scene, *use, index);
-    const bool bySlot = use && !use->materials.empty();
-    require(!bySlot || use->materials.size() >= use->model->slotCount, "node", index,
+    const std::span<const std::uint32_t> bySlot = node.slotMaterials();
+    require(bySlot.empty() || bySlot.size() >= use->model->slotCount, "node", index,
             "has fewer materials than its model has slots");
-    const std::uint32_t last = bySlot ? std::ranges::max(use->materials) : node.material;
+    const std::uint32_t last = bySlot.empty() ? node.material : std::ranges::max(bySlot);
     if (last < scene.materials.size()) return;
     throw InputError(
         fmt::format("node {} uses material {}, but there are {}, counted from 0", index, last, scene.materials.size()));

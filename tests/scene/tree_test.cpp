@@ -22,7 +22,6 @@ TEST_CASE("a node stands where its groups put it") {
     Scene scene = nestedScene();
     CHECK(glm::distance(inWorld(scene.nodes, 2).transform.translation, vec3(10, 0, -2)) < 1e-5f);
     CHECK(sceneBounds(scene).upper.x == Approx(12));
-    CHECK(subtreeEnd(scene.nodes, 0) == 3);
     CHECK(objectNumber(scene.nodes, 3) == 1);
     CHECK(nodeOfObject(scene.nodes, 0) == 2);
 

@@ -25,7 +25,7 @@ std::set<std::uint32_t> materialsInUse(const Scene& scene) {
     std::map<const Model*, std::vector<bool>> slotsOfModels;
     for (const Node& node : scene.nodes) {
         const auto* use = std::get_if<ModelUse>(&node.shape);
-        if (!node.isGroup() && (use == nullptr || use->materials.empty())) used.insert(node.material);
+        if (!node.isGroup() && node.slotMaterials().empty()) used.insert(node.material);
         if (use == nullptr) continue;
         for (const PartOverride& edit : use->parts) {
             if (edit.material) used.insert(*edit.material);

@@ -130,9 +130,8 @@ void MaterialUses::saveEdit(std::uint32_t material) {
 }
 
 bool MaterialUses::needsNaming(const Node& object) const {
-    const auto* use = std::get_if<ModelUse>(&object.shape);
-    if (!use || use->materials.empty()) return !object.isGroup() && isEditedDefault(object.material);
-    return std::ranges::any_of(use->materials, [&](std::uint32_t material) { return isEditedDefault(material); });
+    if (object.slotMaterials().empty()) return !object.isGroup() && isEditedDefault(object.material);
+    return std::ranges::any_of(object.slotMaterials(), [&](std::uint32_t each) { return isEditedDefault(each); });
 }
 
 void MaterialUses::name(Json::Value& json, const Node& object) {

@@ -41,6 +41,17 @@ void checkInstances(std::size_t count, const JsonNode& node) {
     node.fail(fmt::format("the scene expands to more than {} instances", limits::kInstances));
 }
 
+// An included object takes its file's materials, which start at `first`, unless one material replaces them all.
+void adoptMaterials(Node& object, std::uint32_t first, std::optional<std::uint32_t> replacement) {
+    auto* const use = std::get_if<ModelUse>(&object.shape);
+    object.material += first;
+    if (use != nullptr) shiftMaterials(*use, first);
+    if (replacement) object.setMaterial(*replacement);
+    if (!replacement || use == nullptr) return;
+    for (PartOverride& edit : use->parts) edit.material = edit.material ? replacement : std::nullopt;
+    use->firstVariantMaterial.reset();
+}
+
 // The changes to an included file's objects or lights, by their numbers.
 class Overrides {
 public:
@@ -204,16 +215,7 @@ void placeScene(const JsonNode& node, const Placing& placing, Reading& reading) 
     for (std::size_t index = 0; index < included.scene.nodes.size(); ++index) {
         Node object = included.scene.nodes[index];
         groups.resize(object.depth + 1);
-        if (!object.isGroup()) object.material = placing.material.value_or(object.material + firstMaterial);
-        if (ModelUse* const use = std::get_if<ModelUse>(&object.shape)) {
-            if (placing.material) use->materials.clear();
-            for (std::uint32_t& material : use->materials) material += firstMaterial;
-            for (PartOverride& edit : use->parts) {
-                if (edit.material) edit.material = placing.material.value_or(*edit.material + firstMaterial);
-            }
-            if (placing.material) use->firstVariantMaterial.reset();
-            if (use->firstVariantMaterial) *use->firstVariantMaterial += firstMaterial;
-        }
+        if (!object.isGroup()) adoptMaterials(object, firstMaterial, placing.material);
         const JsonNode* const change = object.isGroup() ? nullptr : overrides.find(number++);
         if (change && change->isNull()) continue;
         if (change) overrideObject(*change, object, reading);

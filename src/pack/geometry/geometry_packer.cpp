@@ -58,10 +58,8 @@ SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const P
         if (!models[i]) continue;
         const PosedPart* part = i < objects.size() ? nullptr : &parts[i - objects.size()];
         const Node& object = objects[part != nullptr ? part->object : i];
-        const auto* use = std::get_if<ModelUse>(&object.shape);
         for (std::uint32_t slot = 0; slot < models[i]->slotCount; ++slot) {
-            const std::uint32_t own =
-                use != nullptr && !use->materials.empty() ? use->materials[slot] : object.material;
+            const std::uint32_t own = object.materialOfSlot(slot);
             if (!nonOpaque[part != nullptr ? part->material.value_or(own) : own]) continue;
             slotsByModel.try_emplace(models[i], models[i]->slotCount).first->second[slot] = true;
         }
@@ -86,13 +84,12 @@ class InstanceWriter {
 public:
     InstanceWriter(PackedGeometry& geometry, const Node& object, std::size_t index, std::vector<bool>& used)
         : geometry_(geometry), used_(used) {
-        const auto* model = std::get_if<ModelUse>(&object.shape);
-        const bool bySlot = model != nullptr && !model->materials.empty();
+        const std::span<const std::uint32_t> bySlot = object.slotMaterials();
         common_ = {.firstSlot = std::uint32_t(geometry.slots.size()),
-                   .slotStride = bySlot ? 1u : 0u,
+                   .slotStride = bySlot.empty() ? 0u : 1u,
                    .object = std::uint32_t(index)};
-        if (bySlot) geometry.slots.insert(geometry.slots.end(), model->materials.begin(), model->materials.end());
-        if (!bySlot) geometry.slots.push_back(object.material);
+        geometry.slots.insert(geometry.slots.end(), bySlot.begin(), bySlot.end());
+        if (bySlot.empty()) geometry.slots.push_back(object.material);
     }
 
     // `moving` is the part that these stand for, if it is one. Its features count even while it is hidden, and it

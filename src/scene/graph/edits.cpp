@@ -131,7 +131,7 @@ void addModel(Scene& scene, const Scene& file, vec3 offset) {
     Node object = file.nodes.at(0);
     auto& use = std::get<ModelUse>(object.shape);
     if (use.materials.empty()) use.materials.assign(use.model->slotCount, object.material);
-    for (std::uint32_t& material : use.materials) material += first;
+    shiftMaterials(use, first);
     use.firstVariantMaterial.reset();
     object.transform.translation += offset;
     addCopy(scene.nodes, std::move(object));

@@ -14,6 +14,19 @@ Aabb ModelUse::bounds() const {
     return PartTree(*model).bounds(kNoNode, parts, &pose);
 }
 
+void Node::setMaterial(std::uint32_t index) {
+    material = index;
+    if (auto* use = std::get_if<ModelUse>(&shape)) use->materials.clear();
+}
+
+void shiftMaterials(ModelUse& use, std::uint32_t first) {
+    for (std::uint32_t& material : use.materials) material += first;
+    for (PartOverride& edit : use.parts) {
+        if (edit.material) *edit.material += first;
+    }
+    if (use.firstVariantMaterial) *use.firstVariantMaterial += first;
+}
+
 Aabb shapeBounds(const Shape& shape) {
     return std::visit([](const auto& own) { return own.bounds(); }, shape);
 }

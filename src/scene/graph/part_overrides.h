@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "scene/geometry/shapes.h"
+#include "scene/graph/node.h"
 
 // Where an object's overrides put the entries of its model's PartTree. Apart from entriesCalled(), nothing here takes a
 // pass over the model.
@@ -19,6 +20,16 @@ class ModelPose;
 [[nodiscard]] PartOverride partOverride(const ModelUse& use, std::uint32_t entry);
 // One that changes nothing is dropped, unless `keeps` is set: pack cuts a model anew whenever the list changes.
 void setPartOverride(ModelUse& use, const PartOverride& part, bool keeps = false);
+
+// Sets one member of the override of a part of the object's model, and returns its old value.
+template <typename Value>
+Value changePart(Node& object, std::uint32_t entry, Value PartOverride::* member, std::type_identity_t<Value> value) {
+    auto& use = std::get<ModelUse>(object.shape);
+    PartOverride part = partOverride(use, entry);
+    std::swap(part.*member, value);
+    setPartOverride(use, part);
+    return value;
+}
 
 // From the entry's own space to the model's, as its file has it at rest.
 [[nodiscard]] mat4 restFrame(const Model& model, std::uint32_t entry);

@@ -4,12 +4,6 @@
 
 namespace raywalk {
 
-std::size_t subtreeEnd(const Collection<Node>& nodes, std::size_t index) {
-    std::size_t end = index + 1;
-    while (end < nodes.size() && nodes[end].depth > nodes[index].depth) ++end;
-    return end;
-}
-
 Transform parentTransform(const Collection<Node>& nodes, std::size_t index) {
     std::vector<const Node*> ancestors;
     for (std::uint32_t depth = nodes[index].depth; depth > 0;) {
@@ -49,6 +43,16 @@ void setWorldTransform(Collection<Node>& nodes, ObjectPart part, const Transform
     if (part.entry == kNoNode) return setWorldTransform(nodes, part.node, world);
     const Transform whole = combined(parentTransform(nodes, part.node), nodes[part.node].transform);
     setPartTransform(std::get<ModelUse>(nodes.edit(part.node).shape), whole, part.entry, world);
+}
+
+void setMaterial(Collection<Node>& nodes, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material) {
+    for (const auto& [node, entry] : parts) {
+        if (entry != kNoNode) {
+            changePart(nodes.edit(node), entry, &PartOverride::material, material);
+        } else if (material) {
+            nodes.edit(node).setMaterial(*material);
+        }
+    }
 }
 
 std::size_t objectNumber(const Collection<Node>& nodes, std::size_t index) {

@@ -2,7 +2,9 @@
 
 #include "scene/scene.h"
 
-// The tree of a scene's nodes.
+// The scene graph. Scene::nodes lists its groups and objects depth first. An object that shows a model goes on into
+// the model's nodes, its parts. Every object of that model shares them, and holds a PartOverride only for a part that
+// it changes. An ObjectPart names a node of either kind, and the functions that take one treat the two alike.
 namespace raywalk {
 
 // An object, or an entry of its model's PartTree.
@@ -29,18 +31,15 @@ void forEachObject(const Collection<Node>& nodes, const Visit& visit) {
     }
 }
 
-// The index past the node's last descendant.
-[[nodiscard]] std::size_t subtreeEnd(const Collection<Node>& nodes, std::size_t index);
-
 // From the space of the node's parent to the world.
 [[nodiscard]] Transform parentTransform(const Collection<Node>& nodes, std::size_t index);
-// A copy that stands in the same place with no parent.
+// A copy that stands in the same place with no parent. A part is given as a group with its name, at rest in its model.
 [[nodiscard]] Node inWorld(const Collection<Node>& nodes, std::size_t index);
-void setWorldTransform(Collection<Node>& nodes, std::size_t index, const Transform& world);
-// An object or a part, with its transform in the world. A part is given as a group with its node's name, at rest in its
-// model.
 [[nodiscard]] Node inWorld(const Collection<Node>& nodes, ObjectPart part);
+void setWorldTransform(Collection<Node>& nodes, std::size_t index, const Transform& world);
 void setWorldTransform(Collection<Node>& nodes, ObjectPart part, const Transform& world);
+// Without a material, a part gets its own back, and an object stays as it is.
+void setMaterial(Collection<Node>& nodes, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material);
 
 // Objects are numbered without the groups, as in `--set objects.N`.
 [[nodiscard]] std::size_t objectNumber(const Collection<Node>& nodes, std::size_t index);

@@ -16,12 +16,9 @@ void setHidden(Scene& scene, std::span<const ObjectPart> parts, bool hidden) {
         Node& object = scene.nodes.edit(node);
         if (entry == kNoNode) {
             object.hidden = hidden;
-            continue;
+        } else {
+            changePart(object, entry, &PartOverride::hidden, hidden);
         }
-        auto& use = std::get<ModelUse>(object.shape);
-        PartOverride edit = partOverride(use, entry);
-        edit.hidden = hidden;
-        setPartOverride(use, edit);
     }
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "scene/graph/edits.h"
+#include "scene/graph/tree.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
@@ -107,7 +108,7 @@ void giveSelectionOwnCopy(Studio& studio) {
     const auto shared = std::uint32_t(studio.material);
     duplicateMaterial(scene, shared);
     const auto own = std::uint32_t(studio.material = scene.materials.size() - 1);
-    if (studio.selection.entry != kNoNode) return giveMaterial(scene, studio.selectedParts(), own);
+    if (studio.selection.entry != kNoNode) return setMaterial(scene.nodes, studio.selectedParts(), own);
     Node& object = scene.nodes.edit(studio.selection.index);
     auto* use = std::get_if<ModelUse>(&object.shape);
     if (use && !use->materials.empty()) {

@@ -8,6 +8,7 @@
 #include "formats/setup/choices.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/part_tree.h"
+#include "scene/graph/tree.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
@@ -60,7 +61,7 @@ void drawPartsForm(Studio& studio) {
         if (row == 1u) addPlainMaterial(edited, "Material");
         if (row != 0u) studio.material = row == 1u ? edited.materials.size() - 1 : *row - 2;
         if (row == 1u) studio.view.tab = SideTab::Material;
-        giveMaterial(edited, parts, row == 0u ? std::nullopt : std::optional(std::uint32_t(studio.material)));
+        setMaterial(edited.nodes, parts, row == 0u ? std::nullopt : std::optional(std::uint32_t(studio.material)));
     }
     if (parts.size() > 1) return;
     PartOverride placed = edit;
@@ -98,9 +99,8 @@ void shapeFields(Form& form, Shape& shape) {
 
 void materialField(Studio& studio, Form& form, Node& object) {
     const Scene& scene = studio.scene();
-    auto* use = std::get_if<ModelUse>(&object.shape);
-    const bool several = use && use->materials.size() > 1;
-    const std::size_t current = use && use->materials.size() == 1 ? use->materials.front() : object.material;
+    const bool several = object.slotMaterials().size() > 1;
+    const std::size_t current = object.materialOfSlot(0);
     Form::beginRow("Material");
     ImGui::SetNextItemWidth(-ImGui::CalcTextSize("Edit").x - scaled(22));
     std::optional<std::size_t> chosen;
@@ -113,9 +113,7 @@ void materialField(Studio& studio, Form& form, Node& object) {
     }
     ImGui::SameLine();
     if (ImGui::Button("Edit")) studio.view.tab = SideTab::Material;
-    if (!form.endRow("Material", chosen.has_value())) return;
-    studio.material = object.material = std::uint32_t(*chosen);
-    if (use) use->materials.clear();
+    if (form.endRow("Material", chosen.has_value())) object.setMaterial(std::uint32_t(studio.material = *chosen));
 }
 
 std::string variantLabel(const std::string& name) {

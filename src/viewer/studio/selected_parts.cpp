@@ -85,21 +85,6 @@ void moveParts(Scene& scene, const Collection<Node>& before, std::span<const Obj
     }
 }
 
-void giveMaterial(Scene& scene, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material) {
-    for (const auto& [node, entry] : parts) {
-        Node& object = scene.nodes.edit(node);
-        auto* use = std::get_if<ModelUse>(&object.shape);
-        if (entry != kNoNode) {
-            PartOverride edit = partOverride(*use, entry);
-            edit.material = material;
-            setPartOverride(*use, edit);
-        } else if (material) {
-            object.material = *material;
-            if (use != nullptr) use->materials.clear();
-        }
-    }
-}
-
 void hideSelection(Studio& studio) {
     setHidden(studio.document.edit("Hide"), studio.selectedParts(), true);
     studio.select({});

@@ -19,9 +19,6 @@ namespace raywalk {
 // Gives `scene` the nodes of `before`, with those parts moved by an offset in the world.
 void moveParts(Scene& scene, const Collection<Node>& before, std::span<const ObjectPart> parts, vec3 offset);
 
-// Without a material, a part gets its own back.
-void giveMaterial(Scene& scene, std::span<const ObjectPart> parts, std::optional<std::uint32_t> material);
-
 void hideSelection(Studio& studio);
 void isolateSelection(Studio& studio);
 

@@ -150,10 +150,7 @@ void Studio::select(Selection chosen, std::span<const ObjectPart> others) {
     if (chosen.isPathKey()) return;
     const bool editsMaterial = chosen.isObject() && view.tab == SideTab::Material;
     if (chosen && !editsMaterial) view.tab = chosen.isObject() ? SideTab::Scene : SideTab::Lights;
-    if (!chosen.isObject()) return;
-    const Node& object = scene().nodes[chosen.index];
-    const auto* use = std::get_if<ModelUse>(&object.shape);
-    material = use && !use->materials.empty() ? use->materials.front() : object.material;
+    if (chosen.isObject()) material = scene().nodes[chosen.index].materialOfSlot(0);
 }
 
 std::vector<ObjectPart> Studio::selectedParts() const {
