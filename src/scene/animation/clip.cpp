@@ -4,8 +4,8 @@
 
 namespace raywalk {
 
-std::vector<float> Channel::valueAt(float seconds) const {
-    std::vector<float> value = track->at(seconds);
+std::vector<float> Channel::valueAt(float seconds, std::vector<float> reused) const {
+    std::vector<float> value = track->at(seconds, std::move(reused));
     if (!gain) return value;
     const float factor = gain->at(seconds)[0];
     for (float& number : value) number *= factor;

@@ -25,7 +25,7 @@ struct Channel {
     std::shared_ptr<const Track> gain;  // Multiplies the value, unless it is null.
     std::uint32_t firstWeight = 0;      // The morph target that the first number of kWeightsKey is for.
 
-    [[nodiscard]] std::vector<float> valueAt(float seconds) const;
+    [[nodiscard]] std::vector<float> valueAt(float seconds, std::vector<float> reused = {}) const;  // See Track::at().
     [[nodiscard]] float lastKeySeconds() const;
     // Whether it sets a node's translation, quaternion or scale.
     [[nodiscard]] bool placesNode() const;

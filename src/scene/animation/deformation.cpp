@@ -63,16 +63,6 @@ PosedVertex posedVertex(const Mesh& mesh, const Deformation& deformation, const 
     return posed;
 }
 
-Mesh posedMesh(Mesh mesh, const Deformation& deformation, const MeshPose& pose) {
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        const PosedVertex posed = posedVertex(mesh, deformation, pose, vertex);
-        mesh.positions[vertex] = posed.position;
-        if (!mesh.normals.empty()) mesh.normals[vertex] = posed.normal;
-        if (!mesh.tangents.empty()) mesh.tangents[vertex] = vec4(posed.tangent, mesh.tangents[vertex].w);
-    }
-    return mesh;
-}
-
 // A skinned vertex is a mean of its joints' images of it, so it lies within the box of those.
 Aabb posedBounds(const Deformation& deformation, const MeshPose& pose) {
     Aabb shift{vec3(0), vec3(0)};

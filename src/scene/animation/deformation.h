@@ -48,7 +48,6 @@ struct PosedVertex {
 
 [[nodiscard]] PosedVertex posedVertex(const Mesh& mesh, const Deformation& deformation, const MeshPose& pose,
                                       std::size_t vertex);
-[[nodiscard]] Mesh posedMesh(Mesh mesh, const Deformation& deformation, const MeshPose& pose);
 // Holds every posed vertex, and costs none of them.
 [[nodiscard]] Aabb posedBounds(const Deformation& deformation, const MeshPose& pose);
 

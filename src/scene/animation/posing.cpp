@@ -21,30 +21,41 @@ void applyChannel(Collection<Item>& items, std::size_t index, std::string_view k
     items.set(index, std::move(item));
 }
 
-// Sets the values of the scene's own clip, or starts a model's on its objects.
-void applyClip(Scene& scene, Moment moment) {
-    if (!moment.clip) return;
-    const std::vector<ClipInfo> clips = clipsOf(scene);
-    if (std::size_t(*moment.clip) >= clips.size()) return;
-    const ClipInfo& clip = clips[*moment.clip];
-    const float seconds = std::clamp(moment.seconds, 0.0f, clip.seconds);
-    for (std::size_t index = 0; clip.model && index < scene.nodes.size(); ++index) {
-        const auto* use = std::get_if<ModelUse>(&scene.nodes[index].shape);
-        if (use == nullptr || use->model != clip.model) continue;
-        auto& played = std::get<ModelUse>(scene.nodes.edit(index).shape);
-        played.clip = clip.index;
-        played.seconds = seconds;
-    }
-    if (clip.model) return;
+// Null if the number is that of a model's clip, or of none.
+const Clip* sceneClip(const Scene& scene, std::size_t number) {
+    if (number < scene.clips.size()) return &scene.clips[number];
+    const std::vector<ClipInfo> clips = scene.includedClips.empty() ? std::vector<ClipInfo>() : clipsOf(scene);
+    return number < clips.size() && clips[number].included ? &scene.includedClips[clips[number].index] : nullptr;
+}
+
+// A track holds its last key, so no time is too late.
+void applyChannels(Scene& scene, const Clip& clip, float seconds) {
     ChannelTargets targets(scene);
-    for (const Channel& channel : (clip.included ? scene.includedClips : scene.clips)[clip.index].channels) {
+    std::vector<float> value;
+    for (const Channel& channel : clip.channels) {
         const std::optional<std::size_t> index = targets.indexOf(channel);
         if (!index) continue;
-        const std::vector<float> value = channel.valueAt(seconds);
+        value = channel.valueAt(std::max(seconds, 0.0f), std::move(value));
         if (channel.target == Channel::Target::Node) applyChannel(scene.nodes, *index, channel.key, value);
         if (channel.target == Channel::Target::Light) applyChannel(scene.lights, *index, channel.key, value);
         if (channel.target == Channel::Target::Material) applyChannel(scene.materials, *index, channel.key, value);
         if (channel.target == Channel::Target::Camera) setValue(scene.camera, channel.key, value);
+    }
+}
+
+// Sets the values of a scene's clip, or starts a model's on its objects.
+void applyClip(Scene& scene, Moment moment) {
+    if (!moment.clip) return;
+    if (const Clip* own = sceneClip(scene, *moment.clip)) return applyChannels(scene, *own, moment.seconds);
+    const std::vector<ClipInfo> clips = clipsOf(scene);
+    if (std::size_t(*moment.clip) >= clips.size()) return;
+    const ClipInfo& clip = clips[*moment.clip];
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const auto* use = std::get_if<ModelUse>(&scene.nodes[index].shape);
+        if (use == nullptr || use->model != clip.model) continue;
+        auto& played = std::get<ModelUse>(scene.nodes.edit(index).shape);
+        played.clip = clip.index;
+        played.seconds = std::clamp(moment.seconds, 0.0f, clip.seconds);
     }
 }
 
@@ -207,16 +218,11 @@ Scene posedScene(Scene scene, Moment moment) {
 }
 
 Collection<Node> posedNodes(const Scene& scene, Moment moment) {
-    if (!moment.clip) return scene.nodes;
-    const Clip* clip = std::size_t(*moment.clip) < scene.clips.size() ? &scene.clips[*moment.clip] : nullptr;
-    if (clip == nullptr && !scene.includedClips.empty()) {
-        const std::vector<ClipInfo> clips = clipsOf(scene);
-        if (std::size_t(*moment.clip) < clips.size() && clips[*moment.clip].included)
-            clip = &scene.includedClips[clips[*moment.clip].index];
-    }
+    const Clip* clip = moment.clip ? sceneClip(scene, *moment.clip) : nullptr;
+    if (clip == nullptr) return scene.nodes;
     Collection<Node> nodes = scene.nodes;
     ItemFinder finder(scene.nodes);
-    for (const Channel& channel : clip != nullptr ? std::span(clip->channels) : std::span<const Channel>()) {
+    for (const Channel& channel : clip->channels) {
         if (channel.target != Channel::Target::Node) continue;
         if (const auto index = finder.indexOf(channel.item))
             setValue(nodes.edit(*index), channel.key, channel.valueAt(moment.seconds));

@@ -108,10 +108,6 @@ void addRig(Model& model, Rig rig) {
     model.rig = std::make_shared<const Rig>(std::move(rig));
 }
 
-Aabb posedBounds(const Model& model, std::uint32_t clip, float seconds) {
-    return ModelPose(model, clip, seconds).bounds();
-}
-
 ModelPose::ModelPose(const Model& model, std::uint32_t clip, float seconds)
     : rig_(*model.rig),
       seconds_(seconds),
@@ -123,12 +119,13 @@ ModelPose::ModelPose(const Model& model, std::uint32_t clip, float seconds)
     std::vector<Transform> transforms;
     transforms.reserve(model.nodes.size());
     for (const ModelNode& node : model.nodes) transforms.push_back(node.transform);
+    std::vector<float> value;
     for (const Channel& channel : rig_.clips[clip].channels) {
         if (channel.target != Channel::Target::Node) continue;
-        std::vector<float> value = channel.valueAt(seconds_);
+        value = channel.valueAt(seconds_, std::move(value));
         const std::string_view key = channel.key;  // A view compares lengths first.
         if (key == kWeightsKey) {
-            weights_[channel.item].emplace_back(channel.firstWeight, std::move(value));
+            weights_[channel.item].emplace_back(channel.firstWeight, value);
         } else if (key == kVisibleKey) {
             hidden_[channel.item] = value[0] == 0;
         } else {

@@ -29,11 +29,12 @@ glm::quat unitQuaternion(std::span<const float> parts) {
 
 }  // namespace
 
-std::vector<float> Track::at(float seconds) const {
+std::vector<float> Track::at(float seconds, std::vector<float> reused) const {
     const auto next = std::size_t(std::ranges::upper_bound(times, seconds) - times.begin());
     const std::size_t key = std::max<std::size_t>(next, 1) - 1;
     const std::span<const float> from = keyOf(*this, key);
-    std::vector<float> value(from.begin(), from.end());
+    std::vector<float> value = std::move(reused);
+    value.assign(from.begin(), from.end());
     if (next == 0 || next == times.size() || interpolation == Interpolation::Step) return value;
 
     const std::span<const float> to = keyOf(*this, next);
@@ -43,7 +44,8 @@ std::vector<float> Track::at(float seconds) const {
     if (isRotation && interpolation != Interpolation::Hermite) {
         const glm::quat q =
             glm::slerp(unitQuaternion(from), unitQuaternion(to), interpolation == Interpolation::Smooth ? eased : t);
-        return {q.x, q.y, q.z, q.w};
+        value = {q.x, q.y, q.z, q.w};
+        return value;
     }
     for (std::size_t column = 0; column < value.size(); ++column) {
         value[column] += (to[column] - from[column]) * (interpolation == Interpolation::Linear ? t : eased);

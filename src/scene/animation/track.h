@@ -25,7 +25,8 @@ struct Track {
     [[nodiscard]] std::size_t width() const {
         return values.size() / times.size() / (interpolation == Interpolation::Hermite ? 3 : 1);
     }
-    [[nodiscard]] std::vector<float> at(float seconds) const;
+    // A loop may hand its last result back as `reused`, which saves an allocation.
+    [[nodiscard]] std::vector<float> at(float seconds, std::vector<float> reused = {}) const;
     // Of some of each value's numbers.
     [[nodiscard]] Track columns(std::size_t first, std::size_t count) const;
 

@@ -137,7 +137,4 @@ struct PartOverride {
     bool operator==(const PartOverride&) const = default;
 };
 
-// Holds a rigged model at that moment of one of its clips.
-[[nodiscard]] Aabb posedBounds(const Model& model, std::uint32_t clip, float seconds);
-
 }  // namespace raywalk

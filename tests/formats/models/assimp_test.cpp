@@ -4,6 +4,7 @@
 #include "formats/parsing.h"
 #include "formats/setup/cameras.h"
 #include "scene/animation/posing.h"
+#include "scene/animation/rig.h"
 #include "support/catch.h"
 #include "support/folders.h"
 
@@ -154,8 +155,8 @@ TEST_CASE("assimp: Collada's stepped and Bezier keys keep their shapes") {
             colladaAnimation("n1/place.Z", "0 3", "0 32", sources, R"(<input semantic="INTERPOLATION" source="#shapes"/>
             <input semantic="IN_TANGENT" source="#in"/><input semantic="OUT_TANGENT" source="#out"/>)")};
     const LoadedScene loaded = parseScene("a.dae", file.text());
-    CHECK(posedBounds(lastModel(loaded), 0, 0.75f).lower.y == Approx(height).margin(1e-4));
-    CHECK(posedBounds(lastModel(loaded), 0, 3).lower.y == Approx(32));
+    CHECK(ModelPose(lastModel(loaded), 0, 0.75f).bounds().lower.y == Approx(height).margin(1e-4));
+    CHECK(ModelPose(lastModel(loaded), 0, 3).bounds().lower.y == Approx(32));
 }
 
 TEST_CASE("assimp: a Collada mesh with morph targets opens in its base shape, with a warning") {

@@ -1,4 +1,5 @@
 #include "formats/models/animated_file.h"
+#include "formats/models/posed_mesh.h"
 #include "formats/setup/defaults.h"
 #include "scene/animation/posing.h"
 #include "scene/animation/rig.h"
@@ -34,7 +35,7 @@ TEST_CASE("a glTF mesh is morphed, and then skinned by all its sets of weights")
     CHECK(isNear(mesh.positions[5], {0.25f, 1.25f, 0}));
     CHECK(isNear(mesh.positions[7], {-1, 1, 0.5f}));
     CHECK(isNear(mesh.normals[8], {0, 2, 1}));
-    const Aabb bounds = posedBounds(lastModel(loaded), 0, 1);
+    const Aabb bounds = ModelPose(lastModel(loaded), 0, 1).bounds();
     for (const vec3 position : mesh.positions) CHECK(glm::clamp(position, bounds.lower, bounds.upper) == position);
     CHECK(lastMesh(loaded).positions == meshAt(loaded, 0).positions);
 }

@@ -2,6 +2,7 @@
 
 #include "formats/fbx/records.h"
 #include "formats/models/assimp_files.h"
+#include "formats/models/posed_mesh.h"
 #include "formats/parsing.h"
 #include "formats/setup/cameras.h"
 #include "scene/animation/posing.h"
@@ -143,8 +144,8 @@ TEST_CASE("FBX: a hidden node is not drawn, until a clip shows it") {
     file.key(11, "Visibility", "d|Visibility", "0,1", FbxText::kConstant);
     const LoadedScene loaded = file.load();
     CHECK(lastModel(loaded).bounds.upper.y == 1);
-    CHECK(posedBounds(lastModel(loaded), 0, 1).upper.y == 1);
-    CHECK(posedBounds(lastModel(loaded), 0, 2).upper.y == 8);
+    CHECK(ModelPose(lastModel(loaded), 0, 1).bounds().upper.y == 1);
+    CHECK(ModelPose(lastModel(loaded), 0, 2).bounds().upper.y == 8);
 }
 
 TEST_CASE("FBX: a blend shape has its weight at rest, and shares it with its in-between") {
