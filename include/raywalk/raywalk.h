@@ -48,6 +48,9 @@ struct Size {
     int height = 0;
 };
 
+// The linear colour of one sRGB channel from 0 to 1, as an image file or a colour picker gives it.
+[[nodiscard]] RAYWALK_API float linearFromSrgb(float encoded);
+
 // glTF's metal-roughness model, in linear colours.
 struct Material {
     Vec3 color{0.8f, 0.8f, 0.8f};

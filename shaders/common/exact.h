@@ -38,7 +38,7 @@ RW_FN RW_PRECISE float exactDot(vec3 a, vec3 b) {
 }
 
 RW_FN float exactLuminance(vec3 color) {
-    return exactDot(color, vec3(0.2126f, 0.7152f, 0.0722f));
+    return exactDot(color, kLuminanceWeights);
 }
 
 // Of a normal number above 0. Both polynomials interpolate at Chebyshev's nodes, to within 3e-7.

@@ -1,7 +1,8 @@
 // Small helpers on vectors and colours.
 
-#ifndef __cplusplus
-RW_CONST float kPi = 3.14159265f;  // C++ has that of core/math.h.
+#ifndef __cplusplus  // C++ has both constants in core/math.h.
+RW_CONST float kPi = 3.14159265f;
+RW_CONST vec3 kLuminanceWeights = vec3(0.2126f, 0.7152f, 0.0722f);
 #endif
 RW_CONST float kTwoPi = 6.28318531f;
 RW_CONST float kFar = 1e30f;  // The reach of a ray that has no end.
@@ -27,7 +28,7 @@ RW_FN float maxComponent(vec3 v) {
 }
 
 RW_FN float luminance(vec3 color) {
-    return dot(color, vec3(0.2126f, 0.7152f, 0.0722f));
+    return dot(color, kLuminanceWeights);
 }
 
 // By each number's own bits, because shader compilers may assume that arithmetic gives neither NaN nor infinity.

@@ -29,6 +29,7 @@ using glm::vec3;
 using glm::vec4;
 
 inline constexpr float kPi = 3.14159265358979f;
+inline constexpr vec3 kLuminanceWeights(0.2126f, 0.7152f, 0.0722f);  // Rec. 709's.
 inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 // How many groups of `size` it takes to hold `count`.

@@ -5,6 +5,7 @@
 
 #include "engine/truth/part_ids.h"
 #include "formats/setup/defaults.h"
+#include "image/srgb.h"
 #include "scene/animation/rig.h"
 
 namespace raywalk::api {
@@ -173,6 +174,10 @@ raywalk::Scene SceneState::sceneAt(std::optional<raywalk::Size> size) {
     frameScene(framing);
     scene.camera = framing.camera;
     return scene;
+}
+
+float linearFromSrgb(float encoded) {
+    return raywalk::linearFromSrgb(encoded);
 }
 
 raywalk::Material materialOf(const Material& material) {

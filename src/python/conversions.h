@@ -82,9 +82,8 @@ inline py::object linearColors(const py::handle& value, const std::string& name)
     Array<float> colors(Shape(any.shape(), any.shape() + any.ndim()));
     const bool hasAlpha = any.ndim() > 0 && any.shape(any.ndim() - 1) == 4;
     for (py::ssize_t i = 0; i < colors.size(); ++i) {
-        const float share = levels.data()[i] / white;
-        const float linear = share <= 0.04045f ? share / 12.92f : std::pow((share + 0.055f) / 1.055f, 2.4f);
-        colors.mutable_data()[i] = hasAlpha && i % 4 == 3 ? share : linear;
+        const float encoded = levels.data()[i] / white;
+        colors.mutable_data()[i] = hasAlpha && i % 4 == 3 ? encoded : linearFromSrgb(encoded);
     }
     return colors;
 }

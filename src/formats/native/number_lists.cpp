@@ -39,14 +39,6 @@ void appendScalars(const JsonNode& node, std::vector<Scalar>& numbers) {
 }
 
 template <typename Scalar>
-void readScalars(const JsonNode& node, std::size_t group, std::vector<Scalar>& numbers) {
-    appendScalars(node, numbers);
-    if (numbers.size() % group != 0) {
-        node.fail(fmt::format("\"{}\" has {} numbers; expected a multiple of {}", node.name(), numbers.size(), group));
-    }
-}
-
-template <typename Scalar>
 Json::Value writeAsText(std::span<const Scalar> numbers, std::size_t group) {
     const std::size_t perLine = group == 1 ? 48 : 12;
     Json::Value lines(Json::arrayValue);
@@ -65,8 +57,18 @@ Json::Value writeAsText(std::span<const Scalar> numbers, std::size_t group) {
     return lines;
 }
 
+}  // namespace
+
 template <typename Scalar>
-Json::Value writeScalars(std::span<const Scalar> numbers, std::size_t group) {
+void readNumbers(const JsonNode& node, std::size_t group, std::vector<Scalar>& numbers) {
+    appendScalars(node, numbers);
+    if (numbers.size() % group != 0) {
+        node.fail(fmt::format("\"{}\" has {} numbers; expected a multiple of {}", node.name(), numbers.size(), group));
+    }
+}
+
+template <typename Scalar>
+Json::Value writeNumbers(std::span<const Scalar> numbers, std::size_t group) {
     constexpr std::size_t kMaxPlainListLength = 16;
     if (numbers.size() > kMaxPlainListLength * group) return writeAsText(numbers, group);
     Json::Value list(Json::arrayValue);
@@ -76,30 +78,11 @@ Json::Value writeScalars(std::span<const Scalar> numbers, std::size_t group) {
     return list;
 }
 
-}  // namespace
-
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<float>& numbers) {
-    readScalars(node, group, numbers);
-}
-
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<std::uint32_t>& numbers) {
-    readScalars(node, group, numbers);
-}
-
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<std::uint8_t>& numbers) {
-    readScalars(node, group, numbers);
-}
-
-Json::Value writeNumbers(std::span<const float> numbers, std::size_t group) {
-    return writeScalars(numbers, group);
-}
-
-Json::Value writeNumbers(std::span<const std::uint32_t> numbers, std::size_t group) {
-    return writeScalars(numbers, group);
-}
-
-Json::Value writeNumbers(std::span<const std::uint8_t> numbers, std::size_t group) {
-    return writeScalars(numbers, group);
-}
+template void readNumbers(const JsonNode&, std::size_t, std::vector<float>&);
+template Json::Value writeNumbers(std::span<const float>, std::size_t);
+template void readNumbers(const JsonNode&, std::size_t, std::vector<std::uint32_t>&);
+template Json::Value writeNumbers(std::span<const std::uint32_t>, std::size_t);
+template void readNumbers(const JsonNode&, std::size_t, std::vector<std::uint8_t>&);
+template Json::Value writeNumbers(std::span<const std::uint8_t>, std::size_t);
 
 }  // namespace raywalk::native

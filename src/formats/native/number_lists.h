@@ -7,14 +7,11 @@
 // Long lists of numbers may be written as text, "0 0 0  1 0 0", which takes a twentieth of the memory to read.
 namespace raywalk::native {
 
-// Lists within the list are joined. The count must divide by `group`.
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<float>& numbers);
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<std::uint32_t>& numbers);
-void readNumbers(const JsonNode& node, std::size_t group, std::vector<std::uint8_t>& numbers);
-
-[[nodiscard]] Json::Value writeNumbers(std::span<const float> numbers, std::size_t group);
-[[nodiscard]] Json::Value writeNumbers(std::span<const std::uint32_t> numbers, std::size_t group);
-[[nodiscard]] Json::Value writeNumbers(std::span<const std::uint8_t> numbers, std::size_t group);
+// Lists within the list are joined. The count must divide by `group`. Scalar is float, uint32_t or uint8_t.
+template <typename Scalar>
+void readNumbers(const JsonNode& node, std::size_t group, std::vector<Scalar>& numbers);
+template <typename Scalar>
+[[nodiscard]] Json::Value writeNumbers(std::span<const Scalar> numbers, std::size_t group);
 
 // For a list of scalars, or of GLM vectors of them.
 template <typename Element, typename Scalar = typename Element::value_type>

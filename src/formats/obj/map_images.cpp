@@ -16,8 +16,7 @@ float channelAt(const TextureImage* image, MapChannel channel, Size grid, int x,
     const vec4 value =
         image->value(std::size_t(y * size.height / grid.height) * size.width + x * size.width / grid.width);
     if (channel == MapChannel::InverseRed) return 1 - value.r;
-    return channel == MapChannel::Luminance ? glm::dot(vec3(value), vec3(0.2126f, 0.7152f, 0.0722f))
-                                            : value[int(channel)];
+    return channel == MapChannel::Luminance ? glm::dot(vec3(value), kLuminanceWeights) : value[int(channel)];
 }
 
 template <typename Level, typename Sources>
