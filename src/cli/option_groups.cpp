@@ -42,16 +42,24 @@ void setBackground(Options& options, Text text) {
     }
 }
 
-void parseSetting(const GivenSettings::Row& row, Text text, const ValuePointer& place) {
+template <typename Owner>
+void parseValue(const Parameter<Owner>& row, Text text, const ValuePointer& place) {
     const auto whole = [&] { return parseWhole(text, std::int64_t(row.range.min), std::int64_t(row.range.max)); };
+    const auto number = [&] {
+        return row.flag.takesMinutes ? parseHours(text, row.range) : parseNumber(text, row.range);
+    };
     const auto unknown = [&] { return std::logic_error(fmt::format("{} has no parser", row.flag.name)); };
     const Overloaded parse{
         [&](bool* value) { *value = true; },
         [&](int* value) { *value = int(whole()); },
         [&](std::uint32_t* value) { *value = std::uint32_t(whole()); },
         [&](std::optional<int>* value) { *value = int(whole()); },
-        [&](float* value) { *value = parseNumber(text, row.range); },
-        [&](std::optional<float>* value) { *value = parseNumber(text, row.range); },
+        [&](float* value) { *value = number(); },
+        [&](std::optional<float>* value) { *value = number(); },
+        [&](vec3* value) {
+            *value = parsePoint(text);
+            if (row.semantic == Semantic::Direction && *value == vec3(0)) throw InputError("expected a direction");
+        },
         [&](CompoundPointer value) {
             if (auto* size = value.as<Size>()) {
                 *size = parseSize(text);
@@ -66,26 +74,53 @@ void parseSetting(const GivenSettings::Row& row, Text text, const ValuePointer& 
     std::visit(parse, place);
 }
 
-OptionSpec settingOption(const GivenSettings::Row& row) {
-    const std::string help(row.description, std::strlen(row.description) - 1);  // Without its full stop.
-    if (&row == &parameterOf(&RenderSettings::background)) return {row.flag.name, row.flag.value, help, setBackground};
-    if (!row.member.names().empty()) {
-        return choiceOption(row.flag.name, row.member.names(), help, [&row](Options& o, int chosen) {
-            std::get<ChoicePointer>(o.scene.settings.give(row)).set(chosen);
+// Marks a row as given in the options, and returns where its value goes.
+template <typename Owner>
+using PlaceOfRow = ValuePointer (*)(Options&, const Parameter<Owner>&);
+
+template <typename Owner>
+OptionSpec optionOfRows(std::span<const Parameter<Owner>> rows, PlaceOfRow<Owner> placeOf) {
+    const Parameter<Owner>& first = rows.front();
+    std::string help = first.flag.help ? first.flag.help : first.description;
+    if (help.ends_with('.')) help.pop_back();
+    if (!first.member.names().empty()) {
+        return choiceOption(first.flag.name, first.member.names(), help, [&first, placeOf](Options& o, int chosen) {
+            std::get<ChoicePointer>(placeOf(o, first)).set(chosen);
         });
     }
-    return {row.flag.name, row.flag.value, help,
-            [&row](Options& o, Text text) { parseSetting(row, text, o.scene.settings.give(row)); }};
+    const auto apply = [rows, placeOf](Options& o, Text text) {
+        for (const Parameter<Owner>& row : rows) {
+            const std::size_t end = &row == &rows.back() ? text.size() : text.find(',');
+            if (end == Text::npos) throw InputError(fmt::format("expected {}", rows.front().flag.value));
+            parseValue(row, text.substr(0, end), placeOf(o, row));
+            text.remove_prefix(std::min(end + 1, text.size()));
+        }
+    };
+    return {first.flag.name, first.flag.value, help, apply};
 }
 
-PlaceAndTime& whenOf(Options& options) {
-    return options.scene.when ? *options.scene.when : options.scene.when.emplace();
+// Adds the flags of a table of parameters.
+template <typename Owner>
+void addFlags(OptionGroup& group, PlaceOfRow<Owner> placeOf, Invalidates kind = Invalidates::Sampling) {
+    const Parameters<Owner>& rows = Owner::parameters();
+    for (auto first = rows.begin(), end = first; first != rows.end(); first = end) {
+        ++end;
+        if (!first->flag.name || first->invalidates != kind) continue;
+        while (end != rows.end() && end->flag.name && Text(end->flag.name) == first->flag.name) ++end;
+        group.options.push_back(optionOfRows<Owner>({first, end}, placeOf));
+    }
 }
 
-vec3 parseDirection(Text text) {
-    const vec3 direction = parsePoint(text);
-    if (direction == vec3(0)) throw InputError("expected a direction");
-    return direction;
+// For a flag with a spelling that its rows cannot describe.
+void replaceParser(OptionGroup& group, const CommandFlag& flag, void (*apply)(Options&, Text)) {
+    for (OptionSpec& option : group.options) {
+        if (option.name == flag.name) option = {flag.name, flag.value, option.help, apply};
+    }
+}
+
+template <typename Value>
+Value& madeIfMissing(std::optional<Value>& value) {
+    return value ? *value : value.emplace();
 }
 
 }  // namespace
@@ -94,9 +129,28 @@ OptionGroup settingOptions(Invalidates kind) {
     OptionGroup group{kind == Invalidates::Sampling  ? "Sampling"
                       : kind == Invalidates::Display ? "Display"
                                                      : "Staging"};
-    for (const GivenSettings::Row& row : RenderSettings::parameters()) {
-        if (row.flag.name && row.invalidates == kind) group.options.push_back(settingOption(row));
-    }
+    addFlags<RenderSettings>(group, [](Options& o, const auto& row) { return o.scene.settings.give(row); }, kind);
+    replaceParser(group, parameterOf(&RenderSettings::background).flag, setBackground);
+    return group;
+}
+
+OptionGroup cameraOptions() {
+    OptionGroup group{"Camera"};
+    group.options.push_back({"--camera", "N|NAME", "One of the file's cameras or bookmarks; N counts from 0",
+                             [](Options& o, Text text) { o.scene.camera = text; }});
+    addFlags<Camera>(group, [](Options& o, const auto& row) { return o.scene.cameraValues.give(row); });
+    group.options.push_back(choiceOption("--view", kAxisViews, "Look along an axis, in a parallel projection",
+                                         [](Options& o, AxisView chosen) { o.scene.view = chosen; }));
+    return group;
+}
+
+OptionGroup daylightOptions() {
+    OptionGroup group{"Daylight"};
+    addFlags<SunAngles>(group, [](Options& o, const auto& row) { return row.member.in(madeIfMissing(o.scene.sun)); });
+    addFlags<PlaceAndTime>(group,
+                           [](Options& o, const auto& row) { return row.member.in(madeIfMissing(o.scene.when)); });
+    replaceParser(group, parameterOf(&PlaceAndTime::month).flag,
+                  [](Options& o, Text text) { parseDate(text, madeIfMissing(o.scene.when)); });
     return group;
 }
 
@@ -127,37 +181,6 @@ OptionGroup sceneOptions() {
          [](Options& o, Text) { o.scene.course.twoSided = true; }},
         {"--shift-seam", "", "Course files: turn the textures of spheres by half a turn",
          [](Options& o, Text) { o.scene.course.shiftSeam = true; }},
-    }};
-}
-
-OptionGroup cameraOptions() {
-    return {"Camera", {
-        {"--camera", "N|NAME", "One of the file's cameras or bookmarks; N counts from 0",
-         [](Options& o, Text text) { o.scene.camera = text; }},
-        {"--eye", "X,Y,Z", "Where the camera is", [](Options& o, Text text) { o.scene.eye = parsePoint(text); }},
-        {"--look-at", "X,Y,Z", "What it looks at", [](Options& o, Text text) { o.scene.lookAt = parsePoint(text); }},
-        {"--up", "X,Y,Z", "Which way is up", [](Options& o, Text text) { o.scene.up = parseDirection(text); }},
-        {"--fov", "DEGREES", "The vertical field of view",
-         [](Options& o, Text text) { o.scene.fovDegrees = parseNumber(text, parameterOf(&Camera::fovDegrees).range); }},
-        choiceOption("--projection", kProjections, "A panorama is equirectangular, 360 by 180 degrees",
-                     [](Options& o, Projection chosen) { o.scene.projection = chosen; }),
-        choiceOption("--view", kAxisViews, "Look along an axis, in a parallel projection",
-                     [](Options& o, AxisView chosen) { o.scene.view = chosen; }),
-    }};
-}
-
-OptionGroup daylightOptions() {
-    return {"Daylight", {
-        {"--sun", "AZIMUTH,ELEVATION", "A physical sky with its sun there, in degrees; north is -z and east is +x",
-         [](Options& o, Text text) { o.scene.sun = parseSun(text); }},
-        {"--place", "LATITUDE,LONGITUDE", "The same, with the sun of that place (45,0)",
-         [](Options& o, Text text) { parsePlace(text, whenOf(o)); }},
-        {"--date", "MM-DD", "On that day (06-21)",
-         [](Options& o, Text text) { parseDate(text, whenOf(o)); }},
-        {"--hour", "H:MM", "At that time by the clock (15:00)",
-         [](Options& o, Text text) { whenOf(o).hour = parseHours(text, parameterOf(&PlaceAndTime::hour).range); }},
-        {"--utc-offset", "HOURS", "The clock's, with any summer time (that of the nearest meridian)",
-         [](Options& o, Text text) { whenOf(o).utcOffset = parseHours(text, parameterOf(&PlaceAndTime::utcOffset).range); }},
     }};
 }
 

@@ -48,7 +48,7 @@ double parseNumber(std::string_view text, double min, double max) {
 }
 
 float parseNumber(std::string_view text, NumberRange range) {
-    const double largest = std::numeric_limits<float>::max();
+    const double largest = 1.000001 * limits::kCoordinate;
     const auto number = float(numberList<1>(text, "", -largest, largest, range.text())[0]);
     if (!range.holds(number)) throw InputError("expected " + range.text());
     return number;
@@ -120,25 +120,6 @@ Section parseSection(std::string_view text) {
     }
     if (section.normal == vec3(0)) throw InputError("expected a normal that is not 0");
     return section;
-}
-
-SunAngles parseSun(std::string_view text) {
-    const NumberRange range = parameterOf(&SunAngles::elevation).range;
-    const std::string expected =
-        fmt::format("AZIMUTH,ELEVATION in degrees, with an elevation from {:g} to {:g}", range.min, range.max);
-    const auto [azimuth, elevation] = numberList<2>(text, ",", -limits::kCoordinate, limits::kCoordinate, expected);
-    if (!range.holds(elevation)) throw InputError("expected " + expected);
-    return {azimuth, elevation};
-}
-
-void parsePlace(std::string_view text, PlaceAndTime& when) {
-    const std::string expected = "LATITUDE,LONGITUDE in degrees north and east";
-    const auto [latitude, longitude] = numberList<2>(text, ",", -kInfinity, kInfinity, expected);
-    if (!parameterOf(&PlaceAndTime::latitude).range.holds(latitude) ||
-        !parameterOf(&PlaceAndTime::longitude).range.holds(longitude))
-        throw InputError("expected " + expected);
-    when.latitude = latitude;
-    when.longitude = longitude;
 }
 
 void parseDate(std::string_view text, PlaceAndTime& when) {

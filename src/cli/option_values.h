@@ -17,13 +17,11 @@ namespace raywalk {
 [[nodiscard]] vec3 parsePoint(std::string_view text);
 [[nodiscard]] ivec2 parsePixel(std::string_view text);
 [[nodiscard]] Rect parseRegion(std::string_view text);
-// A name, sRGB as #rrggbb, a linear grey, or linear R,G,B. Nothing if it is none of those.
+// A name, sRGB as #rrggbb, a linear grey, or linear R,G,B. Nothing if it is none of the four.
 [[nodiscard]] std::optional<vec3> parseColor(std::string_view text);
 // AXIS=PLACE, which cuts away what lies beyond; or a point and a normal.
 [[nodiscard]] Section parseSection(std::string_view text);
-[[nodiscard]] SunAngles parseSun(std::string_view text);
-// Each sets its own fields.
-void parsePlace(std::string_view text, PlaceAndTime& when);
+// Sets the month and the day.
 void parseDate(std::string_view text, PlaceAndTime& when);
 // Hours, or H:MM.
 [[nodiscard]] float parseHours(std::string_view text, NumberRange range);

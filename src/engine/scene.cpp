@@ -20,11 +20,6 @@
 namespace raywalk {
 namespace {
 
-template <typename Value>
-void replaceIfGiven(Value& value, const std::optional<Value>& given) {
-    if (given) value = *given;
-}
-
 void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides) {
     const std::optional<Size> size = overrides.settings.find(&RenderSettings::size);
     if (size && settings.rows) {  // A strip stays the same share of the picture.
@@ -34,13 +29,15 @@ void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides)
     }
     if (const auto samples = overrides.settings.find(&RenderSettings::samples)) fixSamples(settings, *samples);
     settings = overrides.settings.appliedTo(settings);
-    if (overrides.projection == Projection::Panorama && !size)
+    if (overrides.cameraValues.find(&Camera::projection) == Projection::Panorama && !size)
         settings.size.height = std::max(settings.size.width / 2, 1);
 }
 
-void overrideLens(Camera& camera, const SceneOverrides& overrides) {
-    replaceIfGiven(camera.up, overrides.up);
-    if (overrides.fovDegrees) setVerticalFov(camera, *overrides.fovDegrees);
+// Sets all but the camera's place and projection, which wait for framing.
+void overrideLens(Camera& camera, Given<Camera> given) {
+    given.forget(&Camera::eye, &Camera::lookAt, &Camera::projection);
+    if (const auto degrees = given.find(&Camera::fovDegrees)) setVerticalFov(camera, *degrees);
+    camera = given.appliedTo(camera);
 }
 
 void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
@@ -97,10 +94,10 @@ void assignAndReframe(LoadedScene& loaded, std::span<const std::string> assignme
 // What the caller has said of the camera holds throughout a clip.
 void freeCamera(Scene& scene, const SceneOverrides& overrides) {
     const auto isOverridden = [&](const Channel& channel) {
+        const auto isKeyed = [&](const Parameter<Camera>* row) { return channel.key == row->key; };
         return channel.target == Channel::Target::Camera &&
-               (!overrides.camera.empty() || overrides.view || (overrides.eye && channel.key == "eye") ||
-                (overrides.lookAt && channel.key == "look_at") || (overrides.up && channel.key == "up") ||
-                (overrides.fovDegrees && channel.key == "fov"));
+               (!overrides.camera.empty() || overrides.view ||
+                std::ranges::any_of(overrides.cameraValues.rows(), isKeyed));
     };
     for (Clip& clip : scene.clips) std::erase_if(clip.channels, isOverridden);
 }
@@ -152,15 +149,16 @@ LoadOptions loadOptions(const SceneOverrides& overrides) {
 
 void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     Scene& scene = loaded.scene;
+    const Given<Camera>& given = overrides.cameraValues;
     if (!overrides.camera.empty()) chooseCamera(loaded, overrides.camera);
     if (!overrides.variant.empty()) chooseVariant(scene, overrides.variant);
     if (overrides.upAxis) turnUpright(loaded, *overrides.upAxis);
     if (!overrides.isolated.empty()) isolate(scene, partsNamed(scene, overrides.isolated));
     setHidden(scene, partsNamed(scene, overrides.hidden), true);
-    if (overrides.eye) scene.camera.nearClip = 0;  // It was chosen for another place.
+    if (given.hasAny(&Camera::eye)) scene.camera.nearClip = 0;  // It was chosen for another place.
     // Framing reads the size and the lens, so they go in first; and again last, because they beat assignments.
     overrideSettings(scene.settings, overrides);
-    overrideLens(scene.camera, overrides);
+    overrideLens(scene.camera, given);
     // Assignments may add the clip. Otherwise framing should cover it.
     if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseMoment(scene, overrides);
     const bool frames = loaded.wantsCamera;
@@ -168,7 +166,7 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     overrideSun(scene, overrides);
     if (!overrides.assignments.empty()) assignAndReframe(loaded, overrides.assignments, frames);
     overrideSettings(scene.settings, overrides);
-    overrideLens(scene.camera, overrides);
+    overrideLens(scene.camera, given);
     chooseMoment(scene, overrides);
     if (scene.settings.moment.clip && std::size_t(*scene.settings.moment.clip) >= clipsOf(scene).size())
         throw InputError(fmt::format("there is no animation {}", *scene.settings.moment.clip));
@@ -177,11 +175,11 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
         scene.camera = axisCamera(scene.camera, *overrides.view, boundsOverClip(scene, scene.settings.moment.clip),
                                   scene.settings.size);
     }
-    if (overrides.eye) scene.camera.eye = givenPoint(loaded, *overrides.eye);
-    if (overrides.lookAt) scene.camera.lookAt = givenPoint(loaded, *overrides.lookAt);
-    if (overrides.projection) setProjection(scene.camera, *overrides.projection);
-    replaceIfGiven(scene.navigation.mode, overrides.moveMode);
-    if ((overrides.eye || overrides.lookAt) && scene.camera.eye == scene.camera.lookAt) {
+    if (const auto eye = given.find(&Camera::eye)) scene.camera.eye = givenPoint(loaded, *eye);
+    if (const auto lookAt = given.find(&Camera::lookAt)) scene.camera.lookAt = givenPoint(loaded, *lookAt);
+    if (const auto projection = given.find(&Camera::projection)) setProjection(scene.camera, *projection);
+    if (overrides.moveMode) scene.navigation.mode = *overrides.moveMode;
+    if (given.hasAny(&Camera::eye, &Camera::lookAt) && scene.camera.eye == scene.camera.lookAt) {
         throw InputError("the eye is at the point that it looks at", Hint::CheckCamera);
     }
     if (!statesExposure(overrides)) exposeForOwnLights(loaded);

@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "engine/callbacks.h"
 #include "formats/load.h"
-#include "scene/parameters/given_settings.h"
+#include "scene/parameters/given.h"
 
 namespace raywalk {
 
@@ -19,10 +19,7 @@ struct SceneOverrides {
     std::string variant;      // A material variant, for every model that has it.
     std::string animation;    // One of the clips of the scene and its models, by its number from 0 or its name.
     std::optional<float> at;  // Seconds into that clip, or into the first.
-    std::optional<vec3> eye;
-    std::optional<vec3> lookAt;
-    std::optional<vec3> up;
-    std::optional<float> fovDegrees;
+    Given<Camera> cameraValues;
     std::optional<MoveMode> moveMode;
     std::string environment;               // "none", "studio" or an environment map's file.
     std::vector<std::string> assignments;  // Each is PATH=VALUE in the native form, such as lights.0.intensity=3.
@@ -30,9 +27,8 @@ struct SceneOverrides {
     std::optional<UpAxis> upAxis;
     std::vector<std::string> hidden;  // The names of objects or parts.
     std::vector<std::string> isolated;
-    std::optional<Projection> projection;
     std::optional<AxisView> view;
-    std::optional<SunAngles> sun;  // Either gives a physical sky; or with `environment`, only its sun.
+    std::optional<SunAngles> sun;  // It or `when` gives a physical sky; or with `environment`, only its sun.
     std::optional<PlaceAndTime> when;
 };
 

@@ -61,10 +61,11 @@ const Parameters<SunAngles>& SunAngles::parameters() {
     static const Parameters<SunAngles> rows{
         {.key = "azimuth", .label = "Sun azimuth", .member = &SunAngles::azimuth,
          .description = "From north, which is -z, through east, which is +x.",
-         .unit = kInDegrees, .slider = {0, 360, 0}},
+         .unit = kInDegrees, .slider = {0, 360, 0},
+         .flag = {"--sun", "AZIMUTH,ELEVATION", "A physical sky with its sun there, in degrees; north is -z and east is +x"}},
         {.key = "elevation", .label = "Sun elevation", .member = &SunAngles::elevation,
          .description = "Above the horizon.",
-         .range = {-90, 90}, .unit = kInDegrees, .slider = {-10, 90, 0}},
+         .range = {-90, 90}, .unit = kInDegrees, .slider = {-10, 90, 0}, .flag = {"--sun"}},
     };
     return rows;
 }
@@ -73,18 +74,21 @@ const Parameters<PlaceAndTime>& PlaceAndTime::parameters() {
     using P = PlaceAndTime;
     static const Parameters<P> rows{
         {.key = "latitude", .label = "Latitude", .member = &P::latitude, .description = "North of the equator.",
-         .range = {-90, 90}, .unit = kInDegrees, .slider = {-90, 90}, .alwaysWritten = true},
+         .range = {-90, 90}, .unit = kInDegrees, .slider = {-90, 90},
+         .flag = {"--place", "LATITUDE,LONGITUDE", "The same, with the sun of that place (45,0)"}, .alwaysWritten = true},
         {.key = "longitude", .label = "Longitude", .member = &P::longitude, .description = "East of Greenwich.",
-         .range = {-180, 180}, .unit = kInDegrees, .slider = {-180, 180}, .alwaysWritten = true},
+         .range = {-180, 180}, .unit = kInDegrees, .slider = {-180, 180}, .flag = {"--place"}, .alwaysWritten = true},
         {.key = "month", .label = "Month", .member = &P::month, .description = "January is 1.",
-         .range = {1, 12}, .alwaysWritten = true},
+         .range = {1, 12}, .flag = {"--date", "MM-DD", "On that day (06-21)"}, .alwaysWritten = true},
         {.key = "day", .label = "Day", .member = &P::day, .description = "The day of the month.",
-         .range = {1, 31}, .alwaysWritten = true},
+         .range = {1, 31}, .flag = {"--date"}, .alwaysWritten = true},
         {.key = "hour", .label = "Hour", .member = &P::hour, .description = "By the clock; 14.5 is half past two.",
-         .range = {0, 24}, .slider = {0, 24}, .alwaysWritten = true},
+         .range = {0, 24}, .slider = {0, 24}, .flag = {"--hour", "H:MM", "At that time by the clock (15:00)", true},
+         .alwaysWritten = true},
         {.key = "utc_offset", .label = "Ahead of UTC", .member = &P::utcOffset,
          .description = "How far the clock is ahead of UTC. If left out, it keeps the nearest meridian's time.",
-         .range = {-12, 14}, .unit = "hours", .slider = {-12, 14}},
+         .range = {-12, 14}, .unit = "hours", .slider = {-12, 14},
+         .flag = {"--utc-offset", "HOURS", "The clock's, with any summer time (that of the nearest meridian)", true}},
     };
     return rows;
 }

@@ -70,10 +70,13 @@ TEST_CASE("a number that a release stored and drew still opens, at the nearest o
 
 TEST_CASE("the camera's and the sun's flags take what their keys take") {
     const auto flagged = [](const Words& words) { return parseArguments(Words{"render"} + words).options.scene; };
-    CHECK(flagged({"--fov", "179.5"}).fovDegrees == 179.5f);
-    CHECK(flagged({"--sun", "400,90"}).sun.has_value());
-    for (const Words& words : {Words{"--fov", "180"}, Words{"--fov", "0"}, Words{"--sun", "0,91"},
-                               Words{"--place", "91,0"}, Words{"--place", "0,181"}, Words{"--hour", "24:01"}})
+    CHECK(flagged({"--fov", "179.5"}).cameraValues.find(&Camera::fovDegrees) == 179.5f);
+    CHECK((flagged({"--sun", "400,90"}).sun == SunAngles{400, 90}));
+    CHECK((flagged({"--place", "-33,151", "--date", "2024-02-29", "--hour", "9:30", "--utc-offset", "-3:30"}).when ==
+           PlaceAndTime{-33, 151, 2, 29, 9.5f, -3.5f}));
+    for (const Words& words :
+         {Words{"--fov", "180"}, Words{"--fov", "0"}, Words{"--sun", "0,91"}, Words{"--sun", "10"},
+          Words{"--sun", "1,2,3"}, Words{"--place", "91,0"}, Words{"--place", "0,181"}, Words{"--hour", "24:01"}})
         CHECK_THROWS_AS(flagged(words), InputError);
 }
 

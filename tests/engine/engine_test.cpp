@@ -155,7 +155,8 @@ TEST_CASE_METHOD(Client, "refusals name no flag, and carry a hint for the front 
     CHECK(hintOf([&] { return AnimationRender(opened, {.output = {file("f.png")}}); }) == Hint::UseTurntable);
     CHECK(hintOf([&] { checkPictureOutput({.file = file("out.png"), .layers = true}); }) == Hint::DropLayers);
     CHECK(hintOf([&] { return openScene(opened.file, {.assignments = {"skye=1"}}); }) == Hint::CheckAssignment);
-    CHECK(hintOf([&] { return openScene(opened.file, {.eye = vec3(0)}); }) == Hint::CheckCamera);
+    const SceneOverrides atTarget{.cameraValues = Given<Camera>().set(&Camera::eye, vec3(0))};
+    CHECK(hintOf([&] { return openScene(opened.file, atTarget); }) == Hint::CheckCamera);
     CHECK(hintOf([] { return resolveBackend({.backend = Backend::Cpu, .traversal = Traversal::Hardware}); }) ==
           Hint::CheckTraversal);
 }

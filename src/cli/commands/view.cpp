@@ -18,8 +18,7 @@ namespace {
 
 // A camera or a --set belongs to the scene that was named, not to those opened later.
 SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
-    flags.eye = flags.lookAt = flags.up = std::nullopt;
-    flags.fovDegrees.reset();
+    flags.cameraValues.forget(&Camera::eye, &Camera::lookAt, &Camera::up, &Camera::fovDegrees);
     flags.assignments.clear();
     flags.modelScene = flags.camera = flags.variant = flags.animation = "";
     flags.at.reset();

@@ -80,10 +80,11 @@ void addInputFiles(JobFacts& facts, const OpenedScene& opened) {
 
 enum class JobScope { Film, Picture };
 
-// A setting goes by its flag's name, or by its key if it has no flag.
-void addSettings(JobFacts& facts, const GivenSettings& given, JobScope scope) {
-    RenderSettings values = given.appliedTo({});
-    for (const GivenSettings::Row* row : given.rows()) {
+// A parameter goes by its flag's name, or by its key if it has no flag.
+template <typename Owner>
+void addGiven(JobFacts& facts, const Given<Owner>& given, JobScope scope) {
+    Owner values = given.appliedTo({});
+    for (const Parameter<Owner>* row : given.rows()) {
         if (scope == JobScope::Film && row->invalidates == Invalidates::Display) continue;
         const std::string name = row->flag.name ? row->flag.name + 2 : row->key;
         const Overloaded add{
@@ -112,20 +113,17 @@ bool setsOnlyDisplay(const std::string& assignment) {
 
 // The bindings name every member, so that a new one does not compile until it has its line here.
 void addOverrides(JobFacts& facts, const SceneOverrides& overrides, JobScope scope) {
-    const auto& [settings, modelScene, camera, variant, animation, at, eye, lookAt, up, fovDegrees, moveMode,
-                 environment, assignments, course, upAxis, hidden, isolated, projection, view, sun, when] = overrides;
+    const auto& [settings, modelScene, camera, variant, animation, at, cameraValues, moveMode, environment, assignments,
+                 course, upAxis, hidden, isolated, view, sun, when] = overrides;
     const auto& [courseOrder, twoSided, shiftSeam] = course;
     // moveMode changes no picture, and the environment counts as a file.
-    addSettings(facts, settings, scope);
+    addGiven(facts, settings, scope);
+    addGiven(facts, cameraValues, scope);
     facts.add("scene", modelScene);
     facts.add("camera", camera);
     facts.add("variant", variant);
     facts.add("animation", animation);
     facts.add("at", at);
-    facts.add("eye", eye);
-    facts.add("look-at", lookAt);
-    facts.add("up", up);
-    facts.add("fov", fovDegrees);
     for (const std::string& assignment : assignments) {
         if (scope == JobScope::Picture || !setsOnlyDisplay(assignment)) facts.add("set", assignment);
     }
@@ -135,7 +133,6 @@ void addOverrides(JobFacts& facts, const SceneOverrides& overrides, JobScope sco
     facts.addChoice("up-axis", upAxis, kUpAxes);
     facts.add("hide", hidden);
     facts.add("isolate", isolated);
-    facts.addChoice("projection", projection, kProjections);
     facts.addChoice("view", view, kAxisViews);
     facts.add("sun", sun);
     facts.add("when", when);

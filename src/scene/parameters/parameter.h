@@ -11,7 +11,7 @@ namespace raywalk {
 
 // What a value stands for, which decides how it is read and how it is edited.
 enum class Semantic {
-    Number,  // Any number of the row's range. It is also the meaning of choices and compound values.
+    Number,  // Any number of the row's range. Choices and compound values have it too.
     Switch,
     Share,  // From 0 to 1.
     ShareBelowOne,
@@ -54,9 +54,12 @@ struct Slider {
     int decimals = 2;
 };
 
+// Rows that follow each other and name the same flag take its values in turn, between commas. The first describes it.
 struct CommandFlag {
     const char* name = nullptr;  // With its dashes.
     const char* value = "";      // What the help calls it. A switch has none, and a choice lists its values.
+    const char* help = nullptr;  // In place of the row's description.
+    bool takesMinutes = false;   // Its hours may be written as H:MM.
 };
 
 // What a change of a setting costs.
@@ -83,7 +86,7 @@ struct Parameter {
     std::optional<NumberRange> storedRange{};
     const char* unit = nullptr;
     Slider slider{};
-    CommandFlag flag{};                               // Only settings have a flag.
+    CommandFlag flag{};                               // For a setting, the camera or the sun.
     Invalidates invalidates = Invalidates::Sampling;  // Only settings differ in what they invalidate.
     bool alwaysWritten = false;                       // Files hold it even where it has its default.
 };

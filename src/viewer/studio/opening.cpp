@@ -19,7 +19,7 @@ void prepareForWindow(LoadedScene& loaded, SceneOverrides overrides) {
     const bool bare = isModelFormat(loaded.format);
     RenderSettings& settings = loaded.scene.settings;
     if (bare) settings.occlusion = kBareModelOcclusion;
-    if (bare && !overrides.eye) {
+    if (bare && !overrides.cameraValues.hasAny(&Camera::eye)) {
         loaded.scene.navigation.mode = MoveMode::Orbit;
         settings.floor = true;
         if (loaded.wantsLight && overrides.environment.empty() && !overrides.sun && !overrides.when) {
@@ -29,9 +29,10 @@ void prepareForWindow(LoadedScene& loaded, SceneOverrides overrides) {
         }
     }
     const auto placesCamera = [](const std::string& assignment) { return assignment.starts_with("camera"); };
-    const bool frames = bare && loaded.wantsCamera && !overrides.eye && !overrides.lookAt && !overrides.up &&
-                        !overrides.view && !overrides.projection &&
-                        std::ranges::none_of(overrides.assignments, placesCamera);
+    const bool frames =
+        bare && loaded.wantsCamera && !overrides.view &&
+        !overrides.cameraValues.hasAny(&Camera::eye, &Camera::lookAt, &Camera::up, &Camera::projection) &&
+        std::ranges::none_of(overrides.assignments, placesCamera);
     applyOverrides(loaded, overrides);
     loaded.wantsCamera = frames;
 }
