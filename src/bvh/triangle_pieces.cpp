@@ -73,7 +73,7 @@ struct Cutter {
 }  // namespace
 
 std::vector<BvhItem> trianglePieces(const Blas& blas) {
-    const std::vector<BlasTriangle>& triangles = blas.triangles;
+    const std::span<const BlasTriangle> triangles = blas.triangles;
     std::vector<BvhItem> items;
     items.reserve(triangles.size() + triangles.size() / 3);
     WideBox bounds = WideBox::none();

@@ -1,12 +1,8 @@
 #include "cpu/embree_scene.h"
 
 #include <algorithm>
-
-#include <fmt/core.h>
 #include <numeric>
 
-#include "core/error.h"
-#include "core/parallel.h"
 #include "pack/geometry/shape_boxes.h"
 #include "third_party/embree_shim.h"
 
@@ -115,18 +111,8 @@ struct EmbreeScene::Callbacks {
     }
 };
 
-void EmbreeScene::Release::operator()(RTCDeviceTy* device) const {
-    rtcReleaseDevice(device);
-}
-
-void EmbreeScene::Release::operator()(RTCSceneTy* scene) const {
-    rtcReleaseScene(scene);
-}
-
 EmbreeScene::EmbreeScene(const PackedScene& packed, bool watertight)
-    : packed_(packed), watertight_(watertight), device_(rtcNewDevice(fmt::format("threads={}", coreCount()).c_str())) {
-    if (!device_) throw DeviceError("Embree cannot run on this processor");
-}
+    : packed_(packed), pool_(EmbreePool::forScene(watertight)) {}
 
 EmbreeScene::~EmbreeScene() = default;
 
@@ -134,17 +120,12 @@ void EmbreeScene::update() {
     const PackedGeometry& geometry = packed_.geometry;
     kernel_ = std::make_unique<shader::Kernel>(packed_);
     if (revision_ == geometry.revision) return;
-    blases_.resize(geometry.blases.size());
-    for (std::size_t i = 0; i < blases_.size(); ++i) {
-        if (blases_[i].first != geometry.blases[i].latestRevision())
-            blases_[i] = {geometry.blases[i].latestRevision(), nullptr};
-    }
-
+    takeMeshes();
     const auto sizeOf = [&](const BlasInstance& placed) {
         return placed.inPlace ? geometry.blases[placed.blas].primitives.count : 0;
     };
     const auto largest = std::ranges::max_element(geometry.blasInstances, {}, sizeOf);
-    top_ = makeScene();
+    top_ = pool_->makeScene();
     members_.clear();
     main_ = nullptr;
     for (const BlasInstance& placed : geometry.blasInstances) {
@@ -160,32 +141,42 @@ void EmbreeScene::update() {
     }
     attachAnalytic();
     rtcCommitScene(top_.get());
-    throwIfFailed();
+    pool_->throwIfFailed();
     revision_ = geometry.revision;
 }
 
-EmbreeScene::SceneHandle EmbreeScene::makeScene() const {
-    SceneHandle scene(rtcNewScene(device_.get()));
-    throwIfFailed();
-    if (watertight_) rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_ROBUST);
-    return scene;
+// Follows the BLASes that have changed.
+void EmbreeScene::takeMeshes() {
+    const std::vector<Blas>& packed = packed_.geometry.blases;
+    blases_.resize(packed.size());
+    std::unordered_set<const EmbreePool::Mesh*> taken;
+    for (std::size_t i = 0; i < packed.size(); ++i) {
+        if (blases_[i].first != packed[i].latestRevision()) blases_[i] = {packed[i].latestRevision(), nullptr};
+        taken.insert(blases_[i].second.get());
+    }
+    for (std::size_t i = 0; i < packed.size(); ++i) {
+        if (!blases_[i].second && packed[i].buffers) blases_[i].second = pool_->meshOf(packed[i], taken);
+    }
 }
 
 RTCSceneTy* EmbreeScene::sceneOfBlas(std::uint32_t blas) {
-    SceneHandle& scene = blases_[blas].second;
-    if (!scene) {
-        scene = makeScene();
-        attachBlas(scene.get(), blas);
-        rtcCommitScene(scene.get());
-    }
-    return scene.get();
+    EmbreePool::Mesh& mesh = *blases_[blas].second;
+    const std::lock_guard lock(mesh.building);
+    if (mesh.bvh) return mesh.bvh.get();
+    EmbreePool::SceneHandle scene = pool_->makeScene();
+    attachBlas(scene.get(), blas);
+    rtcCommitScene(scene.get());
+    pool_->throwIfFailed();
+    ++pool_->builtBvhs;
+    return (mesh.bvh = std::move(scene)).get();
 }
 
 // Embree leaves out a collapsed triangle, whose indices are out of range.
 void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
-    const Blas& mesh = packed_.geometry.blases[blas];
-    if (mesh.isCloud()) return attachCloud(scene, mesh.points);
-    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    const Blas& packed = packed_.geometry.blases[blas];
+    const BlasBuffers& mesh = *blases_[blas].second->buffers;
+    if (packed.isCloud()) return attachCloud(scene, mesh.spheres, packed.points.tag);
+    RTCGeometry geometry = rtcNewGeometry(pool_->device(), RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
                                sizeof(vec3), mesh.positions.size() - 1);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
@@ -193,20 +184,20 @@ void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
     const auto nonOpaque = [](const BlasTriangle& triangle) {
         return shader::flagged(triangle.tag, shader::kNonOpaque);
     };
-    if (mesh.features.culling || std::ranges::any_of(mesh.triangles, nonOpaque)) {
+    if (packed.features.culling || std::ranges::any_of(mesh.triangles, nonOpaque)) {
         rtcSetGeometryUserData(geometry, const_cast<BlasTriangle*>(mesh.triangles.data()));
         rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filter);
     }
     commitAndAttach(scene, geometry);
 }
 
-void EmbreeScene::attachCloud(RTCSceneTy* scene, const BlasPoints& points) const {
-    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_SPHERE_POINT);
-    throwIfFailed();  // Embree can be built without points.
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, points.spheres.data(), 0,
-                               sizeof(vec4), points.spheres.size());
-    if (shader::flagged(points.tag, shader::kNonOpaque)) {
-        rtcSetGeometryUserData(geometry, const_cast<vec4*>(points.spheres.data()));
+void EmbreeScene::attachCloud(RTCSceneTy* scene, const std::vector<vec4>& spheres, std::uint32_t tag) const {
+    RTCGeometry geometry = rtcNewGeometry(pool_->device(), RTC_GEOMETRY_TYPE_SPHERE_POINT);
+    pool_->throwIfFailed();  // Embree can be built without points.
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, spheres.data(), 0, sizeof(vec4),
+                               spheres.size());
+    if (shader::flagged(tag, shader::kNonOpaque)) {
+        rtcSetGeometryUserData(geometry, const_cast<vec4*>(spheres.data()));
         rtcSetGeometryIntersectFilterFunction(geometry, Callbacks::filterPoint);
     }
     commitAndAttach(scene, geometry);
@@ -214,12 +205,12 @@ void EmbreeScene::attachCloud(RTCSceneTy* scene, const BlasPoints& points) const
 
 void EmbreeScene::attachAnalyticTriangles() {
     const std::size_t count = triangleNumbers_.size();
-    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
+    RTCGeometry geometry = rtcNewGeometry(pool_->device(), RTC_GEOMETRY_TYPE_TRIANGLE);
     auto* corners = static_cast<vec3*>(
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 3 * count));
     auto* indices = static_cast<std::uint32_t*>(
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), count));
-    throwIfFailed();
+    pool_->throwIfFailed();
     rtcSetGeometryUserData(geometry, this);
     std::iota(indices, indices + 3 * count, 0);
     for (const std::uint32_t number : triangleNumbers_) {
@@ -249,7 +240,7 @@ void EmbreeScene::attachAnalytic() {
     }
     if (!triangleNumbers_.empty()) attachAnalyticTriangles();
     if (shapeNumbers_.empty()) return;
-    RTCGeometry shapes = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER);
+    RTCGeometry shapes = rtcNewGeometry(pool_->device(), RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(shapes, unsigned(shapeNumbers_.size()));
     rtcSetGeometryUserData(shapes, this);
     rtcSetGeometryBoundsFunction(shapes, Callbacks::bound, nullptr);
@@ -261,17 +252,11 @@ void EmbreeScene::attachAnalytic() {
 
 void EmbreeScene::attachInstance(const BlasInstance& placed) {
     const shader::Instance& record = packed_.geometry.instances[placed.instance];
-    RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE);
+    RTCGeometry geometry = rtcNewGeometry(pool_->device(), RTC_GEOMETRY_TYPE_INSTANCE);
     rtcSetGeometryInstancedScene(geometry, sceneOfBlas(placed.blas));
     rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_ROW_MAJOR, &record.worldFromObject);
     commitAndAttach(top_.get(), geometry);
     members_.push_back({placed.blas, placed.instance});
-}
-
-void EmbreeScene::throwIfFailed() const {
-    const RTCError error = rtcGetDeviceError(device_.get());
-    if (error == RTC_ERROR_OUT_OF_MEMORY) throw DeviceError("Embree ran out of memory");
-    if (error != RTC_ERROR_NONE) throw DeviceError(fmt::format("Embree failed with error {}", int(error)));
 }
 
 SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const SceneSkippedSurface& passed) const {
@@ -280,9 +265,9 @@ SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const
     if (passed.primitive != shader::kNone && passed.blas == shader::kNone) {
         context.passedPrimitive = &geometry.analytic[passed.primitive];
     } else if (passed.primitive != shader::kNone) {
-        const Blas& blas = geometry.blases[passed.blas];
-        context.passedPrimitive = blas.isCloud() ? static_cast<const void*>(&blas.points.spheres[passed.primitive])
-                                                 : &blas.triangles[passed.primitive];
+        const BlasBuffers& mesh = *blases_[passed.blas].second->buffers;
+        context.passedPrimitive = mesh.spheres.empty() ? static_cast<const void*>(&mesh.triangles[passed.primitive])
+                                                       : &mesh.spheres[passed.primitive];
     }
     // Stale bits do not tell what may be passed.
     const float tMin = geometry.staleOpacity ? std::max(segment.tMin, passed.distance) : segment.tMin;

@@ -2,11 +2,9 @@
 
 #include <memory>
 
+#include "cpu/embree_pool.h"
 #include "pack/kernel/kernel.h"
 #include "pack/kernel/segment.h"
-
-struct RTCDeviceTy;
-struct RTCSceneTy;
 
 namespace raywalk {
 
@@ -38,12 +36,6 @@ public:
     [[nodiscard]] bool blocked(const Segment& segment, bool skipsShadowless = false) const;
 
 private:
-    struct Release {
-        void operator()(RTCDeviceTy* device) const;
-        void operator()(RTCSceneTy* scene) const;
-    };
-    using SceneHandle = std::unique_ptr<RTCSceneTy, Release>;
-
     // One of Embree's geometries in the top scene.
     struct Member {
         std::uint32_t blas = shader::kNone;
@@ -52,21 +44,19 @@ private:
     };
     struct Callbacks;
 
-    [[nodiscard]] SceneHandle makeScene() const;
+    void takeMeshes();
     [[nodiscard]] RTCSceneTy* sceneOfBlas(std::uint32_t blas);
     void attachAnalyticTriangles();
     void attachBlas(RTCSceneTy* scene, std::uint32_t blas) const;
-    void attachCloud(RTCSceneTy* scene, const BlasPoints& points) const;
+    void attachCloud(RTCSceneTy* scene, const std::vector<vec4>& spheres, std::uint32_t tag) const;
     void attachAnalytic();
     void attachInstance(const BlasInstance& placed);
-    void throwIfFailed() const;
 
     const PackedScene& packed_;
-    bool watertight_;
     std::unique_ptr<shader::Kernel> kernel_;
-    std::unique_ptr<RTCDeviceTy, Release> device_;
-    std::vector<std::pair<Revision, SceneHandle>> blases_;
-    SceneHandle top_;
+    std::shared_ptr<EmbreePool> pool_;
+    std::vector<std::pair<Revision, std::shared_ptr<EmbreePool::Mesh>>> blases_;
+    EmbreePool::SceneHandle top_;
     std::vector<Member> members_;
     // The largest untransformed BLAS is traced on its own, after the top scene: as an instance it would be
     // slower, and as a part of the top scene every edit would rebuild it.

@@ -3,6 +3,7 @@
 #include "cpu/embree_scene.h"
 #include "pack/geometry/geometry_packer.h"
 #include "pack/geometry/geometry_queries.h"
+#include "pack/materials/materials.h"
 #include "render/frame_record.h"
 
 namespace raywalk {
@@ -21,7 +22,8 @@ SceneProbe::SceneProbe() : state_(std::make_unique<State>()) {
 SceneProbe::~SceneProbe() = default;
 
 void SceneProbe::setScene(const Scene& scene) {
-    state_->packer.updateAlone(state_->packed, scene.nodes);
+    // Marked as a renderer marks them, the meshes can share its BVHs.
+    state_->packer.updateAlone(state_->packed, scene.nodes, nonOpaqueMaterials(scene.materials));
     state_->section = scene.settings.section;
     state_->embree.update();
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "pack/geometry/bvh_decay.h"
@@ -19,7 +21,7 @@ struct BlasTriangle {
 
 // The spheres of a point cloud.
 struct BlasPoints {
-    std::vector<vec4> spheres;          // Centres and radii.
+    std::span<const vec4> spheres;      // Centres and radii.
     std::vector<std::uint32_t> colors;  // Empty if all are white.
     std::vector<vec2> uvs;              // May be empty.
     std::uint32_t tag = 0;
@@ -53,11 +55,19 @@ struct BlasSpan {
     bool mirrored = false;  // Their second and third corners are swapped.
 };
 
-// What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
-struct Blas {
-    Revision revision = 0;        // Names its content; 0 where one was freed.
+// What a Blas's spans point into. Embree reads it in place, and may do so for longer than the Blas lasts.
+struct BlasBuffers {
     std::vector<vec3> positions;  // And one more, as Embree reads 16 bytes of each.
     std::vector<BlasTriangle> triangles;
+    std::vector<vec4> spheres;
+};
+
+// What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
+struct Blas {
+    Revision revision = 0;  // Names its content; 0 where one was freed.
+    std::shared_ptr<BlasBuffers> buffers;
+    std::span<vec3> positions;
+    std::span<BlasTriangle> triangles;
     std::vector<BlasSpan> spans;
     BlasPoints points;
     Range primitives;  // Their numbers among those of all BLASes.
@@ -67,6 +77,12 @@ struct Blas {
     std::unique_ptr<BlasPose> posing;  // Null for a rigid one.
     Revision poseRevision = 0;
 
+    void hold(BlasBuffers content) {
+        buffers = std::make_shared<BlasBuffers>(std::move(content));
+        positions = buffers->positions;
+        triangles = buffers->triangles;
+        points.spheres = buffers->spheres;
+    }
     [[nodiscard]] Revision latestRevision() const { return std::max(revision, poseRevision); }
     [[nodiscard]] bool isCloud() const { return !points.spheres.empty(); }
 

@@ -6,12 +6,14 @@
 
 #include "core/platform_process.h"
 #include "core/printable.h"
+#include "cpu/embree_pool.h"
 #include "viewer/frame_loop.h"
 
 namespace raywalk {
 
 SessionReport runViewer(const ViewerOptions& options) {
     const WindowSystem windows;
+    const auto meshBvhs = EmbreePool::share();
     Studio studio;
     SceneFiles files(studio, options, WindowSystem::wake);
     // Most bad files fail at once, and then no window need flash by.

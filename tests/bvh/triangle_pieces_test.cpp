@@ -13,9 +13,11 @@ TEST_CASE("a large triangle's pieces are tighter than its box, and hold every po
     const auto point = [&] { return vec3{unit(), unit(), unit()}; };
     const shader::Primitive large{.a = 100.0f * point(), .b = -100.0f * point(), .c = {50, -70, 0}};
     Blas blas;
+    BlasBuffers mesh;
     const auto add = [&](vec3 a, vec3 b, vec3 c) {
-        blas.triangles.push_back({uvec3(0, 1, 2) + std::uint32_t(blas.positions.size())});
-        blas.positions.insert(blas.positions.end(), {a, b, c});
+        mesh.triangles.push_back({uvec3(0, 1, 2) + std::uint32_t(mesh.positions.size())});
+        mesh.positions.insert(mesh.positions.end(), {a, b, c});
+        blas.hold(mesh);
     };
     add(large.a, large.b, large.c);
     const float wholeArea = trianglePieces(blas)[0].halfArea();

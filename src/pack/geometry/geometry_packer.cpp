@@ -173,8 +173,9 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     packedRevision_ = objects.revision();
 }
 
-void GeometryPacker::updateAlone(PackedScene& packed, const Collection<Node>& objects) {
-    update(packed.geometry, objects);
+void GeometryPacker::updateAlone(PackedScene& packed, const Collection<Node>& objects,
+                                 const std::vector<bool>& nonOpaque) {
+    update(packed.geometry, objects, nonOpaque);
     packed.features = packed.geometry.features;
     packed.features.vertexAttributes = packed.features.vertexNormals = packed.features.vertexExtras = false;
     packed.words = packed.geometry.slots;

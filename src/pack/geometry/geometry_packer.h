@@ -30,7 +30,7 @@ public:
     void update(PackedGeometry& geometry, const Collection<Node>& objects, const std::vector<bool>& nonOpaque = {});
 
     // With no materials and no lights, for rays that are only intersected.
-    void updateAlone(PackedScene& packed, const Collection<Node>& objects);
+    void updateAlone(PackedScene& packed, const Collection<Node>& objects, const std::vector<bool>& nonOpaque = {});
 
 private:
     using Models = std::vector<std::shared_ptr<const Model>>;

@@ -143,16 +143,18 @@ Blas cloudBlas(const Mesh& mesh, std::uint32_t index, const std::vector<bool>& n
     const bool nonOpaque = mesh.slot < nonOpaqueSlots.size() && nonOpaqueSlots[mesh.slot];
     points.tag = shader::kPoint | (nonOpaque ? shader::kNonOpaque : 0) | index << shader::kOwnerShift;
     points.slot = mesh.slot;
-    points.spheres.reserve(mesh.radii.size());
+    std::vector<vec4> spheres;
+    spheres.reserve(mesh.radii.size());
     points.colors.reserve(mesh.colors.size());
     points.uvs.reserve(mesh.uvs.size());
     for (std::size_t point = 0; point < mesh.radii.size(); ++point) {
         if (!(mesh.radii[point] > 0)) continue;
-        points.spheres.emplace_back(mesh.positions[point], mesh.radii[point]);
+        spheres.emplace_back(mesh.positions[point], mesh.radii[point]);
         if (!mesh.colors.empty()) points.colors.push_back(packColor(mesh.colors[point]));
         if (!mesh.uvs.empty()) points.uvs.push_back(mesh.uvs[point]);
-        blas.bounds.add(widenedForRounding(points.bounds(points.spheres.size() - 1)));
+        blas.bounds.add(widenedForRounding(Aabb::around(mesh.positions[point], vec3(mesh.radii[point]))));
     }
+    blas.hold({.spheres = std::move(spheres)});
     blas.features.points = blas.features.models = true;
     return blas;
 }
@@ -175,9 +177,8 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& 
         triangleCount += part.mesh->triangles.size();
         vertexRows += part.mesh->positions.size() * rowsPerVertex(attributeFlags(part));
     }
-    Blas blas{.revision = freshSerial(),
-              .positions = std::vector<vec3>(vertexCount + 1),
-              .triangles = std::vector<BlasTriangle>(triangleCount)};
+    Blas blas{.revision = freshSerial()};
+    blas.hold({std::vector<vec3>(vertexCount + 1), std::vector<BlasTriangle>(triangleCount)});
     blas.primitives = geometry.primitiveNumbers.allocate(triangleCount);
     blas.attributes = geometry.attributes.allocate(vertexRows == 0 ? 0 : triangleCount + vertexRows);
     BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count),
@@ -196,7 +197,7 @@ void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose) {
     blas.bounds = posedBounds(*posing.deformation, pose);
     if (!isNew && !posing.decay.hasDecayed(*posing.mesh, *posing.deformation, pose)) return;
     poseOnHost(geometry, blas);
-    posing.decay = BvhDecay(std::span(blas.positions).first(posing.mesh->positions.size()));
+    posing.decay = BvhDecay(blas.positions.first(posing.mesh->positions.size()));
     blas.revision = freshSerial();
 }
 
