@@ -4,10 +4,10 @@
 RW_FN vec2 tableLookup(uint first, uint steps, vec2 place) {
     vec2 scaled = clamp(place, 0.0f, 1.0f) * float(steps - 1u);
     vec2 cell = min(floor(scaled), vec2(float(steps - 2u)));
-    vec2 share = scaled - cell;
+    vec2 fraction = scaled - cell;
     uint at = first + uint(int(cell.y)) * steps + uint(int(cell.x));
-    return mix(mix(halvesOf(wordAt(at)), halvesOf(wordAt(at + 1u)), share.x),
-               mix(halvesOf(wordAt(at + steps)), halvesOf(wordAt(at + steps + 1u)), share.x), share.y) *
+    return mix(mix(halvesOf(wordAt(at)), halvesOf(wordAt(at + 1u)), fraction.x),
+               mix(halvesOf(wordAt(at + steps)), halvesOf(wordAt(at + steps + 1u)), fraction.x), fraction.y) *
            (1.0f / 65535.0f);
 }
 
@@ -34,16 +34,16 @@ RW_FN vec2 anisotropicAlbedo(vec3 wo, float roughness, float anisotropy) {
     float last = float(kAnisotropySlices - 1u);
     vec2 place = vec2(abs(wo.x) * inversesqrt(max(wo.x * wo.x + wo.y * wo.y, 1e-12f)), anisotropy) * last;
     vec2 slice = min(floor(place), vec2(last - 1.0f));
-    vec2 share = place - slice;
+    vec2 fraction = place - slice;
     uint size = kAnisotropicEnergySteps * kAnisotropicEnergySteps;
     uint low = world.firstAnisotropicEnergy + (uint(int(slice.y)) * kAnisotropySlices + uint(int(slice.x))) * size;
     uint high = low + kAnisotropySlices * size;
     vec2 at = vec2(sqrt(wo.z), roughness);
     return mix(mix(tableLookup(low, kAnisotropicEnergySteps, at), tableLookup(low + size, kAnisotropicEnergySteps, at),
-                   share.x),
+                   fraction.x),
                mix(tableLookup(high, kAnisotropicEnergySteps, at),
-                   tableLookup(high + size, kAnisotropicEnergySteps, at), share.x),
-               share.y);
+                   tableLookup(high + size, kAnisotropicEnergySteps, at), fraction.x),
+               fraction.y);
 }
 
 // Of white fibres. The fitted masking lets it pass 1 at grazing angles.

@@ -7,11 +7,11 @@ struct DiffuseTransmissionLobe {
 };
 
 RW_FN DiffuseTransmissionLobe makeDiffuseTransmission(RW_INOUT(LobeInput) hit) {
-    float share = has.diffuseTransmission ? hit.dielectric * hit.pbr.diffuseTransmission : 0.0f;
-    hit.dielectric -= share;
+    float fraction = has.diffuseTransmission ? hit.dielectric * hit.pbr.diffuseTransmission : 0.0f;
+    hit.dielectric -= fraction;
     DiffuseTransmissionLobe lobe;
     lobe.alpha = vec2(1.0f);
-    lobe.color = has.diffuseTransmission ? share * min(hit.pbr.diffuseTransmissionColor, vec3(1.0f)) : vec3(0.0f);
+    lobe.color = has.diffuseTransmission ? fraction * min(hit.pbr.diffuseTransmissionColor, vec3(1.0f)) : vec3(0.0f);
     lobe.albedo = maxComponent(lobe.color);
     return lobe;
 }

@@ -75,8 +75,8 @@ RW_FN vec4 evaluateGlass(RW_IN(GlassLobe) lobe, RW_IN(Directions) at) {
     if (lobe.alpha.x < kSmoothAlpha || cosine <= 0.0f || !(isReflection(at) || isTransmission(at))) return vec4(0.0f);
     vec3 fresnel = glassFresnel(lobe, cosine);
     float reflected = maxComponent(fresnel);
-    vec4 share = at.reflects ? vec4(fresnel, reflected) : vec4(lobe.tint, 1.0f) * (1.0f - reflected);
-    return ggxVndfPdf(at.wo, halfVector, lobe.alpha) * jacobian * share *
+    vec4 factors = at.reflects ? vec4(fresnel, reflected) : vec4(lobe.tint, 1.0f) * (1.0f - reflected);
+    return ggxVndfPdf(at.wo, halfVector, lobe.alpha) * jacobian * factors *
            vec4(vec3(lobe.albedo * lobe.gain * ggxG2OverG1(at.wo, at.wi, lobe.alpha)), 1.0f);
 }
 

@@ -1,10 +1,10 @@
 // What the lobes share. Directions leave the surface, whose normal is +z. For the name X, a lobe's file defines:
 //   XLobe                                   with `alpha`, the GGX widths to sample, and `albedo`, by which it is picked
-//   makeX(hit)                              takes its share of the light from `hit`
+//   makeX(hit)                              takes its fraction of the light from `hit`
 //   evaluateX(lobe, directions)             the BSDF times the cosine, and the pdf; both 0 for a delta lobe
 //   sampleX(lobe, wo, halfVector, u, side)  given a visible normal of that alpha, or else from the same `u`
 
-// A hit, and the shares of its light that the lobes above have left.
+// A hit, and the fractions of its light that the lobes above have left.
 struct LobeInput {
     PbrParameters pbr;
     vec3 color;
@@ -71,7 +71,7 @@ RW_FN vec4 ggxReflection(vec3 fresnel, vec2 alpha, RW_IN(Directions) at) {
     return 0.25f * ggxVndfPdf(at.wo, at.halfVector, alpha) * vec4(fresnel * ggxG2OverG1(at.wo, at.wi, alpha), 1.0f);
 }
 
-// The share that single scattering loses, over what it keeps. Lobes are scaled up to make it good (Turquin 2019).
+// The fraction that single scattering loses, over what it keeps. Lobes are scaled up to make it good (Turquin 2019).
 RW_FN float lostEnergy(vec2 albedo) {
     return 1.0f / (albedo.x + albedo.y) - 1.0f;
 }

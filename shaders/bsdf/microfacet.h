@@ -47,7 +47,7 @@ RW_FN float ggxLambda(vec3 direction, vec2 alpha) {
     return 0.5f * (sqrt(1.0f + dot(across, across) / max(direction.z * direction.z, 1e-12f)) - 1.0f);
 }
 
-// G2 / G1: the share of what the visible microfacets scatter that gets away.
+// G2 / G1: the fraction of what the visible microfacets scatter that gets away.
 RW_FN float ggxG2OverG1(vec3 wo, vec3 wi, vec2 alpha) {
     float masked = 1.0f + ggxLambda(wo, alpha);
     return masked / (masked + ggxLambda(wi, alpha));

@@ -22,7 +22,7 @@ RW_CONST uint kTableTexels = 5u;
     TABLE(environmentAliases, SkyCell, environmentAliasAt, 14u)
 // clang-format on
 RW_CONST uint kTableCount = 15u;
-RW_CONST uint kMaxTableParts = 8u;  // A table past the device's limit is split.
+RW_CONST uint kMaxTableChunks = 8u;  // A table past the device's limit is split.
 
 RW_CONST uint kBindImages = 15u;
 RW_CONST uint kBindNodeStorage = 16u;

@@ -65,7 +65,7 @@ struct FrameFeatures {
     bool wireframe;
     bool backFaces;
     bool variance;
-    bool aovs;
+    bool surfaceAovs;
     bool historyGuide;
     bool motion;
     bool ids;    // Only first hits are traced.
@@ -75,5 +75,5 @@ struct FrameFeatures {
     bool lanes;  // Counts them too.
     bool records;
     bool residual;
-    bool tiles;  // The film is that of a part.
+    bool tiles;  // The film is that of a shard.
 };

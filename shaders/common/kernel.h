@@ -39,4 +39,4 @@
 #include "film/aovs.h"
 #include "film/motion.h"
 #include "film/background.h"
-#include "film/checks.h"
+#include "film/overlays.h"

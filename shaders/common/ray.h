@@ -11,7 +11,7 @@ struct Ray {
     uvec2 media;      // The glass that it travels in; see materials/media.h.
     float coneWidth;  // The ray's footprint picks mip levels (Akenine-Moller et al. 2019).
     float coneSpread;
-    float clearance;      // How far a refracted ray goes to be clear of the surface that it starts in.
+    float tMin;           // How far a refracted ray goes to be clear of the surface that it starts in.
     bool seesBackground;  // It comes from the eye, and has only been refracted.
 
     // The path integrator's.
@@ -47,9 +47,8 @@ struct Surface {
     vec2 secondUv;
     vec3 tangent;  // The image's right and top, of any length.
     vec3 bitangent;
-    vec2 uvPerUnit;  // For each of the two sets of coordinates.
-    float
-        bulge;  // How far above `position`, along the geometric normal, the curved surface of the vertex normals lies.
+    vec2 uvPerUnit;      // For each of the two sets of coordinates.
+    float curvedHeight;  // Of the surface that the vertex normals imply, over `position` along the geometric normal.
     vec4 vertexColor;
     vec4 sphere;  // Its centre and radius; the radius is 0 on other shapes.
     uint tag;
@@ -67,8 +66,8 @@ struct Shading {
     vec3 normal;      // Bumped, and on the ray's side.
     vec3 coatNormal;
     vec3 anisotropyAxis;
-    vec3 horizon;  // The normal of the plane that parts reflected light from transmitted, on the ray's side.
-    float lift;    // The bulge towards the ray, if light leaves from there.
+    vec3 horizon;            // The normal of the plane that parts reflected light from transmitted, on the ray's side.
+    float terminatorOffset;  // The curved surface's height towards the ray, if light leaves from there.
     vec3 color;
     vec3 emission;
     float alpha;

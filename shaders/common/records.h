@@ -60,7 +60,7 @@ RW_RECORD Instance {
     uint firstSlot;   // Where its materials start among the words.
     uint slotStride;  // 0 if all slots share one.
     uint object;
-    uint part;  // Tells it from the object's other instances, from frame to frame.
+    uint ordinal;  // Tells it from the object's other instances, from frame to frame.
 };
 
 RW_CONST uint kPbr = 1u << 0;
@@ -175,7 +175,7 @@ RW_RECORD LightNode {
     vec4 y;
     vec4 z;
     vec4 radius;
-    vec4 power;  // Its share of the whole tree's.
+    vec4 power;  // Its fraction of the whole tree's.
     vec4 axisX;  // The mean, by power, of the ways that its lights face; 0 for one that shines all round.
     vec4 axisY;
     vec4 axisZ;
@@ -284,9 +284,9 @@ RW_RECORD World {
     vec3 sunDirection;  // Of an environment map's sun, which is a light of its own under Whitted.
     float sunCeiling;   // The radiance from which on the map belongs to that sun; 0 without one.
     uint lightTreeNodes;
-    float areaShareOfTree;
-    float guideUnit;     // A typical radiance; 0 without a guide.
-    float evenSkyShare;  // Of the environment map's samples, which go anywhere.
+    float areaFractionOfTree;
+    float guideUnit;        // A typical radiance; 0 without a guide.
+    float evenSkyFraction;  // Of the environment map's samples, which go anywhere.
     uint brightSkyCells;
     float floorHeight;
     float gridStep;
@@ -320,7 +320,7 @@ RW_CONST uint kShowSampleCount = 7u;
 // See filmPosition().
 RW_RECORD FilmTiling {
     uvec2 corner;
-    uint parts;
+    uint shardCount;
     uint tilesAcross;
     uint firstRun;
     uint unused;
@@ -349,7 +349,7 @@ RW_RECORD FrameRecord {
     FilmTiling tiling;
     uvec2 eyeMedia;
     float nearClip;
-    float occlusionReach;   // As a share of the world's size.
+    float occlusionReach;   // As a fraction of the world's size.
     uint blueNoiseSamples;  // A power of two; 0 for white noise. See samplerOfPixel().
     // The hashed grid's size less 1, and the frames whose entries count; see reuse/grid.glsl.
     uint reuseMask;

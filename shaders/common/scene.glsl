@@ -1,5 +1,5 @@
 // The scene's tables, and the shared code that reads them.
-// The host defines FEATURES, FRAME_FEATURES, TABLE_PARTS, PART_BITS and FETCH_FROM_STORAGE.
+// The host defines FEATURES, FRAME_FEATURES, TABLE_CHUNKS, CHUNK_BITS and FETCH_FROM_STORAGE.
 
 #include "common/glsl.glsl"
 
@@ -29,24 +29,24 @@ Job job = hiddenJob(pushedJob);
 const SceneFeatures has = SceneFeatures(FEATURES);
 const FrameFeatures wants = FrameFeatures(FRAME_FEATURES);
 
-const int kParts[kTableCount] = {TABLE_PARTS};
+const int kChunks[kTableCount] = {TABLE_CHUNKS};
 
 // Constant indices, since not every device can index an array of descriptors by a variable.
-#define FROM_PART(name, table, part)                        \
-    if (kParts[table] > part && index >> PART_BITS == part) \
-    return texelFetch(name##Parts[min(part, kParts[table] - 1)], int(index & ((1u << PART_BITS) - 1u)))
+#define FROM_CHUNK(name, table, chunk)                          \
+    if (kChunks[table] > chunk && index >> CHUNK_BITS == chunk) \
+    return texelFetch(name##Chunks[min(chunk, kChunks[table] - 1)], int(index & ((1u << CHUNK_BITS) - 1u)))
 
-#define TABLE(name, table)                                                     \
-    layout(binding = table) uniform usamplerBuffer name##Parts[kParts[table]]; \
-    uvec4 name(uint index) {                                                   \
-        FROM_PART(name, table, 1);                                             \
-        FROM_PART(name, table, 2);                                             \
-        FROM_PART(name, table, 3);                                             \
-        FROM_PART(name, table, 4);                                             \
-        FROM_PART(name, table, 5);                                             \
-        FROM_PART(name, table, 6);                                             \
-        FROM_PART(name, table, 7);                                             \
-        return texelFetch(name##Parts[0], int(index));                         \
+#define TABLE(name, table)                                                       \
+    layout(binding = table) uniform usamplerBuffer name##Chunks[kChunks[table]]; \
+    uvec4 name(uint index) {                                                     \
+        FROM_CHUNK(name, table, 1);                                              \
+        FROM_CHUNK(name, table, 2);                                              \
+        FROM_CHUNK(name, table, 3);                                              \
+        FROM_CHUNK(name, table, 4);                                              \
+        FROM_CHUNK(name, table, 5);                                              \
+        FROM_CHUNK(name, table, 6);                                              \
+        FROM_CHUNK(name, table, 7);                                              \
+        return texelFetch(name##Chunks[0], int(index));                          \
     }
 
 #if FETCH_FROM_STORAGE

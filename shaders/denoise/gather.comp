@@ -99,10 +99,10 @@ void main() {
         float history = min(old.samples * sharpness, max(kMaxHistorySamples - color.w, 0.0));
         history = min(history, framesBeforeSmear(previous, guide.w));
         texel.samples += history;
-        float share = history / texel.samples;
+        float fraction = history / texel.samples;
         squares += history * square(old.deviation) +
-                   square(luminance(old.illumination - texel.illumination)) * color.w * share;
-        texel.illumination = mix(texel.illumination, old.illumination, share);
+                   square(luminance(old.illumination - texel.illumination)) * color.w * fraction;
+        texel.illumination = mix(texel.illumination, old.illumination, fraction);
     }
     texel.deviation = sqrt(min(squares / texel.samples, square(kMaxHalf)));
     imageStore(now, pixel, packTexel(texel));

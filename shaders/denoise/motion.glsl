@@ -6,7 +6,7 @@ struct Motion {
     vec3 colorMin;  // LDR.
     vec3 colorMax;
     float confidence;  // In the history, from 0 to 1.
-    vec2 vector;       // To where the nearest surface was before, in shares of the picture's sides.
+    vec2 vector;       // To where the nearest surface was before, in fractions of the picture's sides.
     float distance;    // Of that surface.
 };
 

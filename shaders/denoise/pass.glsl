@@ -32,7 +32,7 @@ ivec2 cornerOffset(int corner) {
     return ivec2(corner & 1, corner >> 1);
 }
 
-float cornerWeight(int corner, vec2 share) {
-    vec2 weights = mix(1.0 - share, share, vec2(cornerOffset(corner)));
+float cornerWeight(int corner, vec2 fraction) {
+    vec2 weights = mix(1.0 - fraction, fraction, vec2(cornerOffset(corner)));
     return weights.x * weights.y;
 }

@@ -28,8 +28,8 @@ RW_FN RW_PRECISE float varianceOfMean(ivec2 pixel) {
     return exactQuotient(max(varianceAt(pixel).w, 0.0f), max(samples * (samples - 1.0f), 1.0f));
 }
 
-RW_FN RW_PRECISE bool isSteady(ivec2 pixel, float shareOfLuminance) {
-    return varianceOfMean(pixel) < exactSquare(shareOfLuminance * exactLuminance(vec3(colorAt(pixel))));
+RW_FN RW_PRECISE bool isSteady(ivec2 pixel, float fractionOfLuminance) {
+    return varianceOfMean(pixel) < exactSquare(fractionOfLuminance * exactLuminance(vec3(colorAt(pixel))));
 }
 
 // A pixel that an emitter partly covers is as bright and as unsure as a firefly, but spreading its light would make a
@@ -45,8 +45,8 @@ RW_FN bool isRimOfEmitter(ivec2 pixel) {
 }
 
 RW_FN float depthAt(ivec2 pixel) {
-    float hitShare = isOnFilm(pixel) ? albedoAt(pixel).w : 0.0f;
-    return hitShare > 0.0f ? exactQuotient(normalDepthAt(pixel).w, hitShare) : 0.0f;
+    float hitFraction = isOnFilm(pixel) ? albedoAt(pixel).w : 0.0f;
+    return hitFraction > 0.0f ? exactQuotient(normalDepthAt(pixel).w, hitFraction) : 0.0f;
 }
 
 // On the gentler side, since the other may lie across an outline.

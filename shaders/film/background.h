@@ -9,7 +9,7 @@ RW_CONST uint kFloorSkyRays = 6u;
 RW_CONST uint kFloorRays = kFloorSkyRays + 2u;  // And one each for the punctual and the area lights.
 RW_CONST uint kFloorLights = 8u;                // Of the punctual ones, that a sample chooses among.
 
-RW_CONST float kSkyShadowReach = 0.3f;  // From the objects' box, as a share of its diagonal.
+RW_CONST float kSkyShadowReach = 0.3f;  // From the objects' box, as a fraction of its diagonal.
 
 struct Backdrop {
     // What needs no shadow ray.
@@ -34,14 +34,14 @@ RW_FN vec3 blurredSkyRadiance(vec3 direction) {
 }
 
 // One of the floor's light samples. Its light is its weight, and its pdf means nothing.
-RW_FN LightSample floorLight(vec3 point, uint index, float skyShare, Sampler rng, uint rayId) {
+RW_FN LightSample floorLight(vec3 point, uint index, float skyWeight, Sampler rng, uint rayId) {
     LightSample source = noLight();
     if (index < kFloorSkyRays) {
         vec2 u = get2D(rng, rayId, kDimOcclusion);
         float turn = float(int(index));
         vec3 local = sampleCosineHemisphere(vec2((u.x + turn) / float(kFloorSkyRays), fract(u.y + 0.382f * turn)));
         source.direction = vec3(local.x, local.z, local.y);
-        vec3 radiance = mix(ambientLight(source.direction), sunlessSkyRadiance(source.direction, 0.4f), skyShare);
+        vec3 radiance = mix(ambientLight(source.direction), sunlessSkyRadiance(source.direction, 0.4f), skyWeight);
         source.light = vec3(luminance(radiance) * (kPi / float(kFloorSkyRays)) + 1e-9f);
     } else if (index == kFloorSkyRays && has.punctualLights && world.punctualLightCount > 0u) {
         vec2 u = get2D(rng, rayId, kDimLightChoice);
@@ -63,9 +63,9 @@ RW_FN LightSample floorLight(vec3 point, uint index, float skyShare, Sampler rng
     return source;
 }
 
-// The share of a light sample that a shadow ray decides. Most of the floor needs none: the ray passes far from
+// The fraction of a light sample that a shadow ray decides. Most of the floor needs none: the ray passes far from
 // everything, or the sky's faint shadow has been faded out, so that it ends inside a picture.
-RW_FN float blockableShare(vec3 origin, vec3 direction, uint index) {
+RW_FN float blockableFraction(vec3 origin, vec3 direction, uint index) {
     vec3 offset = (world.center - origin) / world.size;
     vec3 miss = offset - max(dot(offset, direction), 0.0f) * direction;
     vec2 beyond = max(abs(vec2(offset.x, offset.z)) - vec2(world.halfWidth, world.halfDepth) / world.size, 0.0f);
@@ -73,7 +73,7 @@ RW_FN float blockableShare(vec3 origin, vec3 direction, uint index) {
     return dot(miss, miss) < 0.2501f ? near : 0.0f;
 }
 
-// The share of a pixel that the lines cover. They are a power of ten apart, and fade away from the objects.
+// The fraction of a pixel that the lines cover. They are a power of ten apart, and fade away from the objects.
 RW_FN float gridCoverage(vec3 point, vec3 direction, float width) {
     vec2 level = vec2(direction.x, direction.z) / direction.y;
     vec2 footprint = width * sqrt(1.0f + level * level) / world.gridStep;
@@ -85,9 +85,9 @@ RW_FN float gridCoverage(vec3 point, vec3 direction, float width) {
     return max(both.x, both.y) * saturate(2.5f - 2.0f * length(point - world.center) / world.size);
 }
 
-// `skyLight` is what the ray would show without all this. `skyShare` is how far the sky itself lights the floor, and
+// `skyLight` is what the ray would show without all this. `skyWeight` is how far the sky itself lights the floor, and
 // not the ambient light.
-RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyShare, Sampler rng) {
+RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyWeight, Sampler rng) {
     Backdrop backdrop;
     // Light; or with transparency, the fraction of the background that shows.
     vec3 shown = wants.transparency ? ray.throughput
@@ -111,8 +111,8 @@ RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyShare, Sampler
     if (wants.shadowFloor && meets) {
         vec2 weights = vec2(0.0f);  // Of the samples that are sure to arrive, and of the others.
         for (uint index = 0u; index < kFloorRays; ++index) {
-            LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, ray.id);
-            float blockable = blockableShare(backdrop.floorPoint, source.direction, index);
+            LightSample source = floorLight(backdrop.floorPoint, index, skyWeight, rng, ray.id);
+            float blockable = blockableFraction(backdrop.floorPoint, source.direction, index);
             weights += source.light.x * vec2(1.0f - blockable, blockable);
         }
         if (weights.y > 0.0f) {
@@ -130,10 +130,10 @@ RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
 }
 
 // With FrameFeatures::transparency, its light is transparency.
-RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyShare, Sampler rng, uint rayId) {
-    LightSample source = floorLight(backdrop.floorPoint, index, skyShare, rng, rayId);
+RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyWeight, Sampler rng, uint rayId) {
+    LightSample source = floorLight(backdrop.floorPoint, index, skyWeight, rng, rayId);
     ShadowRay shadow;
-    float weight = source.light.x * blockableShare(backdrop.floorPoint, source.direction, index);
+    float weight = source.light.x * blockableFraction(backdrop.floorPoint, source.direction, index);
     shadow.needed = weight > 0.0f;
     shadow.origin = backdrop.floorPoint;
     shadow.direction = source.direction;

@@ -63,7 +63,7 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     ray.media = has.glass ? frame.eyeMedia : uvec2(0u);
     ray.coneWidth = frame.pixelWidth * (parallel ? 1.0f : clipped);
     ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
-    ray.clearance = 0.0f;
+    ray.tMin = 0.0f;
     ray.seesBackground = true;
     ray.bsdfPdf = 0.0f;
     ray.expectation = 0u;

@@ -1,19 +1,19 @@
 // Where a pixel lies on the film, and what a sample does to it.
 
-RW_CONST uint kPartTileShift = 4u;  // Parts take turns in tiles of 16 x 16 pixels.
+RW_CONST uint kShardTileShift = 4u;  // Shards take turns in tiles of 16 x 16 pixels.
 
-// A film holds only the pixels that it covers. Each run of `parts` tiles gives a part one, so a part's tiles are
+// A film holds only the pixels that it covers. Each run of `shardCount` tiles gives a shard one, so a shard's tiles are
 // stored by the number of their run.
 RW_FN uvec2 filmPosition(RW_IN(FilmTiling) tiling, uvec2 pixel) {
-    if (tiling.parts <= 1u) return pixel - tiling.corner;
-    uint tile = (pixel.y >> kPartTileShift) * tiling.tilesAcross + (pixel.x >> kPartTileShift);
-    uint run = tile / tiling.parts - tiling.firstRun;
+    if (tiling.shardCount <= 1u) return pixel - tiling.corner;
+    uint tile = (pixel.y >> kShardTileShift) * tiling.tilesAcross + (pixel.x >> kShardTileShift);
+    uint run = tile / tiling.shardCount - tiling.firstRun;
     uint row = run / tiling.tilesAcross;
-    return (uvec2(run - row * tiling.tilesAcross, row) << kPartTileShift) | (pixel & ((1u << kPartTileShift) - 1u));
+    return (uvec2(run - row * tiling.tilesAcross, row) << kShardTileShift) | (pixel & ((1u << kShardTileShift) - 1u));
 }
 
 // Up to this many samples, rounding moves a running mean by less than 0.01 % even if it always goes one way.
-// Later ones carry it in the residual layer, and leave the AOVs, which have long converged, as they are.
+// Later ones carry it in the residual AOV, and leave the AOVs, which have long converged, as they are.
 RW_CONST float kUncompensatedSamples = 2048.0f;
 
 RW_FN vec4 withSample(vec4 color, vec3 value) {
@@ -53,7 +53,7 @@ RW_FN uint unpackId(float packedId) {
     return floatBitsToUint(packedId) - kIdOffset;
 }
 
-// The side of the squares whose noise is judged together. A part never splits one.
+// The side of the squares whose noise is judged together. A shard never splits one.
 RW_CONST int kCellSide = 8;
 
 // Close enough to every tone map and to sRGB to tell visible noise from invisible.

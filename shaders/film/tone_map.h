@@ -30,8 +30,8 @@ RW_FN RW_PRECISE vec3 agxCurve(vec3 light) {
 
 // Khronos PBR Neutral.
 RW_FN RW_PRECISE vec3 neutralCurve(vec3 light) {
-    float least = min(light.x, min(light.y, light.z));
-    vec3 lifted = light - (least < 0.08f ? least - 6.25f * least * least : 0.04f);
+    float smallest = min(light.x, min(light.y, light.z));
+    vec3 lifted = light - (smallest < 0.08f ? smallest - 6.25f * smallest * smallest : 0.04f);
     float peak = maxComponent(lifted);
     if (peak < 0.76f) return lifted;
     float newPeak = 1.0f - exactQuotient(0.0576f, peak - 0.52f);

@@ -20,7 +20,7 @@
 //   fanRay(stem, index, rng)                    One ray of Scattering::fan.
 // At a miss:
 //   missRadiance(ray)
-//   skyShareOfFloor()                           See backdropOf().
+//   skyWeightOfFloor()                          See backdropOf().
 
 // What a hit adds to the sample, and the rays that it sends on, in the order in which they are followed.
 struct Scattering {

@@ -69,7 +69,7 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
     return clampFirefly(ray.throughput * max(skyRadiance(ray.direction, 0.0f) * misWeight, ambient), ray.depth - 1u);
 }
 
-RW_FN float skyShareOfFloor() {
+RW_FN float skyWeightOfFloor() {
     return 1.0f - 0.5f * world.pathAmbient;
 }
 
@@ -159,9 +159,9 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.shadow.physical = source.source == kNone;
     vertex.shadow.byFresnel = true;
 
-    // The guide's share of one number, and not of a lobe's, keeps both techniques stratified.
+    // The guide's fraction of one number, and not of a lobe's, keeps both techniques stratified.
     vec2 u = get2D(rng, ray.id, kDimDirection);
-    float guided = has.guide && !last ? cell.share * bsdf.diffuse.albedo * bsdf.pmfPerAlbedo : 0.0f;
+    float guided = has.guide && !last ? cell.fraction * bsdf.diffuse.albedo * bsdf.pmfPerAlbedo : 0.0f;
     vec3 given = vec3(0.0f);
     if (has.guide && u.x < guided) {
         given = sampleGuide(cell.row, vec2(u.x / guided, u.y)) * bsdf.basis;

@@ -1,4 +1,4 @@
-// What one hit does in the Whitted integrator: its own light, each light's share, and the rays it sends on.
+// What one hit does in the Whitted integrator: its own light, each light's contribution, and the rays it sends on.
 // The quirks of the classic formats, World::whittedRules, are all here.
 
 RW_CONST bool kUsesPathTables = false;
@@ -60,7 +60,7 @@ RW_FN bool worthTracing(RW_IN(Ray) ray) {
     return ray.depth <= frame.depth && maxComponent(abs(ray.throughput)) >= frame.minWeight;
 }
 
-// The shares of a ray that go on, and where.
+// The fractions of a ray that go on, and where.
 struct Split {
     vec3 mirror;
     vec3 transmit;
@@ -99,10 +99,10 @@ RW_FN Split splitClassic(RW_IN(MaterialRecord) material, RW_IN(Shading) shading,
         split.transmit = vec3(0.0f);
     } else if (fresnel) {
         float f0 = f0FromIors(iors.x, iors.y);
-        float share = flagged(material.flags, kSchlick) ? f0 + (1.0f - f0) * fifthPower(1.0f - cosine)
-                                                        : fresnelExact(cosine, max(iors.y, 1e-6f) / iors.x);
-        split.mirror *= share;
-        split.transmit *= 1.0f - share;
+        float fraction = flagged(material.flags, kSchlick) ? f0 + (1.0f - f0) * fifthPower(1.0f - cosine)
+                                                           : fresnelExact(cosine, max(iors.y, 1e-6f) / iors.x);
+        split.mirror *= fraction;
+        split.transmit *= 1.0f - fraction;
     }
     return split;
 }
@@ -128,7 +128,7 @@ RW_FN Split splitPbr(RW_IN(Bsdf) bsdf, RW_IN(Shading) shading, RW_IN(Ray) ray, S
     Split split;
     split.mirror = traced * base + coatTraced * bsdf.clearcoat.albedo;
     split.transmit = bsdf.glass.albedo * (1.0f - maxComponent(fresnel)) * bsdf.glass.tint;
-    // One ray serves both layers; the coat's share of the samples looks along its own, sharper direction.
+    // One ray serves both layers; the coat's fraction of the samples looks along its own, sharper direction.
     bool byCoat = has.clearcoat &&
                   get2D(rng, ray.id, kDimLobe).x * maxComponent(split.mirror) < coatTraced * bsdf.clearcoat.albedo;
     split.reflected = bsdf.basis * (byCoat ? reflect(-bsdf.wo, bsdf.clearcoat.normal) : reflected);
@@ -207,7 +207,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.result.first.coneSpread += 0.5f * split.blur;
     vertex.result.hasFirst = has.mirrors && split.mirrors && worthTracing(vertex.result.first);
 
-    // The share that a blended surface does not cover travels with the transmitted ray.
+    // The fraction that a blended surface does not cover travels with the transmitted ray.
     bool blocked = dot(split.refracted, split.refracted) == 0.0f;
     spawnRay(vertex.result.second, ray, surface, shading, distance, kRayRefraction,
              blocked ? ray.direction : split.refracted);
@@ -333,6 +333,6 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
            (seesSun ? skyRadiance(ray.direction, ray.coneSpread) : sunlessSkyRadiance(ray.direction, ray.coneSpread));
 }
 
-RW_FN float skyShareOfFloor() {
+RW_FN float skyWeightOfFloor() {
     return saturate(world.skyAmbient);
 }

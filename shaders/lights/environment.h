@@ -18,7 +18,7 @@ RW_FN float environmentPdf(vec3 direction) {
 
 RW_FN LightSample sampleEnvironment(vec2 choose, vec2 u) {
     uint count = world.environmentCells.x * world.environmentCells.y;
-    float even = world.evenSkyShare;
+    float even = world.evenSkyFraction;
     AliasSample pick;
     if (choose.x < even) {
         float polar = polarHalfTurns(1.0f - 2.0f * choose.y, vec2(2.0f * sqrt(choose.y * (1.0f - choose.y)), 0.0f));

@@ -7,7 +7,7 @@
 
 struct GuideCell {
     uint row;
-    float share;      // Of the diffuse rays that the guide sends.
+    float fraction;   // Of the diffuse rays that the guide sends.
     float incident;   // The mean light that scattered rays bring.
     float direct;     // The mean light that next-event estimation makes a surface here give off.
     float directRms;  // The root mean square of that light.
@@ -32,7 +32,7 @@ RW_FN GuideCell guideCellAt(vec3 position, vec3 normal) {
         cell.row = uint(int(node.z));
         if (cell.row != 0u) means = guideRowAt(cell.row).value;
     }
-    cell.share = means.x;
+    cell.fraction = means.x;
     cell.incident = means.y;
     cell.direct = means.z;
     cell.directRms = means.w;

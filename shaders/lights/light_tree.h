@@ -64,5 +64,5 @@ RW_FN AliasSample sampleLightTree(vec3 position, vec4 side, vec2 u) {
 RW_FN float nominalTreePdf(float areaPdf, float byPower, vec3 position) {
     vec4 weights = clusterImportances(lightNodeAt(0u), position, vec4(0.0f, 0.0f, 0.0f, 0.5f));
     float irradiance = max(weights.x + weights.y + weights.z + weights.w, 1e-37f);
-    return min(areaPdf * world.areaShareOfTree / irradiance, byPower * float(int(world.areaLightCount)));
+    return min(areaPdf * world.areaFractionOfTree / irradiance, byPower * float(int(world.areaLightCount)));
 }

@@ -75,9 +75,9 @@ RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(Shading) shading, RW
     shadow.origin = offsetRayOrigin(surface, shading, source.direction);
     shadow.direction = source.direction;
     float distance = source.distance;
-    float lift = liftOfRay(shading, source.direction);
-    if (lift > 0.0f && distance < 1e15f) {
-        vec3 towards = distance * source.direction - lift * shading.faceNormal;
+    float terminatorOffset = terminatorOffsetOfRay(shading, source.direction);
+    if (terminatorOffset > 0.0f && distance < 1e15f) {
+        vec3 towards = distance * source.direction - terminatorOffset * shading.faceNormal;
         distance = length(towards);
         shadow.direction = unitOr(towards, source.direction);
     }

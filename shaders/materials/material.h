@@ -60,7 +60,7 @@ RW_FN Shading texturedShading(RW_IN(MaterialRecord) material, RW_IN(Surface) sur
     shading.coatNormal = shading.normal;
     shading.anisotropyAxis = vec3(material.pbr.anisotropyAxis, 0.0f);
     shading.horizon = surface.geometricNormal;
-    shading.lift = 0.0f;
+    shading.terminatorOffset = 0.0f;
     shading.color = vec3(surface.vertexColor);
     shading.emission = material.emission;
     shading.alpha = material.opacity * surface.vertexColor.w;
@@ -102,8 +102,9 @@ RW_FN void findHorizon(RW_INOUT(Shading) shading, RW_IN(Surface) surface, float 
     if (!has.vertexNormals) return;
     bool transmits = (has.glass && shading.pbr.transmission > 0.0f) ||
                      (has.diffuseTransmission && shading.pbr.diffuseTransmission > 0.0f);
-    shading.lift = transmits ? 0.0f : max(facing >= 0.0f ? surface.bulge : -surface.bulge, 0.0f);
-    if (shading.lift > 0.0f) shading.horizon = shading.entering ? surface.normal : -surface.normal;
+    shading.terminatorOffset =
+        transmits ? 0.0f : max(facing >= 0.0f ? surface.curvedHeight : -surface.curvedHeight, 0.0f);
+    if (shading.terminatorOffset > 0.0f) shading.horizon = shading.entering ? surface.normal : -surface.normal;
 }
 
 // The normal is still the outward one, and the colour lacks its pattern: finishShading() follows.

@@ -92,26 +92,27 @@ RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) wave
     uint kind = material.pattern;
     vec3 cells = (position + material.patternOffset) * material.patternScale;
     float height = (position.y - material.patternOffset.x) * material.patternOffset.y;
-    float share = 0.0f;
-    if (kind == kPatternChecker) share = 2.0f * fract(0.5f * (floor(cells.x) + floor(cells.y) + floor(cells.z)));
+    float fraction = 0.0f;
+    if (kind == kPatternChecker) fraction = 2.0f * fract(0.5f * (floor(cells.x) + floor(cells.y) + floor(cells.z)));
     if (kind == kPatternEdges) {
         vec3 toEdge = abs(fract(cells + 0.5f) - 0.5f);
         float near = 0.5f * material.patternDetail;
-        share = toEdge.x <= near * material.patternScale.x && toEdge.z <= near * material.patternScale.z ? 1.0f : 0.0f;
+        fraction =
+            toEdge.x <= near * material.patternScale.x && toEdge.z <= near * material.patternScale.z ? 1.0f : 0.0f;
     }
-    if (kind == kPatternBrick) share = isMortar(cells) ? 1.0f : 0.0f;
+    if (kind == kPatternBrick) fraction = isMortar(cells) ? 1.0f : 0.0f;
     if (kind == kPatternMarble || kind == kPatternWood) {
         float across = kind == kPatternWood ? length(vec2(position.x, position.z)) : position.x;
         float turns = (material.patternScale.x * across + material.patternScale.y * waves.turbulence.x) / kTwoPi;
         float band = 0.5f - 0.5f * sin(kTwoPi * (fract(turns) - 0.5f));
-        share = material.patternScale.z * pow(clamp(band, 1e-20f, 1.0f), material.patternDetail);
+        fraction = material.patternScale.z * pow(clamp(band, 1e-20f, 1.0f), material.patternDetail);
     }
-    if (kind == kPatternBlend) share = height;
+    if (kind == kPatternBlend) fraction = height;
     if (kind == kPatternSnow) {
-        share = saturate(material.patternScale.z * normal.y * height);
-        if (share > material.patternDetail) share = 1.0f;
+        fraction = saturate(material.patternScale.z * normal.y * height);
+        if (fraction > material.patternDetail) fraction = 1.0f;
     }
-    vec3 color = mix(material.color, material.patternColor, saturate(share));
+    vec3 color = mix(material.color, material.patternColor, saturate(fraction));
     if (kind == kPatternMottled) color *= noiseOf(waves.sum);
     if (kind == kPatternRainbow) {
         color = vec3(hueChannel(height + 1.0f / 3.0f), hueChannel(height), hueChannel(height - 1.0f / 3.0f));

@@ -49,9 +49,9 @@ vec3 resampleLight(inout AliasSample pick, vec3 position, vec4 side, Sampler rng
         if (candidate.count * candidate.weight > 0.0 &&
             candidate.light < world.punctualLightCount + world.areaLightCount) {
             vec3 light = unshadowedLight(candidate.light, position, side, rng);
-            vec3 share = light * (candidate.count * candidate.weight);
-            sum += share;
-            if (fractionOf(mixBits(bits)) * luminance(sum) < luminance(share)) {
+            vec3 contribution = light * (candidate.count * candidate.weight);
+            sum += contribution;
+            if (fractionOf(mixBits(bits)) * luminance(sum) < luminance(contribution)) {
                 pick.index = candidate.light;
                 chosenLight = light;
             }

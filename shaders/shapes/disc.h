@@ -1,4 +1,4 @@
-// A disc or a ring. a: its centre. b, c: its axes. extra: the bits of the hole's share of the radius.
+// A disc or a ring. a: its centre. b, c: its axes. extra: the bits of the hole's fraction of the radius.
 
 // A point's coordinates along a disc's two axes.
 RW_FN vec2 discCoordinates(RW_IN(Primitive) disc, vec3 normal, vec3 offset) {

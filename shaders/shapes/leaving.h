@@ -7,15 +7,16 @@ RW_FN bool isOpaque(uint tag) {
 
 // A ray that a smooth mesh's normals let go, and its facet barely or not at all, starts from the curved surface that
 // the normals imply. The facets then cast no shadow at the terminator (after Hanika 2021).
-RW_FN float liftOfRay(RW_IN(Shading) shading, vec3 direction) {
+RW_FN float terminatorOffsetOfRay(RW_IN(Shading) shading, vec3 direction) {
     if (!has.vertexNormals || dot(direction, shading.horizon) <= 0.0f) return 0.0f;
-    return shading.lift * saturate(2.0f - 40.0f * dot(direction, shading.faceNormal));
+    return shading.terminatorOffset * saturate(2.0f - 40.0f * dot(direction, shading.faceNormal));
 }
 
 RW_FN vec3 offsetRayOrigin(RW_IN(Surface) surface, RW_IN(Shading) shading, vec3 direction) {
-    float lift = liftOfRay(shading, direction);
-    bool returns = lift > 0.0f || dot(direction, shading.faceNormal) >= 0.0f;
-    return surface.position + (returns ? surface.errorBound + lift : -surface.errorBound) * shading.faceNormal;
+    float terminatorOffset = terminatorOffsetOfRay(shading, direction);
+    bool returns = terminatorOffset > 0.0f || dot(direction, shading.faceNormal) >= 0.0f;
+    return surface.position +
+           (returns ? surface.errorBound + terminatorOffset : -surface.errorBound) * shading.faceNormal;
 }
 
 // The path integrator sets its own fields. The ray is filled in place, because a CPU stalls on copying a struct that
@@ -33,13 +34,13 @@ RW_FN void spawnRay(RW_INOUT(Ray) ray, RW_IN(Ray) parent, RW_IN(Surface) surface
     ray.coneSpread = parent.coneSpread;
     ray.mirrorProduct = parent.mirrorProduct;
     ray.diffuseRays = parent.diffuseRays;
-    ray.clearance = 0.0f;
+    ray.tMin = 0.0f;
     ray.seesBackground = parent.seesBackground && kind == kRayRefraction;
     // Started beyond the surface, it would miss a floor that the glass stands on.
     float cosine = -dot(direction, shading.faceNormal);
     if ((has.glass || has.alpha) && kind == kRayRefraction && cosine > 0.01f && !isOpaque(surface.tag)) {
         ray.origin = surface.position + surface.errorBound * shading.faceNormal;
         // Rounded up to the bits that trace/path_state.h keeps.
-        ray.clearance = uintBitsToFloat((floatBitsToUint(2.0f * surface.errorBound / cosine) + 0xffffu) & 0xffff0000u);
+        ray.tMin = uintBitsToFloat((floatBitsToUint(2.0f * surface.errorBound / cosine) + 0xffffu) & 0xffff0000u);
     }
 }

@@ -33,7 +33,7 @@ RW_FN void clearSurface(RW_INOUT(Surface) surface, RW_IN(Primitive) primitive, v
     surface.tangent = vec3(0.0f);
     surface.bitangent = vec3(0.0f);
     surface.uvPerUnit = vec2(0.0f);
-    surface.bulge = 0.0f;
+    surface.curvedHeight = 0.0f;
     surface.vertexColor = vec4(1.0f);
     surface.sphere = vec4(0.0f);
     surface.tag = primitive.tag;
@@ -81,7 +81,7 @@ RW_FN void moveToWorld(RW_INOUT(Surface) surface, uint instanceIndex) {
     surface.tangent = applyToVector(toWorld, surface.tangent);
     surface.bitangent = applyToVector(toWorld, surface.bitangent);
     surface.uvPerUnit *= shrink;
-    surface.bulge /= shrink;
+    surface.curvedHeight /= shrink;
     surface.sphere = vec4(0.0f);
     surface.instance = instanceIndex;
 }

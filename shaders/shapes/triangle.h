@@ -47,8 +47,8 @@ RW_FN float uvPerUnitOf(RW_IN(Surface) surface, RW_IN(Primitive) triangle, vec2 
     return sqrt(abs(stepB.x * stepC.y - stepB.y * stepC.x) / area);
 }
 
-// The bulge is the mean of the point's projections onto the corners' tangent planes (Boubekeur and Alexa 2008). Normals
-// that lean by over 40 degrees describe no such surface.
+// The height is the mean of the point's projections onto the corners' tangent planes (Boubekeur and Alexa 2008).
+// Normals that lean by over 40 degrees describe no such surface.
 RW_FN void addNormals(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Corners) corners, vec2 barycentrics) {
     vec3 a = unpackDirection(corners.a.x);
     vec3 b = unpackDirection(corners.b.x);
@@ -57,8 +57,8 @@ RW_FN void addNormals(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_I
     vec3 cosines = surface.geometricNormal * mat3(a, b, c);
     vec3 heights = cosines * vec3(dot(triangle.a - surface.position, a), dot(triangle.b - surface.position, b),
                                   dot(triangle.c - surface.position, c));
-    float bulge = dot(heights, vec3(1.0f - barycentrics.x - barycentrics.y, barycentrics));
-    surface.bulge = maxComponent(-abs(cosines)) < -0.76f ? bulge : 0.0f;
+    float curvedHeight = dot(heights, vec3(1.0f - barycentrics.x - barycentrics.y, barycentrics));
+    surface.curvedHeight = maxComponent(-abs(cosines)) < -0.76f ? curvedHeight : 0.0f;
 }
 
 RW_FN void addUvs(RW_INOUT(Surface) surface, RW_IN(Primitive) triangle, RW_IN(Corners) corners, vec2 barycentrics) {

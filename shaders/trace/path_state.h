@@ -55,8 +55,8 @@ RW_STATE HitState {
 // The rest of a hit, and what the ray has gone through on the way to it.
 RW_STATE Search {
     uint instance;
-    float passedDistance;
-    uint passedPrimitive;
+    float skippedDistance;
+    uint skippedPrimitive;
     uint blendedLayers;
 };
 
@@ -81,7 +81,7 @@ RW_STATE PathState {
     uint bounces : 6;
     uint kind : 2;
     Flag seesBackground : 1;
-    ShortFloat clearance : 15;
+    ShortFloat tMin : 15;
     uint expectation : 8;
 };
 
@@ -92,7 +92,7 @@ RW_STATE WhittedState {
     uint bounces : 6;
     uint kind : 2;
     Flag seesBackground : 1;
-    ShortFloat clearance : 15;
+    ShortFloat tMin : 15;
     uint diffuseRays : 8;
 };
 

@@ -71,11 +71,11 @@ void storeRay(uint entry, Ray ray, uint fanCount) {
     storeRayState(row, RayState(ray.origin, ray.id, ray.direction, ray.coneSpread, ray.throughput, ray.coneWidth));
     row += kRowsOfRayState;
     if (kUsesPathTables) {
-        storePathState(row, PathState(ray.media, ray.bsdfPdf, ray.depth - 1u, ray.kind, ray.seesBackground,
-                                      ray.clearance, ray.expectation));
+        storePathState(row, PathState(ray.media, ray.bsdfPdf, ray.depth - 1u, ray.kind, ray.seesBackground, ray.tMin,
+                                      ray.expectation));
     } else {
         storeWhittedState(row, WhittedState(ray.media, ray.mirrorProduct, ray.depth - 1u, ray.kind, ray.seesBackground,
-                                            ray.clearance, ray.diffuseRays));
+                                            ray.tMin, ray.diffuseRays));
     }
     if (kStoresRareRayState) storeRareRayState(rowOfRareState(entry), RareRayState(ray.ambientWeight, fanCount, 0u));
 }
@@ -96,7 +96,7 @@ Ray loadRay(uint entry) {
     ray.depth = COMMON(bounces) + 1u;
     ray.kind = COMMON(kind);
     ray.seesBackground = COMMON(seesBackground);
-    ray.clearance = COMMON(clearance);
+    ray.tMin = COMMON(tMin);
 #undef COMMON
     if (kUsesPathTables) {
         ray.bsdfPdf = path.bsdfPdf;

@@ -30,7 +30,7 @@ Sample generateSample(uvec2 pixel, float filmCount) {
 
 Query closestHitQuery(Ray ray, SkippedSurface passed) {
     Query query = queryAlong(ray.origin, ray.direction, kFar);
-    if (has.alpha || has.glass) resumeBehind(query, passed, ray.clearance);
+    if (has.alpha || has.glass) resumeBehind(query, passed, ray.tMin);
     query.cullsBackFaces = cullsBackFaces(ray);
     return query;
 }
@@ -80,7 +80,7 @@ Interaction interactionAt(Sample state, Hit hit, uint touchingFace) {
     interaction.checked = vec4(0.0);
     interaction.backdrop.shadowed = vec3(0.0);
     if (!interaction.found && seesBackdrop(state.ray))
-        interaction.backdrop = backdropOf(state.ray, missRadiance(state.ray), skyShareOfFloor(), state.rng);
+        interaction.backdrop = backdropOf(state.ray, missRadiance(state.ray), skyWeightOfFloor(), state.rng);
     if (interaction.found) {
         interaction.surface = surfaceAt(primitiveAt(hit.primitive), state.ray.origin, state.ray.direction, hit);
         interaction.surface.touchingFace = touchingFace;
@@ -158,7 +158,7 @@ uint lightSamplesAt(Interaction interaction) {
 
 ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
     if (RW_BACKDROP_TAKES_LIGHT && !interaction.found)
-        return floorShadowRay(interaction.backdrop, state.stage - 1u, skyShareOfFloor(), state.rng, state.ray.id);
+        return floorShadowRay(interaction.backdrop, state.stage - 1u, skyWeightOfFloor(), state.rng, state.ray.id);
     return shadowRayAt(interaction.material, interaction.surface, interaction.shading, vertex, state.ray,
                        state.stage - 1u, state.rng);
 }
@@ -210,9 +210,9 @@ vec3 crossHit(inout ShadowWalk walk, ShadowRay shadow, Hit hit) {
     }
 
 void accumulateAovs(Sample state) {
-    if (!(wants.aovs || wants.historyGuide) || !aovsAreNew || state.filmCount >= kUncompensatedSamples) return;
+    if (!(wants.surfaceAovs || wants.historyGuide) || !aovsAreNew || state.filmCount >= kUncompensatedSamples) return;
     ivec2 place = placeOnFilm(state.pixel);
-    if (wants.aovs) ADD_TO_MEAN(filmAlbedo, aovs.albedo)
+    if (wants.surfaceAovs) ADD_TO_MEAN(filmAlbedo, aovs.albedo)
     if (wants.historyGuide) ADD_TO_MEAN(filmHistoryGuide, aovs.historyGuide)
     ADD_TO_MEAN(filmNormalDepth, aovs.normalDepth)
 }
@@ -244,7 +244,7 @@ void accumulateSample(Sample state, vec4 color) {
     if (wants.transparency) {
         vec3 own = isFinite(state.transparency) ? state.transparency : vec3(0.0);
         imageStore(filmTransparency, place, withTransparency(FILM_AT(filmTransparency), own, after.w));
-        if (wants.aovs) ADD_TO_MEAN(filmOpenness, vec4(state.openness, vec3(0.0)))
+        if (wants.surfaceAovs) ADD_TO_MEAN(filmOpenness, vec4(state.openness, vec3(0.0)))
     }
     if (wants.variance) imageStore(filmVariance, place, FILM_AT(filmVariance) + varianceTerm(color, after, value));
 }

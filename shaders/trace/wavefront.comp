@@ -65,7 +65,7 @@ void generate(uint index) {
 Query queryOfEntry(uint entry) {
     if (STAGE == kStageShadow) return anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entry)));
     slot = entry;
-    return closestHitQuery(loadRay(0u), loadPassed());
+    return closestHitQuery(loadRay(0u), loadSkipped());
 }
 
 void finishEntry(uint entry, Hit hit) {
@@ -169,7 +169,7 @@ void shade(uint index) {
     uint layer = has.alpha ? loadSearch(rows.search).blendedLayers : 0u;
     if (goesStraightThrough(state, interaction, layer)) {
         // Its state stays as it was stored, with the shadow rays still to add.
-        queueSearch(NEXT(kQueueRays), passedThrough(loadPassed(), loadHit(), interaction.shading.alpha <= 0.0), layer);
+        queueSearch(NEXT(kQueueRays), passedThrough(loadSkipped(), loadHit(), interaction.shading.alpha <= 0.0), layer);
         return;
     }
     Vertex vertex = scatterAt(state, interaction);

@@ -19,10 +19,10 @@ void queueSearch(uint queue, SkippedSurface passed, uint layer) {
     push(queue, slot);
 }
 
-SkippedSurface loadPassed() {
+SkippedSurface loadSkipped() {
     if (!has.alpha) return nothingSkipped();
     Search search = loadSearch(rows.search);
-    return SkippedSurface(search.passedDistance, search.passedPrimitive);
+    return SkippedSurface(search.skippedDistance, search.skippedPrimitive);
 }
 
 void storeShadowRay(uint index, ShadowRay shadow, uint log) {

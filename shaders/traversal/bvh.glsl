@@ -29,9 +29,9 @@ TraversalRay makeTraversalRay(vec3 origin, vec3 direction) {
     TraversalRay ray;
     ray.origin = origin;
     vec3 size = abs(direction);
-    float least = 1e-18 * maxComponent(size);
+    float smallest = 1e-18 * maxComponent(size);
     bvec3 backwards = lessThan(direction, vec3(0.0));
-    ray.inverse = 1.0 / mix(max(direction, least), min(direction, -least), backwards);
+    ray.inverse = 1.0 / mix(max(direction, smallest), min(direction, -smallest), backwards);
     ray.nearSlots =
         (backwards.x ? 0xaau : 0x55u) | (backwards.y ? 0xcc00u : 0x3300u) | (backwards.z ? 0xf00000u : 0x0f0000u);
     ray.alongX = size.x >= max(size.y, size.z);

@@ -17,9 +17,9 @@ Query queryAlong(vec3 origin, vec3 direction, float tMax) {
     return Query(origin, range.x, direction, min(tMax, range.y), nothingSkipped(), false, false, false);
 }
 
-// Takes the search up again behind what the ray has gone through. `clearance` is the ray's own.
-void resumeBehind(inout Query query, SkippedSurface passed, float clearance) {
-    query.passed = SkippedSurface(max(passed.distance, clearance), passed.primitive);
+// Takes the search up again behind what the ray has gone through. `tMin` is the ray's own.
+void resumeBehind(inout Query query, SkippedSurface passed, float tMin) {
+    query.passed = SkippedSurface(max(passed.distance, tMin), passed.primitive);
     query.tMin = world.nonOpaqueMask != 0u ? query.passed.distance : justBefore(passed);
     if (wants.section) query.tMin = max(query.tMin, sectionRange(query.origin, query.direction).x);
 }

@@ -6,7 +6,7 @@
 namespace raywalk {
 namespace {
 
-// Boxes grow by this share of a cell, which covers the rounding in placing a plane.
+// Boxes grow by this fraction of a cell, which covers the rounding in placing a plane.
 constexpr float kCellMargin = 1.0f / 64;
 
 float roundedUpToHalf(float value) {

@@ -83,10 +83,10 @@ Cut cheapestCut(std::span<const BvhItem> items, const Binning& binning) {
     }
 
     Cut cut{.left = WideBox::none(), .right = WideBox::none()};
-    float least = kInfinity;
+    float smallest = kInfinity;
     for (int axis = 0; axis < 3; ++axis) {
-        if (minCosts[axis] >= least) continue;
-        least = minCosts[axis];
+        if (minCosts[axis] >= smallest) continue;
+        smallest = minCosts[axis];
         cut.axis = axis;
         cut.bin = cheapestBins[axis];
     }

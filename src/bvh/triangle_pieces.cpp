@@ -61,10 +61,10 @@ struct Cutter {
             cuttingPlane(box.lower[axis], box.upper[axis], meshBounds.lower[axis], meshBounds.upper[axis]);
         const auto [below, above] = cutBox(triangle, box, axis, plane);
         const float belowArea = BvhItem(below, 0).halfArea();
-        const float share = belowArea / (belowArea + BvhItem(above, 0).halfArea());
+        const float fraction = belowArea / (belowArea + BvhItem(above, 0).halfArea());
         const auto isEmpty = [](const Aabb& side) { return glm::any(glm::greaterThan(side.lower, side.upper)); };
-        if (isEmpty(below) || isEmpty(above) || !(share > 0 && share < 1)) return cut(box, 1);
-        const int belowCount = std::clamp(int(std::lround(float(count) * share)), 1, count - 1);
+        if (isEmpty(below) || isEmpty(above) || !(fraction > 0 && fraction < 1)) return cut(box, 1);
+        const int belowCount = std::clamp(int(std::lround(float(count) * fraction)), 1, count - 1);
         cut(below, belowCount);
         cut(above, count - belowCount);
     }

@@ -20,10 +20,10 @@ namespace raywalk {
     return engine;
 }
 
-[[nodiscard]] inline Goal goalOf(const Options& options) {
-    Goal goal = options.batch.goal;
-    goal.sampleLimit = options.scene.settings.find(&RenderSettings::samples);
-    return goal;
+[[nodiscard]] inline StopCriteria criteriaOf(const Options& options) {
+    StopCriteria criteria = options.batch.criteria;
+    criteria.sampleLimit = options.scene.settings.find(&RenderSettings::samples);
+    return criteria;
 }
 
 }  // namespace raywalk

@@ -23,11 +23,12 @@ std::vector<const Model*> modelsWithNodes(const Scene& scene) {
 // Each node's own triangles, without its children's.
 std::vector<std::uint64_t> trianglesOfNodes(const Model& model) {
     std::vector<std::uint64_t> counts(model.nodes.size());
-    for (const ModelPart& part : model.parts) {
-        if (part.node != kNoNode) counts[part.node] += part.mesh->triangles.size();
+    for (const Submesh& submesh : model.submeshes) {
+        if (submesh.node != kNoNode) counts[submesh.node] += submesh.mesh->triangles.size();
     }
     for (const TriangleRange& range : model.ranges) {
-        if (const std::uint32_t owner = model.parts[range.part].node; owner != kNoNode) counts[owner] -= range.count;
+        if (const std::uint32_t owner = model.submeshes[range.submesh].node; owner != kNoNode)
+            counts[owner] -= range.count;
         counts[range.node] += range.count;
     }
     return counts;

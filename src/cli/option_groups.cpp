@@ -225,16 +225,16 @@ OptionGroup terminalOptions() {
 OptionGroup batchOptions() {
     return {"Batch", {
         {"--time", "SECONDS", "End on time with a whole picture; also 5m or 8h",
-         [](Options& o, Text text) { o.batch.goal.seconds = parseDuration(text); }},
-        {"--noise", "LEVEL", "Sample until the noise is this share of white, such as 0.01",
-         [](Options& o, Text text) { o.batch.goal.noise = float(parseNumber(text, 1e-6, 1)); }},
+         [](Options& o, Text text) { o.batch.criteria.seconds = parseDuration(text); }},
+        {"--noise", "LEVEL", "Sample until the noise is this fraction of white, such as 0.01",
+         [](Options& o, Text text) { o.batch.criteria.noise = float(parseNumber(text, 1e-6, 1)); }},
         {"--region", "X,Y,W,H", "Render only this crop",
-         [](Options& o, Text text) { o.batch.goal.coverage.region = parseRegion(text); }},
+         [](Options& o, Text text) { o.batch.criteria.subset.region = parseRegion(text); }},
         {"--part", "K/N", "Render part K of N, from 1, as a file for merge",
          [](Options& o, Text text) {
-             const ivec2 part = parsePart(text);
-             o.batch.goal.coverage = {o.batch.goal.coverage.region, part.x, part.y};
-             o.batch.writesPart = true;
+             const ivec2 shard = parseShard(text);
+             o.batch.criteria.subset = {o.batch.criteria.subset.region, shard.x, shard.y};
+             o.batch.writesShard = true;
          }},
         {"--checkpoint", "FILE", "Save the progress there, now and then and when interrupted",
          [](Options& o, Text text) { o.batch.checkpoint.file = text; }},
@@ -255,8 +255,8 @@ OptionGroup diffOptions() {
     return {"Comparison", {
         {"--max-mean", "LEVELS", "The largest mean error that passes, in levels of 255 (1, beyond any noise)",
          [](Options& o, Text text) { o.diff.limits.maxMeanError = parseNumber(text, 0, 255); }},
-        {"--max-outliers", "SHARE", "The largest share of outliers that passes (0.005, beyond any noise)",
-         [](Options& o, Text text) { o.diff.limits.maxOutlierShare = parseNumber(text, 0, 1); }},
+        {"--max-outliers", "FRACTION", "The largest fraction of outliers that passes (0.005, beyond any noise)",
+         [](Options& o, Text text) { o.diff.limits.maxOutlierFraction = parseNumber(text, 0, 1); }},
         {"--outlier-levels", "LEVELS", "A pixel is an outlier if a channel differs by more (16)",
          [](Options& o, Text text) { o.diff.limits.outlierLevels = int(parseWhole(text, 0, 255)); }},
         {"--min-psnr", "DECIBELS", "The lowest peak signal-to-noise ratio that passes (0)",

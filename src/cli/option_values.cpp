@@ -141,11 +141,11 @@ float parseHours(std::string_view text, NumberRange range) {
     return hours;
 }
 
-ivec2 parsePart(std::string_view text) {
+ivec2 parseShard(std::string_view text) {
     const std::string expected = "K/N, with K from 1 to N, and N at most 100000";
-    const auto [part, parts] = numberList<2>(text, "/", 1, 100'000, expected);
-    if (part > parts) throw InputError("expected " + expected);
-    return {part, parts};
+    const auto [shard, shardCount] = numberList<2>(text, "/", 1, 100'000, expected);
+    if (shard > shardCount) throw InputError("expected " + expected);
+    return {shard, shardCount};
 }
 
 FrameRange parseFrames(std::string_view text) {

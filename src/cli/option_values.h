@@ -26,7 +26,7 @@ void parseDate(std::string_view text, PlaceAndTime& when);
 // Hours, or H:MM.
 [[nodiscard]] float parseHours(std::string_view text, NumberRange range);
 // K/N, as x and y.
-[[nodiscard]] ivec2 parsePart(std::string_view text);
+[[nodiscard]] ivec2 parseShard(std::string_view text);
 [[nodiscard]] FrameRange parseFrames(std::string_view text);
 // Seconds, or a number followed by s, m or h.
 [[nodiscard]] double parseDuration(std::string_view text);

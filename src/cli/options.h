@@ -10,8 +10,8 @@
 namespace raywalk {
 
 struct BatchFlags {
-    Goal goal;  // Its sample limit is --spp, which goalOf() adds.
-    bool writesPart = false;
+    StopCriteria criteria;  // Its sample limit is --spp, which criteriaOf() adds.
+    bool writesShard = false;
     CheckpointOptions checkpoint;
     std::optional<FrameRange> frames;
     std::optional<int> turntableFrames;

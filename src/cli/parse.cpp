@@ -61,10 +61,10 @@ void takeInputs(const CommandSpec& command, const std::vector<std::string>& word
             refuseOption(command, word);
         }
     }
-    const std::size_t most = command.input.empty() ? 0 : 1;
+    const std::size_t largest = command.input.empty() ? 0 : 1;
     const std::string usage = fmt::format("usage: raywalk {} {} [OPTIONS]", command.name, inputUsage(command));
-    if (!command.manyInputs && options.inputs.size() > most) {
-        throw InputError(fmt::format("\"{}\" is one argument too many; {}", options.inputs[most], usage));
+    if (!command.manyInputs && options.inputs.size() > largest) {
+        throw InputError(fmt::format("\"{}\" is one argument too many; {}", options.inputs[largest], usage));
     }
     if (options.inputs.size() < std::size_t(command.minInputs)) {
         throw InputError(fmt::format("{} is missing; {}", command.input, usage));

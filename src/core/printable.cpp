@@ -18,10 +18,10 @@ std::size_t harmlessLength(std::string_view text) {
         if ((next & 0xc0) != 0x80) return 0;
         code = code << 6 | char32_t(next & 0x3f);
     }
-    const char32_t least = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
+    const char32_t smallest = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
     const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code < least || code > 0x10ffff || reorders || surrogate ? 0 : length;
+    return code < smallest || code > 0x10ffff || reorders || surrogate ? 0 : length;
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ public:
             throw InputError("traversal cost is counted only by the vulkan back end; Embree does not report it");
         }
         if (shader::usesPathTables(params.settings.integrator)) packer_.includePathTables();
-        packer_.trackMotion(params.layers.motion);
+        packer_.trackMotion(params.aovs.motion);
         params_ = params;
         shutter_.startFrame(params);
         moveTo(params);
@@ -90,7 +90,7 @@ public:
 
 private:
     void moveTo(const FrameParams& instant) {
-        const bool moved = packer_.pose(instant.settings.moment);
+        const bool moved = packer_.pose(instant.settings.clipTime);
         if (moved) embree_.update();
         record_ = recordOf(instant, packer_);
         if (moved) record_.flags |= shader::kFrameMoved;
@@ -140,9 +140,9 @@ private:
             color = early || film_.residual.empty()
                         ? shader::withSample(before, value)
                         : shader::withCompensatedSample(before, film_.residual.pixels[index], value);
-            if (params_.layers.variance) film_.variance.pixels[index] += shader::varianceTerm(before, color, value);
-            const auto addToMean = [&, count = color.w](Image<vec4>& layer, vec4 own) {
-                if (!layer.empty()) layer.pixels[index] += (own - layer.pixels[index]) / count;
+            if (params_.aovs.variance) film_.variance.pixels[index] += shader::varianceTerm(before, color, value);
+            const auto addToMean = [&, count = color.w](Image<vec4>& aov, vec4 own) {
+                if (!aov.empty()) aov.pixels[index] += (own - aov.pixels[index]) / count;
             };
             if (!film_.transparency.empty()) {
                 vec4& transparency = film_.transparency.pixels[index];
@@ -153,8 +153,8 @@ private:
             addToMean(film_.albedo, tracer.aovs.albedo);
             addToMean(film_.historyGuide, tracer.aovs.historyGuide);
             addToMean(film_.normalDepth, tracer.aovs.normalDepth);
-            if (before.w == 0 && params_.layers.motion) film_.motion.pixels[index] = vec4(tracer.motion, 0);
-            if (before.w == 0 && params_.layers.ids) film_.ids.pixels[index] = tracer.ids;
+            if (before.w == 0 && params_.aovs.motion) film_.motion.pixels[index] = vec4(tracer.motion, 0);
+            if (before.w == 0 && params_.aovs.ids) film_.ids.pixels[index] = tracer.ids;
         }
     }
 

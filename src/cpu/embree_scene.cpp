@@ -16,13 +16,13 @@ struct QueryContext {
     embree::Context base;  // First, so that callbacks can get back to the whole.
     bool cullsBackFaces = false;
     bool skipsShadowless = false;
-    float passedDistance = 0;
-    const void* passedPrimitive = nullptr;  // A BlasTriangle, a point's sphere or an analytic Primitive.
+    float skippedDistance = 0;
+    const void* skippedPrimitive = nullptr;  // A BlasTriangle, a point's sphere or an analytic Primitive.
 
     [[nodiscard]] float startFor(const void* primitive, std::uint32_t tag, float tMin) const {
         const bool passed =
-            passedPrimitive != nullptr ? passedPrimitive == primitive : shader::flagged(tag, shader::kNonOpaque);
-        return passed ? std::max(passedDistance, tMin) : tMin;
+            skippedPrimitive != nullptr ? skippedPrimitive == primitive : shader::flagged(tag, shader::kNonOpaque);
+        return passed ? std::max(skippedDistance, tMin) : tMin;
     }
     template <typename Primitive>
     [[nodiscard]] float startFor(const Primitive& primitive, float tMin) const {
@@ -53,7 +53,7 @@ void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
 struct EmbreeScene::Callbacks {
     static void filter(const RTCFilterFunctionNArguments* arguments) {
         const QueryContext& context = contextOf(arguments);
-        if (!context.cullsBackFaces && context.passedDistance == 0) return;
+        if (!context.cullsBackFaces && context.skippedDistance == 0) return;
         const auto& ray = *reinterpret_cast<const RTCRay*>(arguments->ray);
         const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
         const BlasTriangle& triangle = static_cast<const BlasTriangle*>(arguments->geometryUserPtr)[hit.primID];
@@ -261,13 +261,13 @@ void EmbreeScene::attachInstance(const BlasInstance& placed) {
 
 SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const SceneSkippedSurface& passed) const {
     const PackedGeometry& geometry = packed_.geometry;
-    QueryContext context{.cullsBackFaces = cullsBackFaces, .passedDistance = passed.distance};
+    QueryContext context{.cullsBackFaces = cullsBackFaces, .skippedDistance = passed.distance};
     if (passed.primitive != shader::kNone && passed.blas == shader::kNone) {
-        context.passedPrimitive = &geometry.analytic[passed.primitive];
+        context.skippedPrimitive = &geometry.analytic[passed.primitive];
     } else if (passed.primitive != shader::kNone) {
         const BlasBuffers& mesh = *blases_[passed.blas].second->buffers;
-        context.passedPrimitive = mesh.spheres.empty() ? static_cast<const void*>(&mesh.triangles[passed.primitive])
-                                                       : &mesh.spheres[passed.primitive];
+        context.skippedPrimitive = mesh.spheres.empty() ? static_cast<const void*>(&mesh.triangles[passed.primitive])
+                                                        : &mesh.spheres[passed.primitive];
     }
     // Stale bits do not tell what may be passed.
     const float tMin = geometry.staleOpacity ? std::max(segment.tMin, passed.distance) : segment.tMin;

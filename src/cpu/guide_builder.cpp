@@ -16,7 +16,7 @@ constexpr int kBounces = 3;
 constexpr int kNormalsPerCell = 8;
 constexpr float kBinPrior = 2;   // In samples: the weight of the prior in a bin of directions.
 constexpr float kMeanPrior = 8;  // In samples: the weight of the prior in a cell's means.
-constexpr float kGuidedShare = 0.6f;
+constexpr float kGuidedFraction = 0.6f;
 constexpr float kMinUnevenness = 0.2f;    // A cell whose light is more even than this is left to the BSDF.
 constexpr double kMaxMomentRatio = 0.85;  // A guide that cuts the second moment by less is dropped.
 
@@ -171,13 +171,13 @@ private:
     void splat(GuideNode& cell, vec3 direction, float light) {
         const vec2 place = glm::clamp(kernel_.guideCoordinates(direction) * float(kSide) - 0.5f, 0.0f, kSide - 1.001f);
         const ivec2 corner(place);
-        const vec2 share = place - vec2(corner);
+        const vec2 fraction = place - vec2(corner);
         const float square = light * light;
         Mean* const bins = &cell.radiance[corner.y * kSide + corner.x];
-        bins[0].add(square, (1 - share.x) * (1 - share.y));
-        bins[1].add(square, share.x * (1 - share.y));
-        bins[kSide].add(square, (1 - share.x) * share.y);
-        bins[kSide + 1].add(square, share.x * share.y);
+        bins[0].add(square, (1 - fraction.x) * (1 - fraction.y));
+        bins[1].add(square, fraction.x * (1 - fraction.y));
+        bins[kSide].add(square, (1 - fraction.x) * fraction.y);
+        bins[kSide + 1].add(square, fraction.x * fraction.y);
     }
 
     template <typename Add>
@@ -223,7 +223,7 @@ private:
         const std::size_t first = guide_.rows.size();
         guide_.rows.resize(first + kernel_.guideLevelRow(shader::kGuideLevels));
         if (!std::isfinite(unevenness + means.z)) return;
-        guide_.rows[first].value = {unevenness > kMinUnevenness ? kGuidedShare : 0, means.x, means.y,
+        guide_.rows[first].value = {unevenness > kMinUnevenness ? kGuidedFraction : 0, means.x, means.y,
                                     std::sqrt(means.z)};
         for (int bin = 0; bin < kBins; ++bin) {
             for (int level = 0; level < int(shader::kGuideLevels); ++level) {

@@ -23,7 +23,7 @@ std::size_t trainingPaths(const PackedScene& packed, const FrameParams& params) 
     for (const Blas& blas : packed.geometry.blases)
         primitives += blas.posing ? kMaxGuidedPrimitives : blas.primitives.count;
     if (params.purpose != Purpose::Still || !settings.guiding || settings.integrator != Integrator::Path ||
-        settings.show != Show::Color || settings.depth == 1 || settings.moment.clip ||
+        settings.show != Show::Color || settings.depth == 1 || settings.clipTime.clip ||
         primitives >= kMaxGuidedPrimitives)
         return 0;
     const double plain = settings.samples < kMinGuidedSamples ? 0 : double(settings.size.area()) * settings.samples;

@@ -7,7 +7,7 @@
 namespace raywalk {
 
 // Learns the table of shaders/lights/guide.h from paths of its own. They depend on the scene, the camera and the
-// settings alone, so every part and both back ends get the same table.
+// settings alone, so every shard and both back ends get the same table.
 class GuideTrainer {
 public:
     // Gives the packer this frame's guide, or none. Returns whether that changed anything. Without `geometry`, it

@@ -108,14 +108,14 @@ private:
     }
 
     [[gnu::noinline]] void addBackdrop(const shader::Ray& ray) {
-        const float skyShare = kernel_.skyShareOfFloor();
-        const auto backdrop = kernel_.backdropOf(ray, kernel_.missRadiance(ray), skyShare, rng_);
+        const float skyWeight = kernel_.skyWeightOfFloor();
+        const auto backdrop = kernel_.backdropOf(ray, kernel_.missRadiance(ray), skyWeight, rng_);
         if (ray.kind == shader::kRayEye) aovs = kernel_.aovsOfBackdrop(backdrop, ray);
         if (logging()) logs->push_back(logOfRay(ray, backdrop.radiance));
         radiance_ += backdrop.radiance;
         transparency += backdrop.transparency;
         for (std::uint32_t index = 0; index < kernel_.floorRayCount(backdrop); ++index) {
-            const shader::ShadowRay shadow = kernel_.floorShadowRay(backdrop, index, skyShare, rng_, ray.id);
+            const shader::ShadowRay shadow = kernel_.floorShadowRay(backdrop, index, skyWeight, rng_, ray.id);
             if (!shadow.needed) continue;
             const vec3 tint = shadowTransmittance(shadow);
             vec3 gathered(0);
@@ -170,7 +170,7 @@ private:
         checked.w = 0;
         Segment segment = segmentOf(ray.origin, ray.direction, shader::kFar);
         const float start = segment.tMin;
-        SceneSkippedSurface passed{{ray.clearance, shader::kNone}};
+        SceneSkippedSurface passed{{ray.tMin, shader::kNone}};
         for (std::uint32_t layer = 0;;) {
             SceneHit hit = scene_.nearest(segment, kernel_.cullsBackFaces(ray), passed);
             if (hit.primitive == shader::kNone) return false;
@@ -184,7 +184,8 @@ private:
                 if (ray.kind != shader::kRayEye) return true;
                 ++rays.eyeHits;
                 const shader::FrameFeatures& wants = kernel_.wants;
-                if (wants.aovs || wants.historyGuide || wants.views || wants.transparency || kernel_.drawsOverlays())
+                if (wants.surfaceAovs || wants.historyGuide || wants.views || wants.transparency ||
+                    kernel_.drawsOverlays())
                     describeFirstHit(ray, hit, interaction);
                 return true;
             }

@@ -19,7 +19,7 @@ struct Log {
 };
 
 struct Progress {
-    std::function<void(double done)> onStep;  // After each short step, with the share of the picture that is done.
+    std::function<void(double done)> onStep;  // After each short step, with the fraction of the picture that is done.
     std::function<bool()> shouldStop;         // Asked as often.
 
     [[nodiscard]] bool stopped() const { return shouldStop && shouldStop(); }

@@ -14,26 +14,26 @@ namespace raywalk {
 
 FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
     const bool denoise = scene.settings.denoise;
-    const Moment moment = scene.settings.moment;
+    const ClipTime clipTime = scene.settings.clipTime;
     const auto cameraAfter = [&](float seconds) {
-        return posedCamera(scene, {moment.clip, moment.seconds + seconds}, scene.camera);
+        return posedCamera(scene, {clipTime.clip, clipTime.seconds + seconds}, scene.camera);
     };
-    FrameParams params{cameraAfter(0), scene.settings, {.variance = denoise, .aovs = denoise || wantsAovs}};
+    FrameParams params{cameraAfter(0), scene.settings, {.variance = denoise, .surface = denoise || wantsAovs}};
     const float open = scene.settings.shutter / scene.cameraPath.framesPerSecond;
-    if (open > 0 && moment.clip) params.shutter = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
+    if (open > 0 && clipTime.clip) params.shutter = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
     params.purpose = Purpose::Still;
     params.settings.exposureStops += ExposureMeter().stopsFor(scene, params);
     return params;
 }
 
 EarlierFrame frameBefore(const Scene& scene) {
-    Moment moment = scene.settings.moment;
-    if (moment.clip) moment.seconds -= 1 / scene.cameraPath.framesPerSecond;
-    return {posedCamera(scene, moment, scene.camera), moment};
+    ClipTime clipTime = scene.settings.clipTime;
+    if (clipTime.clip) clipTime.seconds -= 1 / scene.cameraPath.framesPerSecond;
+    return {posedCamera(scene, clipTime, scene.camera), clipTime};
 }
 
-void checkRegion(const Coverage& coverage, Size size) {
-    const Rect region = coverage.region.value_or(Rect{0, 0, size.width, size.height});
+void checkRegion(const FilmSubset& subset, Size size) {
+    const Rect region = subset.region.value_or(Rect{0, 0, size.width, size.height});
     if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1 || region.width > size.width - region.x ||
         region.height > size.height - region.y) {
         throw InputError(fmt::format("the region reaches outside the picture, which is {}x{}", size.width, size.height),
@@ -55,19 +55,20 @@ void warnOfBadSamples(const Renderer& renderer, const Statistics& before, const 
 
 RenderedFrame render(Renderer& renderer, const Scene& scene, const RenderOptions& options, const Progress& progress,
                      const Log& log) {
-    if (options.goal.coverage.parts > 1) throw InputError("a part is no picture, and can only be written for merging");
-    checkRegion(options.goal.coverage, scene.settings.size);
+    if (options.criteria.subset.shardCount > 1)
+        throw InputError("a part is no picture, and can only be written for merging");
+    checkRegion(options.criteria.subset, scene.settings.size);
     const Stopwatch clock;
     const FrameParams params = frameParamsOf(scene, options.aovs);
     const double reserve =
-        finishingSeconds(renderer, params, options.goal, [&](const RenderSettings& settings, const Goal&) {
+        finishingSeconds(renderer, params, options.criteria, [&](const RenderSettings& settings, const StopCriteria&) {
             (void)ldrImageOf(RenderedFrame{renderer.takeFilm(), settings});
         });
-    const Goal goal = withTimeReserve(options.goal, reserve, clock.seconds());
+    const StopCriteria criteria = withTimeReserve(options.criteria, reserve, clock.seconds());
     const Statistics before = renderer.statistics();
-    runSchedule(renderer, params, goal, stepHookFor(progress));
+    runSchedule(renderer, params, criteria, stepHookFor(progress));
     warnOfBadSamples(renderer, before, log);
-    return finishedFrame(renderer.takeFilm(), params.settings, goal.coverage, goal.seconds.has_value());
+    return finishedFrame(renderer.takeFilm(), params.settings, criteria.subset, criteria.seconds.has_value());
 }
 
 }  // namespace raywalk

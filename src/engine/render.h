@@ -8,8 +8,8 @@
 namespace raywalk {
 
 struct RenderOptions {
-    Goal goal;          // Of one part; StillRender renders several.
-    bool aovs = false;  // Keeps albedo, normal and depth in the film.
+    StopCriteria criteria;  // Of one part; StillRender renders several.
+    bool aovs = false;      // Keeps albedo, normal and depth in the film.
 };
 
 // Renders the scene's camera and settings on a renderer that has the scene. A render that is stopped gives the picture

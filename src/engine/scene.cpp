@@ -22,7 +22,7 @@ namespace {
 
 void overrideSettings(RenderSettings& settings, const SceneOverrides& overrides) {
     const std::optional<Size> size = overrides.settings.find(&RenderSettings::size);
-    if (size && settings.rows) {  // A strip stays the same share of the picture.
+    if (size && settings.rows) {  // A strip stays the same fraction of the picture.
         const auto scaled = [&](int row) { return int(std::int64_t(row) * size->height / settings.size.height); };
         const int first = scaled(settings.rows->first);
         settings.rows = {first, std::max(first, scaled(std::min(settings.rows->last, settings.size.height) + 1) - 1)};
@@ -40,12 +40,12 @@ void overrideLens(Camera& camera, Given<Camera> given) {
     camera = given.appliedTo(camera);
 }
 
-void chooseMoment(Scene& scene, const SceneOverrides& overrides) {
-    Moment& moment = scene.settings.moment;
-    if (!overrides.animation.empty()) moment = {int(chosenIndex(overrides.animation, clipNames(scene), "animation"))};
+void chooseClipTime(Scene& scene, const SceneOverrides& overrides) {
+    ClipTime& clipTime = scene.settings.clipTime;
+    if (!overrides.animation.empty()) clipTime = {int(chosenIndex(overrides.animation, clipNames(scene), "animation"))};
     if (!overrides.at) return;
-    if (!moment.clip && clipsOf(scene).empty()) throw InputError("the scene has no animation to take a moment of");
-    moment = {moment.clip.value_or(0), *overrides.at};
+    if (!clipTime.clip && clipsOf(scene).empty()) throw InputError("the scene has no animation to take a moment of");
+    clipTime = {clipTime.clip.value_or(0), *overrides.at};
 }
 
 void turnUpright(LoadedScene& loaded, UpAxis up) {
@@ -120,7 +120,7 @@ vec3 givenPoint(const LoadedScene& loaded, vec3 given) {
 void exposeForOwnLights(LoadedScene& loaded) {
     Scene scene = loaded.scene;
     // Of the model formats, only glTF has a unit of light.
-    if (loaded.format != "gltf" || scene.settings.autoExposure || scene.settings.checks.headlight) return;
+    if (loaded.format != "gltf" || scene.settings.autoExposure || scene.settings.overlays.headlight) return;
     // Lights that cannot make a white surface white from a tenth of the model's size away need no metering.
     const float nearby = 0.1f * glm::length(sceneBounds(scene).extent());
     float strongest = 0;
@@ -160,19 +160,19 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, given);
     // Assignments may add the clip. Otherwise framing should cover it.
-    if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseMoment(scene, overrides);
+    if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseClipTime(scene, overrides);
     const bool frames = loaded.wantsCamera;
     applyDefaults(loaded, overrides.environment);
     overrideSun(scene, overrides);
     if (!overrides.assignments.empty()) assignAndReframe(loaded, overrides.assignments, frames);
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, given);
-    chooseMoment(scene, overrides);
-    if (scene.settings.moment.clip && std::size_t(*scene.settings.moment.clip) >= clipsOf(scene).size())
-        throw InputError(fmt::format("there is no animation {}", *scene.settings.moment.clip));
+    chooseClipTime(scene, overrides);
+    if (scene.settings.clipTime.clip && std::size_t(*scene.settings.clipTime.clip) >= clipsOf(scene).size())
+        throw InputError(fmt::format("there is no animation {}", *scene.settings.clipTime.clip));
     freeCamera(scene, overrides);
     if (overrides.view) {
-        scene.camera = axisCamera(scene.camera, *overrides.view, boundsOverClip(scene, scene.settings.moment.clip),
+        scene.camera = axisCamera(scene.camera, *overrides.view, boundsOverClip(scene, scene.settings.clipTime.clip),
                                   scene.settings.size);
     }
     if (const auto eye = given.find(&Camera::eye)) scene.camera.eye = givenPoint(loaded, *eye);

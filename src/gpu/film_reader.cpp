@@ -22,7 +22,7 @@ struct NoiseConstants {
 template <typename Texel>
 Image<Texel> FilmReader::measureNoise(StorageImage& target, Size size, VkFormat format) {
     const RenderSettings& settings = film_.params().settings;
-    if (!film_.params().layers.variance) throw std::logic_error("this frame keeps no variance");
+    if (!film_.params().aovs.variance) throw std::logic_error("this frame keeps no variance");
     passes_.reserve(target, size, format, "the noise estimate");
     passes_.add({"noise.comp", {{"ADAPTIVE", format == VK_FORMAT_R32_UINT ? "1" : "0"}}}, size,
                 {film_.image(DeviceFilm::Color).view(), film_.image(DeviceFilm::Variance).view(), target.view()},
@@ -48,13 +48,12 @@ Image<std::uint32_t> FilmReader::unsettledPixels() {
 StorageImage& FilmReader::recordColor() {
     const FrameParams& params = film_.params();
     if (!params.settings.denoise || params.settings.show != Show::Color) return film_.image(DeviceFilm::Color);
-    if (!params.layers.variance || !params.layers.aovs)
-        throw std::logic_error("this frame lacks the denoiser's layers");
+    if (!params.aovs.variance || !params.aovs.surface) throw std::logic_error("this frame lacks the denoiser's layers");
     return filter_.filter(passes_, film_);
 }
 
 DisplayImage FilmReader::recordLdr() {
-    toneMapper_.toneMap(recordColor().view(), film_, croppedSettings(film_.params().settings, film_.params().coverage));
+    toneMapper_.toneMap(recordColor().view(), film_, croppedSettings(film_.params().settings, film_.params().subset));
     return toneMapper_.display();
 }
 

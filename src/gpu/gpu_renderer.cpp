@@ -56,11 +56,11 @@ public:
         }
         dispatcher_.settle();
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
-        if (packer_.trackMotion(params.layers.motion)) upload();
-        const bool moved = pose(params.settings.moment);
+        if (packer_.trackMotion(params.aovs.motion)) upload();
+        const bool moved = pose(params.settings.clipTime);
         if (guide_.update(packer_, params)) upload();
         if (params.settings.depth != params_.settings.depth ||
-            params.settings.moment.clip != params_.settings.moment.clip)
+            params.settings.clipTime.clip != params_.settings.clipTime.clip)
             reuse_.forget();
         params_ = params;
         shutter_.startFrame(params);
@@ -73,8 +73,8 @@ public:
             film_.start(params);
         }
         history_.startFrame(params);
-        for (std::uint32_t layer = 0; grows && layer < shader::kFilmAovCount; ++layer) {
-            kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
+        for (std::uint32_t aov = 0; grows && aov < shader::kFilmAovCount; ++aov) {
+            kernels_.bindImage(shader::kBindFilm + aov, film_.image(aov).view());
         }
         frame_ = recordOf(params, packer_);
         if (moved) frame_.flags |= shader::kFrameMoved;
@@ -250,15 +250,15 @@ private:
     }
 
     // Records the change behind the frames that are in flight, and waits for them only if something must be allocated.
-    bool pose(Moment moment) {
-        if (!packer_.pose(moment)) return false;
+    bool pose(ClipTime clipTime) {
+        if (!packer_.pose(clipTime)) return false;
         workload_.reset();
         if (scene_.update(packer_.packed())) kernels_.bindScene();
         return true;
     }
 
     void moveTo(const FrameParams& instant) {
-        pose(instant.settings.moment);
+        pose(instant.settings.clipTime);
         frame_ = recordOf(instant, packer_);
         kernels_.setConstants(packer_.packed().world, frame_);
     }
@@ -305,7 +305,8 @@ private:
     [[nodiscard]] ShaderKey replayKey() const {
         ShaderKey key = frameKey();
         shader::FrameFeatures& wants = key.frameFeatures;
-        wants.variance = wants.aovs = wants.historyGuide = wants.motion = wants.ids = wants.reuse = wants.views = false;
+        wants.variance = wants.surfaceAovs = wants.historyGuide = wants.motion = wants.ids = wants.reuse = wants.views =
+            false;
         wants.counts = wants.lanes = wants.residual = wants.tiles = false;
         wants.records = true;
         return key;

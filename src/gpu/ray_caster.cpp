@@ -30,9 +30,9 @@ void RayCaster::update(const PackedScene& packed) {
 }
 
 void RayCaster::setRays(std::span<const Segment> rays, Program program) {
-    const std::size_t most = device_.limits().maxTexelBufferElements / 2;
-    if (rays.size() > most) {
-        throw DeviceError(fmt::format("{} can list {} rays, not {}", device_.info().name, most, rays.size()));
+    const std::size_t largest = device_.limits().maxTexelBufferElements / 2;
+    if (rays.size() > largest) {
+        throw DeviceError(fmt::format("{} can list {} rays, not {}", device_.info().name, largest, rays.size()));
     }
     count_ = rays.size();
     if (rays.size_bytes() > rays_.size()) {

@@ -75,7 +75,7 @@ ImageDiff compareImages(const Image<Pixel>& first, const Image<Pixel>& second, c
     const auto pixels = double(std::max<std::size_t>(first.size.area(), 1));
     diff.meanError = double(sum) / (3 * pixels);
     diff.psnr = squares == 0 ? double(kInfinity) : 10 * std::log10(255.0 * 255.0 * 3 * pixels / double(squares));
-    diff.outlierShare = double(diff.outlierPixels) / pixels;
+    diff.outlierFraction = double(diff.outlierPixels) / pixels;
     return diff;
 }
 

@@ -16,7 +16,7 @@ struct ImageDiff {
     double meanError = 0;
     double psnr = 0;  // In decibels; infinite for equal pictures.
     std::size_t outlierPixels = 0;
-    double outlierShare = 0;
+    double outlierFraction = 0;
     int worstError = 0;
     ivec2 worstPixel{0};  // The first of the worst, in reading order.
 };

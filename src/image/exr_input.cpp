@@ -139,9 +139,9 @@ struct ChannelTarget {
                 const ivec2 low = ivec2(x, y) / step * step;
                 if (low == ivec2(x, y)) continue;
                 const ivec2 high = glm::min(low + step, last);
-                const vec2 share = vec2(ivec2(x, y) - low) / vec2(step);
-                at(x, y) = glm::mix(glm::mix(at(low.x, low.y), at(high.x, low.y), share.x),
-                                    glm::mix(at(low.x, high.y), at(high.x, high.y), share.x), share.y);
+                const vec2 fraction = vec2(ivec2(x, y) - low) / vec2(step);
+                at(x, y) = glm::mix(glm::mix(at(low.x, low.y), at(high.x, low.y), fraction.x),
+                                    glm::mix(at(low.x, high.y), at(high.x, high.y), fraction.x), fraction.y);
             }
         }
     }

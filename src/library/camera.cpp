@@ -10,7 +10,7 @@ raywalk::Camera cameraOf(SceneState& state) {
     return locked(state, [&] {
         const raywalk::Camera camera = state.touchCamera();
         const raywalk::Scene& scene = state.settle();
-        return posedCamera(scene, scene.settings.moment, camera);
+        return posedCamera(scene, scene.settings.clipTime, camera);
     });
 }
 

@@ -14,14 +14,14 @@ namespace {
 raywalk::Node nodeInWorld(SceneState& state, std::uint32_t id) {
     return locked(state, [&] {
         const raywalk::Scene& scene = state.loaded.scene;
-        return inWorld(posedNodes(scene, scene.settings.moment), state.find(id));
+        return inWorld(posedNodes(scene, scene.settings.clipTime), state.find(id));
     });
 }
 
 template <typename Change>
 void changePartTransform(raywalk::Scene& scene, ObjectPart part, std::initializer_list<std::string_view> keys,
                          const Change& change) {
-    const Transform world = inWorld(posedNodes(scene, scene.settings.moment), part.node).transform;
+    const Transform world = inWorld(posedNodes(scene, scene.settings.clipTime), part.node).transform;
     ModelUse& use = std::get<ModelUse>(scene.nodes.edit(part.node).shape);
     Transform transform = partTransform(use, world, part.entry);
     change(transform);
@@ -46,7 +46,7 @@ void changeTransform(SceneState& state, std::uint32_t id, std::initializer_list<
         if (part.entry != kNoNode) return changePartTransform(scene, part, keys, change);
         const std::size_t index = part.node;
         // The node at rest, in its groups as they are posed.
-        const Transform parent = parentTransform(posedNodes(scene, scene.settings.moment), index);
+        const Transform parent = parentTransform(posedNodes(scene, scene.settings.clipTime), index);
         raywalk::Node object = scene.nodes[index];
         object.transform = combined(parent, object.transform);
         change(object.transform);

@@ -66,7 +66,7 @@ struct RendererState {
     raywalk::Scene rendered;  // The renderer's.
     std::map<std::weak_ptr<SceneState>, RenderedScene, std::owner_less<>> lastFrames;
     std::unique_ptr<Intersector> intersector;
-    std::optional<std::pair<Revision, Moment>> posed;  // The intersector's.
+    std::optional<std::pair<Revision, ClipTime>> posed;  // The intersector's.
 };
 
 namespace {
@@ -88,16 +88,16 @@ std::shared_ptr<RendererState> makeRendererState(Backend backend, const std::str
 
 EarlierFrame earlierFrameOf(const RenderedScene& last, const RenderedScene& now) {
     const raywalk::Scene& before = last.scene;
-    const Moment moment = before.settings.moment;
+    const ClipTime clipTime = before.settings.clipTime;
     const bool onlyPlays = last.ids == now.ids && before.nodes == now.scene.nodes && before.clips == now.scene.clips &&
-                           moment.clip == now.scene.settings.moment.clip;
-    return {posedCamera(before, moment, before.camera), moment, onlyPlays ? nullptr : &before, last.ids};
+                           clipTime.clip == now.scene.settings.clipTime.clip;
+    return {posedCamera(before, clipTime, before.camera), clipTime, onlyPlays ? nullptr : &before, last.ids};
 }
 
 bool differBesidesCamera(raywalk::Scene first, const raywalk::Scene& second) {
     first.camera = second.camera;
     first.settings.seed = second.settings.seed;
-    first.settings.moment = second.settings.moment;
+    first.settings.clipTime = second.settings.clipTime;
     return first != second;
 }
 
@@ -163,8 +163,8 @@ void RendererState::take(const raywalk::Scene& scene) {
 
 Intersector& RendererState::intersectorFor(const raywalk::Scene& scene) {
     if (!intersector) intersector = engine.intersector();
-    const std::pair pose(scene.nodes.revision(), scene.settings.moment);
-    if (posed != pose) intersector->setObjects(posedScene(scene, scene.settings.moment).nodes);
+    const std::pair pose(scene.nodes.revision(), scene.settings.clipTime);
+    if (posed != pose) intersector->setObjects(posedScene(scene, scene.settings.clipTime).nodes);
     posed = pose;
     return *intersector;
 }
@@ -193,7 +193,7 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
         state_->take(own);
         RenderedFrame frame =
             raywalk::render(*state_->renderer, own, {}, {.shouldStop = options.shouldStop}, state_->log);
-        const FrameParams params{posedCamera(own, own.settings.moment, own.camera), own.settings};
+        const FrameParams params{posedCamera(own, own.settings.clipTime, own.camera), own.settings};
         ExrLayers truth =
             groundTruth(*state_->renderer, own, params, {aovs, earlierFrameOf(last, now), now.ids, firstPartIds});
         last = now;

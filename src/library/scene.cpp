@@ -142,7 +142,7 @@ std::vector<Node> Scene::nodes() const {
 std::array<Vec3, 2> Scene::bounds() const {
     const Aabb bounds = locked(*state_, [&] {
         const raywalk::Scene& scene = state_->settle();
-        return sceneBounds(posedScene(scene, scene.settings.moment));
+        return sceneBounds(posedScene(scene, scene.settings.clipTime));
     });
     return bounds.empty() ? std::array<Vec3, 2>{}
                           : std::array{library::arrayOf(bounds.lower), library::arrayOf(bounds.upper)};
@@ -160,7 +160,7 @@ std::vector<float> Scene::scenePoints(std::span<const double> points) const {
 void Scene::set(const std::string& path, const std::string& value) {
     locked(*state_, [&] {
         std::string_view rest = path;
-        const std::string_view section = native::takePart(rest);
+        const std::string_view section = native::takeSegment(rest);
         if (section == "camera") (void)state_->touchCamera();
         state_->settle();
         const std::optional<ClipInfo> playing = state_->playingClip();
@@ -170,7 +170,7 @@ void Scene::set(const std::string& path, const std::string& value) {
         if (rest.empty())
             return freeCamera(*state_, {"eye", "look_at", "up", "fov", "extent", "aperture", "focus_distance",
                                         "near_clip", "aspect"});
-        freeCamera(*state_, {native::takePart(rest)});
+        freeCamera(*state_, {native::takeSegment(rest)});
     });
 }
 
@@ -182,8 +182,9 @@ void Scene::pose(const std::string& animation, float seconds) {
     require(seconds >= 0 && seconds <= 1e9f, fmt::format("seconds is {}; expected a time from 0", seconds));
     locked(*state_, [&] {
         raywalk::Scene& scene = state_->settle();
-        scene.settings.moment =
-            animation.empty() ? Moment{} : Moment{int(chosenIndex(animation, clipNames(scene), "animation")), seconds};
+        scene.settings.clipTime = animation.empty()
+                                      ? ClipTime{}
+                                      : ClipTime{int(chosenIndex(animation, clipNames(scene), "animation")), seconds};
     });
 }
 

@@ -123,7 +123,7 @@ raywalk::Scene& SceneState::settle() {
 }
 
 std::optional<ClipInfo> SceneState::playingClip() const {
-    const std::optional<int> clip = loaded.scene.settings.moment.clip;
+    const std::optional<int> clip = loaded.scene.settings.clipTime.clip;
     if (!clip) return std::nullopt;
     const std::vector<ClipInfo> clips = clipsOf(loaded.scene);
     return std::size_t(*clip) < clips.size() ? std::optional(clips[*clip]) : std::nullopt;
@@ -135,8 +135,8 @@ void SceneState::keepPlaying(const std::optional<ClipInfo>& clip) {
     const auto same = std::ranges::find_if(clips, [&](const ClipInfo& each) {
         return each.model == clip->model && each.index == clip->index && each.included == clip->included;
     });
-    Moment& moment = loaded.scene.settings.moment;
-    moment = same == clips.end() ? Moment{} : Moment{int(same - clips.begin()), moment.seconds};
+    ClipTime& clipTime = loaded.scene.settings.clipTime;
+    clipTime = same == clips.end() ? ClipTime{} : ClipTime{int(same - clips.begin()), clipTime.seconds};
 }
 
 void freeCamera(SceneState& state, std::initializer_list<std::string_view> keys) {
@@ -181,10 +181,11 @@ float linearFromSrgb(float encoded) {
 }
 
 raywalk::Material materialOf(const Material& material) {
-    for (const auto& [share, name] : {std::pair{material.metallic, "metallic"},
-                                      {material.roughness, "roughness"},
-                                      {material.transmission, "transmission"}})
-        library::require(share >= 0 && share <= 1, fmt::format("{} is {}; expected a number from 0 to 1", name, share));
+    for (const auto& [fraction, name] : {std::pair{material.metallic, "metallic"},
+                                         {material.roughness, "roughness"},
+                                         {material.transmission, "transmission"}})
+        library::require(fraction >= 0 && fraction <= 1,
+                         fmt::format("{} is {}; expected a number from 0 to 1", name, fraction));
     library::require(material.ior >= 1 && material.ior <= 100,
                      fmt::format("ior is {}; expected a number from 1 to 100", material.ior));
     const vec3 color = library::vectorOf(material.color, "color");

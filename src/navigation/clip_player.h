@@ -14,8 +14,8 @@ public:
     void setScene(const Scene& scene);
 
     [[nodiscard]] const std::vector<ClipInfo>& clips() const { return clips_; }
-    [[nodiscard]] Moment moment() const { return moment_; }
-    [[nodiscard]] float length() const { return moment_.clip ? clips_[*moment_.clip].seconds : 0; }
+    [[nodiscard]] ClipTime clipTime() const { return clipTime_; }
+    [[nodiscard]] float length() const { return clipTime_.clip ? clips_[*clipTime_.clip].seconds : 0; }
     [[nodiscard]] bool playing() const { return playing_; }
 
     // From its start; or the rest pose.
@@ -34,8 +34,8 @@ public:
 
 private:
     std::vector<ClipInfo> clips_;
-    Moment moment_;
-    Moment stepped_;
+    ClipTime clipTime_;
+    ClipTime stepped_;
     bool playing_ = false;
     std::optional<Camera> carried_;  // At rest.
     std::optional<Camera> placed_;   // Where the last step put it.

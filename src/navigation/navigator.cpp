@@ -90,8 +90,8 @@ void Navigator::setScene(const Scene& scene) {
 
 const SceneProbe& Navigator::probe() {
     if (!probe_) probe_ = std::make_unique<SceneProbe>();
-    if (probed_ != moment_) probe_->setScene(posedScene(scene_, moment_));
-    probed_ = moment_;
+    if (probed_ != clipTime_) probe_->setScene(posedScene(scene_, clipTime_));
+    probed_ = clipTime_;
     return *probe_;
 }
 

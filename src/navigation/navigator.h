@@ -9,7 +9,7 @@ namespace raywalk {
 // One frame's input, from whatever device. x is to the right and y is up.
 struct MoveInput {
     vec3 move{0};     // Held keys or a stick, each from -1 to 1; z is forward.
-    vec2 turn{0};     // Held keys or a stick, as a share of Navigation::turnSpeed.
+    vec2 turn{0};     // Held keys or a stick, as a fraction of Navigation::turnSpeed.
     vec2 look{0};     // Radians that the mouse turned the view by. In orbit mode the eye swings round to do so.
     vec2 pan{0};      // Picture heights that the scene was dragged by, at the distance of lookAt.
     float wheel = 0;  // Notches: faster in fly and walk mode, closer in orbit mode.
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] float speed() const { return current_.speed; }
     void setSpeed(float unitsPerSecond) { current_.speed = unitsPerSecond; }
 
-    void setMoment(Moment moment) { moment_ = moment; }
+    void setClipTime(ClipTime clipTime) { clipTime_ = clipTime; }
     // The geometry at that moment, for picking. Built on first use, so flying never pays for it.
     [[nodiscard]] const SceneProbe& probe();
 
@@ -51,8 +51,8 @@ private:
     Navigation current_;
     std::optional<Navigation> stated_;  // As the last scene had it.
     Scene scene_;
-    Moment moment_;
-    std::optional<Moment> probed_;  // Empty until the probe has this scene.
+    ClipTime clipTime_;
+    std::optional<ClipTime> probed_;  // Empty until the probe has this scene.
     std::unique_ptr<SceneProbe> probe_;
 };
 

@@ -9,8 +9,8 @@
 namespace raywalk {
 namespace {
 
-constexpr float kStepShare = 1.0f / 3;    // The highest step, relative to the eye's height.
-constexpr float kWalkableCosine = 0.64f;  // Slopes up to 50 degrees.
+constexpr float kStepFraction = 1.0f / 3;  // The highest step, relative to the eye's height.
+constexpr float kWalkableCosine = 0.64f;   // Slopes up to 50 degrees.
 constexpr int kMaxSubsteps = 200;
 constexpr int kFeelers = 8;
 
@@ -64,7 +64,7 @@ public:
 private:
     // The nearest wall at the height of the eye, the waist or just above a step, with its normal made level.
     [[nodiscard]] std::optional<ProbeHit> nearestWall(vec3 direction, float reach) const {
-        const float knee = std::max(0.0f, legs_ - kStepShare * body_.eyeHeight);
+        const float knee = std::max(0.0f, legs_ - kStepFraction * body_.eyeHeight);
         std::optional<ProbeHit> nearest;
         for (const float below : std::array{0.0f, knee / 2, knee}) {
             auto hit = probe_.cast(eye_ - below * body_.up, direction, nearest ? nearest->distance : reach);

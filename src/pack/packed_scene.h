@@ -48,7 +48,7 @@ struct BlasPose {
     BvhDecay decay;
 };
 
-// The triangles of a BLAS that come from one part.
+// The triangles of a BLAS that come from one submesh.
 struct BlasSpan {
     std::uint32_t first = 0;
     TriangleNumbers numbers;
@@ -62,7 +62,7 @@ struct BlasBuffers {
     std::vector<vec4> spheres;
 };
 
-// What one BVH holds: an indexed mesh of a model's parts that move together, or else a point cloud.
+// What one BVH holds: an indexed mesh of a model's submeshes that move together, or else a point cloud.
 struct Blas {
     Revision revision = 0;  // Names its content; 0 where one was freed.
     std::shared_ptr<BlasBuffers> buffers;
@@ -107,7 +107,7 @@ struct BlasInstance {
 struct InstanceSource {
     std::uint32_t blas = 0;
     std::uint32_t firstTriangle = 0;  // Added to the numbers of its spans.
-    std::uint32_t node = kNoNode;     // The model's node, if it is a part that a clip moves or shows.
+    std::uint32_t node = kNoNode;     // The model's node, if it is a submesh that a clip moves or shows.
 };
 
 struct PackedGeometry {

@@ -79,9 +79,9 @@ void Packer::update(const Scene& scene) {
     packPosed();
 }
 
-bool Packer::pose(Moment moment) {
-    const Moment before = std::exchange(moment_, moment).value_or(rest_.settings.moment);
-    if (moment == before || (!moment.clip && !before.clip)) return false;
+bool Packer::pose(ClipTime clipTime) {
+    const ClipTime before = std::exchange(clipTime_, clipTime).value_or(rest_.settings.clipTime);
+    if (clipTime == before || (!clipTime.clip && !before.clip)) return false;
     packPosed();
     return true;
 }
@@ -94,10 +94,10 @@ bool Packer::trackMotion(bool wanted) {
 }
 
 void Packer::packPosed() {
-    Scene posed = posedScene(rest_, moment_.value_or(rest_.settings.moment));
+    Scene posed = posedScene(rest_, clipTime_.value_or(rest_.settings.clipTime));
     expander_.expand(posed);
     geometry_.update(packed_.geometry, posed.nodes, nonOpaqueMaterials(posed.materials));
-    if (!floorHeight_ && (rest_.settings.floor || rest_.settings.checks.grid))
+    if (!floorHeight_ && (rest_.settings.floor || rest_.settings.overlays.grid))
         floorHeight_ = floorHeight(packed_.geometry, rest_.nodes.size());
     scene_ = std::move(posed);
     packTables();
@@ -175,10 +175,10 @@ void Packer::packPathTables() {
     if (sky) {
         world.environmentCells = environmentCells(texels_.find(*sky));
         if (*sky != sampledSky_) {
-            evenSkyShare_ = packEnvironmentAliases(packed_, texels_.find(*sky));
+            evenSkyFraction_ = packEnvironmentAliases(packed_, texels_.find(*sky));
             sampledSky_ = *sky;
         }
-        world.evenSkyShare = evenSkyShare_;
+        world.evenSkyFraction = evenSkyFraction_;
         world.brightSkyCells = std::uint32_t(packed_.environmentAliases.items().size()) -
                                world.environmentCells.x * world.environmentCells.y;
     }

@@ -26,7 +26,7 @@ public:
     // At the moment of the last pose(), or else at its own.
     void update(const Scene& scene);
     // Returns whether that may have changed anything.
-    bool pose(Moment moment);
+    bool pose(ClipTime clipTime);
     // Whether to keep the table of motion from one pose to the next. Returns whether that changed anything.
     bool trackMotion(bool wanted);
 
@@ -48,7 +48,7 @@ private:
     void packPathTables();
 
     Scene rest_;
-    std::optional<Moment> moment_;
+    std::optional<ClipTime> clipTime_;
     Scene scene_;  // Posed and expanded.
     SceneExpander expander_;
     std::optional<float> floorHeight_;  // It stays while a clip plays.
@@ -60,7 +60,7 @@ private:
     GlassBodies bodies_;
     mutable MediumFinder media_;
     TexelKey sampledSky_;
-    float evenSkyShare_ = 1;
+    float evenSkyFraction_ = 1;
     std::optional<TexelKey> searchedSky_;
     std::optional<SkySun> sun_;
     bool paths_ = false;

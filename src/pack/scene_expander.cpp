@@ -100,7 +100,7 @@ void SceneExpander::addOpenEdges(Scene& scene) {
 
 void SceneExpander::expand(Scene& scene) {
     if (scene.sky.kind == SkyKind::Physical) addDaylightSky(scene);
-    if (scene.settings.checks.openEdges) addOpenEdges(scene);
+    if (scene.settings.overlays.openEdges) addOpenEdges(scene);
     addAreaLightQuads(scene);
 }
 

@@ -73,11 +73,11 @@ inline py::object linearColors(const py::handle& value, const std::string& name)
     auto unchanged = py::reinterpret_borrow<py::object>(value);
     if (!any || any.size() == 0 || (any.dtype().kind() != 'u' && any.dtype().kind() != 'i')) return unchanged;
     const Array<float> levels(any);
-    const auto [least, most] = std::ranges::minmax(spanOf(levels));
+    const auto [smallest, largest] = std::ranges::minmax(spanOf(levels));
     const bool isPixels = any.dtype().kind() == 'u' && any.itemsize() <= 2;
-    if (!isPixels && most <= 1) return unchanged;
+    if (!isPixels && largest <= 1) return unchanged;
     const float white = isPixels && any.itemsize() == 2 ? 65535 : 255;
-    if (least < 0 || most > white)
+    if (smallest < 0 || largest > white)
         throw InputError(name + ": expected whole numbers from 0 to 255, or floats from 0 to 1");
     Array<float> colors(Shape(any.shape(), any.shape() + any.ndim()));
     const bool hasAlpha = any.ndim() > 0 && any.shape(any.ndim() - 1) == 4;

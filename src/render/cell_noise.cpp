@@ -18,7 +18,7 @@ struct FilmNoise : FilmView {
 }  // namespace shader
 
 CellGrid::CellGrid(const FilmLayout& layout) {
-    if (layout.tiling().parts == 1) origin = -ivec2(layout.tiling().corner) % kCellSide;
+    if (layout.tiling().shardCount == 1) origin = -ivec2(layout.tiling().corner) % kCellSide;
     size = {groupsFor(layout.size().width - origin.x, kCellSide),
             groupsFor(layout.size().height - origin.y, kCellSide)};
 }

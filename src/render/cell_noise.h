@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/coverage.h"
+#include "render/film_subset.h"
 
 namespace raywalk {
 

@@ -15,8 +15,8 @@ struct Film {
     // Only with AovSet::variance. xyz: Welford's M2, the sum of (sample - mean so far)^2 for each channel.
     // w: the luminance's sum of squared deviations, which over count - 1 is its variance.
     Image<vec4> variance;
-    // Only with AovSet::aovs: means over the samples, of the first surface that the eye ray hits.
-    Image<vec4> albedo;       // w is the share of the samples that hit something.
+    // Only with AovSet::surface: means over the samples, of the first surface that the eye ray hits.
+    Image<vec4> albedo;       // w is the fraction of the samples that hit something.
     Image<vec4> normalDepth;  // The shading normal, facing the eye, and the distance; 0 for a miss.
 
     // Only with AovSet::residual: what rounding has left out of the mean. See shaders/film/film.h.
@@ -24,8 +24,8 @@ struct Film {
     // Only with AovSet::transparency: the mean fraction of the background that shows, of which `color` has nothing.
     // w: its luminance's sum of squared deviations.
     Image<vec4> transparency;
-    // Only with both AovSet::transparency and AovSet::aovs. x: the fraction of the samples whose first hit may show any
-    // of the background. It guides the filter of the transparency, as the albedo guides that of the colour.
+    // Only with both AovSet::transparency and AovSet::surface. x: the fraction of the samples whose first hit may show
+    // any of the background. It guides the filter of the transparency, as the albedo guides that of the colour.
     Image<vec4> openness;
 
     // Only with AovSet::historyGuide, which brings normalDepth too. xyz: what the window's filter divides the light by,
@@ -40,11 +40,11 @@ struct Film {
 
     FilmLayout layout;
 
-    [[nodiscard]] vec4& at(Image<vec4> Film::* layer, PixelId pixel) {
-        return (this->*layer).pixels[layout.indexOf(pixel)];
+    [[nodiscard]] vec4& at(Image<vec4> Film::* aov, PixelId pixel) {
+        return (this->*aov).pixels[layout.indexOf(pixel)];
     }
-    [[nodiscard]] const vec4& at(Image<vec4> Film::* layer, PixelId pixel) const {
-        return (this->*layer).pixels[layout.indexOf(pixel)];
+    [[nodiscard]] const vec4& at(Image<vec4> Film::* aov, PixelId pixel) const {
+        return (this->*aov).pixels[layout.indexOf(pixel)];
     }
 
     bool operator==(const Film&) const = default;
@@ -55,22 +55,22 @@ inline constexpr std::array kFilmAovs{&Film::color,    &Film::variance,     &Fil
                                       &Film::residual, &Film::transparency, &Film::openness, &Film::historyGuide,
                                       &Film::motion,   &Film::ids};
 
-// The optional parts of a film. Each costs memory and a little time.
+// The optional AOVs of a film. Each costs memory and a little time.
 struct AovSet {
     bool variance = false;
-    bool aovs = false;
+    bool surface = false;   // The albedo, normal and depth of the first hit.
     bool residual = false;  // Needed past shader::kUncompensatedSamples.
     bool transparency = false;
     bool historyGuide = false;
     bool motion = false;
     bool ids = false;  // The frame then traces first hits alone, and has no colour.
 
-    [[nodiscard]] bool has(Image<vec4> Film::* layer) const {
+    [[nodiscard]] bool has(Image<vec4> Film::* aov) const {
         const std::array held{
-            true,         variance, aovs, aovs || historyGuide, residual, transparency, transparency && aovs,
+            true,         variance, surface, surface || historyGuide, residual, transparency, transparency && surface,
             historyGuide, motion,   ids};
         static_assert(held.size() == kFilmAovs.size());
-        return held.at(std::size_t(std::ranges::find(kFilmAovs, layer) - kFilmAovs.begin()));
+        return held.at(std::size_t(std::ranges::find(kFilmAovs, aov) - kFilmAovs.begin()));
     }
 
     bool operator==(const AovSet&) const = default;

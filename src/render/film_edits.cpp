@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/coverage.h"
+#include "render/film_subset.h"
 
 namespace raywalk {
 
@@ -27,8 +27,8 @@ void fillHoles(Film& film, Rect rect) {
         for (const ivec2 step : {ivec2(1, 0), ivec2(0, 1), ivec2(-1, 0), ivec2(0, -1)}) {
             const ivec2 to = from + step;
             if (!isHole(to)) continue;
-            for (const auto layer : kFilmAovs) {
-                if (!(film.*layer).empty()) (film.*layer).at(to.x, to.y) = (film.*layer).at(from.x, from.y);
+            for (const auto aov : kFilmAovs) {
+                if (!(film.*aov).empty()) (film.*aov).at(to.x, to.y) = (film.*aov).at(from.x, from.y);
             }
             filled.push_back(pixelId(to.x, to.y));
         }

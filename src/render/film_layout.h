@@ -19,13 +19,13 @@ using PixelId = std::uint32_t;
     return {int(pixel & 0xffffu), int(pixel >> 16)};
 }
 
-// The share of a picture that one run renders.
-struct Coverage {
+// The pixels of a picture that one run renders: a crop, and one shard of its tiles. Users call a shard a part.
+struct FilmSubset {
     std::optional<Rect> region;  // Inside the picture.
-    int part = 1;                // From 1.
-    int parts = 1;
+    int shard = 1;               // From 1.
+    int shardCount = 1;
 
-    bool operator==(const Coverage&) const = default;
+    bool operator==(const FilmSubset&) const = default;
 };
 
 // The picture's size; one more each way with Sampling::Corners.
@@ -34,11 +34,11 @@ struct Coverage {
     return {settings.size.width + extra, settings.size.height + extra};
 }
 
-// Where a film keeps the pixels that it covers: a region as it lies, and a part's tiles side by side.
+// Where a film keeps the pixels that it covers: a region as it lies, and a shard's tiles side by side.
 class FilmLayout {
 public:
     FilmLayout() = default;
-    FilmLayout(const RenderSettings& settings, const Coverage& coverage);
+    FilmLayout(const RenderSettings& settings, const FilmSubset& subset);
 
     // The size of the film's images.
     [[nodiscard]] Size size() const { return size_; }
@@ -55,7 +55,7 @@ public:
     }
 
     bool operator==(const FilmLayout& other) const {
-        return bounds_ == other.bounds_ && tiling_.parts == other.tiling_.parts;
+        return bounds_ == other.bounds_ && tiling_.shardCount == other.tiling_.shardCount;
     }
 
 private:

@@ -6,9 +6,9 @@
 namespace raywalk {
 namespace {
 
-constexpr double kHeadroom = 0.9;       // Frames vary, so aim under the target.
-constexpr double kMinTraceShare = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
-constexpr double kDeadBand = 1.12;      // Sizes closer than this are not worth a visible change.
+constexpr double kHeadroom = 0.9;          // Frames vary, so aim under the target.
+constexpr double kMinTraceFraction = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
+constexpr double kDeadBand = 1.12;         // Sizes closer than this are not worth a visible change.
 constexpr double kMinPixels = 32 * 18;
 constexpr int kSliceRows = 8;  // Work groups and tiles are multiples of this.
 constexpr int kMaxSamplesAFrame = 64;
@@ -22,7 +22,7 @@ double pushMedian(std::array<double, 3>& recent, double value) {
 }  // namespace
 
 double FramePacer::traceBudget() const {
-    return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kMinTraceShare * targetSeconds_);
+    return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kMinTraceFraction * targetSeconds_);
 }
 
 double FramePacer::motionScale() const {

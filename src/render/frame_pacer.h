@@ -38,7 +38,7 @@ public:
     // building. frameSeconds: all the work of the frame, without sleeping or waiting for the display.
     void finish(double traceSeconds, double frameSeconds);
 
-    // The share of the full width that moving frames have.
+    // The fraction of the full width that moving frames have.
     [[nodiscard]] double motionScale() const;
     // That every pixel has, at full resolution.
     [[nodiscard]] int samples() const { return size_ == full_ ? samples_ : 0; }

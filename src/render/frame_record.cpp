@@ -70,7 +70,7 @@ shader::FrameRecord recordOf(const FrameParams& params) {
     record.grid = settings.sampling == Sampling::Grid ? gridOf(settings.samples) : uvec2(0);
     record.minWeight = settings.minWeight;
     record.fireflyClamp = settings.fireflyClamp;
-    record.tiling = FilmLayout(settings, params.coverage).tiling();
+    record.tiling = FilmLayout(settings, params.subset).tiling();
     return record;
 }
 
@@ -94,42 +94,40 @@ shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
             .transparency = settings.tracksTransparency(),
             .blurredSky = color && settings.background == Background::Blurred,
             .shadowFloor = color && settings.floor,
-            .grid = color && settings.checks.grid,
-            .headlight = color && settings.checks.headlight,
-            .wireframe = color && settings.checks.wireframe,
-            .backFaces = color && settings.checks.backFaces,
-            .variance = params.layers.variance,
-            .aovs = params.layers.aovs,
-            .historyGuide = params.layers.historyGuide,
-            .motion = params.layers.motion,
-            .ids = params.layers.ids,
+            .grid = color && settings.overlays.grid,
+            .headlight = color && settings.overlays.headlight,
+            .wireframe = color && settings.overlays.wireframe,
+            .backFaces = color && settings.overlays.backFaces,
+            .variance = params.aovs.variance,
+            .surfaceAovs = params.aovs.surface,
+            .historyGuide = params.aovs.historyGuide,
+            .motion = params.aovs.motion,
+            .ids = params.aovs.ids,
             .views = show != Show::Color && show != Show::SampleCount,
-            .residual = layersOf(params).residual,
-            .tiles = params.coverage.parts > 1};
+            .residual = aovsOf(params).residual,
+            .tiles = params.subset.shardCount > 1};
 }
 
-AovSet layersOf(const FrameParams& params) {
+AovSet aovsOf(const FrameParams& params) {
     const RenderSettings& settings = params.settings;
     const int samples = settings.samples + (settings.adaptiveThreshold ? settings.adaptiveLimit : 0);
-    AovSet layers = params.layers;
-    layers.residual = layers.residual || float(samples) > shader::kUncompensatedSamples;
-    layers.transparency = settings.tracksTransparency();
-    return layers;
+    AovSet aovs = params.aovs;
+    aovs.residual = aovs.residual || float(samples) > shader::kUncompensatedSamples;
+    aovs.transparency = settings.tracksTransparency();
+    return aovs;
 }
 
 Film emptyFilm(const FrameParams& params) {
-    Film film{.layout = FilmLayout(params.settings, params.coverage)};
-    for (const auto layer : kFilmAovs) {
-        if (layersOf(params).has(layer)) film.*layer = Image<vec4>(film.layout.size(), vec4(0));
+    Film film{.layout = FilmLayout(params.settings, params.subset)};
+    for (const auto aov : kFilmAovs) {
+        if (aovsOf(params).has(aov)) film.*aov = Image<vec4>(film.layout.size(), vec4(0));
     }
     return film;
 }
 
 void requireFilmOf(const FrameParams& params, const Film& film) {
-    const FilmLayout layout(params.settings, params.coverage);
-    const auto fits = [&](auto layer) {
-        return (film.*layer).size == (layersOf(params).has(layer) ? layout.size() : Size{});
-    };
+    const FilmLayout layout(params.settings, params.subset);
+    const auto fits = [&](auto aov) { return (film.*aov).size == (aovsOf(params).has(aov) ? layout.size() : Size{}); };
     if (film.layout != layout || !std::ranges::all_of(kFilmAovs, fits)) {
         throw InputError("the saved samples have another size or other layers than the picture");
     }

@@ -19,11 +19,11 @@ namespace raywalk {
 [[nodiscard]] shader::FrameFeatures frameFeaturesOf(const FrameParams& params);
 
 // The AOVs that the frame asks for, and any that its count of samples or its background needs.
-[[nodiscard]] AovSet layersOf(const FrameParams& params);
-// An empty film with the frame's size and layers.
+[[nodiscard]] AovSet aovsOf(const FrameParams& params);
+// An empty film with the frame's size and AOVs.
 [[nodiscard]] Film emptyFilm(const FrameParams& params);
 
-// Throws InputError unless the film has the frame's size and layers.
+// Throws InputError unless the film has the frame's size and AOVs.
 void requireFilmOf(const FrameParams& params, const Film& film);
 
 // The part of a region that lies on the film.

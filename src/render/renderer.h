@@ -45,12 +45,12 @@ struct FixedSubpixel {
 struct FrameParams {
     Camera camera;
     RenderSettings settings;
-    AovSet layers;
+    AovSet aovs;
     Purpose purpose = Purpose::Plain;
     // Added to every sample's number. The viewer counts it up so that noise differs from frame to frame.
     std::uint32_t firstSample = 0;
     std::optional<FixedSubpixel> subpixel;
-    Coverage coverage;  // The film holds no other pixels.
+    FilmSubset subset;  // The film holds no other pixels.
     std::optional<ShutterInterval> shutter;
     // How many paths the picture should get, where a time or a noise level decides that, and not settings.samples.
     std::optional<double> expectedPaths;

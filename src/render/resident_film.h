@@ -19,12 +19,12 @@ public:
     [[nodiscard]] virtual Image<std::uint32_t> unsettledPixels() = 0;
 
     [[nodiscard]] virtual Image8 readLdr() = 0;
-    // The colour layer, denoised as above, and no other but the AOVs if they are asked for.
+    // The colour, denoised as above, and only the surface AOVs, if they are asked for.
     [[nodiscard]] virtual Film readHdr(bool aovs) = 0;
 
     // Starts a frame, gives each pixel of `region` that many samples and reads its LDR picture back, all without
     // waiting for the end, so that the device never runs dry. Ask for each picture before the second frame after it is
-    // queued. `onStep` is told the share that is done; if it returns false, the frame is abandoned and the result is
+    // queued. `onStep` is told the fraction that is done; if it returns false, the frame is abandoned and the result is
     // empty.
     [[nodiscard]] virtual QueuedPicture queueFrame(const FrameParams& params, Rect region, int samples,
                                                    const std::function<bool(double done)>& onStep) = 0;

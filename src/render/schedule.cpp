@@ -36,46 +36,46 @@ int judgingInterval(int samples) {
     return std::clamp(int(std::bit_floor(unsigned(samples))) / 2, 4, 4 * kMaxSamplesAPass);
 }
 
-bool followsNoise(const RenderSettings& settings, const Goal& goal) {
-    return (goal.seconds || goal.noise) && settings.sampling != Sampling::Corners;
+bool followsNoise(const RenderSettings& settings, const StopCriteria& criteria) {
+    return (criteria.seconds || criteria.noise) && settings.sampling != Sampling::Corners;
 }
 
-int sampleLimitOf(const Goal& goal) {
-    return goal.sampleLimit.value_or(goal.seconds ? limits::kSamples : kNoiseSampleLimit);
+int sampleLimitOf(const StopCriteria& criteria) {
+    return criteria.sampleLimit.value_or(criteria.seconds ? limits::kSamples : kNoiseSampleLimit);
 }
 
-// A low guess, from the goal alone, so that all parts and resumed runs of a picture learn the same guide.
-double expectedPaths(const RenderSettings& settings, const Goal& goal) {
+// A low guess, from the criteria alone, so that all shards and resumed runs of a picture learn the same guide.
+double expectedPaths(const RenderSettings& settings, const StopCriteria& criteria) {
     constexpr double kPathsPerSecond = 250'000;  // About what two cores trace in a large model.
     constexpr double kMinSeconds = 5;  // Learning first builds a BVH on the host, which takes a second or two.
     constexpr int kSamplesForNoise = 64;
-    const int samples = std::min(sampleLimitOf(goal), goal.noise ? kSamplesForNoise : limits::kSamples);
-    if (samples < kMinGuidedSamples || goal.seconds.value_or(kMinSeconds) < kMinSeconds) return 0;
-    return std::min(double(settings.size.area()) * samples, goal.seconds.value_or(kInfinity) * kPathsPerSecond);
+    const int samples = std::min(sampleLimitOf(criteria), criteria.noise ? kSamplesForNoise : limits::kSamples);
+    if (samples < kMinGuidedSamples || criteria.seconds.value_or(kMinSeconds) < kMinSeconds) return 0;
+    return std::min(double(settings.size.area()) * samples, criteria.seconds.value_or(kInfinity) * kPathsPerSecond);
 }
 
 // Each function that traces returns false once the render has to end early.
 class SampleSchedule {
 public:
-    SampleSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep)
+    SampleSchedule(Renderer& renderer, const FrameParams& params, const StopCriteria& criteria, const StepHook& onStep)
         : renderer_(renderer),
           settings_(params.settings),
-          goal_(goal),
+          criteria_(criteria),
           onStep_(onStep),
           blurs_(params.shutter),
-          rect_(coveredRect(settings_, goal.coverage)),
-          layout_(settings_, goal.coverage) {}
+          rect_(coveredRect(settings_, criteria.subset)),
+          layout_(settings_, criteria.subset) {}
 
     Ending run(const Film* resumed) {
         if (rect_.height == 0) return ending_;
-        if (goal_.coverage.parts > 1 || resumed || needsVariance(settings_, goal_) || goal_.seconds) {
-            pixels_ = coveredPixels(settings_, goal_.coverage);
+        if (criteria_.subset.shardCount > 1 || resumed || needsVariance(settings_, criteria_) || criteria_.seconds) {
+            pixels_ = coveredPixels(settings_, criteria_.subset);
         }
         planned_ = area() * (refinesByNoise() ? sampleLimit() : evenSamples());
-        if (!(resumed ? catchUp(*resumed) : !goal_.seconds || coarsePass()) || !evenPasses()) return ending_;
+        if (!(resumed ? catchUp(*resumed) : !criteria_.seconds || coarsePass()) || !evenPasses()) return ending_;
         if (refinesByNoise()) {
             while (noiseRound()) continue;
-        } else if (needsVariance(settings_, goal_)) {
+        } else if (needsVariance(settings_, criteria_)) {
             while (adaptiveRound()) continue;
         }
         return ending_;
@@ -83,16 +83,16 @@ public:
 
 private:
     [[nodiscard]] double area() const {
-        return goal_.coverage.parts > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
+        return criteria_.subset.shardCount > 1 ? double(pixels_.size()) : double(rect_.width) * rect_.height;
     }
 
-    [[nodiscard]] bool refinesByNoise() const { return followsNoise(settings_, goal_); }
-    [[nodiscard]] int sampleLimit() const { return sampleLimitOf(goal_); }
+    [[nodiscard]] bool refinesByNoise() const { return followsNoise(settings_, criteria_); }
+    [[nodiscard]] int sampleLimit() const { return sampleLimitOf(criteria_); }
 
     // What every pixel takes before any is chosen for more.
     [[nodiscard]] int evenSamples() const {
         if (!refinesByNoise()) return plainSamples(settings_);
-        return std::min(sampleLimit(), goal_.seconds ? 1 : kSamplesBeforeStopping);
+        return std::min(sampleLimit(), criteria_.seconds ? 1 : kSamplesBeforeStopping);
     }
 
     // Catches up the pixels that an interrupted pass had not reached.
@@ -128,7 +128,7 @@ private:
         while (even_ < evenSamples()) {
             const int wanted = std::min({std::max(1, 3 * even_), kMaxSamplesAPass, evenSamples() - even_});
             const int samples = blurs_ ? 1 : steps_.samplesAPass(area(), wanted);
-            if (!(goal_.coverage.parts > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
+            if (!(criteria_.subset.shardCount > 1 ? traceList(pixels_, samples) : traceRect(samples))) return false;
             even_ += samples;
         }
         return true;
@@ -170,11 +170,11 @@ private:
             // A resumed render may find a cell between two judgings, where a single run would not have stopped.
             const bool judged =
                 cell.samples >= kSamplesBeforeStopping && cell.samples % judgingInterval(cell.samples) == 0;
-            const bool clean = judged && goal_.noise && cell.noise <= *goal_.noise;
+            const bool clean = judged && criteria_.noise && cell.noise <= *criteria_.noise;
             return clean || cell.samples >= sampleLimit();
         });
-        if (goal_.noise) planNoiseGoal(cells);
-        if (goal_.seconds) keepMostRewarding(cells);
+        if (criteria_.noise) planForNoise(cells);
+        if (criteria_.seconds) keepMostRewarding(cells);
         Round round;
         for (const CellNoise& cell : cells) {
             const int interval = judgingInterval(cell.samples);
@@ -186,10 +186,10 @@ private:
     }
 
     // Noise falls with the square root of the samples.
-    void planNoiseGoal(const std::vector<CellNoise>& cells) {
+    void planForNoise(const std::vector<CellNoise>& cells) {
         planned_ = traced_;
         for (const CellNoise& cell : cells) {
-            const double excess = std::max(cell.noise / *goal_.noise, 1.0f);
+            const double excess = std::max(cell.noise / *criteria_.noise, 1.0f);
             const double needed = std::min(cell.samples * excess * excess, double(sampleLimit()));
             planned_ += (needed - cell.samples) * double(cell.pixels.size());
         }
@@ -238,13 +238,13 @@ private:
     }
 
     bool step(double samples, const std::function<void()>& work) {
-        if (goal_.seconds && traced_ >= std::min(kMinSamples, area()) && clock_.seconds() >= *goal_.seconds)
+        if (criteria_.seconds && traced_ >= std::min(kMinSamples, area()) && clock_.seconds() >= *criteria_.seconds)
             return end(Ending::OutOfTime);
         const Stopwatch stopwatch;
         work();
-        steps_.record(samples, stopwatch.seconds(), goal_.seconds.value_or(kInfinity) - clock_.seconds());
+        steps_.record(samples, stopwatch.seconds(), criteria_.seconds.value_or(kInfinity) - clock_.seconds());
         traced_ += samples;
-        done_ = std::max({done_, traced_ / planned_, goal_.seconds ? clock_.seconds() / *goal_.seconds : 0});
+        done_ = std::max({done_, traced_ / planned_, criteria_.seconds ? clock_.seconds() / *criteria_.seconds : 0});
         return !onStep_ || onStep_(std::min(done_, 1.0)) || end(Ending::Stopped);
     }
 
@@ -255,7 +255,7 @@ private:
 
     Renderer& renderer_;
     const RenderSettings& settings_;
-    const Goal& goal_;
+    const StopCriteria& criteria_;
     const StepHook& onStep_;
     const bool blurs_;  // Each sample then has its own pose, which all steps of a pass should share.
     const Rect rect_;
@@ -273,29 +273,29 @@ private:
 
 }  // namespace
 
-bool needsVariance(const RenderSettings& settings, const Goal& goal) {
+bool needsVariance(const RenderSettings& settings, const StopCriteria& criteria) {
     if (settings.sampling == Sampling::Corners) return false;
-    return goal.seconds || goal.noise || (settings.adaptiveThreshold && settings.samples > 1);
+    return criteria.seconds || criteria.noise || (settings.adaptiveThreshold && settings.samples > 1);
 }
 
 int plainSamples(const RenderSettings& settings) {
     return settings.sampling == Sampling::Corners ? 1 : settings.samples;
 }
 
-FrameParams paramsFor(FrameParams params, const Goal& goal) {
-    params.coverage = goal.coverage;
-    params.layers = layersOf(params);
-    if (needsVariance(params.settings, goal)) params.layers.variance = true;
-    if (followsNoise(params.settings, goal) && float(sampleLimitOf(goal)) > shader::kUncompensatedSamples)
-        params.layers.residual = true;
-    if (goal.seconds || goal.noise) params.expectedPaths = expectedPaths(params.settings, goal);
+FrameParams paramsFor(FrameParams params, const StopCriteria& criteria) {
+    params.subset = criteria.subset;
+    params.aovs = aovsOf(params);
+    if (needsVariance(params.settings, criteria)) params.aovs.variance = true;
+    if (followsNoise(params.settings, criteria) && float(sampleLimitOf(criteria)) > shader::kUncompensatedSamples)
+        params.aovs.residual = true;
+    if (criteria.seconds || criteria.noise) params.expectedPaths = expectedPaths(params.settings, criteria);
     return params;
 }
 
-Ending runSchedule(Renderer& renderer, const FrameParams& params, const Goal& goal, const StepHook& onStep,
+Ending runSchedule(Renderer& renderer, const FrameParams& params, const StopCriteria& criteria, const StepHook& onStep,
                    const Film* resumed) {
-    SampleSchedule schedule(renderer, params, goal, onStep);
-    renderer.startFrame(paramsFor(params, goal));
+    SampleSchedule schedule(renderer, params, criteria, onStep);
+    renderer.startFrame(paramsFor(params, criteria));
     if (resumed) renderer.writeFilm(*resumed);
     return schedule.run(resumed);
 }

@@ -12,11 +12,11 @@ namespace {
 // Pixels with different counts of samples then still share most poses.
 constexpr std::uint32_t kInstants = 256;
 
-Camera blendedCamera(Camera camera, const Camera& other, float share) {
+Camera blendedCamera(Camera camera, const Camera& other, float fraction) {
     for (const auto field : {&Camera::eye, &Camera::lookAt, &Camera::up})
-        camera.*field += share * (other.*field - camera.*field);
+        camera.*field += fraction * (other.*field - camera.*field);
     for (const auto field : {&Camera::fovDegrees, &Camera::parallelExtent, &Camera::aperture, &Camera::focusDistance}) {
-        camera.*field += share * (other.*field - camera.*field);
+        camera.*field += fraction * (other.*field - camera.*field);
     }
     return camera;
 }
@@ -25,7 +25,7 @@ Camera blendedCamera(Camera camera, const Camera& other, float share) {
 
 void Shutter::startFrame(const FrameParams& params) {
     params_ = params;
-    layout_ = FilmLayout(params.settings, params.coverage);
+    layout_ = FilmLayout(params.settings, params.subset);
     counts_.assign(isOpen() ? layout_.size().area() : 0, 0);
 }
 
@@ -42,7 +42,7 @@ FrameParams Shutter::instantOf(std::uint32_t sample) const {
     const float offset =
         shader::fract(shader::fractionOf(shader::reverseBits(sample % kInstants)) + 0.5f / float(strata)) - 0.5f;
     const ShutterInterval& shutter = *params_.shutter;
-    instant.settings.moment.seconds += offset * shutter.seconds;
+    instant.settings.clipTime.seconds += offset * shutter.seconds;
     instant.camera =
         blendedCamera(params_.camera, offset < 0 ? shutter.opening : shutter.closing, 2 * std::abs(offset));
     return instant;

@@ -7,7 +7,7 @@
 namespace raywalk {
 
 // Motion blur. Each sample's number gives it an instant of the exposure, the same in every pixel, so the scene is
-// posed once for all those samples, and a part equals the whole.
+// posed once for all those samples, and a shard equals the whole.
 class Shutter {
 public:
     // Adds one sample to these pixels, of the frame at that instant.

@@ -44,7 +44,7 @@ struct Statistics {
     // Only Vulkan fills in the members from here on.
     double deviceSeconds = 0;  // By timestamps: tracing, and what the device does with the film.
     double longestSubmitSeconds = 0;
-    std::optional<double> laneUse;  // The share of lanes that have a ray when traversal starts, if rays are counted.
+    std::optional<double> laneUse;  // The fraction of lanes that have a ray when traversal starts, if rays are counted.
 };
 
 }  // namespace raywalk

@@ -92,8 +92,8 @@ vec3 backgroundAt(const RenderSettings& settings, Size size, std::size_t pixel) 
                                 ivec2(pixel % size.width, pixel / size.width), size.height);
 }
 
-RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage) {
-    if (const auto region = coverage.region) {
+RenderSettings croppedSettings(RenderSettings settings, const FilmSubset& subset) {
+    if (const auto region = subset.region) {
         settings.size = {region->width, region->height};
         if (settings.rows) settings.rows = {settings.rows->first - region->y, settings.rows->last - region->y};
     }

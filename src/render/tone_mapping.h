@@ -16,8 +16,8 @@ namespace raywalk {
 // The colour behind a picture's pixel of that index, unless the kind is kOverNothing.
 [[nodiscard]] vec3 backgroundAt(const RenderSettings& settings, Size size, std::size_t pixel);
 
-// The settings of a picture that shows the coverage's region alone.
-[[nodiscard]] RenderSettings croppedSettings(RenderSettings settings, const Coverage& coverage);
+// The settings of a picture that shows the subset's region alone.
+[[nodiscard]] RenderSettings croppedSettings(RenderSettings settings, const FilmSubset& subset);
 
 // What the exposure multiplies light by; 1 for views other than Show::Color.
 [[nodiscard]] float exposureGain(const RenderSettings& settings);

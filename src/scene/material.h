@@ -159,30 +159,31 @@ struct PbrSurface {
     [[nodiscard]] static Parameters<PbrSurface> parameters() {
         using S = PbrSurface;
         return {
-            {"metallic", "Metallic", &S::metallic, Semantic::Share, "Pbr: 0 is paint or glass, 1 is metal."},
-            {"roughness", "Roughness", &S::roughness, Semantic::Share, "Pbr: 0 is polished, 1 is matte."},
-            {"transmission", "Transmission", &S::transmission, Semantic::Share, "Pbr: 1 is glass."},
+            {"metallic", "Metallic", &S::metallic, Semantic::Fraction, "Pbr: 0 is paint or glass, 1 is metal."},
+            {"roughness", "Roughness", &S::roughness, Semantic::Fraction, "Pbr: 0 is polished, 1 is matte."},
+            {"transmission", "Transmission", &S::transmission, Semantic::Fraction, "Pbr: 1 is glass."},
             {"thin_walled", "Thin walled", &S::thinWalled, Semantic::Switch, "Pbr: transmitted light goes straight on.",
              &S::transmission},
             {"dispersion", "Dispersion", &S::dispersion, Semantic::Amount,
              "Pbr: 20 over the Abbe number of solid glass.", &S::transmission},
-            {"diffuse_transmission", "Translucency", &S::diffuseTransmission, Semantic::Share,
-             "Pbr: the share of diffuse light that goes through a sheet."},
+            {"diffuse_transmission", "Translucency", &S::diffuseTransmission, Semantic::Fraction,
+             "Pbr: the fraction of diffuse light that goes through a sheet."},
             {"diffuse_transmission_color", "Translucent tint", &S::diffuseTransmissionColor, Semantic::Color,
              "Pbr: its colour.", &S::diffuseTransmission},
-            {"specular", "Specular", &S::specular, Semantic::Share, "Pbr: scales the reflection of what is not metal."},
+            {"specular", "Specular", &S::specular, Semantic::Fraction,
+             "Pbr: scales the reflection of what is not metal."},
             {"specular_color", "Specular tint", &S::specularColor, Semantic::Color, "Pbr: tints it."},
-            {"clearcoat", "Clear coat", &S::clearcoat, Semantic::Share, "Pbr: the strength of a layer of varnish."},
-            {"clearcoat_roughness", "Coat roughness", &S::clearcoatRoughness, Semantic::Share,
+            {"clearcoat", "Clear coat", &S::clearcoat, Semantic::Fraction, "Pbr: the strength of a layer of varnish."},
+            {"clearcoat_roughness", "Coat roughness", &S::clearcoatRoughness, Semantic::Fraction,
              "Pbr: the varnish's roughness.", &S::clearcoat},
             {"sheen_color", "Sheen", &S::sheenColor, Semantic::Color, "Pbr: the colour of cloth's fibres."},
-            {"sheen_roughness", "Sheen roughness", &S::sheenRoughness, Semantic::Share,
+            {"sheen_roughness", "Sheen roughness", &S::sheenRoughness, Semantic::Fraction,
              "Pbr: low keeps the sheen to the rims."},
-            {"anisotropy", "Anisotropy", &S::anisotropy, Semantic::Share,
+            {"anisotropy", "Anisotropy", &S::anisotropy, Semantic::Fraction,
              "Pbr: stretches reflections, as brushing does."},
             {"anisotropy_rotation", "Direction", &S::anisotropyDegrees, Semantic::Degrees,
              "Pbr: their direction, in degrees anticlockwise from the tangent.", &S::anisotropy},
-            {"iridescence", "Iridescence", &S::iridescence, Semantic::Share, "Pbr: the strength of a thin film."},
+            {"iridescence", "Iridescence", &S::iridescence, Semantic::Fraction, "Pbr: the strength of a thin film."},
             {"iridescence_ior", "Film index", &S::iridescenceIor, Semantic::Index,
              "Pbr: the film's index of refraction.", &S::iridescence},
             {"iridescence_thickness", "Film thickness", &S::iridescenceNanometres, Semantic::Amount,
@@ -201,7 +202,7 @@ inline constexpr auto kMaterialKinds = std::to_array<Named<MaterialKind>>({
     {MaterialKind::Pbr, "pbr", "PBR"},
 });
 
-// Mask cuts the surface away where opacity is under alphaCutoff. Blend lets that share of the rays through.
+// Mask cuts the surface away where opacity is under alphaCutoff. Blend lets that fraction of the rays through.
 enum class AlphaMode { Opaque, Mask, Blend };
 inline constexpr auto kAlphaModes = std::to_array<Named<AlphaMode>>({
     {AlphaMode::Opaque, "opaque", "Opaque"},

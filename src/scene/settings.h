@@ -139,16 +139,16 @@ struct RenderSettings {
     bool denoise = false;
     Show show = Show::Color;
     Scheduler scheduler = Scheduler::Auto;  // Unless the renderer was made for one.
-    Moment moment;
-    float shutter = 0;    // The share of a frame for which it is open.
-    float occlusion = 0;  // The share of the scene's size within which things block Whitted's ambient light.
+    ClipTime clipTime;
+    float shutter = 0;    // The fraction of a frame for which it is open.
+    float occlusion = 0;  // The fraction of the scene's size within which things block Whitted's ambient light.
     bool guiding = true;
     Background background = Background::Sky;
     vec3 backgroundColor{1};  // As it is shown: neither exposed nor tone mapped.
     bool floor = false;       // Under the lowest object. It shows only its shadows.
     std::optional<Section> section;
     bool autoExposure = false;  // exposureStops then adds to what is metered.
-    MeshOverlays checks;
+    MeshOverlays overlays;
     float whiteBalanceKelvin = 6500;  // sRGB's own white, which changes nothing.
 
     // Each pane of glass takes two rays, and light goes round inside thick glass. Rays that fade end far sooner.

@@ -45,7 +45,7 @@ bool isWholeImage(const TextureImage& image) {
 void validatePartOverrides(const Scene& scene, const ModelUse& use, std::size_t index) {
     std::size_t next = 0;
     for (const PartOverride& edit : use.parts) {
-        require(edit.entry >= next && edit.entry < use.model->nodes.size() + use.model->parts.size(), "node", index,
+        require(edit.entry >= next && edit.entry < use.model->nodes.size() + use.model->submeshes.size(), "node", index,
                 "changes a part that its model lacks");
         const mat4 matrix = edit.transform.matrix();
         require(allFinite(matrix[0], matrix[1], matrix[2], matrix[3]), "node", index, kNotFinite);

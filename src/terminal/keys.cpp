@@ -87,7 +87,7 @@ void HeldKeys::apply(KeyEvent event) {
     }
 }
 
-float HeldKeys::share(char32_t key, float seconds) const {
+float HeldKeys::fraction(char32_t key, float seconds) const {
     const auto found = secondsLeft_.find(key);
     return found == secondsLeft_.end() ? 0 : std::min(1.0f, found->second / seconds);
 }

@@ -48,8 +48,8 @@ class HeldKeys {
 public:
     void apply(KeyEvent event);
 
-    // The share of the coming `seconds` for which the key is down.
-    [[nodiscard]] float share(char32_t key, float seconds) const;
+    // The fraction of the coming `seconds` for which the key is down.
+    [[nodiscard]] float fraction(char32_t key, float seconds) const;
     void advance(float seconds);
     [[nodiscard]] bool any() const { return !secondsLeft_.empty(); }
 

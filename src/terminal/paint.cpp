@@ -47,7 +47,7 @@ FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look&
         settings.integrator = Integrator::Whitted;
         settings.depth = settings.samples = 1;
         params.camera.aperture = 0;
-        params.layers.aovs = true;
+        params.aovs.surface = true;
     }
     return params;
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kLevelCosine = 0.98f;  // A surface within 11 degrees of level is a floor or a ceiling.
 
-// Distances are shares of the scene's longest side.
+// Distances are fractions of the scene's longest side.
 char32_t wallGlyph(float distance) {
     if (distance <= 1.0f / 4) return U'█';
     if (distance < 1.0f / 3) return U'▓';

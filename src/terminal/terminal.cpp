@@ -26,7 +26,7 @@ constexpr std::string_view kLeaveScreen = "\x18\x1b[0m\x1b[<u\x1b[?1004l\x1b[?7h
 
 constexpr double kEscapeSeconds = 0.05;
 constexpr double kIdleSeconds = 60;
-constexpr double kPaceShare = 0.95;  // Waking is never early, so aim a little ahead of the target.
+constexpr double kPaceFraction = 0.95;  // Waking is never early, so aim a little ahead of the target.
 constexpr int kMaxCellsAcross = 4000;
 
 struct Screen {
@@ -75,7 +75,7 @@ public:
             lastShownAt_ = shownAt;
             const bool paced = moved || held_.any() || player_.playing() || clips_.playing();
             if (paced || plan.kind != FrameKind::Idle) {
-                readInputUntil(paced ? frameStart + kPaceShare * pacer_.targetSeconds() : 0);
+                readInputUntil(paced ? frameStart + kPaceFraction * pacer_.targetSeconds() : 0);
             } else {
                 readInput(kIdleSeconds);
             }
@@ -89,7 +89,7 @@ public:
 private:
     bool move(float seconds) {
         const auto axis = [&](char32_t more, char32_t less) {
-            return held_.share(more, seconds) - held_.share(less, seconds);
+            return held_.fraction(more, seconds) - held_.fraction(less, seconds);
         };
         MoveInput input;
         input.move = {axis('c', 'z'), axis('e', 'q'), axis('w', 's')};
@@ -105,9 +105,9 @@ private:
     // Returns what was traced.
     FramePlan drawFrame(bool moved) {
         FrameParams params = terminalParams(scene_, camera_, look_, screen_.cells, screen_.cellAspect);
-        params.settings.moment = clips_.moment();
-        // Other layers take another shader, which may be seconds away.
-        if (std::exchange(tracedLayers_, params.layers) != params.layers) show(" Getting ready... ");
+        params.settings.clipTime = clips_.clipTime();
+        // Other AOVs take another shader, which may be seconds away.
+        if (std::exchange(tracedAovs_, params.aovs) != params.aovs) show(" Getting ready... ");
         const Stopwatch frame;
         const FramePlan plan = pacer_.plan(params.settings, std::exchange(restart_, false) || moved);
         const double compiledBefore = renderer_.statistics().compileSeconds;
@@ -122,11 +122,11 @@ private:
 
     [[nodiscard]] std::string statusLine() const {
         std::string clip;
-        if (const Moment moment = clips_.moment(); !clips_.clips().empty()) {
-            clip = fmt::format("Space {}, N {} | ", clips_.playing() ? "pause" : "play",
-                               moment.clip
-                                   ? fmt::format("{:.20} {:.1f} s", clips_.clips()[*moment.clip].name, moment.seconds)
-                                   : "clip");
+        if (const ClipTime clipTime = clips_.clipTime(); !clips_.clips().empty()) {
+            clip = fmt::format(
+                "Space {}, N {} | ", clips_.playing() ? "pause" : "play",
+                clipTime.clip ? fmt::format("{:.20} {:.1f} s", clips_.clips()[*clipTime.clip].name, clipTime.seconds)
+                              : "clip");
         }
         return fmt::format(
             " Esc quit | {}W S move, A D turn, arrows look | M {} | V style | + - speed {:.3g} | H hide | {} ", clip,
@@ -200,9 +200,9 @@ private:
 
     // After the last comes the rest pose.
     void nextClip() {
-        const int next = clips_.moment().clip.value_or(-1) + 1;
+        const int next = clips_.clipTime().clip.value_or(-1) + 1;
         clips_.choose(std::size_t(next) < clips_.clips().size() ? std::optional(next) : std::nullopt);
-        if (clips_.moment().clip && !clips_.playing()) clips_.togglePlaying();
+        if (clips_.clipTime().clip && !clips_.playing()) clips_.togglePlaying();
     }
 
     void nextStyle() {
@@ -246,7 +246,7 @@ private:
     Camera camera_;
     KeyDecoder decoder_;
     HeldKeys held_;
-    std::optional<AovSet> tracedLayers_;
+    std::optional<AovSet> tracedAovs_;
     Cells picture_;
     Cells shown_;  // The picture with the status line.
     Stopwatch clock_;
@@ -278,7 +278,7 @@ std::string terminalFrame(Renderer& renderer, const Scene& scene, const Terminal
     // Leaves a line for the prompt, which would otherwise push the top row off the screen.
     if (!options.cells && isTerminal(StandardStream::Output))
         screen.cells.height = std::max(1, screen.cells.height - 1);
-    const FrameParams params = terminalParams(scene, posedCamera(scene, scene.settings.moment, scene.camera), look,
+    const FrameParams params = terminalParams(scene, posedCamera(scene, scene.settings.clipTime, scene.camera), look,
                                               screen.cells, screen.cellAspect);
     runSchedule(renderer, params);
     return linesOf(paint(scene, params, renderer.readFilm(), look, screen.cells), look.depth);

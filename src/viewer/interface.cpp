@@ -59,11 +59,11 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     const bool open = studio.document.isOpen();
     forgetControls();
     const bool avoidsPanel = studio.view.besidePanel || (studio.view.cropFrame && studio.view.tab);
-    studio.view.stageWidth = avoidsPanel ? shareBesidePanel() : 1;
+    studio.view.stageWidth = avoidsPanel ? fractionBesidePanel() : 1;
     if (open && std::exchange(studio.requests.settleView, false)) settleView(studio);
     if (!input.dropped.empty()) {
         const bool onPanel =
-            open && studio.view.overlay && studio.view.tab && input.cursor.x > shareBesidePanel() * io.DisplaySize.x;
+            open && studio.view.overlay && studio.view.tab && input.cursor.x > fractionBesidePanel() * io.DisplaySize.x;
         takeDroppedFiles(studio, input.dropped,
                          open && !onPanel ? ViewTools::materialAt(studio, input.cursor) : std::nullopt, onPanel);
     }

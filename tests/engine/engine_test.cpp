@@ -64,7 +64,7 @@ TEST_CASE("both back ends render a file, with overrides, AOVs and progress", "[v
     const auto renderer = engine.rendererFor(opened.scene);
     std::vector<double> steps;
     const RenderedFrame frame =
-        render(*renderer, opened.scene, {.aovs = true}, {.onStep = [&](double done) { steps.push_back(done); }});
+        render(*renderer, opened.scene, {.surface = true}, {.onStep = [&](double done) { steps.push_back(done); }});
     CHECK(renderer->statistics().backend == rowOf(kBackends, engine.backend()).key);
     CHECK(std::ranges::is_sorted(steps));
     CHECK(steps.back() == 1);
@@ -78,12 +78,12 @@ TEST_CASE("both back ends render a file, with overrides, AOVs and progress", "[v
 TEST_CASE_METHOD(Client, "parts merge into the picture of one render") {
     const std::vector parts{file("1.part"), file("2.part")};
     for (const int part : {1, 2}) {
-        const Goal goal{.coverage = {.part = part, .parts = 2}};
-        StillRender(opened, {.goal = goal, .output = {parts[part - 1]}, .writesPart = true}).run(*renderer);
+        const StopCriteria criteria{.subset = {.shard = part, .shardCount = 2}};
+        StillRender(opened, {.criteria = criteria, .output = {parts[part - 1]}, .writesShard = true}).run(*renderer);
     }
-    mergeParts(parts, {.file = file("merged.png")});
+    mergeShards(parts, {.file = file("merged.png")});
     CHECK((readLdrImage(file("merged.png")) == whole));
-    CHECK(hintOf([&] { mergeParts(parts, {.file = file("merged.exr"), .layers = true}); }) == Hint::RenderWithLayers);
+    CHECK(hintOf([&] { mergeShards(parts, {.file = file("merged.exr"), .layers = true}); }) == Hint::RenderWithLayers);
 }
 
 TEST_CASE_METHOD(Client, "a stopped still resumes from its checkpoint to the same picture") {
@@ -150,7 +150,7 @@ TEST_CASE_METHOD(Client, "renders, stills and animations each warn of their own 
 }
 
 TEST_CASE_METHOD(Client, "refusals name no flag, and carry a hint for the front end") {
-    const Goal outside{.coverage = {Rect{-1, 0, 8, 8}}};
+    const StopCriteria outside{.subset = {Rect{-1, 0, 8, 8}}};
     CHECK(hintOf([&] { return render(*renderer, opened.scene, {outside}); }) == Hint::CheckRegion);
     CHECK(hintOf([&] { return AnimationRender(opened, {.output = {file("f.png")}}); }) == Hint::UseTurntable);
     CHECK(hintOf([&] { checkPictureOutput({.file = file("out.png"), .layers = true}); }) == Hint::DropLayers);

@@ -47,7 +47,7 @@ inline const Model& lastModel(const LoadedScene& loaded) {
 }
 
 inline const Mesh& lastMesh(const LoadedScene& loaded) {
-    return *lastModel(loaded).parts.at(0).mesh;
+    return *lastModel(loaded).submeshes.at(0).mesh;
 }
 
 // Its length is the triangle's area, and it points out of the front.

@@ -19,10 +19,10 @@ void shareIfEqual(const std::shared_ptr<const TextureImage>& first, std::shared_
 }
 
 void shareIfEqual(const ModelUse* first, ModelUse* second) {
-    const auto equal = [](const ModelPart& a, const ModelPart& b) {
-        return a.modelFromPart == b.modelFromPart && meshContent(*a.mesh) == meshContent(*b.mesh);
+    const auto equal = [](const Submesh& a, const Submesh& b) {
+        return a.modelFromMesh == b.modelFromMesh && meshContent(*a.mesh) == meshContent(*b.mesh);
     };
-    if (first && second && std::ranges::equal(first->model->parts, second->model->parts, equal))
+    if (first && second && std::ranges::equal(first->model->submeshes, second->model->submeshes, equal))
         second->model = first->model;
 }
 

@@ -19,7 +19,7 @@ void tryFilm(std::string_view input) {
                std::string(input) + (input.starts_with("raywalk film 1") ? formatOne.digest() : digestOf(input)));
     FilmFile part("input.part");
     const FilmHeader& header = part.header();
-    Film film = emptyFilm({.settings = header.settings, .layers = header.layers, .coverage = header.coverage});
+    Film film = emptyFilm({.settings = header.settings, .aovs = header.aovs, .subset = header.subset});
     part.copyInto(film);
 }
 
@@ -46,7 +46,7 @@ void tryOptionValues(std::string_view input) {
     attempt(parsePoint);
     attempt(parsePixel);
     attempt(parseRegion);
-    attempt(parsePart);
+    attempt(parseShard);
     attempt(parseFrames);
     attempt(parseDuration);
 }

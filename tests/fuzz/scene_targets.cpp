@@ -21,7 +21,7 @@ bool isSmall(const Scene& scene) {
     for (const Node& object : scene.nodes) {
         const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
         if (use == nullptr) continue;
-        for (const ModelPart& part : use->model->parts) items += 1 + part.mesh->triangles.size() / 4;
+        for (const Submesh& submesh : use->model->submeshes) items += 1 + submesh.mesh->triangles.size() / 4;
     }
     return items <= kMax;
 }
@@ -35,7 +35,7 @@ void checkRoundTrip(LoadedScene loaded) {
         return;
     for (std::size_t index = 0; index < loaded.scene.nodes.size(); ++index) {
         if (auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape))
-            use->model = makeModel(use->model->parts, {}, use->model->nodes, use->model->ranges);
+            use->model = makeModel(use->model->submeshes, {}, use->model->nodes, use->model->ranges);
     }
     const std::string text = nativeText(loaded.scene, ".");
     try {

@@ -45,8 +45,9 @@ TEST_CASE_METHOD(Sheets, "the device poses skins and morph targets as the CPU do
     const auto renderer = makeGpuRenderer(device, {.traversal = traversal});
     scene.settings.integrator = GENERATE(Integrator::Whitted, Integrator::Path);
     Image8 before = pictureOf(*renderer, scene);
-    for (const Moment moment : {Moment{0, 0.3f}, Moment{0, 1}, Moment{}, Moment{1, 0.6f}, Moment{0, 0.1f}}) {
-        scene.settings.moment = moment;
+    for (const ClipTime clipTime :
+         {ClipTime{0, 0.3f}, ClipTime{0, 1}, ClipTime{}, ClipTime{1, 0.6f}, ClipTime{0, 0.1f}}) {
+        scene.settings.clipTime = clipTime;
         Image8 picture = pictureOf(*renderer, scene);
         checkAlike("posed", picture, referenceOf(scene));
         CHECK_FALSE(areAlike(compare(picture, before)));
@@ -60,7 +61,7 @@ TEST_CASE_METHOD(Sheets, "a glowing skin lights the scene from where it is") {
     scene.materials.edit(scene.materials.size() - 1).emission = vec3(3);
     const auto renderer = makeGpuRenderer(device);
     for (const float seconds : {0.1f, 0.9f}) {
-        scene.settings.moment.seconds = seconds;
+        scene.settings.clipTime.seconds = seconds;
         checkAlike("glowing-skin", pictureOf(*renderer, scene), referenceOf(scene));
     }
 }
@@ -76,7 +77,7 @@ TEST_CASE("a clip's frames upload no vertices, and each is the still of its mome
     CHECK(trafficSince(start).readBackBytes < still / 4);
     CHECK_FALSE(std::filesystem::exists(sheets.file("f5.png")));
     for (const int frame : {1, 4}) {
-        sheets.scene.settings.moment.seconds = float(frame) / 4;
+        sheets.scene.settings.clipTime.seconds = float(frame) / 4;
         checkAlike("frame", readLdrImage(frameFile(sheets.file("f#.png"), frame)), referenceOf(sheets.scene));
     }
 }
@@ -85,16 +86,17 @@ TEST_CASE("a BVH decays when neighbours part, not when the mesh bends or grows")
     AnimatedFile file;
     file.makeBendingSheet(40);
     const LoadedScene loaded = file.load();
-    const RigPart& part = lastModel(loaded).rig->parts.at(0);
-    const BvhDecay decay(part.mesh->positions);
-    CHECK_FALSE(decay.hasDecayed(*part.mesh, *part.deformation, ModelPose(lastModel(loaded), 0, 1).meshPose(part)));
+    const RigSubmesh& submesh = lastModel(loaded).rig->submeshes.at(0);
+    const BvhDecay decay(submesh.mesh->positions);
+    CHECK_FALSE(
+        decay.hasDecayed(*submesh.mesh, *submesh.deformation, ModelPose(lastModel(loaded), 0, 1).meshPose(submesh)));
     const mat4 larger(mat3(7));
-    CHECK_FALSE(decay.hasDecayed(*part.mesh, *part.deformation, {{0}, {larger, larger}}));
+    CHECK_FALSE(decay.hasDecayed(*submesh.mesh, *submesh.deformation, {{0}, {larger, larger}}));
 
-    Deformation scattered{{{part.mesh->positions}}};
-    for (std::size_t vertex = 0; vertex < part.mesh->positions.size(); ++vertex)
+    Deformation scattered{{{submesh.mesh->positions}}};
+    for (std::size_t vertex = 0; vertex < submesh.mesh->positions.size(); ++vertex)
         scattered.targets[0].positions[vertex] = vec3(vertex * 7 % 11, vertex * 5 % 13, vertex * 3 % 7);
-    CHECK(decay.hasDecayed(*part.mesh, scattered, {{1}}));
+    CHECK(decay.hasDecayed(*submesh.mesh, scattered, {{1}}));
 }
 
 // A square of 16 pixels' width crosses 32 pixels while the shutter is open, so it covers those in the middle for half
@@ -108,22 +110,22 @@ TEST_CASE("motion blur shows each place for as long as it is covered") {
         "animations": [{"channels": [{"target": "objects.0.translate", "keys": [[0, [-64, 0, 0]], [2, [64, 0, 0]]]}]},
                        {"channels": [{"target": "camera.eye", "keys": [[0, [-64, 0, 50]], [2, [64, 0, 50]]]},
                                      {"target": "camera.look_at", "keys": [[0, [-64, 0, 0]], [2, [64, 0, 0]]]}]}]})"));
-    opened.scene.settings.moment.clip = GENERATE(0, 1);
+    opened.scene.settings.clipTime.clip = GENERATE(0, 1);
     const NoValidationMessages quiet;
     const Engine engine({.backend = GENERATE(Backend::Cpu, Backend::Vulkan)});
     const auto renderer = engine.rendererFor(opened.scene);
     const RenderedFrame frame = render(*renderer, opened.scene);
     const ImageF light = hdrImageOf(frame);
-    for (const auto& [x, share] : {std::pair(3, 0.0f), {15, 7.5f / 32}, {32, 0.5f}, {50, 5.5f / 32}, {60, 0.0f}})
-        CHECK(std::abs(light.at(x, 4).r - share) <= 0.51f / 32);
+    for (const auto& [x, fraction] : {std::pair(3, 0.0f), {15, 7.5f / 32}, {32, 0.5f}, {50, 5.5f / 32}, {60, 0.0f}})
+        CHECK(std::abs(light.at(x, 4).r - fraction) <= 0.51f / 32);
 
     const std::vector parts{folder.path() / "1.part", folder.path() / "2.part"};
     for (const int part : {1, 2}) {
         (void)StillRender(opened,
-                          {.goal = {.coverage = {{}, part, 2}}, .output = {parts[part - 1]}, .writesPart = true})
+                          {.criteria = {.subset = {{}, part, 2}}, .output = {parts[part - 1]}, .writesShard = true})
             .run(*renderer);
     }
-    mergeParts(parts, {.file = folder.path() / "merged.png"});
+    mergeShards(parts, {.file = folder.path() / "merged.png"});
     CHECK((readLdrImage(folder.path() / "merged.png") == ldrImageOf(frame)));
 }
 

@@ -52,7 +52,7 @@ TEST_CASE("both back ends and a crop follow the same guide") {
     const Image8 whole = pictureOf(*renderer, scene);
     checkAlike("guided", whole, referenceOf(scene));
     renderer->setScene(scene);
-    const Image8 crop = ldrImageOf(render(*renderer, scene, {.goal = {.coverage = {Rect{32, 16, 8, 8}}}}));
+    const Image8 crop = ldrImageOf(render(*renderer, scene, {.criteria = {.subset = {Rect{32, 16, 8, 8}}}}));
     for (int y = 0; y < 8; ++y) CHECK(std::equal(&crop.at(0, y), &crop.at(0, y) + 8, &whole.at(32, 16 + y)));
 }
 

@@ -36,7 +36,7 @@ Image8 referenceOf(const Scene& scene) {
 }
 
 bool areAlike(const ImageDiff& diff) {
-    return diff.meanError < 0.25 && diff.outlierShare < 0.003;
+    return diff.meanError < 0.25 && diff.outlierFraction < 0.003;
 }
 
 void checkAlike(const std::string& name, const Image8& picture, const Image8& reference) {

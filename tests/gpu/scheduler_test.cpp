@@ -11,14 +11,14 @@
 namespace raywalk::test {
 namespace {
 
-// The share of pixels that differ by more than rounding, in any layer.
+// The fraction of pixels that differ by more than rounding, in any layer.
 double shareApart(const Film& first, const Film& second) {
     std::size_t apart = 0;
     for (std::size_t i = 0; i < first.color.pixels.size(); ++i) {
-        apart += std::ranges::any_of(kFilmAovs, [&](auto layer) {
-            if ((first.*layer).empty()) return false;
-            const vec4 own = (first.*layer).pixels[i];
-            return glm::distance(own, (second.*layer).pixels[i]) > 1e-3f * (1 + glm::length(own));
+        apart += std::ranges::any_of(kFilmAovs, [&](auto aov) {
+            if ((first.*aov).empty()) return false;
+            const vec4 own = (first.*aov).pixels[i];
+            return glm::distance(own, (second.*aov).pixels[i]) > 1e-3f * (1 + glm::length(own));
         });
     }
     return double(apart) / double(first.color.pixels.size());
@@ -47,7 +47,7 @@ Scene busyScene(Integrator integrator) {
 
 Film layeredFilmOf(Renderer& renderer, const Scene& scene) {
     renderer.setScene(scene);
-    renderer.startFrame({scene.camera, scene.settings, {.variance = true, .aovs = true}});
+    renderer.startFrame({scene.camera, scene.settings, {.variance = true, .surface = true}});
     renderer.trace({0, 0, scene.settings.size.width, scene.settings.size.height}, scene.settings.samples);
     return renderer.readFilm();
 }

@@ -16,7 +16,7 @@ constexpr Size kPicture{1920, 1080};
 struct FakeDevice {
     double skyRate;  // Samples a second.
     double geometryRate;
-    double skyShare;  // Of the rows, from the top.
+    double skyWeight;  // Of the rows, from the top.
     bool wavefront;
 
     SubmitPlanner planner;
@@ -32,7 +32,7 @@ struct FakeDevice {
         for (std::size_t at = first, end = std::min<std::size_t>(first + count, shape.pixels); at < end;) {
             const std::size_t taken = std::min(end - at, rowPixels - at % rowPixels);
             const std::size_t y = shape.region->y + 8 * (at / rowPixels * shufflingStride(rows) % rows);
-            seconds += double(taken) / (double(y) < skyShare * kPicture.height ? skyRate : geometryRate);
+            seconds += double(taken) / (double(y) < skyWeight * kPicture.height ? skyRate : geometryRate);
             at += taken;
         }
         return seconds;
@@ -108,10 +108,10 @@ struct FakeDevice {
 TEST_CASE("no submit runs past a tenth of a second when sky lies above geometry") {
     const auto [sky, geometry] =
         GENERATE(std::pair(300e6, 3e6), std::pair(500e6, 10e6), std::pair(1e9, 25e6), std::pair(6e9, 200e6));
-    const double skyShare = 0.05 * GENERATE(range(0, 20));
-    FakeDevice device{sky, geometry, skyShare, GENERATE(false, true)};
+    const double skyWeight = 0.05 * GENERATE(range(0, 20));
+    FakeDevice device{sky, geometry, skyWeight, GENERATE(false, true)};
     device.render(128);
-    CAPTURE(sky, skyShare, device.wavefront);
+    CAPTURE(sky, skyWeight, device.wavefront);
     CHECK(device.longestSubmit < 0.11);
     // Nor is that bought with a crowd of tiny ones: their overhead stays under 5 %.
     CHECK(1e-4 * device.submits < 0.05 * device.clock);

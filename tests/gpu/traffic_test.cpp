@@ -65,7 +65,7 @@ TEST_CASE("a large transfer goes in pieces, through staging that lasts") {
 TEST_CASE_METHOD(CountedClient, "a noise goal reads back less than one layer of the film") {
     StillResult result;
     const Traffic traffic = trafficOf([&] {
-        result = StillRender(opened, {.goal = {.noise = 0.004f, .sampleLimit = 128}, .output = {file("a.png")}})
+        result = StillRender(opened, {.criteria = {.noise = 0.004f, .sampleLimit = 128}, .output = {file("a.png")}})
                      .run(*renderer);
     });
     CHECK(result.samples == 128);
@@ -80,14 +80,14 @@ TEST_CASE_METHOD(CountedClient, "parts that the host merges equal the picture th
                          {.file = file(name), .denoiser = Denoiser::Builtin}};
     const Traffic traffic = trafficOf([&] { StillRender(opened, options).run(*renderer); });
     CHECK(traffic.readBackBytes < 32 * 80 * 50);
-    options.writesPart = true;
-    options.goal.coverage.parts = 2;
+    options.writesShard = true;
+    options.criteria.subset.shardCount = 2;
     for (const int part : {1, 2}) {
-        options.goal.coverage.part = part;
+        options.criteria.subset.shard = part;
         options.output.file = parts[part - 1];
         StillRender(opened, options).run(*renderer);
     }
-    mergeParts(parts, {.file = file("merged-" + name)});
+    mergeShards(parts, {.file = file("merged-" + name)});
     CHECK((readFile(file("merged-" + name)) == readFile(file(name))));
 }
 

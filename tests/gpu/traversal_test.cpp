@@ -15,7 +15,7 @@ using glm::dvec3;
 float bruteForceDistance(const Scene& scene, const Segment& ray) {
     double nearest = shader::kFar;
     for (const Node& object : scene.nodes) {
-        const Mesh& mesh = *std::get<ModelUse>(object.shape).model->parts[0].mesh;
+        const Mesh& mesh = *std::get<ModelUse>(object.shape).model->submeshes[0].mesh;
         const glm::dmat4 objectFromWorld = glm::inverse(glm::dmat4(object.transform.matrix()));
         const dvec3 origin(objectFromWorld * glm::dvec4(ray.origin, 1));
         const dvec3 direction(objectFromWorld * glm::dvec4(ray.direction, 0));

@@ -18,7 +18,7 @@ TEST_CASE("the figures of a comparison are those worked out by hand") {
     CHECK(diff.meanError == Approx(36.0 / 24));
     CHECK(diff.psnr == Approx(10 * std::log10(255.0 * 255 / (936.0 / 24))));
     CHECK(diff.outlierPixels == 1);
-    CHECK(diff.outlierShare == 0.125);
+    CHECK(diff.outlierFraction == 0.125);
     CHECK(diff.worstError == 30);
     CHECK(diff.worstPixel == ivec2(3, 1));
     CHECK(compare(grey, other, {.outlierLevels = 5}).outlierPixels == 2);

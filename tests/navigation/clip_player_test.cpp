@@ -24,13 +24,13 @@ TEST_CASE_METHOD(Playing, "a clip waits, plays at its speed, and loops or ends")
     player.togglePlaying();
     player.speed = 2;
     CHECK(step(1.25f));
-    CHECK(player.moment() == Moment{0, 0.5f});
+    CHECK(player.clipTime() == ClipTime{0, 0.5f});
     player.loops = false;
     CHECK(step(5));
-    CHECK((player.moment().seconds == 2 && !player.playing()));
+    CHECK((player.clipTime().seconds == 2 && !player.playing()));
     CHECK_FALSE(step(1));
     player.togglePlaying();
-    CHECK(player.moment().seconds == 0);
+    CHECK(player.clipTime().seconds == 0);
 }
 
 TEST_CASE_METHOD(Playing, "a clip carries the camera until the user steers") {

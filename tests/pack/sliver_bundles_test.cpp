@@ -7,15 +7,15 @@ namespace raywalk::test {
 namespace {
 
 // The half areas of all the triangles' boxes, each in its frame: by the surface area heuristic, what a ray costs.
-double costOf(std::span<const FramedParts> contents) {
+double costOf(std::span<const FramedSubmeshes> contents) {
     double cost = 0;
-    for (const FramedParts& framed : contents) {
+    for (const FramedSubmeshes& framed : contents) {
         const glm::dmat4 blasFromModel = glm::inverse(glm::dmat4(framed.modelFromBlas));
-        for (const ModelPart& part : framed.parts) {
-            for (const uvec3 corners : part.mesh->triangles) {
+        for (const Submesh& submesh : framed.submeshes) {
+            for (const uvec3 corners : submesh.mesh->triangles) {
                 Aabb box;
                 for (int corner = 0; corner < 3; ++corner)
-                    box.add(vec3(blasFromModel * glm::dvec4(part.mesh->positions[corners[corner]], 1)));
+                    box.add(vec3(blasFromModel * glm::dvec4(submesh.mesh->positions[corners[corner]], 1)));
                 const vec3 side = box.extent();
                 cost += side.x * side.y + side.y * side.z + side.z * side.x;
             }
@@ -24,9 +24,9 @@ double costOf(std::span<const FramedParts> contents) {
     return cost;
 }
 
-std::vector<FramedParts> bundlesOf(Mesh mesh, std::size_t maxBundles = 1000) {
-    const ModelPart part{std::make_shared<const Mesh>(std::move(mesh))};
-    return bundleSlivers({&part, 1}, maxBundles);
+std::vector<FramedSubmeshes> bundlesOf(Mesh mesh, std::size_t maxBundles = 1000) {
+    const Submesh submesh{std::make_shared<const Mesh>(std::move(mesh))};
+    return bundleSlivers({&submesh, 1}, maxBundles);
 }
 
 Mesh crossedPipes(int sides) {
@@ -38,27 +38,27 @@ Mesh crossedPipes(int sides) {
 }  // namespace
 
 TEST_CASE("ten times the slivers in crossed pipes have no more area of boxes, and none is lost") {
-    const std::vector<FramedParts> coarse = bundlesOf(crossedPipes(500));
-    const std::vector<FramedParts> fine = bundlesOf(crossedPipes(5'000));
+    const std::vector<FramedSubmeshes> coarse = bundlesOf(crossedPipes(500));
+    const std::vector<FramedSubmeshes> fine = bundlesOf(crossedPipes(5'000));
     CHECK(fine.size() == 3);
     CHECK(costOf(fine) < 1.1 * costOf(coarse));
     CHECK(costOf(fine) < costOf(bundlesOf(crossedPipes(5'000), 0)) / 1'000);
-    for (const FramedParts& framed : fine) CHECK(framed.parts.at(0).mesh->triangles.size() == 10'000);
+    for (const FramedSubmeshes& framed : fine) CHECK(framed.submeshes.at(0).mesh->triangles.size() == 10'000);
 }
 
 TEST_CASE("slivers that cost little stay where they are, as do those past the limit on bundles") {
     Mesh mesh;
     addPipe(mesh, {0, 0, 0}, {0, 5, 0}, 2'000);
     addPipe(mesh, {3, 0, 0}, {5, 2, 2}, 24);
-    const ModelPart part{std::make_shared<const Mesh>(std::move(mesh))};
-    const std::vector<FramedParts> contents = bundleSlivers({&part, 1}, 1000);
+    const Submesh submesh{std::make_shared<const Mesh>(std::move(mesh))};
+    const std::vector<FramedSubmeshes> contents = bundleSlivers({&submesh, 1}, 1000);
     REQUIRE(contents.size() == 1);
-    CHECK(contents[0].parts.at(0).mesh == part.mesh);
+    CHECK(contents[0].submeshes.at(0).mesh == submesh.mesh);
 
-    const std::vector<FramedParts> limited = bundlesOf(crossedPipes(500), 1);
+    const std::vector<FramedSubmeshes> limited = bundlesOf(crossedPipes(500), 1);
     REQUIRE(limited.size() == 2);
     CHECK(limited[1].modelFromBlas == mat4(1));
-    CHECK(limited[1].parts.at(0).mesh->triangles.size() == 2'000);
+    CHECK(limited[1].submeshes.at(0).mesh->triangles.size() == 2'000);
 }
 
 }  // namespace raywalk::test

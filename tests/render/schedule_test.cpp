@@ -19,7 +19,7 @@ public:
     void setScene(const Scene& /*scene*/) override {}
     void startFrame(const FrameParams& params) override {
         FrameParams withVariance = params;
-        withVariance.layers.variance = true;
+        withVariance.aovs.variance = true;
         film_ = emptyFilm(withVariance);
     }
     void trace(Rect region, int samples) override {
@@ -64,9 +64,9 @@ RenderSettings adaptiveSettings() {
     return settings;
 }
 
-Film scheduled(const RenderSettings& settings, const Goal& goal = {}) {
+Film scheduled(const RenderSettings& settings, const StopCriteria& criteria = {}) {
     PatternRenderer renderer;
-    runSchedule(renderer, {{}, settings}, goal);
+    runSchedule(renderer, {{}, settings}, criteria);
     return renderer.readFilm();
 }
 
@@ -90,12 +90,12 @@ TEST_CASE("every pixel gets its samples, while the progress rises to 1") {
 TEST_CASE("a region and a strip of rows trace what they share, and corners one more each way") {
     RenderSettings settings = kPlain;
     settings.rows = {10, 400};
-    const Goal goal{{Rect{3, 5, 20, 9}}};
-    CHECK(pixelsWith(scheduled(settings, goal), 7) == 20 * 4);
+    const StopCriteria criteria{{Rect{3, 5, 20, 9}}};
+    CHECK(pixelsWith(scheduled(settings, criteria), 7) == 20 * 4);
     settings.sampling = Sampling::Corners;
-    CHECK(pixelsWith(scheduled(settings, goal), 1) == 21 * 5);
+    CHECK(pixelsWith(scheduled(settings, criteria), 1) == 21 * 5);
     settings.rows = {20, 30};
-    CHECK(pixelsWith(scheduled(settings, goal), 0) == 21 * 10);
+    CHECK(pixelsWith(scheduled(settings, criteria), 0) == 21 * 10);
 }
 
 TEST_CASE("adaptive sampling gives whole batches to noisy pixels until they pass the limit") {
@@ -138,29 +138,29 @@ TEST_CASE("with no time at all, a sparse pass is filled in to a whole picture") 
 TEST_CASE("a render that is stopped after every step or two still ends as one run does") {
     const int kind = GENERATE(0, 1, 2);
     const RenderSettings settings = kind == 1 ? adaptiveSettings() : kPlain;
-    const Goal goal{.noise = kind == 2 ? std::optional(0.04f) : std::nullopt};
+    const StopCriteria criteria{.noise = kind == 2 ? std::optional(0.04f) : std::nullopt};
     std::optional<Film> saved;
     int runs = 0;
     for (Ending ending = Ending::Stopped; ending == Ending::Stopped; ++runs) {
         PatternRenderer renderer;
         int steps = runs % 2;
-        ending =
-            runSchedule(renderer, {{}, settings}, goal, [&](double) { return steps-- > 0; }, saved ? &*saved : nullptr);
+        ending = runSchedule(
+            renderer, {{}, settings}, criteria, [&](double) { return steps-- > 0; }, saved ? &*saved : nullptr);
         saved = renderer.readFilm();
     }
     CHECK(runs > 2);
-    CHECK((*saved == scheduled(settings, goal)));
+    CHECK((*saved == scheduled(settings, criteria)));
 }
 
 TEST_CASE("parts add up to the whole, pixel for pixel") {
     const int parts = GENERATE(2, 5, 40);
-    Goal goal{{Rect{3, 2, 40, 30}}, std::nullopt, 0.04f};
-    const Film whole = scheduled(kPlain, goal);
+    StopCriteria criteria{{Rect{3, 2, 40, 30}}, std::nullopt, 0.04f};
+    const Film whole = scheduled(kPlain, criteria);
     Film sum = whole;
     std::ranges::fill(sum.color.pixels, vec4(0));
-    for (goal.coverage.parts = parts; goal.coverage.part <= parts; ++goal.coverage.part) {
-        const Film part = scheduled(kPlain, goal);
-        for (const PixelId pixel : coveredPixels(kPlain, goal.coverage))
+    for (criteria.subset.shardCount = parts; criteria.subset.shard <= parts; ++criteria.subset.shard) {
+        const Film part = scheduled(kPlain, criteria);
+        for (const PixelId pixel : coveredPixels(kPlain, criteria.subset))
             sum.at(&Film::color, pixel) += part.at(&Film::color, pixel);
     }
     CHECK((sum.color == whole.color));
@@ -168,8 +168,8 @@ TEST_CASE("parts add up to the whole, pixel for pixel") {
 
 TEST_CASE("a region or a part allocates only its own pixels") {
     const RenderSettings large{.size = {8192, 8192}};
-    CHECK(emptyFilm({.settings = large, .coverage = {Rect{4000, 5000, 30, 20}}}).color.size == Size{30, 20});
-    CHECK(emptyFilm({.settings = large, .coverage = {{}, 7, 256}}).color.pixels.size() == large.size.area() / 256);
+    CHECK(emptyFilm({.settings = large, .subset = {Rect{4000, 5000, 30, 20}}}).color.size == Size{30, 20});
+    CHECK(emptyFilm({.settings = large, .subset = {{}, 7, 256}}).color.pixels.size() == large.size.area() / 256);
 }
 
 TEST_CASE("each part has its share of any stripe of the picture") {

@@ -128,28 +128,28 @@ TEST_CASE("sheen in a white furnace returns what the extension's layering leaves
 TEST_CASE("no pbr material returns more light than it gets") {
     std::mt19937 bits(1);
     // A quarter each are 0 and 1.
-    const auto share = [&] { return shader::saturate(2 * shader::fractionOf(bits()) - 0.5f); };
-    const auto color = [&] { return vec3{share(), share(), share()}; };
+    const auto fraction = [&] { return shader::saturate(2 * shader::fractionOf(bits()) - 0.5f); };
+    const auto color = [&] { return vec3{fraction(), fraction(), fraction()}; };
     for (int trial = 0; trial < 200; ++trial) {
-        const PbrSurface surface{.metallic = share(),
-                                 .roughness = share(),
-                                 .transmission = share(),
+        const PbrSurface surface{.metallic = fraction(),
+                                 .roughness = fraction(),
+                                 .transmission = fraction(),
                                  .thinWalled = trial % 3 == 0,
-                                 .specular = share(),
-                                 .specularColor = color() * std::pow(1e-3f, 12 * share() - 1),
-                                 .clearcoat = share(),
-                                 .clearcoatRoughness = share(),
+                                 .specular = fraction(),
+                                 .specularColor = color() * std::pow(1e-3f, 12 * fraction() - 1),
+                                 .clearcoat = fraction(),
+                                 .clearcoatRoughness = fraction(),
                                  .sheenColor = color(),
-                                 .sheenRoughness = share(),
-                                 .anisotropy = share(),
-                                 .anisotropyDegrees = 180 * share(),
-                                 .iridescence = share(),
-                                 .iridescenceIor = 1 + share(),
-                                 .iridescenceNanometres = 900 * share(),
-                                 .diffuseTransmission = share()};
+                                 .sheenRoughness = fraction(),
+                                 .anisotropy = fraction(),
+                                 .anisotropyDegrees = 180 * fraction(),
+                                 .iridescence = fraction(),
+                                 .iridescenceIor = 1 + fraction(),
+                                 .iridescenceNanometres = 900 * fraction(),
+                                 .diffuseTransmission = fraction()};
         PackedPathKernel kernel(ballOf(surface, trial % 4 == 0, vec3(trial % 5 == 0 ? 0 : 1)));
         CAPTURE(trial);
-        CHECK(shader::maxComponent(albedoOf(kernel, 0.05f + 0.95f * share())) <
+        CHECK(shader::maxComponent(albedoOf(kernel, 0.05f + 0.95f * fraction())) <
               1.02f);  // The tables' interpolation, and noise.
     }
 }

@@ -36,7 +36,7 @@ TEST_CASE("no shape shadows itself, at any size or distance") {
             scene.camera = {.eye = place + size * vec3(0, 1, 3), .lookAt = place};
             scene.lights = {{.source = DirectionalLight{}, .direction = -towardsLight}};
             test::add(scene, shape, test::matte(1), {place, Rotation::fromDegrees({20, 30, 10}), vec3(size)});
-            const Film film = test::filmOf(*renderer, scene, {.aovs = true});
+            const Film film = test::filmOf(*renderer, scene, {.surface = true});
             int lit = 0;
             int wrong = 0;
             for (std::size_t i = 0; i < film.color.pixels.size(); ++i) {

@@ -55,7 +55,9 @@ TEST_CASE("an image stands upright, and wraps as its map says") {
                        .filter = Filter::Nearest,
                        .offset = {-1, 0},
                        .scale = {3, 1}};
-        const auto row = [&](int y) { return redRow(test::filmOf(renderer, mappedSquare(map, 6), {.aovs = true}), y); };
+        const auto row = [&](int y) {
+            return redRow(test::filmOf(renderer, mappedSquare(map, 6), {.surface = true}), y);
+        };
         CHECK(row(0) == std::vector{10, 20, 10, 20, 10, 20});
         CHECK(row(5) == std::vector{110, 120, 110, 120, 110, 120});
         map.wrapU = Wrap::Mirror;
@@ -68,11 +70,11 @@ TEST_CASE("an image stands upright, and wraps as its map says") {
 TEST_CASE("bilinear filtering blends between texel centres, and sRGB levels become light") {
     onBothBackends([](Renderer& renderer) {
         TextureMap map{.image = imageOf({2, 1}, [](int x, int) { return Rgba8(200 * x, 128, 0, 255); })};
-        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true})) == std::vector{50, 50, 150, 150});
+        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.surface = true})) == std::vector{50, 50, 150, 150});
         map.wrapU = Wrap::Clamp;
-        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true})) == std::vector{0, 50, 150, 200});
+        CHECK(redRow(test::filmOf(renderer, mappedSquare(map, 4), {.surface = true})) == std::vector{0, 50, 150, 200});
         map.srgb = true;
-        const vec4 light = test::filmOf(renderer, mappedSquare(map, 4), {.aovs = true}).albedo.at(3, 0);
+        const vec4 light = test::filmOf(renderer, mappedSquare(map, 4), {.surface = true}).albedo.at(3, 0);
         CHECK(light.r == Approx(0.57758).margin(1e-3));
         CHECK(light.g == Approx(0.21586).margin(1e-3));
     });
@@ -106,7 +108,7 @@ TEST_CASE("a deep colour map keeps its dark shades, and reflects no more than al
     onBothBackends([](Renderer& renderer) {
         const auto albedo = [&](TextureImage image) {
             const TextureMap map{.image = sharedImage(std::move(image)), .srgb = true};
-            return test::filmOf(renderer, mappedSquare(map, 1), {.aovs = true}).albedo.at(0, 0);
+            return test::filmOf(renderer, mappedSquare(map, 1), {.surface = true}).albedo.at(0, 0);
         };
         const vec4 levels =
             albedo({.ldr = Image8({1, 1}, {0, 128, 0, 255}), .lowBytes = Image8({1, 1}, {100, 0, 0, 255})});
@@ -122,7 +124,7 @@ TEST_CASE("deep bump and normal maps lean by less than a byte can say, and missi
     onBothBackends([](Renderer& renderer) {
         const auto normals = [&](MapRole role, TextureImage image) {
             const TextureMap map{.role = role, .image = sharedImage(std::move(image))};
-            return test::filmOf(renderer, mappedSquare(map, 16), {.aovs = true}).normalDepth;
+            return test::filmOf(renderer, mappedSquare(map, 16), {.surface = true}).normalDepth;
         };
         // It climbs 1,600 of 65,535 levels, and white is 0.004 high.
         TextureImage ramp{.ldr = Image8({16, 1}), .lowBytes = Image8({16, 1})};
@@ -149,7 +151,7 @@ TEST_CASE("the mip level is the one whose texels are 0.7 of a pixel wide") {
             TextureMap scaled = map;
             scaled.scale = vec2(texelsToPixel / 4);
             scaled.offset.x = (2 - texelsToPixel / 2) / 64;  // The first pixel is in the middle of the stripe.
-            return redRow(test::filmOf(renderer, mappedSquare(scaled, 16), {.aovs = true}))[0];
+            return redRow(test::filmOf(renderer, mappedSquare(scaled, 16), {.surface = true}))[0];
         };
         CHECK(darkStripeOn(2) == 0);
         CHECK(darkStripeOn(2.5f) == 60);
@@ -167,7 +169,7 @@ TEST_CASE("a normal map's red leans right and its green up, and a bump map's slo
                                                                     .triangles = {{0, 1, 2}}})};
             }
             scene.nodes.edit(0).transform = {.translation = {0.5f - stretch / 2, 0, 0}, .scale = {stretch, 1, 1}};
-            return vec3(test::filmOf(renderer, scene, {.aovs = true}).normalDepth.pixels[0]);
+            return vec3(test::filmOf(renderer, scene, {.surface = true}).normalDepth.pixels[0]);
         };
         const vec3 lean = glm::normalize(vec3(64, 32, 105));
         TextureMap map{MapRole::Normal, imageOf({1, 1}, [](int, int) { return Rgba8(192, 160, 233, 255); })};
@@ -193,17 +195,17 @@ TEST_CASE("an edge is sharp at the focus distance, and elsewhere blurred by the 
                     .sky = {.kind = SkyKind::Color, .color = vec3(0)}};
         add(scene, Quad{{0, -5, 0}, {5, 0, 0}, {0, 10, 0}}, {.color = vec3(0), .emission = vec3(1)});
         scene.camera.focusDistance = 4;
-        const Film sharp = test::filmOf(renderer, scene, {.aovs = true});
+        const Film sharp = test::filmOf(renderer, scene, {.surface = true});
         CHECK(sharp.color.at(9, 0).r == Approx(0).margin(1e-3));
         CHECK(sharp.color.at(10, 0).r == Approx(1).margin(1e-3));
 
         // The lens covers a disc of radius 0.2 * (4 - 2) / 2 on the edge's plane, which is 10 pixels.
         scene.camera.focusDistance = 2;
-        const Film blurred = test::filmOf(renderer, scene, {.aovs = true});
+        const Film blurred = test::filmOf(renderer, scene, {.surface = true});
         for (int x = 0; x < 20; ++x) {
             const double offset = (x - 9.5) / 10;
-            const double share = 0.5 + (std::asin(offset) + offset * std::sqrt(1 - offset * offset)) / kPi;
-            CHECK(blurred.color.at(x, 0).r == Approx(share).margin(0.02));
+            const double fraction = 0.5 + (std::asin(offset) + offset * std::sqrt(1 - offset * offset)) / kPi;
+            CHECK(blurred.color.at(x, 0).r == Approx(fraction).margin(0.02));
         }
     });
 }

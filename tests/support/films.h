@@ -5,9 +5,9 @@
 namespace raywalk::test {
 
 // All the scene's samples in one call, with no scheduler.
-[[nodiscard]] inline Film filmOf(Renderer& renderer, const Scene& scene, AovSet layers = {}) {
+[[nodiscard]] inline Film filmOf(Renderer& renderer, const Scene& scene, AovSet aovs = {}) {
     renderer.setScene(scene);
-    renderer.startFrame({scene.camera, scene.settings, layers});
+    renderer.startFrame({scene.camera, scene.settings, aovs});
     renderer.trace({0, 0, scene.settings.size.width, scene.settings.size.height}, scene.settings.samples);
     return renderer.readFilm();
 }

@@ -38,7 +38,7 @@ TEST_CASE("a tap acts for the same time at any frame rate") {
     HeldKeys keys;
     keys.apply({'w'});
     float acted = 0;
-    for (; keys.any(); keys.advance(frame)) acted += frame * keys.share('w', frame);
+    for (; keys.any(); keys.advance(frame)) acted += frame * keys.fraction('w', frame);
     CHECK(acted == Approx(0.12).margin(1e-4));
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("a pressed key acts until it is let go, or the focus is lost") {
     HeldKeys keys;
     keys.apply({'w', KeyAction::Press});
     keys.advance(100);
-    CHECK(keys.share('w', 1) == 1);
+    CHECK(keys.fraction('w', 1) == 1);
     keys.apply(GENERATE(KeyEvent{'w', KeyAction::Release}, KeyEvent{key::kFocusLost}));
     CHECK_FALSE(keys.any());
 }

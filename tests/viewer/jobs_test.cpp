@@ -347,7 +347,7 @@ TEST_CASE("a print is stood up, checked and measured in the window") {
 
     for (const char* check : {"Headlight", "Wireframe", "Back faces", "Open edges", "Grid"})
         job.editBy({"View", check});
-    CHECK(viewer.scene().settings.checks == MeshOverlays{true, true, true, true, true});
+    CHECK(viewer.scene().settings.overlays == MeshOverlays{true, true, true, true, true});
     job.selectAt(kOnWestWall);
     viewer.send("windowsize WINDOW 800 600");
     openTab(viewer, SideTab::Scene);

@@ -54,7 +54,7 @@ TEST_CASE("Space plays a clip and pauses it, and a click finds what it has moved
         {"target": "objects.0.translate", "interpolation": "step", "keys": [[0, 0], [0.1, [2, 0, 0]], [9000, 0]]}]}])");
     DrivenViewer viewer(viewing(folder.write("ball.json", text)));
     viewer.send("key space");
-    viewer.await("the second key", [](Studio& studio) { return studio.clips().moment().seconds > 0.1f; });
+    viewer.await("the second key", [](Studio& studio) { return studio.clips().clipTime().seconds > 0.1f; });
     viewer.send("key space");
     viewer.await("a pause", [](Studio& studio) { return !studio.clips().playing(); });
     viewer.awaitRest();

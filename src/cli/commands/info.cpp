@@ -33,11 +33,11 @@ Counts countContent(const LoadedScene& loaded) {
             ++(std::holds_alternative<Sphere>(object.shape) ? spheres : otherShapes);
             continue;
         }
-        instances += use->model->parts.size();
-        for (const ModelPart& part : use->model->parts) {
-            triangles += part.mesh->triangles.size();
-            points += part.mesh->radii.size();
-            if (meshes.insert(part.mesh.get()).second) stored += part.mesh->triangles.size();
+        instances += use->model->submeshes.size();
+        for (const Submesh& submesh : use->model->submeshes) {
+            triangles += submesh.mesh->triangles.size();
+            points += submesh.mesh->radii.size();
+            if (meshes.insert(submesh.mesh.get()).second) stored += submesh.mesh->triangles.size();
         }
     }
     std::set<const TextureImage*> textures;

@@ -9,14 +9,14 @@
 namespace raywalk {
 
 int mergeCommand(const Options& options) {
-    const std::vector<std::filesystem::path> parts(options.inputs.begin(), options.inputs.end());
+    const std::vector<std::filesystem::path> shards(options.inputs.begin(), options.inputs.end());
     checkOutputsDiffer(options);
     requireOutput(options);
     MergeOptions merge{.file = options.output, .layers = options.layers, .sampleMap = options.sampleMap};
     if (options.scene.settings.find(&RenderSettings::denoise)) merge.denoiser = options.denoiser;
-    const MergeResult result = mergeParts(parts, merge, consoleLog());
+    const MergeResult result = mergeShards(shards, merge, consoleLog());
     printNote(result.checkpoints == 0
-                  ? fmt::format("wrote {} from {}", options.output.string(), counted(parts.size(), "part"))
+                  ? fmt::format("wrote {} from {}", options.output.string(), counted(shards.size(), "part"))
                   : fmt::format("wrote {}, the picture so far, with up to {} per pixel", options.output.string(),
                                 counted(result.samples, "sample")));
     return kExitSuccess;

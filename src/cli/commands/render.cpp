@@ -16,19 +16,19 @@ namespace {
 StillOptions stillOptionsOf(const Options& options) {
     const BatchFlags& batch = options.batch;
     if (batch.checkpoint.resume && batch.checkpoint.file.empty()) throw InputError("--resume needs --checkpoint FILE");
-    if (batch.writesPart && (options.output.empty() || hasImageExtension(options.output))) {
+    if (batch.writesShard && (options.output.empty() || hasImageExtension(options.output))) {
         throw InputError("--part writes a file for merge, not a picture; give it a name such as -o 1.part");
     }
-    if (batch.writesPart && !options.sampleMap.empty())
+    if (batch.writesShard && !options.sampleMap.empty())
         throw InputError("a part has no --sample-map; give that option to merge");
     requireOutput(options);
-    return {goalOf(options), pictureOutputOf(options), batch.writesPart, batch.checkpoint};
+    return {criteriaOf(options), pictureOutputOf(options), batch.writesShard, batch.checkpoint};
 }
 
 // `pattern` is -o as it was typed.
 AnimationOptions animationOptionsOf(const Options& options, const std::filesystem::path& pattern) {
     const BatchFlags& batch = options.batch;
-    if (batch.writesPart || !batch.checkpoint.file.empty() || batch.checkpoint.resume || !options.sampleMap.empty()) {
+    if (batch.writesShard || !batch.checkpoint.file.empty() || batch.checkpoint.resume || !options.sampleMap.empty()) {
         throw InputError(
             "frames cannot go with --part, --checkpoint, --resume or --sample-map; finished frames are skipped "
             "anyway, and --frames A-B shares an animation out");
@@ -36,7 +36,7 @@ AnimationOptions animationOptionsOf(const Options& options, const std::filesyste
     if (batch.video.empty()) requireOutput(options);
     PictureOutput output = pictureOutputOf(options);
     output.file = pattern;
-    return {goalOf(options),       std::move(output), batch.frames.value_or(FrameRange{}),
+    return {criteriaOf(options),   std::move(output), batch.frames.value_or(FrameRange{}),
             batch.turntableFrames, batch.video,       sceneNameOf(options)};
 }
 
@@ -74,7 +74,7 @@ int renderStill(const Options& options, const OpenedScene& opened, SharedRendere
     if (result.ending == Ending::Stopped) {
         printProblem(fmt::format(
             "interrupted; {}{}",
-            options.batch.writesPart ? "the part is not written" : result.file.string() + " holds the picture so far",
+            options.batch.writesShard ? "the part is not written" : result.file.string() + " holds the picture so far",
             result.resumable ? ", and --resume goes on from here" : ""));
     }
     if (interruptSignal() != 0) return kExitSignalBase + interruptSignal();

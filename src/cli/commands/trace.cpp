@@ -23,7 +23,7 @@ struct TracedTree {
     RayTree tree;
 };
 
-float shareOfColor(const RayRecord& ray, const RayTree& tree) {
+float fractionOfColor(const RayRecord& ray, const RayTree& tree) {
     const float whole = glm::dot(tree.color, vec3(1));
     return whole > 0 ? glm::dot(ray.contribution, vec3(1)) / whole : 0;
 }
@@ -54,7 +54,7 @@ std::string treeText(const TracedTree& traced, const Scene& scene, const std::op
         const RayRecord& ray = tree.rays[index];
         const std::string indent(2 * std::size_t(ray.kind == RayKind::Shadow ? ray.depth : ray.depth - 1), ' ');
         text += fmt::format("{} {:>4} {:>5.1f}%  {:<23} {}{}: {}\n", parting && parting->ray == index ? '!' : ' ',
-                            index, 100 * shareOfColor(ray, tree), vectorText(ray.weight, 3), indent,
+                            index, 100 * fractionOfColor(ray, tree), vectorText(ray.weight, 3), indent,
                             rayKindName(ray.kind), rayOutcome(ray, scene));
     }
     return text + (tree.truncated ? "  ... and more rays than are recorded\n" : "");
@@ -86,7 +86,7 @@ Json::Value treeJson(const RayTree& tree) {
         entry["ior_after"] = ray.iorAfter;
         entry["weight"] = jsonVector(ray.weight);
         entry["contribution"] = jsonVector(ray.contribution);
-        entry["share"] = shareOfColor(ray, tree);
+        entry["share"] = fractionOfColor(ray, tree);
     }
     return root;
 }
@@ -116,9 +116,9 @@ TracedTree traceOn(Backend backend, const Options& options, const Scene& scene) 
 int traceCommand(const Options& options) {
     if (!options.pixel) throw InputError("--pixel X,Y is missing: say whose rays to show");
     OpenedScene loaded = openScene(chosenScene(options), options.scene, consoleLog());
-    const Moment moment = std::exchange(loaded.scene.settings.moment, {});
-    loaded.scene.camera = posedCamera(loaded.scene, moment, loaded.scene.camera);
-    loaded.scene = posedScene(std::move(loaded.scene), moment);
+    const ClipTime clipTime = std::exchange(loaded.scene.settings.clipTime, {});
+    loaded.scene.camera = posedCamera(loaded.scene, clipTime, loaded.scene.camera);
+    loaded.scene = posedScene(std::move(loaded.scene), clipTime);
     loaded.scene.nodes = flattened(loaded.scene.nodes);  // So that objects have the numbers that --set takes.
     const Size size = loaded.scene.settings.size;
     if (options.pixel->x >= size.width || options.pixel->y >= size.height) {

@@ -26,7 +26,7 @@ PictureOutput outputOfFrame(const AnimationOptions& options, int frame) {
 }
 
 void checkAnimationOutputs(const AnimationOptions& options, std::span<const std::filesystem::path> inputs) {
-    if (options.goal.coverage.parts > 1 || !options.output.sampleMap.empty()) {
+    if (options.criteria.subset.shardCount > 1 || !options.output.sampleMap.empty()) {
         throw InputError("an animation has neither parts nor a sample map");
     }
     if (!options.video.empty()) {
@@ -47,11 +47,11 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
 int lastFrameOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
     const std::vector<ClipInfo> clips = clipsOf(scene);
     const int clipFrames =
-        playsClip ? framesWithin(clips.at(*scene.settings.moment.clip).seconds, scene.cameraPath.framesPerSecond) : 0;
+        playsClip ? framesWithin(clips.at(*scene.settings.clipTime.clip).seconds, scene.cameraPath.framesPerSecond) : 0;
     const int count = options.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), clipFrames));
     if (count <= 0)
         throw InputError("the scene has no camera path",
-                         clips.empty() || scene.settings.moment.clip ? Hint::UseTurntable : Hint::ChooseClip);
+                         clips.empty() || scene.settings.clipTime.clip ? Hint::UseTurntable : Hint::ChooseClip);
     const int last = options.frames.last.value_or(count - 1);
     if (last >= count)
         throw InputError(fmt::format("the range goes past the last frame, which is {}", count - 1), Hint::CheckFrames);
@@ -81,25 +81,25 @@ AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions opt
     : scene_(opened.scene),
       options_(std::move(options)),
       log_(std::move(log)),
-      playsClip_(scene_.settings.moment.clip && scene_.settings.moment.seconds == 0 && !opened.overrides.at) {
+      playsClip_(scene_.settings.clipTime.clip && scene_.settings.clipTime.seconds == 0 && !opened.overrides.at) {
     options_.frames.last = lastFrameOf(options_, scene_, playsClip_);
-    checkRegion(options_.goal.coverage, scene_.settings.size);
+    checkRegion(options_.criteria.subset, scene_.settings.size);
     checkAnimationOutputs(options_, opened.files);
     for (const auto& file : {options_.output.file, options_.video}) warnIfAlphaIsLost(scene_.settings, file, log_);
     if (options_.output.file.empty()) return;
-    job_ = animationDigest(opened, options_.goal, options_.output, options_.turntableFrames);
+    job_ = animationDigest(opened, options_.criteria, options_.output, options_.turntableFrames);
     checkOldFrames();
 }
 
-Moment AnimationRender::momentOf(float frame) const {
-    const Moment own = scene_.settings.moment;
-    return playsClip_ ? Moment{own.clip, frame / scene_.cameraPath.framesPerSecond} : own;
+ClipTime AnimationRender::clipTimeOf(float frame) const {
+    const ClipTime own = scene_.settings.clipTime;
+    return playsClip_ ? ClipTime{own.clip, frame / scene_.cameraPath.framesPerSecond} : own;
 }
 
 Camera AnimationRender::cameraOf(float frame) const {
     const CameraPath& path = scene_.cameraPath;
     if (options_.turntableFrames) return cameraOnTurntable(scene_.camera, frame / float(*options_.turntableFrames));
-    return cameraOnPath(path, posedCamera(scene_, momentOf(frame), scene_.camera), frame / path.framesPerSecond);
+    return cameraOnPath(path, posedCamera(scene_, clipTimeOf(frame), scene_.camera), frame / path.framesPerSecond);
 }
 
 void AnimationRender::aim(FrameParams& params, int frame) const {
@@ -107,7 +107,7 @@ void AnimationRender::aim(FrameParams& params, int frame) const {
     const float open = scene_.settings.shutter;
     params.purpose = Purpose::Plain;  // For a guide, the device would wait for the host in every frame.
     params.camera = cameraOf(middle);
-    params.settings.moment = momentOf(middle);
+    params.settings.clipTime = clipTimeOf(middle);
     if (open > 0) {
         params.shutter = {playsClip_ ? open / scene_.cameraPath.framesPerSecond : 0, cameraOf(middle - open / 2),
                           cameraOf(middle + open / 2)};
@@ -205,38 +205,41 @@ private:
 
     void trace(int frame) {
         PictureOutput output = outputOfFrame(options_, frame);
-        if (!goal_) {
-            const auto finish = [&](const RenderSettings& settings, const Goal& goal) {
-                TakenPicture picture = takePicture(renderer_, settings, goal, Ending::Done, output, {});
+        if (!criteria_) {
+            const auto finish = [&](const RenderSettings& settings, const StopCriteria& criteria) {
+                TakenPicture picture = takePicture(renderer_, settings, criteria, Ending::Done, output, {});
                 output.file.empty() ? (void)ldrImageOf(std::move(picture), output.denoiser)
                                     : (void)encodePicture(output, picture);
             };
-            goal_ = withTimeReserve(options_.goal, finishingSeconds(renderer_, params_, options_.goal, finish));
+            criteria_ =
+                withTimeReserve(options_.criteria, finishingSeconds(renderer_, params_, options_.criteria, finish));
         }
         aim(frame);
         if (writesExr(output)) {
-            const EarlierFrame earlier{animation_.cameraOf(float(frame - 1)), animation_.momentOf(float(frame - 1))};
-            output.exr = groundTruth(renderer_, animation_.scene_, paramsFor(params_, *goal_), {output.aovs, earlier});
+            const EarlierFrame earlier{animation_.cameraOf(float(frame - 1)), animation_.clipTimeOf(float(frame - 1))};
+            output.exr =
+                groundTruth(renderer_, animation_.scene_, paramsFor(params_, *criteria_), {output.aovs, earlier});
         }
-        const Ending ending = runSchedule(renderer_, params_, *goal_, [&](double done) { return step(frame, done); });
+        const Ending ending =
+            runSchedule(renderer_, params_, *criteria_, [&](double done) { return step(frame, done); });
         if (ending == Ending::Stopped) return;
-        TakenPicture picture = takePicture(renderer_, params_.settings, *goal_, ending, output, animation_.log_);
+        TakenPicture picture = takePicture(renderer_, params_.settings, *criteria_, ending, output, animation_.log_);
         result_.samples = std::max(result_.samples, picture.samples);
         // The host has a say in the other goals' frames until their end.
-        canQueue_ = std::holds_alternative<Image8>(picture.content) && !goal_->seconds && !params_.shutter &&
-                    !needsVariance(params_.settings, *goal_);
+        canQueue_ = std::holds_alternative<Image8>(picture.content) && !criteria_->seconds && !params_.shutter &&
+                    !needsVariance(params_.settings, *criteria_);
         write(frame, output, std::move(picture));
     }
 
     void queue(int frame) {
         aim(frame);
         const RenderSettings& settings = params_.settings;
-        ResidentFilm::QueuedPicture picture =
-            renderer_.residentFilm()->queueFrame(paramsFor(params_, *goal_), coveredRect(settings, goal_->coverage),
-                                                 plainSamples(settings), [&](double done) {
-                                                     collectQueued();
-                                                     return step(frame, done);
-                                                 });
+        ResidentFilm::QueuedPicture picture = renderer_.residentFilm()->queueFrame(
+            paramsFor(params_, *criteria_), coveredRect(settings, criteria_->subset), plainSamples(settings),
+            [&](double done) {
+                collectQueued();
+                return step(frame, done);
+            });
         finishQueued();
         if (picture) queued_ = {frame, std::move(picture)};
         writer_.writeThoseEncoded();
@@ -265,7 +268,7 @@ private:
     const AnimationProgress& progress_;
     FrameWriter writer_;
     FrameParams params_;
-    std::optional<Goal> goal_;  // With time left to finish each frame.
+    std::optional<StopCriteria> criteria_;  // With time left to finish each frame.
     ExposureMeter meter_;
     std::map<int, float> meteredStops_;
     bool canQueue_ = false;

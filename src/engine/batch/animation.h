@@ -11,7 +11,7 @@ struct FrameRange {
 };
 
 struct AnimationOptions {
-    Goal goal;  // Of each frame.
+    StopCriteria criteria;  // Of each frame.
     // `file` is the pattern for frameFile(), and may be empty with a video. Frames have no sample map.
     PictureOutput output;
     FrameRange frames;
@@ -61,7 +61,7 @@ public:
 
 private:
     class Run;
-    [[nodiscard]] Moment momentOf(float frame) const;
+    [[nodiscard]] ClipTime clipTimeOf(float frame) const;
     [[nodiscard]] Camera cameraOf(float frame) const;
     void aim(FrameParams& params, int frame) const;
     void checkOldFrames() const;

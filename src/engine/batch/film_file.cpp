@@ -34,18 +34,18 @@ std::string firstLine(int format) {
 }
 
 const char* filmKindName(FilmKind kind) {
-    return kind == FilmKind::Part ? "part" : "checkpoint";
+    return kind == FilmKind::Shard ? "part" : "checkpoint";
 }
 
-std::vector<Image<vec4> Film::*> storedLayers(const FilmHeader& header) {
+std::vector<Image<vec4> Film::*> storedAovs(const FilmHeader& header) {
     std::vector<Image<vec4> Film::*> stored;
-    std::ranges::copy_if(kFilmAovs, std::back_inserter(stored), [&](auto layer) { return header.layers.has(layer); });
+    std::ranges::copy_if(kFilmAovs, std::back_inserter(stored), [&](auto aov) { return header.aovs.has(aov); });
     if (header.format != kFilmFormat) std::erase(stored, &Film::openness);
     return stored;
 }
 
 Rect pictureOf(const FilmHeader& header) {
-    return header.coverage.region.value_or(Rect{0, 0, header.settings.size.width, header.settings.size.height});
+    return header.subset.region.value_or(Rect{0, 0, header.settings.size.width, header.settings.size.height});
 }
 
 // The places of the part's pixels in an image of the picture. With corner sampling, the film has a row and a column
@@ -54,7 +54,7 @@ std::vector<ivec2> truthPixels(const FilmHeader& header) {
     const Rect picture = pictureOf(header);
     std::vector<ivec2> places;
     if (header.truthChannels.empty()) return places;
-    for (const PixelId pixel : coveredPixels(header.settings, header.coverage)) {
+    for (const PixelId pixel : coveredPixels(header.settings, header.subset)) {
         const ivec2 place = pixelPosition(pixel) - ivec2(picture.x, picture.y);
         if (place.x < picture.width && place.y < picture.height) places.push_back(place);
     }
@@ -66,14 +66,14 @@ std::string headerText(const FilmHeader& header) {
     root["kind"] = filmKindName(header.kind);
     root["job"] = header.job;
     root["backend"] = header.backend;
-    root["part"] = header.coverage.part;
-    root["parts"] = header.coverage.parts;
-    if (const auto region = header.coverage.region) {
+    root["part"] = header.subset.shard;
+    root["parts"] = header.subset.shardCount;
+    if (const auto region = header.subset.region) {
         for (const int number : {region->x, region->y, region->width, region->height}) root["region"].append(number);
     }
-    root["spread"] = header.layers.variance;
-    root["guides"] = header.layers.aovs;
-    root["residual"] = header.layers.residual;
+    root["spread"] = header.aovs.variance;
+    root["guides"] = header.aovs.surface;
+    root["residual"] = header.aovs.residual;
     root["layers"] = header.writesLayers;
     root["denoiser"] = rowOf(kDenoisers, header.denoiser).key;
     root["camera"] = header.camera.has_value();
@@ -86,21 +86,21 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
     const JsonDocument document(file, text);
     const JsonNode root = document.root();
     FilmHeader header;
-    header.kind = root.at("kind").text() == filmKindName(FilmKind::Part) ? FilmKind::Part : FilmKind::Checkpoint;
+    header.kind = root.at("kind").text() == filmKindName(FilmKind::Shard) ? FilmKind::Shard : FilmKind::Checkpoint;
     header.job = root.at("job").text();
     header.backend = root.at("backend").text();
-    header.coverage.parts = int(root.at("parts").integer(1, 100'000));
-    header.coverage.part = int(root.at("part").integer(1, header.coverage.parts));
-    header.layers = {root.at("spread").boolean(), root.at("guides").boolean()};
+    header.subset.shardCount = int(root.at("parts").integer(1, 100'000));
+    header.subset.shard = int(root.at("part").integer(1, header.subset.shardCount));
+    header.aovs = {root.at("spread").boolean(), root.at("guides").boolean()};
     const Scene scene = parseScene(file.string() + ".json", root.at("scene").text()).scene;
     header.settings = scene.settings;
-    header.layers.transparency = scene.settings.tracksTransparency();
+    header.aovs.transparency = scene.settings.tracksTransparency();
     if (const auto camera = root.find("camera"); camera && camera->boolean()) header.camera = scene.camera;
     header.format = format;
     if (format == 1) {
         completeFormatOneHeader(header);
     } else {
-        header.layers.residual = root.at("residual").boolean();
+        header.aovs.residual = root.at("residual").boolean();
         header.writesLayers = root.at("layers").boolean();
         const auto denoiser = std::ranges::find(kDenoisers, root.at("denoiser").text(), &Named<Denoiser>::key);
         if (denoiser == kDenoisers.end()) root.at("denoiser").expected("a denoiser's name");
@@ -115,8 +115,8 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
         const Size size = header.settings.size;
         const auto x = int(numbers[0].integer(0, size.width - 1));
         const auto y = int(numbers[1].integer(0, size.height - 1));
-        header.coverage.region = {x, y, int(numbers[2].integer(1, size.width - x)),
-                                  int(numbers[3].integer(1, size.height - y))};
+        header.subset.region = {x, y, int(numbers[2].integer(1, size.width - x)),
+                                int(numbers[3].integer(1, size.height - y))};
     }
     return header;
 }
@@ -138,12 +138,12 @@ bool endsWithChecksum(std::istream& stream, std::uintmax_t size) {
            headOf(stream, kDigestLength) == checksum.digest();
 }
 
-// Calls visit(layer, some of the pixels) for each piece of the file's pixel data, in order.
+// Calls visit(AOV, some of the pixels) for each piece of the file's pixel data, in order.
 template <typename Visit>
 void forEachPiece(const FilmHeader& header, std::span<const PixelId> pixels, const Visit& visit) {
-    for (const auto layer : storedLayers(header)) {
+    for (const auto aov : storedAovs(header)) {
         for (std::size_t first = 0; first < pixels.size(); first += kPixelsAPiece)
-            visit(layer, pixels.subspan(first, std::min(kPixelsAPiece, pixels.size() - first)));
+            visit(aov, pixels.subspan(first, std::min(kPixelsAPiece, pixels.size() - first)));
     }
 }
 
@@ -159,12 +159,11 @@ void writeFilmFile(const std::filesystem::path& file, const FilmHeader& header, 
     };
     write(firstLine(kFilmFormat) + headerText(header) + '\0');
     std::vector<vec4> values;
-    forEachPiece(header, coveredPixels(header.settings, header.coverage),
-                 [&](auto layer, std::span<const PixelId> piece) {
-                     values.clear();
-                     for (const PixelId pixel : piece) values.push_back(film.at(layer, pixel));
-                     write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(vec4)});
-                 });
+    forEachPiece(header, coveredPixels(header.settings, header.subset), [&](auto aov, std::span<const PixelId> piece) {
+        values.clear();
+        for (const PixelId pixel : piece) values.push_back(film.at(aov, pixel));
+        write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(vec4)});
+    });
     const std::vector<ivec2> places = truthPixels(header);
     for (const std::string& name : header.truthChannels) {
         const Image<float>& channel = truth.channels.at(name);
@@ -209,20 +208,20 @@ FilmFile::FilmFile(const std::filesystem::path& file) : file_(file) {
 }
 
 void FilmFile::copyInto(Film& film) {
-    const std::vector<PixelId> pixels = coveredPixels(header_.settings, header_.coverage);
-    const std::uintmax_t filmBytes = storedLayers(header_).size() * pixels.size() * sizeof(vec4);
+    const std::vector<PixelId> pixels = coveredPixels(header_.settings, header_.subset);
+    const std::uintmax_t filmBytes = storedAovs(header_).size() * pixels.size() * sizeof(vec4);
     if (header_.truthChannels.empty() ? pixelBytes_ != filmBytes : pixelBytes_ < filmBytes)
         throw InputError({file_}, "is damaged: it holds another number of pixels than its header says");
     stream_.seekg(std::streamoff(pixelsAt_));
     std::vector<vec4> values;
-    forEachPiece(header_, pixels, [&](auto layer, std::span<const PixelId> piece) {
+    forEachPiece(header_, pixels, [&](auto aov, std::span<const PixelId> piece) {
         values.resize(piece.size());
         if (!stream_.read(reinterpret_cast<char*>(values.data()), std::streamsize(values.size() * sizeof(vec4))))
             throw InputError({file_}, "cannot be read to its end");
-        if ((film.*layer).empty()) return;
-        for (std::size_t index = 0; index < piece.size(); ++index) film.at(layer, piece[index]) = values[index];
+        if ((film.*aov).empty()) return;
+        for (std::size_t index = 0; index < piece.size(); ++index) film.at(aov, piece[index]) = values[index];
     });
-    if (header_.format != kFilmFormat && header_.layers.transparency) migrateTransparency(film, pixels);
+    if (header_.format != kFilmFormat && header_.aovs.transparency) migrateTransparency(film, pixels);
     const auto possible = [&](PixelId pixel) {
         const float count = film.at(&Film::color, pixel).w;
         return count >= 0 && count <= limits::kSamples;
@@ -234,7 +233,7 @@ void FilmFile::copyTruthInto(ExrLayers& truth) {
     if (header_.truthChannels.empty()) return;
     const std::vector<ivec2> places = truthPixels(header_);
     const std::uintmax_t filmBytes =
-        storedLayers(header_).size() * coveredPixels(header_.settings, header_.coverage).size() * sizeof(vec4);
+        storedAovs(header_).size() * coveredPixels(header_.settings, header_.subset).size() * sizeof(vec4);
     const std::uintmax_t textsAt = filmBytes + header_.truthChannels.size() * places.size() * sizeof(float);
     if (textsAt > pixelBytes_) throw InputError({file_}, "is damaged: it holds fewer AOVs than its header says");
     stream_.seekg(std::streamoff(pixelsAt_ + filmBytes));

@@ -6,28 +6,28 @@
 #include <string>
 
 #include "image/image_file.h"
-#include "render/coverage.h"
 #include "render/denoise/denoise.h"
+#include "render/film_subset.h"
 
 namespace raywalk {
 
-enum class FilmKind { Part, Checkpoint };
+enum class FilmKind { Shard, Checkpoint };
 
 inline constexpr int kFilmFormat = 3;
 
-// A part or a checkpoint; docs/batch.md gives the format.
+// A shard or a checkpoint; docs/batch.md gives the format.
 struct FilmHeader {
-    FilmKind kind = FilmKind::Part;
+    FilmKind kind = FilmKind::Shard;
     std::string job;  // Equal for all the parts of one picture, and for nothing else.
     std::string backend;
-    Coverage coverage;
-    AovSet layers;
+    FilmSubset subset;
+    AovSet aovs;
     RenderSettings settings;
     // How the picture is to be finished.
     bool writesLayers = false;
     Denoiser denoiser = Denoiser::Auto;
     std::optional<Camera> camera;            // For an EXR file's header.
-    std::vector<std::string> truthChannels;  // Of a part's ground truth, which follows its film.
+    std::vector<std::string> truthChannels;  // Of a shard's ground truth, which follows its film.
     int format = kFilmFormat;                // Of a file that was read. See film_migration.h for the older ones.
 };
 
@@ -38,13 +38,13 @@ void writeFilmFile(const std::filesystem::path& file, const FilmHeader& header, 
 // Pixels go between the file and a film a piece at a time, so it may be of any size.
 class FilmFile {
 public:
-    // Throws InputError if the file is no part or checkpoint, is of a later format, or is damaged.
+    // Throws InputError if the file is no shard or checkpoint, is of a later format, or is damaged.
     explicit FilmFile(const std::filesystem::path& file);
 
     [[nodiscard]] const FilmHeader& header() const { return header_; }
     // The film covers the file's pixels. Layers that only one of the two has are left alone.
     void copyInto(Film& film);
-    // Adds the part's pixels to channels of the whole picture, which it makes if need be, and sets their texts.
+    // Adds the shard's pixels to channels of the whole picture, which it makes if need be, and sets their texts.
     void copyTruthInto(ExrLayers& truth);
 
 private:

@@ -14,7 +14,7 @@ constexpr int kOldDefaultDepth = 12;  // Old headers leave it out.
 
 // The replay takes a million samples, or a 32nd of the checkpoint's if that is more, in no more than 4,096 pixels.
 constexpr double kReplayedSamples = 1e6;
-constexpr double kReplayedShare = 1.0 / 32;
+constexpr double kReplayedFraction = 1.0 / 32;
 constexpr double kMaxReplayedPixels = 4096;
 constexpr int kReplayStepSamples = 64;
 
@@ -32,11 +32,11 @@ bool sameViewpoint(const Camera& first, const Camera& second) {
 }
 
 std::vector<PixelId> pixelsToReplay(const FrameParams& frame, const Film& saved) {
-    std::vector<PixelId> sampled = coveredPixels(frame.settings, frame.coverage);
+    std::vector<PixelId> sampled = coveredPixels(frame.settings, frame.subset);
     std::erase_if(sampled, [&](PixelId pixel) { return saved.at(&Film::color, pixel).w < 1; });
     double samples = 1;
     for (const PixelId pixel : sampled) samples += saved.at(&Film::color, pixel).w;
-    const double wanted = std::ceil(double(sampled.size()) * std::max(kReplayedSamples / samples, kReplayedShare));
+    const double wanted = std::ceil(double(sampled.size()) * std::max(kReplayedSamples / samples, kReplayedFraction));
     std::vector<PixelId> chosen;
     std::mt19937 random(frame.settings.seed);
     std::sample(sampled.begin(), sampled.end(), std::back_inserter(chosen),
@@ -102,7 +102,7 @@ std::string FormatOneChecksum::digest() const {
 
 void completeFormatOneHeader(FilmHeader& header) {
     // AOVs were kept only for the denoiser and for --layers.
-    header.writesLayers = header.layers.aovs && !header.settings.denoise;
+    header.writesLayers = header.aovs.surface && !header.settings.denoise;
 }
 
 void migrateTransparency(Film& film, std::span<const PixelId> pixels) {
@@ -122,7 +122,7 @@ bool sameSettingsAcrossFormats(RenderSettings first, RenderSettings second) {
 
 bool oldHeaderFits(const FilmHeader& saved, const FrameParams& frame) {
     RenderSettings settings = withSettingsOf(saved.settings, frame.settings, Invalidates::Display);
-    settings.moment = frame.settings.moment;  // The header's scene has no clips, so reading it drops the moment.
+    settings.clipTime = frame.settings.clipTime;  // The header's scene has no clips, so reading it drops the moment.
     return sameSettingsAcrossFormats(settings, frame.settings) &&
            (!saved.camera || sameViewpoint(*saved.camera, frame.camera));
 }
@@ -137,7 +137,7 @@ bool replayAgrees(Renderer& renderer, const FrameParams& frame, const Film& save
     const std::vector<PixelId> pixels = pixelsToReplay(frame, saved);
     if (pixels.empty()) return true;
     const Film replayed = replayedFilm(renderer, frame, saved, pixels);
-    const Rect covered = coveredRect(frame.settings, frame.coverage);
+    const Rect covered = coveredRect(frame.settings, frame.subset);
     for (const ivec2 axis : {ivec2(0, 0), ivec2(1, 0), ivec2(0, 1)}) {
         std::vector<glm::dvec3> contrasts;
         for (const PixelId pixel : pixels) {

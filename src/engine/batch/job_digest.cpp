@@ -138,27 +138,27 @@ void addOverrides(JobFacts& facts, const SceneOverrides& overrides, JobScope sco
     facts.add("when", when);
 }
 
-JobFacts factsOf(const OpenedScene& opened, const Goal& goal, const PictureOutput& output, JobScope scope) {
+JobFacts factsOf(const OpenedScene& opened, const StopCriteria& criteria, const PictureOutput& output, JobScope scope) {
     JobFacts facts;
     addInputFiles(facts, opened);
     addOverrides(facts, opened.overrides, scope);
-    facts.add("time", goal.seconds.has_value());  // Another run may add to a checkpoint for any length of time.
-    facts.add("noise", goal.noise);
-    facts.add("sample limit", goal.sampleLimit);
-    facts.add("region", goal.coverage.region);
+    facts.add("time", criteria.seconds.has_value());  // Another run may add to a checkpoint for any length of time.
+    facts.add("noise", criteria.noise);
+    facts.add("sample limit", criteria.sampleLimit);
+    facts.add("region", criteria.subset.region);
     facts.add("layers", output.layers);
     return facts;
 }
 
 }  // namespace
 
-std::string jobDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output) {
-    return factsOf(opened, goal, output, JobScope::Film).digest();
+std::string jobDigest(const OpenedScene& opened, const StopCriteria& criteria, const PictureOutput& output) {
+    return factsOf(opened, criteria, output, JobScope::Film).digest();
 }
 
-std::string animationDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output,
+std::string animationDigest(const OpenedScene& opened, const StopCriteria& criteria, const PictureOutput& output,
                             std::optional<int> turntableFrames) {
-    JobFacts facts = factsOf(opened, goal, output, JobScope::Picture);
+    JobFacts facts = factsOf(opened, criteria, output, JobScope::Picture);
     facts.add("turntable", turntableFrames);
     facts.addChoice("denoiser", std::optional(output.denoiser), kDenoisers);
     for (const Aov aov : output.aovs) facts.addChoice("aov", std::optional(aov), kAovs);

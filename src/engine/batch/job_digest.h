@@ -13,11 +13,12 @@ namespace raywalk {
 
 // Of all that decides a film's samples. It does not depend on where the scene's folder is, on which part is asked for,
 // or on the flags and assignments for display settings.
-[[nodiscard]] std::string jobDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output);
+[[nodiscard]] std::string jobDigest(const OpenedScene& opened, const StopCriteria& criteria,
+                                    const PictureOutput& output);
 
 // Of all that decides the finished frames of an animation.
-[[nodiscard]] std::string animationDigest(const OpenedScene& opened, const Goal& goal, const PictureOutput& output,
-                                          std::optional<int> turntableFrames);
+[[nodiscard]] std::string animationDigest(const OpenedScene& opened, const StopCriteria& criteria,
+                                          const PictureOutput& output, std::optional<int> turntableFrames);
 [[nodiscard]] std::string frameDigest(std::string_view animation, int frame);
 
 }  // namespace raywalk

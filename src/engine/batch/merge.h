@@ -18,9 +18,10 @@ struct MergeResult {
     int samples = 0;              // The most that a pixel has.
 };
 
-// Writes the picture that one run would have. A checkpoint may stand for a part, or for the whole, and gives the
+// Writes the picture that one run would have. A checkpoint may stand for a shard, or for the whole, and gives the
 // picture so far: pixels with no sample yet are filled in from their neighbours. Throws InputError if a file is damaged
-// or from another render, or if one of a set of finished parts is missing.
-MergeResult mergeParts(std::span<const std::filesystem::path> parts, const MergeOptions& options, const Log& log = {});
+// or from another render, or if one of a set of finished shards is missing.
+MergeResult mergeShards(std::span<const std::filesystem::path> shards, const MergeOptions& options,
+                        const Log& log = {});
 
 }  // namespace raywalk

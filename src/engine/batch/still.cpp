@@ -20,8 +20,9 @@ namespace {
 
 void checkStillOutputs(const StillOptions& options, std::span<const std::filesystem::path> inputs) {
     if (!isWriteProtected(options.checkpoint.file)) checkWritable(options.checkpoint.file, inputs);
-    if (options.writesPart) return checkWritable(options.output.file, inputs);
-    if (options.goal.coverage.parts > 1) throw InputError("a part is no picture, and can only be written for merging");
+    if (options.writesShard) return checkWritable(options.output.file, inputs);
+    if (options.criteria.subset.shardCount > 1)
+        throw InputError("a part is no picture, and can only be written for merging");
     checkPictureOutput(options.output, inputs);
 }
 
@@ -30,11 +31,11 @@ void checkStillOutputs(const StillOptions& options, std::span<const std::filesys
 StillRender::StillRender(const OpenedScene& opened, StillOptions options, Log log)
     : options_(std::move(options)), log_(std::move(log)), scene_(opened.scene) {
     checkStillOutputs(options_, opened.files);
-    checkRegion(options_.goal.coverage, opened.scene.settings.size);
-    params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers), options_.goal);
-    if (!options_.writesPart) warnIfAlphaIsLost(params_.settings, options_.output.file, log_);
+    checkRegion(options_.criteria.subset, opened.scene.settings.size);
+    params_ = paramsFor(frameParamsOf(opened.scene, options_.output.layers), options_.criteria);
+    if (!options_.writesShard) warnIfAlphaIsLost(params_.settings, options_.output.file, log_);
     const std::filesystem::path& checkpoint = options_.checkpoint.file;
-    if (options_.writesPart || !checkpoint.empty()) job_ = jobDigest(opened, options_.goal, options_.output);
+    if (options_.writesShard || !checkpoint.empty()) job_ = jobDigest(opened, options_.criteria, options_.output);
     if (!checkpoint.empty() && std::filesystem::exists(checkpoint)) resume();
 }
 
@@ -46,8 +47,8 @@ void StillRender::resume() {
     if (saved.kind != FilmKind::Checkpoint) throw InputError({file}, "is a part; expected a checkpoint");
     resumesOldFormat_ = saved.format != kFilmFormat;
     const bool sameJob = resumesOldFormat_ ? oldHeaderFits(saved, params_) : saved.job == job_;
-    if (!sameJob || saved.coverage != params_.coverage || saved.layers.variance != params_.layers.variance ||
-        saved.layers.aovs != params_.layers.aovs || saved.layers.transparency != params_.layers.transparency ||
+    if (!sameJob || saved.subset != params_.subset || saved.aovs.variance != params_.aovs.variance ||
+        saved.aovs.surface != params_.aovs.surface || saved.aovs.transparency != params_.aovs.transparency ||
         filmSize(saved.settings) != filmSize(params_.settings)) {
         throw InputError({file}, "is from another render: the scene, its files or the options differ");
     }
@@ -68,10 +69,10 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
     if (onlyRead) log_.warn(located({checkpoint.file}, "is write-protected, so no further work is saved in it"));
     const bool checkpoints = !checkpoint.file.empty() && !onlyRead;
 
-    if (writesExr(output) || options_.writesPart)
+    if (writesExr(output) || options_.writesShard)
         output.exr = groundTruth(renderer, scene_, params_, {output.aovs, frameBefore(scene_)});
     const Statistics before = renderer.statistics();
-    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params_.coverage, params_.layers,
+    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params_.subset, params_.aovs,
                       params_.settings,     output.layers, output.denoiser, params_.camera};
     Stopwatch sinceSaved;
     const auto onStep = [&, report = stepHookFor(progress)](double done) {
@@ -81,17 +82,18 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         }
         return report(done);
     };
-    const bool needsFilm = checkpoints || options_.writesPart || !output.sampleMap.empty();
-    const double reserve =
-        finishingSeconds(renderer, params_, options_.goal, [&](const RenderSettings& settings, const Goal& goal) {
+    const bool needsFilm = checkpoints || options_.writesShard || !output.sampleMap.empty();
+    const double reserve = finishingSeconds(
+        renderer, params_, options_.criteria, [&](const RenderSettings& settings, const StopCriteria& criteria) {
             if (needsFilm) (void)renderer.readFilm();
-            if (!options_.writesPart)
-                (void)encodePicture(options_.output, takePicture(renderer, settings, goal, Ending::Done, output, {}));
+            if (!options_.writesShard)
+                (void)encodePicture(options_.output,
+                                    takePicture(renderer, settings, criteria, Ending::Done, output, {}));
         });
-    const Goal goal = withTimeReserve(options_.goal, reserve, spentSeconds + clock.seconds());
-    const Ending ending = runSchedule(renderer, params_, goal, onStep, resumed_ ? &*resumed_ : nullptr);
+    const StopCriteria criteria = withTimeReserve(options_.criteria, reserve, spentSeconds + clock.seconds());
+    const Ending ending = runSchedule(renderer, params_, criteria, onStep, resumed_ ? &*resumed_ : nullptr);
     StillResult result{.ending = ending,
-                       .adaptive = needsVariance(params_.settings, goal),
+                       .adaptive = needsVariance(params_.settings, criteria),
                        .resumable = checkpoints && ending != Ending::Done,
                        .file = output.file};
 
@@ -99,10 +101,10 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
     if (needsFilm) film = renderer.residentFilm() ? renderer.readFilm() : renderer.takeFilm();
     // Even a finished film is saved, so that it outlives a failure to write the picture.
     if (checkpoints) writeFilmFile(checkpoint.file, header, *film);
-    if (options_.writesPart) {
+    if (options_.writesShard) {
         result.samples = maxSamples(*film);
-        header.kind = FilmKind::Part;
-        header.layers.residual = false;
+        header.kind = FilmKind::Shard;
+        header.aovs.residual = false;
         for (const auto& [name, channel] : output.exr.channels) header.truthChannels.push_back(name);
         if (ending != Ending::Stopped) writeFilmFile(output.file, header, *film, output.exr);
     } else {
@@ -110,9 +112,10 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         if (stopped) result.file = placeForUnfinished(output.file);
         if (stopped && result.file != output.file)
             output.sampleMap.clear();  // An older one goes with the older picture.
-        if (film) writeSampleMap(output.sampleMap, *film, params_.settings, goal.coverage);
-        std::optional<TakenPicture> picture = takeFromDevice(renderer, params_.settings, goal, ending, output, log_);
-        if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params_.settings, goal);
+        if (film) writeSampleMap(output.sampleMap, *film, params_.settings, criteria.subset);
+        std::optional<TakenPicture> picture =
+            takeFromDevice(renderer, params_.settings, criteria, ending, output, log_);
+        if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params_.settings, criteria);
         result.samples = picture->samples;
         writeFile(result.file, encodePicture(output, *picture, stopped ? kUnfinishedMark : ""));
     }

@@ -12,27 +12,27 @@ struct CheckpointOptions {
 };
 
 struct StillOptions {
-    Goal goal;
+    StopCriteria criteria;
     PictureOutput output;
-    bool writesPart = false;  // output.file gets the goal's part of the film, for mergeParts(), and not a picture.
+    bool writesShard = false;  // output.file gets the shard's film, for mergeShards(), and not a picture.
     CheckpointOptions checkpoint;
 };
 
 struct StillResult {
-    Ending ending = Ending::Done;  // After a stop, the picture so far is written, but no part.
+    Ending ending = Ending::Done;  // After a stop, the picture so far is written, but no shard.
     int samples = 0;               // The most that a pixel took.
     bool adaptive = false;         // Others may have taken fewer.
     bool resumable = false;        // A checkpoint holds the work so far.
     std::filesystem::path file;    // What was written. After a stop, that is never an older, finished picture's file.
 };
 
-// One picture or part, rendered to a file.
+// One picture or shard, rendered to a file.
 class StillRender {
 public:
     // Checks the outputs and reads the checkpoint, so that InputError comes before any device is opened.
     StillRender(const OpenedScene& opened, StillOptions options, Log log = {});
 
-    // On a renderer that has the scene. `spentSeconds` of the goal's time have gone already. Throws InputError if a
+    // On a renderer that has the scene. `spentSeconds` of the time limit have gone already. Throws InputError if a
     // checkpoint of an older format, which only tracing can check, is another scene's.
     StillResult run(Renderer& renderer, const Progress& progress = {}, double spentSeconds = 0) const;
 
@@ -43,7 +43,7 @@ private:
     Log log_;
     Scene scene_;
     FrameParams params_;
-    std::string job_;  // The digest that parts and checkpoints carry.
+    std::string job_;  // The digest that shards and checkpoints carry.
     std::optional<Film> resumed_;
     bool resumesOldFormat_ = false;
 };

@@ -10,9 +10,9 @@ namespace raywalk {
 namespace {
 
 constexpr int kFirstProbeSide = 32;
-constexpr double kReserveMargin = 1.5;     // A large picture misses the caches, and goes to a disk.
-constexpr double kNegligibleShare = 0.02;  // Of the time limit.
-constexpr double kLargestProbeShare = 1.0 / 8;
+constexpr double kReserveMargin = 1.5;        // A large picture misses the caches, and goes to a disk.
+constexpr double kNegligibleFraction = 0.02;  // Of the time limit.
+constexpr double kLargestProbeFraction = 1.0 / 8;
 
 // A grainy grey wall, since a clean picture would be quick to compress.
 Film grainyFilm(const FrameParams& params) {
@@ -26,15 +26,15 @@ Film grainyFilm(const FrameParams& params) {
     return film;
 }
 
-double probeSeconds(Renderer& renderer, FrameParams params, Goal goal, const Finisher& finish, int side) {
+double probeSeconds(Renderer& renderer, FrameParams params, StopCriteria criteria, const Finisher& finish, int side) {
     params.settings.size = {side, side};
     params.settings.rows.reset();
-    goal.coverage = {};
-    params = paramsFor(params, goal);
+    criteria.subset = {};
+    params = paramsFor(params, criteria);
     renderer.startFrame(params);
     renderer.writeFilm(grainyFilm(params));
     const Stopwatch clock;
-    finish(params.settings, goal);
+    finish(params.settings, criteria);
     return clock.seconds();
 }
 
@@ -42,24 +42,25 @@ double probeSeconds(Renderer& renderer, FrameParams params, Goal goal, const Fin
 
 // What is the same at any size inflates a small probe's estimate, so probes grow while that matters and they cost
 // little.
-double finishingSeconds(Renderer& renderer, const FrameParams& params, const Goal& goal, const Finisher& finish) {
-    if (!goal.seconds) return 0;
-    const double negligible = kNegligibleShare * *goal.seconds;
-    const auto pixels = double(FilmLayout(params.settings, goal.coverage).size().area());
-    probeSeconds(renderer, params, goal, finish, kFirstProbeSide);  // It compiles shaders and loads libraries.
+double finishingSeconds(Renderer& renderer, const FrameParams& params, const StopCriteria& criteria,
+                        const Finisher& finish) {
+    if (!criteria.seconds) return 0;
+    const double negligible = kNegligibleFraction * *criteria.seconds;
+    const auto pixels = double(FilmLayout(params.settings, criteria.subset).size().area());
+    probeSeconds(renderer, params, criteria, finish, kFirstProbeSide);  // It compiles shaders and loads libraries.
     for (int side = kFirstProbeSide;; side *= 2) {
-        const double seconds = probeSeconds(renderer, params, goal, finish, side);
+        const double seconds = probeSeconds(renderer, params, criteria, finish, side);
         const double estimate = kReserveMargin * seconds * std::max(pixels / (side * side), 1.0);
-        const bool nextIsCostly = 4 * side * side > kLargestProbeShare * pixels || seconds > negligible;
+        const bool nextIsCostly = 4 * side * side > kLargestProbeFraction * pixels || seconds > negligible;
         if (nextIsCostly || estimate < negligible) return estimate;
     }
 }
 
-Goal withTimeReserve(Goal goal, double reserveSeconds, double spentSeconds) {
-    if (!goal.seconds) return goal;
-    const double left = *goal.seconds - spentSeconds;
-    goal.seconds = std::max({left - reserveSeconds, left / 4, 1e-6});
-    return goal;
+StopCriteria withTimeReserve(StopCriteria criteria, double reserveSeconds, double spentSeconds) {
+    if (!criteria.seconds) return criteria;
+    const double left = *criteria.seconds - spentSeconds;
+    criteria.seconds = std::max({left - reserveSeconds, left / 4, 1e-6});
+    return criteria;
 }
 
 }  // namespace raywalk

@@ -60,7 +60,7 @@ ModelUse screensModel() {
         Mesh mesh{.slot = slot, .singleSided = singleSided};
         addSheet(mesh, 4, 4, [&](float u, float v) { return corner + vec3(width * u, 2 * v, 0); });
         for (const vec3 position : mesh.positions) mesh.uvs.emplace_back(position / 2.0f);
-        return ModelPart{std::make_shared<const Mesh>(std::move(mesh))};
+        return Submesh{std::make_shared<const Mesh>(std::move(mesh))};
     };
     return {makeModel({sheet({-1.5f, 0, -0.8f}, -1.5f, true, 0), sheet({-3.5f, 0, -2}, 2, true, 1),
                        sheet({1, 0, -2}, -2, false, 1), sheet({1.5f, 0, -2.5f}, 2, true, 0),

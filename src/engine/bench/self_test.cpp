@@ -83,7 +83,7 @@ void SelfTest::checkPicture(SelfTestCheck& check, const GpuOptions& options, con
     const JudgedDiff diff = compareFrames(frameToCheck(*renderer, scene), reference).diff;
     const std::uint64_t badSamples = renderer->statistics().badSamples;
     check.passed = GivenLimits().allow(diff) && badSamples == 0;
-    check.detail = fmt::format("mean error {:.3f}, {:.3f}% outliers", diff.meanError, 100 * diff.outlierShare);
+    check.detail = fmt::format("mean error {:.3f}, {:.3f}% outliers", diff.meanError, 100 * diff.outlierFraction);
     if (diff.noise) check.detail += ", " + noiseText(*diff.noise);
     if (badSamples > 0) check.detail += fmt::format(", {} samples not finite", badSamples);
     if (!check.passed) return;

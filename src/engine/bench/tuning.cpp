@@ -17,7 +17,7 @@ namespace {
 constexpr double kMinTuningGain = 1.03;  // A smaller gain may be the noise of the timing.
 
 // Rounding sends a few paths elsewhere, and with one sample each is an outlier. The rest must then agree more closely.
-constexpr DiffLimits kNoisySampleLimits{.maxMeanError = 4, .maxOutlierShare = 0.05, .compare = {.outlierLevels = 2}};
+constexpr DiffLimits kNoisySampleLimits{.maxMeanError = 4, .maxOutlierFraction = 0.05, .compare = {.outlierLevels = 2}};
 
 Image8 firstSampleOf(Renderer& renderer, Scene scene, const FrameParams& frame) {
     scene.settings = frame.settings;

@@ -31,12 +31,13 @@ bool GivenLimits::allow(const JudgedDiff& diff) const {
     constexpr DiffLimits kDefaults;
     if (diff.psnr < minPsnr.value_or(kDefaults.minPsnr)) return false;
     bool meanHolds = diff.meanError <= maxMeanError.value_or(kDefaults.maxMeanError);
-    bool outliersHold = diff.outlierShare <= maxOutlierShare.value_or(kDefaults.maxOutlierShare);
+    bool outliersHold = diff.outlierFraction <= maxOutlierFraction.value_or(kDefaults.maxOutlierFraction);
     if (const auto& noise = diff.noise) {
         // A user who has set any limit has said what is close enough, so the test can only pardon.
-        const bool anyGiven = maxMeanError || maxOutlierShare || minPsnr || outlierLevels;
+        const bool anyGiven = maxMeanError || maxOutlierFraction || minPsnr || outlierLevels;
         if (!maxMeanError) meanHolds = (anyGiven && meanHolds) || (!noise->bias && !noise->hasTooMuchError);
-        if (!maxOutlierShare && !outlierLevels) outliersHold = (anyGiven && outliersHold) || !noise->hasTooManyOutliers;
+        if (!maxOutlierFraction && !outlierLevels)
+            outliersHold = (anyGiven && outliersHold) || !noise->hasTooManyOutliers;
     }
     return meanHolds && outliersHold;
 }
@@ -59,7 +60,7 @@ std::string comparisonLine(const ImageComparison& comparison) {
     if (diff.worstError == 0 && comparison.passed) return fmt::format("ok     {}: identical", name);
     return fmt::format("{:<6} {}: mean error {:.3f}, PSNR {:.1f} dB, {} ({:.3f}%), worst {} at {},{}{}",
                        comparison.passed ? "ok" : "DIFFER", name, diff.meanError, diff.psnr,
-                       counted(diff.outlierPixels, "outlier"), 100 * diff.outlierShare, diff.worstError,
+                       counted(diff.outlierPixels, "outlier"), 100 * diff.outlierFraction, diff.worstError,
                        diff.worstPixel.x, diff.worstPixel.y, diff.noise ? "; " + noiseText(*diff.noise) : "");
 }
 
@@ -78,7 +79,7 @@ std::string comparisonsJson(std::span<const ImageComparison> comparisons) {
         entry["mean_error"] = diff.meanError;
         entry["psnr"] = std::isfinite(diff.psnr) ? Json::Value(diff.psnr) : Json::Value();
         entry["outliers"] = Json::UInt64(diff.outlierPixels);
-        entry["outlier_share"] = diff.outlierShare;
+        entry["outlier_share"] = diff.outlierFraction;
         entry["worst_error"] = diff.worstError;
         for (const int coordinate : {diff.worstPixel.x, diff.worstPixel.y}) entry["worst_pixel"].append(coordinate);
     }

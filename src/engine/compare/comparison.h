@@ -11,12 +11,12 @@ namespace raywalk {
 // What two pictures without noise must meet to pass.
 struct DiffLimits {
     double maxMeanError = 1;  // Out of 255.
-    double maxOutlierShare = 0.005;
+    double maxOutlierFraction = 0.005;
     double minPsnr = 0;
     CompareOptions compare;
 
     [[nodiscard]] bool allow(const ImageDiff& diff) const {
-        return diff.meanError <= maxMeanError && diff.outlierShare <= maxOutlierShare && diff.psnr >= minPsnr;
+        return diff.meanError <= maxMeanError && diff.outlierFraction <= maxOutlierFraction && diff.psnr >= minPsnr;
     }
 };
 
@@ -28,7 +28,7 @@ struct JudgedDiff : ImageDiff {
 // and any other has DiffLimits' default.
 struct GivenLimits {
     std::optional<double> maxMeanError;
-    std::optional<double> maxOutlierShare;
+    std::optional<double> maxOutlierFraction;
     std::optional<double> minPsnr;
     std::optional<int> outlierLevels;
 

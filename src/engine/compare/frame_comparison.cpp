@@ -27,7 +27,7 @@ Image<float> measuredNoise(const MadeFrame& made) {
     scene.settings.adaptiveThreshold.reset();
     scene.settings.autoExposure = false;
     FrameParams params = frameParamsOf(scene, false);
-    params.layers.variance = true;
+    params.aovs.variance = true;
     params.purpose = Purpose::Plain;
     runSchedule(made.renderer, params);
     return noiseLevels(made.renderer.takeFilm(), made.frame.film, settings);

@@ -35,8 +35,8 @@ constexpr int kNoiseReach = 2;
 constexpr std::size_t kMinClusterPixels = 5;
 // Of the 5 x 5 pixels within that reach. Chance gives so many only where a third are outliers; Sponza has a fortieth.
 constexpr int kMinCrowdPixels = 16;
-constexpr double kMaxCrowdedShare = 0.001;     // Less than of other outliers, as noise adds none.
-constexpr std::size_t kPardonedFireflies = 8;  // In a small picture, these are more than the share that is allowed.
+constexpr double kMaxCrowdedFraction = 0.001;  // Less than of other outliers, as noise adds none.
+constexpr std::size_t kPardonedFireflies = 8;  // In a small picture, these are more than the fraction that is allowed.
 
 constexpr DiffLimits kPlainLimits;
 constexpr int kOutlierLevels = kPlainLimits.compare.outlierLevels;
@@ -88,7 +88,7 @@ std::optional<Bias> strongestBias(const Image8& first, const Image8& second) {
     const Size size = first.size;
     Image<DifferenceSums> cells = finestCells(first, second);
     const double tests = 4 * 2 * double(cells.pixels.size());  // Four channels; all coarser cells at most double them.
-    const double leastZ = std::sqrt(2 * std::log(2 * tests / kFalseBiasRate));
+    const double minZ = std::sqrt(2 * std::log(2 * tests / kFalseBiasRate));
     std::optional<Bias> strongest;
     double largest = kMinBiasLevels;
     for (int side = kMinCellSide;; side *= 2, cells = coarserCells(cells)) {
@@ -100,7 +100,7 @@ std::optional<Bias> strongestBias(const Image8& first, const Image8& second) {
                 const auto [sum, squares] = sumsOfFour(cells, x, y);
                 for (int channel = 0; channel < 4; ++channel) {
                     const double z = std::abs(sum[channel]) / std::sqrt(std::max(squares[channel], 1.0));
-                    if (z <= leastZ) continue;
+                    if (z <= minZ) continue;
                     const double overPicture = std::abs(sum[channel]) / std::sqrt(pixels * double(size.area()));
                     if (overPicture <= largest) continue;
                     largest = overPicture;
@@ -189,9 +189,9 @@ Image<std::int8_t> crowdedOutliers(const Image<int>& differences) {
 
 float noiseAround(const Image<float>& noise, ivec2 pixel) {
     if (noise.empty()) return kInfinity;
-    float most = noise.at(pixel.x, pixel.y);
-    forEachAround(noise.size, pixel, kNoiseReach, [&](int x, int y) { most = std::max(most, noise.at(x, y)); });
-    return most;
+    float largest = noise.at(pixel.x, pixel.y);
+    forEachAround(noise.size, pixel, kNoiseReach, [&](int x, int y) { largest = std::max(largest, noise.at(x, y)); });
+    return largest;
 }
 
 // An outlier that touches no other is taken for a firefly. Many of them, if they are a fault, make a bias.
@@ -253,8 +253,8 @@ NoiseVerdict testAgainstNoise(const Image8& first, const Image8& second, const I
     verdict.meanError = errors / pixels;
     verdict.hasTooMuchError = errors > std::max(kPlainLimits.maxMeanError * pixels, kOutlierLevels * pardoned);
     verdict.hasTooManyOutliers =
-        double(verdict.outlierPixels) > std::max(kPlainLimits.maxOutlierShare * pixels, pardoned) ||
-        double(std::ranges::count(crowded.pixels, 1)) > kMaxCrowdedShare * pixels;
+        double(verdict.outlierPixels) > std::max(kPlainLimits.maxOutlierFraction * pixels, pardoned) ||
+        double(std::ranges::count(crowded.pixels, 1)) > kMaxCrowdedFraction * pixels;
     return verdict;
 }
 

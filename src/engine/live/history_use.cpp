@@ -6,7 +6,7 @@ namespace raywalk {
 namespace {
 
 // Of the window's pixels. A device that cannot upscale to this many is spared the cost of tracing AOVs too.
-constexpr double kMinUpscaledShare = 0.125;
+constexpr double kMinUpscaledFraction = 0.125;
 
 }  // namespace
 
@@ -14,7 +14,7 @@ FrameParams HistoryUse::startFrame(GpuRenderer& renderer, FrameParams params, co
                                    double upscalingSeconds) {
     const Size full = params.settings.size;
     const double affordablePixels = upscalingSeconds > 0 ? upscalingSeconds / renderer.upscalingSecondsPerPixel() : 0;
-    used_ = params.settings.denoise || affordablePixels >= kMinUpscaledShare * double(full.area());
+    used_ = params.settings.denoise || affordablePixels >= kMinUpscaledFraction * double(full.area());
     if (!used_) return params;
 
     // At full size nothing is enlarged, but the picture is kept for the next move to start from.

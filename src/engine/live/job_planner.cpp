@@ -89,7 +89,7 @@ const TraceJob* JobPlanner::next(const ViewRequest& request) {
     if (job.plan.kind != FrameKind::Moving) job.toneMappingSeconds = pacer_.targetSeconds();
     const RenderSettings& before = job_.params.settings;
     moved_ = job_.scene && job.params.settings.size == before.size &&
-             (job.params.camera != job_.params.camera || job.params.settings.moment != before.moment);
+             (job.params.camera != job_.params.camera || job.params.settings.clipTime != before.clipTime);
     job_ = std::move(job);
     return &job_;
 }

@@ -142,9 +142,9 @@ void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
     const Stopwatch tracing;
     if (job.plan.startsFrame) cpu_.params.reset();
     FrameParams params = job.params;
-    params.layers.variance = params.layers.aovs = params.settings.denoise;
+    params.aovs.variance = params.aovs.surface = params.settings.denoise;
     const bool testsNoise = job.backends == Backends::Both && isNoisy(params.settings);
-    params.layers.variance |= testsNoise;
+    params.aovs.variance |= testsNoise;
     traceFrame(renderer, params, job.plan);
     if (job.plan.startsFrame) cpu_.params = atPlannedSize(job.params, job.plan);
     const Statistics after = renderer.statistics();

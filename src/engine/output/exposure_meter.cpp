@@ -15,8 +15,8 @@ constexpr float kSkyAlbedo = 0.6f;   // A sky is about as bright as a pale wall 
 constexpr float kMinAlbedo = 0.08f;  // A darker surface shows mostly its gloss.
 // What a white surface shows under the view's typical light: about what it does under the default sun and sky.
 constexpr float kTypicalWhite = 0.65f;
-constexpr float kBrightWhite = 1.2f;  // The most that white shows in the brightest quarter of the view.
-constexpr float kBlackShare = 0.02f;  // Of the mean. No exposure would show what is darker, so it is not metered.
+constexpr float kBrightWhite = 1.2f;     // The most that white shows in the brightest quarter of the view.
+constexpr float kBlackFraction = 0.02f;  // Of the mean. No exposure would show what is darker, so it is not metered.
 
 FrameParams meteredFrame(const FrameParams& params) {
     const RenderSettings& own = params.settings;
@@ -25,11 +25,11 @@ FrameParams meteredFrame(const FrameParams& params) {
                        .integrator = own.integrator,
                        .samples = kMeterSamples,
                        .depth = own.depth,
-                       .moment = own.moment,
+                       .clipTime = own.clipTime,
                        .occlusion = own.occlusion,
                        .section = own.section,
-                       .checks = {.headlight = own.checks.headlight}},
-                      {.aovs = true}};
+                       .overlays = {.headlight = own.overlays.headlight}},
+                      {.surface = true}};
     frame.camera.window = cameraWindow(params.camera, own.size);
     return frame;
 }
@@ -43,10 +43,10 @@ float lightOnWhite(float light, vec4 albedoAov) {
 }
 
 // Of pairs of a value and its weight.
-float weightedQuantile(std::vector<vec2> values, float share) {
+float weightedQuantile(std::vector<vec2> values, float fraction) {
     std::ranges::sort(values, {}, [](vec2 value) { return value.x; });
     float left = 0;
-    for (const vec2 value : values) left += share * value.y;
+    for (const vec2 value : values) left += fraction * value.y;
     for (const vec2 value : values) {
         left -= value.y;
         if (left <= 0) return value.x;
@@ -74,7 +74,7 @@ float meteredStops(const Film& film) {
     std::vector<vec2> lit;
     vec2 sums(0);
     for (const vec2 zone : zones.pixels) {
-        if (!(zone.y > 0 && zone.x / zone.y > kBlackShare * whole.x / whole.y)) continue;
+        if (!(zone.y > 0 && zone.x / zone.y > kBlackFraction * whole.x / whole.y)) continue;
         lit.emplace_back(zone.x / zone.y, zone.y);
         sums += zone.y * vec2(std::log2(zone.x / zone.y), 1);
     }

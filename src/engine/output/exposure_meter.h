@@ -4,7 +4,7 @@
 
 namespace raywalk {
 
-// Automatic exposure. It traces a tiny picture of its own on the CPU, so parts, regions and both back ends agree.
+// Automatic exposure. It traces a tiny picture of its own on the CPU, so shards, regions and both back ends agree.
 class ExposureMeter {
 public:
     // The stops that bring the logarithmic mean (Reinhard et al. 2002) of the light that falls on the view's surfaces

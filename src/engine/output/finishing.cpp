@@ -8,34 +8,35 @@ namespace raywalk {
 namespace {
 
 // Nothing if some pixel may have no sample.
-std::optional<int> maxSamplesOnDevice(ResidentFilm& film, const RenderSettings& settings, const Goal& goal,
+std::optional<int> maxSamplesOnDevice(ResidentFilm& film, const RenderSettings& settings, const StopCriteria& criteria,
                                       Ending ending) {
-    const Rect covered = coveredRect(settings, goal.coverage);
+    const Rect covered = coveredRect(settings, criteria.subset);
     if (covered.height == 0) return std::nullopt;
-    if (!needsVariance(settings, goal))
+    if (!needsVariance(settings, criteria))
         return ending == Ending::Done ? std::optional(plainSamples(settings)) : std::nullopt;
     std::size_t sampled = 0;
-    int most = 0;
+    int largest = 0;
     for (const CellEstimate& cell : film.estimateCells().pixels) {
         sampled += std::size_t(cell.pixels);
-        most = std::max(most, int(cell.maxSamples));
+        largest = std::max(largest, int(cell.maxSamples));
     }
-    return sampled == Size{covered.width, covered.height}.area() ? std::optional(most) : std::nullopt;
+    return sampled == Size{covered.width, covered.height}.area() ? std::optional(largest) : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSettings& settings, const Goal& goal,
-                                           Ending ending, const PictureOutput& output, const Log& log) {
+std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSettings& settings,
+                                           const StopCriteria& criteria, Ending ending, const PictureOutput& output,
+                                           const Log& log) {
     ResidentFilm* film = renderer.residentFilm();
     if (!film || (settings.denoise && !isBuiltin(output.denoiser))) return std::nullopt;
     const bool levels = output.file.empty() || !isHdr(imageFormatFor(output.file));
     if (settings.tracksTransparency() && (settings.denoise || !levels)) return std::nullopt;
     try {
-        const std::optional<int> samples = maxSamplesOnDevice(*film, settings, goal, ending);
+        const std::optional<int> samples = maxSamplesOnDevice(*film, settings, criteria, ending);
         if (!samples) return std::nullopt;
         if (levels) return TakenPicture{film->readLdr(), *samples, settings.hasAlpha()};
-        RenderedFrame frame = finishedFrame(film->readHdr(output.layers), settings, goal.coverage, false);
+        RenderedFrame frame = finishedFrame(film->readHdr(output.layers), settings, criteria.subset, false);
         frame.settings.denoise = false;
         return TakenPicture{std::move(frame), *samples};
     } catch (const DeviceMemoryError& error) {
@@ -44,16 +45,16 @@ std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSetti
     }
 }
 
-TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const Goal& goal) {
+TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const StopCriteria& criteria) {
     const int samples = maxSamples(film);
-    return {finishedFrame(std::move(film), settings, goal.coverage, goal.seconds.has_value()), samples,
+    return {finishedFrame(std::move(film), settings, criteria.subset, criteria.seconds.has_value()), samples,
             settings.hasAlpha()};
 }
 
-TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const Goal& goal, Ending ending,
-                         const PictureOutput& output, const Log& log) {
-    std::optional<TakenPicture> picture = takeFromDevice(renderer, settings, goal, ending, output, log);
-    return picture ? std::move(*picture) : takeFromFilm(renderer.takeFilm(), settings, goal);
+TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const StopCriteria& criteria,
+                         Ending ending, const PictureOutput& output, const Log& log) {
+    std::optional<TakenPicture> picture = takeFromDevice(renderer, settings, criteria, ending, output, log);
+    return picture ? std::move(*picture) : takeFromFilm(renderer.takeFilm(), settings, criteria);
 }
 
 }  // namespace raywalk

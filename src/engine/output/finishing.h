@@ -9,7 +9,7 @@
 namespace raywalk {
 
 // The film, as a picture of its region alone. A time limit may have left pixels without a sample; they are filled in.
-[[nodiscard]] RenderedFrame finishedFrame(Film film, const RenderSettings& settings, const Coverage& coverage,
+[[nodiscard]] RenderedFrame finishedFrame(Film film, const RenderSettings& settings, const FilmSubset& subset,
                                           bool timed);
 
 // What has been taken from a renderer to be written: levels, or a film that the host has yet to make a picture of.
@@ -22,11 +22,11 @@ struct TakenPicture {
 // The frame that runSchedule() has traced, denoised and tone mapped where it lies as far as `output` allows.
 // Nothing if that is on the host, or if the host must have the whole film.
 [[nodiscard]] std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSettings& settings,
-                                                         const Goal& goal, Ending ending, const PictureOutput& output,
-                                                         const Log& log);
-[[nodiscard]] TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const Goal& goal);
+                                                         const StopCriteria& criteria, Ending ending,
+                                                         const PictureOutput& output, const Log& log);
+[[nodiscard]] TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const StopCriteria& criteria);
 // takeFromDevice() if that serves, and else takeFromFilm(). It ends the frame.
-[[nodiscard]] TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const Goal& goal,
+[[nodiscard]] TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const StopCriteria& criteria,
                                        Ending ending, const PictureOutput& output, const Log& log);
 
 [[nodiscard]] Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser);
@@ -37,6 +37,6 @@ struct TakenPicture {
 
 // Of the film as it was traced, before any pixel is filled in. Does nothing if `file` is empty.
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,
-                    const Coverage& coverage);
+                    const FilmSubset& subset);
 
 }  // namespace raywalk

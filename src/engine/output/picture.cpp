@@ -131,15 +131,15 @@ void writePicture(const PictureOutput& output, const RenderedFrame& frame, std::
     writeFile(output.file, encodeFrame(output, frame, comment));
 }
 
-RenderedFrame finishedFrame(Film film, const RenderSettings& settings, const Coverage& coverage, bool timed) {
-    if (timed) fillHoles(film, coveredRect(settings, coverage));
-    return {std::move(film), croppedSettings(settings, coverage)};
+RenderedFrame finishedFrame(Film film, const RenderSettings& settings, const FilmSubset& subset, bool timed) {
+    if (timed) fillHoles(film, coveredRect(settings, subset));
+    return {std::move(film), croppedSettings(settings, subset)};
 }
 
 void writeSampleMap(const std::filesystem::path& file, const Film& film, const RenderSettings& settings,
-                    const Coverage& coverage) {
+                    const FilmSubset& subset) {
     if (file.empty()) return;
-    ImageF counts(coverage.region ? Size{coverage.region->width, coverage.region->height} : settings.size);
+    ImageF counts(subset.region ? Size{subset.region->width, subset.region->height} : settings.size);
     for (int y = 0; y < counts.size.height; ++y) {
         for (int x = 0; x < counts.size.width; ++x) counts.at(x, y) = vec3(film.color.at(x, y).w);
     }

@@ -36,14 +36,14 @@ Film firstHits(Renderer& renderer, const FrameParams& params, const TruthRequest
                                    .samples = 1,
                                    .depth = 1,
                                    .scheduler = own.scheduler,
-                                   .moment = request.earlier.moment,
+                                   .clipTime = request.earlier.clipTime,
                                    .section = own.section},
-                      .layers = {.aovs = true, .motion = moves, .ids = true},
+                      .aovs = {.surface = true, .motion = moves, .ids = true},
                       .subpixel = FixedSubpixel{},
-                      .coverage = {params.coverage.region}};
+                      .subset = {params.subset.region}};
     frame.camera.aperture = 0;
     if (moves) renderer.startFrame(frame);  // Motion is measured from the pose of the renderer's last frame.
-    frame.settings.moment = own.moment;
+    frame.settings.clipTime = own.clipTime;
     renderer.startFrame(frame);
     renderer.trace({0, 0, own.size.width, own.size.height}, 1);
     return renderer.takeFilm();
@@ -80,8 +80,8 @@ public:
         window_ = cameraWindow(camera_, size_);
         const EarlierFrame& earlier = request.earlier;
         if (earlier.scene == nullptr || !includes(request.aovs, Aov::Motion)) return;
-        motion_ = pointMotion({posedScene(scene, params.settings.moment).nodes, objectIds_},
-                              {posedScene(*earlier.scene, earlier.moment).nodes, earlier.objectIds}, seenPoints());
+        motion_ = pointMotion({posedScene(scene, params.settings.clipTime).nodes, objectIds_},
+                              {posedScene(*earlier.scene, earlier.clipTime).nodes, earlier.objectIds}, seenPoints());
     }
 
     [[nodiscard]] vec3 valueAt(Aov aov, int x, int y) const {
@@ -181,7 +181,7 @@ Aov aovNamed(std::string_view name) {
 ExrLayers exrHeaderOf(const FrameParams& params) {
     ExrLayers layers;
     const Size size = params.settings.size;
-    if (const auto region = params.coverage.region)
+    if (const auto region = params.subset.region)
         layers.displayWindow = {-region->x, -region->y, size.width, size.height};
     const Camera& camera = params.camera;
     const auto [right, up, forward] = cameraAxes(camera);

@@ -30,7 +30,7 @@ inline constexpr auto kAovs = std::to_array<AovRow>({
 // What motion is measured from.
 struct EarlierFrame {
     Camera camera;
-    Moment moment;
+    ClipTime clipTime;
     // If more has changed than the time in a clip: the scene as it was, and its nodes' ids, which match them to the
     // request's.
     const Scene* scene = nullptr;

@@ -17,16 +17,17 @@ namespace {
 // It includes kNoNode if some geometry belongs to no node.
 std::set<std::uint32_t> nodesWithGeometry(const Model& model) {
     std::set<std::uint32_t> nodes;
-    std::vector<std::size_t> inRanges(model.parts.size());
+    std::vector<std::size_t> inRanges(model.submeshes.size());
     for (const TriangleRange& range : model.ranges) {
         nodes.insert(range.node);
-        inRanges[range.part] += range.count;
+        inRanges[range.submesh] += range.count;
     }
-    for (std::size_t part = 0; part < model.parts.size(); ++part) {
-        if (inRanges[part] < model.parts[part].mesh->primitiveCount()) nodes.insert(model.parts[part].node);
+    for (std::size_t submesh = 0; submesh < model.submeshes.size(); ++submesh) {
+        if (inRanges[submesh] < model.submeshes[submesh].mesh->primitiveCount())
+            nodes.insert(model.submeshes[submesh].node);
     }
     if (!model.rig) return nodes;
-    for (const RigPart& part : model.rig->parts) nodes.insert(part.node);
+    for (const RigSubmesh& submesh : model.rig->submeshes) nodes.insert(submesh.node);
     return nodes;
 }
 
@@ -62,7 +63,7 @@ std::uint32_t PartIds::idOf(const PackedGeometry& geometry, const shader::HitRec
     if (node == kNoNode) {
         const PartTree& tree = trees_.at(std::get<ModelUse>(object.shape).model.get());
         node = tree.entryOfTriangle(place.triangle);
-        if (node != kNoNode && tree.partOf(node) != nullptr) node = tree.parentOf(node);
+        if (node != kNoNode && tree.submeshOf(node) != nullptr) node = tree.parentOf(node);
     }
     return node == kNoNode ? objectIds_[place.object] : firstIds_[place.object] + node;
 }

@@ -54,14 +54,14 @@ private:
 };
 
 bool haveSameTriangles(const Model& first, const Model& second) {
-    return std::ranges::equal(first.parts, second.parts, [](const ModelPart& one, const ModelPart& other) {
+    return std::ranges::equal(first.submeshes, second.submeshes, [](const Submesh& one, const Submesh& other) {
         return one.mesh == other.mesh || one.mesh->triangles == other.mesh->triangles;
     });
 }
 
 bool haveSamePose(const ModelUse& first, const ModelUse& second) {
     return first.model == second.model && first.clip == second.clip && first.seconds == second.seconds &&
-           first.parts == second.parts;
+           first.submeshes == second.submeshes;
 }
 
 // Without its name and materials, and with nothing hidden.

@@ -54,10 +54,10 @@ std::uint64_t contentDigest(const Model& model, std::uint64_t seed) {
     const auto add = [&](const auto&... values) { ((digest = hashValues(&values, 1, digest)), ...); };
     // With its number, since equal meshes differ from instances of one.
     std::unordered_map<const Mesh*, std::array<std::uint64_t, 2>> meshes;
-    for (const ModelPart& part : model.parts) {
-        const auto [mesh, isNew] = meshes.try_emplace(part.mesh.get());
-        if (isNew) mesh->second = {meshDigest(*part.mesh), meshes.size()};
-        add(mesh->second, part.modelFromPart, part.node);
+    for (const Submesh& submesh : model.submeshes) {
+        const auto [mesh, isNew] = meshes.try_emplace(submesh.mesh.get());
+        if (isNew) mesh->second = {meshDigest(*submesh.mesh), meshes.size()};
+        add(mesh->second, submesh.modelFromMesh, submesh.node);
     }
     for (const ModelNode& node : model.nodes) {
         const Transform& transform = node.transform;

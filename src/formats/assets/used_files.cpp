@@ -14,9 +14,10 @@ std::vector<bool> slotsInUse(const Model& model) {
         if (mesh.slots.empty()) used.at(mesh.slot) = true;
         for (const std::uint32_t slot : mesh.slots) used.at(slot) = true;
     };
-    for (const ModelPart& part : model.parts) mark(*part.mesh);
+    for (const Submesh& submesh : model.submeshes) mark(*submesh.mesh);
     if (!model.rig) return used;
-    for (const RigPart& part : model.rig->parts) mark(*part.mesh);  // A clip may show what is hidden at rest.
+    for (const RigSubmesh& submesh : model.rig->submeshes)
+        mark(*submesh.mesh);  // A clip may show what is hidden at rest.
     return used;
 }
 

@@ -52,7 +52,7 @@ mat4 placedAbout(glm::dmat4 matrix, glm::dvec3 origin) {
 // Takes the clips and the bound meshes.
 Rig takeRig(Imported& imported, std::span<const std::shared_ptr<const Mesh>> meshes) {
     Rig rig{.clips = std::move(imported.clips)};
-    std::vector<RigPart> bound;
+    std::vector<RigSubmesh> bound;
     for (BoundMesh& each : std::exchange(imported.boundMeshes, {})) {
         each.deformation.measure(each.mesh);
         bound.push_back({.mesh = std::make_shared<const Mesh>(std::move(each.mesh)),
@@ -63,9 +63,9 @@ Rig takeRig(Imported& imported, std::span<const std::shared_ptr<const Mesh>> mes
         rig.skins.push_back(std::move(each.skin));
     }
     for (const ImportedPart& part : imported.parts) {
-        rig.parts.push_back(part.boundMesh >= 0 ? bound[part.boundMesh] : RigPart{.mesh = meshes[part.mesh]});
-        rig.parts.back().node = part.node;
-        rig.parts.back().nodeFromPart = part.nodeFromPart;
+        rig.submeshes.push_back(part.boundMesh >= 0 ? bound[part.boundMesh] : RigSubmesh{.mesh = meshes[part.mesh]});
+        rig.submeshes.back().node = part.node;
+        rig.submeshes.back().nodeFromMesh = part.nodeFromMesh;
     }
     for (const ImportedNode& node : imported.nodes) rig.hidden.push_back(node.waitsToBeShown);
     return rig;
@@ -82,16 +82,16 @@ std::shared_ptr<const Model> takeModel(Imported& imported, const std::filesystem
     }
     Aabb bounds;
     for (const ImportedPart& part : imported.parts)
-        bounds.add(transformBounds(placedAbout(part.modelFromPart, {}), meshBounds[part.mesh]));
+        bounds.add(transformBounds(placedAbout(part.modelFromMesh, {}), meshBounds[part.mesh]));
     if (!(glm::length(glm::max(-bounds.lower, bounds.upper)) <= limits::kCoordinate)) {
         throw InputError(fmt::format("reaches past the limit of {:g}", limits::kCoordinate));
     }
     const glm::dvec3 origin = surveyOrigin(bounds);
     Rig rig = imported.clips.empty() ? Rig() : takeRig(imported, meshes);
-    std::vector<ModelPart> parts;
+    std::vector<Submesh> parts;
     for (const ImportedPart& part : std::exchange(imported.parts, {})) {
         if (part.isShownAtRest)
-            parts.push_back({meshes[part.mesh], placedAbout(part.modelFromPart, origin), part.node});
+            parts.push_back({meshes[part.mesh], placedAbout(part.modelFromMesh, origin), part.node});
     }
     std::vector<ModelNode> nodes;
     for (ImportedNode& node : std::exchange(imported.nodes, {})) {

@@ -31,8 +31,8 @@ struct BoundMesh {
 struct ImportedPart {
     std::uint32_t mesh = 0;
     std::uint32_t node = 0;
-    glm::dmat4 modelFromPart{1};
-    mat4 nodeFromPart{1};
+    glm::dmat4 modelFromMesh{1};
+    mat4 nodeFromMesh{1};
     int boundMesh = -1;
     bool isShownAtRest = true;
 };

@@ -154,8 +154,8 @@ private:
             loaded_.files.push_back(file);
             return reader_.warn(here.line, fmt::format("the model is left out: {}", error.what()));
         }
-        const bool hasUvs =
-            std::ranges::all_of(use.model->parts, [](const ModelPart& part) { return !part.mesh->uvs.empty(); });
+        const bool hasUvs = std::ranges::all_of(use.model->submeshes,
+                                                [](const Submesh& submesh) { return !submesh.mesh->uvs.empty(); });
         add(std::move(use), hasUvs ? Look::Use::TexturedFace : Look::Use::PlainFace);
         loaded_.scene.nodes.edit(loaded_.scene.nodes.size() - 1).name = file.stem().string();
     }

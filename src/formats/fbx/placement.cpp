@@ -42,11 +42,11 @@ Trs Placement::at(const Take* take, Curve::Instant instant) const {
     Trs own{translation_, eulerRotation(degrees_, order_), scale_};
     if (take != nullptr) {
         own.translation = take->valueOf({model_, kProperties[0]}, translation_, instant);
-        for (const Take::Layer& layer : take->layersOf({model_, kProperties[1]})) {
+        for (const Take::Layer& layer : take->aovsOf({model_, kProperties[1]})) {
             const glm::dquat keyed = eulerRotation(layer.at(instant), order_);
             own.rotation = glm::slerp(own.rotation, layer.adds ? own.rotation * keyed : keyed, layer.weight);
         }
-        for (const Take::Layer& layer : take->layersOf({model_, kProperties[2]}))
+        for (const Take::Layer& layer : take->aovsOf({model_, kProperties[2]}))
             own.scale = glm::mix(own.scale, layer.at(instant) * (layer.adds ? own.scale : glm::dvec3(1)), layer.weight);
     }
     own.rotation = glm::normalize(preRotation_ * own.rotation * glm::conjugate(postRotation_));

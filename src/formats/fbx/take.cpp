@@ -24,7 +24,7 @@ constexpr std::uint32_t kWeightedLeaving = 0x1000000, kWeightedArriving = 0x2000
 struct KeyAttributes {
     std::uint32_t flags = 0;
     glm::dvec3 data{0};
-    glm::dvec2 weights{1.0 / 3};  // The tangents' shares of the segment's time.
+    glm::dvec2 weights{1.0 / 3};  // The tangents' fractions of the segment's time.
 };
 
 // One for each key, or fewer.
@@ -174,13 +174,13 @@ Take::Take(const Document& document, const Object& stack)
     }
 }
 
-std::span<const Take::Layer> Take::layersOf(const Property& property) const {
+std::span<const Take::Layer> Take::aovsOf(const Property& property) const {
     const auto found = keyed.find(property);
     return found == keyed.end() ? std::span<const Layer>() : found->second;
 }
 
 void Take::addCurvesOf(const Property& property, std::vector<const Curve*>& curves) const {
-    for (const Layer& layer : layersOf(property)) {
+    for (const Layer& layer : aovsOf(property)) {
         for (const std::optional<Curve>& curve : layer.curves) {
             if (curve) curves.push_back(&*curve);
         }
@@ -189,7 +189,7 @@ void Take::addCurvesOf(const Property& property, std::vector<const Curve*>& curv
 
 glm::dvec3 Take::valueOf(const Property& property, glm::dvec3 atRest, Curve::Instant instant) const {
     glm::dvec3 value = atRest;
-    for (const Layer& layer : layersOf(property))
+    for (const Layer& layer : aovsOf(property))
         value = layer.weight * layer.at(instant) + (layer.adds ? 1 : 1 - layer.weight) * value;
     return value;
 }

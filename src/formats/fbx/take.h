@@ -28,7 +28,7 @@ public:
     Take(const Document& document, const Object& stack);
 
     // The lowest first; none if it is not keyed.
-    [[nodiscard]] std::span<const Layer> layersOf(const Property& property) const;
+    [[nodiscard]] std::span<const Layer> aovsOf(const Property& property) const;
     void addCurvesOf(const Property& property, std::vector<const Curve*>& curves) const;
     // With its layers blended, unless they hold angles or scales.
     [[nodiscard]] glm::dvec3 valueOf(const Property& property, glm::dvec3 atRest, Curve::Instant instant) const;

@@ -105,15 +105,15 @@ bool mayDifferInPaint(std::span<const Mesh* const> meshes) {
            });
 }
 
-// Among the parts of each node.
+// Among the submeshes of each node.
 std::map<const Mesh*, TriangleList> backedTrianglesOf(const Model& model, const std::vector<bool>& isGlass) {
     std::map<const Mesh*, TriangleList> all;
-    for (auto part = model.parts.begin(); part != model.parts.end();) {
+    for (auto submesh = model.submeshes.begin(); submesh != model.submeshes.end();) {
         std::vector<const Mesh*> meshes;
-        for (const ModelPart& first = *part;
-             part != model.parts.end() && part->node == first.node && part->modelFromPart == first.modelFromPart;
-             ++part)
-            meshes.push_back(part->mesh.get());
+        for (const Submesh& first = *submesh; submesh != model.submeshes.end() && submesh->node == first.node &&
+                                              submesh->modelFromMesh == first.modelFromMesh;
+             ++submesh)
+            meshes.push_back(submesh->mesh.get());
         if (all.contains(meshes[0]) || !mayDifferInPaint(meshes)) continue;
         std::vector<TriangleList> backed = BackedTriangles(meshes, isGlass).find();
         for (std::size_t index = 0; index < meshes.size(); ++index)
@@ -129,28 +129,28 @@ struct SidePiece {
 };
 
 // The backed triangles; and before them the others, if there are any.
-std::vector<SidePiece> sidePiecesOf(const ModelPart& part, const TriangleList& backed) {
+std::vector<SidePiece> sidePiecesOf(const Submesh& submesh, const TriangleList& backed) {
     TriangleList others;
-    for (std::uint32_t triangle = 0; triangle < part.mesh->triangles.size(); ++triangle) {
+    for (std::uint32_t triangle = 0; triangle < submesh.mesh->triangles.size(); ++triangle) {
         if (!std::ranges::binary_search(backed, triangle)) others.push_back(triangle);
     }
-    PartCutter cutter(part);
+    SubmeshCutter cutter(submesh);
     std::vector<SidePiece> pieces;
     if (!others.empty()) pieces.push_back({others, cutter.cut(others).mesh});
-    Mesh oneSided = others.empty() ? *part.mesh : *cutter.cut(backed).mesh;
+    Mesh oneSided = others.empty() ? *submesh.mesh : *cutter.cut(backed).mesh;
     oneSided.singleSided = true;
     pieces.push_back({backed, std::make_shared<const Mesh>(std::move(oneSided))});
     return pieces;
 }
 
-// New parts come last, so that the others keep their numbers.
+// New submeshes come last, so that the others keep their numbers.
 void separateBacked(Model& model, const std::map<const Mesh*, TriangleList>& backed) {
     std::map<const Mesh*, std::vector<SidePiece>> pieces;
-    std::vector<ModelPart> parts = model.parts;
+    std::vector<Submesh> submeshes = model.submeshes;
     std::vector<TriangleRange> ranges;
-    for (std::uint32_t index = 0; index < model.parts.size(); ++index) {
-        const ModelPart& whole = model.parts[index];
-        const auto ownRanges = std::ranges::equal_range(model.ranges, index, {}, &TriangleRange::part);
+    for (std::uint32_t index = 0; index < model.submeshes.size(); ++index) {
+        const Submesh& whole = model.submeshes[index];
+        const auto ownRanges = std::ranges::equal_range(model.ranges, index, {}, &TriangleRange::submesh);
         const auto found = backed.find(whole.mesh.get());
         if (found == backed.end()) {
             ranges.insert(ranges.end(), ownRanges.begin(), ownRanges.end());
@@ -159,9 +159,9 @@ void separateBacked(Model& model, const std::map<const Mesh*, TriangleList>& bac
         std::vector<SidePiece>& own = pieces[found->first];
         if (own.empty()) own = sidePiecesOf(whole, found->second);
         for (const SidePiece& piece : own) {
-            const auto place = &piece == own.data() ? index : std::uint32_t(parts.size());
-            if (place != index) parts.push_back(whole);
-            parts[place].mesh = piece.mesh;
+            const auto place = &piece == own.data() ? index : std::uint32_t(submeshes.size());
+            if (place != index) submeshes.push_back(whole);
+            submeshes[place].mesh = piece.mesh;
             const auto rank = [&](std::uint32_t triangle) {
                 return std::uint32_t(std::ranges::lower_bound(piece.triangles, triangle) - piece.triangles.begin());
             };
@@ -171,9 +171,9 @@ void separateBacked(Model& model, const std::map<const Mesh*, TriangleList>& bac
             }
         }
     }
-    std::ranges::stable_sort(ranges, {}, &TriangleRange::part);
-    const std::shared_ptr<const Model> made = makeModel(std::move(parts), {}, model.nodes, std::move(ranges));
-    model.parts = made->parts;
+    std::ranges::stable_sort(ranges, {}, &TriangleRange::submesh);
+    const std::shared_ptr<const Model> made = makeModel(std::move(submeshes), {}, model.nodes, std::move(ranges));
+    model.submeshes = made->submeshes;
     model.ranges = made->ranges;
     model.rangeBounds = made->rangeBounds;
 }

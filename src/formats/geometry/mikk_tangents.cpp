@@ -252,31 +252,32 @@ std::shared_ptr<const Model> withTangents(std::shared_ptr<const Model> model, co
         const auto needy = std::ranges::find_if(mesh.slots, [&](std::uint32_t slot) { return uvSets.at(slot) >= 0; });
         return needy == mesh.slots.end() ? -1 : uvSets[*needy];
     };
-    if (std::ranges::all_of(model->parts, [&](const ModelPart& part) { return uvSetFor(*part.mesh) < 0; }))
+    if (std::ranges::all_of(model->submeshes, [&](const Submesh& submesh) { return uvSetFor(*submesh.mesh) < 0; }))
         return model;
 
     return derivedModel(std::move(model), hashValues(uvSets.data(), uvSets.size(), 0), assets, [&](Model& derived) {
-        std::unordered_map<std::shared_ptr<const Mesh>, RigPart> replacements;
-        const auto replace = [&](auto& part) {
-            const auto [entry, isNew] = replacements.try_emplace(part.mesh, RigPart{part.mesh, part.deformation});
-            RigPart& replacement = entry->second;
-            if (const int uvSet = isNew ? uvSetFor(*part.mesh) : -1; uvSet >= 0) {
-                Mesh mesh = *part.mesh;
+        std::unordered_map<std::shared_ptr<const Mesh>, RigSubmesh> replacements;
+        const auto replace = [&](auto& submesh) {
+            const auto [entry, isNew] =
+                replacements.try_emplace(submesh.mesh, RigSubmesh{submesh.mesh, submesh.deformation});
+            RigSubmesh& replacement = entry->second;
+            if (const int uvSet = isNew ? uvSetFor(*submesh.mesh) : -1; uvSet >= 0) {
+                Mesh mesh = *submesh.mesh;
                 const std::vector<std::uint32_t> copies = generateTangents(mesh, uvSet);
                 replacement.mesh = std::make_shared<const Mesh>(std::move(mesh));
-                if (part.deformation) {
-                    const auto longer = std::make_shared<Deformation>(*part.deformation);
+                if (submesh.deformation) {
+                    const auto longer = std::make_shared<Deformation>(*submesh.deformation);
                     longer->appendCopies(copies);
                     replacement.deformation = longer;
                 }
             }
-            part.mesh = replacement.mesh;
-            part.deformation = replacement.deformation;
+            submesh.mesh = replacement.mesh;
+            submesh.deformation = replacement.deformation;
         };
-        for (ModelPart& part : derived.parts) replace(part);
+        for (Submesh& submesh : derived.submeshes) replace(submesh);
         if (!derived.rig) return;
         Rig rig = *derived.rig;
-        for (RigPart& part : rig.parts) replace(part);
+        for (RigSubmesh& submesh : rig.submeshes) replace(submesh);
         addRig(derived, std::move(rig));
     });
 }

@@ -15,7 +15,7 @@ Node modelObject(std::shared_ptr<const Model> model) {
 
 LoadedScene plainModel(std::shared_ptr<const Model> model) {
     LoadedScene loaded{.wantsCamera = true, .wantsLight = true};
-    const bool hasColors = !model->parts[0].mesh->colors.empty();
+    const bool hasColors = !model->submeshes[0].mesh->colors.empty();
     loaded.scene.materials.push_back(
         {.name = "default", .kind = MaterialKind::Pbr, .color = vec3(hasColors ? 1.0f : 0.7f)});
     std::string name = model->file.stem().string();

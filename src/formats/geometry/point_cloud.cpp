@@ -11,7 +11,7 @@ namespace raywalk {
 namespace cloud {
 namespace {
 
-// This share of the distance to the eighth neighbour covers all of a grid, and 96 % of a surface sampled at random.
+// This fraction of the distance to the eighth neighbour covers all of a grid, and 96 % of a surface sampled at random.
 constexpr std::size_t kNeighbours = 8;
 constexpr float kRadiusPerDistance = 0.65f;
 
@@ -105,13 +105,13 @@ private:
 // Stray points, and those of a sparse cloud, must not become balls that hide the rest.
 float largestRadius(std::span<const Point> points, std::span<const float> radii) {
     constexpr float kTimesTheUsual = 3;
-    constexpr float kShareOfCloud = 0.04f;
+    constexpr float kFractionOfCloud = 0.04f;
     std::vector<float> sorted;
     sorted.reserve(points.size());
     for (const Point& point : points) sorted.push_back(radii[point.vertex]);
     const auto ninthDecile = sorted.begin() + (std::ssize(sorted) - 1) * 9 / 10;
     std::ranges::nth_element(sorted, ninthDecile);
-    return std::min(kTimesTheUsual * *ninthDecile, kShareOfCloud * glm::length(boundsOf(points).extent()));
+    return std::min(kTimesTheUsual * *ninthDecile, kFractionOfCloud * glm::length(boundsOf(points).extent()));
 }
 
 }  // namespace

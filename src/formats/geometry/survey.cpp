@@ -49,7 +49,8 @@ void warnIfCoarse(const Model& model, double reach, std::string_view advice, std
 
 void moveModel(Model& model, dvec3 origin) {
     const dvec3 shift = model.origin - origin;
-    for (ModelPart& part : model.parts) part.modelFromPart[3] = vec4(dvec3(part.modelFromPart[3]) + shift, 1);
+    for (Submesh& submesh : model.submeshes)
+        submesh.modelFromMesh[3] = vec4(dvec3(submesh.modelFromMesh[3]) + shift, 1);
     for (ModelNode& node : model.nodes) {
         if (node.parent == kNoNode) node.transform.translation = dvec3(node.transform.translation) + shift;
     }

@@ -62,8 +62,8 @@ private:
         const Accessor input(document_, sampler.at("input"), 1, 1);
         const Accessor output(document_, sampler.at("output"), 1, 4);
         const auto components = std::size_t(componentCountOf(document_.accessors[sampler["output"]]));
-        const std::size_t parts = input.count() * (track.interpolation == Interpolation::Hermite ? 3 : 1);
-        if (parts == 0 || output.count() == 0 || output.count() % parts != 0)
+        const std::size_t elements = input.count() * (track.interpolation == Interpolation::Hermite ? 3 : 1);
+        if (elements == 0 || output.count() == 0 || output.count() % elements != 0)
             sampler.fail(fmt::format("a sampler has {} times and {} values", input.count(), output.count()));
         numbers_ += input.count() + output.count() * components;
         if (numbers_ > limits::kKeyNumbers)

@@ -82,7 +82,7 @@ private:
         const std::size_t warningCount = document.warnings.size();
         ParsedModel<Details> parsed = read(scene, glm::dvec3(0));
         if (const glm::dvec3 origin = surveyOrigin(parsed.model->bounds); origin != glm::dvec3(0)) {
-            const Mesh& first = *parsed.model->parts.at(0).mesh;
+            const Mesh& first = *parsed.model->submeshes.at(0).mesh;
             const bool hasFarVertices = surveyOrigin(first.positions, first.triangles) != glm::dvec3(0);
             parsed = {};
             imageBytes_.clear();
@@ -134,7 +134,7 @@ private:
     std::shared_ptr<const Model> withRig(Model model, Rig rig, const ModelReader& models,
                                          std::span<const Material> materials) {
         try {
-            models.addRigParts(rig, materials);
+            models.addRigSubmeshes(rig, materials);
             addRig(model, std::move(rig));
         } catch (const InputError& error) {
             document_->warnings.push_back(fmt::format("{}; the clips are not played", error.what()));

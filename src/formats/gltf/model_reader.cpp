@@ -109,26 +109,26 @@ std::shared_ptr<const Model> ModelReader::read(std::span<const Material> materia
     if (anyIsMended)
         document_.warn("normals, tangents, texture coordinates or colours that are not finite are replaced");
 
-    std::vector<ModelPart> parts;
-    parts.reserve(instanceCount_);
+    std::vector<Submesh> submeshes;
+    submeshes.reserve(instanceCount_);
     for (const auto& [node, range] : primitivesOfNode_) {
         if (nodes_.isHidden(node)) continue;
         // Joints alone place a skinned mesh.
         for (const mat4& place : document_.nodes[node]["skin"] ? std::vector{mat4(1)} : nodes_.instances(node)) {
             for (const auto& mesh : std::span(meshes_).subspan(range.first, range.count)) {
-                parts.push_back({mesh, place, std::uint32_t(node)});
+                submeshes.push_back({mesh, place, std::uint32_t(node)});
             }
         }
     }
-    std::shared_ptr<const Model> model = makeModel(std::move(parts), document_.file, nodes_.all());
+    std::shared_ptr<const Model> model = makeModel(std::move(submeshes), document_.file, nodes_.all());
     if (!model->bounds.empty()) static_cast<void>(document_.point(glm::max(-model->bounds.lower, model->bounds.upper)));
     return model;
 }
 
 // For each primitive, its mesh at rest; or, if it is wanted and can be deformed, as it is bound.
-std::vector<RigPart> ModelReader::boundPrimitives(const std::map<std::size_t, bool>& morphsOfWanted,
-                                                  std::span<const Material> materials) const {
-    std::vector<RigPart> bound;
+std::vector<RigSubmesh> ModelReader::boundPrimitives(const std::map<std::size_t, bool>& morphsOfWanted,
+                                                     std::span<const Material> materials) const {
+    std::vector<RigSubmesh> bound;
     bound.reserve(meshes_.size());
     for (const auto& mesh : meshes_) bound.push_back({mesh});
     std::vector<std::pair<std::size_t, bool>> wanted;
@@ -154,16 +154,16 @@ std::vector<RigPart> ModelReader::boundPrimitives(const std::map<std::size_t, bo
         const auto& [primitive, pose, slot] = primitives_[index];
         PrimitiveMesh read = readBoundPrimitive(document_, primitive, pose, morphs);
         if (read.deformation.empty()) return;
-        RigPart& part = bound[index];
-        part.mesh = finished(read, slot, materials);
-        read.deformation.measure(*part.mesh);
-        part.deformation = std::make_shared<const Deformation>(std::move(read.deformation));
-        part.weights.assign(pose.morphWeights.begin(), pose.morphWeights.end());
+        RigSubmesh& submesh = bound[index];
+        submesh.mesh = finished(read, slot, materials);
+        read.deformation.measure(*submesh.mesh);
+        submesh.deformation = std::make_shared<const Deformation>(std::move(read.deformation));
+        submesh.weights.assign(pose.morphWeights.begin(), pose.morphWeights.end());
     });
     return bound;
 }
 
-void ModelReader::addRigParts(Rig& rig, std::span<const Material> materials) const {
+void ModelReader::addRigSubmeshes(Rig& rig, std::span<const Material> materials) const {
     std::map<int, std::uint32_t> skins;
     for (const auto& [index, joints] : jointsOfSkin_) {
         if (joints.size() > limits::kJoints)
@@ -181,16 +181,16 @@ void ModelReader::addRigParts(Rig& rig, std::span<const Material> materials) con
         for (std::size_t index = range.first; index < range.first + range.count; ++index)
             morphsOfWanted[index] |= moving_.morphed[node];
     }
-    const std::vector<RigPart> bound = boundPrimitives(morphsOfWanted, materials);
+    const std::vector<RigSubmesh> bound = boundPrimitives(morphsOfWanted, materials);
     for (const auto& [node, range] : primitivesOfNode_) {
         const auto skin = skinOf(node);
         if (!skin && !moving_.moved[node] && !moving_.morphed[node] && !moving_.toggled[node]) continue;
         for (const mat4& place : skin ? std::vector{mat4(1)} : nodes_.instancesUnder(node, glm::dmat4(1))) {
-            for (RigPart part : std::span(bound).subspan(range.first, range.count)) {
-                part.node = std::uint32_t(node);
-                part.skin = skin;
-                part.nodeFromPart = place;
-                rig.parts.push_back(std::move(part));
+            for (RigSubmesh submesh : std::span(bound).subspan(range.first, range.count)) {
+                submesh.node = std::uint32_t(node);
+                submesh.skin = skin;
+                submesh.nodeFromMesh = place;
+                rig.submeshes.push_back(std::move(submesh));
             }
         }
     }

@@ -9,7 +9,7 @@
 
 namespace raywalk::gltf {
 
-// Makes the Model of the chosen scene in its rest pose, and the parts of its rig. Throws InputError.
+// Makes the Model of the chosen scene in its rest pose, and the submeshes of its rig. Throws InputError.
 class ModelReader {
 public:
     // Only counts, so that a file past the limits is refused before any mesh is read.
@@ -20,7 +20,7 @@ public:
     // Reads the meshes, on all cores. `materials` lists what the slots need.
     [[nodiscard]] std::shared_ptr<const Model> read(std::span<const Material> materials);
     // After read().
-    void addRigParts(Rig& rig, std::span<const Material> materials) const;
+    void addRigSubmeshes(Rig& rig, std::span<const Material> materials) const;
 
 private:
     struct PosedPrimitive {
@@ -36,8 +36,8 @@ private:
     using PosedMesh = std::tuple<int, int, std::vector<float>>;  // The mesh, the skin and the morph weights.
 
     void addNode(int index);
-    [[nodiscard]] std::vector<RigPart> boundPrimitives(const std::map<std::size_t, bool>& morphsOfWanted,
-                                                       std::span<const Material> materials) const;
+    [[nodiscard]] std::vector<RigSubmesh> boundPrimitives(const std::map<std::size_t, bool>& morphsOfWanted,
+                                                          std::span<const Material> materials) const;
     [[nodiscard]] std::shared_ptr<const Mesh> finished(PrimitiveMesh& read, std::uint32_t slot,
                                                        std::span<const Material> materials) const;
     [[nodiscard]] bool isAlwaysSingleSided(std::uint32_t slot, std::span<const Material> materials) const;

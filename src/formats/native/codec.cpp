@@ -26,8 +26,8 @@ Writing::Writing(const Scene& scene, const std::filesystem::path& base)
         const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
         if (use == nullptr || !use->model->file.empty() || meshKeys.contains(use->model.get())) continue;
         if (!isSingleMesh(*use->model)) {
-            for (const ModelPart& part : use->model->parts) {
-                if (!meshKeys.contains(part.mesh.get())) add(part.mesh.get(), makeModel({ModelPart{part.mesh}}));
+            for (const Submesh& submesh : use->model->submeshes) {
+                if (!meshKeys.contains(submesh.mesh.get())) add(submesh.mesh.get(), makeModel({Submesh{submesh.mesh}}));
             }
         }
         add(use->model.get(), use->model);

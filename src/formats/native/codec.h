@@ -52,7 +52,7 @@ struct Writing {
     std::map<std::filesystem::path, std::string> fileNames;
     std::vector<std::string> materialKeys;
     std::vector<std::shared_ptr<const Model>> meshes;        // Parts come before their wholes.
-    std::unordered_map<const void*, std::string> meshKeys;   // Of models, and of the meshes that are their parts.
+    std::unordered_map<const void*, std::string> meshKeys;   // Of models, and of the meshes that are their submeshes.
     std::function<Json::Value(std::uint32_t)> partMaterial;  // Names a part's material, in place of its key.
 };
 

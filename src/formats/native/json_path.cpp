@@ -32,21 +32,21 @@ Json::Value parsedValue(std::string_view text, bool wasText) {
     return numbers.isNull() ? jsonText(text) : numbers;
 }
 
-Json::ArrayIndex itemIndex(const Json::Value& list, std::string_view part) {
-    const std::optional<std::int64_t> index = parseInteger(part);
+Json::ArrayIndex itemIndex(const Json::Value& list, std::string_view segment) {
+    const std::optional<std::int64_t> index = parseInteger(segment);
     if (index && *index >= 0 && *index <= list.size()) return Json::ArrayIndex(*index);
     for (auto item = list.begin(); item != list.end(); ++item) {
-        if (item->isObject() && (*item)["name"] == jsonText(part)) return item.index();
+        if (item->isObject() && (*item)["name"] == jsonText(segment)) return item.index();
     }
-    throw InputError(fmt::format("there is no item {} in a list of {}, counted from 0", quote(part), list.size()));
+    throw InputError(fmt::format("there is no item {} in a list of {}, counted from 0", quote(segment), list.size()));
 }
 
 }  // namespace
 
-std::string_view takePart(std::string_view& path) {
-    const std::string_view part = path.substr(0, path.find('.'));
-    path.remove_prefix(std::min(path.size(), part.size() + 1));
-    return part;
+std::string_view takeSegment(std::string_view& path) {
+    const std::string_view segment = path.substr(0, path.find('.'));
+    path.remove_prefix(std::min(path.size(), segment.size() + 1));
+    return segment;
 }
 
 void assignAt(Json::Value& root, std::string_view path, std::string_view text) {
@@ -57,20 +57,20 @@ void assignAt(Json::Value& root, std::string_view path, std::string_view text) {
         root.setOffsetStart(order);
         return;
     }
-    const std::string_view part = takePart(path);
-    if (root.isArray() || (root.isNull() && part == "0")) {
-        const Json::ArrayIndex index = itemIndex(root, part);
+    const std::string_view segment = takeSegment(path);
+    if (root.isArray() || (root.isNull() && segment == "0")) {
+        const Json::ArrayIndex index = itemIndex(root, segment);
         assignAt(root[index], path, text);
         Json::Value removed;
         if (root[index].isNull()) root.removeIndex(index, &removed);
     } else if (root.isObject() || root.isNull()) {
-        const std::string key(part);
+        const std::string key(segment);
         const bool known = root.isMember(key);
         assignAt(root[key], path, text);
         // An unknown key stays, to be named in the error.
         if (known && root[key].isNull()) root.removeMember(key);
     } else {
-        throw InputError(fmt::format("there is no {} within a single value", quote(part)));
+        throw InputError(fmt::format("there is no {} within a single value", quote(segment)));
     }
 }
 

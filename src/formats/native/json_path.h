@@ -6,8 +6,8 @@
 
 namespace raywalk::native {
 
-// Removes the first part of a dotted path, and returns it.
-std::string_view takePart(std::string_view& path);
+// Removes the first segment of a dotted path, and returns it.
+std::string_view takeSegment(std::string_view& path);
 
 // Stores the text of a command line's value at a dotted path below `root`, making objects on the way.
 // A list's item is given by its index, by the next free one, or by its "name". "null" removes.

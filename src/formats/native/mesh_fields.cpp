@@ -30,27 +30,27 @@ const Record<Mesh>& meshRecord() {
     return record;
 }
 
-void readPart(const JsonNode& node, ModelPart& part, Reading& reading) {
+void readPart(const JsonNode& node, Submesh& submesh, Reading& reading) {
     constexpr std::array<std::string_view, 2> kKeys{"mesh", "matrix"};
     node.warnOfUnknownKeys(kKeys, reading.unknownKeys);
     const std::shared_ptr<const Model> model = namedMesh(node.at("mesh"), reading);
     if (!isSingleMesh(*model)) node.fail("a part cannot have parts");
-    part.mesh = model->parts[0].mesh;
-    if (const auto matrix = node.find("matrix")) matrix->numbers({&part.modelFromPart[0].x, 16});
+    submesh.mesh = model->submeshes[0].mesh;
+    if (const auto matrix = node.find("matrix")) matrix->numbers({&submesh.modelFromMesh[0].x, 16});
 }
 
-Json::Value writePart(const ModelPart& part, Writing& writing) {
+Json::Value writePart(const Submesh& submesh, Writing& writing) {
     return jsonObject(
-        {{"mesh", writing.meshKeys.at(part.mesh.get())}, {"matrix", numberList({&part.modelFromPart[0].x, 16})}});
+        {{"mesh", writing.meshKeys.at(submesh.mesh.get())}, {"matrix", numberList({&submesh.modelFromMesh[0].x, 16})}});
 }
 
-const Codec<std::vector<ModelPart>>& partsCodec() {
-    static const auto codec = listOf(
-        Codec<ModelPart>{readPart, writePart,
-                         closedSchema(jsonObject(
-                             {{"mesh", described(typeSchema("string"), "A key of meshes.")},
-                              {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
-        limits::kInstances);
+const Codec<std::vector<Submesh>>& submeshesCodec() {
+    static const auto codec =
+        listOf(Codec<Submesh>{readPart, writePart,
+                              closedSchema(jsonObject(
+                                  {{"mesh", described(typeSchema("string"), "A key of meshes.")},
+                                   {"matrix", described(listSchema(typeSchema("number"), 16), "Column by column.")}}))},
+               limits::kInstances);
     return codec;
 }
 
@@ -93,12 +93,12 @@ std::span<const std::string_view> meshKeys() {
 Json::Value meshProperties(Json::Value all) {
     all = meshRecord().properties(std::move(all));
     addMember(all, "parts",
-              described(partsCodec().schema, "In place of all the above: placed copies of other meshes."));
+              described(submeshesCodec().schema, "In place of all the above: placed copies of other meshes."));
     return all;
 }
 
 bool isSingleMesh(const Model& model) {
-    return model.parts.size() == 1 && model.parts[0].modelFromPart == mat4(1);
+    return model.submeshes.size() == 1 && model.submeshes[0].modelFromMesh == mat4(1);
 }
 
 std::shared_ptr<const Model> readMesh(const JsonNode& node, Reading& reading) {
@@ -110,13 +110,15 @@ std::shared_ptr<const Model> readMesh(const JsonNode& node, Reading& reading) {
                             fmt::format("a mesh of \"parts\" has no \"{}\" of its own; each part's mesh has", key)));
             }
         }
-        std::vector<ModelPart> parts;
-        partsCodec().read(*list, parts, reading);
+        std::vector<Submesh> submeshes;
+        submeshesCodec().read(*list, submeshes, reading);
         // An earlier model serves only if it shares the very meshes, since saving finds their keys by address.
         std::vector<std::uintptr_t> addresses;
-        addresses.reserve(parts.size());
-        for (const ModelPart& part : parts) addresses.push_back(reinterpret_cast<std::uintptr_t>(part.mesh.get()));
-        return reading.context.reused(makeModel(std::move(parts)), hashValues(addresses.data(), addresses.size(), 0));
+        addresses.reserve(submeshes.size());
+        for (const Submesh& submesh : submeshes)
+            addresses.push_back(reinterpret_cast<std::uintptr_t>(submesh.mesh.get()));
+        return reading.context.reused(makeModel(std::move(submeshes)),
+                                      hashValues(addresses.data(), addresses.size(), 0));
     }
     Mesh mesh;
     meshRecord().readOwnKeys(node, mesh, reading);
@@ -132,8 +134,8 @@ std::shared_ptr<const Model> namedMesh(const JsonNode& name, const Reading& read
 }
 
 Json::Value writeMesh(const Model& model, Writing& writing) {
-    if (isSingleMesh(model)) return meshRecord().write(*model.parts[0].mesh, writing);
-    return jsonObject({{"parts", partsCodec().write(model.parts, writing)}});
+    if (isSingleMesh(model)) return meshRecord().write(*model.submeshes[0].mesh, writing);
+    return jsonObject({{"parts", submeshesCodec().write(model.submeshes, writing)}});
 }
 
 }  // namespace raywalk::native

@@ -59,13 +59,13 @@ void readContent(const JsonNode& root, Reading& reading) {
     }
     if (const auto section = root.find("material_overrides")) overrideMaterials(*section, reading);
     if (const auto section = root.find(kClipsKey)) clipsField().read(*section, reading.loaded.scene, reading);
-    const std::optional<int> clip = reading.loaded.scene.settings.moment.clip;
+    const std::optional<int> clip = reading.loaded.scene.settings.clipTime.clip;
     if (const std::size_t count = clip ? clipsOf(reading.loaded.scene).size() : 0;
         clip && std::size_t(*clip) >= count) {
         reading.loaded.warnings.push_back(
             located(root.at("render").at("animation").where(),
                     fmt::format("there is no clip {} among {}, counted from 0", *clip, count)));
-        reading.loaded.scene.settings.moment = {};
+        reading.loaded.scene.settings.clipTime = {};
     }
 }
 

@@ -22,10 +22,10 @@ Codec<Rotation> degreesCodec() {
 
 Codec<Rotation> quaternionCodec() {
     return {[](const JsonNode& node, Rotation& value, Reading&) {
-                vec4 parts;
-                node.numbers({&parts.x, 4});
-                if (parts == vec4(0)) node.fail("a quaternion cannot be zero");
-                value = Rotation(glm::quat(parts.w, parts.x, parts.y, parts.z));
+                vec4 xyzw;
+                node.numbers({&xyzw.x, 4});
+                if (xyzw == vec4(0)) node.fail("a quaternion cannot be zero");
+                value = Rotation(glm::quat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
             },
             [](const Rotation& value, Writing&) {
                 const glm::quat q = value.quaternion();

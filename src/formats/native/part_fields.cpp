@@ -40,7 +40,7 @@ void readPartOverrides(const JsonNode& object, ModelUse& use, Reading& reading) 
         };
         const std::string key(member.name());
         const std::optional<std::int64_t> number = parseInteger(key);
-        if (number && std::uint64_t(*number) < model.nodes.size() + model.parts.size()) {
+        if (number && std::uint64_t(*number) < model.nodes.size() + model.submeshes.size()) {
             change(std::uint32_t(*number));
             continue;
         }

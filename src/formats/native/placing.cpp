@@ -23,7 +23,7 @@ std::size_t instancesOf(const Node& object) {
         return std::max<std::size_t>(blocks, 1);
     }
     const ModelUse* const use = std::get_if<ModelUse>(&object.shape);
-    return use != nullptr ? std::max<std::size_t>(use->model->parts.size(), 1) : 1;
+    return use != nullptr ? std::max<std::size_t>(use->model->submeshes.size(), 1) : 1;
 }
 
 std::size_t bytesOf(const Node& object) {

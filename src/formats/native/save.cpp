@@ -190,7 +190,8 @@ private:
             return key;
         };
         if (!isSingleMesh(*model)) {
-            for (const ModelPart& part : model->parts) add(part.mesh.get(), Model{.parts = {{part.mesh}}});
+            for (const Submesh& submesh : model->submeshes)
+                add(submesh.mesh.get(), Model{.submeshes = {{submesh.mesh}}});
         }
         return add(model.get(), *model);
     }

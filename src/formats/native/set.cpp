@@ -24,7 +24,7 @@ bool isMeshKey(std::string_view key) {
 
 // The writer packs a long list into lines of text, where an index would name a line. A path into one needs its items.
 void unpackList(Json::Value& mesh, const Model& model, std::string_view path) {
-    const std::string key(takePart(path));
+    const std::string key(takeSegment(path));
     if (path.empty() || !isSingleMesh(model) || !mesh.isMember(key) || !mesh[key].isArray() || !mesh[key][0].isString())
         return;
     std::vector<double> numbers;
@@ -32,7 +32,7 @@ void unpackList(Json::Value& mesh, const Model& model, std::string_view path) {
         const std::string text = line.asString();
         for (TextReader words(text, {}); words.seekWord();) numbers.push_back(parseNumber(words.word()).value_or(0));
     }
-    const Mesh& own = *model.parts[0].mesh;
+    const Mesh& own = *model.submeshes[0].mesh;
     const std::size_t group =
         numbers.size() / (key == "triangles" || key == "slots" ? own.triangles.size() : own.positions.size());
     Json::Value list(Json::arrayValue);
@@ -42,21 +42,21 @@ void unpackList(Json::Value& mesh, const Model& model, std::string_view path) {
 }
 
 // Null if `before` is no part of the whole.
-std::shared_ptr<const Model> withPartReplaced(const Model& whole, const Model& before, const Model& after) {
+std::shared_ptr<const Model> withSubmeshReplaced(const Model& whole, const Model& before, const Model& after) {
     if (isSingleMesh(whole) || !isSingleMesh(before)) return nullptr;
-    const auto& mesh = before.parts[0].mesh;
-    if (std::ranges::count(whole.parts, mesh, &ModelPart::mesh) == 0) return nullptr;
+    const auto& mesh = before.submeshes[0].mesh;
+    if (std::ranges::count(whole.submeshes, mesh, &Submesh::mesh) == 0) return nullptr;
     if (!isSingleMesh(after)) throw InputError("a part cannot have parts");
-    std::vector<ModelPart> parts;
-    parts.reserve(whole.parts.size());
-    for (const ModelPart& part : whole.parts)
-        parts.push_back({part.mesh == mesh ? after.parts[0].mesh : part.mesh, part.modelFromPart});
-    return makeModel(std::move(parts));
+    std::vector<Submesh> submeshes;
+    submeshes.reserve(whole.submeshes.size());
+    for (const Submesh& submesh : whole.submeshes)
+        submeshes.push_back({submesh.mesh == mesh ? after.submeshes[0].mesh : submesh.mesh, submesh.modelFromMesh});
+    return makeModel(std::move(submeshes));
 }
 
 // The new value would have no effect while another key overrides it.
 void dropOverridingKeys(Json::Value& value, std::string_view section, std::string_view path, const Scene& scene) {
-    const std::string_view key = takePart(path);
+    const std::string_view key = takeSegment(path);
     if (section == "sky" && key == "image" && path.empty()) value.removeMember("type");
     if (section == "sky" && key == "sun" && scene.sky.when) {
         const SunAngles sun = sunOf(scene.sky);
@@ -80,7 +80,7 @@ public:
     void set(std::string_view path) {
         const std::size_t warningsBefore = loaded_.warnings.size();
         reading_.assignedPath = path;
-        const std::string_view section = takePart(path);
+        const std::string_view section = takeSegment(path);
         if (section == "materials") {
             setMaterial(path);
         } else if (section == "objects") {
@@ -119,7 +119,7 @@ private:
             path.remove_prefix(std::min(path.size(), end + 1));
             return key;
         }
-        return takePart(path);
+        return takeSegment(path);
     }
 
     template <typename Map>
@@ -154,7 +154,7 @@ private:
         if (!node.isNull()) section->read(node, scene_, reading_);
         lights.follow(scene_.lights);
         scene_.lights = std::move(lights);
-        const std::string_view inner = takePart(path);
+        const std::string_view inner = takeSegment(path);
         if (key == "camera" && (inner.empty() || inner == "eye" || inner == "look_at")) loaded_.wantsCamera = false;
         if (key == "lights" || key == "sky" || key == "ambient") loaded_.wantsLight = false;
     }
@@ -205,7 +205,7 @@ private:
 
     // Returns whether the path names a part. A part's name may have dots in it, and several parts may share one.
     bool assignToParts(Json::Value& object, const Model& model, std::string_view path) const {
-        if (takePart(path) != "parts" || model.file.empty()) return false;
+        if (takeSegment(path) != "parts" || model.file.empty()) return false;
         for (std::size_t end = path.size(); end != std::string_view::npos && end > 0; end = path.rfind('.', end - 1)) {
             const std::vector<std::uint32_t> entries = entriesCalled(model, path.substr(0, end));
             if (entries.empty()) continue;
@@ -231,7 +231,7 @@ private:
             for (const JsonNode& item : changed("objects", {}, path).items()) addObjects(item, reading_);
             return;
         }
-        const std::size_t index = nodeIndex(takePart(path));
+        const std::size_t index = nodeIndex(takeSegment(path));
         const std::size_t end = nodes.size();
         Json::Value value;
         bool isAssigned = false;
@@ -291,7 +291,7 @@ private:
         std::map<std::shared_ptr<const Model>, std::shared_ptr<const Model>> successors{
             {known->second, readMesh(node, reading_)}};
         for (const auto& whole : writing_.meshes) {
-            if (auto changedWhole = withPartReplaced(*whole, *known->second, *successors.at(known->second)))
+            if (auto changedWhole = withSubmeshReplaced(*whole, *known->second, *successors.at(known->second)))
                 successors.emplace(whole, std::move(changedWhole));
         }
         for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {

@@ -177,8 +177,8 @@ ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_v
     // Scanners store the same colours in the vertices and in the image, and their product would be too dark.
     if (details.hasColors && !mesh.uvs.empty()) details.droppedColors = materials.haveColorMaps(details);
     dropVertexColors(mesh, details.droppedColors);
-    const ModelPart part{.mesh = std::make_shared<const Mesh>(std::move(mesh)), .node = 0};
-    return {withOrigin(makeModel({part}, file, std::move(tree.nodes), std::move(tree.ranges)), origin),
+    const Submesh submesh{.mesh = std::make_shared<const Mesh>(std::move(mesh)), .node = 0};
+    return {withOrigin(makeModel({submesh}, file, std::move(tree.nodes), std::move(tree.ranges)), origin),
             std::move(details)};
 }
 

@@ -26,7 +26,7 @@ void useDaylightSky(Scene& scene, SunAngles sun, const std::optional<PlaceAndTim
 }
 
 void frameScene(Scene& scene) {
-    const Aabb bounds = boundsOverClip(scene, scene.settings.moment.clip);
+    const Aabb bounds = boundsOverClip(scene, scene.settings.clipTime.clip);
     if (bounds.empty()) return;
     const vec3 extent = bounds.extent();
     // A three-quarter view, which turns towards the broad side of a flat model.

@@ -97,18 +97,18 @@ Paint Paints::ofTexture(const Part& part, pugi::xml_node coordinates) {
     return {slot, {}, vec2(part.number(coordinates, "u"), 1 - part.number(coordinates, "v"))};
 }
 
-// The display colours of its base materials, by their shares.
+// The display colours of its base materials, by their fractions.
 vec4 Paints::mixedColor(const Part& part, pugi::xml_node composite) {
     const pugi::xml_node group = composite.parent();
     const pugi::xml_node bases = part.resource(group, part.whole(group, "matid"));
     const std::vector<double> indices = part.numbers(group, "matindices");
-    std::vector<double> shares = part.numbers(composite, "values");
-    shares.resize(indices.size());
-    const bool isEven = std::ranges::none_of(shares, [](double share) { return share > 0; });
+    std::vector<double> fractions = part.numbers(composite, "values");
+    fractions.resize(indices.size());
+    const bool isEven = std::ranges::none_of(fractions, [](double fraction) { return fraction > 0; });
     vec4 sum(0);
     for (std::size_t at = 0; at < indices.size(); ++at) {
         const vec3 color = paintColor(part, entry(part, group, bases, asIndex(indices[at])), "displaycolor");
-        sum += vec4(color, 1) * (isEven ? 1 : float(std::max(shares[at], 0.0)));
+        sum += vec4(color, 1) * (isEven ? 1 : float(std::max(fractions[at], 0.0)));
     }
     return sum.a > 0 ? sum / sum.a : vec4(1);
 }

@@ -171,7 +171,7 @@ private:
     Paints paints_;
     std::map<pugi::xml_node, std::shared_ptr<const Mesh>> meshes_;
     std::vector<ModelNode> nodes_;
-    std::vector<ModelPart> parts_;
+    std::vector<Submesh> parts_;
     std::size_t triangles_ = 0, uses_ = 0;
 };
 

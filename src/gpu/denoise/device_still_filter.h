@@ -8,7 +8,7 @@ namespace raywalk {
 // render/denoise/still_filter.h on the device, with the same result.
 class DeviceStillFilter {
 public:
-    // Records its work, and returns the image that then holds the film's colour layer with less noise.
+    // Records its work, and returns the image that then holds the film's colour with less noise.
     StorageImage& filter(PassQueue& queue, const DeviceFilm& film);
 
 private:

@@ -8,12 +8,12 @@ namespace {
 bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     RenderSettings resized = first.settings;
     resized.size = second.settings.size;
-    resized.moment.seconds = second.settings.moment.seconds;
+    resized.clipTime.seconds = second.settings.clipTime.seconds;
     if (resized.autoExposure) resized.exposureStops = second.settings.exposureStops;  // It changes gently.
     const Camera& a = first.camera;
     const Camera& b = second.camera;
     const bool sameLens = a.aperture == b.aperture && (a.aperture == 0 || a.focusDistance == b.focusDistance);
-    return first.layers.historyGuide && resized == second.settings && a.projection == b.projection && sameLens &&
+    return first.aovs.historyGuide && resized == second.settings && a.projection == b.projection && sameLens &&
            (a.projection != Projection::Panorama || a == b);
 }
 
@@ -35,22 +35,21 @@ void FrameHistory::forget() {
 
 std::optional<DisplayImage> FrameHistory::toneMap(const RenderSettings& settings, std::optional<Size> upscaled,
                                                   double seconds) {
-    if (!params_.layers.historyGuide) throw std::logic_error("this frame was not made by historyParams()");
+    if (!params_.aovs.historyGuide) throw std::logic_error("this frame was not made by historyParams()");
     if (settings.denoise) {
         if (queue_.empty()) filter_.addPasses(queue_, film_, params_);
         if (!queue_.record(seconds)) return std::nullopt;
         filter_.finish(params_);
     }
-    const auto layer = [&](DeviceFilm::Layer index) { return film_.image(index).view(); };
-    VkImageView ldr =
-        toneMapper_.toneMap(settings.denoise ? filter_.color() : layer(DeviceFilm::Color), film_, settings);
+    const auto aov = [&](DeviceFilm::Aov index) { return film_.image(index).view(); };
+    VkImageView ldr = toneMapper_.toneMap(settings.denoise ? filter_.color() : aov(DeviceFilm::Color), film_, settings);
     if (!upscaled) {
         upscaler_.forget();
     } else if (upscaled->area() <= settings.size.area()) {
         upscaler_.remember(ldr, params_);
     } else {
-        const Upscaler::Source source{ldr, layer(DeviceFilm::HistoryGuide), layer(DeviceFilm::NormalDepth),
-                                      layer(DeviceFilm::Motion)};
+        const Upscaler::Source source{ldr, aov(DeviceFilm::HistoryGuide), aov(DeviceFilm::NormalDepth),
+                                      aov(DeviceFilm::Motion)};
         return upscaler_.upscale(source, params_, *upscaled);
     }
     return toneMapper_.display();

@@ -17,8 +17,8 @@ vec2 jitterOfFrame(std::uint32_t frame) {
 }  // namespace
 
 FrameParams historyParams(FrameParams params) {
-    params.layers = {
-        .variance = params.settings.denoise, .historyGuide = true, .motion = params.settings.moment.clip.has_value()};
+    params.aovs = {
+        .variance = params.settings.denoise, .historyGuide = true, .motion = params.settings.clipTime.clip.has_value()};
     return params;
 }
 

@@ -4,7 +4,7 @@
 
 namespace raywalk {
 
-// The frame with the layers that GpuRenderer::toneMapWithHistory() needs. Its settings must show colour, and sample in
+// The frame with the AOVs that GpuRenderer::toneMapWithHistory() needs. Its settings must show colour, and sample in
 // sequence. As it gathers settings.samples, the picture fades to the film's own.
 [[nodiscard]] FrameParams historyParams(FrameParams params);
 

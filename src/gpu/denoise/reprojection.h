@@ -23,7 +23,7 @@ static_assert(sizeof(Reprojection) == 96);
 
 // For a shader that reprojects.
 [[nodiscard]] inline std::map<std::string, std::string> motionMacros(const FrameParams& params) {
-    return {{"OBJECT_MOTION", params.layers.motion ? "true" : "false"}};
+    return {{"OBJECT_MOTION", params.aovs.motion ? "true" : "false"}};
 }
 
 // What a series of frames leaves behind: one value for the frame in progress, and one for the last that was finished.

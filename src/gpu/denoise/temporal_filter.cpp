@@ -40,17 +40,17 @@ void TemporalFilter::addPasses(PassQueue& queue, const DeviceFilm& film, const F
     for (StorageImage& image : smoothed_) queue.reserve(image, size, kPacked, "the denoiser's work");
     queue.reserve(color_, size, VK_FORMAT_R32G32B32A32_SFLOAT, "the denoised colour");
 
-    const auto layer = [&](DeviceFilm::Layer index) { return film.image(index).view(); };
+    const auto aov = [&](DeviceFilm::Aov index) { return film.image(index).view(); };
     const float gain = exposureGain(params.settings);
     const std::optional<FrameParams>& before = gathered_.paramsBefore();
-    const bool moved = before && before->settings.moment != params.settings.moment;
+    const bool moved = before && before->settings.clipTime != params.settings.clipTime;
     queue.add(
         {"denoise/gather.comp", motionMacros(params)}, size,
-        {layer(DeviceFilm::Color), layer(DeviceFilm::Variance), layer(DeviceFilm::HistoryGuide),
-         layer(DeviceFilm::NormalDepth), gathered_.before().view(), gathered_.now().view(), layer(DeviceFilm::Motion)},
+        {aov(DeviceFilm::Color), aov(DeviceFilm::Variance), aov(DeviceFilm::HistoryGuide), aov(DeviceFilm::NormalDepth),
+         gathered_.before().view(), gathered_.now().view(), aov(DeviceFilm::Motion)},
         GatherConstants{reprojectionOf(params, before), gain, moved ? 1u : 0u});
     queue.add({"denoise/variance.comp"}, size,
-              {gathered_.now().view(), layer(DeviceFilm::HistoryGuide), smoothed_[0].view()},
+              {gathered_.now().view(), aov(DeviceFilm::HistoryGuide), smoothed_[0].view()},
               VarianceConstants{rowOf(kIntegrators, params.settings.integrator).noisy ? 1u : 0u});
     const int levels = waveletLevels(size);
     for (int level = 0; level < levels; ++level) {
@@ -59,10 +59,9 @@ void TemporalFilter::addPasses(PassQueue& queue, const DeviceFilm& film, const F
     }
     // A fixed subpixel marks a frame in motion, which never stands for the finished picture.
     const float trueSamples = params.subpixel ? 1e9f : float(params.settings.samples);
-    queue.add(
-        {"denoise/compose.comp"}, size,
-        {smoothed_.at(levels % 2).view(), layer(DeviceFilm::Color), layer(DeviceFilm::HistoryGuide), color_.view()},
-        ComposeConstants{gain, trueSamples});
+    queue.add({"denoise/compose.comp"}, size,
+              {smoothed_.at(levels % 2).view(), aov(DeviceFilm::Color), aov(DeviceFilm::HistoryGuide), color_.view()},
+              ComposeConstants{gain, trueSamples});
 }
 
 }  // namespace raywalk

@@ -92,8 +92,8 @@ public:
         const std::size_t ownPoseWords = 12 * deformation.jointBounds.size() + 9 * deformation.targets.size();
         const std::size_t rigWords = rigs.size() + (starts_.contains(&deformation) ? 0 : rigWordsOf(posing)) +
                                      place.nodes.count + place.levels.size() + 2;
-        const std::size_t mostRows = std::max({rows[0].count, rows[1].count, rows[2].count});
-        if (4 * std::max({4 * mostRows, rigWords, poseWords + ownPoseWords}) > maxBytes_ ||
+        const std::size_t maxRows = std::max({rows[0].count, rows[1].count, rows[2].count});
+        if (4 * std::max({4 * maxRows, rigWords, poseWords + ownPoseWords}) > maxBytes_ ||
             batch.members.size() == kMaxGroups)
             return false;
 

@@ -23,7 +23,7 @@ DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& optio
     : device_(device),
       stream_(stream),
       options_(options),
-      partBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.maxTexels, 1u << 30})) - 1) {
+      chunkBits_(std::bit_width(std::min({device.limits().maxTexelBufferElements, options.maxTexels, 1u << 30})) - 1) {
     const bool hardware = resolveTraversal(device.info(), options.traversal) == Traversal::Hardware;
     tables_.reserve(shader::kTableCount);
     for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
@@ -42,7 +42,7 @@ DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& optio
 
 Table DeviceScene::emptyTable(std::uint32_t binding, VkBufferUsageFlags usage) const {
     const bool ofWords = binding == shader::kTableWords || binding == shader::kTableTexels;
-    return {device_, stream_, kTableNames.at(binding), ofWords, partBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    return {device_, stream_, kTableNames.at(binding), ofWords, chunkBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
 }
 
 void DeviceScene::clearTable(std::uint32_t binding) {

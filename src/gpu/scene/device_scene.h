@@ -24,7 +24,7 @@ public:
     bool fallBackToCompute(const DeviceMemoryError& cause);
 
     [[nodiscard]] const std::vector<Table>& tables() const { return tables_; }  // By their binding.
-    [[nodiscard]] int partBits() const { return partBits_; }
+    [[nodiscard]] int chunkBits() const { return chunkBits_; }
     [[nodiscard]] shader::Roots roots() const { return roots_; }
     // Does nothing with ray queries, whose stacks are the driver's.
     void shrinkStacks() {
@@ -49,7 +49,7 @@ private:
     Device& device_;
     Stream& stream_;
     const GpuOptions options_;
-    int partBits_;
+    int chunkBits_;
     std::vector<Table> tables_;
     std::unique_ptr<DeviceBvh> compute_;
     std::unique_ptr<HardwareBvh> hardware_;

@@ -46,19 +46,19 @@ public:
 
     // Each of a Primitive's three rows starts with a corner, so the driver reads them where they lie.
     void addTriangles(VkDeviceAddress table, std::vector<StructureInput>& inputs,
-                      std::vector<HardwareBvh::Part>& parts) const {
+                      std::vector<HardwareBvh::Structure>& structures) const {
         for (const int opaque : {SingleSided, TwoSided}) {
             StructureInput input;
-            HardwareBvh::Part part{.singleSided = opaque == SingleSided};
+            HardwareBvh::Structure structure{.singleSided = opaque == SingleSided};
             for (const int sort : {opaque, opaque + 1}) {
                 if (count(sort) == 0) continue;
-                part.firstPrimitives[int(input.size())] = first(sort);
+                structure.firstPrimitives[int(input.size())] = first(sort);
                 input.push_back(StructureGeometry::triangles(table + first(sort) * sizeof(shader::Primitive),
                                                              sizeof(uvec4), count(sort), sort == opaque));
             }
             if (input.empty()) continue;
             inputs.push_back(std::move(input));
-            parts.push_back(part);
+            structures.push_back(structure);
         }
     }
 
@@ -76,8 +76,8 @@ std::vector<StructureInput> atAddress(std::vector<StructureInput> triangles, VkD
 }
 
 Table buildInputTable(Device& device, Stream& stream, std::string name) {
-    const int partBits = std::bit_width(std::min(device.limits().maxTexelBufferElements, 1u << 30)) - 1;
-    return {device, stream, std::move(name), false, partBits, kBuildInputUsage};
+    const int chunkBits = std::bit_width(std::min(device.limits().maxTexelBufferElements, 1u << 30)) - 1;
+    return {device, stream, std::move(name), false, chunkBits, kBuildInputUsage};
 }
 
 // A driver needs several times a structure's memory to build it, so a cloud is built in pieces that do not overlap.
@@ -111,9 +111,9 @@ shader::Roots HardwareBvh::updateBottom(const PackedGeometry& geometry) {
     buildAnalytic(geometry);
     // Now, since tables must not move once meshes are posed.
     nodes_.reserve(sizeof(uvec4) * std::accumulate(geometry.blasInstances.begin(), geometry.blasInstances.end(),
-                                                   analyticParts_.size(),
+                                                   analyticStructures_.size(),
                                                    [&](std::size_t sum, const BlasInstance& placed) {
-                                                       return sum + blases_[placed.blas].parts.size();
+                                                       return sum + blases_[placed.blas].structures.size();
                                                    }),
                    0);
     return {.firstPlane = std::uint32_t(blasPrimitiveCount_)};
@@ -136,9 +136,9 @@ void HardwareBvh::refit(std::span<const std::size_t> posed) {
     for (const std::size_t blas : posed) {
         const Built& built = blases_[blas];
         auto& [indices, inputs] = byGroup[built.groups[0].get()];
-        for (std::size_t part = 0; part < built.inputs.size(); ++part) {
-            indices.push_back(built.firstStructure + part);
-            inputs.push_back(built.inputs[part]);
+        for (std::size_t structure = 0; structure < built.inputs.size(); ++structure) {
+            indices.push_back(built.firstStructure + structure);
+            inputs.push_back(built.inputs[structure]);
         }
     }
     for (const auto& [group, work] : byGroup)
@@ -150,21 +150,22 @@ void HardwareBvh::updateTop(const PackedGeometry& geometry, std::span<const std:
 
     std::vector<VkAccelerationStructureInstanceKHR> instances;
     std::vector<uvec4> rows;
-    const auto place = [&](const std::vector<Part>& parts, const shader::Affine& transform, std::uint32_t instance) {
-        for (const Part& part : parts) {
+    const auto place = [&](const std::vector<Structure>& structures, const shader::Affine& transform,
+                           std::uint32_t instance) {
+        for (const Structure& structure : structures) {
             constexpr VkGeometryInstanceFlagsKHR kTwoSided = VK_GEOMETRY_INSTANCE_TRIANGLE_FACING_CULL_DISABLE_BIT_KHR;
             instances.push_back({.transform = std::bit_cast<VkTransformMatrixKHR>(transform),
                                  .mask = 0xff,
-                                 .flags = part.singleSided ? 0 : kTwoSided,
-                                 .accelerationStructureReference = part.address});
-            rows.emplace_back(part.firstPrimitives, instance, 0);
+                                 .flags = structure.singleSided ? 0 : kTwoSided,
+                                 .accelerationStructureReference = structure.address});
+            rows.emplace_back(structure.firstPrimitives, instance, 0);
         }
     };
     for (const BlasInstance& placed : geometry.blasInstances) {
-        place(blases_[placed.blas].parts, geometry.instances[placed.instance].worldFromObject,
+        place(blases_[placed.blas].structures, geometry.instances[placed.instance].worldFromObject,
               placed.inPlace ? shader::kNone : placed.instance);
     }
-    place(analyticParts_, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, shader::kNone);
+    place(analyticStructures_, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, shader::kNone);
     nodes_.mirror(bytesOf(rows));
     instances_.mirror(bytesOf(instances));
     const StructureInput input{
@@ -218,7 +219,7 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
         writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(sorted.order()[i]); });
         Built& built = blases_[index];
         built.firstStructure = inputs.size();
-        sorted.addTriangles(0, built.inputs, built.parts);
+        sorted.addTriangles(0, built.inputs, built.structures);
         inputs.insert(inputs.end(), built.inputs.begin(), built.inputs.end());
     }
     writer.flush();
@@ -230,7 +231,7 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
         Built& built = blases_[index];
         built.revision = geometry.blases[index].revision;
         built.groups = {group};
-        for (Part& part : built.parts) part.address = *address++;
+        for (Structure& structure : built.structures) structure.address = *address++;
     }
 }
 
@@ -252,7 +253,7 @@ HardwareBvh::Built HardwareBvh::buildCloud(const Blas& cloud) {
         const Buffer buffer = inputBuffer(bytesOf(boxes));
         const StructureInput input{StructureGeometry::boxes(buffer.address(), std::uint32_t(boxes.size()))};
         built.groups.push_back(std::make_shared<const Structures>(device_, std::span(&input, 1), Upkeep::Compacted));
-        built.parts.push_back({.firstPrimitives = uvec2(first), .address = built.groups.back()->addresses()[0]});
+        built.structures.push_back({.firstPrimitives = uvec2(first), .address = built.groups.back()->addresses()[0]});
         first += piece.size();
     }
     return built;
@@ -267,8 +268,8 @@ void HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
     bool changed = primitives_.mirror(bytesOf(primitives), blasPrimitiveCount_ * sizeof(shader::Primitive));
 
     std::vector<StructureInput> inputs;
-    std::vector<Part> parts;
-    sorted.addTriangles(primitives_.buffer().address(), inputs, parts);
+    std::vector<Structure> structures;
+    sorted.addTriangles(primitives_.buffer().address(), inputs, structures);
     std::vector<Aabb> boxes;
     static_assert(sizeof(Aabb) == sizeof(VkAabbPositionsKHR));
     for (const std::uint32_t i : sorted.order(SortedPrimitives::Shapes))
@@ -276,12 +277,12 @@ void HardwareBvh::buildAnalytic(const PackedGeometry& geometry) {
     if (!boxes.empty()) {
         changed = boxes_.mirror(bytesOf(boxes)) || changed;
         inputs.push_back({StructureGeometry::boxes(boxes_.buffer().address(), std::uint32_t(boxes.size()))});
-        parts.push_back({uvec2(sorted.first(SortedPrimitives::Shapes))});
+        structures.push_back({uvec2(sorted.first(SortedPrimitives::Shapes))});
     }
     // One fewer at the end changes no byte of the rest.
     if (std::exchange(analyticCount_, primitives.size()) != primitives.size() || changed) rebuild(analytic_, inputs);
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].address = analytic_.addresses()[i];
-    analyticParts_ = std::move(parts);
+    for (std::size_t i = 0; i < structures.size(); ++i) structures[i].address = analytic_.addresses()[i];
+    analyticStructures_ = std::move(structures);
 }
 
 Buffer HardwareBvh::inputBuffer(std::span<const std::byte> bytes) const {

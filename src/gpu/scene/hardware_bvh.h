@@ -29,7 +29,7 @@ public:
     [[nodiscard]] VkAccelerationStructureKHR top() const { return top_.handle(0); }
 
     // One bottom-level structure.
-    struct Part {
+    struct Structure {
         uvec2 firstPrimitives{0};
         bool singleSided = false;
         VkDeviceAddress address = 0;
@@ -39,7 +39,7 @@ private:
     struct Built {
         Revision revision = 0;
         std::vector<std::shared_ptr<const Structures>> groups;
-        std::vector<Part> parts;
+        std::vector<Structure> structures;
         // For refits: its first structure in its group, and their inputs, as offsets into the table of primitives.
         std::size_t firstStructure = 0;
         std::vector<StructureInput> inputs;
@@ -62,7 +62,7 @@ private:
     std::size_t blasPrimitiveCount_ = 0;  // In the table, before the analytic shapes.
     Table boxes_;
     Table instances_;
-    std::vector<Part> analyticParts_;
+    std::vector<Structure> analyticStructures_;
     std::size_t analyticCount_ = 0;
     Structures analytic_;
     Structures top_;

@@ -19,7 +19,7 @@ constexpr std::size_t kMinImageDescriptors = 64;
 
 // Texel buffers count as sampled images, and every descriptor as a resource.
 std::uint32_t bindableImages(const VkPhysicalDeviceLimits& limits) {
-    constexpr std::uint32_t kTexelBuffers = shader::kTableCount * shader::kMaxTableParts + 8;
+    constexpr std::uint32_t kTexelBuffers = shader::kTableCount * shader::kMaxTableChunks + 8;
     constexpr std::uint32_t kOtherResources = kTexelBuffers + 32;
     const auto less = [](std::uint32_t limit, std::uint32_t taken) { return limit - std::min(limit, taken); };
     return std::min({limits.maxPerStageDescriptorSamplers, limits.maxDescriptorSetSamplers,

@@ -15,12 +15,12 @@ constexpr std::size_t kComparedBytes = 256;
 
 }  // namespace
 
-Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage)
+Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage)
     : device_(&device),
       stream_(&stream),
       name_(std::move(name)),
       ofWords_(ofWords),
-      partBytes_(std::size_t(ofWords ? 4 : 16) << partBits),
+      chunkBytes_(std::size_t(ofWords ? 4 : 16) << chunkBits),
       usage_(usage | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT) {
     reserve(1, 0);
 }
@@ -30,26 +30,26 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     stream_->finish();
     requireRoom(*device_, bytes, name_);
     // Shaders index texels with 32 bits.
-    const std::size_t most = std::min(partBytes_ * shader::kMaxTableParts, std::size_t(ofWords_ ? 4 : 16) << 32);
-    if (bytes > most) {
+    const std::size_t largest = std::min(chunkBytes_ * shader::kMaxTableChunks, std::size_t(ofWords_ ? 4 : 16) << 32);
+    if (bytes > largest) {
         throw DeviceMemoryError(fmt::format("{} need {:.1f} MiB, but shaders on {} can read at most {:.1f} MiB of them",
                                             name_, double(bytes) / (1 << 20), device_->info().name,
-                                            double(most) / (1 << 20)));
+                                            double(largest) / (1 << 20)));
     }
     // The spare room is for edits.
-    const std::size_t roomy = std::min({bytes + bytes / 32 + 4096, most, device_->info().maxAllocationBytes});
+    const std::size_t roomy = std::min({bytes + bytes / 32 + 4096, largest, device_->info().maxAllocationBytes});
     Buffer grown(*device_, std::max(bytes, roomy / 16 * 16), usage_, Memory::Device, name_);
     if (keptBytes > 0) {
         const VkBufferCopy range{0, 0, keptBytes};
         Commands(*device_).run(
             [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, buffer_.handle(), grown.handle(), 1, &range); });
     }
-    std::vector<Owned<VkBufferView>> parts;
-    for (std::size_t start = 0; start < grown.size(); start += partBytes_) {
-        parts.push_back(grown.texelView(ofWords_ ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT, start,
-                                        std::min<std::size_t>(partBytes_, grown.size() - start)));
+    std::vector<Owned<VkBufferView>> chunks;
+    for (std::size_t start = 0; start < grown.size(); start += chunkBytes_) {
+        chunks.push_back(grown.texelView(ofWords_ ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT, start,
+                                         std::min<std::size_t>(chunkBytes_, grown.size() - start)));
     }
-    parts_ = std::move(parts);
+    chunks_ = std::move(chunks);
     buffer_ = std::move(grown);
     allocation_ = freshSerial();
     mirrored_.clear();

@@ -12,8 +12,8 @@ namespace raywalk {
 // behind the work that is there. Anything else waits for that.
 class Table {
 public:
-    // Each view covers 2^partBits texels, which are 16 bytes or, with `ofWords`, 4.
-    Table(Device& device, Stream& stream, std::string name, bool ofWords, int partBits, VkBufferUsageFlags usage = 0);
+    // Each view covers 2^chunkBits texels, which are 16 bytes or, with `ofWords`, 4.
+    Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage = 0);
 
     // Makes room, and keeps the first `keptBytes`. Throws DeviceError, with both sizes, if the device has none.
     void reserve(std::size_t bytes, std::size_t keptBytes);
@@ -39,7 +39,7 @@ public:
     }
 
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
-    [[nodiscard]] const std::vector<Owned<VkBufferView>>& parts() const { return parts_; }
+    [[nodiscard]] const std::vector<Owned<VkBufferView>>& chunks() const { return chunks_; }
     // Changes when the buffer is replaced.
     [[nodiscard]] Revision allocation() const { return allocation_; }
     [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }
@@ -50,10 +50,10 @@ private:
     Revision allocation_ = 0;
     std::string name_;
     bool ofWords_;
-    std::size_t partBytes_;
+    std::size_t chunkBytes_;
     VkBufferUsageFlags usage_;
     Buffer buffer_;
-    std::vector<Owned<VkBufferView>> parts_;
+    std::vector<Owned<VkBufferView>> chunks_;
     std::vector<std::byte> mirrored_;
     std::size_t mirroredOffset_ = 0;
     std::size_t followedBytes_ = 0;

@@ -9,10 +9,10 @@
 
 namespace raywalk {
 
-// A Film's layers as images, which may be larger than the frame, so that changing its size allocates nothing.
+// A Film's AOVs as images, which may be larger than the frame, so that changing its size allocates nothing.
 class DeviceFilm {
 public:
-    enum Layer : std::uint8_t {
+    enum Aov : std::uint8_t {
         Color,
         Variance,
         Albedo,
@@ -44,12 +44,12 @@ public:
     [[nodiscard]] const FilmLayout& layout() const { return layout_; }
     [[nodiscard]] Size size() const { return layout_.size(); }
     [[nodiscard]] Rect bounds() const { return layout_.bounds(); }
-    // In layout GENERAL. A layer that the frame lacks may be a single pixel.
-    [[nodiscard]] const StorageImage& image(std::size_t layer) const { return images_.at(layer); }
-    [[nodiscard]] StorageImage& image(std::size_t layer) { return images_.at(layer); }
+    // In layout GENERAL. An AOV that the frame lacks may be a single pixel.
+    [[nodiscard]] const StorageImage& image(std::size_t aov) const { return images_.at(aov); }
+    [[nodiscard]] StorageImage& image(std::size_t aov) { return images_.at(aov); }
 
 private:
-    [[nodiscard]] bool uses(std::size_t layer) const;
+    [[nodiscard]] bool uses(std::size_t aov) const;
 
     Device& device_;
     Stream& stream_;

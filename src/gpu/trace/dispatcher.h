@@ -13,7 +13,7 @@ struct TraceRequest {
     int samples = 1;
     bool wholeFilm = false;
     bool emptyFilm = false;  // What the film holds there counts as no samples.
-    // Called between submits, with a guess at the share that is done. False abandons the job.
+    // Called between submits, with a guess at the fraction that is done. False abandons the job.
     std::function<bool(double done)> keepGoing;
 };
 

@@ -62,14 +62,14 @@ void Kernels::bindScene() {
         .hardware = scene_.hardwareBvh() != nullptr,
         .images = std::uint32_t(scene_.images().size()),
         .placesTexels = scene_.placesTexels()};
-    for (const Table& table : tables) layout.parts.push_back(std::uint32_t(table.parts().size()));
+    for (const Table& table : tables) layout.chunks.push_back(std::uint32_t(table.chunks().size()));
     if (layout != layout_) {
         layout_ = layout;
         makeDescriptors();
     }
     for (std::uint32_t table = 0; table < tables.size(); ++table) {
-        for (std::uint32_t part = 0; part < layout.parts[table]; ++part) {
-            set_.setTexels(table, tables[table].parts()[part].get(), part);
+        for (std::uint32_t chunk = 0; chunk < layout.chunks[table]; ++chunk) {
+            set_.setTexels(table, tables[table].chunks()[chunk].get(), chunk);
         }
     }
     if (layout.storageBuffers) {
@@ -92,10 +92,10 @@ void Kernels::makeDescriptors() {
                                   {kBindQueues},
                                   {kBindReuse}};
     for (std::uint32_t table = 0; table < kTableCount; ++table) {
-        bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.parts[table]});
+        bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.chunks[table]});
     }
-    for (std::uint32_t layer = 0; layer < kFilmAovCount; ++layer) {
-        bindings.push_back({kBindFilm + layer, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
+    for (std::uint32_t aov = 0; aov < kFilmAovCount; ++aov) {
+        bindings.push_back({kBindFilm + aov, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
     }
     if (layout_.storageBuffers) bindings.insert(bindings.end(), {{kBindNodeStorage}, {kBindPrimitiveStorage}});
     if (layout_.images > 0)
@@ -111,17 +111,17 @@ void Kernels::makeDescriptors() {
 
 void Kernels::bindBuffer(std::uint32_t binding, VkBuffer buffer) {
     buffers_[binding] = buffer;
-    if (!layout_.parts.empty()) set_.setBuffer(binding, buffer);
+    if (!layout_.chunks.empty()) set_.setBuffer(binding, buffer);
 }
 
 void Kernels::bindInput(VkBufferView texels) {
     input_ = texels;
-    if (!layout_.parts.empty()) set_.setTexels(shader::kBindInput, texels);
+    if (!layout_.chunks.empty()) set_.setTexels(shader::kBindInput, texels);
 }
 
 void Kernels::bindImage(std::uint32_t binding, VkImageView image) {
     images_[binding] = image;
-    if (!layout_.parts.empty()) set_.setImage(binding, image);
+    if (!layout_.chunks.empty()) set_.setImage(binding, image);
 }
 
 void Kernels::setConstants(const shader::World& world, const shader::FrameRecord& params) {
@@ -233,12 +233,12 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     options.macros["ALPHA_IN_TRAVERSAL"] = fmt::format("{}", testsAlphaInTraversal());
     options.macros["LAYERED_SHADOWS"] = fmt::format("{}", hasTranslucentShadows(key));
     define("FETCH_FROM_STORAGE", layout_.storageBuffers);
-    define("PART_BITS", scene_.partBits());
+    define("CHUNK_BITS", scene_.chunkBits());
     define("HARDWARE_TRAVERSAL", hardware);
     if (layout_.images > 0) define("IMAGE_COUNT", layout_.images);
     define("PLACES_TEXELS", layout_.placesTexels);
     define("HAS_LOOP_BUDGET", device_.isSoftware());
-    options.macros["TABLE_PARTS"] = fmt::format("{}", fmt::join(layout_.parts, ","));
+    options.macros["TABLE_CHUNKS"] = fmt::format("{}", fmt::join(layout_.chunks, ","));
     return options;
 }
 

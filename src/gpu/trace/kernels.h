@@ -77,7 +77,7 @@ public:
 private:
     // What the descriptors' layout and every shader depend on.
     struct Layout {
-        std::vector<std::uint32_t> parts;
+        std::vector<std::uint32_t> chunks;
         bool storageBuffers = false;
         bool hardware = false;
         std::uint32_t images = 0;

@@ -46,10 +46,10 @@ std::uint32_t chooseMemoryType(const VkPhysicalDeviceMemoryProperties& memory, c
 }
 
 void requireRoom(const Device& device, VkDeviceSize bytes, const std::string& name) {
-    const VkDeviceSize most = std::min(device.info().maxAllocationBytes, device.info().heapBytes);
-    if (bytes <= most) return;
+    const VkDeviceSize largest = std::min(device.info().maxAllocationBytes, device.info().heapBytes);
+    if (bytes <= largest) return;
     throw DeviceMemoryError(fmt::format("{} needs {:.1f} MiB, but {} can hold at most {:.1f} MiB in one piece", name,
-                                        mebibytes(bytes), device.info().name, mebibytes(most)));
+                                        mebibytes(bytes), device.info().name, mebibytes(largest)));
 }
 
 Allocation allocateMemory(const Device& device, const VkMemoryRequirements& needs, Memory kind, bool withAddress,

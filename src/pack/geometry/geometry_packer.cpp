@@ -21,25 +21,27 @@ constexpr std::size_t kMaxOwners = std::size_t(1) << (32 - shader::kOwnerShift);
 // Copying this many triangles costs less than tracing through instances.
 constexpr std::size_t kFreeCopies = 1 << 16;
 
-// Parts are merged into one BLAS, since rays cross one BVH faster than many that overlap. Only meshes that repeat
+// Submeshes are merged into one BLAS, since rays cross one BVH faster than many that overlap. Only meshes that repeat
 // enough to cost memory stay instances, and point clouds.
 struct MergedModel {
     explicit MergedModel(const Model& model) {
         std::unordered_map<const Mesh*, std::size_t> useCounts;
         std::size_t copies = 0;
-        for (const ModelPart& part : model.parts) {
-            const bool isCopy = useCounts[part.mesh.get()]++ > 0;
-            (isCopy ? copies : primitiveCount) += isCopy ? part.mesh->triangles.size() : part.mesh->primitiveCount();
+        for (const Submesh& submesh : model.submeshes) {
+            const bool isCopy = useCounts[submesh.mesh.get()]++ > 0;
+            (isCopy ? copies : primitiveCount) +=
+                isCopy ? submesh.mesh->triangles.size() : submesh.mesh->primitiveCount();
         }
         if (copies <= kFreeCopies) primitiveCount += copies;
-        for (const ModelPart& part : model.parts) {
-            const bool merges = part.mesh->radii.empty() && (copies <= kFreeCopies || useCounts[part.mesh.get()] == 1);
-            (merges ? merged : instanced).push_back(part);
+        for (const Submesh& submesh : model.submeshes) {
+            const bool merges =
+                submesh.mesh->radii.empty() && (copies <= kFreeCopies || useCounts[submesh.mesh.get()] == 1);
+            (merges ? merged : instanced).push_back(submesh);
         }
     }
 
-    std::vector<ModelPart> merged;
-    std::vector<ModelPart> instanced;
+    std::vector<Submesh> merged;
+    std::vector<Submesh> instanced;
     std::size_t primitiveCount = 0;  // That are stored.
 };
 
@@ -49,18 +51,18 @@ std::size_t maxBundlesFor(std::span<const std::shared_ptr<const Model>> models) 
     return limits::kInstances / 4 / std::size_t(objects);
 }
 
-// The slots that are non-opaque in any use of each model. `models` has those of the objects, then those of the parts.
-SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const PosedPart> parts,
+// The slots that are non-opaque in any use of each model. `models` has the objects', then the pieces'.
+SlotsByModel nonOpaqueSlotsOf(const Collection<Node>& objects, std::span<const PosedPiece> pieces,
                               std::span<const std::shared_ptr<const Model>> models,
                               const std::vector<bool>& nonOpaque) {
     SlotsByModel slotsByModel;
     for (std::size_t i = 0; i < models.size() && !nonOpaque.empty(); ++i) {
         if (!models[i]) continue;
-        const PosedPart* part = i < objects.size() ? nullptr : &parts[i - objects.size()];
-        const Node& object = objects[part != nullptr ? part->object : i];
+        const PosedPiece* piece = i < objects.size() ? nullptr : &pieces[i - objects.size()];
+        const Node& object = objects[piece != nullptr ? piece->object : i];
         for (std::uint32_t slot = 0; slot < models[i]->slotCount; ++slot) {
             const std::uint32_t own = object.materialOfSlot(slot);
-            if (!nonOpaque[part != nullptr ? part->material.value_or(own) : own]) continue;
+            if (!nonOpaque[piece != nullptr ? piece->material.value_or(own) : own]) continue;
             slotsByModel.try_emplace(models[i], models[i]->slotCount).first->second[slot] = true;
         }
     }
@@ -92,9 +94,9 @@ public:
         if (bySlot.empty()) geometry.slots.push_back(object.material);
     }
 
-    // `moving` is the part that these stand for, if it is one. Its features count even while it is hidden, and it
+    // `moving` is the piece that `uses` stand for, if any. Its features count even while it is hidden, and it
     // never stands in place, so that one shader serves a whole clip.
-    void add(const mat4& worldFromModel, const std::vector<BlasUse>& uses, const PosedPart* moving = nullptr) {
+    void add(const mat4& worldFromModel, const std::vector<BlasUse>& uses, const PosedPiece* moving = nullptr) {
         if (geometry_.blasInstances.size() + uses.size() > limits::kInstances) {
             throw InputError(fmt::format("the scene has over {} instances, which is the limit", limits::kInstances));
         }
@@ -110,7 +112,7 @@ public:
             const mat4 matrix = worldFromModel * use.modelFromBlas;
             const auto placement = instanceWith(matrix);
             const bool shows = placement && !blas.bounds.empty() && (moving == nullptr || moving->visible);
-            own.part = ++common_.part;
+            own.ordinal = ++common_.ordinal;
             if (shows || moving != nullptr) geometry_.features |= blas.features;
             geometry_.features.instances |= moves;
             if (!shows) continue;
@@ -154,12 +156,12 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     }
     packedRevision_.reset();
     Models models = modelsOf(objects);
-    const std::vector<PosedPart> parts = poser_.partsOf(objects);
-    for (const PosedPart& part : parts) models.push_back(part.model);
-    SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, parts, models, nonOpaque);
+    const std::vector<PosedPiece> pieces = poser_.piecesOf(objects);
+    for (const PosedPiece& piece : pieces) models.push_back(piece.model);
+    SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, pieces, models, nonOpaque);
     addMissing(geometry, models, nonOpaqueSlots);
-    deform(geometry, parts);
-    placeAll(geometry, objects, models, parts);
+    deform(geometry, pieces);
+    placeAll(geometry, objects, models, pieces);
     for (shader::Primitive& shape : geometry.analytic) {
         if (!nonOpaque.empty() && nonOpaque[shape.material]) shape.tag |= shader::kNonOpaque;
     }
@@ -192,24 +194,24 @@ void GeometryPacker::addMissing(PackedGeometry& geometry, const Models& models, 
     }
 }
 
-void GeometryPacker::deform(PackedGeometry& geometry, std::span<const PosedPart> parts) {
-    for (const PosedPart& part : parts) {
-        if (!part.pose || !part.visible) continue;
-        Blas& blas = geometry.blases[blases_.at(part.model).uses.at(0).blas];
-        setPose(geometry, blas, *part.pose);
+void GeometryPacker::deform(PackedGeometry& geometry, std::span<const PosedPiece> pieces) {
+    for (const PosedPiece& piece : pieces) {
+        if (!piece.pose || !piece.visible) continue;
+        Blas& blas = geometry.blases[blases_.at(piece.model).uses.at(0).blas];
+        setPose(geometry, blas, *piece.pose);
         if (posing_ == Posing::OnHost) poseOnHost(geometry, blas);
     }
 }
 
 void GeometryPacker::placeAll(PackedGeometry& geometry, const Collection<Node>& objects, const Models& models,
-                              std::span<const PosedPart> parts) {
+                              std::span<const PosedPiece> pieces) {
     clearInstances(geometry);
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (!object.hidden && std::holds_alternative<Plane>(object.shape))
             appendAnalyticShape(geometry, object, world, i);
     });
     std::vector<bool> used(geometry.blases.size());
-    auto part = parts.begin();
+    auto piece = pieces.begin();
     forEachObject(objects, [&](std::size_t i, const Node& object, const Transform& world) {
         if (object.hidden || std::holds_alternative<Plane>(object.shape)) return;
         if (!models[i] && !std::holds_alternative<ModelUse>(object.shape))
@@ -217,12 +219,12 @@ void GeometryPacker::placeAll(PackedGeometry& geometry, const Collection<Node>& 
         InstanceWriter writer(geometry, object, i, used);
         const mat4 matrix = world.matrix();
         if (models[i]) writer.add(matrix, blases_.at(models[i]).uses);
-        for (; part != parts.end() && part->object == i; ++part)
-            writer.add(matrix * part->modelFromPart, blases_.at(part->model).uses, &*part);
+        for (; piece != pieces.end() && piece->object == i; ++piece)
+            writer.add(matrix * piece->modelFromMesh, blases_.at(piece->model).uses, &*piece);
     });
 }
 
-// A posed model's is that of its still parts, if it has any. One with edited parts has only pieces.
+// Each object's model. A posed object gives that of its still submeshes, if any. One with edited parts has only pieces.
 GeometryPacker::Models GeometryPacker::modelsOf(const Collection<Node>& objects) {
     std::vector<std::shared_ptr<const Model>> models(objects.size());
     std::vector<Walls> walls;
@@ -260,34 +262,35 @@ void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) 
 
 void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
                               const std::vector<bool>& nonOpaqueSlots, std::size_t maxBundles) {
-    const MergedModel parts(*model);
-    if (primitiveCount_ + parts.primitiveCount > limits::kPrimitives) {
+    const MergedModel sorted(*model);
+    if (primitiveCount_ + sorted.primitiveCount > limits::kPrimitives) {
         throw InputError(
             fmt::format("the scene has over {} triangles and points, which is the limit", limits::kPrimitives));
     }
     std::vector<BlasUse> uses;
     std::unordered_map<const Mesh*, std::vector<BlasUse>> blasesOfMesh;
-    for (const ModelPart& part : parts.instanced) {
-        const auto [entry, isNew] = blasesOfMesh.try_emplace(part.mesh.get());
-        const ModelPart unmoved{part.mesh};
+    for (const Submesh& submesh : sorted.instanced) {
+        const auto [entry, isNew] = blasesOfMesh.try_emplace(submesh.mesh.get());
+        const Submesh unmoved{submesh.mesh};
         if (isNew)
             entry->second =
-                addBlases(geometry, bundleSlivers({&unmoved, 1}, maxBundles / parts.instanced.size()), nonOpaqueSlots);
+                addBlases(geometry, bundleSlivers({&unmoved, 1}, maxBundles / sorted.instanced.size()), nonOpaqueSlots);
         for (const BlasUse& use : entry->second)
-            uses.push_back({use.blas, part.modelFromPart * use.modelFromBlas, part.numbers.first});
+            uses.push_back({use.blas, submesh.modelFromMesh * use.modelFromBlas, submesh.numbers.first});
     }
-    const bool deforms = !parts.merged.empty() && parts.merged[0].deformation;
+    const bool deforms = !sorted.merged.empty() && sorted.merged[0].deformation;
     const std::vector<BlasUse> merged = addBlases(
-        geometry, deforms ? std::vector{FramedParts{.parts = parts.merged}} : bundleSlivers(parts.merged, maxBundles),
+        geometry,
+        deforms ? std::vector{FramedSubmeshes{.submeshes = sorted.merged}} : bundleSlivers(sorted.merged, maxBundles),
         nonOpaqueSlots);
     uses.insert(uses.end(), merged.begin(), merged.end());
     blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});
 }
 
-std::vector<BlasUse> GeometryPacker::addBlases(PackedGeometry& geometry, const std::vector<FramedParts>& contents,
+std::vector<BlasUse> GeometryPacker::addBlases(PackedGeometry& geometry, const std::vector<FramedSubmeshes>& contents,
                                                const std::vector<bool>& nonOpaqueSlots) {
     std::vector<BlasUse> uses;
-    for (const FramedParts& framed : contents) {
+    for (const FramedSubmeshes& framed : contents) {
         if (freeIndices_.empty()) {
             freeIndices_.push_back(std::uint32_t(geometry.blases.size()));
             geometry.blases.emplace_back();

@@ -3,7 +3,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "pack/geometry/posed_parts.h"
+#include "pack/geometry/posed_pieces.h"
 #include "pack/geometry/sliver_bundles.h"
 #include "pack/packed_scene.h"
 #include "scene/graph/node.h"
@@ -47,16 +47,16 @@ private:
     void freeAllBut(PackedGeometry& geometry, const Models& models);
     void addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
                   const std::vector<bool>& nonOpaqueSlots, std::size_t maxBundles);
-    [[nodiscard]] std::vector<BlasUse> addBlases(PackedGeometry& geometry, const std::vector<FramedParts>& contents,
+    [[nodiscard]] std::vector<BlasUse> addBlases(PackedGeometry& geometry, const std::vector<FramedSubmeshes>& contents,
                                                  const std::vector<bool>& nonOpaqueSlots);
 
     void addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots);
-    void deform(PackedGeometry& geometry, std::span<const PosedPart> parts);
+    void deform(PackedGeometry& geometry, std::span<const PosedPiece> pieces);
     void placeAll(PackedGeometry& geometry, const Collection<Node>& objects, const Models& models,
-                  std::span<const PosedPart> parts);
+                  std::span<const PosedPiece> pieces);
 
     Posing posing_;
-    PartPoser poser_;
+    PiecePoser poser_;
     std::optional<Revision> packedRevision_;
     std::vector<Walls> walls_;
     std::unordered_map<std::shared_ptr<const Model>, PackedModel> blases_;

@@ -11,10 +11,10 @@ namespace {
 
 constexpr std::size_t kMeshGrain = 1 << 14;
 
-std::uint32_t attributeFlags(const ModelPart& part) {
+std::uint32_t attributeFlags(const Submesh& submesh) {
     using namespace shader;
-    const Mesh& mesh = *part.mesh;
-    return (part.deformation ? kDeformed : 0) | (mesh.normals.empty() ? 0 : kWithNormals) |
+    const Mesh& mesh = *submesh.mesh;
+    return (submesh.deformation ? kDeformed : 0) | (mesh.normals.empty() ? 0 : kWithNormals) |
            (mesh.uvs.empty() && mesh.secondUvs.empty() ? 0 : kWithUvs) | (mesh.colors.empty() ? 0 : kWithColors) |
            (mesh.secondUvs.empty() ? 0 : kWithSecondUvs) | (mesh.tangents.empty() ? 0 : kWithTangents);
 }
@@ -34,18 +34,18 @@ std::uint32_t packColor(vec4 color) {
     return packBytes(glm::sqrt(glm::max(color, 0.0f)));
 }
 
-// Writes one part after another into a BLAS. shaders/shapes/triangle.h says what the rows of attributes hold.
+// Writes one submesh after another into a BLAS. shaders/shapes/triangle.h says what the rows of attributes hold.
 class BlasWriter {
 public:
     BlasWriter(Blas& blas, std::uint32_t index, std::span<uvec4> rows, const std::vector<bool>& nonOpaqueSlots)
         : blas_(blas), index_(index), rows_(rows), nonOpaqueSlots_(nonOpaqueSlots), nextRow_(blas.triangles.size()) {}
 
-    void add(const ModelPart& part, const mat4& modelFromBlas) {
-        const Mesh& mesh = *part.mesh;
-        const std::uint32_t flags = attributeFlags(part);
-        const bool mirrored = glm::determinant(glm::dmat3(part.modelFromPart)) < 0;
-        blas_.spans.push_back({std::uint32_t(nextTriangle_), part.numbers, mirrored});
-        addVertices(part, modelFromBlas, flags, mirrored);
+    void add(const Submesh& submesh, const mat4& modelFromBlas) {
+        const Mesh& mesh = *submesh.mesh;
+        const std::uint32_t flags = attributeFlags(submesh);
+        const bool mirrored = glm::determinant(glm::dmat3(submesh.modelFromMesh)) < 0;
+        blas_.spans.push_back({std::uint32_t(nextTriangle_), submesh.numbers, mirrored});
+        addVertices(submesh, modelFromBlas, flags, mirrored);
         addTriangles(mesh, flags, mirrored);
         nextVertex_ += mesh.positions.size();
         nextTriangle_ += mesh.triangles.size();
@@ -61,20 +61,20 @@ public:
     }
 
 private:
-    void addVertices(const ModelPart& part, const mat4& modelFromBlas, std::uint32_t flags, bool mirrored) {
-        const Mesh& mesh = *part.mesh;
+    void addVertices(const Submesh& submesh, const mat4& modelFromBlas, std::uint32_t flags, bool mirrored) {
+        const Mesh& mesh = *submesh.mesh;
         // In doubles, since a sliver may be only a few of a float's steps wide, and a survey's tile far off.
-        const glm::dmat4 blasFromPart = glm::inverse(glm::dmat4(modelFromBlas)) * glm::dmat4(part.modelFromPart);
-        const bool moved = blasFromPart != glm::dmat4(1);
+        const glm::dmat4 blasFromMesh = glm::inverse(glm::dmat4(modelFromBlas)) * glm::dmat4(submesh.modelFromMesh);
+        const bool moved = blasFromMesh != glm::dmat4(1);
         // The cofactors carry normals even where the matrix flattens the mesh and has no inverse.
-        const mat3 m(blasFromPart);
+        const mat3 m(blasFromMesh);
         const mat3 normalMatrix =
             mat3(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1])) * (mirrored ? -1.0f : 1.0f);
         const std::uint32_t stride = rowsPerVertex(flags);
         parallelRanges(mesh.positions.size(), kMeshGrain, [&](std::size_t begin, std::size_t end) {
             for (std::size_t i = begin; i < end; ++i) {
                 blas_.positions[nextVertex_ + i] =
-                    moved ? vec3(blasFromPart * glm::dvec4(mesh.positions[i], 1)) : mesh.positions[i];
+                    moved ? vec3(blasFromMesh * glm::dvec4(mesh.positions[i], 1)) : mesh.positions[i];
                 if (stride == 0) continue;
                 uvec4* row = &rows_[nextRow_ + i * stride];
                 row[0] = {mesh.normals.empty() ? shader::kNone : packedOrNone(normalMatrix * mesh.normals[i]),
@@ -161,21 +161,21 @@ Blas cloudBlas(const Mesh& mesh, std::uint32_t index, const std::vector<bool>& n
 
 }  // namespace
 
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& framed,
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedSubmeshes& framed,
               const std::vector<bool>& nonOpaqueSlots) {
-    const std::vector<ModelPart>& parts = framed.parts;
-    if (!parts.at(0).mesh->radii.empty()) {
-        Blas& cloud = geometry.blases[index] = cloudBlas(*parts[0].mesh, index, nonOpaqueSlots);
+    const std::vector<Submesh>& submeshes = framed.submeshes;
+    if (!submeshes.at(0).mesh->radii.empty()) {
+        Blas& cloud = geometry.blases[index] = cloudBlas(*submeshes[0].mesh, index, nonOpaqueSlots);
         cloud.primitives = geometry.primitiveNumbers.allocate(cloud.points.spheres.size());
         return;
     }
     std::size_t vertexCount = 0;
     std::size_t triangleCount = 0;
     std::size_t vertexRows = 0;
-    for (const ModelPart& part : parts) {
-        vertexCount += part.mesh->positions.size();
-        triangleCount += part.mesh->triangles.size();
-        vertexRows += part.mesh->positions.size() * rowsPerVertex(attributeFlags(part));
+    for (const Submesh& submesh : submeshes) {
+        vertexCount += submesh.mesh->positions.size();
+        triangleCount += submesh.mesh->triangles.size();
+        vertexRows += submesh.mesh->positions.size() * rowsPerVertex(attributeFlags(submesh));
     }
     Blas blas{.revision = freshSerial()};
     blas.hold({std::vector<vec3>(vertexCount + 1), std::vector<BlasTriangle>(triangleCount)});
@@ -183,8 +183,9 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& 
     blas.attributes = geometry.attributes.allocate(vertexRows == 0 ? 0 : triangleCount + vertexRows);
     BlasWriter writer(blas, index, geometry.attributes.items().subspan(blas.attributes.first, blas.attributes.count),
                       nonOpaqueSlots);
-    for (const ModelPart& part : parts) writer.add(part, framed.modelFromBlas);
-    if (parts[0].deformation) blas.posing = std::make_unique<BlasPose>(BlasPose{parts[0].mesh, parts[0].deformation});
+    for (const Submesh& submesh : submeshes) writer.add(submesh, framed.modelFromBlas);
+    if (submeshes[0].deformation)
+        blas.posing = std::make_unique<BlasPose>(BlasPose{submeshes[0].mesh, submeshes[0].deformation});
     geometry.blases[index] = std::move(blas);
 }
 

@@ -8,12 +8,12 @@
 
 namespace raywalk {
 
-// Makes geometry.blases[index] from these parts, each with its transform applied. A point cloud must be the only part,
-// and have no transform.
-void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedParts& framed,
+// Makes geometry.blases[index] from these submeshes, each with its transform applied. A point cloud must be the only
+// submesh, and have no transform.
+void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedSubmeshes& framed,
               const std::vector<bool>& nonOpaqueSlots);
 
-// For a BLAS whose one part has a deformation. It gets a new revision if its BVH should be built again, and only
+// For a BLAS whose one submesh has a deformation. It gets a new revision if its BVH should be built again, and only
 // then do the host's vertices follow.
 void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose);
 // Makes them follow.

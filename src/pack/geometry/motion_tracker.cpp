@@ -18,8 +18,8 @@ void MotionTracker::update(PackedScene& packed, const Collection<Node>& nodes) {
 
     // Objects are known by their ids, whose low half tells those of one scene apart. Those that are gone are forgotten.
     auto earlier = std::exchange(before_, {});
-    const auto write = [&](std::size_t at, std::size_t object, std::uint32_t part, const Before& now) {
-        const std::pair key(std::uint32_t(nodes.idAt(object)), part);
+    const auto write = [&](std::size_t at, std::size_t object, std::uint32_t ordinal, const Before& now) {
+        const std::pair key(std::uint32_t(nodes.idAt(object)), ordinal);
         before_.insert(earlier.extract(key));
         const Before old = std::exchange(before_.try_emplace(key, now).first->second, now);
         const bool moved = old.matrix != now.matrix && glm::determinant(glm::dmat4(now.matrix)) != 0;
@@ -30,7 +30,7 @@ void MotionTracker::update(PackedScene& packed, const Collection<Node>& nodes) {
     for (const BlasInstance& placed : geometry.blasInstances) {
         const shader::Instance& instance = geometry.instances[placed.instance];
         const shader::Affine& rows = instance.worldFromObject;
-        write(world.firstInstanceMotion + kMotionWords * placed.instance, instance.object, instance.part,
+        write(world.firstInstanceMotion + kMotionWords * placed.instance, instance.object, instance.ordinal,
               {glm::transpose(mat4(rows.x, rows.y, rows.z, {0, 0, 0, 1})), geometry.blases[placed.blas].poseRevision});
     }
     forEachObject(nodes, [&](std::size_t index, const Node& object, const Transform& transform) {

@@ -10,25 +10,26 @@ namespace {
 PartSplitter::Pieces splitModel(const Model& model, const PartTree& tree, std::span<const PartOverride> edits) {
     const std::vector<ResolvedPart> resolved = tree.resolve(edits);
     const auto pieceOf = [&](std::uint32_t entry) { return resolved[std::min(entry, tree.size())].entry; };
-    std::map<std::uint32_t, std::vector<ModelPart>> partsOfPiece;
-    for (const ModelPart& part : model.parts) {
+    std::map<std::uint32_t, std::vector<Submesh>> submeshesOfPiece;
+    for (const Submesh& submesh : model.submeshes) {
         std::map<std::uint32_t, std::vector<std::uint32_t>> trianglesOfPiece;
         std::pair<std::uint32_t, std::vector<std::uint32_t>*> last(kNoNode, nullptr);
-        for (std::uint32_t triangle = 0; !model.ranges.empty() && triangle < part.mesh->triangles.size(); ++triangle) {
-            const std::uint32_t entry = tree.entryOfTriangle(part.numbers.of(triangle));
+        for (std::uint32_t triangle = 0; !model.ranges.empty() && triangle < submesh.mesh->triangles.size();
+             ++triangle) {
+            const std::uint32_t entry = tree.entryOfTriangle(submesh.numbers.of(triangle));
             if (entry != last.first || last.second == nullptr) last = {entry, &trianglesOfPiece[pieceOf(entry)]};
             last.second->push_back(triangle);
         }
         if (trianglesOfPiece.size() <= 1) {
-            partsOfPiece[pieceOf(tree.entryOfTriangle(part.numbers.first))].push_back(part);
+            submeshesOfPiece[pieceOf(tree.entryOfTriangle(submesh.numbers.first))].push_back(submesh);
             continue;
         }
-        PartCutter cutter(part);
+        SubmeshCutter cutter(submesh);
         for (auto& [piece, triangles] : trianglesOfPiece)
-            partsOfPiece[piece].push_back(cutter.cut(std::move(triangles)));
+            submeshesOfPiece[piece].push_back(cutter.cut(std::move(triangles)));
     }
     PartSplitter::Pieces pieces;
-    for (auto& [piece, parts] : partsOfPiece) pieces[piece] = modelOfParts(std::move(parts));
+    for (auto& [piece, submeshes] : submeshesOfPiece) pieces[piece] = modelOfSubmeshes(std::move(submeshes));
     return pieces;
 }
 

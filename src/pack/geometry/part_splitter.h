@@ -16,7 +16,7 @@ public:
 
     // Forgets the pieces that the last scene did not use.
     void startScene() { old_ = std::exchange(used_, {}); }
-    // Of the parts that the object's clip leaves still.
+    // The pieces of the submeshes that the object's clip leaves still.
     [[nodiscard]] const Pieces& piecesOf(const ModelUse& use, const PartTree& tree);
 
 private:

@@ -21,7 +21,7 @@ constexpr int kMaxLevels = 40;
 
 struct Sliver {
     std::array<vec3, 3> corners;  // In the model's space, with the longest edge first.
-    std::uint32_t part;
+    std::uint32_t submesh;
     std::uint32_t triangle;
 
     [[nodiscard]] dvec3 edge(int to) const { return dvec3(corners[to]) - dvec3(corners[0]); }
@@ -38,15 +38,15 @@ double halfArea(dvec3 extent) {
     return extent.x * extent.y + extent.y * extent.z + extent.z * extent.x;
 }
 
-void addSlivers(const ModelPart& part, std::uint32_t number, std::size_t begin, std::size_t end,
+void addSlivers(const Submesh& submesh, std::uint32_t number, std::size_t begin, std::size_t end,
                 std::vector<Sliver>& found) {
-    const Mesh& mesh = *part.mesh;
-    const bool moved = part.modelFromPart != mat4(1);
+    const Mesh& mesh = *submesh.mesh;
+    const bool moved = submesh.modelFromMesh != mat4(1);
     for (auto triangle = std::uint32_t(begin); triangle < end; ++triangle) {
         std::array<vec3, 3> corners;
         for (int corner = 0; corner < 3; ++corner) {
             corners[corner] = mesh.positions[mesh.triangles[triangle][corner]];
-            if (moved) corners[corner] = transformPoint(part.modelFromPart, corners[corner]);
+            if (moved) corners[corner] = transformPoint(submesh.modelFromMesh, corners[corner]);
         }
         const auto& [a, b, c] = corners;
         const double area = 0.5 * glm::length(glm::cross(dvec3(b - a), dvec3(c - a)));
@@ -57,18 +57,18 @@ void addSlivers(const ModelPart& part, std::uint32_t number, std::size_t begin, 
     }
 }
 
-std::vector<Sliver> sliversOf(std::span<const ModelPart> parts) {
+std::vector<Sliver> sliversOf(std::span<const Submesh> submeshes) {
     constexpr std::size_t kGrain = 1 << 14;
     std::vector<Sliver> all;
-    for (std::uint32_t part = 0; part < parts.size(); ++part) {
-        const std::size_t count = parts[part].mesh->triangles.size();
+    for (std::uint32_t submesh = 0; submesh < submeshes.size(); ++submesh) {
+        const std::size_t count = submeshes[submesh].mesh->triangles.size();
         if (count <= kGrain) {
-            addSlivers(parts[part], part, 0, count, all);
+            addSlivers(submeshes[submesh], submesh, 0, count, all);
             continue;
         }
         std::vector<std::vector<Sliver>> found(groupsFor(count, kGrain));
         parallelRanges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-            addSlivers(parts[part], part, begin, end, found[begin / kGrain]);
+            addSlivers(submeshes[submesh], submesh, begin, end, found[begin / kGrain]);
         });
         for (const std::vector<Sliver>& some : found) all.insert(all.end(), some.begin(), some.end());
     }
@@ -161,42 +161,43 @@ double findBundles(std::span<Sliver> slivers, int level, std::vector<Bundle>& bu
     return saving;
 }
 
-std::vector<FramedParts> shareOut(std::span<const ModelPart> parts, std::span<const Bundle> bundles) {
-    std::vector<FramedParts> framed(bundles.size() + 1);
+std::vector<FramedSubmeshes> distribute(std::span<const Submesh> submeshes, std::span<const Bundle> bundles) {
+    std::vector<FramedSubmeshes> framed(bundles.size() + 1);
     const auto rest = std::uint32_t(bundles.size());
-    std::vector<std::vector<std::uint32_t>> bundleOfTriangle(parts.size());
+    std::vector<std::vector<std::uint32_t>> bundleOfTriangle(submeshes.size());
     for (std::uint32_t bundle = 0; bundle < bundles.size(); ++bundle) {
         framed[bundle].modelFromBlas = bundles[bundle].modelFromBlas;
         for (const Sliver& sliver : bundles[bundle].slivers) {
-            bundleOfTriangle[sliver.part].resize(parts[sliver.part].mesh->triangles.size(), rest);
-            bundleOfTriangle[sliver.part][sliver.triangle] = bundle;
+            bundleOfTriangle[sliver.submesh].resize(submeshes[sliver.submesh].mesh->triangles.size(), rest);
+            bundleOfTriangle[sliver.submesh][sliver.triangle] = bundle;
         }
     }
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-        if (bundleOfTriangle[part].empty()) {
-            framed[rest].parts.push_back(parts[part]);
+    for (std::size_t submesh = 0; submesh < submeshes.size(); ++submesh) {
+        if (bundleOfTriangle[submesh].empty()) {
+            framed[rest].submeshes.push_back(submeshes[submesh]);
             continue;
         }
         std::map<std::uint32_t, std::vector<std::uint32_t>> trianglesOfBundle;
-        for (std::uint32_t triangle = 0; triangle < bundleOfTriangle[part].size(); ++triangle) {
-            trianglesOfBundle[bundleOfTriangle[part][triangle]].push_back(triangle);
+        for (std::uint32_t triangle = 0; triangle < bundleOfTriangle[submesh].size(); ++triangle) {
+            trianglesOfBundle[bundleOfTriangle[submesh][triangle]].push_back(triangle);
         }
-        PartCutter cutter(parts[part]);
-        for (const auto& [bundle, triangles] : trianglesOfBundle) framed[bundle].parts.push_back(cutter.cut(triangles));
+        SubmeshCutter cutter(submeshes[submesh]);
+        for (const auto& [bundle, triangles] : trianglesOfBundle)
+            framed[bundle].submeshes.push_back(cutter.cut(triangles));
     }
-    if (framed.back().parts.empty()) framed.pop_back();
+    if (framed.back().submeshes.empty()) framed.pop_back();
     return framed;
 }
 
 }  // namespace
 }  // namespace slivers
 
-std::vector<FramedParts> bundleSlivers(std::span<const ModelPart> parts, std::size_t maxBundles) {
-    std::vector<slivers::Sliver> found = slivers::sliversOf(parts);
+std::vector<FramedSubmeshes> bundleSlivers(std::span<const Submesh> submeshes, std::size_t maxBundles) {
+    std::vector<slivers::Sliver> found = slivers::sliversOf(submeshes);
     std::vector<slivers::Bundle> bundles;
     slivers::findBundles(found, 0, bundles);
     std::ranges::stable_sort(bundles, std::greater(), &slivers::Bundle::saving);
-    return slivers::shareOut(parts, std::span(bundles).first(std::min(bundles.size(), maxBundles)));
+    return slivers::distribute(submeshes, std::span(bundles).first(std::min(bundles.size(), maxBundles)));
 }
 
 }  // namespace raywalk

@@ -17,8 +17,8 @@ namespace {
 // By which its surfaces are picked, for each unit of area.
 float radianceOf(const shader::MaterialRecord& material) {
     if (shader::flagged(material.flags, shader::kUnlit)) return 0;
-    const float coverage = shader::flagged(material.flags, shader::kBlended) ? material.opacity : 1;
-    return std::max(shader::maxComponent(material.emission), 0.0f) * coverage;
+    const float subset = shader::flagged(material.flags, shader::kBlended) ? material.opacity : 1;
+    return std::max(shader::maxComponent(material.emission), 0.0f) * subset;
 }
 
 bool hasEmissionMap(const PackedScene& packed, const shader::MaterialRecord& material) {
@@ -61,10 +61,10 @@ struct LightGroup {
     // Returns the sum of the weights.
     double appendTo(std::vector<shader::LightRecord>& table, std::vector<shader::AliasEntry>& aliases) const {
         const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-        std::vector<float> shares(weights.size());
-        std::ranges::transform(weights, shares.begin(),
+        std::vector<float> fractions(weights.size());
+        std::ranges::transform(weights, fractions.begin(),
                                [&](double weight) { return float(std::ldexp(weight, -std::ilogb(total))); });
-        const std::vector<shader::AliasEntry> entries = aliasTable(shares);
+        const std::vector<shader::AliasEntry> entries = aliasTable(fractions);
         table.insert(table.end(), lights.begin(), lights.end());
         aliases.insert(aliases.end(), entries.begin(), entries.end());
         return total;

@@ -83,7 +83,7 @@ void LightPacker::update(PackedScene& packed, const Collection<Light>& lights, c
 glm::bvec2 LightPacker::updateForPaths(PackedScene& packed) {
     if (std::exchange(treeKey_, packed.lights.revision()) != packed.lights.revision()) updateTree(packed);
     packed.world.lightTreeNodes = std::uint32_t(packed.lightTree.items().size());
-    packed.world.areaShareOfTree = areaShareOfTree_;
+    packed.world.areaFractionOfTree = areaFractionOfTree_;
     packed.features.lightTree = packed.world.lightTreeNodes > 0;
     return {picksPunctual_, packed.features.lightTree || packed.world.areaLightCount > 0};
 }
@@ -102,7 +102,7 @@ void LightPacker::updateTree(PackedScene& packed) {
     if (lights && lights->size() >= kMinTreeLights && std::isfinite(total)) {
         for (TreeLight& light : *lights) light.power = std::max(float(light.power / total), 1e-20f);
         packed.lightTree.edit() = buildLightTree(*std::move(lights));
-        areaShareOfTree_ = float(areaLights_.totalPower() / total);
+        areaFractionOfTree_ = float(areaLights_.totalPower() / total);
     } else {
         if (!packed.lightTree.items().empty()) packed.lightTree.edit().clear();
         others = weights_;

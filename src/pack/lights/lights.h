@@ -22,7 +22,7 @@ private:
     std::optional<std::tuple<Revision, float, std::optional<Light>>> punctualKey_;  // With the world's size.
     std::vector<float> weights_;  // Of the scene's own punctual lights.
     std::optional<Revision> treeKey_;
-    float areaShareOfTree_ = 0;
+    float areaFractionOfTree_ = 0;
     bool picksPunctual_ = false;
     std::uint32_t punctualCount_ = 0;
     AreaLightPacker areaLights_;

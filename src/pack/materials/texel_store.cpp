@@ -12,7 +12,7 @@
 namespace raywalk {
 namespace {
 
-// The height of white in a bump map, as a share of the image's side.
+// The height of white in a bump map, as a fraction of the image's side.
 constexpr float kBumpHeight = 0.004f;
 
 bool isSky(const TexelKey& key) {
@@ -114,13 +114,13 @@ vec4 deepTexel(const TexelKey& key, std::size_t at, bool hasAlpha) {
     const TextureImage& image = *key.image;
     const vec4 value = image.value(at);
     const vec3 rgb = shader::isFinite(vec3(value)) ? glm::max(vec3(value), 0.0f) : vec3(0);
-    const vec3 share = glm::min(rgb, 1.0f);
+    const vec3 fraction = glm::min(rgb, 1.0f);
     switch (key.use) {
-        case TexelUse::Srgb: return {share * share, value.a};
-        case TexelUse::Color: return {value.a > 0 ? glm::min(rgb / value.a, 1.0f) : share, value.a};
+        case TexelUse::Srgb: return {fraction * fraction, value.a};
+        case TexelUse::Color: return {value.a > 0 ? glm::min(rgb / value.a, 1.0f) : fraction, value.a};
         case TexelUse::Light: return {rgb, value.a};
-        case TexelUse::Opacity: return {0, 0, 0, hasAlpha ? value.a : share.r};
-        case TexelUse::Normals: return {2.0f * share - 1.0f, 1};
+        case TexelUse::Opacity: return {0, 0, 0, hasAlpha ? value.a : fraction.r};
+        case TexelUse::Normals: return {2.0f * fraction - 1.0f, 1};
         case TexelUse::Heights: {
             const Size size = image.size();
             const auto height = [&](std::size_t pixel) {
@@ -129,7 +129,7 @@ vec4 deepTexel(const TexelKey& key, std::size_t at, bool hasAlpha) {
             };
             return {normalOfHeights(size, int(at % size.width), int(at / size.width), 1, height), 1};
         }
-        default: return {share, value.a};
+        default: return {fraction, value.a};
     }
 }
 

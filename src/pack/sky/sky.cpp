@@ -51,7 +51,7 @@ std::shared_ptr<const TextureImage> studioImage() {
 }
 
 // What a white matte surface shows under the open sky, facing along each axis.
-void addSkyAmbient(PackedScene& packed, float share, const std::optional<SkySun>& sun) {
+void addSkyAmbient(PackedScene& packed, float fraction, const std::optional<SkySun>& sun) {
     constexpr int kRows = SkySun::kRestSize.height;
     shader::Kernel kernel(packed);
     vec4 sums[6] = {};
@@ -66,7 +66,7 @@ void addSkyAmbient(PackedScene& packed, float share, const std::optional<SkySun>
             }
         }
     }
-    for (int side = 0; side < 6; ++side) packed.world.ambientByAxis[side] += share * sums[side] / sums[side].w;
+    for (int side = 0; side < 6; ++side) packed.world.ambientByAxis[side] += fraction * sums[side] / sums[side].w;
 }
 
 // The finest level that is small enough to tabulate quickly.

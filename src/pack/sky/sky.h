@@ -20,7 +20,7 @@ std::optional<Light> packSky(PackedScene& packed, const Scene& scene, const Texe
 
 [[nodiscard]] uvec2 environmentCells(const MipChain& image);
 
-// Fills the table of shaders/lights/environment.h, and returns World::evenSkyShare. The sky must be packed.
+// Fills the table of shaders/lights/environment.h, and returns World::evenSkyFraction. The sky must be packed.
 [[nodiscard]] float packEnvironmentAliases(PackedScene& packed, const MipChain& image);
 
 }  // namespace raywalk

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kCeilingOverMean = 4;   // What a texel has above this belongs to the sun.
 constexpr float kMinPeakOverMean = 50;  // A map with a lower peak has no sun.
-constexpr float kMinShareOfLight = 0.1f;
+constexpr float kMinFractionOfLight = 0.1f;
 
 // Calls visit(texel, its direction, its solid angle).
 template <typename Visit>
@@ -62,7 +62,7 @@ std::optional<SkySun> findSkySun(const ImageF& map) {
             for (int x = first.x; x < end.x; ++x) sun.rest.at(x, y) += (kept - sun.rest.at(x, y)) / ++counts.at(x, y);
         }
     });
-    if (energy < kMinShareOfLight * elsewhere) return std::nullopt;
+    if (energy < kMinFractionOfLight * elsewhere) return std::nullopt;
     const glm::dvec3 middle = glm::normalize(towards);
     sun.place = {glm::fract(std::atan2(middle.y, middle.x) / (2 * kPi)),
                  std::acos(std::clamp(middle.z, -1.0, 1.0)) / kPi};

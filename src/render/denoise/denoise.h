@@ -24,7 +24,7 @@ void requireDenoiser(Denoiser denoiser);
 
 [[nodiscard]] bool isBuiltin(Denoiser denoiser);
 
-// The film's colour layer with less noise. The film needs every layer; pixels without samples stay as they are.
+// The film's colour with less noise. The film needs every AOV; pixels without samples stay as they are.
 [[nodiscard]] Image<vec4> denoisedColor(const Film& film, Denoiser denoiser);
 // The film's transparency with less noise; empty if it has none.
 [[nodiscard]] Image<vec4> denoisedTransparency(const Film& film);

@@ -6,7 +6,7 @@ namespace raywalk {
 
 [[nodiscard]] bool hasOpenImageDenoise();
 
-// The film's colour layer, through Intel's network on a GPU where the library has one. Throws DeviceError.
+// The film's colour, through Intel's network on a GPU where the library has one. Throws DeviceError.
 [[nodiscard]] Image<vec4> openImageDenoised(const Film& film);
 
 }  // namespace raywalk

@@ -16,7 +16,7 @@ namespace raywalk {
 // `camera`, moved onto a smooth curve through the keys. It rests on the first and the last outside their times.
 [[nodiscard]] Camera cameraOnPath(const CameraPath& path, Camera camera, float seconds);
 
-// `camera`, carried round its lookAt by that share of a whole turn.
+// `camera`, carried round its lookAt by that fraction of a whole turn.
 [[nodiscard]] Camera cameraOnTurntable(Camera camera, float turns);
 
 // One turn as a path, for playing and saving.

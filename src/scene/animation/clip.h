@@ -53,11 +53,11 @@ struct Clip {
 };
 
 // One of the clips of a scene and its models, and a time in it. Without a clip, the scene is at rest.
-struct Moment {
+struct ClipTime {
     std::optional<int> clip;
     float seconds = 0;
 
-    bool operator==(const Moment&) const = default;
+    bool operator==(const ClipTime&) const = default;
 };
 
 }  // namespace raywalk

@@ -11,7 +11,7 @@
 namespace raywalk {
 namespace {
 
-constexpr int kBoundsMoments = 128;
+constexpr int kBoundsSteps = 128;
 
 template <typename Item>
 void applyChannel(Collection<Item>& items, std::size_t index, std::string_view key, std::span<const float> value) {
@@ -44,18 +44,18 @@ void applyChannels(Scene& scene, const Clip& clip, float seconds) {
 }
 
 // Sets the values of a scene's clip, or starts a model's on its objects.
-void applyClip(Scene& scene, Moment moment) {
-    if (!moment.clip) return;
-    if (const Clip* own = sceneClip(scene, *moment.clip)) return applyChannels(scene, *own, moment.seconds);
+void applyClip(Scene& scene, ClipTime clipTime) {
+    if (!clipTime.clip) return;
+    if (const Clip* own = sceneClip(scene, *clipTime.clip)) return applyChannels(scene, *own, clipTime.seconds);
     const std::vector<ClipInfo> clips = clipsOf(scene);
-    if (std::size_t(*moment.clip) >= clips.size()) return;
-    const ClipInfo& clip = clips[*moment.clip];
+    if (std::size_t(*clipTime.clip) >= clips.size()) return;
+    const ClipInfo& clip = clips[*clipTime.clip];
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const auto* use = std::get_if<ModelUse>(&scene.nodes[index].shape);
         if (use == nullptr || use->model != clip.model) continue;
         auto& played = std::get<ModelUse>(scene.nodes.edit(index).shape);
         played.clip = clip.index;
-        played.seconds = std::clamp(moment.seconds, 0.0f, clip.seconds);
+        played.seconds = std::clamp(clipTime.seconds, 0.0f, clip.seconds);
     }
 }
 
@@ -201,9 +201,9 @@ std::vector<std::string> clipNames(const Scene& scene) {
     return names;
 }
 
-Scene posedScene(Scene scene, Moment moment) {
+Scene posedScene(Scene scene, ClipTime clipTime) {
     const Camera camera = scene.camera;
-    applyClip(scene, moment);
+    applyClip(scene, clipTime);
     scene.camera = camera;
     std::vector<bool> taken(scene.lights.size());
     const auto changesMore = [](const Rig& rig, std::uint32_t clip) {
@@ -217,24 +217,24 @@ Scene posedScene(Scene scene, Moment moment) {
     return scene;
 }
 
-Collection<Node> posedNodes(const Scene& scene, Moment moment) {
-    const Clip* clip = moment.clip ? sceneClip(scene, *moment.clip) : nullptr;
+Collection<Node> posedNodes(const Scene& scene, ClipTime clipTime) {
+    const Clip* clip = clipTime.clip ? sceneClip(scene, *clipTime.clip) : nullptr;
     if (clip == nullptr) return scene.nodes;
     Collection<Node> nodes = scene.nodes;
     ItemFinder finder(scene.nodes);
     for (const Channel& channel : clip->channels) {
         if (channel.target != Channel::Target::Node) continue;
         if (const auto index = finder.indexOf(channel.item))
-            setValue(nodes.edit(*index), channel.key, channel.valueAt(moment.seconds));
+            setValue(nodes.edit(*index), channel.key, channel.valueAt(clipTime.seconds));
     }
     return nodes;
 }
 
-Camera posedCamera(const Scene& scene, Moment moment, Camera camera) {
-    if (!moment.clip) return camera;
+Camera posedCamera(const Scene& scene, ClipTime clipTime, Camera camera) {
+    if (!clipTime.clip) return camera;
     Scene posed = scene;
     posed.camera = camera;
-    applyClip(posed, moment);
+    applyClip(posed, clipTime);
     if (posed.camera != camera) return posed.camera.eye == posed.camera.lookAt ? camera : posed.camera;
     bool moved = false;
     const auto hasCameras = [&](const Rig& rig, std::uint32_t) { return !moved && !rig.cameras.empty(); };
@@ -246,9 +246,9 @@ Aabb boundsOverClip(const Scene& scene, std::optional<int> clip) {
     const std::vector<ClipInfo> clips = clip ? clipsOf(scene) : std::vector<ClipInfo>();
     if (!clip || std::size_t(*clip) >= clips.size()) return sceneBounds(scene);
     Aabb bounds;
-    for (int step = 0; step <= kBoundsMoments; ++step) {
+    for (int step = 0; step <= kBoundsSteps; ++step) {
         Scene posed = scene;
-        applyClip(posed, {clip, clips[*clip].seconds * float(step) / kBoundsMoments});
+        applyClip(posed, {clip, clips[*clip].seconds * float(step) / kBoundsSteps});
         bounds.add(sceneBounds(posed));
     }
     return bounds;
@@ -266,7 +266,7 @@ std::optional<std::size_t> ChannelTargets::indexOf(const Channel& channel) {
 
 void adoptIncludedClips(Scene& scene) {
     const std::vector<ClipInfo> clips = clipsOf(scene);
-    if (std::optional<int>& chosen = scene.settings.moment.clip; chosen && std::size_t(*chosen) < clips.size()) {
+    if (std::optional<int>& chosen = scene.settings.clipTime.clip; chosen && std::size_t(*chosen) < clips.size()) {
         const ClipInfo& clip = clips[*chosen];
         if (clip.included) chosen = int(scene.clips.size() + clip.index);
         if (clip.model) *chosen += int(scene.includedClips.size());

@@ -20,13 +20,13 @@ struct ClipInfo {
 
 // With its keyed values set, and each model's object told its time. The camera is left as it is. A time outside the
 // clip gives its nearer end, and a clip that is not there the rest pose.
-[[nodiscard]] Scene posedScene(Scene scene, Moment moment);
+[[nodiscard]] Scene posedScene(Scene scene, ClipTime clipTime);
 
 // Only the nodes, with no model's clip started.
-[[nodiscard]] Collection<Node> posedNodes(const Scene& scene, Moment moment);
+[[nodiscard]] Collection<Node> posedNodes(const Scene& scene, ClipTime clipTime);
 
 // Where the clip takes this camera: by the scene's own keys, or with the node of the model that it came from.
-[[nodiscard]] Camera posedCamera(const Scene& scene, Moment moment, Camera camera);
+[[nodiscard]] Camera posedCamera(const Scene& scene, ClipTime clipTime, Camera camera);
 
 // As sceneBounds(), for the whole of a clip.
 [[nodiscard]] Aabb boundsOverClip(const Scene& scene, std::optional<int> clip);

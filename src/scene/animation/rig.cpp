@@ -23,7 +23,7 @@ std::vector<std::uint32_t> parentsFirst(std::span<const ModelNode> nodes) {
     return order;
 }
 
-// For each node, whether any of its parts differs from the rest pose in some clip.
+// For each node, whether any of its submeshes differs from the rest pose in some clip.
 std::vector<bool> changingNodes(const Model& model, const Rig& rig) {
     const MovingNodes moving(model.nodes, rig.clips);
     std::vector<bool> movingSkins;
@@ -33,10 +33,10 @@ std::vector<bool> changingNodes(const Model& model, const Rig& rig) {
             std::ranges::any_of(skin.joints, [&](std::uint32_t joint) { return moving.moved[joint]; }));
     }
     std::vector<bool> changing(model.nodes.size());
-    for (const RigPart& part : rig.parts) {
-        const bool moves = part.skin ? movingSkins[*part.skin] : moving.moved[part.node];
-        if (moves || moving.toggled[part.node] || (part.deformation && moving.morphed[part.node]))
-            changing[part.node] = true;
+    for (const RigSubmesh& submesh : rig.submeshes) {
+        const bool moves = submesh.skin ? movingSkins[*submesh.skin] : moving.moved[submesh.node];
+        if (moves || moving.toggled[submesh.node] || (submesh.deformation && moving.morphed[submesh.node]))
+            changing[submesh.node] = true;
     }
     return changing;
 }
@@ -83,25 +83,27 @@ void addRig(Model& model, Rig rig) {
         for (const Channel& channel : clip.channels) clip.seconds = std::max(clip.seconds, channel.lastKeySeconds());
     }
     const std::vector<bool> changing = changingNodes(model, rig);
-    std::erase_if(rig.parts, [&](const RigPart& part) { return !changing[part.node]; });
-    std::vector<ModelPart> still = model.parts;
-    std::erase_if(still, [&](const ModelPart& part) { return part.node != kNoNode && changing[part.node]; });
-    if (!still.empty()) rig.still = modelOfParts(std::move(still));
+    std::erase_if(rig.submeshes, [&](const RigSubmesh& submesh) { return !changing[submesh.node]; });
+    std::vector<Submesh> still = model.submeshes;
+    std::erase_if(still, [&](const Submesh& submesh) { return submesh.node != kNoNode && changing[submesh.node]; });
+    if (!still.empty()) rig.still = modelOfSubmeshes(std::move(still));
 
-    std::multimap<std::uint32_t, std::uint32_t> restParts;
-    for (std::uint32_t part = 0; part < model.parts.size(); ++part) restParts.emplace(model.parts[part].node, part);
-    for (RigPart& part : rig.parts) {
-        const auto rest = restParts.lower_bound(part.node);
-        if (rest != restParts.end() && rest->first == part.node) part.restPart = restParts.extract(rest).mapped();
+    std::multimap<std::uint32_t, std::uint32_t> restSubmeshes;
+    for (std::uint32_t submesh = 0; submesh < model.submeshes.size(); ++submesh)
+        restSubmeshes.emplace(model.submeshes[submesh].node, submesh);
+    for (RigSubmesh& submesh : rig.submeshes) {
+        const auto rest = restSubmeshes.lower_bound(submesh.node);
+        if (rest != restSubmeshes.end() && rest->first == submesh.node)
+            submesh.restSubmesh = restSubmeshes.extract(rest).mapped();
     }
 
     std::map<std::pair<const Mesh*, const Deformation*>, std::shared_ptr<const Model>> models;
-    rig.partModels.clear();
-    for (const RigPart& part : rig.parts) {
-        std::shared_ptr<const Model>& own = models[{part.mesh.get(), part.deformation.get()}];
-        if (!own) own = makeModel({ModelPart{.mesh = part.mesh, .deformation = part.deformation}});
+    rig.submeshModels.clear();
+    for (const RigSubmesh& submesh : rig.submeshes) {
+        std::shared_ptr<const Model>& own = models[{submesh.mesh.get(), submesh.deformation.get()}];
+        if (!own) own = makeModel({Submesh{.mesh = submesh.mesh, .deformation = submesh.deformation}});
         model.slotCount = std::max(model.slotCount, own->slotCount);
-        rig.partModels.push_back(own);
+        rig.submeshModels.push_back(own);
     }
     rig.order = parentsFirst(model.nodes);
     rig.hidden.resize(model.nodes.size());
@@ -142,35 +144,36 @@ ModelPose::ModelPose(const Model& model, std::uint32_t clip, float seconds)
     }
 }
 
-mat4 ModelPose::modelFromPart(const RigPart& part) const {
-    return part.skin ? mat4(1) : matrices_[part.node] * part.nodeFromPart;
+mat4 ModelPose::modelFromMesh(const RigSubmesh& submesh) const {
+    return submesh.skin ? mat4(1) : matrices_[submesh.node] * submesh.nodeFromMesh;
 }
 
-MeshPose ModelPose::meshPose(const RigPart& part) const {
-    MeshPose pose{part.weights};
-    pose.weights.resize(part.deformation->targets.size());
-    for (const auto& [first, run] : weights_[part.node]) {
+MeshPose ModelPose::meshPose(const RigSubmesh& submesh) const {
+    MeshPose pose{submesh.weights};
+    pose.weights.resize(submesh.deformation->targets.size());
+    for (const auto& [first, run] : weights_[submesh.node]) {
         for (std::size_t at = 0; at < run.size() && first + at < pose.weights.size(); ++at)
             pose.weights[first + at] = run[at];
     }
-    for (std::size_t joint = 0; part.skin && joint < part.deformation->jointBounds.size(); ++joint) {
-        const Skin& skin = rig_.skins[*part.skin];
+    for (std::size_t joint = 0; submesh.skin && joint < submesh.deformation->jointBounds.size(); ++joint) {
+        const Skin& skin = rig_.skins[*submesh.skin];
         const mat4 matrix = matrices_[skin.joints[joint]] * skin.inverseBinds[joint];
         pose.joints.push_back(matrix * 0.0f == mat4(0) ? matrix : mat4(1));
     }
     return pose;
 }
 
-Aabb ModelPose::partBounds(std::size_t index) const {
-    const RigPart& part = rig_.parts[index];
-    if (hidden_[part.node]) return {};
-    const Aabb own = part.deformation ? posedBounds(*part.deformation, meshPose(part)) : rig_.partModels[index]->bounds;
-    return transformBounds(modelFromPart(part), own);
+Aabb ModelPose::submeshBounds(std::size_t index) const {
+    const RigSubmesh& submesh = rig_.submeshes[index];
+    if (hidden_[submesh.node]) return {};
+    const Aabb own =
+        submesh.deformation ? posedBounds(*submesh.deformation, meshPose(submesh)) : rig_.submeshModels[index]->bounds;
+    return transformBounds(modelFromMesh(submesh), own);
 }
 
 Aabb ModelPose::bounds() const {
     Aabb bounds = rig_.still ? rig_.still->bounds : Aabb{};
-    for (std::size_t index = 0; index < rig_.parts.size(); ++index) bounds.add(partBounds(index));
+    for (std::size_t index = 0; index < rig_.submeshes.size(); ++index) bounds.add(submeshBounds(index));
     return bounds;
 }
 

@@ -16,14 +16,15 @@ struct Skin {
 };
 
 // One showing of a mesh, as its file binds it.
-struct RigPart {
+struct RigSubmesh {
     std::shared_ptr<const Mesh> mesh;
     std::shared_ptr<const Deformation> deformation;  // Null for a rigid one.
     std::uint32_t node = 0;
     std::optional<std::uint32_t> skin;  // Its joints alone place the mesh.
-    mat4 nodeFromPart{1};
-    std::vector<float> weights;             // At rest.
-    std::optional<std::uint32_t> restPart;  // Its place among the model's parts, from addRig(); none if hidden at rest.
+    mat4 nodeFromMesh{1};
+    std::vector<float> weights;  // At rest.
+    std::optional<std::uint32_t>
+        restSubmesh;  // Its place among the model's submeshes, from addRig(); none if hidden at rest.
 };
 
 // A scene's light or camera follows a node for as long as it stands where the file put it.
@@ -37,15 +38,15 @@ struct Attached {
 struct Rig {
     std::vector<Clip> clips;
     std::vector<Skin> skins;
-    std::vector<RigPart> parts;  // Only what a clip moves, deforms or hides.
-    std::vector<bool> hidden;    // For each node, its own flag at rest. It may be empty.
+    std::vector<RigSubmesh> submeshes;  // Only what a clip moves, deforms or hides.
+    std::vector<bool> hidden;           // For each node, its own flag at rest. It may be empty.
     std::vector<Attached<Light>> lights;
     std::vector<Attached<Camera>> cameras;
 
     // addRig() works out the members from here on.
-    std::vector<std::uint32_t> order;                      // The nodes, parents first.
-    std::shared_ptr<const Model> still;                    // All other parts; null if there are none.
-    std::vector<std::shared_ptr<const Model>> partModels;  // Each of `parts` alone, in its own space.
+    std::vector<std::uint32_t> order;                         // The nodes, parents first.
+    std::shared_ptr<const Model> still;                       // All other submeshes; null if there are none.
+    std::vector<std::shared_ptr<const Model>> submeshModels;  // Each of `submeshes` alone, in its own space.
 };
 
 // Which nodes a clip may move, or show and hide, along with an ancestor or on their own; and whose weights it may
@@ -64,7 +65,8 @@ void shiftRoots(std::span<Clip> clips, std::span<const ModelNode> nodes, glm::dv
 // A channel replaces a part of a transform, so a matrix must come apart. Any shear is lost.
 [[nodiscard]] Transform decomposed(const Transform& transform);
 
-// Gives a model at rest its rig, whose `parts` may list still ones too, but must list all of each node that they name.
+// Gives a model at rest its rig, whose `submeshes` may list still ones too, but must list all of each node that they
+// name.
 void addRig(Model& model, Rig rig);
 
 // A rigged model at one moment of a clip.
@@ -76,10 +78,10 @@ public:
     [[nodiscard]] float seconds() const { return seconds_; }
     [[nodiscard]] const mat4& modelFromNode(std::uint32_t node) const { return matrices_[node]; }
     [[nodiscard]] bool isHidden(std::uint32_t node) const { return hidden_[node]; }
-    [[nodiscard]] mat4 modelFromPart(const RigPart& part) const;
-    [[nodiscard]] MeshPose meshPose(const RigPart& part) const;
-    // Of one of the rig's parts, in the model's space; empty while it is hidden.
-    [[nodiscard]] Aabb partBounds(std::size_t index) const;
+    [[nodiscard]] mat4 modelFromMesh(const RigSubmesh& submesh) const;
+    [[nodiscard]] MeshPose meshPose(const RigSubmesh& submesh) const;
+    // Of one of the rig's submeshes, in the model's space; empty while it is hidden.
+    [[nodiscard]] Aabb submeshBounds(std::size_t index) const;
     [[nodiscard]] Aabb bounds() const;
 
 private:

@@ -9,22 +9,22 @@
 namespace raywalk {
 namespace {
 
-// `part` is 0 for the in-tangent and 2 for the out-tangent.
-std::span<const float> keyOf(const Track& track, std::size_t key, std::size_t part = 1) {
+// `element` is 0 for the in-tangent and 2 for the out-tangent.
+std::span<const float> keyOf(const Track& track, std::size_t key, std::size_t element = 1) {
     const std::size_t width = track.width();
     return std::span(track.values)
-        .subspan((track.interpolation == Interpolation::Hermite ? 3 * key + part : key) * width, width);
+        .subspan((track.interpolation == Interpolation::Hermite ? 3 * key + element : key) * width, width);
 }
 
-float slopeAt(const Track& track, std::size_t key, std::size_t part, std::size_t column) {
-    if (track.interpolation == Interpolation::Hermite) return keyOf(track, key, part)[column];
+float slopeAt(const Track& track, std::size_t key, std::size_t element, std::size_t column) {
+    if (track.interpolation == Interpolation::Hermite) return keyOf(track, key, element)[column];
     if (key == 0 || key + 1 == track.times.size()) return 0;
     return (keyOf(track, key + 1)[column] - keyOf(track, key - 1)[column]) /
            (track.times[key + 1] - track.times[key - 1]);
 }
 
-glm::quat unitQuaternion(std::span<const float> parts) {
-    return glm::normalize(glm::quat(parts[3], parts[0], parts[1], parts[2]));
+glm::quat unitQuaternion(std::span<const float> xyzw) {
+    return glm::normalize(glm::quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
 }
 
 }  // namespace
@@ -57,11 +57,11 @@ std::vector<float> Track::at(float seconds, std::vector<float> reused) const {
 }
 
 Track Track::columns(std::size_t first, std::size_t count) const {
-    Track part{interpolation, times};
+    Track chosen{interpolation, times};
     for (std::size_t at = 0; at < values.size(); ++at) {
-        if (at % width() >= first && at % width() < first + count) part.values.push_back(values[at]);
+        if (at % width() >= first && at % width() < first + count) chosen.values.push_back(values[at]);
     }
-    return part;
+    return chosen;
 }
 
 }  // namespace raywalk

@@ -16,11 +16,11 @@ using glm::dvec3;
 constexpr std::size_t kMaxWeldedCopies = 1 << 22;
 
 // Sorting needs less memory than a hash table, and no input makes it slow.
-std::vector<Edge> weldedOpenEdges(std::span<const ModelPart> parts) {
+std::vector<Edge> weldedOpenEdges(std::span<const Submesh> submeshes) {
     std::vector<std::pair<vec3, std::uint32_t>> vertices;
-    for (const ModelPart& part : parts) {
-        for (const vec3 own : part.mesh->triangles.empty() ? std::span<const vec3>() : part.mesh->positions) {
-            const vec3 position = transformPoint(part.modelFromPart, own);
+    for (const Submesh& submesh : submeshes) {
+        for (const vec3 own : submesh.mesh->triangles.empty() ? std::span<const vec3>() : submesh.mesh->positions) {
+            const vec3 position = transformPoint(submesh.modelFromMesh, own);
             // No triangle uses one that is not finite.
             vertices.emplace_back(position * 0.0f == vec3(0) ? position : vec3(0), std::uint32_t(vertices.size()));
         }
@@ -36,8 +36,8 @@ std::vector<Edge> weldedOpenEdges(std::span<const ModelPart> parts) {
 
     std::vector<std::uint64_t> edges;
     std::size_t offset = 0;
-    for (const ModelPart& part : parts) {
-        for (const uvec3 own : part.mesh->triangles) {
+    for (const Submesh& submesh : submeshes) {
+        for (const uvec3 own : submesh.mesh->triangles) {
             std::array corners{welded[offset + own.x], welded[offset + own.y], welded[offset + own.z]};
             std::ranges::sort(corners);
             const auto [a, b, c] = corners;
@@ -45,7 +45,7 @@ std::vector<Edge> weldedOpenEdges(std::span<const ModelPart> parts) {
                 edges.insert(edges.end(),
                              {std::uint64_t(a) << 32 | b, std::uint64_t(a) << 32 | c, std::uint64_t(b) << 32 | c});
         }
-        if (!part.mesh->triangles.empty()) offset += part.mesh->positions.size();
+        if (!submesh.mesh->triangles.empty()) offset += submesh.mesh->positions.size();
     }
     std::ranges::sort(edges);
     std::vector<Edge> open;
@@ -61,18 +61,18 @@ template <typename Visit>
 void visitOpenEdges(const Model& model, const Visit& visit) {
     std::map<const Mesh*, std::vector<mat4>> uses;
     std::size_t copies = 0;
-    for (const ModelPart& part : model.parts) {
-        std::vector<mat4>& own = uses[part.mesh.get()];
-        copies += own.empty() ? 0 : part.mesh->triangles.size();
-        own.push_back(part.modelFromPart);
+    for (const Submesh& submesh : model.submeshes) {
+        std::vector<mat4>& own = uses[submesh.mesh.get()];
+        copies += own.empty() ? 0 : submesh.mesh->triangles.size();
+        own.push_back(submesh.modelFromMesh);
     }
-    std::vector<ModelPart> together;
-    for (const ModelPart& part : model.parts) {
-        std::vector<mat4>& own = uses[part.mesh.get()];
+    std::vector<Submesh> together;
+    for (const Submesh& submesh : model.submeshes) {
+        std::vector<mat4>& own = uses[submesh.mesh.get()];
         if (copies <= kMaxWeldedCopies || own.size() == 1) {
-            together.push_back(part);
+            together.push_back(submesh);
         } else if (!own.empty()) {
-            const std::vector<Edge> edges = weldedOpenEdges(std::array{ModelPart{part.mesh}});
+            const std::vector<Edge> edges = weldedOpenEdges(std::array{Submesh{submesh.mesh}});
             for (const mat4& matrix : std::exchange(own, {})) visit(edges, matrix);
         }
     }
@@ -108,9 +108,9 @@ public:
         total.openEdges += edges->second;
         const dvec3 center(world * glm::dvec4(model.bounds.empty() ? vec3(0) : model.bounds.center(), 1));
         double volume = 0;
-        for (const ModelPart& part : model.parts) {
-            const glm::dmat4 matrix = world * glm::dmat4(part.modelFromPart);
-            const MeshSums sums = sumsUnder(*part.mesh, glm::dmat3(matrix));
+        for (const Submesh& submesh : model.submeshes) {
+            const glm::dmat4 matrix = world * glm::dmat4(submesh.modelFromMesh);
+            const MeshSums sums = sumsUnder(*submesh.mesh, glm::dmat3(matrix));
             total.area += sums.area;
             const double own = sums.volume + glm::dot(dvec3(matrix[3]) - center, sums.normals) / 6;
             volume += glm::determinant(matrix) < 0 ? -own : own;

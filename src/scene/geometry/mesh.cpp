@@ -70,20 +70,21 @@ void validateTree(const Model& model) {
             throw InputError(fmt::format("a model's node {} has a transform that is not finite", start));
         }
     }
-    for (const ModelPart& part : model.parts) {
-        if (part.node != kNoNode) validateNodeIndex(model, part.node);
+    for (const Submesh& submesh : model.submeshes) {
+        if (submesh.node != kNoNode) validateNodeIndex(model, submesh.node);
     }
 }
 
 void validateRanges(const Model& model) {
-    std::pair<std::uint32_t, std::size_t> end;  // The part and the triangle.
+    std::pair<std::uint32_t, std::size_t> end;  // The submesh and the triangle.
     for (const TriangleRange& range : model.ranges) {
         validateNodeIndex(model, range.node);
-        if (std::pair(range.part, std::size_t(range.first)) < end) {
+        if (std::pair(range.submesh, std::size_t(range.first)) < end) {
             throw InputError("a model's ranges of triangles overlap, or are out of order");
         }
-        end = {range.part, std::size_t(range.first) + range.count};
-        if (range.part >= model.parts.size() || end.second > model.parts[range.part].mesh->triangles.size()) {
+        end = {range.submesh, std::size_t(range.first) + range.count};
+        if (range.submesh >= model.submeshes.size() ||
+            end.second > model.submeshes[range.submesh].mesh->triangles.size()) {
             throw InputError(fmt::format("a model's node {} names triangles that are not there", range.node));
         }
     }
@@ -108,15 +109,15 @@ Mesh selectVertices(const Mesh& mesh, std::span<const std::uint32_t> vertices) {
     return selected;
 }
 
-std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file,
+std::shared_ptr<const Model> makeModel(std::vector<Submesh> submeshes, std::filesystem::path file,
                                        std::vector<ModelNode> nodes, std::vector<TriangleRange> ranges) {
-    Model model{std::move(file), std::move(parts), std::move(nodes), std::move(ranges)};
+    Model model{std::move(file), std::move(submeshes), std::move(nodes), std::move(ranges)};
     validateTree(model);
     validateRanges(model);
     std::unordered_map<const Mesh*, Aabb> meshBounds;
     std::size_t triangles = 0;
-    for (ModelPart& part : model.parts) {
-        const Mesh& mesh = *part.mesh;
+    for (Submesh& submesh : model.submeshes) {
+        const Mesh& mesh = *submesh.mesh;
         const auto [entry, isNew] = meshBounds.try_emplace(&mesh);
         if (isNew) {
             entry->second = validatedBounds(mesh);
@@ -125,13 +126,13 @@ std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesy
                 throw InputError(fmt::format("a slot is past the limit of {}", limits::kMaterials));
             model.slotCount = std::max(model.slotCount, lastSlot + 1);
         }
-        model.bounds.add(transformBounds(part.modelFromPart, entry->second));
-        part.meshBounds = entry->second;
-        part.numbers = {std::uint32_t(std::min<std::size_t>(triangles, UINT32_MAX))};
+        model.bounds.add(transformBounds(submesh.modelFromMesh, entry->second));
+        submesh.meshBounds = entry->second;
+        submesh.numbers = {std::uint32_t(std::min<std::size_t>(triangles, UINT32_MAX))};
         triangles += mesh.primitiveCount();
     }
     for (const TriangleRange& range : model.ranges) {
-        const Mesh& mesh = *model.parts[range.part].mesh;
+        const Mesh& mesh = *model.submeshes[range.submesh].mesh;
         Aabb& bounds = model.rangeBounds.emplace_back();
         for (const uvec3 corners : std::span(mesh.triangles).subspan(range.first, range.count))
             bounds.add(triangleBounds(mesh.positions[corners.x], mesh.positions[corners.y], mesh.positions[corners.z]));
@@ -139,14 +140,15 @@ std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesy
     return std::make_shared<const Model>(std::move(model));
 }
 
-std::shared_ptr<const Model> modelOfParts(std::vector<ModelPart> parts) {
-    for (ModelPart& part : parts) part.node = kNoNode;
-    Model model = *makeModel(parts);
-    for (std::size_t part = 0; part < parts.size(); ++part) model.parts[part].numbers = std::move(parts[part].numbers);
+std::shared_ptr<const Model> modelOfSubmeshes(std::vector<Submesh> submeshes) {
+    for (Submesh& submesh : submeshes) submesh.node = kNoNode;
+    Model model = *makeModel(submeshes);
+    for (std::size_t submesh = 0; submesh < submeshes.size(); ++submesh)
+        model.submeshes[submesh].numbers = std::move(submeshes[submesh].numbers);
     return std::make_shared<const Model>(std::move(model));
 }
 
-ModelPart PartCutter::cut(std::vector<std::uint32_t> triangles) {
+Submesh SubmeshCutter::cut(std::vector<std::uint32_t> triangles) {
     const Mesh& mesh = *part_.mesh;
     std::vector<std::uint32_t> vertices;
     std::vector<uvec3> corners(triangles.size());
@@ -166,12 +168,12 @@ ModelPart PartCutter::cut(std::vector<std::uint32_t> triangles) {
         triangle = part_.numbers.of(triangle) - part_.numbers.first;
     }
     return {.mesh = std::make_shared<const Mesh>(std::move(piece)),
-            .modelFromPart = part_.modelFromPart,
+            .modelFromMesh = part_.modelFromMesh,
             .numbers = {part_.numbers.first, std::make_shared<const std::vector<std::uint32_t>>(std::move(triangles))}};
 }
 
 std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file) {
-    return makeModel({ModelPart{std::make_shared<const Mesh>(std::move(mesh))}}, std::move(file));
+    return makeModel({Submesh{std::make_shared<const Mesh>(std::move(mesh))}}, std::move(file));
 }
 
 }  // namespace raywalk

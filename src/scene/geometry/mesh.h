@@ -46,29 +46,31 @@ struct ModelNode {
 struct Deformation;
 struct Rig;
 
-// Names the triangles or points of a part, or of a piece of one, by their place among all of its model's.
+// Names the triangles or points of a submesh, or of a piece of one, by their place among all of its model's.
 struct TriangleNumbers {
     std::uint32_t first = 0;
-    std::shared_ptr<const std::vector<std::uint32_t>> picked;  // Null for a whole part.
+    std::shared_ptr<const std::vector<std::uint32_t>> picked;  // Null for a whole submesh.
 
     [[nodiscard]] std::uint32_t of(std::uint32_t triangle) const {
         return first + (picked ? (*picked)[triangle] : triangle);
     }
 };
 
-struct ModelPart {
-    std::shared_ptr<const Mesh> mesh;  // Parts that share a mesh are instances of it.
+// One mesh at one place in a model.
+struct Submesh {
+    std::shared_ptr<const Mesh> mesh;  // Submeshes that share a mesh are instances of it.
     // In the rest pose, with its node's and all ancestors' transforms. A skinned mesh is posed already.
-    mat4 modelFromPart{1};
+    mat4 modelFromMesh{1};
     std::uint32_t node = kNoNode;
-    std::shared_ptr<const Deformation> deformation;  // Only in Rig::partModels.
+    std::shared_ptr<const Deformation> deformation;  // Only in Rig::submeshModels.
     TriangleNumbers numbers;                         // makeModel() fills in `numbers` and `meshBounds`.
     Aabb meshBounds;
 };
 
-// Triangles of a part that belong to another node than the part's, as an OBJ's groups do. That node does not move them.
+// Triangles of a submesh that belong to another node than the submesh's, as an OBJ's groups do. That node does not move
+// them.
 struct TriangleRange {
-    std::uint32_t part = 0;
+    std::uint32_t submesh = 0;
     std::uint32_t first = 0;
     std::uint32_t count = 0;
     std::uint32_t node = 0;
@@ -85,9 +87,9 @@ struct MaterialVariant {
 // Geometry that objects share and never change, so that copying a scene copies no triangle.
 struct Model {
     std::filesystem::path file;  // The model file that holds it; empty if a scene file spells it out.
-    std::vector<ModelPart> parts;
+    std::vector<Submesh> submeshes;
     std::vector<ModelNode> nodes;       // Empty if the format has none. A glTF file's keep their indices.
-    std::vector<TriangleRange> ranges;  // In the order of parts and triangles, without overlap.
+    std::vector<TriangleRange> ranges;  // In the order of submeshes and triangles, without overlap.
     std::uint32_t slotCount = 1;
     Aabb bounds;
     glm::dvec3 origin{0};  // What was subtracted from a survey's coordinates; see formats/geometry/survey.h.
@@ -99,26 +101,27 @@ struct Model {
 };
 
 // Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is
-// not finite, the nodes do not form trees, or a part or a range names what is not there.
-[[nodiscard]] std::shared_ptr<const Model> makeModel(std::vector<ModelPart> parts, std::filesystem::path file = {},
+// not finite, the nodes do not form trees, or a submesh or a range names what is not there.
+[[nodiscard]] std::shared_ptr<const Model> makeModel(std::vector<Submesh> submeshes, std::filesystem::path file = {},
                                                      std::vector<ModelNode> nodes = {},
                                                      std::vector<TriangleRange> ranges = {});
 [[nodiscard]] std::shared_ptr<const Model> makeModel(Mesh mesh, std::filesystem::path file = {});
 
-// Some of another model's parts, which keep their numbers.
-[[nodiscard]] std::shared_ptr<const Model> modelOfParts(std::vector<ModelPart> parts);
+// Some of another model's submeshes, which keep their numbers.
+[[nodiscard]] std::shared_ptr<const Model> modelOfSubmeshes(std::vector<Submesh> submeshes);
 
-// Cuts pieces with their own vertices out of a part.
-class PartCutter {
+// Cuts pieces with their own vertices out of a submesh.
+class SubmeshCutter {
 public:
-    explicit PartCutter(const ModelPart& part) : part_(part), numbers_(part.mesh->positions.size(), kUnused) {}
+    explicit SubmeshCutter(const Submesh& submesh)
+        : part_(submesh), numbers_(submesh.mesh->positions.size(), kUnused) {}
 
-    [[nodiscard]] ModelPart cut(std::vector<std::uint32_t> triangles);
+    [[nodiscard]] Submesh cut(std::vector<std::uint32_t> triangles);
 
 private:
     static constexpr std::uint32_t kUnused = ~0u;
 
-    const ModelPart& part_;
+    const Submesh& part_;
     std::vector<std::uint32_t> numbers_;  // Of its vertices, in the piece that is being cut.
 };
 

@@ -96,7 +96,7 @@ struct Disc {
             {"axis_u", "Axis U", &Disc::axisU, Semantic::Direction,
              "From the middle to the rim. It faces axis_u x axis_v."},
             {"axis_v", "Axis V", &Disc::axisV, Semantic::Direction, "The same, a quarter turn on."},
-            {"hole", "Hole", &Disc::hole, Semantic::ShareBelowOne, "The hole's share of the radius."},
+            {"hole", "Hole", &Disc::hole, Semantic::FractionBelowOne, "The hole's fraction of the radius."},
         };
     }
     [[nodiscard]] Aabb bounds() const { return Aabb::around(center, glm::sqrt(axisU * axisU + axisV * axisV)); }

@@ -14,9 +14,9 @@
 namespace raywalk {
 namespace {
 
-// The parent of a node, or the node of a part.
+// The parent of a node, or the node of a submesh.
 std::uint32_t nodeAbove(const Model& model, std::uint32_t entry) {
-    return entry < model.nodes.size() ? model.nodes[entry].parent : model.parts[entry - model.nodes.size()].node;
+    return entry < model.nodes.size() ? model.nodes[entry].parent : model.submeshes[entry - model.nodes.size()].node;
 }
 
 bool hasInverse(const glm::dmat3& matrix) {
@@ -69,7 +69,7 @@ struct PlacedEntry {
 std::vector<std::uint32_t> entriesCalled(const Model& model, std::string_view key) {
     std::uint32_t number = 0;
     const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), number);
-    if (error == std::errc() && end == key.data() + key.size() && number < model.nodes.size() + model.parts.size())
+    if (error == std::errc() && end == key.data() + key.size() && number < model.nodes.size() + model.submeshes.size())
         return {number};
     std::vector<std::uint32_t> entries;
     for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
@@ -95,7 +95,7 @@ void setPartOverride(ModelUse& use, const PartOverride& part, bool keeps) {
 }
 
 mat4 restFrame(const Model& model, std::uint32_t entry) {
-    if (entry >= model.nodes.size()) return model.parts[entry - model.nodes.size()].modelFromPart;
+    if (entry >= model.nodes.size()) return model.submeshes[entry - model.nodes.size()].modelFromMesh;
     glm::dmat4 frame(1);
     for (; entry != kNoNode; entry = model.nodes[entry].parent)
         frame = glm::dmat4(model.nodes[entry].transform.matrix()) * frame;

@@ -11,20 +11,21 @@ namespace raywalk {
 
 PartTree::PartTree(const Model& model) : model_(model) {
     const std::size_t nodes = model.nodes.size();
-    std::vector<std::uint32_t> partCounts(nodes + 1);
+    std::vector<std::uint32_t> submeshCounts(nodes + 1);
     for (const ModelNode& node : model.nodes) parents_.push_back(node.parent);
-    for (const ModelPart& part : model.parts) ++partCounts[std::min<std::size_t>(part.node, nodes)];
-    for (const ModelPart& part : model.parts) {
-        entriesOfParts_.push_back(partCounts[std::min<std::size_t>(part.node, nodes)] > 1 ? size() : part.node);
-        parents_.push_back(part.node);
+    for (const Submesh& submesh : model.submeshes) ++submeshCounts[std::min<std::size_t>(submesh.node, nodes)];
+    for (const Submesh& submesh : model.submeshes) {
+        entriesOfSubmeshes_.push_back(submeshCounts[std::min<std::size_t>(submesh.node, nodes)] > 1 ? size()
+                                                                                                    : submesh.node);
+        parents_.push_back(submesh.node);
     }
     children_.resize(parents_.size() + 1);
     std::vector<bool> listed(parents_.size());
-    for (const std::uint32_t entry : entriesOfParts_) addGeometry(entry, listed);
+    for (const std::uint32_t entry : entriesOfSubmeshes_) addGeometry(entry, listed);
     for (const TriangleRange& range : model.ranges) addGeometry(range.node, listed);
     for (std::vector<std::uint32_t>& children : children_) std::ranges::sort(children);
     branches_ = std::ranges::any_of(children_, [](const auto& children) { return children.size() > 1; }) ||
-                std::ranges::any_of(entriesOfParts_, [&](std::uint32_t entry) {
+                std::ranges::any_of(entriesOfSubmeshes_, [&](std::uint32_t entry) {
                     return model.ranges.empty() && entry != kNoNode && !children_[entry].empty();
                 });
 }
@@ -41,25 +42,25 @@ bool PartTree::contains(std::uint32_t ancestor, std::uint32_t entry) const {
     return entry == ancestor;
 }
 
-const ModelPart* PartTree::partOf(std::uint32_t entry) const {
-    return entry < model_.nodes.size() ? nullptr : &model_.parts[entry - model_.nodes.size()];
+const Submesh* PartTree::submeshOf(std::uint32_t entry) const {
+    return entry < model_.nodes.size() ? nullptr : &model_.submeshes[entry - model_.nodes.size()];
 }
 
-std::uint32_t PartTree::entryOfPart(const RigPart& part) const {
-    return part.restPart ? entriesOfParts_[*part.restPart] : part.node;
+std::uint32_t PartTree::entryOfSubmesh(const RigSubmesh& submesh) const {
+    return submesh.restSubmesh ? entriesOfSubmeshes_[*submesh.restSubmesh] : submesh.node;
 }
 
 std::uint32_t PartTree::entryOfTriangle(std::uint32_t number) const {
-    const auto next =
-        std::ranges::upper_bound(model_.parts, number, {}, [](const auto& part) { return part.numbers.first; });
-    if (next == model_.parts.begin()) return kNoNode;
-    const auto part = std::uint32_t(next - model_.parts.begin() - 1);
-    const std::uint32_t triangle = number - model_.parts[part].numbers.first;
+    const auto next = std::ranges::upper_bound(model_.submeshes, number, {},
+                                               [](const auto& submesh) { return submesh.numbers.first; });
+    if (next == model_.submeshes.begin()) return kNoNode;
+    const auto submesh = std::uint32_t(next - model_.submeshes.begin() - 1);
+    const std::uint32_t triangle = number - model_.submeshes[submesh].numbers.first;
     const auto range = std::ranges::upper_bound(
-        model_.ranges, std::pair(part, triangle), {},
-        [](const TriangleRange& each) { return std::pair(each.part, each.first + each.count); });
-    const bool inRange = range != model_.ranges.end() && range->part == part && range->first <= triangle;
-    return inRange ? range->node : entriesOfParts_[part];
+        model_.ranges, std::pair(submesh, triangle), {},
+        [](const TriangleRange& each) { return std::pair(each.submesh, each.first + each.count); });
+    const bool inRange = range != model_.ranges.end() && range->submesh == submesh && range->first <= triangle;
+    return inRange ? range->node : entriesOfSubmeshes_[submesh];
 }
 
 std::vector<std::string> PartTree::keys() const {
@@ -67,7 +68,7 @@ std::vector<std::string> PartTree::keys() const {
     for (const ModelNode& node : model_.nodes) ++uses[node.name];
     std::vector<std::string> keys;
     for (std::uint32_t entry = 0; entry < size(); ++entry) {
-        const std::string name = partOf(entry) ? "" : model_.nodes[entry].name;
+        const std::string name = submeshOf(entry) ? "" : model_.nodes[entry].name;
         const bool names = name.find_first_not_of("0123456789") != std::string::npos && uses[name] == 1;
         keys.push_back(names ? name : std::to_string(entry));
     }
@@ -114,21 +115,21 @@ Aabb PartTree::bounds(std::uint32_t entry, std::span<const PartOverride> overrid
         const Aabb inModel = transformBounds(modelFromBox, box);
         bounds.add({inModel.lower + vec3(displacement[3]), inModel.upper + vec3(displacement[3])});
     };
-    std::vector<std::size_t> covered(model_.parts.size());  // How many of each part's triangles have been added.
+    std::vector<std::size_t> covered(model_.submeshes.size());  // How many of each submesh's triangles have been added.
     for (std::size_t index = 0; index < model_.rangeBounds.size(); ++index) {
         const TriangleRange& range = model_.ranges[index];
-        covered[range.part] += range.count;
-        add(range.node, model_.parts[range.part].modelFromPart, model_.rangeBounds[index]);
+        covered[range.submesh] += range.count;
+        add(range.node, model_.submeshes[range.submesh].modelFromMesh, model_.rangeBounds[index]);
     }
-    for (std::size_t index = 0; pose != nullptr && index < model_.rig->parts.size(); ++index) {
-        const RigPart& part = model_.rig->parts[index];
-        if (part.restPart) covered[*part.restPart] = SIZE_MAX;
-        add(entryOfPart(part), mat4(1), pose->partBounds(index));
+    for (std::size_t index = 0; pose != nullptr && index < model_.rig->submeshes.size(); ++index) {
+        const RigSubmesh& submesh = model_.rig->submeshes[index];
+        if (submesh.restSubmesh) covered[*submesh.restSubmesh] = SIZE_MAX;
+        add(entryOfSubmesh(submesh), mat4(1), pose->submeshBounds(index));
     }
-    for (std::size_t index = 0; index < model_.parts.size(); ++index) {
-        const ModelPart& part = model_.parts[index];
-        if (covered[index] < part.mesh->primitiveCount())
-            add(entriesOfParts_[index], part.modelFromPart, part.meshBounds);
+    for (std::size_t index = 0; index < model_.submeshes.size(); ++index) {
+        const Submesh& submesh = model_.submeshes[index];
+        if (covered[index] < submesh.mesh->primitiveCount())
+            add(entriesOfSubmeshes_[index], submesh.modelFromMesh, submesh.meshBounds);
     }
     return bounds;
 }

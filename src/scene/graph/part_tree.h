@@ -8,7 +8,7 @@
 
 namespace raywalk {
 
-struct RigPart;
+struct RigSubmesh;
 
 // What the overrides of an entry and of its ancestors come to.
 struct ResolvedPart {
@@ -18,8 +18,8 @@ struct ResolvedPart {
     mat4 displacement{1};  // In the model's space.
 };
 
-// What can be hidden or moved in a model. Its entries are the model's nodes, and then one for each of its parts, of
-// which only those count that share their node with another.
+// What can be hidden or moved in a model. Its entries are the model's nodes, and then one for each of its submeshes.
+// A submesh counts only if it shares its node with another.
 class PartTree {
 public:
     // The model must outlive it.
@@ -36,11 +36,11 @@ public:
     [[nodiscard]] bool branches() const { return branches_; }
     [[nodiscard]] bool contains(std::uint32_t ancestor, std::uint32_t entry) const;
 
-    // The part that an entry stands for, unless it is a node.
-    [[nodiscard]] const ModelPart* partOf(std::uint32_t entry) const;
+    // The submesh that an entry stands for, unless it is a node.
+    [[nodiscard]] const Submesh* submeshOf(std::uint32_t entry) const;
     // Each may give kNoNode.
-    [[nodiscard]] std::uint32_t entryOfPart(std::size_t part) const { return entriesOfParts_[part]; }
-    [[nodiscard]] std::uint32_t entryOfPart(const RigPart& part) const;
+    [[nodiscard]] std::uint32_t entryOfSubmesh(std::size_t submesh) const { return entriesOfSubmeshes_[submesh]; }
+    [[nodiscard]] std::uint32_t entryOfSubmesh(const RigSubmesh& submesh) const;
     [[nodiscard]] std::uint32_t entryOfTriangle(std::uint32_t number) const;
 
     // For each entry: its name if no other has that, and else its number.
@@ -60,7 +60,7 @@ private:
 
     const Model& model_;
     std::vector<std::uint32_t> parents_;
-    std::vector<std::uint32_t> entriesOfParts_;
+    std::vector<std::uint32_t> entriesOfSubmeshes_;
     std::vector<std::vector<std::uint32_t>> children_;
     bool branches_ = false;
 };

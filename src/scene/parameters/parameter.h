@@ -13,8 +13,8 @@ namespace raywalk {
 enum class Semantic {
     Number,  // Any number of the row's range. Choices and compound values have it too.
     Switch,
-    Share,  // From 0 to 1.
-    ShareBelowOne,
+    Fraction,  // From 0 to 1.
+    FractionBelowOne,
     Amount,  // From 0 up, and no length in the scene.
     Index,   // Of refraction.
     Degrees,

@@ -110,7 +110,7 @@ void drawNotices(Studio& studio) {
                                                        palette::kAccent, firstWarnings(notices.warnings))) {
         notices.warnings.clear();
     }
-    for (const Notices::Passing& notice : notices.passing) {
+    for (const Notices::Toast& notice : notices.toasts) {
         stack.begin(notice.text, palette::kText);
         stack.end();
     }

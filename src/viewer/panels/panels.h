@@ -31,7 +31,7 @@ struct SceneList {
 // Only for a scene that has a camera path.
 [[nodiscard]] float drawPathTimeline(Studio& studio, float bottom);
 // Of the window's width; all of it, if too little would be left.
-[[nodiscard]] float shareBesidePanel();
+[[nodiscard]] float fractionBesidePanel();
 [[nodiscard]] float drawSidePanel(Studio& studio, SceneList& list, float toolbarRight, float bottom);
 void drawRayPanel(Studio& studio, float right, float bottom);
 void drawNotices(Studio& studio);

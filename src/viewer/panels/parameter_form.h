@@ -19,7 +19,7 @@ bool numberField(Form& form, const Parameter<Owner>& row, float& value) {
         case Semantic::Degrees: return form.slider(row.label, value, -180, 180);
         case Semantic::Length: return form.length(row.label, value, 0);
         case Semantic::Radius: return form.radius(row.label, value);
-        default: return form.slider(row.label, value, 0, row.semantic == Semantic::Share ? 1 : 0.99f);
+        default: return form.slider(row.label, value, 0, row.semantic == Semantic::Fraction ? 1 : 0.99f);
     }
 }
 

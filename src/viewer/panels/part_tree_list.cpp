@@ -15,7 +15,7 @@ constexpr std::size_t kTreeRows = 9;
 
 const ModelUse* useWithParts(const Node& object) {
     const auto* use = std::get_if<ModelUse>(&object.shape);
-    return use != nullptr && !use->model->file.empty() && use->model->parts.size() + use->model->ranges.size() > 1
+    return use != nullptr && !use->model->file.empty() && use->model->submeshes.size() + use->model->ranges.size() > 1
                ? use
                : nullptr;
 }
@@ -54,9 +54,10 @@ public:
 
 private:
     [[nodiscard]] std::string labelOf(const ModelUse& use, const PartTree& tree, std::uint32_t entry) const {
-        const ModelPart* part = tree.partOf(entry);
-        if (part != nullptr && !use.materials.empty()) return materialLabel(scene_, use.materials[part->mesh->slot]);
-        const bool named = part == nullptr && !use.model->nodes[entry].name.empty();
+        const Submesh* submesh = tree.submeshOf(entry);
+        if (submesh != nullptr && !use.materials.empty())
+            return materialLabel(scene_, use.materials[submesh->mesh->slot]);
+        const bool named = submesh == nullptr && !use.model->nodes[entry].name.empty();
         return named ? use.model->nodes[entry].name : fmt::format("Part {}", entry);
     }
 

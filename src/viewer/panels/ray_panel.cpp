@@ -22,7 +22,7 @@ constexpr float kMinRayRows = 3;
 struct RayRow {
     const RayRecord* vulkan = nullptr;
     const RayRecord* cpu = nullptr;
-    bool parts = false;
+    bool diverges = false;
 
     [[nodiscard]] const RayRecord& either() const { return vulkan ? *vulkan : *cpu; }
 };
@@ -44,9 +44,9 @@ std::vector<RayRow> pairedRays(const Inspection& inspection, bool withShadows) {
         while (next < upTo) rows.push_back({nullptr, &cpu[next++]});
         if (index < vulkan.size()) rows.push_back({&vulkan[index], paired ? &cpu[next++] : nullptr});
     }
-    if (parting < rows.size()) rows[parting].parts = true;
+    if (parting < rows.size()) rows[parting].diverges = true;
     if (!withShadows)
-        std::erase_if(rows, [](const RayRow& row) { return !row.parts && row.either().kind == RayKind::Shadow; });
+        std::erase_if(rows, [](const RayRow& row) { return !row.diverges && row.either().kind == RayKind::Shadow; });
     return rows;
 }
 
@@ -86,15 +86,15 @@ void cell(const std::string& content, ImU32 color = palette::kText) {
     text(content, color);
 }
 
-void shareCell(const RayRecord* ray, const RayTree& tree, ImU32 color) {
+void fractionCell(const RayRecord* ray, const RayTree& tree, ImU32 color) {
     ImGui::TableNextColumn();
     if (!ray || channelSum(ray->contribution) == 0) return;
-    const float share = channelSum(ray->contribution) / std::max(channelSum(tree.color), 1e-20f);
+    const float fraction = channelSum(ray->contribution) / std::max(channelSum(tree.color), 1e-20f);
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    const float width = ImGui::GetContentRegionAvail().x * glm::clamp(share, 0.0f, 1.0f);
+    const float width = ImGui::GetContentRegionAvail().x * glm::clamp(fraction, 0.0f, 1.0f);
     ImGui::GetWindowDrawList()->AddRectFilled(corner, {corner.x + width, corner.y + ImGui::GetTextLineHeight()},
                                               faded(palette::kAccent, 0.35f));
-    text(fmt::format("{:.1f} %", 100 * share), color);
+    text(fmt::format("{:.1f} %", 100 * fraction), color);
 }
 
 void drawRayDetails(const RayRow& row) {
@@ -128,7 +128,7 @@ void drawRayRow(Studio& studio, const RayRow& row) {
     const RayRecord& ray = row.either();
     const bool shadow = ray.kind == RayKind::Shadow;
     ImGui::TableNextRow();
-    if (row.parts) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, faded(palette::kParting, 0.3f));
+    if (row.diverges) ImGui::TableSetBgColor(ImGuiTableBgTarget_RowBg0, faded(palette::kParting, 0.3f));
     ImGui::TableNextColumn();
     const float left = ImGui::GetCursorPosX();
     if (ImGui::Selectable("##ray", studio.markedRay == ray.id, ImGuiSelectableFlags_SpanAllColumns)) {
@@ -146,16 +146,16 @@ void drawRayRow(Studio& studio, const RayRow& row) {
     cell(std::isfinite(ray.distance) ? fmt::format("{:.4g}", ray.distance) : "");
     cell(indicesText(scene, ray));
     cell(fmt::format("{:.3f}", channelSum(ray.weight) / 3));
-    shareCell(row.vulkan, inspection.vulkan, palette::kText);
+    fractionCell(row.vulkan, inspection.vulkan, palette::kText);
     cell(row.cpu ? hitText(scene, *row.cpu) : "not traced", palette::kDim);
-    shareCell(row.cpu, inspection.cpu, palette::kDim);
+    fractionCell(row.cpu, inspection.cpu, palette::kDim);
 }
 
 // Brings the ray where the back ends part into view, once for each inspection.
 void scrollToParting(const std::vector<RayRow>& rows, const InspectedSample& of, float rowHeight) {
     const auto mark = int(pixelId(of.pixel.x, of.pixel.y) * 31U + std::uint32_t(of.sample));
     if (std::exchange(*ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("shown"), -1), mark) == mark) return;
-    const auto parting = std::ranges::find_if(rows, &RayRow::parts);
+    const auto parting = std::ranges::find_if(rows, &RayRow::diverges);
     ImGui::SetScrollY(parting == rows.end() ? 0 : std::max(float(parting - rows.begin()) - 2, 0.0f) * rowHeight);
 }
 

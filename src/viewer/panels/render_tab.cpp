@@ -75,14 +75,14 @@ void drawFigures(const Status& status) {
         ImGui::SameLine(formLabelWidth());
         wrappedText(value, palette::kText);
     };
-    const auto share = [&](std::uint64_t count) {
+    const auto fraction = [&](std::uint64_t count) {
         return 100.0 * double(count) / double(std::max<std::uint64_t>(rays.traced(), 1));
     };
     heading("Figures");
     row("Device", statistics.device);
     row("Tracing", statistics.traversal + ", " + statistics.scheduler);
-    row("Rays", fmt::format("{:.0f} % eye, {:.0f} % shadow, {:.0f} % bounced", share(rays.eye), share(rays.shadow),
-                            share(rays.reflection + rays.refraction + rays.diffuse)));
+    row("Rays", fmt::format("{:.0f} % eye, {:.0f} % shadow, {:.0f} % bounced", fraction(rays.eye),
+                            fraction(rays.shadow), fraction(rays.reflection + rays.refraction + rays.diffuse)));
     row("Building", fmt::format("{:.2f} s", statistics.buildSeconds));
     row("Compiling", fmt::format("{:.2f} s", statistics.compileSeconds));
     if (statistics.uploadedBytes > 0)

@@ -78,7 +78,7 @@ void drawUpAxis(Studio& studio) {
 
 void describeModel(const Model& model) {
     std::size_t triangles = 0;
-    for (const ModelPart& part : model.parts) triangles += part.mesh->triangles.size();
+    for (const Submesh& submesh : model.submeshes) triangles += submesh.mesh->triangles.size();
     wrappedText(
         fmt::format("{} triangles{}", triangles, model.file.empty() ? "" : " from " + model.file.filename().string()));
 }

@@ -29,7 +29,7 @@ float typicalLength(Studio& studio) {
     return diagonal > 0 ? diagonal : 10;
 }
 
-float shareBesidePanel() {
+float fractionBesidePanel() {
     const float width = ImGui::GetIO().DisplaySize.x;
     const float left = width - scaled(kSideUnits) - panelMargin();
     return left < scaled(240) ? 1 : left / width;

@@ -63,7 +63,7 @@ std::vector<StatusItem> statusItems(Studio& studio) {
         items.push_back({fmt::format("{:.{}f} Mrays/s", megarays, megarays < 10 ? 2 : 0)});
     }
     if (studio.view.show != Show::Color) items.push_back({labelOf(kShows, studio.view.show), palette::kAccent});
-    if (studio.scene().settings.checks.grid) items.push_back({fmt::format("Grid {:g}", gridStep(studio.bounds()))});
+    if (studio.scene().settings.overlays.grid) items.push_back({fmt::format("Grid {:g}", gridStep(studio.bounds()))});
     if (status.renderProgress)
         items.push_back({fmt::format("Rendering {:.0f} %", 100 * *status.renderProgress), palette::kAccent});
     if (studio.recorder) items.push_back({"Recording", palette::kError});

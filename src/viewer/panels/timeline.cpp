@@ -8,7 +8,7 @@ namespace raywalk {
 namespace {
 
 void drawClipChoice(ClipPlayer& player) {
-    const std::optional<int> chosen = player.moment().clip;
+    const std::optional<int> chosen = player.clipTime().clip;
     ImGui::SetNextItemWidth(scaled(150));
     std::string shown = chosen ? player.clips()[*chosen].name : counted(player.clips().size(), "clip");
     for (std::size_t at = 0; (at = shown.find("##", at)) != shown.npos;)
@@ -42,8 +42,8 @@ float drawTimeline(Studio& studio, float bottom) {
 
     const float loopWidth = std::round(scaled(48));
     const float speedWidth = std::round(scaled(64));
-    float seconds = player.moment().seconds;
-    const float length = player.clips()[player.moment().clip.value_or(0)].seconds;
+    float seconds = player.clipTime().seconds;
+    const float length = player.clips()[player.clipTime().clip.value_or(0)].seconds;
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-(loopWidth + speedWidth + 2 * ImGui::GetStyle().ItemSpacing.x));
     if (ImGui::SliderFloat("##time", &seconds, 0, length, fmt::format("%.2f of {:.2f} s", length).c_str(),

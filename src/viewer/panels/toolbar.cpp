@@ -66,8 +66,8 @@ void drawViewMenu(Studio& studio) {
                                        {"Back faces", &MeshOverlays::backFaces},
                                        {"Open edges", &MeshOverlays::openEdges},
                                        {"Grid", &MeshOverlays::grid}}) {
-        const bool on = studio.scene().settings.checks.*check;
-        if (menuItem(label, {}, on)) studio.document.edit(label).settings.checks.*check = !on;
+        const bool on = studio.scene().settings.overlays.*check;
+        if (menuItem(label, {}, on)) studio.document.edit(label).settings.overlays.*check = !on;
     }
     ImGui::Separator();
     actionItems(studio, {Action::MeasureTool, Action::FocusTool, Action::CropFrame, Action::Frame, Action::Fullscreen});

@@ -12,7 +12,7 @@ namespace raywalk {
 // The gap between a panel and the window's edge.
 [[nodiscard]] float panelMargin();
 
-// A panel without a title bar, which stays where it is put. `anchor` is the share of its size that lies left of and
+// A panel without a title bar, which stays where it is put. `anchor` is the fraction of its size that lies left of and
 // above `position`. A side of 0 fits the content. Always end it with ImGui::End().
 void beginPanel(const char* id, ImVec2 position, ImVec2 anchor, ImVec2 size = {});
 

@@ -114,8 +114,8 @@ constexpr ActionInfo kActions[] = {
      "Make this the file's camera",
      {'K', true},
      [](Studio& studio) {
-         if (const Moment moment = studio.clips().moment(); moment != studio.scene().settings.moment)
-             studio.document.edit("Keep the view").settings.moment = moment;
+         if (const ClipTime clipTime = studio.clips().clipTime(); clipTime != studio.scene().settings.clipTime)
+             studio.document.edit("Keep the view").settings.clipTime = clipTime;
          studio.document.editCamera("Keep the view", studio.scene().camera, true);
          studio.notices.say("The scene will be saved with this view");
      }},

@@ -137,7 +137,7 @@ void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
 
 void frameSelection(Studio& studio) {
     const Scene scene = studio.posed();
-    const std::optional<int> clip = studio.clips().moment().clip;
+    const std::optional<int> clip = studio.clips().clipTime().clip;
     Aabb bounds = clip ? boundsOverClip(studio.scene(), clip) : studio.bounds();
     if (studio.selection.isObject()) bounds = boundsOfParts(scene, studio.selectedParts());
     if (studio.selection.isPathKey())

@@ -44,7 +44,7 @@ std::string RenderJob::renderFrames(const RenderOrder& order, const EngineOption
     AnimationOptions options;
     (order.makesVideo() ? options.video : options.output.file) = order.outputFile();
     // The limit is the command line's, so that `render` can go on with the same frames.
-    options.goal.sampleLimit = opened.overrides.settings.find(&RenderSettings::samples);
+    options.criteria.sampleLimit = opened.overrides.settings.find(&RenderSettings::samples);
     if (order.kind == RenderKind::Turntable) options.turntableFrames = order.turntableFrames;
     const AnimationRender animation(opened, options, collecting(warnings_));
     const Engine device(engine);
@@ -60,8 +60,8 @@ void RenderJob::start(Studio& studio) {
     RenderOrder& order = studio.renderOrder;
     order.makesVideo() ? checkVideoFormat(order.output) : (void)imageFormatFor(order.output);
     Scene scene = studio.scene();
-    scene.settings.moment = studio.clips().moment();
-    if (order.kind != RenderKind::Still && studio.clips().playing()) scene.settings.moment.seconds = 0;
+    scene.settings.clipTime = studio.clips().clipTime();
+    if (order.kind != RenderKind::Still && studio.clips().playing()) scene.settings.clipTime.seconds = 0;
     if (order.quality == Quality::Window) scene.settings.samples = restingSamples(scene.settings);
     if (order.size && *order.size != scene.settings.size) {
         scene.settings.size = *order.size;

@@ -60,7 +60,7 @@ Node handleOf(const Scene& scene, ObjectPart part) {
     if (part.entry == kNoNode) return handle;
     const Model& model = *std::get<ModelUse>(scene.nodes[part.node].shape).model;
     const PartTree tree(model);
-    const std::uint32_t node = tree.partOf(part.entry) != nullptr ? tree.parentOf(part.entry) : part.entry;
+    const std::uint32_t node = tree.submeshOf(part.entry) != nullptr ? tree.parentOf(part.entry) : part.entry;
     const mat4 frame = restFrame(model, part.entry);
     const vec3 origin(frame[3]);
     const Aabb box = tree.bounds(part.entry, {});

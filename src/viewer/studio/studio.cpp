@@ -24,13 +24,13 @@ void Meter::add(double amount, double per) {
 }
 
 void Notices::say(std::string text) {
-    std::erase_if(passing, [&](const Passing& notice) { return notice.text == text; });
-    passing.push_back({std::move(text)});
-    if (passing.size() > kMaxNotices) passing.pop_front();
+    std::erase_if(toasts, [&](const Toast& notice) { return notice.text == text; });
+    toasts.push_back({std::move(text)});
+    if (toasts.size() > kMaxNotices) toasts.pop_front();
 }
 
 bool Notices::dropExpired() {
-    return std::erase_if(passing, [](const Passing& notice) { return notice.age.seconds() > kNoticeSeconds; }) > 0;
+    return std::erase_if(toasts, [](const Toast& notice) { return notice.age.seconds() > kNoticeSeconds; }) > 0;
 }
 
 bool Studio::isShipped(const std::filesystem::path& file) const {
@@ -98,7 +98,7 @@ ClipPlayer& Studio::clips() {
 
 Navigator& Studio::navigator() {
     followDocument();
-    navigator_.setMoment(clips_.moment());
+    navigator_.setClipTime(clips_.clipTime());
     return navigator_;
 }
 
@@ -184,7 +184,7 @@ void Studio::dropStaleSelection() {
         if (exists && chosen.isObject()) {
             const Node& node = scene().nodes[chosen.index];
             const auto* use = std::get_if<ModelUse>(&node.shape);
-            const std::size_t entries = use != nullptr ? use->model->nodes.size() + use->model->parts.size() : 0;
+            const std::size_t entries = use != nullptr ? use->model->nodes.size() + use->model->submeshes.size() : 0;
             exists = !node.isGroup() && (chosen.entry == kNoNode || chosen.entry < entries);
         }
         if (!exists) chosen = {};

@@ -46,7 +46,7 @@ struct ViewOptions {
     bool onCpu = false;
     Show show = Show::Color;
     Comparison comparison = Comparison::Off;
-    float wipe = 0.5f;  // The share of the width that Vulkan draws.
+    float wipe = 0.5f;  // The fraction of the width that Vulkan draws.
     float targetFps = 30;
     bool upscales = true;
     bool reusesLight = true;
@@ -99,7 +99,7 @@ struct Status {
 };
 
 struct Notices {
-    struct Passing {
+    struct Toast {
         std::string text;
         Stopwatch age;
     };
@@ -109,7 +109,7 @@ struct Notices {
     bool offersReload = false;           // A reload would drop unsaved edits.
     std::vector<UnsavedCopy> leftEdits;  // By earlier windows. They are offered one at a time, from the first.
     std::vector<std::string> warnings;
-    std::deque<Passing> passing;
+    std::deque<Toast> toasts;
 
     void say(std::string text);
     // Returns whether any notice was dropped.
@@ -195,7 +195,7 @@ public:
     [[nodiscard]] Aabb bounds();
 
     // The scene as the timeline poses it.
-    [[nodiscard]] Scene posed() { return posedScene(scene(), clips().moment()); }
+    [[nodiscard]] Scene posed() { return posedScene(scene(), clips().clipTime()); }
 
     // Forgets all that concerned the last scene.
     void startAfresh();

@@ -26,7 +26,7 @@ public:
     // With a dark rim, to stand out from any picture.
     void dot(vec2 center, ImU32 color, float radius);
     void ring(vec2 center, ImU32 color, float radius, float width);
-    // `anchor` is the share of the label's size that lies left of and above the position.
+    // `anchor` is the fraction of the label's size that lies left of and above the position.
     void label(vec2 position, const std::string& text, vec2 anchor = vec2(0));
 
 private:

@@ -79,8 +79,8 @@ std::vector<Segment> handleStrokes(const GizmoLayout& layout, const ViewProjecti
 
 float distanceToSegment(vec2 point, const Segment& segment) {
     const vec2 along = segment[1] - segment[0];
-    const float share = glm::dot(point - segment[0], along) / std::max(glm::dot(along, along), 1e-6f);
-    return glm::distance(point, segment[0] + glm::clamp(share, 0.0f, 1.0f) * along);
+    const float fraction = glm::dot(point - segment[0], along) / std::max(glm::dot(along, along), 1e-6f);
+    return glm::distance(point, segment[0] + glm::clamp(fraction, 0.0f, 1.0f) * along);
 }
 
 // Where the cursor's ray meets the plane through `point`. Nothing if that is behind the eye or near the horizon.

@@ -68,12 +68,12 @@ std::vector<Segment> traceContour(vec2 lower, vec2 upper, float cellSize, const 
 const std::vector<Segment>& SelectionOutline::update(Studio& studio, const ViewProjection& view) {
     const std::vector<ObjectPart> parts = studio.selectedParts();
     const bool still = view_ == view && revision_ == studio.document.revision() && parts_ == parts &&
-                       moment_ == studio.clips().moment();
+                       clipTime_ == studio.clips().clipTime();
     if (still && fine_) return segments_;
     view_ = view;
     revision_ = studio.document.revision();
     parts_ = parts;
-    moment_ = studio.clips().moment();
+    clipTime_ = studio.clips().clipTime();
     fine_ = still && !studio.document.isEditing();
     if (still && !fine_) return segments_;
 

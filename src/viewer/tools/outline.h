@@ -25,7 +25,7 @@ public:
 private:
     std::optional<ViewProjection> view_;
     std::uint64_t revision_ = 0;
-    Moment moment_;
+    ClipTime clipTime_;
     std::vector<ObjectPart> parts_;
     bool fine_ = false;
     std::vector<Segment> segments_;

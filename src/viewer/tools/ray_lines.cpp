@@ -46,8 +46,8 @@ void drawRay(Canvas& canvas, const SceneProbe& probe, vec3 from, vec3 to, const 
     const float depths = view.worldPerUnit((*ends)[0]) / view.worldPerUnit((*ends)[1]);
     for (int piece = 0; piece < pieces; piece += style.dashed && pieces > 8 ? 2 : 1) {
         const auto onScreen = [&](float at) { return glm::mix(*start, *end, at / float(pieces)); };
-        const float share = (float(piece) + 0.5f) / float(pieces);
-        const vec3 middle = glm::mix((*ends)[0], (*ends)[1], share * depths / (share * depths + 1 - share));
+        const float fraction = (float(piece) + 0.5f) / float(pieces);
+        const vec3 middle = glm::mix((*ends)[0], (*ends)[1], fraction * depths / (fraction * depths + 1 - fraction));
         const bool hidden = hiddenByScene(probe, view, middle, onScreen(float(piece) + 0.5f));
         const vec2 first = onScreen(float(piece));
         const vec2 last = onScreen(float(piece + 1));

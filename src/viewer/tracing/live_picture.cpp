@@ -5,12 +5,12 @@
 namespace raywalk {
 namespace {
 
-constexpr double kPatienceSeconds = 0.15;  // The longest that the interface waits for a job.
-constexpr double kStallSeconds = 0.4;      // A job that takes longer is announced.
-constexpr double kUpscalingShare = 0.15;   // Of a frame.
+constexpr double kPatienceSeconds = 0.15;    // The longest that the interface waits for a job.
+constexpr double kStallSeconds = 0.4;        // A job that takes longer is announced.
+constexpr double kUpscalingFraction = 0.15;  // Of a frame.
 
-Image8 wiped(Image8 left, const Image8& right, float share) {
-    const int split = std::clamp(int(std::lround(share * float(left.size.width))), 0, left.size.width);
+Image8 wiped(Image8 left, const Image8& right, float fraction) {
+    const int split = std::clamp(int(std::lround(fraction * float(left.size.width))), 0, left.size.width);
     for (int y = 0; y < left.size.height; ++y) {
         std::copy_n(&right.at(0, y) + split, left.size.width - split, &left.at(0, y) + split);
     }
@@ -60,14 +60,14 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.rows.reset();
     settings.show = view.show;
     if (settings.background == Background::Transparent) settings.background = Background::Checker;
-    settings.moment = studio_.clips().moment();
+    settings.clipTime = studio_.clips().clipTime();
     const bool usesHistory = request.backends == Backends::Vulkan && view.show == Show::Color;
     settings.denoise = settings.denoise && request.backends != Backends::Both && view.show == Show::Color;
     request.reusesLight = usesHistory && view.reusesLight;
     // The first picture does not wait for the upscaler's shader.
     const bool reprojects = request.params.camera.projection != Projection::Panorama;
     if (view.upscales && usesHistory && reprojects && studio_.status.pictures > 0)
-        request.upscalingSeconds = kUpscalingShare / view.targetFps;
+        request.upscalingSeconds = kUpscalingFraction / view.targetFps;
     // A software device compiles on the cores that trace, so it waits for a sign that the user means to edit.
     const bool edits = preparesUnasked_ || studio_.selection || view.tab;
     request.prewarm = {.editing = edits && view.show == Show::Color, .rayTrees = view.tool == Tool::Rays};

@@ -34,20 +34,20 @@ struct OldRelease {
         return renderer->takeFilm();
     }
 
-    std::filesystem::path write(int format, const std::string& kind, const Film& film, Coverage coverage = {}) const {
+    std::filesystem::path write(int format, const std::string& kind, const Film& film, FilmSubset subset = {}) const {
         std::string bytes = fmt::format(
             R"(raywalk film {}
 {{"backend": "cpu", "guides": false, "job": "0123456789abcdef", "kind": "{}", "part": {}, "parts": {}, "spread": false, {}
 "scene": "{{\"raywalk\": 1, \"camera\": {{\"eye\": [0, 1, 5], \"look_at\": [0, 1, 0]}}, \"render\": {{\"size\": [48, 32], )"
             R"(\"integrator\": \"path\", \"samples\": 64}}, \"lights\": [], \"materials\": {{}}, \"objects\": []}}"}})",
-            format, kind, coverage.part, coverage.parts,
+            format, kind, subset.shard, subset.shardCount,
             format == 1 ? "" : R"("camera": true, "denoiser": "auto", "layers": false, "residual": false,)");
         bytes += '\0';
-        for (const PixelId pixel : coveredPixels({.size = {48, 32}}, coverage))
+        for (const PixelId pixel : coveredPixels({.size = {48, 32}}, subset))
             bytes.append(reinterpret_cast<const char*>(&film.at(&Film::color, pixel)), sizeof(vec4));
         FormatOneChecksum formatOne;
         formatOne.add(bytes);
-        return folder.write(kind + std::to_string(coverage.part),
+        return folder.write(kind + std::to_string(subset.shard),
                             bytes + (format == 1 ? formatOne.digest() : digestOf(bytes)));
     }
 
@@ -65,7 +65,7 @@ struct OldRelease {
 
 TEST_CASE("an older film's grey transparency becomes one for each channel") {
     Film film =
-        emptyFilm({.settings = {.size = {1, 1}, .background = Background::Transparent}, .layers = {.aovs = true}});
+        emptyFilm({.settings = {.size = {1, 1}, .background = Background::Transparent}, .aovs = {.surface = true}});
     film.transparency.pixels[0] = {0.25f, 0.75f, 0, 3};
     migrateTransparency(film, std::array{pixelId(0, 0)});
     CHECK(film.transparency.pixels[0] == vec4(0.25f, 0.25f, 0.25f, 3));
@@ -87,9 +87,9 @@ TEST_CASE_METHOD(OldRelease, "an old checkpoint resumes to the picture of one ru
     CHECK((readFile(picture) == whole));
 
     const Film film = filmAfter(64);
-    const std::array parts{write(format, "part", film, {.part = 1, .parts = 2}),
-                           write(3 - format, "part", film, {.part = 2, .parts = 2})};
-    mergeParts(parts, {.file = folder.path() / "merged.hdr"});
+    const std::array parts{write(format, "part", film, {.shard = 1, .shardCount = 2}),
+                           write(3 - format, "part", film, {.shard = 2, .shardCount = 2})};
+    mergeShards(parts, {.file = folder.path() / "merged.hdr"});
     CHECK((readFile(folder.path() / "merged.hdr") == whole));
 }
 
@@ -116,7 +116,7 @@ TEST_CASE_METHOD(OldRelease, "an old checkpoint of another scene is refused, and
     CHECK((readFile(checkpoint) == before));
     CHECK_FALSE(exists(picture));
 
-    CHECK(mergeParts({&checkpoint, 1}, {.file = picture}).samples == samples);
+    CHECK(mergeShards({&checkpoint, 1}, {.file = picture}).samples == samples);
     CHECK(std::get<ImageF>(readImage(picture)).at(0, 0).x == Approx(0.5).epsilon(0.01));  // The sky.
 }
 

@@ -12,13 +12,13 @@ namespace {
 // Films of one grey, whose samples have Pareto's tail and no finite variance.
 class FireflyFilms {
 public:
-    FireflyFilms(Size size, int samples, double partedShare, unsigned seed) : random_(seed) {
+    FireflyFilms(Size size, int samples, double partedFraction, unsigned seed) : random_(seed) {
         for (Film* film : {&first, &second}) film->color = film->variance = Image<vec4>(size);
         for (std::size_t pixel = 0; pixel < size.area(); ++pixel) {
             for (int sample = 0; sample < samples; ++sample) {
                 const float shared = draw();
                 add(first, pixel, shared);
-                add(second, pixel, uniform() < partedShare ? draw() : shared);
+                add(second, pixel, uniform() < partedFraction ? draw() : shared);
             }
         }
     }
@@ -49,10 +49,10 @@ private:
 TEST_CASE("fireflies raise no false alarm, at any size or count of samples") {
     const int side = GENERATE(2, 5, 16, 64);
     const int samples = GENERATE(1, 4, 16);
-    const double partedShare = GENERATE(0.01, 0.03, 0.1);
+    const double partedFraction = GENERATE(0.01, 0.03, 0.1);
     for (unsigned seed = 0; seed < 8; ++seed) {
-        const JudgedDiff diff = FireflyFilms({side, side}, samples, partedShare, seed).judged();
-        CAPTURE(side, samples, partedShare, seed, noiseText(*diff.noise));
+        const JudgedDiff diff = FireflyFilms({side, side}, samples, partedFraction, seed).judged();
+        CAPTURE(side, samples, partedFraction, seed, noiseText(*diff.noise));
         CHECK(GivenLimits().allow(diff));
     }
 }
@@ -103,18 +103,18 @@ TEST_CASE("where samples have no variance, a fault without a bias fails as in an
 }
 
 TEST_CASE("limits that are given hold for the plain figures") {
-    const JudgedDiff noise{{.meanError = 2, .psnr = 30, .outlierShare = 0.02}, NoiseVerdict{}};
+    const JudgedDiff noise{{.meanError = 2, .psnr = 30, .outlierFraction = 0.02}, NoiseVerdict{}};
     CHECK(GivenLimits().allow(noise));
     CHECK(GivenLimits{.maxMeanError = 2}.allow(noise));
     CHECK_FALSE(GivenLimits{.maxMeanError = 1}.allow(noise));
-    CHECK_FALSE(GivenLimits{.maxOutlierShare = 0.005}.allow(noise));
+    CHECK_FALSE(GivenLimits{.maxOutlierFraction = 0.005}.allow(noise));
     CHECK_FALSE(GivenLimits{.minPsnr = 31}.allow(noise));
     CHECK_FALSE(GivenLimits{.outlierLevels = 16}.allow(noise));
 
     const JudgedDiff biased{{.meanError = 0.7, .psnr = 50}, NoiseVerdict{Bias{}}};
     CHECK_FALSE(GivenLimits().allow(biased));
     CHECK(GivenLimits{.maxMeanError = 1}.allow(biased));
-    CHECK(GivenLimits{.maxOutlierShare = 0.1}.allow(biased));
+    CHECK(GivenLimits{.maxOutlierFraction = 0.1}.allow(biased));
 }
 
 }  // namespace

@@ -38,11 +38,11 @@ public:
     }
 
     // Of what is at that point, seen along z; 0 for nothing.
-    [[nodiscard]] std::uint32_t idAt(vec2 point, Moment moment = {}) const {
+    [[nodiscard]] std::uint32_t idAt(vec2 point, ClipTime clipTime = {}) const {
         const std::array<std::uint32_t, 3> objectIds{1, 2, 3};
         const PartIds ids(loaded.scene, objectIds);
         Intersector intersector(nullptr, {});
-        intersector.setObjects(posedScene(loaded.scene, moment).nodes);
+        intersector.setObjects(posedScene(loaded.scene, clipTime).nodes);
         std::uint32_t id = 0;
         intersector.cast(
             0, 1, false, [&](std::size_t) { return Segment{vec3(point, 9), 0, {0, 0, -1}, 99}; },

@@ -37,13 +37,13 @@ public:
         std::vector<std::uint32_t> indices;
         for (int row = 0; row <= cells; ++row) {
             for (int column = 0; column <= cells; ++column) {
-                const vec2 share = vec2(column, row) / float(cells);
-                positions.insert(positions.end(), {share.x - 0.5f, 2 * share.y, 0});
+                const vec2 fraction = vec2(column, row) / float(cells);
+                positions.insert(positions.end(), {fraction.x - 0.5f, 2 * fraction.y, 0});
                 normals.insert(normals.end(), {0, 0, 1});
-                bulge.insert(bulge.end(), {0, 0, 2 * share.x * (1 - share.x)});
-                tilt.insert(tilt.end(), {4 * share.x - 2, 0, 0});
-                lowerWeights.insert(lowerWeights.end(), {1 - share.y, 0, 0, 0});
-                upperWeights.insert(upperWeights.end(), {0, share.y, 0, 0});
+                bulge.insert(bulge.end(), {0, 0, 2 * fraction.x * (1 - fraction.x)});
+                tilt.insert(tilt.end(), {4 * fraction.x - 2, 0, 0});
+                lowerWeights.insert(lowerWeights.end(), {1 - fraction.y, 0, 0, 0});
+                upperWeights.insert(upperWeights.end(), {0, fraction.y, 0, 0});
                 lowerJoints.insert(lowerJoints.end(), {0, 0, 0, 0});
                 upperJoints.insert(upperJoints.end(), {0, 1, 0, 0});
                 const auto at = std::uint32_t(row * (cells + 1) + column);

@@ -13,10 +13,11 @@ namespace {
 Mesh meshAt(const LoadedScene& loaded, float seconds) {
     const Model& model = lastModel(loaded);
     REQUIRE(model.rig);
-    const RigPart& part = model.rig->parts.at(0);
+    const RigSubmesh& submesh = model.rig->submeshes.at(0);
     const ModelPose pose(model, 0, seconds);
-    Mesh mesh = part.deformation ? posedMesh(*part.mesh, *part.deformation, pose.meshPose(part)) : *part.mesh;
-    for (vec3& position : mesh.positions) position = transformPoint(pose.modelFromPart(part), position);
+    Mesh mesh =
+        submesh.deformation ? posedMesh(*submesh.mesh, *submesh.deformation, pose.meshPose(submesh)) : *submesh.mesh;
+    for (vec3& position : mesh.positions) position = transformPoint(pose.modelFromMesh(submesh), position);
     return mesh;
 }
 
@@ -44,7 +45,7 @@ TEST_CASE("framing covers the whole of the chosen clip") {
     AnimatedFile file;
     file.addChannel(R"("node": 0, "path": "translation")", {0, 1, 2}, {0, 0, 0, 10, 0, 0, 0, 0, 0}, 3);
     LoadedScene loaded = file.load();
-    loaded.scene.settings.moment = {0};
+    loaded.scene.settings.clipTime = {0};
     applyDefaults(loaded, "");
     CHECK(isNear(loaded.scene.camera.lookAt, {5.5f, 0.5f, 0}));
 }

@@ -68,12 +68,14 @@ struct FbxText {
 // The triangle's first corner, in the last part.
 vec3 fbxCorner(const LoadedScene& loaded, std::optional<float> seconds = {}) {
     const Model& model = lastModel(loaded);
-    if (!seconds) return transformPoint(model.parts.back().modelFromPart, model.parts.back().mesh->positions.at(0));
+    if (!seconds)
+        return transformPoint(model.submeshes.back().modelFromMesh, model.submeshes.back().mesh->positions.at(0));
     REQUIRE(model.rig);
     const ModelPose pose(model, 0, *seconds);
-    const RigPart& part = model.rig->parts.back();
-    const Mesh mesh = part.deformation ? posedMesh(*part.mesh, *part.deformation, pose.meshPose(part)) : *part.mesh;
-    return transformPoint(pose.modelFromPart(part), mesh.positions.at(0));
+    const RigSubmesh& submesh = model.rig->submeshes.back();
+    const Mesh mesh =
+        submesh.deformation ? posedMesh(*submesh.mesh, *submesh.deformation, pose.meshPose(submesh)) : *submesh.mesh;
+    return transformPoint(pose.modelFromMesh(submesh), mesh.positions.at(0));
 }
 
 TEST_CASE("FBX: a keyed joint takes its pre-rotation and its translation once") {

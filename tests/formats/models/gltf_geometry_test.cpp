@@ -12,11 +12,11 @@ TEST_CASE("glTF: nodes compose, and share their mesh") {
     file.lists["nodes"] = R"({"children": [1, 2], "translation": [0, 0, 5], "rotation": [0, 0, 0.70710678, 0.70710678]},
         {"mesh": 0, "scale": [-2, 1, 1]}, {"mesh": 0, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 3,0,0,1]}, {"mesh": 0})";
     const LoadedScene loaded = file.load();
-    const std::vector<ModelPart>& parts = lastModel(loaded).parts;
-    REQUIRE(parts.size() == 2);
-    CHECK(parts[0].mesh == parts[1].mesh);
-    CHECK(isNear(transformPoint(parts[0].modelFromPart, {1, 0, 0}), {0, -2, 5}));
-    CHECK(isNear(transformPoint(parts[1].modelFromPart, {0, 0, 0}), {0, 3, 5}));
+    const std::vector<Submesh>& submeshes = lastModel(loaded).submeshes;
+    REQUIRE(submeshes.size() == 2);
+    CHECK(submeshes[0].mesh == submeshes[1].mesh);
+    CHECK(isNear(transformPoint(submeshes[0].modelFromMesh, {1, 0, 0}), {0, -2, 5}));
+    CHECK(isNear(transformPoint(submeshes[1].modelFromMesh, {0, 0, 0}), {0, 3, 5}));
     CHECK((loaded.wantsCamera && loaded.wantsLight));
 }
 
@@ -52,8 +52,8 @@ TEST_CASE("glTF: instances apply before their node's transform") {
     file.lists["nodes"] =
         R"({"mesh": 0, "scale": [2, 2, 2], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}})";
     const LoadedScene loaded = file.load();
-    REQUIRE(lastModel(loaded).parts.size() == 3);
-    CHECK(transformPoint(lastModel(loaded).parts[2].modelFromPart, {1, 0, 0}) == vec3(2, 2, 0));
+    REQUIRE(lastModel(loaded).submeshes.size() == 3);
+    CHECK(transformPoint(lastModel(loaded).submeshes[2].modelFromMesh, {1, 0, 0}) == vec3(2, 2, 0));
 }
 
 TEST_CASE("glTF: the rest pose has the default morph weights and the joints' places") {

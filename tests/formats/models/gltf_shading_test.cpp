@@ -154,7 +154,7 @@ TEST_CASE("glTF: what a file leaves out has the specification's default") {
     CHECK((light.color == vec3(1) && light.intensity == 1 && falloffOf(light.source)->range == 0));
     CHECK(
         (std::get<SpotLight>(light.source).innerDegrees == 0 && std::get<SpotLight>(light.source).outerDegrees == 45));
-    CHECK(lastModel(loaded).parts.at(0).modelFromPart == mat4(1));
+    CHECK(lastModel(loaded).submeshes.at(0).modelFromMesh == mat4(1));
 }
 
 TEST_CASE("glTF: an error names the line and the path of the value") {
@@ -175,8 +175,8 @@ TEST_CASE("glTF: a hidden node hides the meshes and lights below it, but no came
         {"mesh": 0, "children": [0], "extensions": {"KHR_node_visibility": {"visible": false}}},
         {"mesh": 0, "extensions": {"KHR_node_visibility": {}}})";
     const LoadedScene loaded = file.load();
-    REQUIRE(lastModel(loaded).parts.size() == 1);
-    CHECK(lastModel(loaded).parts[0].node == 2);
+    REQUIRE(lastModel(loaded).submeshes.size() == 1);
+    CHECK(lastModel(loaded).submeshes[0].node == 2);
     CHECK(loaded.wantsLight);
     CHECK_FALSE(loaded.wantsCamera);
 }

@@ -20,10 +20,10 @@ TEST_CASE("glTF: a model keeps the file's nodes, with their names, parents and t
     CHECK((model.nodes[1].name == "car" && model.nodes[1].parent == kNoNode));
     CHECK(model.nodes[1].transform == Transform{{0, 0, 5}, Rotation(glm::quat(0.8f, 0, 0.6f, 0)), {1, 2, -3}});
 
-    REQUIRE(model.parts.size() == 1);
-    CHECK(model.parts[0].node == 0);
+    REQUIRE(model.submeshes.size() == 1);
+    CHECK(model.submeshes[0].node == 0);
     const mat4 composed = model.nodes[1].transform.matrix() * model.nodes[0].transform.matrix();
-    CHECK(isNear(transformPoint(composed, {1, 2, 3}), transformPoint(model.parts[0].modelFromPart, {1, 2, 3})));
+    CHECK(isNear(transformPoint(composed, {1, 2, 3}), transformPoint(model.submeshes[0].modelFromMesh, {1, 2, 3})));
 }
 
 TEST_CASE("OBJ: objects and groups are nodes that name ranges of one mesh") {
@@ -37,8 +37,8 @@ TEST_CASE("OBJ: objects and groups are nodes that name ranges of one mesh") {
     nodes.reserve(model.nodes.size());
     for (const ModelNode& node : model.nodes) nodes.emplace_back(node.name, node.parent);
     CHECK(nodes == decltype(nodes){{"house", kNoNode}, {"front door", 0}, {"glass", 1}, {"roof", 0}, {"glass", 3}});
-    REQUIRE(model.parts.size() == 1);
-    CHECK(model.parts[0].node == 0);
+    REQUIRE(model.submeshes.size() == 1);
+    CHECK(model.submeshes[0].node == 0);
     CHECK(model.ranges ==
           std::vector<TriangleRange>{{0, 1, 3, 2}, {0, 4, 1, 1}, {0, 5, 1, 2}, {0, 6, 1, 3}, {0, 7, 1, 4}});
     CHECK(obj::groupTree(obj::parseGeometry("house.obj", text, 8), "house").ranges == model.ranges);

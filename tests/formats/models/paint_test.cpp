@@ -41,19 +41,19 @@ LoadedScene paintedWall(const std::string& back) {
 TEST_CASE("faces back to back in different paints are each seen from their own side") {
     const LoadedScene loaded = paintedWall("blue");
     const Model& model = lastModel(loaded);
-    REQUIRE(model.parts.size() == 2);
-    CHECK((model.parts[0].mesh->triangles.size() == 1 && !model.parts[0].mesh->singleSided));
-    CHECK(model.parts[1].mesh->singleSided);
-    CHECK(model.parts[1].mesh->slots == std::vector<std::uint32_t>{0, 0, 1, 1});
+    REQUIRE(model.submeshes.size() == 2);
+    CHECK((model.submeshes[0].mesh->triangles.size() == 1 && !model.submeshes[0].mesh->singleSided));
+    CHECK(model.submeshes[1].mesh->singleSided);
+    CHECK(model.submeshes[1].mesh->slots == std::vector<std::uint32_t>{0, 0, 1, 1});
     std::string groups;
     for (const TriangleRange& range : model.ranges)
-        groups += fmt::format("{} {} {} {};", range.part, range.first, range.count, model.nodes[range.node].name);
+        groups += fmt::format("{} {} {} {};", range.submesh, range.first, range.count, model.nodes[range.node].name);
     CHECK(groups == "0 0 1 roof;1 0 2 wall;1 2 2 roof;");
 }
 
 TEST_CASE("faces back to back stay as they are if they look alike, or one is glass") {
     const LoadedScene loaded = paintedWall(GENERATE("red", "glass"));
-    CHECK(lastModel(loaded).parts.size() == 1);
+    CHECK(lastModel(loaded).submeshes.size() == 1);
     CHECK_FALSE(lastMesh(loaded).singleSided);
 }
 

@@ -20,8 +20,9 @@ std::string objTile(double east) {
 }
 
 vec3 firstCorner(const Scene& scene, std::size_t object) {
-    const ModelPart& part = std::get<ModelUse>(scene.nodes[object].shape).model->parts.at(0);
-    return transformPoint(scene.nodes[object].transform.matrix() * part.modelFromPart, part.mesh->positions.at(0));
+    const Submesh& submesh = std::get<ModelUse>(scene.nodes[object].shape).model->submeshes.at(0);
+    return transformPoint(scene.nodes[object].transform.matrix() * submesh.modelFromMesh,
+                          submesh.mesh->positions.at(0));
 }
 
 TEST_CASE("surveys: OBJ, PLY and STL keep their centimetres, and say what was subtracted") {

@@ -39,7 +39,7 @@ TEST_CASE("3MF: components lie in other parts, and keep their names and transfor
     const LoadedScene loaded =
         parseScene("a.3mf", printedPackage(root, {"3d/my sail.model", printedModel(printedObject(R"(name="Sail")"))}));
     const Model& model = lastModel(loaded);
-    CHECK(model.nodes.at(model.parts.at(0).node).name == "Sail");
+    CHECK(model.nodes.at(model.submeshes.at(0).node).name == "Sail");
     CHECK(model.nodes.at(1).name == "Boat");
     CHECK(isNear(model.bounds.lower, {10, 0, -3}));
     CHECK(isNear(model.bounds.upper, {10, 2, 0}));
@@ -88,7 +88,7 @@ TEST_CASE("3MF: a slicer's helper volumes are left out") {
         printedPackage(printedModel(both, "", R"(<item objectid="4"/>)"),
                        {"Metadata/model_settings.config", R"(<config><object id="4"><metadata key="name" value="Cup"/>
                                  <part id="2" subtype="normal_part"/><part id="3" subtype="modifier_part"/></object></config>)"}));
-    CHECK(lastModel(bambu).parts.size() == 1);
+    CHECK(lastModel(bambu).submeshes.size() == 1);
     CHECK(lastModel(bambu).nodes.at(1).name == "Cup");
 }
 

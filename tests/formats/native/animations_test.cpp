@@ -100,14 +100,14 @@ TEST_CASE("an included scene's clips play in each copy, where that copy stands")
         setValues(loaded, std::vector<std::string>{"objects.0=" + placed, "render.animation=0"});
     }
     const Scene& scene = loaded.scene;
-    const Moment moment{scene.settings.moment.clip, 1};
-    REQUIRE(clipNames(scene).at(moment.clip.value_or(9)) == "swing");
-    const Scene posed = posedScene(scene, moment);
+    const ClipTime clipTime{scene.settings.clipTime.clip, 1};
+    REQUIRE(clipNames(scene).at(clipTime.clip.value_or(9)) == "swing");
+    const Scene posed = posedScene(scene, clipTime);
     const Node ball = inWorld(posed.nodes, posed.nodes.size() - 1);
     CHECK(isNear(ball.transform.matrix()[3], {0, 6, 10}));
     CHECK(posed.materials[ball.material].color == vec3(0.5f, 0, 0));
     CHECK(isNear(posed.lights.back().position, {0, 0, 8}));
-    CHECK(posedCamera(scene, moment, scene.camera) == scene.camera);
+    CHECK(posedCamera(scene, clipTime, scene.camera) == scene.camera);
     if (scene.lights.size() == 4) CHECK(isNear(posed.lights[1].position, {1, 0, 0}));
 }
 
@@ -130,8 +130,8 @@ TEST_CASE("a scene's clips come before its models', and can run each figure at i
         "objects": [{"type": "model", "file": "slider.glb"}, {"type": "model", "file": "slider.glb", "clip": "move", "time": 1}],
         "animations": [{"name": "own", "channels": [{"target": "objects.0.time", "keys": [[0, 0], [1, 5]]}]}]})"))
                             .scene;
-    const auto places = [&](Moment moment) {
-        const Scene posed = posedScene(scene, moment);
+    const auto places = [&](ClipTime clipTime) {
+        const Scene posed = posedScene(scene, clipTime);
         return vec2(objectBounds(posed.nodes[0]).lower.x, objectBounds(posed.nodes[1]).lower.x);
     };
     CHECK(clipNames(scene) == std::vector<std::string>{"own", "move"});

@@ -220,7 +220,7 @@ private:
         if (!model_ || flag()) {
             const auto shared = mesh();
             const auto part = [](std::shared_ptr<const Mesh> own, const mat4& place) {
-                return ModelPart{std::move(own), place, kNoNode, nullptr, {}, {}};
+                return Submesh{std::move(own), place, kNoNode, nullptr, {}, {}};
             };
             model_ =
                 flag() ? makeModel({part(shared, mat4(1))})

@@ -77,7 +77,7 @@ TEST_CASE_METHOD(NativeFolder, "native: a part may name a mesh whose key comes l
         "a": {"parts": [{"mesh": "b"}, {"mesh": "b"}]},
         "b": {"positions": [0,0,0, 1,0,0, 0,1,0], "triangles": [0, 1, 2]}})")
                             .scene;
-    CHECK(std::get<ModelUse>(scene.nodes.at(0).shape).model->parts.size() == 2);
+    CHECK(std::get<ModelUse>(scene.nodes.at(0).shape).model->submeshes.size() == 2);
 }
 
 TEST_CASE_METHOD(NativeFolder, "native: uses of a model share it, and may replace its materials") {

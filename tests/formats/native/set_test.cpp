@@ -78,7 +78,7 @@ TEST_CASE_METHOD(SetFixture, "an object takes a mesh's keys, and its copies keep
     const Scene changed = after({R"(objects.3={"type": "mesh", "mesh": "mesh0"})",
                                  "objects.2.positions=[0,0,0, 4,0,0, 0,1,0]", "objects.2.uvs=[0,0, 1,0, 0,1]"});
     CHECK(objectBounds(changed.nodes[2]).upper.x == 4);
-    CHECK(std::get<ModelUse>(changed.nodes[2].shape).model->parts[0].mesh->uvs.size() == 3);
+    CHECK(std::get<ModelUse>(changed.nodes[2].shape).model->submeshes[0].mesh->uvs.size() == 3);
     CHECK(changed.nodes[2].material == 1);
     CHECK(objectBounds(changed.nodes[3]).upper.x == 1);
     CHECK(refusal("objects.2.positions=garbage") == Holding{"expected a number"});

@@ -34,7 +34,7 @@ TEST_CASE_METHOD(MtlFolder, "MTL: each used material gets one slot") {
         "mtllib one.mtl two.mtl\nf 1 2 3\nusemtl Material #26\nf 1 2 3\nusemtl blue # note\nf 1 2 3\nusemtl Material "
         "#26\nf 1 2 3\nusemtl Material #27\nf 1 2 3");
     const auto& use = std::get<ModelUse>(loaded.scene.nodes.at(0).shape);
-    CHECK(use.model->parts.at(0).mesh->slots == std::vector<std::uint32_t>{0, 1, 2, 1, 3});
+    CHECK(use.model->submeshes.at(0).mesh->slots == std::vector<std::uint32_t>{0, 1, 2, 1, 3});
     CHECK(loaded.scene.materials.at(1).color == vec3(0.5f));
     CHECK(loaded.scene.materials.at(2).color == vec3(0, 0, 1));
     REQUIRE(loaded.warnings.size() == 1);
@@ -194,7 +194,7 @@ TEST_CASE_METHOD(MtlFolder, "MTL: a colour map takes the place of its faces' ver
     const auto meshOf = [&](const std::string& faces) {
         const std::string head = "mtllib a.mtl\nv 0 0 0 1 0 0\nv 1 0 0 1 0 0\nv 0 1 0 1 0 0\nv 1 1 0 1 0 0\nvt 0 0\n";
         kept.push_back(loadScene(write("a.obj", head + "usemtl mapped\nf 1/1 2/1 3/1\n" + faces), options));
-        return *std::get<ModelUse>(kept.back().scene.nodes.at(0).shape).model->parts.at(0).mesh;
+        return *std::get<ModelUse>(kept.back().scene.nodes.at(0).shape).model->submeshes.at(0).mesh;
     };
     CHECK(meshOf("").colors.at(0) == vec4(1, 0, 0, 1));  // While the image is missing.
     writePng("skin.png", Rgba8(255));

@@ -11,7 +11,7 @@ namespace {
 const std::string kObjCorners = "v 0 0 0\nv 2 0 0\nv 0 2 0\n";
 
 Mesh objMesh(std::string_view text) {
-    return *std::get<ModelUse>(parseScene("a.obj", text).scene.nodes.at(0).shape).model->parts.at(0).mesh;
+    return *std::get<ModelUse>(parseScene("a.obj", text).scene.nodes.at(0).shape).model->submeshes.at(0).mesh;
 }
 
 std::string objRefusal(std::string_view text) {

@@ -28,7 +28,7 @@ public:
         DisplayImage picture;
         for (int i = 0; i < frames; ++i) {
             scene.camera = sidestepped(scene.camera, step);
-            if (step == 0 && frames > 1) scene.settings.moment.seconds += secondsPerFrame;
+            if (step == 0 && frames > 1) scene.settings.clipTime.seconds += secondsPerFrame;
             FrameParams params{.camera = scene.camera, .settings = scene.settings, .firstSample = ++frame};
             params.settings.size = traced.value_or(scene.settings.size);
             trace(movingParams(params, frame, upscaled), 1);
@@ -84,11 +84,11 @@ Image8 stretched(const Image8& small, Size size) {
         for (int x = 0; x < size.width; ++x) {
             const vec2 place = (vec2(x, y) + 0.5f) * from / vec2(size.width, size.height) - 0.5f;
             const vec2 corner = glm::floor(place);
-            const vec2 share = place - corner;
+            const vec2 fraction = place - corner;
             const auto row = [&](float down) {
-                return glm::mix(at(corner + vec2(0, down)), at(corner + vec2(1, down)), share.x);
+                return glm::mix(at(corner + vec2(0, down)), at(corner + vec2(1, down)), fraction.x);
             };
-            large.at(x, y) = Rgba8(glm::mix(row(0), row(1), share.y) + 0.5f);
+            large.at(x, y) = Rgba8(glm::mix(row(0), row(1), fraction.y) + 0.5f);
         }
     }
     return large;
@@ -124,7 +124,7 @@ TEST_CASE("a clip keeps its history, and leaves no ghost") {
         const Track path{.times = {0, 1}, .values = {-1, 0, 0, 1, 0, 0}};
         scene.clips.push_back({"roll", {makeChannel(Channel::Target::Node, scene.nodes.idAt(0), "translate", path)}});
     }
-    scene.settings.moment.clip = 0;
+    scene.settings.clipTime.clip = 0;
     const std::optional<Size> traced = GENERATE(std::optional<Size>(), Size{64, 43});
     Flight flight(scene);
     flight.secondsPerFrame = 0.04f;

@@ -21,9 +21,9 @@ struct FilmOnDevice {
         Film film = emptyFilm(params);
         std::mt19937 random(7);
         const auto light = [&] { return std::exp2(float(random() % 2'400'000) * 1e-5f - 16); };
-        for (const PixelId pixel : coveredPixels(params.settings, params.coverage)) {
+        for (const PixelId pixel : coveredPixels(params.settings, params.subset)) {
             const vec4 color = film.at(&Film::color, pixel) = {light(), light(), light(), float(1 + random() % 5)};
-            if (params.layers.variance) film.at(&Film::variance, pixel) = 0.1f * vec4(vec3(color), color.y * color.y);
+            if (params.aovs.variance) film.at(&Film::variance, pixel) = 0.1f * vec4(vec3(color), color.y * color.y);
         }
         put(params, film);
         return film;
@@ -62,8 +62,8 @@ TEST_CASE_METHOD(FilmOnDevice, "the device tone maps to the very levels that the
     settings.transfer = Transfer::Linear;
     settings.sampling = Sampling::Corners;
     settings.rows = {20, 40};
-    const Coverage crop{Rect{11, 13, 70, 50}};
-    const Film corners = putRandomFilm({.settings = settings, .coverage = crop});
+    const FilmSubset crop{Rect{11, 13, 70, 50}};
+    const Film corners = putRandomFilm({.settings = settings, .subset = crop});
     CHECK((resident.readLdr() == toneMapped(corners, croppedSettings(settings, crop))));
 
     settings = {.size = {40, 30}, .show = Show::SampleCount};
@@ -74,9 +74,9 @@ TEST_CASE_METHOD(FilmOnDevice, "the device tone maps to the very levels that the
 TEST_CASE_METHOD(FilmOnDevice, "the device denoises to the very numbers that the host does") {
     Scene scene = roomScene();
     scene.settings.denoise = true;
-    const FrameParams params{scene.camera, scene.settings, {.variance = true, .aovs = true}};
+    const FrameParams params{scene.camera, scene.settings, {.variance = true, .surface = true}};
     for (const int samples : {1, 4}) {
-        Film film = filmOnCpu(scene, samples, params.layers);
+        Film film = filmOnCpu(scene, samples, params.aovs);
         film.color.at(5, 5) = vec4(0);
         put(params, film);
         const Film denoised = resident.readHdr(true);
@@ -89,8 +89,8 @@ TEST_CASE_METHOD(FilmOnDevice, "the device denoises to the very numbers that the
 TEST_CASE_METHOD(FilmOnDevice, "the device estimates noise as the host does, in regions and parts too") {
     const RenderSettings settings{.size = {101, 75}, .adaptiveThreshold = 0.01f, .adaptiveLimit = 5};
     const Rect crop{11, 13, 70, 50};
-    for (const Coverage& coverage : {Coverage{}, Coverage{crop}, Coverage{crop, 2, 3}}) {
-        const Film film = putRandomFilm({.settings = settings, .layers = {.variance = true}, .coverage = coverage});
+    for (const FilmSubset& subset : {FilmSubset{}, FilmSubset{crop}, FilmSubset{crop, 2, 3}}) {
+        const Film film = putRandomFilm({.settings = settings, .aovs = {.variance = true}, .subset = subset});
         CHECK((resident.unsettledPixels() == unsettledPixels(film, settings)));
         const Image<CellEstimate> expected = estimateCells(film, settings);
         const Image<CellEstimate> found = resident.estimateCells();
@@ -102,7 +102,7 @@ TEST_CASE_METHOD(FilmOnDevice, "the device estimates noise as the host does, in 
             CHECK(found.pixels[i].maxSamples == expected.pixels[i].maxSamples);
             CHECK(found.pixels[i].noise == Approx(expected.pixels[i].noise).margin(1e-5));
         }
-        CHECK(pixels == coveredPixels(settings, coverage).size());
+        CHECK(pixels == coveredPixels(settings, subset).size());
     }
 }
 

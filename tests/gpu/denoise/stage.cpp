@@ -47,10 +47,10 @@ Camera sidestepped(Camera camera, float distance) {
     return camera;
 }
 
-Film filmOnCpu(const Scene& scene, int samples, AovSet layers) {
+Film filmOnCpu(const Scene& scene, int samples, AovSet aovs) {
     Scene sampled = scene;
     sampled.settings.samples = samples;
-    return filmOf(*makeCpuRenderer(), sampled, layers);
+    return filmOf(*makeCpuRenderer(), sampled, aovs);
 }
 
 Image8 truthOf(const Scene& scene) {

@@ -15,7 +15,7 @@ namespace raywalk::test {
 // Eye and target, moved to the right.
 [[nodiscard]] Camera sidestepped(Camera camera, float distance);
 
-[[nodiscard]] Film filmOnCpu(const Scene& scene, int samples, AovSet layers = {});
+[[nodiscard]] Film filmOnCpu(const Scene& scene, int samples, AovSet aovs = {});
 // From enough samples to measure noise against.
 [[nodiscard]] Image8 truthOf(const Scene& scene);
 

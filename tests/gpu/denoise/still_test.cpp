@@ -9,7 +9,7 @@
 namespace raywalk::test {
 namespace {
 
-constexpr AovSet kAllLayers{.variance = true, .aovs = true};
+constexpr AovSet kAllAovs{.variance = true, .surface = true};
 constexpr int kSide = 32;
 
 struct Half {
@@ -38,7 +38,7 @@ Film filmOfHalves(const Half& left, const Half& right, float noise) {
 }
 
 double errorAfter(const Scene& scene, int samples, Denoiser denoiser, const Image8& truth) {
-    const Film film = filmOnCpu(scene, samples, kAllLayers);
+    const Film film = filmOnCpu(scene, samples, kAllAovs);
     const Film denoised{.color = denoisedColor(film, denoiser)};
     return meanError(toneMapped(denoised, scene.settings), truth) / meanError(toneMapped(film, scene.settings), truth);
 }
@@ -85,7 +85,7 @@ TEST_CASE("the still filter keeps hard shadows sharp with one sample") {
     Scene scene = roomScene();
     scene.settings.integrator = Integrator::Whitted;
     std::get<BallLight>(scene.lights.edit(0).source).radius = 0;
-    const Film film = filmOnCpu(scene, 1, kAllLayers);
+    const Film film = filmOnCpu(scene, 1, kAllAovs);
     const Film denoised{.color = denoisedColor(film, Denoiser::Builtin)};
     CHECK(meanError(toneMapped(denoised, scene.settings), toneMapped(film, scene.settings)) < 1);
 }
@@ -99,7 +99,7 @@ TEST_CASE("the still filter, whose AOVs end at a mirror, adds under a tenth to t
 
 TEST_CASE("Open Image Denoise is the default where it was built in, and is refused where not") {
     const Scene scene = roomScene();
-    const Film film = filmOnCpu(scene, 4, kAllLayers);
+    const Film film = filmOnCpu(scene, 4, kAllAovs);
     const bool builtinByDefault = denoisedColor(film, Denoiser::Auto) == denoisedColor(film, Denoiser::Builtin);
     CHECK(builtinByDefault != hasOpenImageDenoise());
     if (hasOpenImageDenoise()) {
