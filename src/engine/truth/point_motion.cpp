@@ -61,7 +61,7 @@ bool haveSameTriangles(const Model& first, const Model& second) {
 
 bool haveSamePose(const ModelUse& first, const ModelUse& second) {
     return first.model == second.model && first.clip == second.clip && first.seconds == second.seconds &&
-           first.submeshes == second.submeshes;
+           first.parts == second.parts;
 }
 
 // Without its name and materials, and with nothing hidden.
