@@ -15,6 +15,7 @@ dependencies:
   - glm
   - imgui
   - jsoncpp
+  - lcms2
   - libpng
   - libtiff
   - libvulkan-headers

@@ -282,7 +282,7 @@ public:
     // `motion` leads to where each point was in the frame that this renderer last made of the same scene.
     [[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {});
 
-    // Both sides of all geometry are solid, whatever its material.
+    // Rays hit both sides of all geometry, glass too, and pass only through the holes of cut-outs.
     [[nodiscard]] Hits intersect(const Scene& scene, const Rays& rays);
     // 1 for each ray that hits anything.
     [[nodiscard]] std::vector<std::uint8_t> occluded(const Scene& scene, const Rays& rays);

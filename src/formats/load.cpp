@@ -111,20 +111,19 @@ void bringToOrigin(LoadedScene& loaded, const std::filesystem::path& file, std::
                    const LoadOptions& options) {
     const glm::dvec3 origin = native::farSceneOrigin(loaded.scene);
     if (origin == glm::dvec3(0)) return;
-    if (const auto text = native::movedSceneText(file, content, origin, native::SceneMove::ToOrigin)) {
-        loaded = parseWithinImageLimit(file, *text, options);
-        loaded.origin = origin;
-        loaded.notes.push_back(located({file}, subtractionNote(origin)));
-        if (loaded.source) {
-            const auto source = std::make_shared<SceneSource>(*loaded.source);
-            source->movedText = std::exchange(source->text, content);
-            loaded.source = source;
-        }
+    loaded = parseWithinImageLimit(file, native::movedSceneText(file, content, origin, native::SceneMove::ToOrigin),
+                                   options);
+    loaded.origin = origin;
+    loaded.notes.push_back(located({file}, subtractionNote(origin)));
+    if (loaded.source) {
+        const auto source = std::make_shared<SceneSource>(*loaded.source);
+        source->movedText = std::exchange(source->text, content);
+        loaded.source = source;
     }
     if (native::hasCoarseObjects(loaded.scene)) {
         loaded.warnings.push_back(located({file},
                                           "is so far from the origin that its coordinates are rounded; give its "
-                                          "meshes, included scenes and keyed objects smaller ones"));
+                                          "objects smaller ones, and place them with \"translate\""));
     }
 }
 

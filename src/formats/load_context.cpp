@@ -9,6 +9,7 @@
 #include "formats/assets/paths.h"
 #include "formats/format_table.h"
 #include "formats/geometry/back_to_back.h"
+#include "formats/native/far_scene.h"
 #include "formats/text/text_reader.h"
 
 namespace raywalk {
@@ -40,6 +41,7 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
     } const closer{openFiles_};
     if (options.keepsSource && openFiles_.size() == 1) source_ = std::make_shared<SceneSource>();
     LoadedScene loaded = format.load(file, content, *this);
+    textures.followProfiles(loaded);
     if (loaded.format.empty()) loaded.format = format.name;
     if (format.isModel) separateBackToBackFaces(loaded.scene, options.assets.get());
     if (format.isModel) surveys_.place(loaded, options.assets.get());
@@ -57,9 +59,9 @@ LoadedScene LoadContext::parse(const std::filesystem::path& file, std::string_vi
 }
 
 const LoadedScene& LoadContext::include(const std::filesystem::path& file, const Location& namedAt, LoadedScene& report,
-                                        std::string_view scene) {
+                                        std::string_view scene, glm::dvec3 origin) {
     const std::filesystem::path identity = fileIdentity(file);
-    const FileScene key(identity, scene);
+    const FileScene key(identity, fmt::format("{} less {} {} {}", scene, origin.x, origin.y, origin.z));
     if (const auto known = included_.find(key); known != included_.end()) return known->second;
     if (std::ranges::find(openFiles_, identity) != openFiles_.end()) {
         throw InputError(namedAt, fmt::format("{} includes itself", quote(file.filename().string())));
@@ -73,6 +75,10 @@ const LoadedScene& LoadContext::include(const std::filesystem::path& file, const
         content = readFile(file);
     } catch (const InputError& error) {
         throw InputError(namedAt, error.what());
+    }
+    if (origin != glm::dvec3(0)) {
+        if (formatOf(file, content).name != "native") throw InputError(namedAt, "only a native scene takes \"origin\"");
+        content = native::movedSceneText(file, content, origin, native::SceneMove::ToOrigin);
     }
     LoadedScene& loaded = included_.emplace(key, parse(file, content, scene)).first->second;
     moveItems(loaded.warnings, report.warnings);

@@ -38,9 +38,11 @@ public:
     [[nodiscard]] std::string takeModelScene() { return std::exchange(modelScene_, {}); }
 
     // Loads a file that another one names, once however often it is named. Its warnings and files move to `report`.
-    // Throws InputError if it is unreadable, includes itself, or lies too deep.
+    // `origin` is subtracted from a native scene's coordinates first. Throws InputError if it is unreadable, includes
+    // itself, or lies too deep.
     [[nodiscard]] const LoadedScene& include(const std::filesystem::path& file, const Location& namedAt,
-                                             LoadedScene& report, std::string_view scene = {});
+                                             LoadedScene& report, std::string_view scene = {},
+                                             glm::dvec3 origin = glm::dvec3(0));
 
     // What `parseFile` gives, or gave an earlier load for the same content, if `isCurrent` accepts those details.
     template <typename Details>

@@ -1,2 +1,2 @@
 raywalk_layer(PUBLIC raywalk_core
-    PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR PkgConfig::webp PkgConfig::zstd TIFF::TIFF)
+    PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR PkgConfig::lcms PkgConfig::webp PkgConfig::zstd TIFF::TIFF)

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "core/limits.h"
 #include "core/parallel.h"
 #include "engine/engine.h"
@@ -66,7 +68,7 @@ struct RendererState {
     raywalk::Scene rendered;  // The renderer's.
     std::map<std::weak_ptr<SceneState>, RenderedScene, std::owner_less<>> lastFrames;
     std::unique_ptr<Intersector> intersector;
-    std::optional<std::pair<Revision, ClipTime>> posed;  // The intersector's.
+    std::optional<std::tuple<Revision, Revision, ClipTime>> posed;  // The intersector's.
 };
 
 namespace {
@@ -163,8 +165,8 @@ void RendererState::take(const raywalk::Scene& scene) {
 
 Intersector& RendererState::intersectorFor(const raywalk::Scene& scene) {
     if (!intersector) intersector = engine.intersector();
-    const std::pair pose(scene.nodes.revision(), scene.settings.clipTime);
-    if (posed != pose) intersector->setObjects(posedScene(scene, scene.settings.clipTime).nodes);
+    const std::tuple pose(scene.nodes.revision(), scene.materials.revision(), scene.settings.clipTime);
+    if (posed != pose) intersector->setScene(scene);
     posed = pose;
     return *intersector;
 }

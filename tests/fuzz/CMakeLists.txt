@@ -6,7 +6,8 @@ raywalk_compile_options(raywalk_fuzz_targets)
 
 if(RAYWALK_FUZZ)
     # Naming these few spares building the renderers and the viewer.
-    set(parsers engine/batch/film_file.cpp engine/batch/job_digest.cpp engine/output/json_text.cpp cli/option_values.cpp terminal/keys.cpp)
+    set(parsers engine/batch/film_file.cpp engine/batch/film_migration.cpp engine/batch/job_digest.cpp
+        engine/output/json_text.cpp cli/option_values.cpp terminal/keys.cpp)
     list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/src/)
     add_executable(raywalk_fuzz ${parsers} ../formats/same_scene.cpp)
     target_link_libraries(raywalk_fuzz PRIVATE raywalk_fuzz_targets)

@@ -1,9 +1,13 @@
 #include <algorithm>
 #include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "core/limits.h"
 #include "formats/fbx/placement.h"
 #include "formats/load.h"
+#include "formats/models/assimp_files.h"
 #include "formats/native/set.h"
 #include "formats/native/write.h"
 #include "formats/same_scene.h"
@@ -34,8 +38,12 @@ void checkRoundTrip(LoadedScene loaded) {
     if (limits::kShrink > 1 && loaded.format == "gltf" && loaded.scene.settings.size.area() > limits::kPicturePixels)
         return;
     for (std::size_t index = 0; index < loaded.scene.nodes.size(); ++index) {
-        if (auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape))
-            use->model = makeModel(use->model->submeshes, {}, use->model->nodes, use->model->ranges);
+        auto* const use = std::get_if<ModelUse>(&loaded.scene.nodes.edit(index).shape);
+        if (use == nullptr) continue;
+        // A native scene names a point cloud's file, and cannot spell the points out.
+        if (std::ranges::any_of(use->model->submeshes, [](const Submesh& own) { return !own.mesh->radii.empty(); }))
+            return;
+        use->model = makeModel(use->model->submeshes, {}, use->model->nodes, use->model->ranges);
     }
     const std::string text = nativeText(loaded.scene, ".");
     try {
@@ -52,6 +60,18 @@ void tryScene(std::string_view input, const std::filesystem::path& file, const s
     writeInput(file, input);
     // The fuzzer's own bytes end where its allocation does, so a read past them is caught.
     checkRoundTrip(file == scene ? parseScene(file, input) : loadScene(scene));
+}
+
+void tryArchive(std::string_view input, const std::filesystem::path& file) {
+    if (input.starts_with("PK")) return tryScene(input, file, file);
+    std::vector<std::pair<std::string, std::string>> members;
+    while (!input.empty()) {
+        const std::string_view member = input.substr(0, input.find('\f'));
+        const std::string_view name = member.substr(0, member.find('\n'));
+        members.emplace_back(name, member.substr(std::min(name.size() + 1, member.size())));
+        input.remove_prefix(std::min(member.size() + 1, input.size()));
+    }
+    tryScene(test::zipOf(members), file, file);
 }
 
 void tryFbx(std::string_view input) {

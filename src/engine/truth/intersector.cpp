@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "pack/kernel/kernel.h"
+#include "scene/animation/posing.h"
 
 namespace raywalk {
 namespace {
@@ -11,6 +12,7 @@ constexpr std::size_t kRaysPerTask = 2048;
 }  // namespace
 
 void Intersector::setObjects(const Collection<Node>& objects) {
+    masked_.reset();
     if (revision_ == objects.revision()) return;
     revision_.reset();
     packer_.updateAlone(packed_, objects);
@@ -22,6 +24,11 @@ void Intersector::setObjects(const Collection<Node>& objects) {
         caster_.emplace(*device_, packed_, options_);
     }
     revision_ = objects.revision();
+}
+
+void Intersector::setScene(const Scene& scene) {
+    if (!MaskedScene::isNeededFor(scene)) return setObjects(posedScene(scene, scene.settings.clipTime).nodes);
+    (masked_ ? *masked_ : masked_.emplace()).update(scene);
 }
 
 void Intersector::castWithEmbree(std::size_t first, std::size_t end, bool anyHit, const RayAt& rayAt,
@@ -40,6 +47,14 @@ void Intersector::castWithEmbree(std::size_t first, std::size_t end, bool anyHit
 }
 
 void Intersector::cast(std::size_t first, std::size_t end, bool anyHit, const RayAt& rayAt, const OnHit& onHit) {
+    if (masked_) {
+        return parallelRanges(end - first, kRaysPerTask, [&](std::size_t from, std::size_t to) {
+            shader::Kernel kernel = masked_->kernel();
+            for (std::size_t index = first + from; index < first + to; ++index) {
+                if (const auto hit = masked_->nearest(kernel, rayAt(index))) onHit(index, *hit);
+            }
+        });
+    }
     if (embree_) return castWithEmbree(first, end, anyHit, rayAt, onHit);
     const auto forEachRay = [&](const auto& visit) {
         parallelRanges(end - first, kRaysPerTask, [&](std::size_t from, std::size_t to) {

@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 
 #include "cpu/embree_scene.h"
+#include "engine/truth/masked_scene.h"
 #include "gpu/ray_caster.h"
 #include "pack/geometry/geometry_packer.h"
 #include "scene/scene.h"
@@ -16,9 +18,11 @@ public:
     // Without a device, Embree does it.
     Intersector(Device* device, GpuOptions options) : device_(device), options_(std::move(options)) {}
 
-    // Rebuilds only what differs from the last.
+    // Each rebuilds only what differs from the last. The first takes all geometry as solid. With the second, rays pass
+    // through the holes of masked materials, as the camera's do.
     void setObjects(const Collection<Node>& objects);
-    [[nodiscard]] const PackedGeometry& geometry() const { return packed_.geometry; }
+    void setScene(const Scene& scene);
+    [[nodiscard]] const PackedGeometry& geometry() const { return masked_ ? masked_->geometry() : packed_.geometry; }
 
     // Few enough for one short submit.
     static constexpr std::size_t kMaxRays = 1 << 18;
@@ -40,6 +44,7 @@ private:
     std::optional<EmbreeScene> embree_;
     std::optional<RayCaster> caster_;
     std::vector<Segment> rays_;
+    std::optional<MaskedScene> masked_;  // It takes the place of all that, for a scene with cut-outs.
 };
 
 }  // namespace raywalk

@@ -1,6 +1,7 @@
 #include "formats/assets/texture_cache.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,7 @@
 #include "core/parallel.h"
 #include "formats/assets/paths.h"
 #include "formats/zip/zip_folder.h"
+#include "image/color_profile.h"
 
 namespace raywalk {
 namespace {
@@ -22,6 +24,11 @@ TextureCache::Handle locatedAt(const AssetCache::ImageKey& key, const TextureCac
     return std::make_shared<const TextureImage>(std::move(copy));
 }
 
+AssetCache::ImageKey keyOfSrgbCopy(AssetCache::ImageKey key) {
+    key.digest = hashBytes("in sRGB", key.digest);
+    return key;
+}
+
 }  // namespace
 
 struct TextureCache::Pending {
@@ -30,6 +37,7 @@ struct TextureCache::Pending {
     AssetCache::ImageKey key;
     std::string fileBytes;
     std::string failure;
+    std::string profile;
 
     [[nodiscard]] bool embedded() const { return request->embeddedIndex >= 0; }
     [[nodiscard]] std::string_view bytes() const { return embedded() ? request->embeddedBytes : fileBytes; }
@@ -56,12 +64,23 @@ std::shared_ptr<const TextureImage> makeTexture(StoredImage image, const std::fi
 }
 
 std::shared_ptr<const TextureImage> readTexture(const std::filesystem::path& file, AssetCache* assets) {
-    if (assets == nullptr) return makeTexture(decodeStoredImage(readFile(file), file), file);
     const std::string bytes = readFile(file);
-    const AssetCache::ImageKey key{hashBytes(bytes), file};
+    const std::string profile = colorProfileOf(bytes);
+    const auto decode = [&] {
+        StoredImage stored = decodeStoredImage(bytes, file);
+        try {
+            if (!profile.empty()) stored = convertedToSrgb(profile, stored.ldr, stored.lowBytes);
+        } catch (const InputError& error) {
+            throw InputError({file}, fmt::format("{}; save it as sRGB", error.what()));
+        }
+        return makeTexture(std::move(stored), file);
+    };
+    if (assets == nullptr) return decode();
+    AssetCache::ImageKey key{hashBytes(bytes), file};
+    if (!profile.empty()) key = keyOfSrgbCopy(key);
     TextureCache::Handle image = assets->findImage(key).value_or(AssetCache::KnownImage()).image;
     if (!image) ++assets->counts.decodedImages;
-    image = image ? locatedAt(key, image) : makeTexture(decodeStoredImage(bytes, file), file);
+    image = image ? locatedAt(key, image) : decode();
     assets->addImage(key, image);
     return image;
 }
@@ -81,7 +100,7 @@ std::vector<TextureCache::Handle> TextureCache::load(std::span<const TextureRequ
             const auto [member, isNew] = members.try_emplace(zip->imageIndexOf(request.file));
             auto& [bytes, digest] = member->second;
             if (isNew) digest = hashBytes(bytes = zip->read(request.file));
-            request = {zip->file(), request.namedAt, member->first, bytes, digest};
+            request = {zip->file(), request.namedAt, member->first, bytes, digest, request.ignoresProfile};
         }
     }
     return loadAsNamed(inZip, report);
@@ -122,6 +141,7 @@ std::vector<TextureCache::Handle> TextureCache::loadAsNamed(std::span<const Text
             assets_.addImage(image.key, *image.slot);
         }
         digests_[image.slot->get()] = image.key.digest;
+        if (!image.profile.empty()) profiles_[image.slot->get()] = image.profile;
     }
 
     std::vector<Handle> handles;
@@ -146,6 +166,7 @@ void TextureCache::lookUp(Pending& pending) {
         } else {
             pixels = imageSize(pending.bytes(), pending.name()).area();
         }
+        if (!pending.embedded() || !request.ignoresProfile) pending.profile = colorProfileOf(pending.bytes());
     } catch (const InputError& error) {
         pending.failure = error.what();
     }
@@ -187,8 +208,56 @@ TextureCache::Handle TextureCache::derive(const TextureRequest& request, std::sp
     for (const TextureImage* source : sources) {
         if (source != nullptr) std::ranges::copy(filesOf(*source), std::back_inserter(derivedFrom_[image.get()]));
     }
+    if (hasDigest) digests_[image.get()] = key.digest;
+    // Tiles that are joined keep the first one's profile.
+    const auto profile = profiles_.find(sources.empty() ? nullptr : sources[0]);
+    if (profile != profiles_.end() && hasDigest && !request.ignoresProfile) profiles_[image.get()] = profile->second;
     adopt(image);
     return image;
+}
+
+TextureCache::Handle TextureCache::withoutProfile(const Handle& image, const std::filesystem::path& model, int index) {
+    if (!profiles_.contains(image.get())) return image;
+    const TextureRequest request{.file = model, .namedAt = {model}, .embeddedIndex = index, .ignoresProfile = true};
+    return derive(request, std::array{image.get()}, image->size(), [&] {
+        StoredImage copy(image->ldr);
+        copy.lowBytes = image->lowBytes;
+        return copy;
+    });
+}
+
+TextureCache::Handle TextureCache::inSrgb(const Handle& image, LoadedScene& report) {
+    if (!image || image->file.empty() || (profiles_.empty() && srgbCopies_.empty())) return image;
+    const Place place(fileIdentity(image->file), image->embeddedIndex);
+    if (const auto made = srgbCopies_.find(place); made != srgbCopies_.end()) return made->second;
+    const auto profile = profiles_.find(image.get());
+    if (profile == profiles_.end()) return image;
+    const AssetCache::ImageKey key = keyOfSrgbCopy({digests_.at(image.get()), image->file, image->embeddedIndex});
+    Handle copy = assets_.findImage(key).value_or(AssetCache::KnownImage()).image;
+    if (!copy && placeholders_.contains(image)) return image;
+    try {
+        copy = copy ? locatedAt(key, copy)
+                    : makeTexture(convertedToSrgb(profile->second, image->ldr, image->lowBytes), key.file,
+                                  key.embeddedIndex);
+    } catch (const InputError& error) {
+        report.warnings.push_back(located({image->file}, fmt::format("an image is taken as sRGB: {}", error.what())));
+        return srgbCopies_[place] = image;
+    }
+    assets_.addImage(key, copy);
+    derivedFrom_[copy.get()] = filesOf(*image);
+    return srgbCopies_[place] = copy;
+}
+
+void TextureCache::followProfiles(LoadedScene& loaded) {
+    Scene& scene = loaded.scene;
+    if (scene.sky.srgb) scene.sky.image = inSrgb(scene.sky.image, loaded);
+    for (std::size_t material = 0; material < scene.materials.size(); ++material) {
+        for (std::size_t index = 0; index < scene.materials[material].maps.size(); ++index) {
+            const TextureMap& map = scene.materials[material].maps[index];
+            if (const Handle image = map.srgb ? inSrgb(map.image, loaded) : map.image; image != map.image)
+                scene.materials.edit(material).maps[index].image = image;
+        }
+    }
 }
 
 std::vector<std::filesystem::path> TextureCache::filesOf(const TextureImage& image) const {
@@ -226,6 +295,12 @@ void TextureCache::count(std::size_t pixels, const Location& where) {
 
 void TextureCache::adopt(const Handle& image) {
     images_[{fileIdentity(image->file), image->embeddedIndex}] = image;
+}
+
+void TextureCache::adoptColors(const Handle& image) {
+    const Place place(fileIdentity(image->file), image->embeddedIndex);
+    srgbCopies_[place] = image;
+    images_.try_emplace(place, image);
 }
 
 TextureCache::Handle TextureCache::find(const std::filesystem::path& file, int embeddedIndex) const {

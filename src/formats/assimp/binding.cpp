@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "core/hash.h"
 #include "core/limits.h"
@@ -49,7 +51,24 @@ std::vector<std::vector<Influence>> influencesOf(const aiMesh& source) {
     return influences;
 }
 
-std::vector<MorphTarget> targetsOf(const aiMesh& source) {
+// Hands each vertex's share to a blend of its joints.
+void addJointBlends(std::vector<std::vector<Influence>>& influences, std::span<const float> shares, Skin& skin) {
+    std::map<std::uint64_t, std::uint32_t> known;
+    for (std::size_t vertex = 0; vertex < shares.size(); ++vertex) {
+        std::vector<Influence>& own = influences[vertex];
+        if (own.size() < 2 || !(shares[vertex] > 0)) continue;
+        const auto [blend, isNew] =
+            known.try_emplace(hashValues(own.data(), own.size(), 0), skin.joints.size() + skin.blends.size());
+        if (isNew) skin.blends.push_back({own});
+        if (shares[vertex] >= 1) own.clear();
+        for (Influence& each : own) each.weight *= 1 - shares[vertex];
+        own.push_back({blend->second, std::min(shares[vertex], 1.0f)});
+    }
+}
+
+}  // namespace
+
+std::vector<MorphTarget> morphTargetsOf(const aiMesh& source) {
     requireAtMost(source.mNumAnimMeshes, limits::kMorphTargets, "morph targets in a mesh");
     const auto shifts = [&](const aiVector3D* shape, const aiVector3D* base) {
         std::vector<vec3> values(source.mNumVertices);
@@ -70,26 +89,25 @@ std::vector<MorphTarget> targetsOf(const aiMesh& source) {
     return targets;
 }
 
-}  // namespace
-
-void morph(Mesh& mesh, const aiMesh& source, std::span<const float> weights) {
-    if (std::ranges::count(weights, 0.0f) == std::ssize(weights)) return;
-    const std::vector<MorphTarget> targets = targetsOf(source);
-    for (std::size_t target = 0; target < targets.size(); ++target) {
-        for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-            mesh.positions[vertex] += weights[target] * targets[target].positions[vertex];
-            if (!targets[target].normals.empty())
-                mesh.normals[vertex] += weights[target] * targets[target].normals[vertex];
+void morph(Mesh& mesh, const MeshShapes& shapes) {
+    for (std::size_t index = 0; index < shapes.targets.size(); ++index) {
+        const MorphTarget& target = shapes.targets[index];
+        const float weight = shapes.weights[index];
+        for (std::size_t vertex = 0; weight != 0 && vertex < mesh.positions.size(); ++vertex) {
+            mesh.positions[vertex] += weight * target.positions[vertex];
+            if (!target.normals.empty()) mesh.normals[vertex] += weight * target.normals[vertex];
         }
     }
 }
 
-BoundMesh bindMesh(Mesh mesh, const aiMesh& source, const NodeTree& tree, std::uint32_t node, Format format,
-                   glm::dvec3 meshOffset) {
-    const std::vector<std::vector<Influence>> influences = influencesOf(source);
+BoundMesh bindMesh(Mesh mesh, const aiMesh& source, const MeshShapes& shapes, const NodeTree& tree, std::uint32_t node,
+                   Format format, glm::dvec3 meshOffset) {
+    std::vector<std::vector<Influence>> influences = influencesOf(source);
     BoundMesh bound{std::move(mesh),
-                    {targetsOf(source)},
-                    source.HasBones() ? skinOf(source, tree, node, format, meshOffset) : Skin()};
+                    {shapes.targets},
+                    source.HasBones() ? skinOf(source, tree, node, format, meshOffset) : Skin(),
+                    shapes.weights};
+    addJointBlends(influences, shapes.dualQuaternionShares, bound.skin);
     Deformation& deformation = bound.deformation;
     std::vector<std::uint64_t> keys;
     for (const std::vector<Influence>& own : influences) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <utility>
 
 #include "formats/assimp/conversions.h"
 #include "formats/assimp/key_counter.h"
@@ -13,13 +15,22 @@ using Placement = std::array<Track, 3>;  // By kPlacementKeys; a track may have 
 
 class ClipImporter {
 public:
-    ClipImporter(const aiAnimation& source, const NodeTree& tree, const Prepared& prepared, KeyCounter& keys)
-        : source_(source), tree_(tree), prepared_(prepared), keys_(keys), clip_{fromAssimp(source.mName)} {}
+    ClipImporter(const aiScene& scene, const aiAnimation& source, const NodeTree& tree, const Prepared& prepared,
+                 KeyCounter& keys)
+        : scene_(scene),
+          source_(source),
+          tree_(tree),
+          prepared_(prepared),
+          keys_(keys),
+          clip_{fromAssimp(source.mName)} {}
 
     Clip run() {
         for (const aiNodeAnim* channel : std::span(source_.mChannels, source_.mNumChannels))
             placements_.try_emplace(fromAssimp(channel->mNodeName), placementOf(*channel));
-        for (std::uint32_t node = 1; node < tree_.nodes.size(); ++node) addNode(node);
+        for (std::uint32_t node = 1; node < tree_.nodes.size(); ++node) {
+            addNode(node);
+            addWeights(node);
+        }
         return std::move(clip_);
     }
 
@@ -59,6 +70,26 @@ private:
         addTracks(node, tracks);
     }
 
+    // From the helper nodes of collada_morphs.h.
+    void addWeights(std::uint32_t node) {
+        const aiNode& source = *tree_.sources[node];
+        auto morph = prepared_.morphs.end();
+        for (const unsigned mesh : std::span(source.mMeshes, source.mNumMeshes)) {
+            if (morph == prepared_.morphs.end() && mesh < scene_.mNumMeshes)
+                morph = prepared_.morphs.find(fromAssimp(scene_.mMeshes[mesh]->mName));
+        }
+        for (std::uint32_t target = 0; morph != prepared_.morphs.end() && target < morph->second.helpers.size();
+             ++target) {
+            const auto helper = placements_.find(morph->second.helpers[target]);
+            if (helper == placements_.end() || helper->second[0].times.empty()) continue;
+            const Track& places = helper->second[0];
+            Track weights;
+            for (std::size_t key = 0; key < places.times.size(); ++key)
+                addKey(weights, places.times[key], {places.values[3 * key]});
+            clip_.channels.push_back(makeChannel(Channel::Target::Node, node, kWeightsKey, std::move(weights), target));
+        }
+    }
+
     void addTracks(std::uint32_t node, const Placement& tracks) {
         for (std::size_t key = 0; key < tracks.size(); ++key) {
             if (!tracks[key].times.empty())
@@ -66,6 +97,7 @@ private:
         }
     }
 
+    const aiScene& scene_;
     const aiAnimation& source_;
     const NodeTree& tree_;
     const Prepared& prepared_;
@@ -76,11 +108,12 @@ private:
 
 }  // namespace
 
-std::vector<Clip> importClips(const aiScene& scene, const NodeTree& tree, const Prepared& prepared) {
+std::vector<Clip> importClips(const aiScene& scene, const aiScene& moving, const NodeTree& tree,
+                              const Prepared& prepared) {
     std::vector<Clip> clips;
     KeyCounter keys;
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        Clip clip = ClipImporter(*animation, tree, prepared, keys).run();
+    for (const aiAnimation* animation : std::span(moving.mAnimations, moving.mNumAnimations)) {
+        Clip clip = ClipImporter(scene, *animation, tree, prepared, keys).run();
         if (!clip.channels.empty()) clips.push_back(std::move(clip));
     }
     return clips;

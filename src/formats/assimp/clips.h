@@ -4,7 +4,9 @@
 
 namespace raywalk::assimp {
 
-// Of a Collada file: those that have a channel. Throws InputError for keys that cannot be played.
-[[nodiscard]] std::vector<Clip> importClips(const aiScene& scene, const NodeTree& tree, const Prepared& prepared);
+// Of a Collada file: those of `moving` that have a channel, for the tree of `scene`. Throws InputError for keys that
+// cannot be played.
+[[nodiscard]] std::vector<Clip> importClips(const aiScene& scene, const aiScene& moving, const NodeTree& tree,
+                                            const Prepared& prepared);
 
 }  // namespace raywalk::assimp

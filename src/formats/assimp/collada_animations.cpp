@@ -3,27 +3,17 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <pugixml.hpp>
 
+#include "formats/assimp/collada_xml.h"
 #include "formats/curve.h"
 #include "formats/text/text_reader.h"
 
 namespace raywalk::assimp {
 namespace {
-
-// In the document's order, without recursion.
-std::vector<pugi::xml_node> elementsNamed(pugi::xml_node root, std::string_view name) {
-    std::vector<pugi::xml_node> found;
-    (void)root.find_node([&](pugi::xml_node node) {
-        if (node.name() == name) found.push_back(node);
-        return false;
-    });
-    return found;
-}
 
 class SamplerBaker {
 public:
@@ -134,39 +124,7 @@ void removeStillNodes(pugi::xml_node root, std::span<const pugi::xml_node> chann
     }
 }
 
-std::string xmlText(const pugi::xml_document& document) {
-    std::ostringstream text;
-    document.save(text, "", pugi::format_raw);
-    return std::move(text).str();
-}
-
 }  // namespace
-
-std::optional<std::string> withoutMorphs(std::string_view text) {
-    pugi::xml_document document;
-    if (text.find("<morph") == text.npos ||
-        !document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8))
-        return std::nullopt;
-    std::map<std::string, std::string> bases;  // Both as URLs.
-    for (const pugi::xml_node controller : elementsNamed(document, "controller")) {
-        if (const pugi::xml_node morph = controller.child("morph"))
-            bases[std::string("#") + controller.attribute("id").value()] = morph.attribute("source").value();
-    }
-    const auto pointAtBase = [&](pugi::xml_attribute url) {
-        const auto base = bases.find(url.value());
-        return base != bases.end() && url.set_value(base->second.c_str());
-    };
-    for (const pugi::xml_node skin : elementsNamed(document, "skin")) pointAtBase(skin.attribute("source"));
-    for (pugi::xml_node use : elementsNamed(document, "instance_controller")) {
-        if (pointAtBase(use.attribute("url"))) use.set_name("instance_geometry");
-    }
-    for (pugi::xml_node library : document.document_element().children("library_controllers")) {
-        for (const pugi::xml_node controller : std::vector<pugi::xml_node>(library.begin(), library.end())) {
-            if (!controller.child("morph").empty()) library.remove_child(controller);
-        }
-    }
-    return bases.empty() ? std::nullopt : std::optional(xmlText(document));
-}
 
 std::optional<SplitCollada> splitCollada(std::string_view text) {
     pugi::xml_document document;

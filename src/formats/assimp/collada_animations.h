@@ -16,8 +16,4 @@ struct SplitCollada {
 // Nothing if the file has no animation, or is not XML, which assimp may then report. Throws InputError past the limits.
 [[nodiscard]] std::optional<SplitCollada> splitCollada(std::string_view text);
 
-// assimp 5.2 and later refuse every file with a morph controller. This puts each one's base mesh in its place.
-// Nothing if the file has none.
-[[nodiscard]] std::optional<std::string> withoutMorphs(std::string_view text);
-
 }  // namespace raywalk::assimp

@@ -1,6 +1,8 @@
 #include "formats/assimp/fbx_scene.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -35,6 +37,45 @@ std::vector<const fbx::Object*> subDeformersOf(const fbx::Object* model, std::st
     return found;
 }
 
+// A skin of the type "Blend" has a share for each control point. assimp forgets which of those a vertex is, so it is
+// known by its place, which assimp has rounded in its own way.
+std::vector<float> blendedShares(const fbx::Record& geometry, const fbx::Record& skin, const aiMesh& mesh) {
+    const std::vector<double> places = geometry.child("Vertices").value().numbers();
+    const std::vector<double> indices = skin.child("Indexes").value().numbers();
+    const std::vector<double> weights = skin.child("BlendWeights").value().numbers();
+    // Along a slanted line, since many points of a model share one x.
+    const auto order = [](glm::dvec3 place) { return glm::dot(place, glm::dvec3(0.53, 0.29, 0.18)); };
+    std::multimap<double, std::pair<glm::dvec3, float>> points;
+    for (std::size_t at = 0; at < weights.size(); ++at) {
+        const double index = at < indices.size() ? indices[at] : double(at);
+        if (!(index >= 0 && 3 * index + 2 < double(places.size()))) continue;
+        const glm::dvec3 place = glm::make_vec3(&places[3 * std::size_t(index)]);
+        if (std::isfinite(order(place))) points.emplace(order(place), std::pair(place, float(weights[at])));
+    }
+    std::vector<float> shares(mesh.mNumVertices);
+    for (std::size_t vertex = 0; vertex < shares.size(); ++vertex) {
+        const glm::dvec3 place = fromAssimp(mesh.mVertices[vertex]);
+        const double rounding = 1e-6 * glm::length(place);
+        for (auto near = points.lower_bound(order(place) - rounding);
+             near != points.end() && near->first <= order(place) + rounding; ++near) {
+            if (glm::distance(near->second.first, place) <= rounding) shares[vertex] = near->second.second;
+        }
+    }
+    return shares;
+}
+
+std::vector<float> dualQuaternionShares(const fbx::Object& model, const aiMesh& mesh) {
+    std::vector<float> shares;
+    for (const fbx::Object* geometry : model.children("Geometry")) {
+        for (const fbx::Object* skin : geometry->children("Skin")) {
+            const std::string_view type = skin->record->child("SkinningType").value().bytes;
+            if (type == "DualQuaternion") shares.assign(mesh.mNumVertices, 1);
+            if (type == "Blend") shares = blendedShares(*geometry->record, *skin->record, mesh);
+        }
+    }
+    return shares;
+}
+
 double restPercent(const fbx::Object& channel) {
     const fbx::Record& own = channel.record->child("DeformPercent");
     return own ? own.value().number() : channel.number("DeformPercent", 0);
@@ -65,7 +106,9 @@ void FbxScene::matchModels() {
         unmatched[node] = model.object->children("Model");
         std::ranges::reverse(unmatched[node]);
         nodeOfModel_.emplace(model.object, node);
-        if (node > 0) model.placement.emplace(*model.object);
+        if (node == 0) continue;
+        model.placement.emplace(*model.object);
+        model.constraints = fbx::Constraint::allOn(*model.object);
     }
 }
 
@@ -76,10 +119,12 @@ void FbxScene::placeNode(std::uint32_t node) {
     model.shown = parent.shown;
     if (model.placement) {
         const bool isPlain = model.placement->inheritance == Inheritance::Plain;
-        model.scalesUnevenly = !isEvenScale(model.placement->at(nullptr).scale) ||
-                               isKeyedProperty(*model.object, "Lcl Scaling") || (!isPlain && parent.scalesUnevenly);
+        model.scalesUnevenly =
+            !isEvenScale(model.placement->at(nullptr).scale) || isKeyedProperty(*model.object, "Lcl Scaling") ||
+            std::ranges::any_of(model.constraints, &fbx::Constraint::mayScale) || (!isPlain && parent.scalesUnevenly);
         if (!isPlain && parent.scalesUnevenly) model.unscaler = std::uint32_t(tree_.nodes.size());
-        const Pose pose = poseOf(node, nullptr, {});
+        ClipTime rest;
+        const Pose pose = poseOf(node, rest);
         tree_.nodes[node].parentFromNode = pose.own.matrix();
         parentFromNode = pose.unscaler.matrix() * pose.own.matrix();
         if (model.unscaler != kNoNode) {
@@ -97,28 +142,59 @@ void FbxScene::placeNode(std::uint32_t node) {
     tree_.modelFromNode[node] = tree_.modelFromNode[model.parent] * parentFromNode;
 }
 
+// Under its parent, with its constraints. In a cycle of them, it counts as it is without.
+fbx::Trs FbxScene::placeOf(std::uint32_t node, ClipTime& moment) const {
+    const NodeModel& model = models_[node];
+    if (const auto known = moment.constrained.find(node); known != moment.constrained.end()) return known->second;
+    if (!model.placement) return {};
+    fbx::Trs own = model.placement->at(moment.take, moment.instant);
+    if (model.constraints.empty() || moment.take == nullptr) return own;
+    moment.constrained[node] = own;
+    const auto worldFromModel = [&](const fbx::Object& other) {
+        const auto found = nodeOfModel_.find(&other);
+        return worldFromNode(found == nodeOfModel_.end() ? 0 : found->second, moment);
+    };
+    fbx::Constraint::Surroundings around{worldFromModel, worldFromNode(model.parent, moment)};
+    around.inheritedScale = fbx::Trs::of(around.worldFromParent).scale;
+    if (model.placement->inheritance == Inheritance::None) around.inheritedScale /= placeOf(model.parent, moment).scale;
+    around.up = glm::inverse(glm::dmat3(tree_.modelFromNode[0]))[1];
+    for (const fbx::Constraint& constraint : model.constraints)
+        constraint.apply(own, *model.placement, around, *moment.take, moment.instant);
+    return moment.constrained[node] = own;
+}
+
+// In the file's own axes and unit.
+glm::dmat4 FbxScene::worldFromNode(std::uint32_t node, ClipTime& moment) const {
+    glm::dmat4 matrix(1);
+    for (; node != 0; node = models_[node].parent) {
+        const Pose pose = poseOf(node, moment);
+        matrix = pose.unscaler.matrix() * pose.own.matrix() * matrix;
+    }
+    return matrix;
+}
+
 // The scale along the node's own axes, which is what a child may refuse or take along its own.
-glm::dvec3 FbxScene::passedScale(std::uint32_t node, const fbx::Take* take, Curve::Instant instant) const {
+glm::dvec3 FbxScene::passedScale(std::uint32_t node, ClipTime& moment) const {
     glm::dvec3 scale(1);
     for (bool counts = true; node != kNoNode; node = models_[node].parent) {
         const std::optional<fbx::Placement>& placement = models_[node].placement;
         if (!placement) break;
-        if (counts) scale *= placement->at(take, instant).scale;
+        if (counts) scale *= placeOf(node, moment).scale;
         if (placement->inheritance == Inheritance::Plain) break;
         counts = placement->inheritance == Inheritance::AlongOwnAxes;
     }
     return scale;
 }
 
-FbxScene::Pose FbxScene::poseOf(std::uint32_t node, const fbx::Take* take, Curve::Instant instant) const {
+FbxScene::Pose FbxScene::poseOf(std::uint32_t node, ClipTime& moment) const {
     const NodeModel& model = models_[node];
     if (!model.placement) return {};
-    Pose pose{.own = model.placement->at(take, instant)};
+    Pose pose{.own = placeOf(node, moment)};
     if (model.placement->inheritance == Inheritance::Plain) return pose;
     // The parent's scale moves the node, and is then undone before the node turns.
-    const glm::dvec3 inherited = passedScale(model.parent, take, instant);
+    const glm::dvec3 inherited = passedScale(model.parent, moment);
     if (inherited.x * inherited.y * inherited.z == 0) return pose;
-    pose.own.scale = passedScale(node, take, instant);
+    pose.own.scale = passedScale(node, moment);
     if (model.unscaler == kNoNode) {
         pose.own.scale /= inherited;
     } else {
@@ -197,13 +273,15 @@ std::vector<FbxScene::Target> FbxScene::targetsOf(const aiMesh& mesh, std::uint3
     return targets;
 }
 
-std::vector<float> FbxScene::restWeights(const aiMesh& mesh, std::uint32_t node) const {
-    std::vector<float> weights;
+MeshShapes FbxScene::shapesOf(const aiMesh& mesh, std::uint32_t node) const {
+    MeshShapes shapes{morphTargetsOf(mesh)};
     for (const Target& target : targetsOf(mesh, node)) {
         const float weight = target.channel != nullptr ? target.weightAt(restPercent(*target.channel)) : 0;
-        weights.push_back(std::abs(weight) < 1e6f ? weight : 0);
+        shapes.weights.push_back(std::abs(weight) < 1e6f ? weight : 0);
     }
-    return weights;
+    if (mesh.HasBones() && models_[node].object != nullptr)
+        shapes.dualQuaternionShares = dualQuaternionShares(*models_[node].object, mesh);
+    return shapes;
 }
 
 // Samples a take's curves into the linear keys of a clip.
@@ -227,19 +305,31 @@ public:
 private:
     [[nodiscard]] float secondsOf(Curve::Instant instant) const { return float(instant.time - take_.start); }
 
+    [[nodiscard]] bool isDriven(const NodeModel& model, std::size_t property) const {
+        return std::ranges::any_of(model.constraints, [&](const fbx::Constraint& constraint) {
+            return constraint.isFollowed() && constraint.drives(property, take_);
+        });
+    }
+
     void addPlacement(std::uint32_t node) {
         std::vector<const Curve*> curves;
         const NodeModel& model = scene_.models_[node];
         for (const std::string_view property : fbx::Placement::kProperties)
             take_.addCurvesOf({model.object, property}, curves);
+        bool isConstrained = isDriven(model, 0) || isDriven(model, 1) || isDriven(model, 2);
         for (const NodeModel* link = &model; link->placement && link->placement->inheritance != Inheritance::Plain;) {
             link = &scene_.models_[link->parent];
             take_.addCurvesOf({link->object, "Lcl Scaling"}, curves);
+            isConstrained = isConstrained || isDriven(*link, 2);
         }
+        // Through its sources and their ancestors, any curve may move it.
+        for (auto keyed = take_.keyed.begin(); isConstrained && keyed != take_.keyed.end(); ++keyed)
+            take_.addCurvesOf(keyed->first, curves);
         if (curves.empty()) return;
         std::array<Track, 3> own, unscaler;
         for (const Curve::Instant instant : samplingInstants(curves, take_.start, take_.stop)) {
-            const Pose pose = scene_.poseOf(node, &take_, instant);
+            ClipTime moment{&take_, instant};
+            const Pose pose = scene_.poseOf(node, moment);
             addKeys(own, secondsOf(instant), pose.own);
             if (model.unscaler != kNoNode) addKeys(unscaler, secondsOf(instant), pose.unscaler);
         }
@@ -296,14 +386,20 @@ private:
 std::vector<Clip> FbxScene::clips(std::vector<std::string>& warnings) const {
     std::vector<Clip> clips;
     KeyCounter keys;
-    std::set<std::string_view> unplayed;
+    std::set<std::string_view> unplayed, unfollowed;
     for (const fbx::Object* stack : document_.takes()) {
         const fbx::Take take(document_, *stack);
         if (Clip clip = ClipBaker(*this, take, keys).run(); !clip.channels.empty()) clips.push_back(std::move(clip));
+        for (const NodeModel& model : models_) {
+            for (const fbx::Constraint& constraint : model.constraints) {
+                if (!constraint.isFollowed() && !take.keyed.empty() && constraint.drives(1, take))
+                    unfollowed.insert(constraint.name());
+            }
+        }
         for (const auto& [property, layers] : take.keyed) {
             // Blender keys a shape on its geometry as well as on its channel.
             const std::string_view kind = property.first->kind();
-            if (kind == "Model" || kind == "Deformer" || kind == "Geometry") continue;
+            if (kind == "Model" || kind == "Deformer" || kind == "Geometry" || kind == "Constraint") continue;
             std::vector<const Curve*> curves;
             take.addCurvesOf(property, curves);
             for (const Curve* curve : curves) {
@@ -314,6 +410,8 @@ std::vector<Clip> FbxScene::clips(std::vector<std::string>& warnings) const {
     }
     for (const std::string_view name : unplayed)
         warnings.push_back(fmt::format("the keys of {} are not played", quote(name)));
+    for (const std::string_view name : unfollowed)
+        warnings.push_back(fmt::format("the constraint {} is not followed; export with baked animation", quote(name)));
     return clips;
 }
 

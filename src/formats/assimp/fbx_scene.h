@@ -1,6 +1,12 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <unordered_map>
+
+#include "formats/assimp/binding.h"
 #include "formats/assimp/node_tree.h"
+#include "formats/fbx/constraint.h"
 #include "formats/fbx/placement.h"
 
 // assimp's versions disagree about an FBX file's pivots and bind poses, and all of them drop its visibility, its
@@ -22,8 +28,8 @@ public:
 
     // Replaces assimp's joints and inverse binds, for a mesh of the node.
     void rebind(Skin& skin, const aiMesh& mesh, std::uint32_t node, glm::dvec3 meshOffset) const;
-    // Of the mesh's morph targets.
-    [[nodiscard]] std::vector<float> restWeights(const aiMesh& mesh, std::uint32_t node) const;
+    // Throws InputError past the limits.
+    [[nodiscard]] MeshShapes shapesOf(const aiMesh& mesh, std::uint32_t node) const;
 
     // Those that have a channel. Throws InputError for keys that cannot be played.
     [[nodiscard]] std::vector<Clip> clips(std::vector<std::string>& warnings) const;
@@ -32,6 +38,7 @@ private:
     struct NodeModel {
         const fbx::Object* object = nullptr;
         std::optional<fbx::Placement> placement;
+        std::vector<fbx::Constraint> constraints;
         std::uint32_t parent = kNoNode;
         std::uint32_t unscaler = kNoNode;  // A node put above it, where its parent's uneven scale must not shear it.
         bool scalesUnevenly = false;
@@ -52,12 +59,21 @@ private:
         fbx::Trs unscaler, own;
     };
 
+    // A moment of a take, or the rest pose.
+    struct ClipTime {
+        const fbx::Take* take = nullptr;
+        Curve::Instant instant;
+        std::map<std::uint32_t, fbx::Trs> constrained;  // The places that have been worked out.
+    };
+
     class ClipBaker;
 
     void matchModels();
     void placeNode(std::uint32_t node);
-    [[nodiscard]] glm::dvec3 passedScale(std::uint32_t node, const fbx::Take* take, Curve::Instant instant) const;
-    [[nodiscard]] Pose poseOf(std::uint32_t node, const fbx::Take* take, Curve::Instant instant) const;
+    [[nodiscard]] fbx::Trs placeOf(std::uint32_t node, ClipTime& moment) const;
+    [[nodiscard]] glm::dvec3 passedScale(std::uint32_t node, ClipTime& moment) const;
+    [[nodiscard]] Pose poseOf(std::uint32_t node, ClipTime& moment) const;
+    [[nodiscard]] glm::dmat4 worldFromNode(std::uint32_t node, ClipTime& moment) const;
     [[nodiscard]] std::vector<Target> targetsOf(const aiMesh& mesh, std::uint32_t node) const;
 
     fbx::Document document_;

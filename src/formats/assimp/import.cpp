@@ -14,11 +14,14 @@
 #include "formats/assimp/binding.h"
 #include "formats/assimp/clips.h"
 #include "formats/assimp/collada_animations.h"
+#include "formats/assimp/collada_morphs.h"
+#include "formats/assimp/collada_package.h"
 #include "formats/assimp/conversions.h"
 #include "formats/assimp/fbx_scene.h"
 #include "formats/assimp/materials.h"
 #include "formats/assimp/meshes.h"
 #include "formats/assimp/node_tree.h"
+#include "formats/assimp/three_ds_staging.h"
 #include "formats/geometry/survey.h"
 
 namespace raywalk::assimp {
@@ -90,6 +93,7 @@ public:
     SceneImporter(const aiScene& scene, Format format, const Prepared& prepared, std::string_view content)
         : scene_(scene), format_(format), prepared_(prepared), tree_(importNodes(scene, format, prepared)) {
         if (format == Format::Fbx) fbx_.emplace(content, scene, tree_);
+        if (!prepared.morphs.empty()) morphs_.emplace(scene, prepared);
     }
 
     // Before the geometry. `movingCollada` has them, if the scene was read without.
@@ -103,7 +107,7 @@ public:
             std::vector<std::string> faults;
             const aiScene& source =
                 movingCollada.empty() ? scene_ : readScene(importer, movingCollada, format_, faults);
-            result_.clips = fbx_ ? fbx_->clips(result_.warnings) : importClips(source, tree_, prepared_);
+            result_.clips = fbx_ ? fbx_->clips(result_.warnings) : importClips(scene_, source, tree_, prepared_);
         });
     }
 
@@ -201,13 +205,13 @@ private:
         }
     }
 
-    void bind(PlacedMesh& placed, const Mesh& mesh, const aiMesh& source, std::uint32_t node) {
-        morphVectors_ += std::size_t(2) * source.mNumAnimMeshes * source.mNumVertices;
+    void bind(PlacedMesh& placed, const Mesh& mesh, const aiMesh& source, const MeshShapes& shapes,
+              std::uint32_t node) {
+        morphVectors_ += 2 * shapes.targets.size() * source.mNumVertices;
         if (morphVectors_ > limits::kMorphVectors)
             throw InputError(
                 fmt::format("the morph targets hold too many vectors; the limit is {}", limits::kMorphVectors));
-        BoundMesh bound = bindMesh(mesh, source, tree_, node, format_, placed.offset);
-        if (fbx_) bound.weights = fbx_->restWeights(source, node);
+        BoundMesh bound = bindMesh(mesh, source, shapes, tree_, node, format_, placed.offset);
         if (fbx_ && source.HasBones()) fbx_->rebind(bound.skin, source, node, placed.offset);
         result_.boundMeshes.push_back(std::move(bound));
         placed.boundOffset = placed.offset;
@@ -262,9 +266,16 @@ private:
         if (const auto offset = prepared_.meshOffsets.find(fromAssimp(source.mName));
             offset != prepared_.meshOffsets.end())
             placed.offset = offset->second;
-        if (!result_.clips.empty() && (source.HasBones() || source.mNumAnimMeshes > 0))
-            whileClipsAreSound([&] { bind(placed, mesh, source, node); });
-        if (fbx_) morph(mesh, source, fbx_->restWeights(source, node));
+        MeshShapes shapes;
+        std::vector<std::string> faults;
+        whileClipsAreSound([&] {
+            if (fbx_) shapes = fbx_->shapesOf(source, node);
+            if (morphs_) shapes = morphs_->shapesOf(source, *tree_.sources[node], faults);
+            if (!result_.clips.empty() && (source.HasBones() || !shapes.targets.empty()))
+                bind(placed, mesh, source, shapes, node);
+        });
+        for (const std::string& fault : faults) warn(fault);
+        morph(mesh, shapes);
         // An FBX mesh stands in its bind pose under its own node. Only its bones place a Collada one.
         placed.isSkinned = format_ == Format::Collada && source.HasBones();
         if (placed.isSkinned) skin(mesh, source, boneMatrices(source, std::exchange(placed.offset, {})));
@@ -314,6 +325,7 @@ private:
     const Prepared& prepared_;
     NodeTree tree_;
     std::optional<FbxScene> fbx_;
+    std::optional<ColladaMorphs> morphs_;
     bool showsAll_ = false;
     Imported result_;
     std::map<unsigned, std::optional<PlacedMesh>> meshes_;
@@ -323,9 +335,14 @@ private:
 };
 
 Prepared prepare(std::string_view content, Format format) {
-    if (content.starts_with("PK")) return {};
-    if (format == Format::Collada) return prepareCollada(content);
-    return format == Format::Ifc ? prepareIfc(content) : Prepared();
+    if (format == Format::Ifc) return prepareIfc(content);
+    if (format != Format::Collada) return {};
+    std::optional<UnmorphedCollada> unmorphed = spellOutMorphs(content);
+    Prepared prepared = prepareCollada(unmorphed ? unmorphed->text : content);
+    if (!unmorphed) return prepared;
+    prepared.morphs = std::move(unmorphed->morphs);
+    if (!prepared.text) prepared.text = std::move(unmorphed->text);
+    return prepared;
 }
 
 // assimp reads XML only as UTF-8.
@@ -346,9 +363,14 @@ std::string xmlFromUtf16(std::string_view content) {
     return text;
 }
 
-Imported importOrThrow(std::string_view content, Format format) {
+// `package` is the archive that the content came from, if any.
+Imported importOrThrow(std::string_view content, Format format, const ColladaPackage* package = nullptr) {
+    if (format == Format::Collada && package == nullptr && content.starts_with("PK")) {
+        const ColladaPackage own(content);
+        return importOrThrow(own.document(), format, &own);
+    }
     if (format == Format::Collada && (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))) {
-        return importOrThrow(xmlFromUtf16(content), format);
+        return importOrThrow(xmlFromUtf16(content), format, package);
     }
     if (content.starts_with("\xEF\xBB\xBF")) content.remove_prefix(3);
     if (content.empty()) throw InputError("is empty");
@@ -357,19 +379,22 @@ Imported importOrThrow(std::string_view content, Format format) {
                                      version / 100 % 10));
     }
     const Prepared prepared = prepare(content, format);
-    std::string_view text = prepared.text ? *prepared.text : content;
-    const std::optional<std::string> unmorphed = format == Format::Collada ? withoutMorphs(text) : std::nullopt;
-    if (unmorphed) text = *unmorphed;
+    const std::string_view text = prepared.text ? *prepared.text : content;
     const std::optional<SplitCollada> split = format == Format::Collada ? splitCollada(text) : std::nullopt;
+    const std::string_view still = split ? split->still : text;
+    const std::string packed = package != nullptr ? package->withDocument(still) : "";
     Assimp::Importer importer;
     std::vector<std::string> faults;
-    SceneImporter scene(readScene(importer, split ? split->still : text, format, faults), format, prepared, content);
+    SceneImporter scene(readScene(importer, package != nullptr ? packed : still, format, faults), format, prepared,
+                        content);
     for (const std::string& fault : faults) scene.warn(fault);
-    if (unmorphed) scene.warn("its morph targets are left out, since assimp cannot read them");
     scene.addClips(split ? split->moving : std::string_view());
     scene.addGeometry();
-    // assimp loses where those of a 3DS file point.
-    if (format == Format::ThreeDs) return scene.finish();
+    if (format == Format::ThreeDs) {
+        Imported imported = scene.finish();
+        addThreeDsCamerasAndLights(imported, content, imported.nodes[0].parentFromNode);
+        return imported;
+    }
     scene.addLights();
     if (format == Format::Collada && content.find("<orthographic") != content.npos) {
         scene.warn("its cameras are left out, since assimp takes orthographic ones for perspective");

@@ -31,7 +31,9 @@ void visitMembers(Archive& archive, Value& v) {
         archive(v.positions, v.normals);
     } else if constexpr (std::is_same_v<Plain, BoundMesh>) {
         archive(v.mesh, v.deformation.targets, v.deformation.influencesPerVertex, v.deformation.influences,
-                v.skin.joints, v.skin.inverseBinds, v.weights);
+                v.skin.joints, v.skin.inverseBinds, v.skin.blends, v.weights);
+    } else if constexpr (std::is_same_v<Plain, JointBlend>) {
+        archive(v.influences);
     } else if constexpr (std::is_same_v<Plain, Channel>) {
         archive(v.item, v.key, v.track, v.firstWeight);
     } else if constexpr (std::is_same_v<Plain, Track>) {
@@ -113,7 +115,11 @@ void requireSound(const BoundMesh& bound, const Imported& imported) {
                  deformation.influences.size() == count * deformation.influencesPerVertex);
     for (const uvec3 corners : mesh.triangles) requireSound(std::max({corners.x, corners.y, corners.z}) < count);
     for (const std::uint32_t joint : skin.joints) requireSound(joint < imported.nodes.size());
-    for (const Influence& influence : deformation.influences) requireSound(influence.joint < skin.joints.size());
+    for (const Influence& influence : deformation.influences)
+        requireSound(influence.joint < skin.joints.size() + skin.blends.size());
+    for (const JointBlend& blend : skin.blends) {
+        for (const Influence& influence : blend.influences) requireSound(influence.joint < skin.joints.size());
+    }
     for (const MorphTarget& target : deformation.targets)
         requireSound(target.positions.size() == count && (target.normals.empty() || target.normals.size() == count));
 }

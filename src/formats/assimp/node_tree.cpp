@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/limits.h"
+#include "formats/assimp/collada_morphs.h"
 #include "formats/assimp/conversions.h"
 #include "formats/text/text_reader.h"
 
@@ -71,6 +72,7 @@ NodeTree importNodes(const aiScene& scene, Format format, const Prepared& prepar
         tree.byName.emplace(name, node);
         for (unsigned index = source->mNumChildren; index-- > 0;) {
             const aiNode* const child = source->mChildren[index];
+            if (fromAssimp(child->mName) == kMorphHelpers) continue;
             const auto offset = prepared.nodeOffsets.find(fromAssimp(child->mName));
             const glm::dmat4 far = translation(offset == prepared.nodeOffsets.end() ? glm::dvec3(0) : offset->second);
             pending.push_back({child, node, far * fromAssimp(child->mTransformation)});

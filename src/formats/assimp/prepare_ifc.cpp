@@ -121,11 +121,20 @@ private:
 Prepared prepareIfc(std::string_view content) {
     const IfcPlacements placements(content);
     const dvec3 origin = placements.middle();
-    const double unit = ifc::metresPerUnit(content);
-    if (!(glm::length(origin) > kFarPlacement)) return {.metresPerUnit = unit};
+    const bool isFar = glm::length(origin) > kFarPlacement;
     Rewriter rewriter(content);
-    placements.rewrite(rewriter, origin);
-    return {.text = rewriter.result(), .siteOffset = origin, .metresPerUnit = unit};
+    if (isFar) placements.rewrite(rewriter, origin);
+    // assimp knows the lines that begin and end a section only without blanks after them.
+    for (const std::string_view mark : {"ISO-10303-21;", "HEADER;", "DATA;", "ENDSEC;"}) {
+        for (std::size_t at = content.find(mark); at != content.npos; at = content.find(mark, at + 1)) {
+            const std::string_view rest = content.substr(at + mark.size());
+            const std::string_view blanks = rest.substr(0, rest.find_first_not_of(" \t"));
+            if (!blanks.empty()) rewriter.replace(blanks, "");
+        }
+    }
+    return {.text = rewriter.result(),
+            .siteOffset = isFar ? origin : dvec3(0),
+            .metresPerUnit = ifc::metresPerUnit(content)};
 }
 
 }  // namespace raywalk::assimp

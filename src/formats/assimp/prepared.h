@@ -4,12 +4,19 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/math.h"
 
 // assimp rounds everything to floats, which ruins a survey. So large coordinates are taken out of the text before it
 // reads that, and are put back afterwards, in doubles.
 namespace raywalk::assimp {
+
+// See collada_morphs.h.
+struct ColladaMorph {
+    bool isRelative = false;           // Its targets hold shifts, not places.
+    std::vector<std::string> helpers;  // The ids of its targets' nodes.
+};
 
 struct Prepared {
     std::optional<std::string> text;  // In place of the file's content.
@@ -18,6 +25,7 @@ struct Prepared {
     std::map<std::string, std::string, std::less<>> nodeNames;  // Where the file has better ones.
     glm::dvec3 siteOffset{0};                                   // Of everything, in the file's axes and unit.
     double metresPerUnit = 0;                                   // Where assimp may not know it; otherwise 0.
+    std::map<std::string, ColladaMorph> morphs;                 // By the name of their mesh.
 };
 
 [[nodiscard]] Prepared prepareCollada(std::string_view content);

@@ -1,17 +1,23 @@
 #include "formats/fbx/placement.h"
 
-namespace raywalk::fbx {
-namespace {
+#include <cmath>
 
-// `order` names the axes, the first turn first.
-glm::dquat eulerRotation(glm::dvec3 degrees, std::string_view order = "xyz") {
+namespace raywalk::fbx {
+
+glm::dquat eulerRotation(glm::dvec3 degrees, std::string_view order) {
     glm::dquat rotation(1, 0, 0, 0);
     for (const char letter : order)
         rotation = glm::angleAxis(glm::radians(degrees[letter - 'x']), glm::dmat3(1)[letter - 'x']) * rotation;
     return rotation;
 }
 
-}  // namespace
+Trs Trs::of(const glm::dmat4& matrix) {
+    glm::dmat3 axes(matrix);
+    glm::dvec3 scale(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (glm::determinant(axes) < 0) scale.x = -scale.x;
+    for (int axis = 0; axis < 3; ++axis) axes[axis] = scale[axis] != 0 ? axes[axis] / scale[axis] : glm::dmat3(1)[axis];
+    return {matrix[3], glm::normalize(glm::quat_cast(axes)), scale};
+}
 
 glm::dmat4 Trs::matrix() const {
     glm::dmat4 result = glm::mat4_cast(rotation);
@@ -53,6 +59,23 @@ Trs Placement::at(const Take* take, Curve::Instant instant) const {
     own.translation += rotationOffset_ + rotationPivot_ +
                        own.rotation * (scalingOffset_ + scalingPivot_ - own.scale * scalingPivot_ - rotationPivot_);
     return own;
+}
+
+glm::dquat Placement::rotationOf(glm::dvec3 degrees) const {
+    return preRotation_ * eulerRotation(degrees, order_) * glm::conjugate(postRotation_);
+}
+
+glm::dvec3 Placement::degreesOf(const glm::dquat& rotation) const {
+    const glm::dmat3 m = glm::mat3_cast(glm::conjugate(preRotation_) * rotation * postRotation_);
+    const int i = order_[0] - 'x', j = order_[1] - 'x', k = order_[2] - 'x';
+    const double sign = j == (i + 1) % 3 ? 1 : -1;
+    const double cosine = std::hypot(m[i][i], m[i][j]);
+    const bool isLocked = cosine < 1e-7;  // The first and the last axis coincide, so the first takes all.
+    glm::dvec3 radians(0);
+    radians[i] = isLocked ? std::atan2(-sign * m[k][j], m[j][j]) : std::atan2(sign * m[j][k], m[k][k]);
+    radians[j] = std::atan2(-sign * m[i][k], cosine);
+    radians[k] = isLocked ? 0 : std::atan2(sign * m[i][j], m[i][i]);
+    return glm::degrees(radians);
 }
 
 glm::dmat4 Placement::geometric() const {

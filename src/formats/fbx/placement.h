@@ -6,11 +6,16 @@
 
 namespace raywalk::fbx {
 
+// `order` names the axes, the first turn first.
+[[nodiscard]] glm::dquat eulerRotation(glm::dvec3 degrees, std::string_view order = "xyz");
+
 struct Trs {
     glm::dvec3 translation{0};
     glm::dquat rotation{1, 0, 0, 0};
     glm::dvec3 scale{1};
 
+    // Any shear is lost.
+    [[nodiscard]] static Trs of(const glm::dmat4& matrix);
     [[nodiscard]] glm::dmat4 matrix() const;
 };
 
@@ -28,6 +33,9 @@ public:
 
     // At rest if `take` is null.
     [[nodiscard]] Trs at(const Take* take, Curve::Instant instant = {}) const;
+    // Between a value of "Lcl Rotation" and the whole rotation, with those before and after it.
+    [[nodiscard]] glm::dquat rotationOf(glm::dvec3 degrees) const;
+    [[nodiscard]] glm::dvec3 degreesOf(const glm::dquat& rotation) const;
     // It moves the model's mesh, and not its children.
     [[nodiscard]] glm::dmat4 geometric() const;
 

@@ -161,10 +161,11 @@ std::string_view Document::bytesIn(const Property& range, int view) const {
 std::optional<ImageSource> Document::image(int index) {
     try {
         if (const Property view = images[index]["bufferView"])
-            return ImageSource{.embeddedIndex = index, .bytes = bufferView(view)};
+            return ImageSource{.embeddedIndex = index, .bytes = bufferView(view), .index = index};
         const Property uri = images[index].at("uri");
-        if (uri.text().starts_with("data:")) return ImageSource{.embeddedIndex = index, .bytes = dataOf(uri)};
-        return ImageSource{.fileName = percentDecoded(uri.text())};
+        if (uri.text().starts_with("data:"))
+            return ImageSource{.embeddedIndex = index, .bytes = dataOf(uri), .index = index};
+        return ImageSource{.fileName = percentDecoded(uri.text()), .index = index};
     } catch (const InputError& error) {
         warn(fmt::format("image {} is left out: {}", index, error.what()));
         return std::nullopt;

@@ -22,6 +22,7 @@ struct ImageSource {
     int embeddedIndex = -1;
     std::string fileName;    // If it is not embedded.
     std::string_view bytes;  // If it is; they last as long as the document.
+    int index = 0;
 };
 
 // A glTF or GLB file: its JSON and its buffers. Objects are checked as they are read, so an unused one may be broken.

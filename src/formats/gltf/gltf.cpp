@@ -24,6 +24,7 @@ struct UsedImage {
     int embeddedIndex = -1;
     std::string fileName;
     std::uint64_t digest = 0;  // Of an embedded one.
+    int index = 0;             // Among the file's images.
 };
 
 // All that a file gives besides its Model and the pixels of its images.
@@ -109,7 +110,8 @@ private:
                         .imageCount = document.images.size()};
         // The details outlast the document, so they must keep no view of its bytes.
         for (ImageSource& image : std::exchange(details.materials.images, {})) {
-            details.images.push_back({image.embeddedIndex, std::move(image.fileName), hashBytes(image.bytes)});
+            details.images.push_back(
+                {image.embeddedIndex, std::move(image.fileName), hashBytes(image.bytes), image.index});
             imageBytes_.push_back(image.bytes);
         }
         for (std::size_t place = 0; place < details.materials.materials.size(); ++place) {
@@ -174,8 +176,11 @@ private:
             } else {
                 requests.push_back({file_, {file_}, image.embeddedIndex, imageBytes_[requests.size()], image.digest});
             }
+            requests.back().ignoresProfile = true;  // As the specification demands.
         }
-        const std::vector<TextureCache::Handle> images = context_.textures.load(requests, details.loaded);
+        std::vector<TextureCache::Handle> images = context_.textures.load(requests, details.loaded);
+        for (std::size_t place = 0; place < images.size(); ++place)
+            images[place] = context_.textures.withoutProfile(images[place], file_, details.images[place].index);
         auto image = details.materials.imageOfMap.begin();
         for (Material& material : details.materials.materials) {
             for (TextureMap& map : material.maps) {

@@ -19,6 +19,15 @@ void checkPrimitiveCount(const Property& primitive, std::size_t count) {
     primitive.fail(fmt::format("the meshes have too many triangles and points; the limit is {}", limits::kPrimitives));
 }
 
+// Points keep the sizes that they have at rest. One that lies in another there may part from it, so it gets a size too.
+std::vector<float> radiiInMotion(const Mesh& atRest) {
+    float smallest = kInfinity;
+    for (const float radius : atRest.radii) smallest = radius > 0 ? std::min(smallest, radius) : smallest;
+    std::vector<float> radii = atRest.radii;
+    if (smallest < kInfinity) std::ranges::replace(radii, 0.0f, 0.99f * smallest);
+    return radii;
+}
+
 }  // namespace
 
 ModelReader::ModelReader(Document& document, const Nodes& nodes, const MovingNodes& moving)
@@ -137,10 +146,6 @@ std::vector<RigSubmesh> ModelReader::boundPrimitives(const std::map<std::size_t,
         const auto& [primitive, pose, slot] = primitives_[index];
         const std::vector<Property> targets = primitive["targets"].items();
         if (pose.joints.empty() && (targets.empty() || !morphs)) continue;
-        if (isPoints(primitive)) {
-            document_.warn("points are neither skinned nor morphed by a clip");
-            continue;
-        }
         if (targets.size() > limits::kMorphTargets)
             primitive.fail(fmt::format("a mesh has too many morph targets; the limit is {}", limits::kMorphTargets));
         for (const Property& target : targets) vectors += target.members().size() * meshes_[index]->positions.size();
@@ -154,6 +159,7 @@ std::vector<RigSubmesh> ModelReader::boundPrimitives(const std::map<std::size_t,
         const auto& [primitive, pose, slot] = primitives_[index];
         PrimitiveMesh read = readBoundPrimitive(document_, primitive, pose, morphs);
         if (read.deformation.empty()) return;
+        if (isPoints(primitive)) read.mesh.radii = radiiInMotion(*meshes_[index]);
         RigSubmesh& submesh = bound[index];
         submesh.mesh = finished(read, slot, materials);
         read.deformation.measure(*submesh.mesh);

@@ -191,7 +191,9 @@ Skin Nodes::readSkin(const Property& skin) const {
 }
 
 std::vector<mat4> Nodes::joints(const Property& skin) const {
-    auto [joints, matrices] = readSkin(skin);
+    Skin own = readSkin(skin);
+    const std::vector<std::uint32_t>& joints = own.joints;
+    std::vector<mat4> matrices = std::move(own.inverseBinds);
     for (std::size_t at = 0; at < joints.size(); ++at)
         matrices[at] = checked(world_[joints[at]] * glm::dmat4(matrices[at]));
     return matrices;

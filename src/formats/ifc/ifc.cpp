@@ -1,5 +1,11 @@
 #include "formats/ifc/ifc.h"
 
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <utility>
+#include <vector>
+
 #include <fmt/core.h>
 
 #include "formats/assimp/assimp.h"
@@ -47,6 +53,30 @@ void nameElements(Model& model, std::string_view content) {
     });
 }
 
+// Programs write a style for each element, so a building has thousands of a few colours. The first keeps its name.
+LoadedScene withEqualMaterialsMerged(LoadedScene loaded) {
+    std::vector<Material> kept;
+    std::vector<std::uint32_t> places;
+    std::map<std::tuple<float, float, float, float>, std::vector<std::uint32_t>> byColor;
+    for (const Material& material : loaded.scene.materials) {
+        std::vector<std::uint32_t>& alike =
+            byColor[{material.color.r, material.color.g, material.color.b, material.opacity}];
+        const auto twin = std::ranges::find_if(alike, [&](std::uint32_t place) {
+            Material renamed = material;
+            renamed.name = kept[place].name;
+            return renamed == kept[place];
+        });
+        places.push_back(twin != alike.end() ? *twin : std::uint32_t(kept.size()));
+        if (twin != alike.end()) continue;
+        alike.push_back(places.back());
+        kept.push_back(material);
+    }
+    for (std::uint32_t& material : std::get<ModelUse>(loaded.scene.nodes.edit(0).shape).materials)
+        material = places[material];
+    loaded.scene.materials = Collection(std::move(kept));
+    return loaded;
+}
+
 template <typename Work>
 auto namingFile(const std::filesystem::path& file, const Work& work) {
     try {
@@ -67,10 +97,20 @@ LoadedScene loadConverted(const std::filesystem::path& file, std::string_view co
     return loaded;
 }
 
+// assimp parses by the schema of IFC 2x3, and so is only the second choice.
 LoadedScene loadText(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
     const std::string_view schema = schemaOf(content);
     const bool isNewer = !schema.empty() && !schema.starts_with("IFC2");
-    if (isNewer && hasConverter()) return loadConverted(file, content, context);
+    if (!schema.empty() && hasConverter()) {
+        try {
+            return loadConverted(file, content, context);
+        } catch (const InputError& error) {
+            if (isNewer) throw;
+            LoadedScene loaded = loadWithAssimp(file, content, context, assimp::Format::Ifc);
+            loaded.warnings.push_back(fmt::format("{}; assimp has read it instead", error.what()));
+            return loaded;
+        }
+    }
     try {
         LoadedScene loaded = loadWithAssimp(file, content, context, assimp::Format::Ifc);
         if (isNewer) {
@@ -81,7 +121,6 @@ LoadedScene loadText(const std::filesystem::path& file, std::string_view content
     } catch (const InputError& error) {
         if (isNewer) throw InputError({file}, fmt::format("is {}; to open that, {}", quote(schema), kInstallAdvice));
         if (schema.empty()) throw;
-        if (hasConverter()) return loadConverted(file, content, context);
         throw InputError(fmt::format("{}; if the file is sound, {}", error.what(), kInstallAdvice));
     }
 }
@@ -90,8 +129,9 @@ LoadedScene loadText(const std::filesystem::path& file, std::string_view content
 }  // namespace ifc
 
 LoadedScene loadIfc(const std::filesystem::path& file, std::string_view content, LoadContext& context) {
-    if (!content.starts_with("PK")) return ifc::loadText(file, content, context);
-    return ifc::loadText(file, ifc::namingFile(file, [&] { return ifc::unzipped(content); }), context);
+    const bool isZipped = content.starts_with("PK");
+    const std::string unzipped = isZipped ? ifc::namingFile(file, [&] { return ifc::unzipped(content); }) : "";
+    return ifc::withEqualMaterialsMerged(ifc::loadText(file, isZipped ? unzipped : content, context));
 }
 
 }  // namespace raywalk

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <optional>
+#include <filesystem>
+#include <string>
+#include <string_view>
 
 #include "formats/loaded_scene.h"
 
@@ -18,8 +20,8 @@ namespace raywalk::native {
 enum class SceneMove { ToOrigin, Back };
 
 // The text with `origin` taken from every place in it, or added again, and with its comments and lines as they were.
-// Nothing if its clips key objects or groups, whose keys may be relative to anything.
-[[nodiscard]] std::optional<std::string> movedSceneText(const std::filesystem::path& file, std::string_view text,
-                                                        glm::dvec3 origin, SceneMove move);
+// The files that it includes are looked for from `file`'s folder. Throws InputError.
+[[nodiscard]] std::string movedSceneText(const std::filesystem::path& file, std::string_view text, glm::dvec3 origin,
+                                         SceneMove move);
 
 }  // namespace raywalk::native

@@ -247,6 +247,7 @@ std::vector<ObjectType> makeObjectTypes() {
     types.push_back(
         {"scene",
          jsonObject({{"file", described(string, "A scene in any format, whose objects and lights are added.")},
+                     {"origin", described(vector().schema, "Subtracted from a native file's coordinates, in doubles.")},
                      {"overrides",
                       described(closedSchema(jsonObject({{"objects", changes}, {"lights", changes}})),
                                 "Keys to change, or null to leave it out, by the number of an object or a light.")}}),

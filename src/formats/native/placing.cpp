@@ -8,6 +8,7 @@
 
 #include "core/limits.h"
 #include "formats/native/fields.h"
+#include "formats/native/values.h"
 #include "formats/text/text_reader.h"
 #include "scene/graph/tree.h"
 
@@ -50,6 +51,14 @@ void adoptMaterials(Node& object, std::uint32_t first, std::optional<std::uint32
     if (!replacement || use == nullptr) return;
     for (PartOverride& edit : use->parts) edit.material = edit.material ? replacement : std::nullopt;
     use->firstVariantMaterial.reset();
+}
+
+glm::dvec3 originOf(const JsonNode& include) {
+    const std::optional<JsonNode> origin = include.find("origin");
+    if (!origin) return glm::dvec3(0);
+    (void)readVector(*origin);  // It checks the form and the range.
+    const std::vector<JsonNode> items = origin->items();
+    return {items[0].doubleNumber(), items[1].doubleNumber(), items[2].doubleNumber()};
 }
 
 // The changes to an included file's objects or lights, by their numbers.
@@ -191,7 +200,7 @@ void placeNode(Node object, const Placing& placing, const JsonNode& node, Readin
 
 void placeScene(const JsonNode& node, const Placing& placing, Reading& reading) {
     const std::filesystem::path& file = reading.file(node.at("file"));
-    const LoadedScene& included = reading.context.include(file, node.where(), reading.loaded);
+    const LoadedScene& included = reading.context.include(file, node.where(), reading.loaded, {}, originOf(node));
     std::size_t bytes = 0;
     std::size_t instances = reading.instances;
     for (const Node& object : included.scene.nodes) {

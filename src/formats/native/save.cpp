@@ -227,7 +227,7 @@ std::string savedText(const LoadedScene& opened, const Scene& edited, const std:
         SceneSource moved = source;
         moved.text = source.movedText;
         const std::string text = native::Saver(moved, opened.scene, edited, folder).run();
-        return native::movedSceneText(source.file, text, opened.origin, native::SceneMove::Back).value_or(text);
+        return native::movedSceneText(folder / source.file.filename(), text, opened.origin, native::SceneMove::Back);
     }
     if (!source.text.empty()) return native::Saver(source, opened.scene, edited, folder).run();
     const Scene stored = native::withoutPreviewSettings(edited, opened.scene.settings, source.settings);

@@ -91,6 +91,7 @@ public:
             setSection(section, path);
         }
         if (!reading_.unknownKeys.empty()) throw InputError(reading_.unknownKeys.front());
+        context_.textures.followProfiles(loaded_);
         checkScene(scene_, {});
         for (std::size_t index = warningsBefore; index < loaded_.warnings.size(); ++index) {
             if (loaded_.warnings[index].starts_with(": ")) loaded_.warnings[index].insert(0, "assignment");
@@ -131,8 +132,10 @@ private:
                                      keys.empty() ? "" : "; the nearest is " + quote(nearestWord(key, keys))));
     }
 
-    void hold(const TextureCache::Handle& image) {
-        if (image && !image->file.empty()) context_.textures.adopt(image);
+    void hold(const TextureCache::Handle& image, bool holdsColors) {
+        if (!image || image->file.empty()) return;
+        if (holdsColors) return context_.textures.adoptColors(image);
+        context_.textures.adopt(image);
     }
 
     void setSection(std::string_view key, std::string_view path) {
@@ -142,7 +145,7 @@ private:
             throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key),
                                          nearestWord(key, topLevelKeys())));
         }
-        hold(scene_.sky.image);
+        hold(scene_.sky.image, scene_.sky.srgb);
         const Scene defaults;
         Json::Value value = section->write(scene_, defaults, writing_);
         if (text_ != "null" || path == "image") dropOverridingKeys(value, key, path, scene_);
@@ -168,7 +171,7 @@ private:
             return;
         }
         const Material& old = scene_.materials[known->second];
-        for (const TextureMap& map : old.maps) hold(map.image);
+        for (const TextureMap& map : old.maps) hold(map.image, map.srgb);
         Material material{.name = old.name};
         materialCodec().read(changed(key, materialCodec().write(old, writing_), path), material, reading_);
         scene_.materials.set(known->second, std::move(material));

@@ -1,6 +1,7 @@
 #include "pack/geometry/posed_pieces.h"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -13,6 +14,12 @@ namespace {
 
 bool isWithinLimit(const Aabb& box) {
     return !box.empty() && glm::length(glm::max(-box.lower, box.upper)) <= 8 * limits::kCoordinate;
+}
+
+// Only triangles' BLASes are refitted, so a point cloud gets another model, and a new BLAS, whenever it changes.
+std::shared_ptr<const Model> posedCloud(const RigSubmesh& own, const MeshPose& pose, std::shared_ptr<const Model> last) {
+    Mesh cloud = posedMesh(*own.mesh, *own.deformation, pose);
+    return last->submeshes[0].mesh->positions == cloud.positions ? std::move(last) : makeModel(std::move(cloud));
 }
 
 }  // namespace
@@ -33,6 +40,10 @@ std::vector<PosedPiece> PiecePoser::pose(const ModelUse& use, std::size_t object
             bounds = posedBounds(*own.deformation, *piece.pose);
             const Key key(piece.model, index, object);
             if (!copies_.insert(old.extract(key)).inserted) copies_[key] = std::make_shared<const Model>(*piece.model);
+            if (!own.mesh->radii.empty()) {
+                if (isWithinLimit(bounds)) copies_[key] = posedCloud(own, *piece.pose, copies_[key]);
+                piece.pose.reset();
+            }
             piece.model = copies_[key];
         }
         piece.visible = !pose.isHidden(own.node) && isWithinLimit(bounds) &&

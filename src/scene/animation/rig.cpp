@@ -155,11 +155,14 @@ MeshPose ModelPose::meshPose(const RigSubmesh& submesh) const {
         for (std::size_t at = 0; at < run.size() && first + at < pose.weights.size(); ++at)
             pose.weights[first + at] = run[at];
     }
-    for (std::size_t joint = 0; submesh.skin && joint < submesh.deformation->jointBounds.size(); ++joint) {
-        const Skin& skin = rig_.skins[*submesh.skin];
+    if (!submesh.skin) return pose;
+    const Skin& skin = rig_.skins[*submesh.skin];
+    const std::size_t used = submesh.deformation->jointBounds.size();
+    for (std::size_t joint = 0; joint < std::min(used, skin.joints.size()); ++joint) {
         const mat4 matrix = matrices_[skin.joints[joint]] * skin.inverseBinds[joint];
         pose.joints.push_back(matrix * 0.0f == mat4(0) ? matrix : mat4(1));
     }
+    appendBlendedJoints(pose.joints, std::span(skin.blends).first(used - pose.joints.size()));
     return pose;
 }
 

@@ -4,6 +4,7 @@
 
 #include "scene/animation/clip.h"
 #include "scene/animation/deformation.h"
+#include "scene/animation/joint_blend.h"
 #include "scene/camera.h"
 #include "scene/light.h"
 
@@ -13,6 +14,7 @@ namespace raywalk {
 struct Skin {
     std::vector<std::uint32_t> joints;  // Nodes.
     std::vector<mat4> inverseBinds;     // From the mesh to each joint.
+    std::vector<JointBlend> blends;     // Influences number these on from the last of `joints`.
 };
 
 // One showing of a mesh, as its file binds it.

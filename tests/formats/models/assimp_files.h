@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 // Small files in the formats that assimp reads. Each holds the triangle (0,0,0), (1,0,0), (0,0,2), with z up.
 namespace raywalk::test {
@@ -125,18 +127,23 @@ Connections:  {
 )";
 }
 
-inline std::string threeDsFile() {
-    const auto chunk = [](std::uint16_t kind, const std::string& body) {
-        return packedBytes(kind, std::uint32_t(body.size() + 6)) + body;
-    };
+inline std::string threeDsChunk(std::uint16_t kind, const std::string& body) {
+    return packedBytes(kind, std::uint32_t(body.size() + 6)) + body;
+}
+
+inline std::string threeDsObject(const std::string& name, std::uint16_t kind, const std::string& body) {
+    return threeDsChunk(0x4000, name + '\0' + threeDsChunk(kind, body));
+}
+
+inline std::string threeDsFile(const std::string& moreObjects = "") {
     using Short = std::uint16_t;
-    const std::string mesh = chunk(0x4110, packedBytes(Short(3), 0.f, 0.f, 0.f, 1.f, 0.f, 0.f, 0.f, 0.f, 2.f)) +
-                             chunk(0x4120, packedBytes(Short(1), Short(0), Short(1), Short(2), Short(0)));
-    return chunk(0x4d4d, chunk(0x3d3d, chunk(0x4000, std::string("Sail\0", 5) + chunk(0x4100, mesh))));
+    const std::string mesh = threeDsChunk(0x4110, packedBytes(Short(3), 0.f, 0.f, 0.f, 1.f, 0.f, 0.f, 0.f, 0.f, 2.f)) +
+                             threeDsChunk(0x4120, packedBytes(Short(1), Short(0), Short(1), Short(2), Short(0)));
+    return threeDsChunk(0x4d4d, threeDsChunk(0x3d3d, threeDsObject("Sail", 0x4100, mesh) + moreObjects));
 }
 
 // A zip archive whose members are stored as they are.
-inline std::string zipOf(std::initializer_list<std::pair<std::string, std::string>> members) {
+inline std::string zipOf(const std::vector<std::pair<std::string, std::string>>& members) {
     using Short = std::uint16_t;
     using Word = std::uint32_t;
     std::string body, directory;

@@ -17,6 +17,12 @@ bool hasNode(const Model& model, std::string_view name) {
     return std::ranges::count(model.nodes, name, &ModelNode::name) == 1;
 }
 
+std::string withBlanksAtLineEnds(std::string_view text) {
+    std::string padded;
+    for (const char letter : text) padded.append(letter == '\n' ? " \t" : "") += letter;
+    return padded;
+}
+
 TEST_CASE("assimp: each format stands upright, and is told by its content too") {
     const auto [name, content, width] = GENERATE(
         table<std::string, std::string, float>({{"a.FBX", fbxFile(kOrangePixel), 1.0f},
@@ -24,6 +30,7 @@ TEST_CASE("assimp: each format stands upright, and is told by its content too") 
                                                 {"a.3mf", threeMfFile(), 1.0f},
                                                 {"a.3ds", threeDsFile(), 1.0f},
                                                 {"a.ifc", ifcFile(), 1.3f},
+                                                {"blanks.ifc", withBlanksAtLineEnds(ifcFile()), 1.3f},
                                                 {"windows.ifc", savedOnWindows(ifcFile()), 1.3f},
                                                 {"windows.dae", savedOnWindows(ColladaFile().text()), 1.0f},
                                                 {"windows.fbx", savedOnWindows(fbxFile(kOrangePixel)), 1.0f}}));
@@ -159,24 +166,49 @@ TEST_CASE("assimp: Collada's stepped and Bezier keys keep their shapes") {
     CHECK(ModelPose(lastModel(loaded), 0, 3).bounds().lower.y == Approx(32));
 }
 
-TEST_CASE("assimp: a Collada mesh with morph targets opens in its base shape, with a warning") {
-    const ColladaFile file{
-        .nodes = R"(<node id="n1"><instance_controller url="#c"/></node>)",
-        .libraries = R"(<library_controllers><controller id="c"><morph source="#g" method="NORMALIZED">
-        <source id="t"><IDREF_array id="ta" count="1">tall</IDREF_array><technique_common><accessor source="#ta" count="1">
-        <param name="IDREF" type="IDREF"/></accessor></technique_common></source>
-        <source id="w"><float_array id="wa" count="1">0</float_array><technique_common><accessor source="#wa" count="1">
-        <param name="MORPH_WEIGHT" type="float"/></accessor></technique_common></source>
+TEST_CASE("assimp: a Collada morph has its weight at rest, and in a clip") {
+    // The target lifts the third corner from 2 to 6. It need not have faces.
+    const auto [method, corners, faces] = GENERATE(table<std::string, std::string, std::string>(
+        {{"NORMALIZED", "0 0 0 1 0 0 0 0 6",
+          R"(<triangles count="1"><input semantic="VERTEX" source="#u" offset="0"/><p>0 1 2</p></triangles>)"},
+         {"RELATIVE", "0 0 0 0 0 0 0 0 4", ""}}));
+    ColladaFile file{.nodes = R"(<node id="n1"><instance_controller url="#c"/></node>)",
+                     .libraries = fmt::format(R"(<library_controllers><controller id="c"><morph source="#g" method="{}">
+        <source id="t"><IDREF_array id="ta" count="1">tall</IDREF_array></source>
+        <source id="w"><float_array id="wa" count="1">0.25</float_array></source>
         <targets><input semantic="MORPH_TARGET" source="#t"/><input semantic="MORPH_WEIGHT" source="#w"/></targets>
         </morph></controller></library_controllers>
-        <library_geometries><geometry id="tall"><mesh><source id="q"><float_array id="qa" count="9">0 0 0 1 0 0 0 0 6</float_array>
+        <library_geometries><geometry id="tall"><mesh><source id="q"><float_array id="qa" count="9">{}</float_array>
         <technique_common><accessor source="#qa" count="3" stride="3"><param name="X" type="float"/>
         <param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common></source>
-        <vertices id="u"><input semantic="POSITION" source="#q"/></vertices><triangles count="1">
-        <input semantic="VERTEX" source="#u" offset="0"/><p>0 1 2</p></triangles></mesh></geometry></library_geometries>)"};
-    const LoadedScene loaded = parseScene("a.dae", file.text());
-    CHECK(lastModel(loaded).bounds.upper.y == 2);
-    CHECK(anyHolds(loaded.warnings, "morph targets"));
+        <vertices id="u"><input semantic="POSITION" source="#q"/></vertices>{}</mesh></geometry></library_geometries>)",
+                                              method, corners, faces)};
+    const LoadedScene still = parseScene("a.dae", file.text());
+    CHECK(still.warnings.empty());
+    CHECK(lastModel(still).nodes.size() == 2);
+    CHECK(isNear(lastModel(still).bounds.upper, {1, 3, 0}));
+    file.libraries += colladaAnimation("w(0)", "0 2", "0 1");
+    const LoadedScene moving = parseScene("a.dae", file.text());
+    REQUIRE(lastModel(moving).rig);
+    CHECK(isNear(posedBounds(lastModel(moving), 0, 1.5f).upper, {1, 5, 0}, 1e-3f));
+}
+
+TEST_CASE("assimp: a 3DS file's cameras and lights point at their targets") {
+    const std::string spot =
+        threeDsChunk(0x10, packedBytes(1.f, 0.5f, 0.f)) + threeDsChunk(0x4610, packedBytes(0.f, 0.f, 0.f, 40.f, 60.f));
+    const std::string objects = threeDsObject("Eye", 0x4700, packedBytes(0.f, -5.f, 1.f, 0.f, 0.f, 1.f, 0.f, 40.f)) +
+                                threeDsObject("Key", 0x4600, packedBytes(0.f, 0.f, 9.f) + spot) +
+                                threeDsObject("Off", 0x4600, packedBytes(1.f, 0.f, 9.f) + threeDsChunk(0x4620, ""));
+    const Scene scene = parseScene("a.3ds", threeDsFile(objects)).scene;
+    const Camera& camera = scene.bookmarks.at(0).camera;
+    CHECK(isNear(camera.eye, {0, 1, 5}));
+    CHECK(isNear(cameraAxes(camera).forward, {0, 0, -1}));
+    CHECK(std::abs(camera.fovDegrees - 46.826f) < 0.01f);  // 60 degrees across 4 by 3.
+    REQUIRE(scene.lights.size() == 1);
+    CHECK(isNear(scene.lights[0].position, {0, 9, 0}));
+    CHECK(isNear(scene.lights[0].direction, {0, -1, 0}));
+    CHECK(scene.lights[0].color == vec3(1, 0.5f, 0));
+    CHECK(std::get<SpotLight>(scene.lights[0].source).outerDegrees == 30);
 }
 
 TEST_CASE("assimp: a survey keeps its centimetres") {
@@ -186,6 +218,7 @@ TEST_CASE("assimp: a survey keeps its centimetres") {
     const auto [name, content] = GENERATE_COPY(table<std::string, std::string>(
         {{"vertices.dae", ColladaFile{.positions = "5400000.1 0 0 5400001.4 0 0 5400000.1 0 2"}.text()},
          {"nodes.dae", ColladaFile{.nodes = twice}.text()},
+         {"packed.zae", zipOf({{"a.dae", ColladaFile{.nodes = twice}.text()}})},
          {"site.ifc", ifcFile("5400000.1,0.,0.")}}));
     CAPTURE(name);
     const LoadedScene loaded = parseScene(name, content);

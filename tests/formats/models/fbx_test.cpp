@@ -98,6 +98,73 @@ TEST_CASE("FBX: a keyed joint takes its pre-rotation and its translation once") 
     CHECK(isNear(fbxCorner(loaded, 1), {5, 6, 0}));  // A quarter turn about 0,5,0.
 }
 
+TEST_CASE("FBX: a twisted skin keeps its girth by its share of dual quaternions") {
+    // The corner is held half by a still joint, and half by one that turns a quarter about 0,0,0.
+    const auto [type, girth] = GENERATE(table<std::string, float>(
+        {{"Linear", 0.5f}, {"DualQuaternion", 0.707107f}, {"Blend", 0.25f * 0.707107f + 0.75f * 0.5f}}));
+    FbxText file;
+    file.addModel(10, 0, "", true);
+    file.add("Deformer", 11, "", "Skin",
+             fmt::format("SkinningType: \"{}\"\n", type) + FbxText::list("Indexes", "1,0") +
+                 FbxText::list("BlendWeights", "1,0.25"));
+    file.link(11, 1);
+    const std::string identity = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1";
+    for (const int joint : {12, 14}) {
+        file.addModel(joint, 0, "");
+        file.add("Deformer", joint + 1, "", "Cluster",
+                 FbxText::list("Indexes", "0,1,2") + FbxText::list("Weights", "0.5,0.5,0.5") +
+                     FbxText::list("Transform", identity) + FbxText::list("TransformLink", identity));
+        file.link(joint + 1, 11);
+        file.link(joint, joint + 1);
+        file.key(joint, "Lcl Translation", "d|Z", "0,6");
+    }
+    file.key(14, "Lcl Rotation", "d|Z", "0,180");
+    const LoadedScene loaded = file.load();
+    CHECK(isNear(fbxCorner(loaded, 1), {girth, girth, 3}));
+    CHECK(posedBounds(lastModel(loaded), 0, 1).upper.y >= girth);
+}
+
+// Model 10 shows the triangle, under a parent at 0,0,1. At 1 s model 11 stands at 0,4,1, has turned a quarter about x
+// and is three times as large.
+FbxText constrainedFbx(std::string_view type, std::string_view role, const std::string& properties) {
+    FbxText file;
+    file.addModel(9, 0, FbxText::property("Lcl Translation", "0,0,1"));
+    file.addModel(10, 9, "", true);
+    file.addModel(11, 0, FbxText::property("Lcl Translation", "0,0,1") + FbxText::property("Lcl Scaling", "3,3,3"));
+    file.key(11, "Lcl Translation", "d|Y", "0,8");
+    file.key(11, "Lcl Rotation", "d|X", "0,180");
+    file.add("Constraint", 12, "rule", type, "Properties70: {\n" + properties + "}\n");
+    file.link(10, 12, type == "Parent-Child" ? "Constrained object (Child)" : "Constrained Object");
+    file.link(11, 12, role);
+    return file;
+}
+
+TEST_CASE("FBX: constraints move a node in a clip") {
+    const auto [type, role, properties, corner] = GENERATE(table<std::string, std::string, std::string, vec3>({
+        {"Position From Positions", "Source", FbxText::property("Translation", "0,0,2"), {1, 4, 3}},
+        {"Position From Positions", "Source", FbxText::property("Weight", "25"), {1, 1, 1}},
+        {"Position From Positions", "Source", FbxText::property("AffectY", "0"), {1, 0, 1}},
+        {"Rotation From Rotations", "Source", FbxText::property("Rotation", "0,0,90"), {0, 0, 2}},
+        {"Scale From Scales", "Source", "", {3, 0, 1}},
+        {"Parent-Child", "Source (Parent)", FbxText::property("m11.Offset T", "0,1,0"), {1, 4, 4}},
+        {"Aim", "Aim At Object", "", {0, 1, 1}},
+    }));
+    CAPTURE(type, properties);
+    const LoadedScene loaded = constrainedFbx(type, role, properties).load();
+    CHECK(loaded.warnings.empty());
+    CHECK(isNear(fbxCorner(loaded, 1), corner));
+}
+
+TEST_CASE("FBX: baked keys win over a constraint, and unbaked inverse kinematics get a warning") {
+    FbxText baked = constrainedFbx("Position From Positions", "Source", "");
+    baked.key(10, "Lcl Translation", "d|X", "0,2");
+    CHECK(isNear(fbxCorner(baked.load(), 1), {2, 0, 1}));
+    FbxText limb = constrainedFbx("Single Chain IK", "Effector", "");
+    CHECK(anyHolds(limb.load().warnings, "the constraint \"rule\" is not followed"));
+    limb.key(10, "Lcl Rotation", "d|X", "0,2");
+    CHECK(limb.load().warnings.empty());
+}
+
 TEST_CASE("FBX: pivots, the order of rotations and the geometric transform hold at rest and in a clip") {
     FbxText file;
     // Of the corner: 1,0,1 by the geometry; 3,0,1 scaled about -1,0,0; then about 1,0,0 by z to 1,2,1, and by x.

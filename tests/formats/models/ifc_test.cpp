@@ -48,6 +48,37 @@ TEST_CASE("IFC: lengths become metres, whatever the unit, also in an archive") {
     CHECK(isNear(lastModel(parseScene("a.ifczip", zipOf({{"a.ifc", text}}))).bounds.upper / metres, {1.3f, 2, 0}));
 }
 
+TEST_CASE("IFC: equal materials are one") {
+    const IfcSandbox sandbox;
+    const auto materialCount = [](std::string_view secondColor) {
+        std::string text = ifcWith("#25,#20,$);", R"(#25,#32,$);
+#30=IFCFACETEDBREP(#17);
+#31=IFCSHAPEREPRESENTATION(#2,'Body','Brep',(#30));
+#32=IFCPRODUCTDEFINITIONSHAPE($,$,(#31));)");
+        for (const auto& [first, solid, color] :
+             {std::tuple(4, 18, std::string_view("1.,0.,0.")), std::tuple(5, 30, secondColor)}) {
+            text.insert(text.find("#90=IFC"), fmt::format(R"(#{0}0=IFCCOLOURRGB($,{2});
+#{0}1=IFCSURFACESTYLESHADING(#{0}0);
+#{0}2=IFCSURFACESTYLE('Paint {0}',.BOTH.,(#{0}1));
+#{0}3=IFCPRESENTATIONSTYLEASSIGNMENT((#{0}2));
+#{0}4=IFCSTYLEDITEM(#{1},(#{0}3),$);
+)",
+                                                          first, solid, color));
+        }
+        return parseScene("a.ifc", text).scene.materials.size();
+    };
+    CHECK(materialCount("1.,0.,0.") == 1);
+    CHECK(materialCount("0.,1.,0.") == 2);
+}
+
+TEST_CASE("IFC: where IfcConvert fails on IFC 2x3, assimp reads it, with a warning") {
+    const IfcSandbox sandbox;
+    sandbox.installConverter("echo '[Error] [noon] No roof' >&2; exit 1");
+    const LoadedScene loaded = parseScene("a.ifc", ifcFile());
+    CHECK(isNear(lastModel(loaded).bounds.upper, {1.3f, 2, 0}));
+    CHECK(anyHolds(loaded.warnings, "No roof; assimp has read it instead"));
+}
+
 TEST_CASE("IFC: texts have escapes") {
     CHECK(ifc::stepString(R"('T\X2\00FC\X0\r ''A'' \X\E4 \S\d \\')") == "T\xC3\xBCr 'A' \xC3\xA4 \xC3\xA4 \\");
 }
