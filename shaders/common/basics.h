@@ -13,6 +13,7 @@
 #include "film/tone_map.h"
 #include "denoise/filter.h"
 #include "film/film.h"
+#include "film/points.h"
 #include "common/ray.h"
 #include "integrators/integrator.h"
 #include "integrators/ray_log.h"

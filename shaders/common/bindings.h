@@ -36,7 +36,7 @@ RW_CONST uint kBindLogs = 23u;
 RW_CONST uint kBindQueues = 24u;
 RW_CONST uint kBindReuse = 25u;
 RW_CONST uint kBindFilm = 26u;  // The images of render/film.h, in their order.
-RW_CONST uint kFilmAovCount = 10u;
+RW_CONST uint kFilmAovCount = 16u;
 
 // Where traversal starts.
 struct Roots {

@@ -66,7 +66,9 @@ struct FrameFeatures {
     bool backFaces;
     bool variance;
     bool surfaceAovs;
-    bool historyGuide;
+    bool visibleSurface;
+    bool points;
+    bool signals;
     bool motion;
     bool ids;    // Only first hits are traced.
     bool reuse;  // Of light, from one moving frame to the next.
@@ -77,3 +79,6 @@ struct FrameFeatures {
     bool residual;
     bool tiles;  // The film is that of a shard.
 };
+
+// See film/chains.h.
+#define RW_FOLLOWS_CHAINS(picture) ((picture).visibleSurface || (picture).points || (picture).signals)

@@ -1,6 +1,7 @@
 // The shared code that reads the scene. The includer provides `world`, `frame`, `has`, `wants` and the ...At()
 // functions that fetch records.
 
+#include "film/chains.h"
 #include "film/camera.h"
 #include "shapes/geometry.h"
 #include "shapes/triangle.h"
@@ -26,6 +27,7 @@
 #include "bsdf/diffuse_transmission.h"
 #include "bsdf/diffuse.h"
 #include "bsdf/bsdf.h"
+#include "bsdf/sharp_lobes.h"
 #include "lights/sky.h"
 #include "lights/fog.h"
 #include "lights/light_sample.h"
@@ -39,4 +41,5 @@
 #include "film/aovs.h"
 #include "film/motion.h"
 #include "film/background.h"
+#include "film/chain_ends.h"
 #include "film/overlays.h"

@@ -13,6 +13,7 @@ struct Ray {
     float coneSpread;
     float tMin;           // How far a refracted ray goes to be clear of the surface that it starts in.
     bool seesBackground;  // It comes from the eye, and has only been refracted.
+    uint chain;           // Only if followsChains(); see film/chains.h.
 
     // The path integrator's.
     float bsdfPdf;        // Of its direction, without the guide's; 0 if light sampling could not have found that.
@@ -55,7 +56,7 @@ struct Surface {
     uint instance;  // That brought it into the world, or kNone.
     uint material;
     uint object;
-    uint touchingFace;  // Of other glass in the very same place, or kNone; see materials/contact.h.
+    uint touchingFace;  // Of glass in the very same place, or kNone; see materials/contact.h.
 };
 
 // The material at a hit, after its textures.
@@ -92,6 +93,11 @@ RW_FN SkippedSurface passedThrough(SkippedSurface before, RW_IN(Hit) hit, bool h
     return passed;
 }
 
+// Whether the ray has gone through one primitive in the place of this hit.
+RW_FN bool passedAt(SkippedSurface passed, RW_IN(Hit) hit) {
+    return passed.primitive != kNone && passed.distance >= hit.distance;
+}
+
 // Where the search is taken up again.
 RW_FN float justBefore(SkippedSurface passed) {
     return passed.distance * 0.999994f;
@@ -107,5 +113,7 @@ struct ShadowRay {
     uint source;      // A punctual light's index; kNone for an area light or the environment.
     bool physical;    // Scattered rays can find the same light, so whatever stops or bends those blocks it.
     bool byFresnel;   // Solid pbr glass dims it by its angle, and not as if it came head on.
+    uint medium;      // That it starts in, if that absorbs; else 0.
+    uint route;       // See film/chains.h.
     bool ofBackdrop;  // Its light is a part of the background, which the floor shows where it is lit.
 };

@@ -274,7 +274,7 @@ RW_RECORD World {
     vec3 lightGroupPmfs;  // Of sampling a punctual light, an area light and the environment map.
     float pathAmbient;    // 1 if scattered paths find the ambient light in the open sky, and else 0.
     uint nestedMedia;
-    uint unused;
+    float patternBlur;  // The fraction of a ray's footprint over which patterns are averaged.
     uint firstMeshLightTriangle;
     uint nonOpaqueMask;  // kNonOpaque, once an edit has made the bits of a BLAS stale.
     uint firstSheenEnergy;
@@ -306,7 +306,9 @@ RW_CONST uint kFrameClampSamples = 1u << 3;
 RW_CONST uint kFrameCenterRays = 1u << 4;
 RW_CONST uint kFrameMoved = 1u << 5;  // The scene has another pose than in the frame before.
 RW_CONST uint kFrameReuses = 1u << 6;
-RW_CONST uint kFrameResamples = 1u << 7;
+// A shader that can make these AOVs also serves frames that lack them.
+RW_CONST uint kFrameHasSignals = 1u << 7;
+RW_CONST uint kFrameHasMotion = 1u << 8;
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;
@@ -355,6 +357,9 @@ RW_RECORD FrameRecord {
     uint reuseMask;
     uint reuseFrame;
     uint oldestReusedFrame;
+    float reuseGain;  // Brings the radiance cache's light to about 1.
+    uint reuseSeed;   // Changes when the lights' numbers do.
+    uvec2 unused;
     vec4 section;  // What has dot(xyz, position) above w is cut away.
 };
 

@@ -4,7 +4,6 @@
 struct Aovs {
     vec4 albedo;
     vec4 normalDepth;
-    vec4 historyGuide;
     vec2 uv;
 };
 
@@ -12,7 +11,6 @@ RW_FN Aovs aovsOfMiss() {
     Aovs aovs;
     aovs.albedo = vec4(1.0f, 1.0f, 1.0f, 0.0f);
     aovs.normalDepth = vec4(0.0f);
-    aovs.historyGuide = aovs.albedo;
     aovs.uv = vec2(0.0f);
     return aovs;
 }
@@ -22,31 +20,11 @@ RW_FN vec4 idsOfHit(RW_IN(Primitive) primitive, RW_IN(Ray) ray, RW_IN(Hit) hit, 
     return vec4(packId(surface.object), packId(surface.material), packId(found.instance), packId(found.index));
 }
 
-// How much of a surface's look is a sharp image of other things, which moves with the eye.
-RW_FN float glossOf(RW_IN(MaterialRecord) material, RW_IN(Shading) shading) {
-    float image = maxComponent(material.mirror + material.transmit);
-    float matte = maxComponent(shading.color) * material.diffuseWeight;
-    if (isPbr(material.flags)) {
-        float plastic = (1.0f - shading.pbr.metallic) * (1.0f - shading.pbr.transmission);
-        image =
-            mix(1.0f, 0.08f * shading.pbr.specular, plastic) * square(saturate(1.0f - 2.0f * shading.pbr.roughness)) +
-            0.08f * shading.pbr.clearcoat * square(saturate(1.0f - 2.0f * shading.pbr.clearcoatRoughness));
-        matte = mix(1.0f - min(image, 1.0f), maxComponent(shading.color), plastic);
-    }
-    return mix(1.0f, saturate(image / max(image + matte, 1e-6f)), shading.alpha);
-}
-
 RW_FN Aovs aovsOfHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                      float distance) {
     Aovs aovs;
     vec3 albedo = isPbr(material.flags) ? shading.color : shading.color + material.mirror + material.transmit;
     aovs.albedo = vec4(clamp(albedo, 0.0f, 1.0f), 1.0f);
-    aovs.historyGuide = vec4(0.0f);
-    if (wants.historyGuide) {
-        bool lamp = maxComponent(shading.emission) >= 1.0f || flagged(material.flags, kUnlit);
-        aovs.historyGuide =
-            vec4(clamp(albedo + shading.emission, 0.0f, 1.0f), lamp ? -1.0f : glossOf(material, shading));
-    }
     aovs.normalDepth = vec4(shading.normal, distance + distanceToNearPlane(ray.direction));
     aovs.uv = surface.uv;
     return aovs;
@@ -71,4 +49,15 @@ RW_FN vec3 sampleValue(vec3 light, uint rays, uint steps) {
     if (wants.views && frame.show == kShowRayCount) return heatColor(log2(float(int(rays)) + 1.0f) / 7.0f);
     if (wants.views && frame.show == kShowTraversalCost) return heatColor(log2(float(int(steps)) / 4.0f + 1.0f) / 7.0f);
     return flagged(frame.flags, kFrameClampSamples) ? clamp(light, 0.0f, 1.0f) : light;
+}
+
+// The signals of a sample whose `light` went on the film as `value`.
+RW_FN Signals signalsOnFilm(Signals signals, vec3 light, vec3 value) {
+    if (!isFinite(signals.diffuse + signals.specular + light))
+        light = value = signals.diffuse = signals.specular = vec3(0.0f);
+    if (!flagged(frame.flags, kFrameClampSamples)) return signals;
+    vec3 kept = value / max(light, vec3(1e-30f));
+    signals.diffuse *= kept;
+    signals.specular *= kept;
+    return signals;
 }

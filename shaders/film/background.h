@@ -15,8 +15,11 @@ struct Backdrop {
     // What needs no shadow ray.
     vec3 radiance;
     vec3 transparency;
-    vec3
-        shadowed;  // What each unit of a shadow ray's weight adds, as radiance or as transparency; 0 if none is needed.
+    vec3 onFloor;  // The part of `radiance` that the floor's light samples decide.
+    // As radiance or as transparency: what each unit of a shadow ray's weight adds, or 0 if none is needed; and what
+    // would show with no shadow.
+    vec3 shadowed;
+    vec3 unshadowed;
     vec3 floorPoint;
     float floorDistance;  // 0 if the ray misses the floor.
 };
@@ -108,6 +111,7 @@ RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyWeight, Sample
         lines = coverage * ink * ray.throughput;
         shown *= 1.0f - coverage;
     }
+    backdrop.unshadowed = shown;
     if (wants.shadowFloor && meets) {
         vec2 weights = vec2(0.0f);  // Of the samples that are sure to arrive, and of the others.
         for (uint index = 0u; index < kFloorRays; ++index) {
@@ -120,9 +124,15 @@ RW_FN Backdrop backdropOf(RW_IN(Ray) ray, vec3 skyLight, float skyWeight, Sample
             shown = backdrop.shadowed * weights.x;
         }
     }
+    backdrop.onFloor = wants.shadowFloor && meets && !wants.transparency ? shown : vec3(0.0f);
     backdrop.radiance = wants.transparency ? lines : shown + lines;
     backdrop.transparency = wants.transparency ? shown : vec3(0.0f);
     return backdrop;
+}
+
+RW_FN void addBackdropToSignals(RW_INOUT(Signals) signals, RW_IN(Backdrop) backdrop, RW_IN(Ray) ray) {
+    addToSignals(signals, routeOf(ray.chain | kChainNoisy),
+                 routeOf(ray.chain) != 0u ? backdrop.radiance : backdrop.onFloor);
 }
 
 RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
@@ -130,8 +140,8 @@ RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
 }
 
 // With FrameFeatures::transparency, its light is transparency.
-RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyWeight, Sampler rng, uint rayId) {
-    LightSample source = floorLight(backdrop.floorPoint, index, skyWeight, rng, rayId);
+RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyWeight, Sampler rng, RW_IN(Ray) ray) {
+    LightSample source = floorLight(backdrop.floorPoint, index, skyWeight, rng, ray.id);
     ShadowRay shadow;
     float weight = source.light.x * blockableFraction(backdrop.floorPoint, source.direction, index);
     shadow.needed = weight > 0.0f;
@@ -142,16 +152,17 @@ RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyWe
     shadow.source = source.source;
     shadow.physical = false;
     shadow.byFresnel = false;
+    shadow.medium = 0u;
+    shadow.route = routeOf(ray.chain | kChainNoisy);
     shadow.ofBackdrop = true;
     return shadow;
 }
 
-// For the filters, the floor is a surface. A transparent background is black, as its light is.
+// The floor counts as a surface where it may be in shadow. A transparent background is black, as its light is.
 RW_FN Aovs aovsOfBackdrop(RW_IN(Backdrop) backdrop, RW_IN(Ray) ray) {
     Aovs aovs = aovsOfMiss();
-    if (wants.transparency) aovs.albedo = aovs.historyGuide = vec4(0.0f);
-    // History follows the whole floor, so that a shadow which moves onto a part of it finds some there.
-    if (wants.shadowFloor && backdrop.floorDistance > 0.0f && (backdrop.shadowed.x > 0.0f || wants.historyGuide)) {
+    if (wants.transparency) aovs.albedo = vec4(0.0f);
+    if (wants.shadowFloor && backdrop.floorDistance > 0.0f && (backdrop.shadowed.x > 0.0f || wants.points)) {
         aovs.albedo.w = 1.0f;
         aovs.normalDepth = vec4(0.0f, 1.0f, 0.0f, backdrop.floorDistance + distanceToNearPlane(ray.direction));
     }

@@ -65,6 +65,7 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
     ray.tMin = 0.0f;
     ray.seesBackground = true;
+    ray.chain = kChainOfEye;
     ray.bsdfPdf = 0.0f;
     ray.expectation = 0u;
     ray.ambientWeight = 1.0f;

@@ -36,8 +36,8 @@ RW_FN vec4 varianceTerm(vec4 before, vec4 after, vec3 value) {
     return vec4(deviation * deviation, luminance(value - vec3(before)) * luminance(deviation));
 }
 
-// See Film::transparency. `count` includes this sample.
-RW_FN vec4 withTransparency(vec4 before, vec3 value, float count) {
+// Of a mean with, in w, its luminance's sum of squared deviations. `count` includes this sample.
+RW_FN vec4 withMoments(vec4 before, vec3 value, float count) {
     vec3 mean = vec3(before) + (value - vec3(before)) / count;
     return vec4(mean, before.w + luminance(value - vec3(before)) * luminance(value - mean));
 }

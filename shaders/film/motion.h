@@ -10,6 +10,12 @@ RW_FN vec3 vertexMotion(uint row) {
     return vec3(floatPair(words.x, words.y), uintBitsToFloat(words.z));
 }
 
+// The last hit that takes the motion keeps it: the visible surface if there are points, and else the first.
+RW_FN bool takesMotion(RW_IN(Ray) ray) {
+    return wants.motion && flagged(frame.flags, kFrameHasMotion) &&
+           (ray.kind == kRayEye || (wants.points && leadsToVisibleSurface(ray.chain)));
+}
+
 // To where the point was in the frame before, along the camera's right, up and forward.
 RW_FN vec3 motionOf(RW_IN(Primitive) primitive, RW_IN(Hit) hit, RW_IN(Surface) surface) {
     if (!flagged(frame.flags, kFrameMoved)) return vec3(0.0f);

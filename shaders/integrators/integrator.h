@@ -5,7 +5,7 @@
 //   kUsesPathTables       Whether it reads the tables that only paths need, and keeps a PathState.
 //   kOneLightSample       Whether a hit takes at most one light sample, whose light reaches the eye as it is.
 //   mayScatter()          Whether a hit of this scene can send any ray.
-//   waitingRaysPerHit()   How many entries a hit can add to the stack.
+//   maxWaitingRays(depth) How many entries the stack can come to hold.
 //   lightSampleCount()    How many light samples a hit takes.
 // Finding the hit:
 //   firstRay(eyeRay, sampleNumber)              Adjusts the eye ray.
@@ -13,7 +13,8 @@
 //   shadeHit(material, surface, ray, distance, rng)   Applies the material's maps and pattern.
 //   failsAlphaTest(alpha, rng, rayId, layer)    Whether the ray goes straight on. `layer` counts blended surfaces.
 // At a hit:
-//   Vertex                                      What it keeps of the hit, with a Scattering named `result`.
+//   Vertex                                      What it keeps of the hit, with a Scattering named `result`,
+//                                               and if followsChains() a Fork `fork` and RoughLobes `lobes`.
 //   vertexAt(material, surface, shading, ray, distance, rng)
 //   shadowRayAt(material, surface, shading, vertex, ray, index, rng)   One of the hit's light samples.
 //   addDirectLight(weight, gathered, light)     What reaches the eye of the light along one shadow ray.

@@ -8,20 +8,30 @@ RW_CONST uint kRouletteDepth = 3u;  // The first bounces carry most of the light
 RW_CONST float kBounceSurvivalGain = 2.0f;
 RW_CONST float kShadowSurvivalGain = 1.5f;
 RW_CONST float kMinSurvival = 0.25f;
+// The 4 % that glass reflects inside is then traced for every third sample.
+RW_CONST float kWeakerSurvivalGain = 8.0f;
 // An expectation is a float's exponent and three more bits, less this: from 2^-16 to 2^16 times the guide's unit.
 RW_CONST uint kExpectationBias = (127u - 16u) << 3;
 
 struct Vertex {
     Scattering result;
     ShadowRay shadow;  // Its light is on its way to the eye.
+    Fork fork;
+    RoughLobes lobes;
 };
 
 RW_FN bool mayScatter() {
     return true;
 }
 
-RW_FN uint waitingRaysPerHit() {
-    return 0u;
+// For the filters, a ray that describes a surface takes a sharp branch for sure, besides one of the rest by chance.
+RW_FN bool splitsPaths() {
+    return followsChains() && (has.mirrors || has.glass);
+}
+
+// One for each of the two chains.
+RW_FN uint maxWaitingRays(uint /*depth*/) {
+    return splitsPaths() ? 2u : 0u;
 }
 
 // Each sample stands for less of its pixel than the last, down to a quarter of its width. A blend of texels is not
@@ -42,7 +52,7 @@ RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, R
                        Sampler rng) {
     WaveValues waves;
     Shading shading = beginShading(material, surface, ray, distance, rng, waves);
-    finishShading(shading, material, surface, waves);
+    finishShading(shading, material, surface, ray, distance, waves);
     return shading;
 }
 
@@ -109,10 +119,89 @@ RW_FN vec3 secondBounceAlbedo(RW_IN(MaterialRecord) material, RW_IN(Surface) sur
     return clamp(shading.color * (isPbr(material.flags) ? 1.0f : material.diffuseWeight), 0.0f, 1.0f);
 }
 
+// One of the two rays of sharp lobes, as sampleBsdf() gives a delta lobe's.
+RW_FN BsdfSample sharpSample(RW_IN(Bsdf) bsdf, RW_IN(SharpLobes) sharp, bool reflects) {
+    BsdfSample result;
+    vec3 wi = reflects ? sharp.reflected : sharp.refracted;
+    result.crossesHorizon = (dot(wi, bsdf.horizon) > 0.0f) != reflects;
+    result.wi = result.crossesHorizon ? reflect(wi, bsdf.horizon) : wi;
+    result.weight = reflects ? sharp.reflectedWeight : sharp.refractedWeight;
+    result.pdf = 0.0f;
+    result.alpha = sharp.alpha;
+    result.kind = reflects ? kRayReflection : kRayRefraction;
+    result.reflects = reflects;
+    return result;
+}
+
+// How a path splits at a hit. Without a split, it is the BSDF's sample alone that goes on.
+struct PathSplit {
+    bool splits;
+    SharpLobes sharp;
+    bool mirrors;        // The reflection is the stronger of the two sharp rays.
+    float weakerChance;  // That the other one is taken in place of the BSDF's sample.
+};
+
+RW_FN PathSplit splitAt(RW_IN(Bsdf) bsdf, RW_IN(Ray) ray, vec3 throughput, Sampler rng) {
+    PathSplit split;
+    split.splits = false;
+    split.weakerChance = 0.0f;
+    if (!splitsPaths() || !flagged(ray.chain, kChainDescribes) || ray.depth >= frame.depth) return split;
+    split.sharp = sharpLobesOf(bsdf, get2D(rng, ray.id, kDimJitter));
+    split.mirrors = maxComponent(split.sharp.reflectedWeight) > maxComponent(split.sharp.refractedWeight);
+    vec3 stronger = split.mirrors ? split.sharp.reflectedWeight : split.sharp.refractedWeight;
+    split.splits = maxComponent(throughput * stronger) >= kMinChainThroughput;
+    return split;
+}
+
+// Takes the sharp lobes out of `bsdf` if the path splits, and says which chains its rays have.
+RW_FN void forkPath(RW_INOUT(Vertex) vertex, RW_INOUT(PathSplit) split, RW_INOUT(Bsdf) bsdf, RW_IN(Ray) ray) {
+    float rough = split.splits ? removeSharpLobes(bsdf, split.sharp) : 1.0f;
+    vertex.lobes = roughLobesOf(bsdf);
+    vec2 weights = vec2(0.0f);
+    if (split.splits) {
+        weights = vec2(maxComponent(split.sharp.reflectedWeight), maxComponent(split.sharp.refractedWeight));
+        if (!split.mirrors) weights = vec2(weights.y, weights.x);
+        split.weakerChance = weights.y / max(weights.y + rough, 1e-30f);
+        vertex.lobes.sharp = split.sharp.reflectedWeight + split.sharp.refractedWeight;
+    }
+    // A weaker ray that chance decides can describe nothing, but still keeps the hit from being the visible surface.
+    bool isSure = rough == 0.0f || weights.y == 0.0f;
+    bool describesAlone = !isSure && weights.x > rough;
+    vertex.fork = forkAt(describesAlone ? ray.chain & ~kChainOwesReflected : ray.chain, weights.x,
+                         isSure ? weights.y : 0.0f, rough, isGlossy(vertex.lobes));
+    if (describesAlone) vertex.fork.stronger = ray.chain;
+    if (!flagged(vertex.fork.stronger, kChainDescribes)) vertex.fork.stronger |= kChainNoisy;
+    if (!flagged(vertex.fork.weaker, kChainDescribes)) vertex.fork.weaker |= kChainNoisy;
+}
+
+// `throughput` has the sample's weight.
+RW_FN void spawnPathRay(RW_INOUT(Ray) next, RW_IN(Ray) ray, RW_IN(MaterialRecord) material, RW_IN(Surface) surface,
+                        RW_IN(Shading) shading, float distance, RW_IN(Boundary) boundary, RW_IN(BsdfSample) scattered,
+                        vec3 direction, vec3 throughput) {
+    spawnRay(next, ray, surface, shading, distance, scattered.kind, direction);
+    next.id = childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
+    next.throughput = throughput;
+    next.bsdfPdf = pdfForMis(scattered);
+    next.ambientWeight = ambientWeightOf(material);
+    // Rough lobes widen the ray's cone by less than their own width, since other samples cover the rest of the lobe.
+    next.coneSpread += 0.1f * scattered.alpha;
+    if (!scattered.reflects) next.media = boundary.mediaBeyond;
+}
+
+// Adds the stronger sharp ray to the vertex's own. The ray that goes on to a rough bounce of the visible surface comes
+// last, so that the radiance cache may end the sample there.
+RW_FN void addSharpRay(RW_INOUT(Scattering) result, RW_IN(Ray) sharp, bool comesFirst) {
+    result.hasSecond = result.hasFirst;
+    result.hasFirst = true;
+    bool leads = comesFirst || !result.hasSecond;
+    result.second = leads ? result.first : sharp;
+    if (leads) result.first = sharp;
+}
+
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                       float distance, Sampler rng) {
     Vertex vertex;
-    vec3 throughput = ray.throughput * transmittance(currentMedium(ray.media), distance);
+    vec3 throughput = ray.throughput * transmittance(mediumBeforeHit(material, shading, ray), distance);
     float fog = fogAlong(ray, distance, surface.position);
     vertex.result.emitted = throughput * fog * world.fogColor;
     throughput *= 1.0f - fog;
@@ -150,6 +239,10 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     bool last = ray.depth >= frame.depth;
     uint expected = expectationAt(ray, cell, throughput, bsdf.diffuse.albedo);
 
+    // Sharp rays take the full light of all that they hit. Only light that no ray can hit is left for their lobes.
+    PathSplit split = splitAt(bsdf, ray, throughput, rng);
+    if (split.splits && source.pdf > 0.0f) removeSharpLobes(bsdf, split.sharp);
+
     vec3 wi = source.direction * bsdf.basis;
     vec4 response = evaluateBsdf(bsdf, wi, dot(wi, bsdf.horizon) > 0.0f);
     float lightMisWeight = last ? 1.0f : powerHeuristic(source.pdf, response.w);
@@ -158,6 +251,12 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.shadow = shadowTowards(surface, shading, source, clampFirefly(lit, ray.depth));
     vertex.shadow.physical = source.source == kNone;
     vertex.shadow.byFresnel = true;
+    vertex.shadow.medium = mediumOfShadow(ray, shading, boundary.mediaBeyond, source.direction);
+    if (followsChains()) {
+        forkPath(vertex, split, bsdf, ray);
+        vertex.shadow.route = routeOfLight(vertex.fork, vec3(response), vertex.lobes.diffuse * (abs(wi.z) / kPi));
+    }
+    vec3 arriving = throughput;
 
     // The guide's fraction of one number, and not of a lobe's, keeps both techniques stratified.
     vec2 u = get2D(rng, ray.id, kDimDirection);
@@ -169,8 +268,11 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         u.x = min((u.x - guided) / (1.0f - guided), 0.9999999f);
     }
     BsdfSample scattered = sampleBsdf(bsdf, get2D(rng, ray.id, kDimLobe), u, given);
+    bool takesWeaker = split.splits && get2D(rng, ray.id, kDimJitter + 1u).x < split.weakerChance;
+    if (takesWeaker) scattered = sharpSample(bsdf, split.sharp, !split.mirrors);
     vec3 direction = unitOr(bsdf.basis * scattered.wi, shading.faceNormal);
     throughput *= scattered.weight;
+    if (split.splits) throughput /= takesWeaker ? split.weakerChance : 1.0f - split.weakerChance;
     if ((has.normalMaps || has.waves) && scattered.crossesHorizon && scattered.reflects &&
         scattered.kind == kRayDiffuse)
         throughput *= secondBounceAlbedo(material, surface, shading, direction);
@@ -180,23 +282,37 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
 
     if (usesExpectation)
         survival = survivalOf(kBounceSurvivalGain * maxComponent(throughput) * cell.incident, expected);
-    if (has.guide && guided > 0.0f) {
+    uint chain = 0u;
+    if (followsChains()) {
+        chain = takesWeaker                     ? vertex.fork.weaker
+                : scattered.kind == kRayDiffuse ? vertex.fork.diffuse
+                                                : vertex.fork.glossy;
+        if (takesWeaker) survival = min(kWeakerSurvivalGain * maxComponent(throughput), 1.0f);
+    }
+    if (has.guide && guided > 0.0f && !takesWeaker) {
         bool guidable = scattered.pdf > 0.0f && scattered.reflects && !scattered.crossesHorizon;
         throughput /= 1.0f - guided + (guidable ? guided * guidePdf(cell.row, direction) / scattered.pdf : 0.0f);
     }
 
-    spawnRay(vertex.result.first, ray, surface, shading, distance, scattered.kind, direction);
-    vertex.result.first.id =
-        childId(ray.id, 0u);  // The same for every lobe, so that a pixel's samples stay stratified.
-    vertex.result.first.throughput = throughput / max(survival, 1e-20f);
-    vertex.result.first.bsdfPdf = pdfForMis(scattered);
-    vertex.result.first.ambientWeight = ambientWeightOf(material);
+    bool describes = describesSurface(chain);
+    if (describes) survival = 1.0f;
+    spawnPathRay(vertex.result.first, ray, material, surface, shading, distance, boundary, scattered, direction,
+                 throughput / max(survival, 1e-20f));
     vertex.result.first.expectation = expected;
-    // Rough lobes widen the ray's cone by less than their own width, since other samples cover the rest of the lobe.
-    vertex.result.first.coneSpread += 0.1f * scattered.alpha;
-    if (!scattered.reflects) vertex.result.first.media = boundary.mediaBeyond;
-    vertex.result.hasFirst = !last && maxComponent(throughput) > 0.0f && roulette.y < survival;
+    vertex.result.first.chain = chain;
+    vertex.result.hasFirst = !last && (describes || maxComponent(throughput) > 0.0f) && roulette.y < survival;
     vertex.result.hasSecond = false;
+    if (split.splits) {
+        BsdfSample stronger = sharpSample(bsdf, split.sharp, split.mirrors);
+        Ray sharp;
+        spawnPathRay(sharp, ray, material, surface, shading, distance, boundary, stronger,
+                     unitOr(bsdf.basis * stronger.wi, shading.faceNormal),
+                     arriving * stronger.weight * (stronger.reflects ? vec3(1.0f) : boundary.refractedWeight));
+        sharp.id = childId(ray.id, 1u);
+        sharp.expectation = expected;
+        sharp.chain = vertex.fork.stronger;
+        addSharpRay(vertex.result, sharp, vertex.fork.ends);
+    }
     vertex.result.fanCount = 0u;
     vertex.result.totalInternal = false;
     vertex.result.directWeight = vec3(1.0f);

@@ -16,14 +16,16 @@ struct Vertex {
     vec3 litNormal;
     vec3 mirrored;  // The direction of a perfect reflection.
     Bsdf bsdf;
+    Fork fork;
+    RoughLobes lobes;
 };
 
 RW_FN bool mayScatter() {
     return has.mirrors || has.glass || has.alpha || has.indirectRays;
 }
 
-RW_FN uint waitingRaysPerHit() {
-    return (has.glass || has.alpha ? 1u : 0u) + (has.indirectRays ? 1u : 0u);
+RW_FN uint maxWaitingRays(uint depth) {
+    return depth * ((has.glass || has.alpha ? 1u : 0u) + (has.indirectRays ? 1u : 0u));
 }
 
 RW_FN Ray firstRay(Ray ray, uint /*sampleNumber*/) {
@@ -48,7 +50,7 @@ RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, R
     if ((jitters || hasBumpPattern(material)) && world.nestedMedia == 0u) {
         shading.entering = dot(shading.normal, ray.direction) < 0.0f;
     }
-    finishShading(shading, material, surface, waves);
+    finishShading(shading, material, surface, ray, distance, waves);
     return shading;
 }
 
@@ -147,6 +149,33 @@ RW_FN bool occludesAmbient() {
     return wants.occlusion && frame.occlusionReach > 0.0f;
 }
 
+RW_FN float weightOfChain(bool isSharpRay, RW_IN(Ray) ray) {
+    float weight = maxComponent(abs(ray.throughput));
+    return isSharpRay && weight >= kMinChainThroughput ? weight : 0.0f;
+}
+
+// Gives the hit's rays their chains. `covered` is the throughput of its own light.
+RW_FN void forkRays(RW_INOUT(Vertex) vertex, RW_IN(Split) split, RW_IN(Shading) shading, vec3 covered) {
+    bool blurs = split.blur > kSharpAlpha;
+    bool blursRefraction = blurs && shading.alpha == 1.0f && !vertex.bsdf.glass.indexMatched;  // Only pbr blurs.
+    vertex.lobes.diffuse = vertex.diffuse * shading.alpha;
+    vertex.lobes.glossy =
+        ((blurs ? split.mirror : vec3(0.0f)) + (blursRefraction ? split.transmit : vec3(0.0f))) * shading.alpha;
+    vertex.lobes.alpha = split.blur;
+    vertex.lobes.sharp = (split.mirror + split.transmit - 1.0f) * shading.alpha + 1.0f - vertex.lobes.glossy;
+    float reflected = weightOfChain(vertex.result.hasFirst && !blurs, vertex.result.first);
+    float refracted = weightOfChain(vertex.result.hasSecond && !blursRefraction, vertex.result.second);
+    float rough = maxComponent(abs(covered) * (vertex.diffuse + vertex.lobes.glossy + shading.emission));
+    vertex.fork = forkAt(vertex.result.first.chain, max(reflected, refracted), min(reflected, refracted), rough,
+                         isGlossy(vertex.lobes));
+    bool mirrors = reflected > refracted;
+    vertex.result.first.chain = blurs ? vertex.fork.glossy : mirrors ? vertex.fork.stronger : vertex.fork.weaker;
+    vertex.result.second.chain = blursRefraction ? vertex.fork.glossy
+                                 : mirrors       ? vertex.fork.weaker
+                                                 : vertex.fork.stronger;
+    vertex.result.fan.chain = vertex.fork.diffuse;
+}
+
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                       float distance, Sampler rng) {
     Vertex vertex;
@@ -182,7 +211,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     if (has.pbr && flagged(material.flags, kUnlit)) vertex.result.gathered = shading.color;
     if (flagged(world.whittedRules, kRuleClampLocal)) vertex.result.gathered = min(vertex.result.gathered, vec3(1.0f));
 
-    vec3 arriving = ray.throughput * transmittance(currentMedium(ray.media), distance);
+    vec3 arriving = ray.throughput * transmittance(mediumBeforeHit(material, shading, ray), distance);
     // The classic tracers fog each surface's own light, so that glass and mirrors add fog to what they show.
     bool fogsSurfaces = flagged(world.whittedRules, kRuleFogOnEachSurface);
     float fog = fogsSurfaces ? fogAt(distanceFromEye(surface.position)) : 0.0f;
@@ -238,6 +267,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
             vertex.result.fanCount = ray.diffuseRays;
         }
     }
+    if (followsChains()) forkRays(vertex, split, shading, covered);
     return vertex;
 }
 
@@ -285,7 +315,9 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
         LightSample opening = noLight();
         opening.direction = basisAround(shading.horizon) * sampleCosineHemisphere(get2D(rng, ray.id, kDimOcclusion));
         opening.distance = frame.occlusionReach * world.size * get2D(rng, ray.id, kDimOcclusion + 1u).x;
-        return shadowTowards(surface, shading, opening, vertex.ambient);
+        ShadowRay shadow = shadowTowards(surface, shading, opening, vertex.ambient);
+        if (wants.signals) shadow.route = routeOf(vertex.fork.diffuse);
+        return shadow;
     }
     bool punctual = has.punctualLights && (!has.areaLights || index < world.punctualLightCount);
     LightSample source = noLight();
@@ -315,6 +347,12 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
         response += classicHighlight(material, shading, vertex, ray, source.centerDirection) * (1.0f / kPi);
     }
     ShadowRay shadow = shadowTowards(surface, shading, source, response * source.light);
+    shadow.medium = mediumOfShadow(ray, shading, vertex.result.second.media, source.direction);
+    if (wants.signals) {
+        bool soft = !punctual || (has.softLights && lightAt(index).radius > 0.0f);
+        shadow.route =
+            soft ? routeOfLight(vertex.fork, response, vertex.diffuse * (max(cosine, 0.0f) / kPi)) : routeOf(ray.chain);
+    }
     // With no minimum weight, every light in front of the surface gets its ray.
     shadow.needed = shadow.needed || (frame.minWeight == 0.0f && cosine > 0.0f && punctual);
     return shadow;

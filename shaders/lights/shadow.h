@@ -44,10 +44,10 @@ struct ShadowWalk {
     uint lastFace;
 };
 
-RW_FN ShadowWalk beginShadowWalk() {
+RW_FN ShadowWalk beginShadowWalk(uint medium) {
     ShadowWalk walk;
     walk.passed = nothingSkipped();
-    walk.media = uvec2(0u);
+    walk.media = uvec2(medium, 0u);
     walk.lastFace = kNone;
     return walk;
 }
@@ -58,7 +58,7 @@ RW_FN vec3 crossSurface(RW_INOUT(ShadowWalk) walk, RW_IN(ShadowRay) shadow, RW_I
     vec3 tint = surfaceTransmittance(shadow, material, surface);
     bool solid = has.glass && material.medium != 0u;
     float travelled = hit.distance - walk.passed.distance;
-    walk.passed = passedThrough(walk.passed, hit, tint == vec3(1.0f) || (has.contacts && solid));
+    walk.passed = passedThrough(walk.passed, hit, tint == vec3(1.0f) || has.contacts);
     if (!has.glass) return tint;
     uint face = faceOf(surface, shadow.direction);
     if (face == walk.lastFace && travelled <= 0.0f) return vec3(1.0f);  // The neighbour at an edge.
@@ -67,6 +67,19 @@ RW_FN vec3 crossSurface(RW_INOUT(ShadowWalk) walk, RW_IN(ShadowRay) shadow, RW_I
     tint *= transmittance(startedInside ? material.medium : currentMedium(walk.media), max(travelled, 0.0f));
     if (solid) walk.media = mediaBeyondFace(walk.media, material.medium, entersAt(face));
     return tint;
+}
+
+// What the last stretch lets through, up to a lamp that may lie inside glass. Light from afar comes from outside it.
+RW_FN vec3 endShadowWalk(RW_IN(ShadowWalk) walk, RW_IN(ShadowRay) shadow) {
+    if (!has.glass || world.nestedMedia == 0u || shadow.distance > 1e15f) return vec3(1.0f);
+    return transmittance(currentMedium(walk.media), max(shadow.distance - walk.passed.distance, 0.0f));
+}
+
+// For ShadowRay::medium, of a shadow ray that leaves the hit of `ray`.
+RW_FN uint mediumOfShadow(RW_IN(Ray) ray, RW_IN(Shading) shading, uvec2 mediaBeyond, vec3 direction) {
+    if (!has.glass || world.nestedMedia == 0u) return 0u;
+    uint medium = currentMedium(dot(direction, shading.faceNormal) >= 0.0f ? ray.media : mediaBeyond);
+    return medium != 0u && maxComponent(mediumAt(medium).absorption) > 0.0f ? medium : 0u;
 }
 
 RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(LightSample) source, vec3 light) {
@@ -87,6 +100,8 @@ RW_FN ShadowRay shadowTowards(RW_IN(Surface) surface, RW_IN(Shading) shading, RW
     shadow.source = source.source;
     shadow.physical = false;
     shadow.byFresnel = false;
+    shadow.medium = 0u;
+    shadow.route = 0u;
     shadow.ofBackdrop = false;
     return shadow;
 }

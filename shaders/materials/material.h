@@ -107,6 +107,17 @@ RW_FN void findHorizon(RW_INOUT(Shading) shading, RW_IN(Surface) surface, float 
     if (shading.terminatorOffset > 0.0f) shading.horizon = shading.entering ? surface.normal : -surface.normal;
 }
 
+// The extent of a ray's footprint along each axis, as far as patterns are averaged over it.
+RW_FN vec3 patternFootprint(RW_IN(Surface) surface, RW_IN(Ray) ray, float distance) {
+    vec3 normal = surface.geometricNormal;
+    float cosine = dot(ray.direction, normal);
+    vec3 slant = ray.direction / (cosine < 0.0f ? min(cosine, -1e-4f) : max(cosine, 1e-4f));
+    vec3 stretch =
+        vec3(length(vec3(1.0f, 0.0f, 0.0f) - slant.x * normal), length(vec3(0.0f, 1.0f, 0.0f) - slant.y * normal),
+             length(vec3(0.0f, 0.0f, 1.0f) - slant.z * normal));
+    return world.patternBlur * (ray.coneWidth + ray.coneSpread * distance) * stretch;
+}
+
 // The normal is still the outward one, and the colour lacks its pattern: finishShading() follows.
 RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
                            Sampler rng, RW_INOUT(WaveValues) waves) {
@@ -114,6 +125,9 @@ RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surfac
     vec2 width = footprintWidth(surface, ray.direction, ray.coneWidth + ray.coneSpread * distance);
     Shading shading = texturedShading(material, surface, width);
     if (has.alpha && flagged(material.flags, kUnseen) && ray.kind == kRayEye) shading.alpha = 0.0f;
+    // A ray that went partly through a decal would step over the glass under it, so chance decides.
+    if (has.alpha && has.contacts && surface.touchingFace != kNone && material.medium == 0u)
+        shading.alpha = get2D(rng, ray.id, kDimCoverage).y < shading.alpha ? 1.0f : 0.0f;
     shading.faceNormal = facing >= 0.0f ? surface.geometricNormal : -surface.geometricNormal;
     // Vertex normals say which side is outside, whatever the order of the corners.
     shading.entering = dot(surface.normal, shading.faceNormal) >= 0.0f;
@@ -140,11 +154,13 @@ RW_FN Shading beginShading(RW_IN(MaterialRecord) material, RW_IN(Surface) surfac
 }
 
 RW_FN void finishShading(RW_INOUT(Shading) shading, RW_IN(MaterialRecord) material, RW_IN(Surface) surface,
-                         RW_IN(WaveValues) waves) {
+                         RW_IN(Ray) ray, float distance, RW_IN(WaveValues) waves) {
     shading.normal = shading.entering ? shading.normal : -shading.normal;
     shading.coatNormal = shading.entering ? shading.coatNormal : -shading.coatNormal;
-    shading.color *=
-        has.patterns ? patternedColor(material, waves, justInside(surface), shading.normal) : material.color;
+    shading.color *= has.patterns && material.pattern != 0u
+                         ? patternedColor(material, waves, justInside(surface),
+                                          patternFootprint(surface, ray, distance), shading.normal)
+                         : material.color;
 }
 
 // Leans a normal that faces away from the viewer until it is just visible.

@@ -125,6 +125,14 @@ RW_FN Boundary boundaryAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface
     return boundary;
 }
 
+// The glass that a ray has come through to its hit. The eye rays of a parallel projection start all over the picture,
+// and one that leaves a closed body has started in it.
+RW_FN uint mediumBeforeHit(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, RW_IN(Ray) ray) {
+    bool startedInside = has.glass && ray.kind == kRayEye && flagged(frame.flags, kFrameParallel) &&
+                         !shading.entering && ray.media.x == 0u && mediumAt(material.medium).maxVolume < kFar;
+    return startedInside ? material.medium : currentMedium(ray.media);
+}
+
 // Beer's law.
 RW_FN vec3 transmittance(uint medium, float distance) {
     if (!has.glass || medium == 0u) return vec3(1.0f);

@@ -77,10 +77,34 @@ RW_FN vec3 patternBump(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, 
     return material.patternScale.z * signs * min(waves.turbulence, vec3(0.7f));
 }
 
-RW_FN bool isMortar(vec3 bricks) {
+// Stripes begin at each whole number, and are `duty` wide. This is the fraction of a box of that `width` about `place`
+// which they cover, by the difference of their integral (Apodaca and Gritz 2000).
+RW_FN float stripeCoverage(float place, float duty, float width) {
+    float middle = fract(place);
+    vec2 ends = middle + vec2(-0.5f, 0.5f) * width;
+    vec2 integral = floor(ends) * duty + min(fract(ends), duty);
+    // The difference would be rounded where the answer is exact.
+    bool isUniform = width < 1e-4f || (ends.x >= 0.0f && ends.y <= duty) || (ends.x > duty && ends.y < 1.0f);
+    return isUniform ? (middle <= duty ? 1.0f : 0.0f) : saturate((integral.y - integral.x) / width);
+}
+
+// From 1 in an even cell to -1 in an odd one.
+RW_FN float checkerSign(float cells, float width) {
+    if (width < 2e-4f) return 1.0f - 4.0f * fract(0.5f * floor(cells));
+    return 2.0f * stripeCoverage(0.5f * cells, 0.5f, 0.5f * width) - 1.0f;
+}
+
+RW_FN float mortarCoverage(vec3 bricks, vec3 width) {
     float stagger = fract(0.5f * bricks.y) > 0.5f ? 0.5f : 0.0f;
-    return fract(bricks.y) <= 1.0f / 6.0f || fract(bricks.x + stagger) <= 1.0f / 16.0f ||
-           fract(bricks.z + 0.5f - stagger) <= 1.0f / 8.0f;
+    return 1.0f - (1.0f - stripeCoverage(bricks.y, 1.0f / 6.0f, width.y)) *
+                      (1.0f - stripeCoverage(bricks.x + stagger, 1.0f / 16.0f, width.x)) *
+                      (1.0f - stripeCoverage(bricks.z + 0.5f - stagger, 1.0f / 8.0f, width.z));
+}
+
+// Of a box along one axis, by the bands that lie within `reach` of the cells' borders.
+RW_FN float borderCoverage(float cells, float reach, float width) {
+    if (reach >= 0.5f || width < 1e-4f) return abs(fract(cells + 0.5f) - 0.5f) <= reach ? 1.0f : 0.0f;
+    return stripeCoverage(cells + reach, 2.0f * reach, width);
 }
 
 RW_FN float hueChannel(float turns) {
@@ -88,19 +112,22 @@ RW_FN float hueChannel(float turns) {
     return saturate(min(sixths, 4.0f - sixths));
 }
 
-RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, vec3 position, vec3 normal) {
+// Patterns with hard edges are averaged over the box `footprint`, so that they do not crawl in the distance.
+RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, vec3 position, vec3 footprint,
+                          vec3 normal) {
     uint kind = material.pattern;
     vec3 cells = (position + material.patternOffset) * material.patternScale;
     float height = (position.y - material.patternOffset.x) * material.patternOffset.y;
     float fraction = 0.0f;
-    if (kind == kPatternChecker) fraction = 2.0f * fract(0.5f * (floor(cells.x) + floor(cells.y) + floor(cells.z)));
-    if (kind == kPatternEdges) {
-        vec3 toEdge = abs(fract(cells + 0.5f) - 0.5f);
-        float near = 0.5f * material.patternDetail;
+    vec3 width = min(footprint * abs(material.patternScale), 1e3f);
+    if (kind == kPatternChecker)
         fraction =
-            toEdge.x <= near * material.patternScale.x && toEdge.z <= near * material.patternScale.z ? 1.0f : 0.0f;
+            0.5f - 0.5f * checkerSign(cells.x, width.x) * checkerSign(cells.y, width.y) * checkerSign(cells.z, width.z);
+    if (kind == kPatternEdges) {
+        vec3 reach = 0.5f * material.patternDetail * material.patternScale;
+        fraction = borderCoverage(cells.x, reach.x, width.x) * borderCoverage(cells.z, reach.z, width.z);
     }
-    if (kind == kPatternBrick) fraction = isMortar(cells) ? 1.0f : 0.0f;
+    if (kind == kPatternBrick) fraction = mortarCoverage(cells, width);
     if (kind == kPatternMarble || kind == kPatternWood) {
         float across = kind == kPatternWood ? length(vec2(position.x, position.z)) : position.x;
         float turns = (material.patternScale.x * across + material.patternScale.y * waves.turbulence.x) / kTwoPi;

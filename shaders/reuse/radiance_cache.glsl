@@ -1,28 +1,79 @@
 // In motion, a path ends at its first diffuse bounce, where the grid knows what that surface gives off. Some tiles
 // trace on, and teach it.
+//
+// Thousands of paths may teach one cell at once, so they add to sums in fixed point, by atomics. A cell has two sets of
+// sums, for odd and for even frames. The first path to reach it in a frame folds the other set into its mean.
 
 const float kRadianceCellPixels = 12.0;
 const float kMinCachedSamples = 6.0;
 const float kMaxCachedSamples = 96.0;
 const uint kTrainingTileMask = 7u;  // One tile in eight.
 
-// Floats of 21 bits, with no sign.
-uvec2 packRadiance(vec3 radiance) {
-    uvec3 bits = (floatBitsToUint(max(radiance, 1e-30)) + 512u) >> 10;
-    return uvec2((bits.x << 11) | (bits.z >> 10), (bits.y << 11) | (bits.z & 1023u));
+// The words of a cell. Each set of sums is red, green, blue and a count.
+const uint kCellChecksum = 0u;
+const uint kCellFrame = 1u;  // The last in which it was taught.
+const uint kCellCount = 2u;
+const uint kCellMean = 3u;
+const uint kCellSums = 8u;
+const uint kCellWords = 16u;
+
+// White is this many steps, and 255 samples of the brightest light that counts do not overflow a sum.
+const float kStepsOfWhite = 16384.0;
+const float kMaxSteps = 16777216.0;
+const uint kMaxSummed = 255u;
+
+uint cellOfHash(uint hash) {
+    return 4u * (frame.reuseMask + 1u) + kCellWords * (hash & (frame.reuseMask >> 2));
 }
 
-vec3 unpackRadiance(uvec2 words) {
-    return asFloat(uvec3(words >> 11, ((words.x & 2047u) << 10) | (words.y & 1023u)) << 10);
+// False for an entry of another cell, or one from before the last edit.
+bool holdsCell(uint hash, uint lastFrame) {
+    return gridWords[cellOfHash(hash) + kCellChecksum] == hash && lastFrame >= frame.oldestReusedFrame;
 }
 
-// A light that was blocked leaves an empty reservoir, so the others come to hold lights that are seen.
-void settleReservoir(vec3 radiance) {
-    ReservoirState stored = loadReservoirState(rows.reservoir);
-    if (stored.count == 0u) return;
-    storeEntry(GridCell(stored.entry, stored.checksum), float(int(stored.count)),
-               uvec2(stored.light, maxComponent(radiance) > 0.0 ? floatBitsToUint(stored.weight) : 0u));
-    storeCountInReservoirState(rows.reservoir, 0u);
+// xyz: the mean. w: the count of its samples.
+vec4 cachedRadiance(uint hash) {
+    uint cell = cellOfHash(hash);
+    uvec4 words = uvec4(gridWords[cell + kCellMean], gridWords[cell + kCellMean + 1u], gridWords[cell + kCellMean + 2u],
+                        gridWords[cell + kCellCount]);
+    return holdsCell(hash, gridWords[cell + kCellFrame]) ? uintBitsToFloat(words) : vec4(0.0);
+}
+
+uvec4 takeSums(uint first) {
+    return uvec4(atomicExchange(gridWords[first], 0u), atomicExchange(gridWords[first + 1u], 0u),
+                 atomicExchange(gridWords[first + 2u], 0u), atomicExchange(gridWords[first + 3u], 0u));
+}
+
+// For the one path that comes first in this frame.
+void foldSums(uint hash, uint lastFrame) {
+    uint cell = cellOfHash(hash);
+    vec4 old = cachedRadiance(hash);
+    vec4 sums = vec4(takeSums(cell + kCellSums + 4u * (~frame.reuseFrame & 1u)));
+    if (!holdsCell(hash, lastFrame)) {
+        takeSums(cell + kCellSums + 4u * (frame.reuseFrame & 1u));
+        old = sums = vec4(0.0);
+    }
+    sums.w = min(sums.w, float(kMaxSummed));
+    float limit = flagged(frame.flags, kFrameMoved) ? 0.25 * kMaxCachedSamples : kMaxCachedSamples;
+    float kept = min(old.w, max(limit - sums.w, 0.5 * limit));
+    vec3 mean = (kept * old.rgb + sums.rgb / (kStepsOfWhite * frame.reuseGain)) / max(kept + sums.w, 1.0);
+    gridWords[cell + kCellMean] = floatBitsToUint(mean.r);
+    gridWords[cell + kCellMean + 1u] = floatBitsToUint(mean.g);
+    gridWords[cell + kCellMean + 2u] = floatBitsToUint(mean.b);
+    gridWords[cell + kCellCount] = floatBitsToUint(kept + sums.w);
+    gridWords[cell + kCellChecksum] = hash;
+}
+
+void teachCell(uint hash, vec3 radiance) {
+    uint cell = cellOfHash(hash);
+    uint lastFrame = atomicExchange(gridWords[cell + kCellFrame], frame.reuseFrame);
+    if (lastFrame != frame.reuseFrame) foldSums(hash, lastFrame);
+    uint sums = cell + kCellSums + 4u * (frame.reuseFrame & 1u);
+    if (gridWords[cell + kCellChecksum] != hash || atomicAdd(gridWords[sums + 3u], 1u) >= kMaxSummed) return;
+    uvec3 steps = uvec3(ivec3(clamp(radiance * (kStepsOfWhite * frame.reuseGain) + 0.5, 0.0, kMaxSteps)));
+    atomicAdd(gridWords[sums], steps.r);
+    atomicAdd(gridWords[sums + 1u], steps.g);
+    atomicAdd(gridWords[sums + 2u], steps.b);
 }
 
 // Before a ray's light is added.
@@ -31,50 +82,44 @@ void beginReuse(Sample state) {
         if (has.lightTree) settleReservoir(state.radiance);
         return;
     }
-    storeEntryInCachedHit(rows.cachedHit, kNone);
-    Reservoir own = newReservoir;
-    if (has.lightTree)
-        storeReservoirState(rows.reservoir, ReservoirState(own.cell.entry, uint(int(own.count)), own.cell.checksum,
-                                                           own.light, own.weight));
+    storeTeachesInCachedHit(rows.cachedHit, 0u);
+    if (has.lightTree) keepReservoir();
 }
 
-// After a hit's emission is added.
+// After a hit's emission is added. All the light that the sample finds from here on must come by way of this hit, and
+// belong to the diffuse signal.
 void consultCache(inout Sample state, Surface surface, Shading shading, float distance) {
     bool matte = shading.pbr.roughness >= 0.3 && shading.pbr.transmission == 0.0 && !flagged(shading.flags, kUnlit);
-    if (state.ray.kind != kRayDiffuse || !matte || state.ray.media.x != 0u ||
-        loadCachedHit(rows.cachedHit).entry != kNone)
+    if (state.ray.kind != kRayDiffuse || !matte || state.ray.media.x != 0u || state.stackSize > 0u ||
+        routeOf(state.ray.chain) == kSpecularRoute || loadCachedHit(rows.cachedHit).teaches != 0u)
         return;
     // A ray that is shorter than the cell would show its outline, and may have its far end behind a wall.
     float size = gridCellSize(surface.position, kRadianceCellPixels);
     if (distance < size) size = asFloat(floatBitsToUint(max(distance, 0.125 * size)) & 0x7f800000u);
-    GridCell cell = gridCellAt(kOfRadiance, surface.position, shading.faceNormal, size);
-    uvec4 entry = gridEntries[cell.entry];
+    uint hash = gridHashAt(surface.position, shading.faceNormal, size);
+    vec4 cached = cachedRadiance(hash);
     // Without the albedo, which changes within a cell.
     vec3 weight = state.ray.throughput * (shading.color + 0.04);
     uvec2 tile = state.pixel / kTileSide;
-    bool trains = ((tile.x + 3u * tile.y + frame.reuseFrame) & kTrainingTileMask) == 0u;
-    if (trains || countOfEntry(entry, cell) < kMinCachedSamples) {
-        storeCachedHit(rows.cachedHit, CachedHit(state.radiance, cell.entry, weight, cell.checksum));
+    bool trains = ((tile.x + 3u * tile.y + frame.reuseFrame + uint(int(state.filmCount))) & kTrainingTileMask) == 0u;
+    if (trains || cached.w < kMinCachedSamples) {
+        storeCachedHit(rows.cachedHit, CachedHit(state.radiance, 1u, weight, hash));
     } else {
-        state.radiance += weight * unpackRadiance(entry.zw);
+        state.radiance += weight * cached.rgb;
+        addToSignals(state.signals, kDiffuseRoute, weight * cached.rgb);
         state.finished = true;
     }
 }
 
-// Teaches the grid what the sample has found, and gives the sample the cell's mean in place of that.
+// Teaches the grid what the sample has found, and blends that with the cell's mean for the sample itself.
 vec3 finishReuse(vec3 radiance) {
     if (has.lightTree) settleReservoir(radiance);
-    CachedHit cached = loadCachedHit(rows.cachedHit);
-    if (cached.entry == kNone) return radiance;
-    vec3 weight = cached.weight;
-    GridCell cell = GridCell(cached.entry, cached.checksum);
-    uvec4 entry = gridEntries[cell.entry];
-    float limit = flagged(frame.flags, kFrameMoved) ? 0.25 * kMaxCachedSamples : kMaxCachedSamples;
-    float count = min(countOfEntry(entry, cell) + 1.0, limit);
-    vec3 old = count > 1.0 ? unpackRadiance(entry.zw) : vec3(0.0);
+    CachedHit hit = loadCachedHit(rows.cachedHit);
+    if (hit.teaches == 0u) return radiance;
+    vec4 cached = cachedRadiance(hit.hash);
     // A channel that the path does not carry tells nothing.
-    vec3 found = mix(old, (radiance - cached.radianceBefore) / max(weight, 1e-6), greaterThan(weight, vec3(1e-6)));
-    vec3 mean = mix(old, found, 1.0 / count);
-    storeEntry(cell, count, packRadiance(mean));
-    return cached.radianceBefore + weight * mean;
+    vec3 found =
+        mix(cached.rgb, (radiance - hit.radianceBefore) / max(hit.weight, 1e-6), greaterThan(hit.weight, vec3(1e-6)));
+    teachCell(hit.hash, found);
+    return hit.radianceBefore + hit.weight * mix(cached.rgb, found, 1.0 / (cached.w + 1.0));
 }

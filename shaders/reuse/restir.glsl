@@ -1,21 +1,22 @@
-// ReSTIR for the light BVH's choice at an eye ray's hit (Bitterli et al. 2020), with its reservoirs in the world's grid
-// (Boisse 2021). A reservoir holds a light's index and its contribution weight, so it follows a light that moves.
-
+// EXPERIMENT
+#define MODE 1
 const uint kReusedReservoirs = 4u;
 const float kReservoirCellPixels = 1.0;
 const float kReuseRadiusCells = 2.0;
-const float kMaxReservoirCount = 6.0;  // A longer history darkens what is half in shadow.
+const float kMaxReservoirCount = 6.0;
 
-// This invocation's, until radiance_cache.glsl keeps it with the sample. Its count is 0 if there is none.
 struct Reservoir {
-    GridCell cell;
+    uint hash;
     uint light;
     float weight;
     float count;
 };
-Reservoir newReservoir = Reservoir(GridCell(0u, 0u), 0u, 0.0, 0.0);
+Reservoir newReservoir = Reservoir(0u, 0u, 0.0, 0.0);
 
-// What the middle of a light gives the surface, if nothing is in the way.
+uint reservoirOfHash(uint hash) {
+    return 4u * (hash & frame.reuseMask);
+}
+
 vec3 unshadowedLight(uint index, vec3 position, vec4 side, Sampler rng) {
     LightSample source = noLight();
     if (has.punctualLights && index < world.punctualLightCount) {
@@ -28,22 +29,32 @@ vec3 unshadowedLight(uint index, vec3 position, vec4 side, Sampler rng) {
 }
 
 vec3 resampleLight(inout AliasSample pick, vec3 position, vec4 side, Sampler rng, uint rayId) {
-    if (!wants.reuse || !flagged(frame.flags, kFrameResamples) || rayId != 0u) return vec3(1.0);
+    if (MODE == 0 || !reusesLight() || rayId != 0u) return vec3(1.0);
     float size = gridCellSize(position, kReservoirCellPixels);
     vec3 normal = unitOr(side.xyz, frame.forward);
     vec3 sum = vec3(0.0);
     vec3 chosenLight = vec3(1.0);
     float counts = 0.0;
     uint bits = mixBits(rng.pixelSeed ^ rng.reversedSample);
-    Reservoir candidate = Reservoir(GridCell(0u, 0u), pick.index, pick.pmf > 0.0 ? 1.0 / pick.pmf : 0.0, 1.0);
+    Reservoir fresh = Reservoir(0u, pick.index, pick.pmf > 0.0 ? 1.0 / pick.pmf : 0.0, 1.0);
     uint index = 0u;
+    uvec4 seen = uvec4(kNone);
+    uvec4 seen2 = uvec4(kNone);
     while (index <= kReusedReservoirs) {
         bits = mixBits(bits + 1u);
-        if (index > 0u) {
-            vec2 offset = sampleDisc(bytesOf(bits).xy) * (kReuseRadiusCells * size);
-            GridCell cell = gridCellAt(kOfReservoirs, position + basisAround(normal) * vec3(offset, 0.0), normal, size);
-            uvec4 entry = gridEntries[cell.entry];
-            candidate = Reservoir(cell, entry.z, asFloat(entry.w), countOfEntry(entry, cell));
+        vec2 offset = sampleDisc(bytesOf(bits).xy) * (kReuseRadiusCells * size);
+        uint hash = gridHashAt(position + basisAround(normal) * vec3(offset, 0.0), normal, size);
+        uint at = reservoirOfHash(hash);
+        Reservoir candidate = Reservoir(hash, gridWords[at + 1u], asFloat(gridWords[at + 2u]),
+                                        gridWords[at] == hash + frame.reuseSeed ? asFloat(gridWords[at + 3u]) : 0.0);
+        if (MODE == 3) candidate.weight = 1.0;
+        if (MODE == 3) candidate.count = min(candidate.count, 1.0);
+        if (index == kReusedReservoirs) candidate = fresh;
+        if (MODE == 3 && (any(equal(seen, uvec4(candidate.light))) || any(equal(seen2, uvec4(candidate.light)))))
+            candidate.count = 0.0;
+        if (candidate.count > 0.0) {
+            seen2 = uvec4(seen.w, seen2.xyz);
+            seen = uvec4(candidate.light, seen.xyz);
         }
         counts += candidate.count;
         if (candidate.count * candidate.weight > 0.0 &&
@@ -58,10 +69,9 @@ vec3 resampleLight(inout AliasSample pick, vec3 position, vec4 side, Sampler rng
         }
         ++index;
     }
+    if (MODE == 3) counts = 1.0;
     float weight = luminance(sum) / (counts * luminance(chosenLight));
-    newReservoir = Reservoir(gridCellAt(kOfReservoirs, position, normal, size), pick.index, weight,
-                             min(counts, kMaxReservoirCount));
+    newReservoir = Reservoir(gridHashAt(position, normal, size), pick.index, weight, min(counts, kMaxReservoirCount));
     pick.pmf = weight > 0.0 ? 1.0 / weight : 0.0;
-    // The colour of all the candidates, as that of one lamp would speckle the picture.
     return sum / max(chosenLight * (counts * weight), 1e-30);
 }

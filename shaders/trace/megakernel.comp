@@ -25,13 +25,14 @@ Hit findHit(Ray ray, Query query, inout uint touchingFace) {
     Hit found = hit;
     uint face = kNone;
     uint searches = 0u;
+    SkippedSurface passed = query.passed;
     bool goesOn = true;
     while (goesOn) {
         found = intersectScene(query);
         if (++searches == 1u) hit = found;
         goesOn = searches == 1u && startContactProbe(ray, hit, query, face);
     }
-    if (searches == 2u) touchingFace = finishContactProbe(query, face, found, hit);
+    if (searches == 2u) touchingFace = finishContactProbe(query, face, found, passed, hit);
     return hit;
 }
 
@@ -54,7 +55,7 @@ vec3 shadowTransmittance(ShadowRay shadow) {
     if (!LAYERED_SHADOWS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
     vec3 tint = vec3(1.0);
     // The first search takes any hit, to end at once if that is opaque. The way to it says nothing of absorption.
-    ShadowWalk walk = beginShadowWalk();
+    ShadowWalk walk = beginShadowWalk(shadow.medium);
     walk.passed.distance = kFar;
     for (;;) {
         Hit hit = intersectScene(query);
@@ -63,13 +64,14 @@ vec3 shadowTransmittance(ShadowRay shadow) {
             vec3 layer = crossHit(walk, shadow, hit);
             blocked = maxComponent(tint * layer) < kMinTransmittance;
             tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * layer;
-            if (query.anyHit) walk = beginShadowWalk();
+            if (query.anyHit) walk = beginShadowWalk(shadow.medium);
             resumeBehind(query, walk.passed, 0.0);
         }
+        if (query.anyHit) walk.passed.distance = 0.0;
         query.anyHit = false;
         if (hit.primitive == kNone || blocked) break;
     }
-    return tint;
+    return tint * endShadowWalk(walk, shadow);
 }
 
 // Returns whether every light sample is done.
@@ -82,7 +84,8 @@ bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
             if (shadow.needed) tint = shadowTransmittance(shadow);
             bool sound = withinLoopBudget();
             if (sound && shadow.needed) {
-                vec3 gain = addShadowRay(state, shadow.ofBackdrop, vertex.result.directWeight, tint * shadow.light);
+                vec3 gain = addShadowRay(state, shadow.ofBackdrop, shadow.route, vertex.result.directWeight,
+                                         tint * shadow.light);
                 record(logOfShadow(state.ray, shadow, tint, gain));
                 countRay(state, kRayShadow);
             }
@@ -109,11 +112,11 @@ void park(Sample state) {
     storeRay(0u, state.ray, 0u);
     storeSampleSum(rows.sum, SampleSum(state.radiance, state.stackSize, 0u));
     storeGathering(rows.gathering, Gathering(state.gathered, state.stage));
-    storeTransparencyOf(state);
+    storeOtherSums(state);
 }
 
 void unpark(inout Sample state) {
-    loadTransparencyOf(state);
+    loadOtherSums(state);
     SampleSum sum = loadSampleSum(rows.sum);
     Gathering gathering = loadGathering(rows.gathering);
     state.radiance = sum.radiance;

@@ -35,6 +35,12 @@ RW_STATE Transparency {
     float openness;
 };
 
+RW_STATE SignalSums {
+    vec3 diffuse;
+    uint unused;
+    vec3 specular;
+};
+
 // For a hit with several light samples.
 RW_STATE Gathering {
     vec3 gathered;
@@ -101,6 +107,7 @@ RW_STATE RareRayState {
     float ambientWeight;
     uint fanCount;  // The diffuse rays of one hit share one entry of the stack. 0 for any other ray.
     uint nextOfFan;
+    uint chain;
 };
 
 RW_STATE ShadowRayState {
@@ -109,17 +116,18 @@ RW_STATE ShadowRayState {
     vec3 direction;
     Flag physical : 1;
     Flag byFresnel : 1;
-    uint log : 30;  // Its entry in the inspector's tree.
+    uint log : 14;  // Its entry in the inspector's tree.
+    uint medium : 16;
     vec3 light;
     Flag ofBackdrop : 1;
-    uint traversalSteps : 31;
+    uint route : 8;
+    uint traversalSteps : 23;
 };
 
 // The light that an eye ray's hit has chosen, until its shadow ray is known; see reuse/restir.glsl.
 RW_STATE ReservoirState {
-    uint entry : 24;
-    uint count : 8;  // 0 if there is none.
-    uint checksum;
+    uint count;  // 0 if there is none.
+    uint hash;
     uint light;
     float weight;
 };
@@ -127,7 +135,7 @@ RW_STATE ReservoirState {
 // The hit whose light the sample is to add to the radiance cache; see reuse/radiance_cache.glsl.
 RW_STATE CachedHit {
     vec3 radianceBefore;
-    uint entry;   // kNone if there is none.
-    vec3 weight;  // On the cached radiance.
-    uint checksum;
+    uint teaches;  // 0 if there is none.
+    vec3 weight;   // On the cached radiance.
+    uint hash;
 };

@@ -8,9 +8,15 @@ layout(binding = kBindFilm + 3u, rgba32f) uniform restrict image2D filmNormalDep
 layout(binding = kBindFilm + 4u, rgba32f) uniform restrict image2D filmResidual;
 layout(binding = kBindFilm + 5u, rgba32f) uniform restrict image2D filmTransparency;
 layout(binding = kBindFilm + 6u, rgba32f) uniform restrict image2D filmOpenness;
-layout(binding = kBindFilm + 7u, rgba32f) uniform restrict image2D filmHistoryGuide;
-layout(binding = kBindFilm + 8u, rgba32f) uniform restrict writeonly image2D filmMotion;
-layout(binding = kBindFilm + 9u, rgba32f) uniform restrict writeonly image2D filmIds;
+layout(binding = kBindFilm + 7u, rgba32f) uniform restrict image2D filmVisibleAlbedo;
+layout(binding = kBindFilm + 8u, rgba32f) uniform restrict image2D filmVisibleNormalDepth;
+layout(binding = kBindFilm + 9u, rgba32f) uniform restrict writeonly image2D filmMotion;
+layout(binding = kBindFilm + 10u, rgba32f) uniform restrict writeonly image2D filmIds;
+layout(binding = kBindFilm + 11u, rgba32f) uniform restrict writeonly image2D filmVisiblePoint;
+layout(binding = kBindFilm + 12u, rgba32f) uniform restrict image2D filmDiffuse;
+layout(binding = kBindFilm + 13u, rgba32f) uniform restrict image2D filmSpecular;
+layout(binding = kBindFilm + 14u, rgba32f) uniform restrict image2D filmReflectedAlbedo;
+layout(binding = kBindFilm + 15u, rgba32f) uniform restrict writeonly image2D filmReflectedPoint;
 
 // Exact for quotients below 2^20. Software drivers divide integers one lane at a time.
 uint quotient(uint number, uint divisor) {

@@ -21,6 +21,7 @@ struct Sample {
     vec3 radiance;
     vec3 transparency;
     float openness;  // See Film::openness.
+    Signals signals;
     uint stackSize;
     uint rays;
     bool finished;
@@ -36,20 +37,26 @@ uint slot;
 SlotLayout rows = slotLayoutFor(has, wants, kUsesPathTables, WAVEFRONT, job.shadowRays);
 
 const bool kSingleLightSample = kOneLightSample && !RW_BACKDROP_TAKES_LIGHT;
-const bool kStoresRareRayState = RW_NEEDS_RARE_RAY_STATE(has, kUsesPathTables);
+const bool kStoresRareRayState = RW_NEEDS_RARE_RAY_STATE(has, wants, kUsesPathTables);
 
 // Returns what the sample's radiance gains.
-vec3 addShadowRay(inout Sample state, bool ofBackdrop, vec3 weight, vec3 light) {
+vec3 addShadowRay(inout Sample state, bool ofBackdrop, uint route, vec3 weight, vec3 light) {
     vec3 gain = addShadowLight(state.transparency, state.gathered, ofBackdrop, weight, light);
     state.radiance += gain;
+    addToSignals(state.signals, route, gain);
     return gain;
 }
 
-void storeTransparencyOf(Sample state) {
+// What a sample gathers besides its radiance.
+void storeOtherSums(Sample state) {
+    if (wants.signals) storeSignalSums(rows.signals, SignalSums(state.signals.diffuse, 0u, state.signals.specular));
     if (wants.transparency) storeTransparency(rows.transparency, Transparency(state.transparency, state.openness));
 }
 
-void loadTransparencyOf(inout Sample state) {
+void loadOtherSums(inout Sample state) {
+    SignalSums sums = SignalSums(vec3(0.0), 0u, vec3(0.0));
+    if (wants.signals) sums = loadSignalSums(rows.signals);
+    state.signals = Signals(sums.diffuse, sums.specular);
     Transparency stored = Transparency(vec3(0.0), 0.0);
     if (wants.transparency) stored = loadTransparency(rows.transparency);
     state.transparency = stored.value;
@@ -77,7 +84,8 @@ void storeRay(uint entry, Ray ray, uint fanCount) {
         storeWhittedState(row, WhittedState(ray.media, ray.mirrorProduct, ray.depth - 1u, ray.kind, ray.seesBackground,
                                             ray.tMin, ray.diffuseRays));
     }
-    if (kStoresRareRayState) storeRareRayState(rowOfRareState(entry), RareRayState(ray.ambientWeight, fanCount, 0u));
+    if (kStoresRareRayState)
+        storeRareRayState(rowOfRareState(entry), RareRayState(ray.ambientWeight, fanCount, 0u, ray.chain));
 }
 
 Ray loadRay(uint entry) {
@@ -98,6 +106,7 @@ Ray loadRay(uint entry) {
     ray.seesBackground = COMMON(seesBackground);
     ray.tMin = COMMON(tMin);
 #undef COMMON
+    ray.chain = followsChains() ? loadRareRayState(rowOfRareState(entry)).chain : 0u;
     if (kUsesPathTables) {
         ray.bsdfPdf = path.bsdfPdf;
         ray.expectation = path.expectation;

@@ -9,6 +9,7 @@ struct SlotLayout {
     uint search;
     uint contact;
     uint transparency;
+    uint signals;
     uint reservoir;
     uint cachedHit;
     uint shadowRays;
@@ -16,7 +17,8 @@ struct SlotLayout {
     uint rowsPerRay;
 };
 
-#define RW_NEEDS_RARE_RAY_STATE(scene, paths) ((paths) ? (scene).ambientWeights : (scene).indirectRays)
+#define RW_NEEDS_RARE_RAY_STATE(scene, picture, paths) \
+    (((paths) ? (scene).ambientWeights : (scene).indirectRays) || RW_FOLLOWS_CHAINS(picture))
 
 // The megakernel keeps hits and shadow rays in registers.
 RW_FN SlotLayout slotLayoutFor(RW_IN(SceneFeatures) scene, RW_IN(FrameFeatures) picture, bool paths, bool wavefront,
@@ -30,11 +32,12 @@ RW_FN SlotLayout slotLayoutFor(RW_IN(SceneFeatures) scene, RW_IN(FrameFeatures) 
     rows.search = rows.hit + (wavefront ? RW_ROWS(HitState) : 0u);
     rows.contact = rows.search + (wavefront ? RW_ROWS(Search) : 0u);
     rows.transparency = rows.contact + (wavefront && scene.contacts ? RW_ROWS(ContactState) : 0u);
-    rows.reservoir = rows.transparency + (picture.transparency ? RW_ROWS(Transparency) : 0u);
+    rows.signals = rows.transparency + (picture.transparency ? RW_ROWS(Transparency) : 0u);
+    rows.reservoir = rows.signals + (picture.signals ? RW_ROWS(SignalSums) : 0u);
     rows.cachedHit = rows.reservoir + (picture.reuse ? RW_ROWS(ReservoirState) : 0u);
     rows.shadowRays = rows.cachedHit + (picture.reuse ? RW_ROWS(CachedHit) : 0u);
     rows.rays = rows.shadowRays + (wavefront ? shadowRays * RW_ROWS(ShadowRayState) : 0u);
     rows.rowsPerRay = RW_ROWS(RayState) + (paths ? RW_ROWS(PathState) : RW_ROWS(WhittedState)) +
-                      (RW_NEEDS_RARE_RAY_STATE(scene, paths) ? RW_ROWS(RareRayState) : 0u);
+                      (RW_NEEDS_RARE_RAY_STATE(scene, picture, paths) ? RW_ROWS(RareRayState) : 0u);
     return rows;
 }

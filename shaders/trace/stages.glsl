@@ -1,6 +1,7 @@
 // A sample as a state machine: generate, intersect, shade, shadow and accumulate. The megakernel calls these in a loop,
 // and the wavefront runs each as a kernel over a queue.
 
+#include "reuse/reservoir_state.glsl"
 #include "reuse/radiance_cache.glsl"
 
 // Generate.
@@ -20,6 +21,7 @@ Sample generateSample(uvec2 pixel, float filmCount) {
     state.radiance = vec3(0.0);
     state.transparency = vec3(0.0);
     state.openness = 0.0;
+    state.signals = Signals(vec3(0.0), vec3(0.0));
     state.stackSize = 0u;
     state.rays = 0u;
     state.finished = false;
@@ -49,10 +51,10 @@ bool startContactProbe(Ray ray, Hit hit, inout Query query, inout uint face) {
 }
 
 // Returns the face that touches the hit, and may put what the probe has found in the hit's place.
-uint finishContactProbe(Query probe, uint face, Hit found, inout Hit hit) {
+uint finishContactProbe(Query probe, uint face, Hit found, SkippedSurface passed, inout Hit hit) {
     if (found.primitive == kNone) return kNone;
     Surface other = surfaceAt(primitiveAt(found.primitive), probe.origin, probe.direction, found);
-    Contact contact = contactWith(face, other, probe.direction);
+    Contact contact = contactWith(face, other, probe.direction, passedAt(passed, hit));
     if (contact.takesOther) hit = Hit(hit.distance, found.primitive, found.instance, found.barycentrics);
     return contact.touchingFace;
 }
@@ -90,8 +92,7 @@ Interaction interactionAt(Sample state, Hit hit, uint touchingFace) {
             interaction.checked =
                 overlayLight(primitiveAt(hit.primitive), hit, interaction.surface, interaction.shading, state.ray);
         }
-        if (wants.motion && state.ray.kind == kRayEye)
-            interaction.motion = motionOf(primitiveAt(hit.primitive), hit, interaction.surface);
+        if (takesMotion(state.ray)) interaction.motion = motionOf(primitiveAt(hit.primitive), hit, interaction.surface);
         if (wants.ids) interaction.ids = idsOfHit(primitiveAt(hit.primitive), state.ray, hit, interaction.surface);
     }
     return interaction;
@@ -116,6 +117,23 @@ Vertex scatterAt(Sample state, Interaction interaction) {
 
 Aovs aovs;
 bool aovsAreNew = false;
+ChainEnds chainEnds = ChainEnds(false, false, vec4(0.0), vec4(0.0), vec4(0.0), 0.0, vec4(0.0), vec4(0.0));
+
+// Adds what the hit emits to its signal, and notes the surface if a chain ends here.
+void followChain(inout Sample state, Interaction interaction, Vertex vertex, vec3 gain) {
+    if (!interaction.found) {
+        endChainAtMiss(chainEnds, state.ray, interaction.backdrop);
+    } else if (drawsOverlays() && interaction.checked.w > 0.0) {
+        endChainAtOverlay(chainEnds, state.ray, interaction.shading, interaction.distance, gain);
+    } else {
+        endChainAtHit(chainEnds, state.ray, interaction.shading, interaction.distance, vertex.fork, vertex.lobes);
+    }
+    if (!interaction.found && seesBackdrop(state.ray)) {
+        addBackdropToSignals(state.signals, interaction.backdrop, state.ray);
+    } else {
+        addToSignals(state.signals, routeOf(state.ray.chain), gain);
+    }
+}
 
 // Counts the ray and adds what its hit emits, once for each ray.
 void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
@@ -124,8 +142,6 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     if (state.ray.kind == kRayEye) {
         count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
-        if (wants.motion && state.filmCount == 0.0)
-            imageStore(filmMotion, placeOnFilm(state.pixel), vec4(interaction.motion, 0.0));
         if (wants.ids && state.filmCount == 0.0) imageStore(filmIds, placeOnFilm(state.pixel), interaction.ids);
         aovs = seesBackdrop(state.ray) ? aovsOfBackdrop(interaction.backdrop, state.ray) : aovsOfMiss();
         state.openness = interaction.found ? mayShowBackground(interaction.shading) : 1.0;
@@ -134,11 +150,14 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
                              interaction.distance);
         }
     }
+    if (takesMotion(state.ray) && state.filmCount == 0.0)
+        imageStore(filmMotion, placeOnFilm(state.pixel), vec4(interaction.motion, 0.0));
     vec3 gain = interaction.found         ? vertex.result.emitted
                 : seesBackdrop(state.ray) ? interaction.backdrop.radiance
                                           : missRadiance(state.ray);
     if (!interaction.found && seesBackdrop(state.ray)) state.transparency += interaction.backdrop.transparency;
     if (interaction.checked.w > 0.0) gain = interaction.checked.rgb;
+    if (followsChains()) followChain(state, interaction, vertex, gain);
     record(interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
                                         interaction.shading.normal, vertex.result.iors)
                              : logOfRay(state.ray, gain));
@@ -158,7 +177,7 @@ uint lightSamplesAt(Interaction interaction) {
 
 ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
     if (RW_BACKDROP_TAKES_LIGHT && !interaction.found)
-        return floorShadowRay(interaction.backdrop, state.stage - 1u, skyWeightOfFloor(), state.rng, state.ray.id);
+        return floorShadowRay(interaction.backdrop, state.stage - 1u, skyWeightOfFloor(), state.rng, state.ray);
     return shadowRayAt(interaction.material, interaction.surface, interaction.shading, vertex, state.ray,
                        state.stage - 1u, state.rng);
 }
@@ -176,7 +195,7 @@ void takeNextRay(inout Sample state, bool found, Scattering result) {
         state.ray = result.first;
     } else if (second && !fan) {
         state.ray = result.second;
-    } else if (waitingRaysPerHit() > 0u && state.stackSize > 0u) {
+    } else if (maxWaitingRays(1u) > 0u && state.stackSize > 0u) {
         popRay(state);
     } else {
         state.finished = true;
@@ -210,11 +229,24 @@ vec3 crossHit(inout ShadowWalk walk, ShadowRay shadow, Hit hit) {
     }
 
 void accumulateAovs(Sample state) {
-    if (!(wants.surfaceAovs || wants.historyGuide) || !aovsAreNew || state.filmCount >= kUncompensatedSamples) return;
+    if (state.filmCount >= kUncompensatedSamples) return;
     ivec2 place = placeOnFilm(state.pixel);
-    if (wants.surfaceAovs) ADD_TO_MEAN(filmAlbedo, aovs.albedo)
-    if (wants.historyGuide) ADD_TO_MEAN(filmHistoryGuide, aovs.historyGuide)
-    ADD_TO_MEAN(filmNormalDepth, aovs.normalDepth)
+    bool isFirst = state.filmCount == 0.0;
+    if (aovsAreNew) {
+        if (wants.surfaceAovs) ADD_TO_MEAN(filmAlbedo, aovs.albedo)
+        if (wants.surfaceAovs || wants.points) ADD_TO_MEAN(filmNormalDepth, aovs.normalDepth)
+    }
+    if (followsChains() && chainEnds.hasVisible) {
+        if (wants.visibleSurface || hasSignals()) ADD_TO_MEAN(filmVisibleAlbedo, chainEnds.visibleAlbedo)
+        if (wants.visibleSurface) ADD_TO_MEAN(filmVisibleNormalDepth, chainEnds.visibleNormalDepth)
+        if (wants.points && isFirst) imageStore(filmVisiblePoint, place, chainEnds.visiblePoint);
+        if (wants.transparency && hasSignals())
+            ADD_TO_MEAN(filmOpenness, vec4(0.0, chainEnds.unshadowedTransparency, 0.0, 0.0))
+    }
+    if (hasSignals() && chainEnds.hasReflected) {
+        ADD_TO_MEAN(filmReflectedAlbedo, chainEnds.reflectedAlbedo)
+        if (isFirst) imageStore(filmReflectedPoint, place, chainEnds.reflectedPoint);
+    }
 }
 
 // `color` is what the film held before.
@@ -226,6 +258,8 @@ void accumulateSample(Sample state, vec4 color) {
             value = vec3(0.0);
         } else if (reusesLight()) {
             value = finishReuse(value);
+            state.signals.diffuse += value - state.radiance;
+            state.radiance = value;
         }
         value = sampleValue(value, state.rays, traversalSteps);
     }
@@ -243,8 +277,13 @@ void accumulateSample(Sample state, vec4 color) {
     imageStore(filmColor, place, after);
     if (wants.transparency) {
         vec3 own = isFinite(state.transparency) ? state.transparency : vec3(0.0);
-        imageStore(filmTransparency, place, withTransparency(FILM_AT(filmTransparency), own, after.w));
+        imageStore(filmTransparency, place, withMoments(FILM_AT(filmTransparency), own, after.w));
         if (wants.surfaceAovs) ADD_TO_MEAN(filmOpenness, vec4(state.openness, vec3(0.0)))
+    }
+    if (hasSignals()) {
+        Signals own = signalsOnFilm(state.signals, state.radiance, value);
+        imageStore(filmDiffuse, place, withMoments(FILM_AT(filmDiffuse), own.diffuse, after.w));
+        imageStore(filmSpecular, place, withMoments(FILM_AT(filmSpecular), own.specular, after.w));
     }
     if (wants.variance) imageStore(filmVariance, place, FILM_AT(filmVariance) + varianceTerm(color, after, value));
 }

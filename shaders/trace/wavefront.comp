@@ -134,7 +134,7 @@ void findContacts(uint index) {
     uint face;
     uint touchingFace = kNone;
     if (startContactProbe(loadRay(0u), hit, probe, face)) {
-        touchingFace = finishContactProbe(probe, face, intersectScene(probe), hit);
+        touchingFace = finishContactProbe(probe, face, intersectScene(probe), loadSkipped(), hit);
         storeHit(hit);
     }
     storeTouchingFaceInContactState(rows.contact, touchingFace);
@@ -151,7 +151,9 @@ uint queueShadowRays(inout Sample state, Interaction interaction, Vertex vertex)
         if (shadow.needed) {
             storeShadowRay(queued, shadow, record(logOfShadow(state.ray, shadow, vec3(1.0), vec3(0.0))));
             countRay(state, kRayShadow);
-            push(kQueueShadows, slot | (queued++ << kShadowIndexShift));
+            // A medium dims a shadow ray even if that meets nothing.
+            bool walks = has.glass && shadow.medium != 0u;
+            push(walks ? kQueueTransmittance : kQueueShadows, slot | (queued++ << kShadowIndexShift));
         }
         if (kSingleLightSample) break;
     }
@@ -199,16 +201,17 @@ void shade(uint index) {
 void traceTransmittance(uint index) {
     if (index >= sizeOf(kQueueTransmittance)) return;
     // The ray is dimmed in memory, and it and its addresses are fetched again after each traversal, to spare registers.
-    ShadowWalk walk = beginShadowWalk();
+    ShadowWalk walk = beginShadowWalk(loadShadowRay(takeSlotOfShadowRay(entryOf(kQueueTransmittance, index))).medium);
     float brightest = 1.0;
     for (;;) {
         Query query = anyHitQuery(loadShadowRay(takeSlotOfShadowRay(entryOf(kQueueTransmittance, index))));
         query.anyHit = false;
         resumeBehind(query, walk.passed, 0.0);
         Hit hit = intersectScene(query);
-        if (hit.primitive != kNone) {
+        if (hit.primitive != kNone || (has.glass && walk.media.x != 0u)) {
             uint ray = takeSlotOfShadowRay(entryOf(kQueueTransmittance, index | HIDDEN_ZERO));
-            vec3 tint = crossHit(walk, loadShadowRay(ray), hit);
+            vec3 tint = hit.primitive != kNone ? crossHit(walk, loadShadowRay(ray), hit)
+                                               : endShadowWalk(walk, loadShadowRay(ray));
             brightest *= maxComponent(tint);
             dimShadowRay(ray, brightest < kMinTransmittance ? vec3(0.0) : tint);
         }

@@ -26,9 +26,10 @@ SkippedSurface loadSkipped() {
 }
 
 void storeShadowRay(uint index, ShadowRay shadow, uint log) {
-    storeShadowRayState(rowOfShadowRay(index),
-                        ShadowRayState(shadow.origin, shadow.distance, shadow.direction, shadow.physical,
-                                       shadow.byFresnel, min(log, kMaxRayLogs), shadow.light, shadow.ofBackdrop, 0u));
+    storeShadowRayState(
+        rowOfShadowRay(index),
+        ShadowRayState(shadow.origin, shadow.distance, shadow.direction, shadow.physical, shadow.byFresnel,
+                       min(log, kMaxRayLogs), shadow.medium, shadow.light, shadow.ofBackdrop, shadow.route, 0u));
 }
 
 // Only what traversal and the surfaces on the way read.
@@ -40,6 +41,7 @@ ShadowRay loadShadowRay(uint index) {
     shadow.direction = stored.direction;
     shadow.physical = stored.physical;
     shadow.byFresnel = stored.byFresnel;
+    shadow.medium = stored.medium;
     return shadow;
 }
 
@@ -80,12 +82,12 @@ Sample loadSample() {
     state.stackSize = sum.stackSize;
     state.gathered = gathering.gathered;
     state.stage = gathering.stage;
-    loadTransparencyOf(state);
+    loadOtherSums(state);
     state.finished = false;
     traversalSteps = direct.traversalSteps;
     for (uint index = 0u; kHasLights && index < sum.shadowRays; ++index) {
         ShadowRayState shadow = loadShadowRayState(rowOfShadowRay(index));
-        vec3 gain = addShadowRay(state, shadow.ofBackdrop, direct.weight, shadow.light);
+        vec3 gain = addShadowRay(state, shadow.ofBackdrop, shadow.route, direct.weight, shadow.light);
         traversalSteps += shadow.traversalSteps;
         if (wants.records && shadow.log < kMaxRayLogs) logs[shadow.log].contribution = gain;
     }
@@ -93,7 +95,7 @@ Sample loadSample() {
 }
 
 void storeSample(Sample state, uint shadowRays, vec3 directWeight) {
-    storeTransparencyOf(state);
+    storeOtherSums(state);
     if (wants.views) storeRaysInWavefrontProgress(rows.progress, state.rays);
     storeSampleSum(rows.sum, SampleSum(state.radiance, state.stackSize, shadowRays));
     if (!kSingleLightSample) storeGathering(rows.gathering, Gathering(state.gathered, state.stage));

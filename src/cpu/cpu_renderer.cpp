@@ -27,6 +27,7 @@ public:
         guide_.forget();
         packer_.update(scene);
         embree_.update();
+        moved_ = true;
         statistics_.buildSeconds += clock.seconds();
     }
 
@@ -39,6 +40,7 @@ public:
         params_ = params;
         shutter_.startFrame(params);
         moveTo(params);
+        if (params.purpose != Purpose::Probe) moved_ = false;
         guide_.update(packer_, params, &embree_);
         film_ = emptyFilm(params);
     }
@@ -63,6 +65,7 @@ public:
         shutter_.isOpen() ? shutter_.trace(pixels, samples, traceInstant()) : traceList(pixels, samples);
     }
 
+    [[nodiscard]] const Film* hostFilm() const override { return &film_; }
     Film readFilm() override { return film_; }
     Film takeFilm() override { return std::move(film_); }
 
@@ -85,7 +88,7 @@ public:
         });
     }
 
-    [[nodiscard]] const PackedGeometry& geometry() const override { return packer_.packed().geometry; }
+    [[nodiscard]] const PackedScene& packedScene() const override { return packer_.packed(); }
     [[nodiscard]] Statistics statistics() const override { return statistics_; }
 
 private:
@@ -93,12 +96,14 @@ private:
         const bool moved = packer_.pose(instant.settings.clipTime);
         if (moved) embree_.update();
         record_ = recordOf(instant, packer_);
-        if (moved) record_.flags |= shader::kFrameMoved;
+        moved_ = moved_ || moved;
+        if (moved_) record_.flags |= shader::kFrameMoved;
     }
 
     Shutter::TraceInstant traceInstant() {
         return [this](const FrameParams& instant, std::span<const PixelId> pixels) {
             moveTo(instant);
+            moved_ = false;
             traceList(pixels, 1);
         };
     }
@@ -133,6 +138,7 @@ private:
     void tracePixel(Tracer& tracer, int x, int y, int samples) {
         const std::size_t index = film_.layout.indexOf(pixelId(x, y));
         vec4& color = film_.color.pixels[index];
+        const shader::Kernel::ChainEnds& ends = tracer.chainEnds;
         for (int sample = 0; sample < samples; ++sample) {
             const vec3 value = tracer.trace(uvec2(x, y), params_.firstSample + std::uint32_t(color.w));
             const vec4 before = color;
@@ -146,15 +152,30 @@ private:
             };
             if (!film_.transparency.empty()) {
                 vec4& transparency = film_.transparency.pixels[index];
-                transparency = shader::withTransparency(transparency, tracer.transparency, color.w);
-                addToMean(film_.openness, vec4(tracer.openness, 0, 0, 0));
+                transparency = shader::withMoments(transparency, tracer.transparency, color.w);
+                addToMean(film_.openness, params_.aovs.signals ? vec4(0, ends.unshadowedTransparency, 0, 0)
+                                                               : vec4(tracer.openness, 0, 0, 0));
+            }
+            if (params_.aovs.signals) {
+                vec4& diffuse = film_.diffuse.pixels[index];
+                vec4& specular = film_.specular.pixels[index];
+                diffuse = shader::withMoments(diffuse, tracer.signals.diffuse, color.w);
+                specular = shader::withMoments(specular, tracer.signals.specular, color.w);
             }
             if (film_.normalDepth.empty() || !early) continue;
             addToMean(film_.albedo, tracer.aovs.albedo);
-            addToMean(film_.historyGuide, tracer.aovs.historyGuide);
             addToMean(film_.normalDepth, tracer.aovs.normalDepth);
-            if (before.w == 0 && params_.aovs.motion) film_.motion.pixels[index] = vec4(tracer.motion, 0);
-            if (before.w == 0 && params_.aovs.ids) film_.ids.pixels[index] = tracer.ids;
+            addToMean(film_.visibleAlbedo, ends.visibleAlbedo);
+            addToMean(film_.visibleNormalDepth, ends.visibleNormalDepth);
+            addToMean(film_.reflectedAlbedo, ends.reflectedAlbedo);
+            if (before.w > 0) continue;
+            const auto keep = [&](Image<vec4>& layer, vec4 own) {
+                if (!layer.empty()) layer.pixels[index] = own;
+            };
+            keep(film_.motion, vec4(tracer.motion, 0));
+            keep(film_.ids, tracer.ids);
+            keep(film_.visiblePoint, ends.visiblePoint);
+            keep(film_.reflectedPoint, ends.reflectedPoint);
         }
     }
 
@@ -164,6 +185,7 @@ private:
     Shutter shutter_;
     GuideTrainer guide_;
     shader::FrameRecord record_{};
+    bool moved_ = false;  // Since the last frame that was no probe.
     Film film_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};
 };

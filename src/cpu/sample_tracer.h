@@ -29,18 +29,23 @@ public:
         const std::uint64_t raysBefore = rays.traced();
         radiance_ = motion = transparency = vec3(0);
         openness = 1;
+        signals = {};
         ids = vec4(shader::packId(shader::kNone));
         follow(ray);
         if (kernel_.showsFirstHit()) return kernel_.firstHitColor(aovs);
         if (!shader::isFinite(radiance_)) {
             ++badSamples;
-            radiance_ = transparency = vec3(0);
+            radiance_ = transparency = signals.diffuse = signals.specular = vec3(0);
         }
-        return kernel_.sampleValue(radiance_, std::uint32_t(rays.traced() - raysBefore), 0);
+        const vec3 value = kernel_.sampleValue(radiance_, std::uint32_t(rays.traced() - raysBefore), 0);
+        if (kernel_.wants.signals) signals = kernel_.signalsOnFilm(signals, radiance_, value);
+        return value;
     }
 
     // What the last sample found besides its colour.
     shader::Kernel::Aovs aovs{};
+    shader::Kernel::ChainEnds chainEnds{};
+    shader::Kernel::Signals signals{};
     vec3 motion{};
     vec4 ids{};
     vec3 transparency{};
@@ -75,6 +80,7 @@ private:
             const vec3 radiance = kernel_.missRadiance(ray);
             if (logging()) logs->push_back(logOfRay(ray, radiance));
             radiance_ += radiance;
+            if (kernel_.followsChains()) endChainAtMiss(ray, {}, radiance);
             return false;
         }
         if (kernel_.showsFirstHit()) return false;
@@ -82,12 +88,14 @@ private:
         if (checked.w > 0) {
             if (logging()) logs->push_back(logOfHit(ray, vec3(checked), distance, surface, shading.normal, vec2(1)));
             radiance_ += vec3(checked);
+            kernel_.endChainAtOverlay(chainEnds, ray, shading, distance, vec3(checked));
             return false;
         }
         const auto vertex = kernel_.vertexAt(*material, surface, shading, ray, distance, rng_);
         const shader::Scattering& result = vertex.result;
         if (logging()) logs->push_back(logOfHit(ray, result.emitted, distance, surface, shading.normal, result.iors));
 
+        if (kernel_.followsChains()) endChainAtHit(ray, interaction, vertex);
         vec3 radiance = result.emitted;
         vec3 gathered = result.gathered;
         for (std::uint32_t light = 0; light < kernel_.lightSampleCount(); ++light) {
@@ -97,6 +105,7 @@ private:
             const vec3 gain = kernel_.addDirectLight(result.directWeight, gathered, tint * shadow.light);
             if (logging()) logs->push_back(logOfShadow(ray, shadow, tint, gain));
             radiance += gain;
+            kernel_.addToSignals(signals, shadow.route, gain);
         }
         radiance_ += radiance;
 
@@ -107,6 +116,19 @@ private:
         return result.hasSecond;
     }
 
+    RW_FLATTEN [[gnu::noinline]] void endChainAtHit(const shader::Ray& ray, const Interaction& interaction,
+                                                    const typename Kernel::Vertex& vertex) {
+        kernel_.endChainAtHit(chainEnds, ray, interaction.shading, interaction.distance, vertex.fork, vertex.lobes);
+        kernel_.addToSignals(signals, kernel_.routeOf(ray.chain), vertex.result.emitted);
+    }
+
+    [[gnu::noinline]] void endChainAtMiss(const shader::Ray& ray, const shader::Kernel::Backdrop& backdrop,
+                                          vec3 radiance) {
+        kernel_.endChainAtMiss(chainEnds, ray, backdrop);
+        kernel_.addToSignals(signals, kernel_.routeOf(ray.chain), radiance);
+        if (kernel_.takesMotion(ray)) motion = vec3(0);
+    }
+
     [[gnu::noinline]] void addBackdrop(const shader::Ray& ray) {
         const float skyWeight = kernel_.skyWeightOfFloor();
         const auto backdrop = kernel_.backdropOf(ray, kernel_.missRadiance(ray), skyWeight, rng_);
@@ -114,8 +136,10 @@ private:
         if (logging()) logs->push_back(logOfRay(ray, backdrop.radiance));
         radiance_ += backdrop.radiance;
         transparency += backdrop.transparency;
+        endChainAtMiss(ray, backdrop, vec3(0));
+        kernel_.addBackdropToSignals(signals, backdrop, ray);
         for (std::uint32_t index = 0; index < kernel_.floorRayCount(backdrop); ++index) {
-            const shader::ShadowRay shadow = kernel_.floorShadowRay(backdrop, index, skyWeight, rng_, ray.id);
+            const shader::ShadowRay shadow = kernel_.floorShadowRay(backdrop, index, skyWeight, rng_, ray);
             if (!shadow.needed) continue;
             const vec3 tint = shadowTransmittance(shadow);
             vec3 gathered(0);
@@ -123,6 +147,7 @@ private:
                 kernel_.addShadowLight(transparency, gathered, shadow.ofBackdrop, vec3(1), tint * shadow.light);
             if (logging()) logs->push_back(logOfShadow(ray, shadow, tint, gain));
             radiance_ += gain;
+            kernel_.addToSignals(signals, shadow.route, gain);
         }
     }
 
@@ -135,22 +160,26 @@ private:
         auto& [distance, surface, material, shading, checked] = interaction;
         aovs = kernel_.aovsOfHit(*material, surface, shading, ray, distance);
         openness = kernel_.mayShowBackground(shading);
-        if (kernel_.wants.motion) motion = kernel_.motionOf(scene_.primitiveOf(hit), hit, surface);
         if (kernel_.wants.ids) ids = kernel_.idsOfHit(scene_.primitiveOf(hit), ray, hit, surface);
         if (kernel_.drawsOverlays())
             checked = kernel_.overlayLight(scene_.primitiveOf(hit), hit, surface, shading, ray);
     }
 
+    [[gnu::noinline]] void findMotion(const SceneHit& hit, const shader::Surface& surface) {
+        motion = kernel_.motionOf(scene_.primitiveOf(hit), hit, surface);
+    }
+
     // May put the face that touches the hit in its place; see shaders/materials/contact.h.
-    [[gnu::noinline]] void findContact(const shader::Ray& ray, SceneHit& hit, shader::Surface& surface) {
+    [[gnu::noinline]] void findContact(const shader::Ray& ray, bool hasPassed, SceneHit& hit,
+                                       shader::Surface& surface) {
         const auto probe = kernel_.contactProbeAt(surface, ray.direction);
         SceneHit other = scene_.nearest(segmentOf(probe.origin, probe.direction, probe.reach), false,
                                         {{probe.reach, hit.primitive}, hit.blas});
         if (other.primitive == shader::kNone) return;
         const shader::Primitive primitive = scene_.primitiveOf(other);
-        const auto contact =
-            kernel_.contactWith(kernel_.faceOf(surface, ray.direction),
-                                kernel_.surfaceAt(primitive, probe.origin, probe.direction, other), probe.direction);
+        const auto contact = kernel_.contactWith(kernel_.faceOf(surface, ray.direction),
+                                                 kernel_.surfaceAt(primitive, probe.origin, probe.direction, other),
+                                                 probe.direction, hasPassed);
         if (contact.takesOther) {
             other.distance = hit.distance;
             hit = other;
@@ -177,15 +206,16 @@ private:
             distance = hit.distance;
             // Made in place: a copy of what was just written stalls the processor.
             new (&surface) shader::Surface(kernel_.surfaceAt(scene_.primitiveOf(hit), ray.origin, ray.direction, hit));
-            if (kernel_.has.contacts && kernel_.needsContactProbe(surface)) findContact(ray, hit, surface);
+            if (kernel_.has.contacts && kernel_.needsContactProbe(surface))
+                findContact(ray, shader::passedAt(passed, hit), hit, surface);
             material = &kernel_.materialAt(surface.material);
             new (&shading) shader::Shading(kernel_.shadeHit(*material, surface, ray, distance, rng_));
             if (!kernel_.has.alpha || !kernel_.failsAlphaTest(shading.alpha, rng_, ray.id, layer)) {
+                if (kernel_.takesMotion(ray)) findMotion(hit, surface);
                 if (ray.kind != shader::kRayEye) return true;
                 ++rays.eyeHits;
                 const shader::FrameFeatures& wants = kernel_.wants;
-                if (wants.surfaceAovs || wants.historyGuide || wants.views || wants.transparency ||
-                    kernel_.drawsOverlays())
+                if (wants.surfaceAovs || wants.points || wants.views || wants.transparency || kernel_.drawsOverlays())
                     describeFirstHit(ray, hit, interaction);
                 return true;
             }
@@ -200,14 +230,15 @@ private:
         const shader::SceneFeatures& has = kernel_.has;
         Segment segment = segmentOf(shadow.origin, shadow.direction, shadow.distance);
         if (!shader::isFinite(shadow.origin + shadow.direction)) return vec3(1);
-        if (!scene_.blocked(segment, has.shadowless && !shadow.physical)) return vec3(1);
+        auto walk = kernel_.beginShadowWalk(shadow.medium);
+        if (!scene_.blocked(segment, has.shadowless && !shadow.physical))
+            return shadow.medium != 0 ? kernel_.endShadowWalk(walk, shadow) : vec3(1);
         if (!RW_SHADOWS_CAN_PASS) return vec3(0);
         vec3 tint(1);
-        auto walk = kernel_.beginShadowWalk();
         SceneSkippedSurface passed{walk.passed};
         while (shader::maxComponent(tint) >= Kernel::kMinTransmittance) {
             const SceneHit hit = scene_.nearest(segment, false, passed);
-            if (hit.primitive == shader::kNone) return tint;
+            if (hit.primitive == shader::kNone) return tint * kernel_.endShadowWalk(walk, shadow);
             const shader::Surface surface =
                 kernel_.surfaceAt(scene_.primitiveOf(hit), shadow.origin, shadow.direction, hit);
             tint *= kernel_.crossSurface(walk, shadow, hit, surface);

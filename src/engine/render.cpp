@@ -18,7 +18,7 @@ FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
     const auto cameraAfter = [&](float seconds) {
         return posedCamera(scene, {clipTime.clip, clipTime.seconds + seconds}, scene.camera);
     };
-    FrameParams params{cameraAfter(0), scene.settings, {.variance = denoise, .surface = denoise || wantsAovs}};
+    FrameParams params{cameraAfter(0), scene.settings, denoise ? kDenoiserAovs : AovSet{.surface = wantsAovs}};
     const float open = scene.settings.shutter / scene.cameraPath.framesPerSecond;
     if (open > 0 && clipTime.clip) params.shutter = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
     params.purpose = Purpose::Still;

@@ -35,6 +35,7 @@ ClassicBuilder::ClassicBuilder(Scene& scene, std::filesystem::path file) : scene
     scene.settings.samples = 1;
     scene.settings.transfer = Transfer::Linear;
     scene.rules.emittersLight = false;
+    scene.rules.filtersPatterns = false;
 }
 
 std::uint32_t ClassicBuilder::material(const Material& wanted) {

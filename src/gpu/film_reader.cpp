@@ -48,12 +48,14 @@ Image<std::uint32_t> FilmReader::unsettledPixels() {
 StorageImage& FilmReader::recordColor() {
     const FrameParams& params = film_.params();
     if (!params.settings.denoise || params.settings.show != Show::Color) return film_.image(DeviceFilm::Color);
-    if (!params.aovs.variance || !params.aovs.surface) throw std::logic_error("this frame lacks the denoiser's layers");
+    if (!params.aovs.variance || !params.aovs.visibleSurface)
+        throw std::logic_error("this frame lacks the denoiser's AOVs");
     return filter_.filter(passes_, film_);
 }
 
 DisplayImage FilmReader::recordLdr() {
-    toneMapper_.toneMap(recordColor().view(), film_, croppedSettings(film_.params().settings, film_.params().subset));
+    toneMapper_.toneMap(recordColor().view(), film_.image(DeviceFilm::Transparency).view(),
+                        croppedSettings(film_.params().settings, film_.params().coverage));
     return toneMapper_.display();
 }
 

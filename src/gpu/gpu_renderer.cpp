@@ -2,7 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "cpu/guide_trainer.h"
-#include "gpu/denoise/frame_history.h"
+#include "gpu/denoise/device_passes.h"
 #include "gpu/film_reader.h"
 #include "gpu/tone_mapper.h"
 #include "gpu/trace/dispatcher.h"
@@ -13,6 +13,7 @@
 #include "render/frame_record.h"
 #include "render/resident_film.h"
 #include "render/shutter.h"
+#include "render/tone_mapping.h"
 
 namespace raywalk {
 namespace {
@@ -41,7 +42,7 @@ public:
     void setScene(const Scene& scene) override {
         finish();
         const Stopwatch clock;
-        history_.forget();
+        moved_ = true;
         guide_.forget();
         reuse_.forget();
         packer_.update(scene);
@@ -57,7 +58,7 @@ public:
         dispatcher_.settle();
         if (shader::usesPathTables(params.settings.integrator) && packer_.includePathTables()) upload();
         if (packer_.trackMotion(params.aovs.motion)) upload();
-        const bool moved = pose(params.settings.clipTime);
+        moved_ = pose(params.settings.clipTime) || moved_;
         if (guide_.update(packer_, params)) upload();
         if (params.settings.depth != params_.settings.depth ||
             params.settings.clipTime.clip != params_.settings.clipTime.clip)
@@ -72,14 +73,17 @@ public:
             upload();
             film_.start(params);
         }
-        history_.startFrame(params);
-        for (std::uint32_t aov = 0; grows && aov < shader::kFilmAovCount; ++aov) {
-            kernels_.bindImage(shader::kBindFilm + aov, film_.image(aov).view());
+        passes_.clear();
+        for (std::uint32_t layer = 0; grows && layer < shader::kFilmAovCount; ++layer) {
+            kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
         }
         frame_ = recordOf(params, packer_);
-        if (moved) frame_.flags |= shader::kFrameMoved;
-        if (params.purpose == Purpose::MovingWithReuse && canReuse())
-            reuse_.startFrame(frame_, params.settings.denoise);
+        if (moved_) frame_.flags |= shader::kFrameMoved;
+        if (params.purpose != Purpose::Probe) moved_ = false;
+        if (params.purpose == Purpose::MovingWithReuse && canReuse()) {
+            const shader::World& world = packer_.packed().world;
+            reuse_.startFrame(frame_, exposureGain(params.settings), world.punctualLightCount + world.areaLightCount);
+        }
         kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }
@@ -122,7 +126,7 @@ public:
         return tree;
     }
 
-    [[nodiscard]] const PackedGeometry& geometry() const override { return packer_.packed().geometry; }
+    [[nodiscard]] const PackedScene& packedScene() const override { return packer_.packed(); }
     [[nodiscard]] Statistics statistics() const override {
         return {.backend = "vulkan",
                 .device = device_.info().name,
@@ -149,13 +153,18 @@ public:
 
     DisplayImage toneMap() override {
         return afterTracing([&] {
-            toneMapper_.toneMap(film_.image(DeviceFilm::Color).view(), film_, params_.settings);
+            toneMapper_.toneMap(film_.image(DeviceFilm::Color).view(), film_.image(DeviceFilm::Transparency).view(),
+                                params_.settings);
             return toneMapper_.display();
         });
     }
 
-    std::optional<DisplayImage> toneMapWithHistory(std::optional<Size> upscaled, double seconds) override {
-        return afterTracing([&] { return history_.toneMap(params_.settings, upscaled, seconds); });
+    std::optional<DisplayImage> runPasses(const PicturePasses& passes, double seconds) override {
+        return afterTracing([&] { return history_.record(passes, seconds); });
+    }
+
+    void runPasses(std::span<const Pass> passes) override {
+        afterTracing([&] { return history_.record(passes), true; });
     }
 
     double upscalingSecondsPerPixel() override { return history_.upscalingSecondsPerPixel(); }
@@ -177,7 +186,6 @@ public:
     void reloadShaders() override {
         finish();
         kernels_.reload(hasFrame() ? std::optional(frameKey()) : std::nullopt);
-        history_.forget();
         passes_.forgetShaders();
         workload_.reset();
     }
@@ -214,7 +222,7 @@ private:
         const Workload& workload = frameWorkload();
         if (!request.wholeFilm) film_.clearIfStale();
         request.emptyFilm = film_.isStale();
-        history_.filmChanged();
+        passes_.clear();
         if (!dispatcher_.trace(workload, request)) return false;
         film_.markWritten();
         return true;
@@ -236,7 +244,7 @@ private:
         film_.clearIfStale();
         auto result = recordPasses();
         if (!dispatcher_.settle()) {
-            history_.filmChanged();
+            passes_.clear();
             result = recordPasses();
         }
         stream_.finish();
@@ -305,8 +313,8 @@ private:
     [[nodiscard]] ShaderKey replayKey() const {
         ShaderKey key = frameKey();
         shader::FrameFeatures& wants = key.frameFeatures;
-        wants.variance = wants.surfaceAovs = wants.historyGuide = wants.motion = wants.ids = wants.reuse = wants.views =
-            false;
+        wants.variance = wants.surfaceAovs = wants.motion = wants.ids = wants.reuse = wants.views = false;
+        wants.visibleSurface = wants.points = wants.signals = false;
         wants.counts = wants.lanes = wants.residual = wants.tiles = false;
         wants.records = true;
         return key;
@@ -323,7 +331,7 @@ private:
         if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
         return shader::visitIntegrator(key.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
             Kernel kernel(packer_.packed(), frame_, key.frameFeatures);
-            const std::uint32_t stackEntries = 1 + kernel.waitingRaysPerHit() * frame_.depth;
+            const std::uint32_t stackEntries = 1 + kernel.maxWaitingRays(frame_.depth);
             kernel.has = key.features;
             return Workload{key, stackEntries, kernel.maxLightSamples()};
         });
@@ -341,7 +349,7 @@ private:
     DeviceFilm film_;
     PassQueue passes_;
     ToneMapper toneMapper_;
-    FrameHistory history_;
+    DevicePasses history_;
     FilmReader reader_;
     FrameParams params_;
     Shutter shutter_;
@@ -349,6 +357,7 @@ private:
     shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;
+    bool moved_ = false;  // Since the last frame that was no probe.
     double buildSeconds_ = 0;
     double hostTraceSeconds_ = 0;  // What tracing that was waited for took besides the device's time.
 };

@@ -14,6 +14,8 @@
 namespace raywalk {
 
 class Device;
+struct Pass;
+struct PicturePasses;
 
 struct GpuOptions {
     Traversal traversal = Traversal::Auto;
@@ -62,16 +64,16 @@ public:
     virtual void queueTrace(Rect region, int samples) = 0;
     virtual void finish() = 0;
     [[nodiscard]] virtual DeviceTimes times() const = 0;
-    // Takes the display settings among these for toneMap() and toneMapWithHistory(), and keeps the film.
+    // Takes the display settings among these for toneMap(), and keeps the film.
     virtual void setDisplay(const RenderSettings& settings) = 0;
     // Tone maps the film on the device. The image stays the renderer's; it may be read by commands that are
     // submitted to the device's queue before the renderer's next call.
     [[nodiscard]] virtual DisplayImage toneMap() = 0;
 
-    // toneMap() with the help of earlier frames; see gpu/denoise/frame_history.h. Stops after about `seconds`, and then
-    // gives nothing; the next call goes on from there.
-    [[nodiscard]] virtual std::optional<DisplayImage> toneMapWithHistory(std::optional<Size> upscaled,
-                                                                         double seconds) = 0;
+    // toneMap() with the help of earlier frames; see render/history/frame_history.h. Stops after about `seconds`, and
+    // then gives nothing; the next call goes on from there.
+    [[nodiscard]] virtual std::optional<DisplayImage> runPasses(const PicturePasses& passes, double seconds) = 0;
+    virtual void runPasses(std::span<const Pass> passes) = 0;
     // What upscaling costs on this device for each pixel that it makes. The first call measures it.
     [[nodiscard]] virtual double upscalingSecondsPerPixel() = 0;
 

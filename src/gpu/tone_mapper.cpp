@@ -34,12 +34,11 @@ PassShader toneMapShader(const RenderSettings& settings) {
 
 }  // namespace
 
-VkImageView ToneMapper::toneMap(VkImageView hdr, const DeviceFilm& film, const RenderSettings& settings) {
+VkImageView ToneMapper::toneMap(VkImageView hdr, VkImageView transparency, const RenderSettings& settings) {
     size_ = settings.size;
     passes_.reserve(ldr_, size_, VK_FORMAT_R8G8B8A8_UNORM, "the picture");
     ldr_.transition(passes_.stream().commands(), VK_IMAGE_LAYOUT_GENERAL);
-    passes_.add(toneMapShader(settings), size_, {hdr, ldr_.view(), film.image(DeviceFilm::Transparency).view()},
-                toneMapConstants(settings));
+    passes_.add(toneMapShader(settings), size_, {hdr, ldr_.view(), transparency}, toneMapConstants(settings));
     passes_.record();
     return ldr_.view();
 }

@@ -11,9 +11,9 @@ class ToneMapper {
 public:
     explicit ToneMapper(PassQueue& passes) : passes_(passes) {}
 
-    // Records that, after any passes that are queued. `hdr` is an RGBA32F image in layout GENERAL that holds at least
-    // filmSize(settings). `film` gives the transparency. Returns the picture for a shader to read.
-    VkImageView toneMap(VkImageView hdr, const DeviceFilm& film, const RenderSettings& settings);
+    // Records that, after any passes that are queued. Both images are RGBA32F in layout GENERAL, and hold at least
+    // filmSize(settings) if the settings use them. Returns the picture for a shader to read.
+    VkImageView toneMap(VkImageView hdr, VkImageView transparency, const RenderSettings& settings);
     // The last picture, which shaders can then no longer read.
     [[nodiscard]] DisplayImage display();
 

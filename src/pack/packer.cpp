@@ -40,6 +40,8 @@ void packRules(PackedScene& packed, const Scene& scene) {
     };
     for (const auto& [on, rule] : switches) world.whittedRules |= on ? rule : 0;
     world.nestedMedia = rules.nestedMedia ? 1 : 0;
+    // Half a pixel, as the samples within the pixel average the pattern too.
+    world.patternBlur = rules.filtersPatterns ? 0.5f : 0;
     world.indirectCount = std::clamp(rules.indirect.count, 0, 255);
     world.indirectNumerator = std::max(rules.indirect.numerator, 0);
     world.indirectDenominator = std::max(rules.indirect.denominator, 1);

@@ -12,8 +12,8 @@ struct FilmView {
 
     [[nodiscard]] vec4 colorAt(ivec2 pixel) const { return film.color.at(pixel.x, pixel.y); }
     [[nodiscard]] vec4 varianceAt(ivec2 pixel) const { return film.variance.at(pixel.x, pixel.y); }
-    [[nodiscard]] vec4 albedoAt(ivec2 pixel) const { return film.albedo.at(pixel.x, pixel.y); }
-    [[nodiscard]] vec4 normalDepthAt(ivec2 pixel) const { return film.normalDepth.at(pixel.x, pixel.y); }
+    [[nodiscard]] vec4 albedoAt(ivec2 pixel) const { return film.visibleAlbedo.at(pixel.x, pixel.y); }
+    [[nodiscard]] vec4 normalDepthAt(ivec2 pixel) const { return film.visibleNormalDepth.at(pixel.x, pixel.y); }
 
     const Film& film;
     ivec2 size;

@@ -39,7 +39,7 @@ double FramePacer::nextScale() const {
     return doubled < 0.6 ? doubled : 1;
 }
 
-FramePlan FramePacer::plan(const RenderSettings& settings, bool changed) {
+FramePlan FramePacer::plan(const RenderSettings& settings, bool changed, int maxMovingSamples) {
     const int wanted = settings.sampling == Sampling::Corners ? 1 : settings.samples;
     changed = changed || settings.size != full_;
     full_ = settings.size;
@@ -56,7 +56,9 @@ FramePlan FramePacer::plan(const RenderSettings& settings, bool changed) {
     const Size film = filmSize(sized);
     if (nextRow_ == 0) {
         const int affordable = int(std::min(slicePixels_ / double(film.area()), double(kMaxSamplesAFrame)));
-        passSamples_ = samples_ == 0 ? 1 : std::clamp(affordable, 1, wanted - samples_);
+        const int moving =
+            changed ? int(std::clamp(motionPixels_ / double(full_.area()), 1.0, double(maxMovingSamples))) : 1;
+        passSamples_ = samples_ == 0 ? moving : std::clamp(affordable, 1, wanted - samples_);
     }
     int rows = film.height - nextRow_;
     if (!changed && passSamples_ == 1 && slicePixels_ < double(rows) * film.width) {
@@ -85,7 +87,7 @@ void FramePacer::finish(double traceSeconds, double frameSeconds) {
 }
 
 void FramePacer::resize(double traceSeconds) {
-    const auto pixels = double(last_.size.area());
+    const double pixels = double(last_.size.area()) * last_.samples;
     const double median = pushMedian(recentPerPixel_, traceSeconds / pixels);
     // A large change is a new view and is believed at once; a small one is noise and is averaged.
     const bool jump = median > 1.5 * perPixel_ || median < perPixel_ / 1.5;

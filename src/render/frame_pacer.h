@@ -32,7 +32,8 @@ public:
 
     // settings.size is the full resolution, and settings.samples where accumulation stops.
     // `changed`: the camera, the scene or the settings differ from the last frame's.
-    [[nodiscard]] FramePlan plan(const RenderSettings& settings, bool changed);
+    // A moving frame at full size takes as many samples as it has time for, up to `maxMovingSamples`.
+    [[nodiscard]] FramePlan plan(const RenderSettings& settings, bool changed, int maxMovingSamples = 1);
 
     // traceSeconds: the work that grows with the picture (tracing, filtering, reading back), without compiling or
     // building. frameSeconds: all the work of the frame, without sleeping or waiting for the display.
@@ -42,6 +43,7 @@ public:
     [[nodiscard]] double motionScale() const;
     // That every pixel has, at full resolution.
     [[nodiscard]] int samples() const { return size_ == full_ ? samples_ : 0; }
+    [[nodiscard]] int samplesAtAnySize() const { return samples_; }
 
 private:
     [[nodiscard]] double traceBudget() const;
@@ -54,8 +56,8 @@ private:
     std::array<double, 3> recentFixed_{};     // The median of three ignores one hiccup.
     std::array<double, 3> recentPerPixel_{};  // Seconds, in moving frames.
     double perPixel_ = 0;
-    double motionPixels_ = 160 * 90;
-    double slicePixels_ = 0;  // Times samples, that a refining frame can afford.
+    double motionPixels_ = 160 * 90;  // Times samples.
+    double slicePixels_ = 0;          // Times samples, that a refining frame can afford.
     Size full_;
     Size size_;
     int samples_ = 0;

@@ -56,12 +56,12 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (camera.lens == LensShape::Square ? kFrameSquareLens : 0) |
                    (camera.focus == FocusShape::Sphere ? kFrameSphereFocus : 0) |
                    (settings.clampSamples ? kFrameClampSamples : 0) |
-                   (corners || params.subpixel ? kFrameCenterRays : 0);
+                   (corners || params.subpixel ? kFrameCenterRays : 0) | (params.aovs.signals ? kFrameHasSignals : 0) |
+                   (params.aovs.motion ? kFrameHasMotion : 0);
     record.seed = settings.seed;
-    // One ray would speckle the picture, unless that is filtered.
-    record.occlusionReach = !params.isMoving() || settings.denoise ? settings.occlusion : 0;
+    record.occlusionReach = settings.occlusion;
     const int samples = params.isMoving() ? 1 : settings.samples;
-    if (rowOf(kIntegrators, settings.integrator).noisy && samples <= kMaxBlueNoiseSamples)
+    if ((params.isMoving() || rowOf(kIntegrators, settings.integrator).noisy) && samples <= kMaxBlueNoiseSamples)
         record.blueNoiseSamples = std::bit_ceil(unsigned(samples));
     record.firstSample = params.firstSample;
     record.depth = std::clamp(settings.depthFor(false), 1, limits::kDepth);
@@ -77,9 +77,17 @@ shader::FrameRecord recordOf(const FrameParams& params) {
 shader::FrameRecord recordOf(const FrameParams& params, const Packer& packer) {
     shader::FrameRecord record = recordOf(params);
     record.depth = std::clamp(params.settings.depthFor(packer.packed().features.glass), 1, limits::kDepth);
-    // A parallel projection's rays start all over the picture.
-    if (params.camera.projection != Projection::Parallel)
-        record.eyeMedia = packer.mediaAround(record.eye + record.nearClip * record.forward);
+    const vec3 start = record.eye + record.nearClip * record.forward;
+    record.eyeMedia = packer.mediaAround(start);
+    if (params.camera.projection != Projection::Parallel) return record;
+    // A parallel projection's rays start all over the picture, so a medium counts only if it holds the corners too.
+    const vec2 size(params.settings.size.width, params.settings.size.height);
+    for (const vec2 corner : {vec2(0, 0), vec2(1, 0), vec2(0, 1), vec2(1, 1)}) {
+        const vec2 place = record.windowOrigin + corner * size * record.windowStep;
+        if (record.eyeMedia != uvec2(0) &&
+            packer.mediaAround(start + place.x * record.right + place.y * record.up) != record.eyeMedia)
+            record.eyeMedia = uvec2(0);
+    }
     return record;
 }
 
@@ -100,7 +108,9 @@ shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
             .backFaces = color && settings.overlays.backFaces,
             .variance = params.aovs.variance,
             .surfaceAovs = params.aovs.surface,
-            .historyGuide = params.aovs.historyGuide,
+            .visibleSurface = color && params.aovs.visibleSurface,
+            .points = params.aovs.points,
+            .signals = params.aovs.signals,
             .motion = params.aovs.motion,
             .ids = params.aovs.ids,
             .views = show != Show::Color && show != Show::SampleCount,
@@ -129,7 +139,7 @@ void requireFilmOf(const FrameParams& params, const Film& film) {
     const FilmLayout layout(params.settings, params.subset);
     const auto fits = [&](auto aov) { return (film.*aov).size == (aovsOf(params).has(aov) ? layout.size() : Size{}); };
     if (film.layout != layout || !std::ranges::all_of(kFilmAovs, fits)) {
-        throw InputError("the saved samples have another size or other layers than the picture");
+        throw InputError("the saved samples have another size or other AOVs than the picture");
     }
 }
 

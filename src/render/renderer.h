@@ -9,7 +9,7 @@
 
 namespace raywalk {
 
-struct PackedGeometry;
+struct PackedScene;
 
 class ResidentFilm;
 
@@ -29,7 +29,8 @@ inline constexpr int kMinGuidedSamples = 32;
 enum class Purpose {
     Plain,           // It starts at once, and takes no shortcut.
     Still,           // It may first learn a guide for its paths.
-    Moving,          // It gets one sample, and then the next frame follows.
+    Probe,           // It is not shown, so the next frame's motion reaches back to the one before it.
+    Moving,          // It gets a few samples, and then the next frame follows.
     MovingWithReuse  // As Moving, and it may reuse the light of the frames before it, which is biased.
 };
 
@@ -82,14 +83,15 @@ public:
     [[nodiscard]] virtual Film takeFilm() { return readFilm(); }
     // Takes a film that readFilm() gave for the same frame.
     virtual void writeFilm(const Film& film) = 0;
-    // Null if the film is on the host.
+    // The film in its place, which is on the host or on a device. The other one is null.
+    [[nodiscard]] virtual const Film* hostFilm() const { return nullptr; }
     [[nodiscard]] virtual ResidentFilm* residentFilm() { return nullptr; }
 
     // Replays one sample of the frame, and leaves the film and the statistics as they are.
     [[nodiscard]] virtual RayTree traceTree(ivec2 pixel, int sample) = 0;
 
     // As the last frame posed it. It tells what the instances and indices in Film::ids stand for.
-    [[nodiscard]] virtual const PackedGeometry& geometry() const = 0;
+    [[nodiscard]] virtual const PackedScene& packedScene() const = 0;
 
     [[nodiscard]] virtual Statistics statistics() const = 0;
 };

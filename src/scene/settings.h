@@ -177,8 +177,8 @@ struct IndirectRays {
     bool operator==(const IndirectRays&) const = default;
 };
 
-// Where ray tracers disagree about light itself. surroundingIor, nestedMedia and shadowTintOnce hold under every
-// integrator, and the rest under Whitted's alone.
+// Where ray tracers disagree about light itself. surroundingIor, nestedMedia, shadowTintOnce and filtersPatterns hold
+// under every integrator, and the rest under Whitted's alone.
 struct Rules {
     float surroundingIor = 1;
     bool nestedMedia = true;  // Rays remember what they are inside. If not, every surface borders surroundingIor.
@@ -189,6 +189,7 @@ struct Rules {
     bool shadowTintOnce = false;         // A sphere tints a shadow once, not at both crossings.
     bool clampLocalLight = false;        // A surface's own light is capped at 1 before fog and further rays.
     bool emittersLight = true;           // Emissive surfaces are area lights.
+    bool filtersPatterns = true;         // Checkers, bricks and edges are averaged over a ray's footprint.
     IndirectRays indirect;
 
     // The tracers that have either of these rules also fog each surface's own light, and not the rays.

@@ -93,10 +93,8 @@ TEST_CASE_METHOD(CountedClient, "parts that the host merges equal the picture th
 
 TEST_CASE_METHOD(CountedClient, "an animation keeps the device busy, and reads back only its pictures") {
     constexpr int kFrames = 64;
-    settings.denoise = GENERATE(false, true);
     renderer->setScene(opened.scene);
-    const AnimationOptions options{.output = {.file = file("#.png"), .denoiser = Denoiser::Builtin},
-                                   .turntableFrames = kFrames};
+    const AnimationOptions options{.output = {.file = file("#.png")}, .turntableFrames = kFrames};
     const auto renderSome = [&](const char* name, FrameRange frames) {
         AnimationOptions some = options;
         some.output.file = file(name);

@@ -34,8 +34,8 @@ public:
     Film readFilm() override { return film_; }
     void writeFilm(const Film& film) override { film_ = film; }
     RayTree traceTree(ivec2 /*pixel*/, int /*sample*/) override { return {}; }
-    [[nodiscard]] const PackedGeometry& geometry() const override {
-        static const PackedGeometry none;
+    [[nodiscard]] const PackedScene& packedScene() const override {
+        static const PackedScene none;
         return none;
     }
     [[nodiscard]] Statistics statistics() const override { return {}; }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "shaders/known_scene_parts.h"
 
 namespace raywalk::test {
@@ -140,6 +142,45 @@ void addFogScenes(std::vector<KnownScene>& all, Integrator integrator) {
     add(mirror, Plane{{0, 0, 1}, {0, 0, -1}}, pbr({.unlit = true}));
 }
 
+void addInsideScenes(std::vector<KnownScene>& all, Integrator integrator) {
+    const auto start = [&](const char* name) -> Scene& {
+        all.push_back(named(name, integrator));
+        all.back().scene.sky.color = vec3(0);
+        return all.back().scene;
+    };
+    const auto lampOverFloor = [&](const char* name, float waterFrom, float expectedLength) {
+        Scene& scene = start(name);
+        scene.settings.depth = 1;
+        scene.lights = {{.source = PointLight{}, .position = {0, 2, 0}}};
+        add(scene, Plane{}, matte(1));
+        add(scene, Box{{-3, waterFrom, -4}, {5, 3, 3}}, tintedAir(kRed));
+        all.back().probes = {{{0, 0.25f, 0}, kDown, afterLength(kRed, expectedLength) / 4.0f}};
+    };
+    lampOverFloor("wine absorbs the light of a lamp inside it", 0.5f, 1.5f);
+    lampOverFloor("wine absorbs between an eye, a floor and a lamp that are all inside it", -1, 2.25f);
+
+    // The picture is wider than the body, so its rays start in different media.
+    Scene& leaving = start("a parallel eye ray starts inside glass");
+    leaving.sky.color = vec3(1);
+    leaving.camera.parallelExtent = 1;
+    add(leaving, Box{{-0.45f, -0.45f, -2}, {0.45f, 0.45f, 1}}, tintedAir(kRed));
+    all.back().probes = {{vec3(0), kAhead, afterLength(kRed, 2)}};
+}
+
+// The black decal covers that fraction of a face of the glass, whichever of the two a ray finds first.
+KnownScene decalOnGlass(Integrator integrator, AlphaMode mode, float opacity, float covered) {
+    KnownScene known = named(fmt::format("a decal of opacity {} lies on glass", opacity), integrator);
+    known.scene.sky.color = vec3(1);
+    known.scene.settings.samples = kNoisySamples;
+    Material decal = pbr({.unlit = true}, 0);
+    decal.alphaMode = mode;
+    decal.opacity = opacity;
+    add(known.scene, slab(1, 2), tintedAir(kRed));
+    add(known.scene, Quad{{-31, -47, -1}, {74, 0, 0}, {0, 76, 0}}, decal);
+    known.probes = throughSlabs(vec3(1 - covered), kRed);
+    return known;
+}
+
 }  // namespace
 
 std::vector<KnownScene> glassScenes() {
@@ -150,6 +191,10 @@ std::vector<KnownScene> glassScenes() {
         addOverlapScenes(all, integrator, true);
         all.push_back(manyPanes(integrator));
         addFogScenes(all, integrator);
+        addInsideScenes(all, integrator);
+        all.push_back(decalOnGlass(integrator, AlphaMode::Mask, 1, 1));
+        all.push_back(decalOnGlass(integrator, AlphaMode::Mask, 0, 0));
+        all.push_back(decalOnGlass(integrator, AlphaMode::Blend, 0.25f, 0.25f));
     }
     return all;
 }

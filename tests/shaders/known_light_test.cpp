@@ -9,14 +9,14 @@ namespace raywalk {
 namespace {
 
 // Checks every probe, to within the scene's bias and five standard errors of the measurement.
-void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
+void checkKnownLight(Renderer& renderer, const test::KnownScene& known, AovSet aovs = {}) {
     constexpr int kSide = 8;
     constexpr float kPixels = kSide * kSide;
     constexpr float kMaxNoise = 0.015f;  // Of the expected light; more would let a real error through.
     renderer.setScene(known.scene);
     const std::uint64_t badBefore = renderer.statistics().badSamples;
     for (const test::Probe& probe : known.probes) {
-        FrameParams params{.settings = known.scene.settings};
+        FrameParams params{.settings = known.scene.settings, .aovs = aovs};
         params.settings.size = {kSide, kSide};
         params.camera = known.scene.camera;
         params.camera.eye = probe.origin;
@@ -41,7 +41,11 @@ void checkKnownLight(Renderer& renderer, const test::KnownScene& known) {
 
 void checkOnCpu(const std::vector<test::KnownScene>& scenes) {
     const auto renderer = makeCpuRenderer();
-    for (const test::KnownScene& known : scenes) checkKnownLight(*renderer, known);
+    for (const test::KnownScene& known : scenes) {
+        checkKnownLight(*renderer, known);
+        // For the filters, paths split at mirrors and glass.
+        if (known.scene.settings.integrator == Integrator::Path) checkKnownLight(*renderer, known, {.points = true});
+    }
 }
 
 // A shader for each scene would take minutes to compile, so all share that of a scene with every feature.

@@ -10,7 +10,7 @@ TEST_CASE("a denoised flight comes to rest at the unfiltered picture") {
     const ScratchFolder folder;
     DrivenViewer viewer(viewing(folder.write("ball.json", R"({"raywalk": 1,
         "camera": {"eye": [0, 0, 8], "look_at": [0, 0, 0], "fov": 40},
-        "render": {"samples": 3, "depth": 1, "denoise": true}, "sky": {"color": 0},
+        "render": {"samples": 3, "depth": 1}, "sky": {"color": 0},
         "lights": [{"type": "ball", "position": [-2, 2, 2], "radius": 1.5, "intensity": 20}],
         "objects": [{"type": "sphere", "radius": 1}]})")));
     viewer.send("keydown s");
@@ -19,14 +19,14 @@ TEST_CASE("a denoised flight comes to rest at the unfiltered picture") {
     const Image8 denoised = viewer.barePicture();
 
     viewer.send("key n");
-    viewer.await("denoising off", [](Studio& studio) { return !studio.scene().settings.denoise; });
+    viewer.await("denoising off", [](Studio& studio) { return !studio.view.denoises; });
     CHECK(compare(viewer.barePicture(), denoised).worstError <= 1);
 }
 
 TEST_CASE("a GPU's window makes one instance, and a denoised moving frame is two submits and one drain") {
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1,
-        "render": {"samples": 1, "depth": 1, "denoise": true}, "objects": [{"type": "sphere", "radius": 1}]})"));
+        "render": {"samples": 1, "depth": 1, "occlusion": 0.1}, "objects": [{"type": "sphere", "radius": 1}]})"));
     options.presentLikeGpu = true;
     Traffic before = trafficSince();
     DrivenViewer viewer(options);

@@ -29,10 +29,7 @@ SceneOverrides flagsForOtherScenes(SceneOverrides flags) {
 }
 
 Backend firstBackend(const Options& options) {
-    EngineOptions engine = options.engine;
-    // Only Vulkan's filter has the history of earlier frames.
-    if (engine.backend == Backend::Auto && options.scene.settings.find(&RenderSettings::denoise))
-        engine.backend = Backend::Vulkan;
+    const EngineOptions& engine = options.engine;
     // The window settles Auto itself, on the Vulkan instance that it needs anyway.
     return engine.backend == Backend::Auto ? Backend::Auto : resolveBackend(engine, consoleLog());
 }

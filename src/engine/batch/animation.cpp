@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "engine/batch/frame_writer.h"
 #include "engine/batch/job_digest.h"
+#include "engine/batch/neighbor_blend.h"
 #include "engine/batch/picture_marks.h"
 #include "engine/batch/time_reserve.h"
 #include "engine/output/exposure_meter.h"
@@ -44,7 +45,7 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
     }
 }
 
-int lastFrameOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
+int wholeCountOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
     const std::vector<ClipInfo> clips = clipsOf(scene);
     const int clipFrames =
         playsClip ? framesWithin(clips.at(*scene.settings.clipTime.clip).seconds, scene.cameraPath.framesPerSecond) : 0;
@@ -52,10 +53,9 @@ int lastFrameOf(const AnimationOptions& options, const Scene& scene, bool playsC
     if (count <= 0)
         throw InputError("the scene has no camera path",
                          clips.empty() || scene.settings.clipTime.clip ? Hint::UseTurntable : Hint::ChooseClip);
-    const int last = options.frames.last.value_or(count - 1);
-    if (last >= count)
+    if (options.frames.last >= count)
         throw InputError(fmt::format("the range goes past the last frame, which is {}", count - 1), Hint::CheckFrames);
-    return last;
+    return count;
 }
 
 }  // namespace
@@ -82,7 +82,8 @@ AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions opt
       options_(std::move(options)),
       log_(std::move(log)),
       playsClip_(scene_.settings.clipTime.clip && scene_.settings.clipTime.seconds == 0 && !opened.overrides.at) {
-    options_.frames.last = lastFrameOf(options_, scene_, playsClip_);
+    wholeCount_ = wholeCountOf(options_, scene_, playsClip_);
+    options_.frames.last = options_.frames.last.value_or(wholeCount_ - 1);
     checkRegion(options_.criteria.subset, scene_.settings.size);
     checkAnimationOutputs(options_, opened.files);
     for (const auto& file : {options_.output.file, options_.video}) warnIfAlphaIsLost(scene_.settings, file, log_);
@@ -138,7 +139,7 @@ public:
           progress_(progress),
           writer_(options_.video, animation.scene_.cameraPath.framesPerSecond, animation.scene_.settings.hasAlpha(),
                   progress),
-          params_(frameParamsOf(animation.scene_, options_.output.layers)) {}
+          params_(frameParamsOf(animation.scene_, options_.output.aovs)) {}
 
     AnimationResult run() {
         const FrameRange& frames = options_.frames;
@@ -169,6 +170,8 @@ private:
         if (std::filesystem::exists(file)) {
             finishQueued();
             writer_.keep(frame, file);
+        } else if (params_.settings.denoise && params_.settings.show == Show::Color) {
+            blend(frame);
         } else if (canQueue_) {
             queue(frame);
         } else {
@@ -203,7 +206,8 @@ private:
         return !stopped();
     }
 
-    void trace(int frame) {
+    // Aims at the frame, and gives its output with any ground truth.
+    PictureOutput prepare(int frame) {
         PictureOutput output = outputOfFrame(options_, frame);
         if (!criteria_) {
             const auto finish = [&](const RenderSettings& settings, const StopCriteria& criteria) {
@@ -220,6 +224,40 @@ private:
             output.exr =
                 groundTruth(renderer_, animation_.scene_, paramsFor(params_, *criteria_), {output.aovs, earlier});
         }
+        return output;
+    }
+
+    void blend(int frame) {
+        const PictureOutput output = prepare(frame);
+        const int last = std::min(frame + NeighborBlend::kReach, animation_.wholeCount_ - 1);
+        for (int other = std::max(frame - NeighborBlend::kReach, 0); other <= last; ++other) {
+            if (neighbors_.has(other)) continue;
+            aim(other);
+            FrameParams params = params_;
+            params.settings.seed += std::uint32_t(other);  // Noise that stays in its place would not average out.
+            params.aovs.points = true;
+            params.aovs.motion = animation_.playsClip_;
+            if (params.aovs.motion) {
+                // Motion is measured from the pose of the renderer's last frame.
+                FrameParams earlier = paramsFor(params, *criteria_);
+                earlier.settings.clipTime = animation_.clipTimeOf(float(other - 1));
+                renderer_.startFrame(earlier);
+            }
+            if (runSchedule(renderer_, params, *criteria_, [&](double done) { return step(frame, done); }) ==
+                Ending::Stopped)
+                return;
+            neighbors_.add(other, params,
+                           takeDenoisedFilm(renderer_, params.settings, *criteria_, output.denoiser, animation_.log_));
+        }
+        aim(frame);
+        RenderedFrame blended = neighbors_.take(frame);
+        const int samples = maxSamples(blended.film);
+        result_.samples = std::max(result_.samples, samples);
+        write(frame, output, {std::move(blended), samples, params_.settings.hasAlpha()});
+    }
+
+    void trace(int frame) {
+        const PictureOutput output = prepare(frame);
         const Ending ending =
             runSchedule(renderer_, params_, *criteria_, [&](double done) { return step(frame, done); });
         if (ending == Ending::Stopped) return;
@@ -271,6 +309,7 @@ private:
     std::optional<StopCriteria> criteria_;  // With time left to finish each frame.
     ExposureMeter meter_;
     std::map<int, float> meteredStops_;
+    NeighborBlend neighbors_;
     bool canQueue_ = false;
     std::optional<Queued> queued_;
     AnimationResult result_;

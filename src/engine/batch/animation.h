@@ -69,8 +69,9 @@ private:
     Scene scene_;
     AnimationOptions options_;
     Log log_;
-    bool playsClip_;   // A scene that is posed at a time of its own keeps that pose.
-    std::string job_;  // The digest that, with its number, marks each frame.
+    bool playsClip_;      // A scene that is posed at a time of its own keeps that pose.
+    int wholeCount_ = 0;  // Of the frames that there are, whatever the range.
+    std::string job_;     // The digest that, with its number, marks each frame.
 };
 
 }  // namespace raywalk

@@ -40,7 +40,10 @@ const char* filmKindName(FilmKind kind) {
 std::vector<Image<vec4> Film::*> storedAovs(const FilmHeader& header) {
     std::vector<Image<vec4> Film::*> stored;
     std::ranges::copy_if(kFilmAovs, std::back_inserter(stored), [&](auto aov) { return header.aovs.has(aov); });
-    if (header.format != kFilmFormat) std::erase(stored, &Film::openness);
+    if (header.format != kFilmFormat) {
+        for (const auto aov : {&Film::openness, &Film::visibleAlbedo, &Film::visibleNormalDepth})
+            std::erase(stored, aov);
+    }
     return stored;
 }
 
@@ -94,6 +97,7 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
     header.aovs = {root.at("spread").boolean(), root.at("guides").boolean()};
     const Scene scene = parseScene(file.string() + ".json", root.at("scene").text()).scene;
     header.settings = scene.settings;
+    header.aovs.visibleSurface = scene.settings.denoise;
     header.aovs.transparency = scene.settings.tracksTransparency();
     if (const auto camera = root.find("camera"); camera && camera->boolean()) header.camera = scene.camera;
     header.format = format;
@@ -222,6 +226,7 @@ void FilmFile::copyInto(Film& film) {
         for (std::size_t index = 0; index < piece.size(); ++index) film.at(aov, piece[index]) = values[index];
     });
     if (header_.format != kFilmFormat && header_.aovs.transparency) migrateTransparency(film, pixels);
+    if (header_.format != kFilmFormat) migrateVisibleSurface(film, pixels);
     const auto possible = [&](PixelId pixel) {
         const float count = film.at(&Film::color, pixel).w;
         return count >= 0 && count <= limits::kSamples;

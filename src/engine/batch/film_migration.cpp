@@ -114,6 +114,14 @@ void migrateTransparency(Film& film, std::span<const PixelId> pixels) {
     }
 }
 
+void migrateVisibleSurface(Film& film, std::span<const PixelId> pixels) {
+    if (film.visibleAlbedo.empty() || film.albedo.empty()) return;
+    for (const PixelId pixel : pixels) {
+        film.at(&Film::visibleAlbedo, pixel) = film.at(&Film::albedo, pixel);
+        film.at(&Film::visibleNormalDepth, pixel) = film.at(&Film::normalDepth, pixel);
+    }
+}
+
 bool sameSettingsAcrossFormats(RenderSettings first, RenderSettings second) {
     for (RenderSettings* settings : {&first, &second})
         settings->depth = std::optional<int>(settings->depth).value_or(kOldDefaultDepth);

@@ -25,6 +25,8 @@ void completeFormatOneHeader(FilmHeader& header);
 
 // Format 2 has one grey transparency in x, and the openness beside it in y.
 void migrateTransparency(Film& film, std::span<const PixelId> pixels);
+// Older formats have only the first hit's albedo and normal for the denoiser.
+void migrateVisibleSurface(Film& film, std::span<const PixelId> pixels);
 
 // Whether two headers, of which at least one is old, state the same settings.
 [[nodiscard]] bool sameSettingsAcrossFormats(RenderSettings first, RenderSettings second);

@@ -1,9 +1,15 @@
 #include "engine/live/job_planner.h"
 
+#include <utility>
+
 namespace raywalk {
 namespace {
 
 constexpr std::uint32_t kNoisePatterns = 4096;
+// A moving frame that has time to spare at full size takes up to this many samples, if it is noisy.
+constexpr int kMaxMovingSamples = 8;
+// At rest, tracing gets at least this many times as long as filtering does.
+constexpr double kTracingPerToneMapping = 3;
 
 bool completesPass(const FramePlan& plan) {
     return plan.showable && plan.region.y + plan.region.height == plan.size.height;
@@ -24,7 +30,9 @@ JobPlanner::Change JobPlanner::changeIn(const ViewRequest& request, bool editsSc
         settings != withSettingsOf(job_.params.settings, settings, Invalidates::Display)) {
         return Change::Content;
     }
-    if (request.params.camera != job_.params.camera || request.backends != job_.backends) return Change::View;
+    if (request.params.camera != job_.params.camera || request.backends != job_.backends ||
+        request.history.denoises != job_.history.denoises || request.history.antialiases != job_.history.antialiases)
+        return Change::View;
     // A picture at rest always begins with sample 0, so that the same scene and camera give the same pixels.
     if (job_.plan.size == request.params.settings.size && job_.params.isMoving()) return Change::Restart;
     if (request.inspected && request.inspected != inspected_ && replayEndsFrame(request)) return Change::Restart;
@@ -49,10 +57,19 @@ std::optional<PrewarmSet> JobPlanner::shadersToPrepare(const ViewRequest& reques
     return prepared_ = request.prewarm;
 }
 
-// Noise that differs from frame to frame averages out; in a clean picture it would only make edges crawl.
-std::uint32_t JobPlanner::firstSampleAfter(Change change, const RenderSettings& settings) {
-    const bool noisy = settings.denoise || settings.occlusion > 0 || rowOf(kIntegrators, settings.integrator).noisy;
-    return change >= Change::View && noisy ? 1 + noisyFrames_++ % kNoisePatterns : 0;
+// Samples that differ from frame to frame average out; in a clean picture with no history they would make edges crawl.
+std::uint32_t JobPlanner::firstSampleOf(const TraceJob& job, Change change) {
+    const RenderSettings& settings = job.params.settings;
+    const bool varies = job.history.any() || settings.occlusion > 0 || rowOf(kIntegrators, settings.integrator).noisy;
+    if (change < Change::View || !varies) return 0;
+    return 1 + std::exchange(movingSamples_, movingSamples_ + std::uint32_t(job.plan.samples)) % kNoisePatterns;
+}
+
+// A slow device would spend most of its time at rest on filtering pictures that hardly differ.
+bool JobPlanner::isWorthShowing(const TraceJob& job) const {
+    return !job.history.any() || job.samples <= 2 || job.samples >= job.params.settings.samples ||
+           job.plan.kind == FrameKind::Moving ||
+           tracedSinceShown_ + lastTracing_ >= kTracingPerToneMapping * toneMapping_;
 }
 
 const TraceJob* JobPlanner::next(const ViewRequest& request) {
@@ -65,7 +82,7 @@ const TraceJob* JobPlanner::next(const ViewRequest& request) {
     TraceJob job{.scene = editsScene ? request.scene : job_.scene,
                  .backends = request.backends,
                  .params = request.params,
-                 .upscalingSeconds = request.upscalingSeconds,
+                 .history = request.history,
                  .reloadsShaders = request.reloadsShaders};
     if (change == Change::Content || request.inspected != inspected_) job.inspects = request.inspected;
     inspected_ = request.inspected;
@@ -73,17 +90,19 @@ const TraceJob* JobPlanner::next(const ViewRequest& request) {
     pacer_.setTargetFps(request.targetFps);
     if (state_ == State::ToneMapping && change <= Change::Display) {
         job.plan = {.size = job_.plan.size};
+        job.samples = job_.samples;
         job.toneMaps = true;
     } else {
-        job.plan = pacer_.plan(job.params.settings, change > Change::Display);
-        job.toneMaps = completesPass(job.plan) ||
+        const bool gainsBySamples = change >= Change::View && wasNoisy_;
+        job.plan = pacer_.plan(job.params.settings, change > Change::Display, gainsBySamples ? kMaxMovingSamples : 1);
+        job.samples = pacer_.samplesAtAnySize();
+        job.toneMaps = (completesPass(job.plan) && isWorthShowing(job)) ||
                        (change == Change::Display && (job.plan.showable || job.plan.kind == FrameKind::Idle));
     }
     job.prepares = shadersToPrepare(request, job.plan);
     if (job.plan.kind == FrameKind::Idle && !job.toneMaps && !job.inspects && !job.prepares) return nullptr;
 
-    job.params.firstSample =
-        job.plan.startsFrame ? firstSampleAfter(change, job.params.settings) : job_.params.firstSample;
+    job.params.firstSample = job.plan.startsFrame ? firstSampleOf(job, change) : job_.params.firstSample;
     if (job.params.firstSample != 0)
         job.params.purpose = request.reusesLight ? Purpose::MovingWithReuse : Purpose::Moving;
     if (job.plan.kind != FrameKind::Moving) job.toneMappingSeconds = pacer_.targetSeconds();
@@ -95,6 +114,11 @@ const TraceJob* JobPlanner::next(const ViewRequest& request) {
 }
 
 void JobPlanner::finished(const TraceResult& result) {
+    wasNoisy_ = result.isNoisy;
+    if (job_.plan.kind != FrameKind::Idle) lastTracing_ = result.traceSeconds;
+    if (job_.toneMaps && state_ != State::ToneMapping) tracedSinceShown_ = toneMapping_ = 0;
+    toneMapping_ += result.toneMapSeconds;
+    if (!job_.toneMaps) tracedSinceShown_ += result.traceSeconds;
     state_ = result.unmapped ? State::ToneMapping : State::Tracing;
     if (result.inspection) inspected_ = result.inspection->of;  // A search has settled on a sample.
     if (job_.prepares) {

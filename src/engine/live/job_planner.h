@@ -10,7 +10,7 @@ struct ViewRequest {
     Backends backends = Backends::Vulkan;
     FrameParams params;  // At full size.
     double targetFps = 30;
-    double upscalingSeconds = 0;
+    HistoryOptions history;
     bool reusesLight = false;  // In motion.
     bool reloadsShaders = false;
     std::optional<InspectedSample> inspected;
@@ -58,14 +58,15 @@ private:
         None,
         Display,  // The film is kept, and drawn again.
         Restart,  // The picture is the same, but its film must be emptied.
-        View,     // The camera or the back ends.
+        View,     // The camera, the back ends or the use of history.
         Content,  // The scene, the settings for sampling or staging, or the shaders.
     };
 
     [[nodiscard]] Change changeIn(const ViewRequest& request, bool editsScene) const;
     [[nodiscard]] bool replayEndsFrame(const ViewRequest& request) const;
     [[nodiscard]] std::optional<PrewarmSet> shadersToPrepare(const ViewRequest& request, const FramePlan& plan);
-    [[nodiscard]] std::uint32_t firstSampleAfter(Change change, const RenderSettings& settings);
+    [[nodiscard]] std::uint32_t firstSampleOf(const TraceJob& job, Change change);
+    [[nodiscard]] bool isWorthShowing(const TraceJob& job) const;
 
     State state_ = State::Tracing;
     FramePacer pacer_;
@@ -73,7 +74,11 @@ private:
     std::shared_ptr<const Scene> requestedScene_;
     std::optional<InspectedSample> inspected_;
     std::optional<PrewarmSet> prepared_;  // For the frame in progress.
-    std::uint32_t noisyFrames_ = 0;
+    std::uint32_t movingSamples_ = 0;
+    bool wasNoisy_ = false;
+    double tracedSinceShown_ = 0;  // In seconds, as are the next two.
+    double lastTracing_ = 0;
+    double toneMapping_ = 0;  // Of the last picture.
     bool preparing_ = false;
     bool moved_ = false;
 };

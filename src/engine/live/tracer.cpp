@@ -5,7 +5,6 @@
 
 #include "core/stopwatch.h"
 #include "cpu/cpu_renderer.h"
-#include "engine/output/picture.h"
 #include "gpu/display_download.h"
 #include "gpu/vulkan/device.h"
 #include "render/tone_mapping.h"
@@ -60,9 +59,13 @@ bool Tracer::hasPreparedShader() const {
     return gpuRenderer_ && gpuRenderer_->hasPreparedShader();
 }
 
-Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
+Renderer& Tracer::rendererOf(const Slot& slot) {
     if (&slot == &cpu_ && !cpuRenderer_) cpuRenderer_ = makeCpuRenderer();
-    Renderer& renderer = &slot == &cpu_ ? *cpuRenderer_ : gpu();
+    return &slot == &cpu_ ? *cpuRenderer_ : gpu();
+}
+
+Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
+    Renderer& renderer = rendererOf(slot);
     if (slot.scene != scene) {
         slot.params.reset();
         renderer.setScene(*scene);
@@ -71,7 +74,23 @@ Renderer& Tracer::ready(Slot& slot, const std::shared_ptr<const Scene>& scene) {
     return renderer;
 }
 
+Renderer& Tracer::prepareFrame(Slot& slot, const TraceJob& job, const FrameParams& params, double affordablePixels) {
+    if (!job.plan.startsFrame) return ready(slot, job.scene);
+    Renderer& renderer = rendererOf(slot);
+    const HistoryUse::PassRunner run = [&](std::span<const Pass> passes) {
+        &slot == &cpu_ ? hostPasses_.run(passes, *renderer.hostFilm()) : gpu().runPasses(passes);
+    };
+    slot.params.reset();
+    if (slot.scene && slot.scene->nodes != job.scene->nodes) slot.history.expectMoves();
+    const bool plays = std::exchange(slot.moment, params.settings.clipTime) != params.settings.clipTime;
+    if (slot.scene != job.scene || plays) slot.history.beforeChange(renderer, params, job.plan, run);
+    slot.history.startFrame(ready(slot, job.scene), params, job.plan, job.history, affordablePixels, run);
+    return renderer;
+}
+
 RayTree Tracer::replay(Slot& slot, const TraceJob& job, int sample) {
+    // The replay hands over an edited scene before any probe has seen the old one.
+    if (slot.scene != job.scene) slot.history.forget();
     Renderer& renderer = ready(slot, job.scene);
     const FrameParams params = inspectedParams(*job.inspects, job.params.settings);
     if (slot.params != params) {
@@ -102,21 +121,23 @@ Inspection Tracer::inspect(const TraceJob& job) {
 }
 
 void Tracer::runOnVulkan(const TraceJob& job, TraceResult& result) {
-    ready(vulkan_, job.scene);
     GpuRenderer& renderer = gpu();
     const FramePlan& plan = job.plan;
-    if (plan.startsFrame) vulkan_.params.reset();
-    const FrameParams params =
-        plan.startsFrame ? history_.startFrame(renderer, job.params, plan, job.upscalingSeconds) : job.params;
-
+    const double affordablePixels =
+        job.history.upscalingSeconds > 0 ? job.history.upscalingSeconds / renderer.upscalingSecondsPerPixel() : 0;
     const Statistics before = renderer.statistics();
     const DeviceTimes timesBefore = renderer.times();
     const Stopwatch clock;
-    if (plan.startsFrame) renderer.startFrame(atPlannedSize(params, plan));
+    prepareFrame(vulkan_, job, job.params, affordablePixels);
     if (plan.kind != FrameKind::Idle) renderer.queueTrace(plan.region, plan.samples);
     if (plan.startsFrame) vulkan_.params = atPlannedSize(job.params, plan);
     renderer.setDisplay(job.params.settings);
-    if (job.toneMaps) result.image = history_.toneMap(renderer, job.toneMappingSeconds);
+    if (HistoryUse& history = vulkan_.history; job.toneMaps && history.isUsed()) {
+        result.image = renderer.runPasses(history.passes(job.params.settings, job.samples), job.toneMappingSeconds);
+        if (result.image) history.finish();
+    } else if (job.toneMaps) {
+        result.image = renderer.toneMap();
+    }
     renderer.finish();
     result.unmapped = job.toneMaps && !result.image;
 
@@ -137,15 +158,15 @@ void Tracer::runOnVulkan(const TraceJob& job, TraceResult& result) {
 }
 
 void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
-    Renderer& renderer = ready(cpu_, job.scene);
-    const Statistics before = renderer.statistics();
+    const Statistics before = rendererOf(cpu_).statistics();
+    const double affordablePixels =
+        job.history.upscalingSeconds > 0 ? job.history.upscalingSeconds / hostPasses_.upscalingSecondsPerPixel() : 0;
     const Stopwatch tracing;
-    if (job.plan.startsFrame) cpu_.params.reset();
     FrameParams params = job.params;
-    params.aovs.variance = params.aovs.surface = params.settings.denoise;
     const bool testsNoise = job.backends == Backends::Both && isNoisy(params.settings);
-    params.aovs.variance |= testsNoise;
-    traceFrame(renderer, params, job.plan);
+    params.aovs.variance = testsNoise;
+    Renderer& renderer = prepareFrame(cpu_, job, params, affordablePixels);
+    if (job.plan.kind != FrameKind::Idle) renderer.trace(job.plan.region, job.plan.samples);
     if (job.plan.startsFrame) cpu_.params = atPlannedSize(job.params, job.plan);
     const Statistics after = renderer.statistics();
     result.traceSeconds += tracing.seconds() - (setupSeconds(after) - setupSeconds(before));
@@ -153,16 +174,20 @@ void Tracer::runOnCpu(const TraceJob& job, TraceResult& result) {
     if (!job.toneMaps) return;
 
     const Stopwatch toneMapping;
-    const RenderedFrame frame{renderer.readFilm(), cpu_.params->settings};
-    (job.backends == Backends::Cpu ? result.picture : result.reference) =
-        params.settings.denoise ? ldrImageOf(frame, Denoiser::Builtin) : toneMapped(frame.film, frame.settings);
+    const Film& film = *renderer.hostFilm();
+    const RenderSettings& settings = cpu_.params->settings;
+    if (cpu_.history.isUsed()) {
+        result.picture = hostPasses_.run(cpu_.history.passes(settings, job.samples), film);
+        cpu_.history.finish();
+    } else {
+        (job.backends == Backends::Cpu ? result.picture : result.reference) = toneMapped(film, settings);
+    }
     if (job.backends == Backends::Both) result.diff = {compare(result.picture, result.reference)};
     // A reduced picture is gone too soon to be judged.
-    if (testsNoise && frame.settings.size == job.params.settings.size) {
-        const bool needsNoise = !DiffLimits().allow(result.diff) && !frame.film.variance.empty();
-        result.diff.noise =
-            testAgainstNoise(result.picture, result.reference,
-                             needsNoise ? noiseLevels(frame.film, frame.film, frame.settings) : Image<float>());
+    if (testsNoise && settings.size == job.params.settings.size) {
+        const bool needsNoise = !DiffLimits().allow(result.diff) && !film.variance.empty();
+        result.diff.noise = testAgainstNoise(result.picture, result.reference,
+                                             needsNoise ? noiseLevels(film, film, settings) : Image<float>());
     }
     result.toneMapSeconds += toneMapping.seconds();
 }
@@ -195,6 +220,7 @@ TraceResult Tracer::run(TraceJob job) {
         try {
             gpu().reloadShaders();
             vulkan_.params.reset();
+            vulkan_.history.forget();
         } catch (const InputError& error) {
             result.shaderError = error.what();
         }
@@ -205,6 +231,7 @@ TraceResult Tracer::run(TraceJob job) {
         if (job.backends != Backends::Vulkan) runOnCpu(job, result);
     }
     if (job.prepares) result.preparing = gpu().prepare(*job.prepares);
+    result.isNoisy = (job.backends == Backends::Cpu ? cpu_ : vulkan_).history.filters();
     result.warnings = std::exchange(warnings_, {});
     result.statistics = job.backends == Backends::Cpu ? cpuRenderer_->statistics() : gpuRenderer_->statistics();
     return result;

@@ -7,6 +7,7 @@
 #include "engine/output/exposure_meter.h"
 #include "gpu/gpu_renderer.h"
 #include "render/frame_pacer.h"
+#include "render/history/host_passes.h"
 
 namespace raywalk {
 
@@ -17,7 +18,8 @@ struct TraceJob {
     Backends backends = Backends::Vulkan;
     FrameParams params;  // At full size.
     FramePlan plan;
-    double upscalingSeconds = 0;  // What a frame can spare for it.
+    int samples = 0;  // That the film has once the plan is done.
+    HistoryOptions history;
     bool toneMaps = false;
     double toneMappingSeconds = kInfinity;
     bool reloadsShaders = false;
@@ -37,6 +39,7 @@ struct TraceResult {
     std::optional<std::string> shaderError;  // Of a reload, after which the old shaders did the job.
     std::vector<std::string> warnings;
     bool preparing = false;
+    bool isNoisy = false;  // The frame has a signal to filter.
     Statistics statistics;
     // These leave out building, compiling and any wait for the screen.
     double traceSeconds = 0;
@@ -64,12 +67,17 @@ private:
     struct Slot {
         std::shared_ptr<const Scene> scene;
         std::optional<FrameParams> params;
+        HistoryUse history;
+        ClipTime moment;
     };
 
     GpuRenderer& gpu();
     void chooseTraversal(Show show);
     void expose(TraceJob& job);
+    Renderer& rendererOf(const Slot& slot);
     Renderer& ready(Slot& slot, const std::shared_ptr<const Scene>& scene);
+    // Hands over the scene, and starts the frame if the plan says so.
+    Renderer& prepareFrame(Slot& slot, const TraceJob& job, const FrameParams& params, double affordablePixels);
     RayTree replay(Slot& slot, const TraceJob& job, int sample);
     Inspection inspect(const TraceJob& job);
     void runOnVulkan(const TraceJob& job, TraceResult& result);
@@ -84,7 +92,7 @@ private:
     std::unique_ptr<Renderer> cpuRenderer_;
     Slot vulkan_;
     Slot cpu_;
-    HistoryUse history_;
+    HostPasses hostPasses_;
     ExposureMeter meter_;
     Stopwatch sinceMetered_;
     std::optional<float> meteredStops_;

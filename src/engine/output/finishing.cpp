@@ -36,7 +36,7 @@ std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSetti
         const std::optional<int> samples = maxSamplesOnDevice(*film, settings, criteria, ending);
         if (!samples) return std::nullopt;
         if (levels) return TakenPicture{film->readLdr(), *samples, settings.hasAlpha()};
-        RenderedFrame frame = finishedFrame(film->readHdr(output.layers), settings, criteria.subset, false);
+        RenderedFrame frame = finishedFrame(film->readHdr(output.aovs), settings, criteria.subset, false);
         frame.settings.denoise = false;
         return TakenPicture{std::move(frame), *samples};
     } catch (const DeviceMemoryError& error) {
@@ -49,6 +49,28 @@ TakenPicture takeFromFilm(Film film, const RenderSettings& settings, const StopC
     const int samples = maxSamples(film);
     return {finishedFrame(std::move(film), settings, criteria.subset, criteria.seconds.has_value()), samples,
             settings.hasAlpha()};
+}
+
+RenderedFrame takeDenoisedFilm(Renderer& renderer, const RenderSettings& settings, const StopCriteria& criteria,
+                               Denoiser denoiser, const Log& log) {
+    Image<vec4> color;
+    try {
+        // A time limit may leave holes, which the host fills first.
+        if (ResidentFilm* film = renderer.residentFilm(); film && isBuiltin(denoiser) && !criteria.seconds)
+            color = film->readHdr(false).color;
+    } catch (const DeviceMemoryError& error) {
+        log.warn(std::string(error.what()) + "; the picture is finished on the CPU instead");
+    }
+    RenderedFrame frame = finishedFrame(renderer.takeFilm(), settings, criteria.subset, criteria.seconds.has_value());
+    if (color.empty()) color = denoisedColor(frame.film, denoiser);
+    const Image<vec4> transparency = denoisedTransparency(frame.film);
+    for (std::size_t index = 0; index < transparency.pixels.size(); ++index) {
+        vec4& own = frame.film.transparency.pixels[index];
+        own = vec4(vec3(transparency.pixels[index]), own.w);
+    }
+    frame.film.color = std::move(color);
+    frame.settings.denoise = false;
+    return frame;
 }
 
 TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const StopCriteria& criteria,

@@ -29,6 +29,10 @@ struct TakenPicture {
 [[nodiscard]] TakenPicture takePicture(Renderer& renderer, const RenderSettings& settings, const StopCriteria& criteria,
                                        Ending ending, const PictureOutput& output, const Log& log);
 
+// The whole film of that frame, with its colour and its transparency denoised. It ends the frame.
+[[nodiscard]] RenderedFrame takeDenoisedFilm(Renderer& renderer, const RenderSettings& settings,
+                                             const StopCriteria& criteria, Denoiser denoiser, const Log& log);
+
 [[nodiscard]] Image8 ldrImageOf(TakenPicture picture, Denoiser denoiser);
 [[nodiscard]] std::string encodeLdr(const Image8& ldr, bool hasAlpha, ImageFormat format, std::string_view comment);
 // The content of `output.file`.

@@ -202,7 +202,7 @@ ExrLayers groundTruth(Renderer& renderer, const Scene& scene, const FrameParams&
     ExrLayers layers = exrHeaderOf(params);
     if (request.aovs.empty()) return layers;
     const Film film = firstHits(renderer, params, request);
-    const TruthOfFilm truth(scene, params, request, film, renderer.geometry());
+    const TruthOfFilm truth(scene, params, request, film, renderer.packedScene().geometry);
     const Size size = film.color.size;
     for (const Aov aov : request.aovs) {
         std::vector<Image<float>*> channels;

@@ -58,6 +58,8 @@ Codec<Rules> rulesCodec() {
               "A sphere tints a shadow once, not at both crossings."),
         field("clamp_local_light", &Rules::clampLocalLight, flag(), "A surface's own light is capped at 1."),
         field("emitters_light", &Rules::emittersLight, flag(), "Emissive surfaces are area lights."),
+        field("filter_patterns", &Rules::filtersPatterns, flag(),
+              "Checkers, bricks and edges are averaged over a ray's footprint."),
         field("indirect", &Rules::indirect, indirect.codec(), "Diffuse rays of the Whitted integrator."),
     };
     return rules.codec();

@@ -15,8 +15,8 @@ StorageImage& DeviceStillFilter::filter(PassQueue& queue, const DeviceFilm& film
         VkImageView source = done == 0 ? aov(DeviceFilm::Variance) : illumination_.at(done % 2).view();
         ++done;
         queue.add(shader, film.size(),
-                  {aov(DeviceFilm::Color), aov(DeviceFilm::Albedo), aov(DeviceFilm::NormalDepth), surfaces_.view(),
-                   source, illumination_.at(done % 2).view()},
+                  {layer(DeviceFilm::Color), layer(DeviceFilm::VisibleAlbedo), layer(DeviceFilm::VisibleNormalDepth),
+                   surfaces_.view(), source, illumination_.at(done % 2).view()},
                   stride);
     };
     addStage("demodulated(pixel)");

@@ -7,7 +7,7 @@
 namespace raywalk {
 namespace {
 
-constexpr Size kPassGroup{16, 4};  // As in shaders/denoise/pass.glsl.
+constexpr Size kPassGroup{16, 4};  // As in shaders/denoise/pass_pixels.glsl.
 constexpr std::uint32_t kMaxPassImages = 7;
 constexpr double kBandSeconds = 0.02;
 constexpr double kPassSecondsASubmit = 0.04;
@@ -37,7 +37,7 @@ PassQueue::Kernel& PassQueue::kernelFor(const PassShader& shader, const Descript
 }
 
 PassQueue::PushConstants& PassQueue::addPass(const PassShader& shader, Size size,
-                                             std::initializer_list<VkImageView> images) {
+                                             const std::vector<VkImageView>& images) {
     const std::shared_ptr<DescriptorSet> set = unusedSet();
     std::uint32_t binding = 0;
     for (VkImageView image : images) set->setImage(binding++, image);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 #include <deque>
+#include <vector>
 
 #include "gpu/vulkan/pipeline.h"
 #include "gpu/vulkan/shader_compiler.h"
@@ -28,7 +29,7 @@ public:
 
     // `images` take bindings from 0, and are in layout GENERAL. Compiles the shader if it is new.
     template <typename Constants = int>
-    void add(const PassShader& shader, Size size, std::initializer_list<VkImageView> images,
+    void add(const PassShader& shader, Size size, const std::vector<VkImageView>& images,
              const Constants& constants = {}) {
         static_assert(sizeof(Constants) <= sizeof(PushConstants::own));
         std::memcpy(addPass(shader, size, images).own.data(), &constants, sizeof(Constants));
@@ -71,7 +72,7 @@ private:
 
     [[nodiscard]] std::shared_ptr<DescriptorSet> unusedSet();
     Kernel& kernelFor(const PassShader& shader, const DescriptorSet& set);
-    PushConstants& addPass(const PassShader& shader, Size size, std::initializer_list<VkImageView> images);
+    PushConstants& addPass(const PassShader& shader, Size size, const std::vector<VkImageView>& images);
     // Returns the seconds that it is expected to take.
     double recordBand(Pass& pass);
 

@@ -20,9 +20,11 @@ public:
         Residual,
         Transparency,
         Openness,
-        HistoryGuide,
+        VisibleAlbedo,
+        VisibleNormalDepth,
         Motion,
-        Ids
+        Ids,
+        VisiblePoint
     };
 
     DeviceFilm(Device& device, Stream& stream) : device_(device), stream_(stream) {}

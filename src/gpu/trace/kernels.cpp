@@ -35,8 +35,10 @@ void allowForMoves(ShaderKey& key, const DeviceScene& scene) {
 }
 
 bool ShaderKey::covers(const ShaderKey& other) const {
-    // A shader with the lens or the debug views also serves a frame that has neither.
-    shader::FrameFeatures allowed{.lens = true, .views = true};
+    // A shader with the lens or the debug views also serves a frame that has neither. Among the window's frames, which
+    // have points, that goes for the signals and the motion too.
+    const bool points = frameFeatures.points;
+    shader::FrameFeatures allowed{.lens = true, .signals = points, .motion = points, .views = true};
     allowed |= other.frameFeatures;
     return program == other.program && integrator == other.integrator && includes(features, other.features) &&
            includes(frameFeatures, other.frameFeatures) && includes(allowed, frameFeatures) &&

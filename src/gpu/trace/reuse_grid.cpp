@@ -26,7 +26,7 @@ void ReuseGrid::allocate(std::size_t entries) {
     kernels_.bindBuffer(shader::kBindReuse, entries_.handle());
 }
 
-void ReuseGrid::startFrame(shader::FrameRecord& frame, bool denoised) {
+void ReuseGrid::startFrame(shader::FrameRecord& frame, float gain, std::uint32_t lights) {
     const std::size_t entries = device_.isSoftware() ? kSoftwareGridEntries : kGridEntries;
     if (frame_ == 0 || frame_ == kLastGridFrame) {
         stream_.finish();
@@ -38,8 +38,9 @@ void ReuseGrid::startFrame(shader::FrameRecord& frame, bool denoised) {
     ++frame_;
     if (shader::flagged(frame.flags, shader::kFrameMoved))
         oldestFrame_ = std::max(oldestFrame_, frame_ - std::min(frame_, kFramesKeptInClips));
-    // The denoiser averages ReSTIR's correlated samples worse than fresh ones.
-    frame.flags |= shader::kFrameReuses | (denoised ? 0 : shader::kFrameResamples);
+    frame.flags |= shader::kFrameReuses;
+    frame.reuseGain = gain;
+    frame.reuseSeed = lights;
     frame.reuseMask = std::uint32_t(entries / 2 - 1);
     frame.reuseFrame = frame_;
     frame.oldestReusedFrame = oldestFrame_;

@@ -41,6 +41,7 @@ ShaderKey ShaderPolicy::forEditing(ShaderKey key) const {
     has.ambientWeights = true;
     has.instances = has.models;
     key.frameFeatures.lens = true;
+    if (key.frameFeatures.points) key.frameFeatures.signals = key.frameFeatures.motion = true;
     if (const DeviceBvh* bvh = scene_.computeBvh()) key.stacks = bvh->stacksForEditing();
     return key;
 }

@@ -17,7 +17,8 @@ bool isWithinLimit(const Aabb& box) {
 }
 
 // Only triangles' BLASes are refitted, so a point cloud gets another model, and a new BLAS, whenever it changes.
-std::shared_ptr<const Model> posedCloud(const RigSubmesh& own, const MeshPose& pose, std::shared_ptr<const Model> last) {
+std::shared_ptr<const Model> posedCloud(const RigSubmesh& own, const MeshPose& pose,
+                                        std::shared_ptr<const Model> last) {
     Mesh cloud = posedMesh(*own.mesh, *own.deformation, pose);
     return last->submeshes[0].mesh->positions == cloud.positions ? std::move(last) : makeModel(std::move(cloud));
 }

@@ -20,7 +20,7 @@ bool isBuiltin(Denoiser denoiser) {
 Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
     requireDenoiser(denoiser);
     const Size size = film.color.size;
-    if (film.variance.size != size || film.albedo.size != size || film.normalDepth.size != size) {
+    if (film.variance.size != size || film.visibleAlbedo.size != size || film.visibleNormalDepth.size != size) {
         throw InputError("these samples cannot be denoised: they lack their variance or AOVs",
                          Hint::RenderForDenoising);
     }
@@ -30,12 +30,15 @@ Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
 // As a picture whose albedo is how much of each pixel can be transparent at all, so outlines stay as they are.
 Image<vec4> denoisedTransparency(const Film& film) {
     if (film.transparency.empty()) return {};
-    Film picture = film;
+    Film picture{.color = film.color,
+                 .variance = film.variance,
+                 .visibleAlbedo = film.albedo,
+                 .visibleNormalDepth = film.normalDepth};
     for (std::size_t i = 0; i < film.color.pixels.size(); ++i) {
         const vec4 own = film.transparency.pixels[i];
         picture.color.pixels[i] = vec4(vec3(own), film.color.pixels[i].w);
         picture.variance.pixels[i] = vec4(own.w);
-        picture.albedo.pixels[i] = vec4(vec3(film.openness.pixels[i].x), film.albedo.pixels[i].w);
+        picture.visibleAlbedo.pixels[i] = vec4(vec3(film.openness.pixels[i].x), film.albedo.pixels[i].w);
     }
     Image<vec4> filtered = stillFiltered(picture);
     for (std::size_t i = 0; i < filtered.pixels.size(); ++i) {

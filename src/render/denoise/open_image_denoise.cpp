@@ -60,8 +60,8 @@ Image<vec4> openImageDenoised(const Film& film) {
     };
     oidn::BufferRef color = bufferOf(device, film.color);
     bind("color", color);
-    bind("albedo", bufferOf(device, film.albedo));
-    bind("normal", bufferOf(device, film.normalDepth));
+    bind("albedo", bufferOf(device, film.visibleAlbedo));
+    bind("normal", bufferOf(device, film.visibleNormalDepth));
     bind("output", color);
     filter.set("hdr", true);
     filter.commit();

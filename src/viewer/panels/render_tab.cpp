@@ -61,8 +61,10 @@ void drawViewForm(ViewOptions& view) {
     tooltip("Traces each picture on both back ends.");
     form.slider("Frame rate", view.targetFps, 5, 144, "%.0f a second");
     tooltip("In motion, the resolution drops to hold this.");
-    form.flag("Upscale", view.upscales);
-    tooltip("Sharpens those frames with earlier ones, if the device has the time.");
+    form.flag("Antialias", view.upscales);
+    tooltip("Smooths and sharpens moving frames with earlier ones, and enlarges them if the device has the time.");
+    form.flag("Filter noise", view.denoises);
+    tooltip("Filters soft shadows, rough reflections and paths while samples are few. It fades out at rest.");
     form.flag("Reuse light", view.reusesLight);
     tooltip("Moving frames of the path tracer take light from earlier ones. The picture at rest never does.");
 }

@@ -58,7 +58,7 @@ void switchIntegrator(Studio& studio) {
 }
 
 void switchDenoise(Studio& studio) {
-    bool& denoise = studio.document.edit("Denoise").settings.denoise;
+    bool& denoise = studio.view.denoises;
     denoise = !denoise;
     studio.notices.say(denoise ? "Denoising" : "Not denoising");
 }

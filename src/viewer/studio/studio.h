@@ -49,6 +49,7 @@ struct ViewOptions {
     float wipe = 0.5f;  // The fraction of the width that Vulkan draws.
     float targetFps = 30;
     bool upscales = true;
+    bool denoises = true;
     bool reusesLight = true;
     Tool tool = Tool::Move;
     std::optional<SideTab> tab;

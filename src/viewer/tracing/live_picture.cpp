@@ -60,14 +60,16 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.rows.reset();
     settings.show = view.show;
     if (settings.background == Background::Transparent) settings.background = Background::Checker;
-    settings.clipTime = studio_.clips().clipTime();
-    const bool usesHistory = request.backends == Backends::Vulkan && view.show == Show::Color;
-    settings.denoise = settings.denoise && request.backends != Backends::Both && view.show == Show::Color;
+    settings.clipTime = studio_.clips().moment();
+    settings.denoise = false;  // That is the filter for stills.
+    const bool usesHistory = request.backends != Backends::Both && view.show == Show::Color;
     request.reusesLight = usesHistory && view.reusesLight;
-    // The first picture does not wait for the upscaler's shader.
-    const bool reprojects = request.params.camera.projection != Projection::Panorama;
-    if (view.upscales && usesHistory && reprojects && studio_.status.pictures > 0)
-        request.upscalingSeconds = kUpscalingFraction / view.targetFps;
+    request.history.denoises = usesHistory && view.denoises;
+    request.history.antialiases =
+        usesHistory && view.upscales && request.params.camera.projection != Projection::Panorama;
+    // The first picture does not wait for the upscaler to be timed.
+    if (request.history.antialiases && studio_.status.pictures > 0)
+        request.history.upscalingSeconds = kUpscalingFraction / view.targetFps;
     // A software device compiles on the cores that trace, so it waits for a sign that the user means to edit.
     const bool edits = preparesUnasked_ || studio_.selection || view.tab;
     request.prewarm = {.editing = edits && view.show == Show::Color, .rayTrees = view.tool == Tool::Rays};

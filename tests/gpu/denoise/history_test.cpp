@@ -1,121 +1,107 @@
+#include "flight.h"
 #include "formats/models/animated_file.h"
-#include "gpu/denoise/history_params.h"
-#include "gpu/gpu_renderer.h"
-#include "gpu/vulkan/buffer.h"
-#include "gpu/vulkan/commands.h"
+#include "gpu/display_download.h"
 #include "image/compare.h"
 #include "stage.h"
-#include "support/vulkan.h"
 
 namespace raywalk::test {
 namespace {
 
 constexpr float kStep = 0.03f;  // About half a pixel, at the ball.
 
-// Drives a renderer as the window does.
-class Flight {
-public:
-    explicit Flight(Scene flown) : scene(std::move(flown)) { renderer->setScene(scene); }
-
-    void trace(const FrameParams& params, int samples) {
-        renderer->startFrame(params);
-        renderer->trace({0, 0, params.settings.size.width, params.settings.size.height}, samples);
-    }
-
-    // The last of that many frames, each a step to the right. They are traced at `traced`, and upscaled from there.
-    Image8 fly(int frames, float step, std::optional<Size> traced = {}) {
-        const std::optional<Size> upscaled = traced ? std::optional(scene.settings.size) : std::nullopt;
-        DisplayImage picture;
-        for (int i = 0; i < frames; ++i) {
-            scene.camera = sidestepped(scene.camera, step);
-            if (step == 0 && frames > 1) scene.settings.clipTime.seconds += secondsPerFrame;
-            FrameParams params{.camera = scene.camera, .settings = scene.settings, .firstSample = ++frame};
-            params.settings.size = traced.value_or(scene.settings.size);
-            trace(movingParams(params, frame, upscaled), 1);
-            picture = renderer->toneMapWithHistory(upscaled, kInfinity).value();
-        }
-        return download(picture);
-    }
-
-    // The last frame again, as if there had been none before it.
-    Image8 afresh(std::optional<Size> traced = {}) {
-        const auto used = std::exchange(renderer, makeGpuRenderer(device));
-        renderer->setScene(scene);
-        --frame;
-        return fly(1, 0, traced);
-    }
-
-    Image8 download(const DisplayImage& picture) {
-        Image8 result(picture.size);
-        const auto bytes = std::as_writable_bytes(std::span(result.pixels));
-        const Buffer staging(device, bytes.size(), 0, Memory::Readback, "a picture");
-        const VkBufferImageCopy whole{
-            .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-            .imageExtent = {std::uint32_t(picture.size.width), std::uint32_t(picture.size.height), 1}};
-        Commands(device).run([&](VkCommandBuffer commands) {
-            vkCmdCopyImageToBuffer(commands, picture.image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, staging.handle(), 1,
-                                   &whole);
-        });
-        staging.download(bytes);
-        return result;
-    }
-
-    ValidatedDevice device;
-    std::unique_ptr<GpuRenderer> renderer = makeGpuRenderer(device);
-    Scene scene;
-    std::uint32_t frame = 0;
-    float secondsPerFrame = 0;  // Of the scene's clip, while the camera stands.
-};
-
-Scene denoised(Scene scene) {
-    scene.settings.denoise = true;
-    return scene;
+Backends eachBackend() {
+    return GENERATE(Backends::Cpu, Backends::Vulkan);
 }
 
-// Bilinear, as the window does it.
-Image8 stretched(const Image8& small, Size size) {
-    Image8 large(size);
-    const vec2 from(small.size.width, small.size.height);
-    const auto at = [&](vec2 place) {
-        const ivec2 pixel = glm::clamp(place, vec2(0), from - 1.0f);
-        return vec4(small.at(pixel.x, pixel.y));
-    };
-    for (int y = 0; y < size.height; ++y) {
-        for (int x = 0; x < size.width; ++x) {
-            const vec2 place = (vec2(x, y) + 0.5f) * from / vec2(size.width, size.height) - 0.5f;
-            const vec2 corner = glm::floor(place);
-            const vec2 fraction = place - corner;
-            const auto row = [&](float down) {
-                return glm::mix(at(corner + vec2(0, down)), at(corner + vec2(1, down)), fraction.x);
-            };
-            large.at(x, y) = Rgba8(glm::mix(row(0), row(1), fraction.y) + 0.5f);
-        }
-    }
-    return large;
+// One frame with no history and no filter.
+Image8 rawFrame(const Scene& scene, std::optional<Size> traced = {}) {
+    Flight flight(scene, Backends::Cpu);
+    flight.history = {};
+    return flight.frame(traced);
 }
 
-// What rays through the pixels' centres tend to. Without upscaling, frames in motion are not antialiased.
-Image8 centeredTruth(Flight& flight) {
-    flight.trace(movingParams({flight.scene.camera, flight.scene.settings}, 0, {}), 128);
-    return flight.download(flight.renderer->toneMap());
+// The fraction of the pixels that lie over 24 levels from the median of their 3 x 3.
+double speckle(const Image8& picture) {
+    int count = 0;
+    for (int y = 1; y + 1 < picture.size.height; ++y) {
+        for (int x = 1; x + 1 < picture.size.width; ++x) {
+            std::array<int, 9> levels{};
+            for (int tap = 0; tap < 9; ++tap) levels.at(tap) = picture.at(x + tap % 3 - 1, y + tap / 3 - 1).y;
+            std::ranges::nth_element(levels, levels.begin() + 4);
+            count += std::abs(picture.at(x, y).y - levels[4]) > 24 ? 1 : 0;
+        }
+    }
+    return count / double(picture.size.area());
 }
 
 TEST_CASE("in motion, the filter cuts the error, and history cuts it further") {
-    Flight flight(denoised(roomScene()));
+    Flight flight(roomScene(), eachBackend());
     if (GENERATE(false, true)) {
         flight.scene.camera.projection = Projection::Parallel;
         flight.scene.camera.parallelExtent = 4;
     }
     const Image8 withHistory = flight.fly(20, kStep);
-    const Image8 raw = flight.download(flight.renderer->toneMap());
-    const Image8 alone = flight.afresh();
-    const Image8 truth = centeredTruth(flight);
-    CHECK(meanError(alone, truth) < 0.5 * meanError(raw, truth));
-    CHECK(meanError(withHistory, truth) < 0.7 * meanError(alone, truth));
+    const Image8 alone = flight.forget().frame();
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(alone, truth) < 0.6 * meanError(rawFrame(flight.scene), truth));
+    CHECK(meanError(withHistory, truth) < 0.6 * meanError(alone, truth));
+}
+
+TEST_CASE("both back ends and both schedulers make the same flight") {
+    Scene scene = roomScene();
+    scene.materials.edit(0) = {.kind = MaterialKind::Pbr, .pbr = {.roughness = 0, .transmission = 1}};
+    scene.materials.edit(1) = {.kind = MaterialKind::Pbr, .color = vec3(0.7f), .pbr = {.roughness = 0.25f}};
+    scene.settings.integrator = GENERATE(Integrator::Whitted, Integrator::Path);
+    const Image8 onCpu = Flight(scene, Backends::Cpu).fly(4, kStep);
+    for (const Scheduler scheduler : {Scheduler::Megakernel, Scheduler::Wavefront})
+        CHECK(meanError(Flight(scene, Backends::Vulkan, scheduler).fly(4, kStep), onCpu) < 0.5);
+}
+
+TEST_CASE("what a mirror shows is as clean and as sharp as what is seen directly") {
+    Flight mirrored(roomInMirrorScene(), eachBackend());
+    Flight direct(roomScene(), Backends::Cpu);
+    const Image8 inMirror = mirrored.fly(20, kStep);
+    const Image8 seen = direct.fly(20, kStep);
+    CHECK(meanError(inMirror, truthOf(mirrored.scene)) < 1.2 * meanError(seen, truthOf(direct.scene)));
+}
+
+TEST_CASE("history follows what a glass ball shows upside down") {
+    Scene scene = roomScene();
+    scene.materials.edit(0) = {.kind = MaterialKind::Pbr, .color = vec3(1), .pbr = {.roughness = 0, .transmission = 1}};
+    scene.camera.fovDegrees = 9;  // The ball fills the picture.
+    Flight flight(scene, Backends::Cpu);
+    const Image8 withHistory = flight.fly(16, kStep / 3);
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(withHistory, truth) < 0.7 * meanError(flight.forget().frame(), truth));
+}
+
+TEST_CASE("ambient occlusion and the floor's shadow show no speckle, even in the first frame") {
+    Scene scene = roomScene();
+    scene.nodes.erase(2);
+    scene.nodes.erase(1);
+    scene.ambient = vec3(0.5f);
+    scene.settings.integrator = Integrator::Whitted;
+    scene.settings.occlusion = 1;
+    scene.settings.floor = true;
+    scene.settings.background = GENERATE(Background::Sky, Background::Color);
+    const double converged = speckle(truthOf(scene));
+    REQUIRE(speckle(rawFrame(scene)) > converged + 0.01);
+    CHECK(speckle(Flight(scene, eachBackend()).frame()) < converged + 0.002);
+}
+
+TEST_CASE("light that has no noise is left as it is") {
+    Scene scene = mirrorScene();
+    scene.settings.occlusion = 1e-6f;  // It gives the filter a signal, in which nothing is ever blocked.
+    Flight flight(scene, eachBackend());
+    flight.history.antialiases = false;
+    const Image8 filtered = flight.rest(1);
+    flight.history.denoises = false;
+    flight.frame();
+    CHECK(compare(filtered, flight.rest(1)).worstError <= 1);
 }
 
 TEST_CASE("a clip keeps its history, and leaves no ghost") {
-    Scene scene = denoised(roomScene());
+    Scene scene = roomScene();
     if (GENERATE(false, true)) {
         AnimatedFile file;
         file.makeBendingSheet(8);
@@ -125,151 +111,139 @@ TEST_CASE("a clip keeps its history, and leaves no ghost") {
         scene.clips.push_back({"roll", {makeChannel(Channel::Target::Node, scene.nodes.idAt(0), "translate", path)}});
     }
     scene.settings.clipTime.clip = 0;
-    const std::optional<Size> traced = GENERATE(std::optional<Size>(), Size{64, 43});
-    Flight flight(scene);
-    flight.secondsPerFrame = 0.04f;
-    const Image8 withHistory = flight.fly(20, 0, traced);
-    const Image8 alone = flight.afresh(traced);
-    const Image8 truth = traced ? truthOf(flight.scene) : centeredTruth(flight);
-    CHECK(meanError(withHistory, truth) < 0.95 * meanError(alone, truth));
-    CHECK(compare(withHistory, truth, {.outlierLevels = 48}).outlierPixels <=
-          compare(alone, truth, {.outlierLevels = 48}).outlierPixels + 3);
-}
-
-TEST_CASE("history outlives a change of resolution") {
-    Flight flight(denoised(roomScene()));
-    const Size size = std::exchange(flight.scene.settings.size, {120, 80});
-    flight.fly(20, kStep);
-    flight.scene.settings.size = size;
-    const Image8 withHistory = flight.fly(1, kStep);
-    const Image8 alone = flight.afresh();
-    const Image8 truth = centeredTruth(flight);
-    CHECK(meanError(withHistory, truth) < 0.7 * meanError(alone, truth));
-}
-
-TEST_CASE("an edit leaves no ghost") {
-    Flight flight(denoised(roomScene()));
-    const Size traced{64, 43};
-    flight.fly(8, kStep, traced);
-    SECTION("of an object or its shadow") {
-        flight.scene.nodes.edit(0).transform.translation.x += 1;
-        flight.renderer->setScene(flight.scene);
+    Flight flight(scene, eachBackend());
+    Image8 withHistory;
+    for (int frame = 0; frame < 20; ++frame) {
+        flight.scene.settings.clipTime.seconds += 0.04f;
+        withHistory = flight.frame();
     }
-    SECTION("of other settings") {
+    const Image8 alone = flight.forget().frame();
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(withHistory, truth) < 0.7 * meanError(alone, truth));
+    CHECK(compare(withHistory, truth, {.outlierLevels = 48}).outlierPixels <=
+          compare(alone, truth, {.outlierLevels = 48}).outlierPixels);
+}
+
+TEST_CASE("history outlives a drag") {
+    Flight flight(roomScene(), eachBackend());
+    const bool dragsLamp = GENERATE(false, true);
+    flight.fly(16, kStep);
+    Image8 dragged;
+    for (int frame = 0; frame < 12; ++frame) {
+        (dragsLamp ? flight.scene.lights.edit(0).position : flight.scene.nodes.edit(0).transform.translation).x -=
+            0.08f;
+        dragged = flight.frame();
+    }
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(dragged, truth) < 0.7 * meanError(flight.forget().frame(), truth));
+}
+
+TEST_CASE("a sudden change of the light leaves no ghost") {
+    Flight flight(roomScene(), eachBackend());
+    flight.fly(16, kStep);
+    SECTION("when the lamp dims") {
+        flight.scene.lights.edit(0).intensity /= 10;
+    }
+    SECTION("when the ball and its shadow jump") {
+        flight.scene.nodes.edit(0).transform.translation.x += 1.5f;
+    }
+    SECTION("when the settings change") {
         flight.scene.settings.depth = 1;
     }
-    const Image8 edited = flight.fly(1, kStep, traced);
-    CHECK(compare(edited, flight.afresh(traced)).worstError == 0);
+    const Image8 changed = flight.frame();
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(changed, truth) < 1.1 * meanError(flight.forget().frame(), truth));
 }
 
-TEST_CASE("a mirror shows no ghost of what slid across it") {
-    Flight flight(mirrorScene());
-    std::optional<Size> traced;
-    SECTION("when denoised") {
-        flight.scene.settings.denoise = true;
-    }
-    SECTION("when upscaled") {
-        traced = Size{64, 43};
-    }
-    const Image8 withHistory = flight.fly(8, 5 * kStep, traced);
-    const Image8 alone = flight.afresh(traced);
-    // The mirror fills the upper half, but for the ball, which has left the middle by now.
-    int differing = 0;
-    for (int y = 0; y < 28; ++y) {
-        for (int x = 44; x < 96; ++x) differing += std::abs(withHistory.at(x, y).y - alone.at(x, y).y) > 2 ? 1 : 0;
-    }
-    CHECK(differing == 0);
-    CHECK((withHistory != alone));
-}
-
-TEST_CASE("the filter leaves the image in one of Whitted's mirrors sharp") {
-    Flight flight(denoised(mirrorScene()));
-    const Image8 filtered = flight.fly(4, 5 * kStep);
-    CHECK(meanError(filtered, flight.download(flight.renderer->toneMap())) < 1);
+TEST_CASE("history outlives a change of resolution, and one of the exposure") {
+    Flight flight(roomScene(), eachBackend());
+    flight.fly(20, kStep, Size{80, 53});
+    flight.history.antialiases = false;
+    flight.scene.settings.exposureStops = -1;
+    const Image8 withHistory = flight.fly(1, kStep);
+    const Image8 truth = truthOf(flight.scene);
+    CHECK(meanError(withHistory, truth) < 0.9 * meanError(flight.forget().frame(), truth));
 }
 
 TEST_CASE("what the ball uncovers does not keep its light") {
-    Scene scene = denoised(roomScene());
+    Scene scene = roomScene();
     scene.settings.integrator = Integrator::Whitted;
     scene.rules.emittersLight = false;
-    for (std::size_t index = 0; index < scene.materials.size(); ++index) {
-        Material& material = scene.materials.edit(index);
-        if (material.name == "ball") material.emission = vec3(0.9f, 0, 0);
-    }
-    Flight flight(scene);
+    scene.materials.edit(0).emission = vec3(0.9f, 0, 0);
+    Flight flight(scene, eachBackend());
     const Image8 withHistory = flight.fly(6, 8 * kStep);
-    // All else is grey, so any red outside the ball is its trail.
-    const Image8 raw = flight.download(flight.renderer->toneMap());
+    // All else is grey, so any red that is not beside the ball is its trail.
+    const Image8 truth = truthOf(flight.scene);
     int trail = 0;
-    for (std::size_t i = 0; i < raw.pixels.size(); ++i) {
-        if (raw.pixels[i].x == raw.pixels[i].y && withHistory.pixels[i].x > withHistory.pixels[i].y + 8) ++trail;
+    for (int y = 2; y + 2 < truth.size.height; ++y) {
+        for (int x = 2; x + 2 < truth.size.width; ++x) {
+            bool isBeside = false;
+            for (int tap = 0; tap < 25; ++tap) {
+                const Rgba8 near = truth.at(x + tap % 5 - 2, y + tap / 5 - 2);
+                isBeside = isBeside || near.x != near.y;
+            }
+            trail += !isBeside && withHistory.at(x, y).x > withHistory.at(x, y).y + 8 ? 1 : 0;
+        }
     }
     CHECK(trail == 0);
 }
 
-TEST_CASE("at rest the picture fades to the true accumulation") {
-    Flight flight(denoised(roomScene()));
-    flight.fly(8, kStep);
+TEST_CASE("at rest the picture does not jump, and fades to the unfiltered one") {
+    Flight flight(roomScene(), eachBackend());
+    const Image8 moving = flight.fly(20, kStep);
     const Image8 truth = truthOf(flight.scene);
-    const RenderSettings& settings = flight.scene.settings;
-    flight.renderer->startFrame(historyParams({flight.scene.camera, settings}));
+    CHECK(meanError(flight.rest(1), truth) < 1.1 * meanError(moving, truth));
+
+    Flight plain(flight.scene, Backends::Cpu);
+    plain.history = {};
     double distanceBefore = kInfinity;
-    int samples = 0;
-    for (const int wanted : {2, 8, 24, settings.samples}) {
-        flight.renderer->trace({0, 0, settings.size.width, settings.size.height}, wanted - samples);
-        samples = wanted;
-        const Image8 shown = flight.download(flight.renderer->toneMapWithHistory(settings.size, kInfinity).value());
-        const Image8 own = flight.download(flight.renderer->toneMap());
-        CHECK(meanError(shown, truth) <= meanError(own, truth));
+    for (const int samples : {2, 8, 24, flight.scene.settings.samples}) {
+        const Image8 shown = flight.rest(samples);
+        const Image8 own = plain.rest(samples);
+        CHECK(meanError(shown, truth) <= meanError(own, truth) + 0.05);
         CHECK(meanError(shown, own) < distanceBefore);
         distanceBefore = meanError(shown, own);
     }
-    CHECK(distanceBefore == 0);
+    CHECK(distanceBefore < 0.05);  // The back ends round differently.
 }
 
-TEST_CASE("filtering in slices gives the same picture") {
-    Flight flight(denoised(roomScene()));
-    flight.trace(historyParams({flight.scene.camera, flight.scene.settings}), 1);
-    std::optional<DisplayImage> picture;
-    int calls = 0;
-    for (; !picture && calls < 1000; ++calls) picture = flight.renderer->toneMapWithHistory({}, 0);
-    CHECK(calls > 1);
-    const Image8 sliced = flight.download(picture.value());
-    CHECK((sliced == flight.download(flight.renderer->toneMapWithHistory({}, kInfinity).value())));
-}
-
-TEST_CASE("upscaling is closer to the full picture than stretching") {
-    Scene scene = roomScene();
-    std::get<BallLight>(scene.lights.edit(0).source).radius = 0;
+TEST_CASE("edges are antialiased in motion, at full size and when upscaled") {
+    Scene scene = mirrorScene();
     scene.settings.size = {192, 128};
-    scene.settings.integrator = GENERATE(Integrator::Whitted, Integrator::Path);
-    scene.settings.denoise = scene.settings.integrator == Integrator::Path;
-    Flight flight(scene);
-    const Image8 upscaled = flight.fly(20, kStep, Size{96, 64});
+    const std::optional<Size> traced = GENERATE(std::optional<Size>(), Size{96, 64});
+    Flight flight(scene, eachBackend());
+    const Image8 withHistory = flight.fly(20, kStep, traced);
     const Image8 truth = truthOf(flight.scene);
-
-    flight.scene = scene;
-    flight.scene.settings.size = {96, 64};
-    flight.renderer->setScene(scene);
-    const Image8 plain = stretched(flight.fly(20, kStep), scene.settings.size);
-    CHECK(meanError(upscaled, truth) < 0.75 * meanError(plain, truth));
+    CHECK(meanError(withHistory, truth) < 0.75 * meanError(flight.forget().frame(traced), truth));
+    if (!traced) CHECK(meanError(withHistory, truth) < 0.75 * meanError(rawFrame(flight.scene), truth));
 }
 
 TEST_CASE("the first move starts from the sharp picture at rest") {
-    Flight flight(mirrorScene());
-    flight.trace(historyParams({flight.scene.camera, flight.scene.settings}), 16);
-    (void)flight.renderer->toneMapWithHistory(flight.scene.settings.size, kInfinity);
+    Flight flight(mirrorScene(), eachBackend());
+    flight.rest(16);
     const Size traced{48, 32};
     const Image8 moved = flight.fly(1, kStep / 4, traced);
     const Image8 truth = truthOf(flight.scene);
-    CHECK(meanError(moved, truth) < 0.75 * meanError(flight.afresh(traced), truth));
+    CHECK(meanError(moved, truth) < 0.75 * meanError(flight.forget().frame(traced), truth));
 }
 
-TEST_CASE("measuring the upscaler leaves no trace in the picture") {
-    Flight flight(denoised(roomScene()));
-    CHECK(flight.renderer->upscalingSecondsPerPixel() > 0);
-    const Image8 first = flight.fly(1, 0);
-    CHECK((first == flight.afresh()));
+TEST_CASE("filtering in slices gives the same picture") {
+    ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device);
+    const Scene scene = roomScene();
+    const FrameParams params{scene.camera, scene.settings, {.points = true, .signals = true}};
+    renderer->setScene(scene);
+    renderer->startFrame(params);
+    renderer->trace({0, 0, 96, 64}, 1);
+    FrameHistory history;
+    history.startFrame(params, noisySignals(renderer->packedScene(), scene.settings), {}, false);
+    const PicturePasses passes = history.picturePasses(scene.settings, 1);
+    std::optional<DisplayImage> picture;
+    int calls = 0;
+    for (; !picture && calls < 1000; ++calls) picture = renderer->runPasses(passes, 0);
+    CHECK(calls > 1);
+    const Image8 sliced = downloadPicture(device, picture.value());
+    CHECK((sliced == downloadPicture(device, renderer->runPasses(passes, kInfinity).value())));
 }
 
 TEST_CASE("frames are upscaled as far as the device can afford") {
@@ -277,8 +251,8 @@ TEST_CASE("frames are upscaled as far as the device can afford") {
     CHECK(upscaledSize({640, 360}, full, 1e7) == full);
     CHECK(upscaledSize({320, 180}, full, 640 * 360) == Size{640, 360});
     CHECK(upscaledSize({160, 90}, full, 1e7) == Size{480, 270});
-    CHECK(!upscaledSize({320, 180}, full, 340 * 190));
-    CHECK(!upscaledSize({320, 180}, full, 0));
+    CHECK(upscaledSize({320, 180}, full, 340 * 190) == Size{320, 180});
+    CHECK(upscaledSize(full, full, 0) == full);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ TEST_CASE_METHOD(FilmOnDevice, "the device tone maps to the very levels that the
 TEST_CASE_METHOD(FilmOnDevice, "the device denoises to the very numbers that the host does") {
     Scene scene = roomScene();
     scene.settings.denoise = true;
-    const FrameParams params{scene.camera, scene.settings, {.variance = true, .surface = true}};
+    const FrameParams params{scene.camera, scene.settings, kDenoiserAovs};
     for (const int samples : {1, 4}) {
         Film film = filmOnCpu(scene, samples, params.aovs);
         film.color.at(5, 5) = vec4(0);

@@ -41,6 +41,16 @@ Scene mirrorScene() {
     return scene;
 }
 
+Scene roomInMirrorScene() {
+    Scene scene = roomScene();
+    scene.materials.push_back({.kind = MaterialKind::Pbr, .color = vec3(0.9f), .pbr = {.metallic = 1, .roughness = 0}});
+    scene.nodes.push_back({.shape = Quad{{-2, 0.5f, 4.5f}, {4, 0, 0}, {0, 2.5f, 0}},
+                           .material = std::uint32_t(scene.materials.size() - 1)});
+    scene.camera.eye = {0, 2, 4};
+    scene.camera.lookAt = {0, 0.7f, 9};
+    return scene;
+}
+
 Camera sidestepped(Camera camera, float distance) {
     camera.eye.x += distance;
     camera.lookAt.x += distance;

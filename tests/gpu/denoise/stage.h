@@ -12,6 +12,9 @@ namespace raywalk::test {
 // The same with a wall that is a mirror, through the Whitted integrator, and lit so that no sample is noisy.
 [[nodiscard]] Scene mirrorScene();
 
+// roomScene() as a mirror behind the eye shows it, which fills the picture.
+[[nodiscard]] Scene roomInMirrorScene();
+
 // Eye and target, moved to the right.
 [[nodiscard]] Camera sidestepped(Camera camera, float distance);
 

@@ -9,7 +9,6 @@
 namespace raywalk::test {
 namespace {
 
-constexpr AovSet kAllAovs{.variance = true, .surface = true};
 constexpr int kSide = 32;
 
 struct Half {
@@ -21,7 +20,7 @@ struct Half {
 // Four samples a pixel, whose mean is off by `noise` times the light.
 Film filmOfHalves(const Half& left, const Half& right, float noise) {
     const Image<vec4> blank({kSide, kSide});
-    Film film{blank, blank, blank, blank};
+    Film film{.color = blank, .variance = blank, .visibleAlbedo = blank, .visibleNormalDepth = blank};
     std::mt19937 random(1);
     for (int y = 0; y < kSide; ++y) {
         for (int x = 0; x < kSide; ++x) {
@@ -30,15 +29,15 @@ Film filmOfHalves(const Half& left, const Half& right, float noise) {
             const float error = (random() % 2 == 0 ? noise : -noise) * mean;
             film.color.at(x, y) = vec4(vec3(mean + error), 4);
             film.variance.at(x, y) = vec4(12 * error * error);
-            film.albedo.at(x, y) = vec4(vec3(half.albedo), 1);
-            film.normalDepth.at(x, y) = half.normalDepth;
+            film.visibleAlbedo.at(x, y) = vec4(vec3(half.albedo), 1);
+            film.visibleNormalDepth.at(x, y) = half.normalDepth;
         }
     }
     return film;
 }
 
 double errorAfter(const Scene& scene, int samples, Denoiser denoiser, const Image8& truth) {
-    const Film film = filmOnCpu(scene, samples, kAllAovs);
+    const Film film = filmOnCpu(scene, samples, kDenoiserAovs);
     const Film denoised{.color = denoisedColor(film, denoiser)};
     return meanError(toneMapped(denoised, scene.settings), truth) / meanError(toneMapped(film, scene.settings), truth);
 }
@@ -85,21 +84,21 @@ TEST_CASE("the still filter keeps hard shadows sharp with one sample") {
     Scene scene = roomScene();
     scene.settings.integrator = Integrator::Whitted;
     std::get<BallLight>(scene.lights.edit(0).source).radius = 0;
-    const Film film = filmOnCpu(scene, 1, kAllAovs);
+    const Film film = filmOnCpu(scene, 1, kDenoiserAovs);
     const Film denoised{.color = denoisedColor(film, Denoiser::Builtin)};
     CHECK(meanError(toneMapped(denoised, scene.settings), toneMapped(film, scene.settings)) < 1);
 }
 
-TEST_CASE("the still filter, whose AOVs end at a mirror, adds under a tenth to the error in it") {
-    Scene scene = mirrorScene();
+TEST_CASE("the still filter halves the error in a mirror too") {
+    Scene scene = roomInMirrorScene();
     const Image8 truth = truthOf(scene);
     for (scene.settings.seed = 0; scene.settings.seed < 3; ++scene.settings.seed)
-        CHECK(errorAfter(scene, 4, Denoiser::Builtin, truth) < 1.1);
+        CHECK(errorAfter(scene, 4, Denoiser::Builtin, truth) < 0.5);
 }
 
 TEST_CASE("Open Image Denoise is the default where it was built in, and is refused where not") {
     const Scene scene = roomScene();
-    const Film film = filmOnCpu(scene, 4, kAllAovs);
+    const Film film = filmOnCpu(scene, 4, kDenoiserAovs);
     const bool builtinByDefault = denoisedColor(film, Denoiser::Auto) == denoisedColor(film, Denoiser::Builtin);
     CHECK(builtinByDefault != hasOpenImageDenoise());
     if (hasOpenImageDenoise()) {
