@@ -309,6 +309,7 @@ RW_CONST uint kFrameReuses = 1u << 6;
 // A shader that can make these AOVs also serves frames that lack them.
 RW_CONST uint kFrameHasSignals = 1u << 7;
 RW_CONST uint kFrameHasMotion = 1u << 8;
+RW_CONST uint kFrameJitters = 1u << 9;  // See FixedSubpixel::advances.
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;
@@ -358,8 +359,8 @@ RW_RECORD FrameRecord {
     uint reuseFrame;
     uint oldestReusedFrame;
     float reuseGain;  // Brings the radiance cache's light to about 1.
-    uint reuseSeed;   // Changes when the lights' numbers do.
-    uvec2 unused;
+    uint unused;
+    vec2 firstJitter;  // windowOrigin has it already.
     vec4 section;  // What has dot(xyz, position) above w is cut away.
 };
 

@@ -66,6 +66,11 @@ RW_FN vec2 get2D(Sampler rng, uint rayId, uint dimension) {
                 fractionOf(reverseBits(scrambleUpward(reversedSobolSecond(index), mixBits(second)))));
 }
 
+// Roberts' R2 sequence, from -0.5 to 0.5: any run of its points covers a pixel evenly.
+RW_FN vec2 jitterAfter(vec2 first, uint steps) {
+    return fract(first + 0.5f + float(int(steps)) * vec2(0.75487767f, 0.56984029f)) - 0.5f;
+}
+
 RW_FN vec2 sampleDisc(vec2 u) {
     return sqrt(u.x) * unitCircle(u.y);
 }

@@ -20,6 +20,8 @@ RW_FN Sampler samplerOfPixel(uvec2 pixel, uint sampleIndex) {
 
 // Where in its pixel a sample lies, from 0 to 1.
 RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
+    if (wants.points && flagged(frame.flags, kFrameJitters))
+        return jitterAfter(frame.firstJitter, sampleIndex - frame.firstSample) - frame.firstJitter + 0.5f;
     if (flagged(frame.flags, kFrameCenterRays) || (sampleIndex == 0u && frame.grid.x == 0u)) return vec2(0.5f);
     vec2 place = get2D(rng, 0u, kDimPixel);
     if (frame.grid.x == 0u) return place;

@@ -62,7 +62,7 @@ RW_FN void endChainAtHit(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, RW_IN(Shading
     bool apart = wants.signals && fork.glossy != fork.diffuse;
     if (!apart) albedo += lobes.glossy;
     float gloss = apart ? 0.0f : glossOf(lobes.alpha, maxComponent(lobes.glossy), maxComponent(albedo));
-    endChain(ends, ray, vec4(clamp(weight * albedo, 0.0f, 1.0f), 1.0f), shading.normal, distance, gloss);
+    endChain(ends, ray, vec4(clamp(weight * albedo + strayWeight(ray.chain), 0.0f, 1.0f), 1.0f), shading.normal, distance, gloss);
     if (!fork.isReflected) return;
     endWithNoReflection(ends);
     if (!apart) return;
@@ -78,7 +78,8 @@ RW_FN void endChainAtMiss(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, RW_IN(Backdr
     // History follows the whole floor, so that a shadow which moves onto a part of it finds some there.
     bool onFloor = isBackdrop && wants.shadowFloor && backdrop.floorDistance > 0.0f &&
                    (backdrop.shadowed.x > 0.0f || wants.points);
-    vec3 albedo = vec3(min(chainWeight(ray), 1.0f));
+    // The sky is exact, and so in no signal.
+    vec3 albedo = vec3(min((wants.signals ? 0.0f : chainWeight(ray)) + strayWeight(ray.chain), 1.0f));
     if (onFloor && wants.signals) albedo = backdrop.unshadowed / max(maxComponent(backdrop.unshadowed), 1.0f);
     if (isBackdrop && wants.transparency) albedo = vec3(0.0f);
     endChain(ends, ray, vec4(albedo, onFloor ? 1.0f : 0.0f), onFloor ? vec3(0.0f, 1.0f, 0.0f) : -ray.direction,

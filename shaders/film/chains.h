@@ -13,6 +13,7 @@ RW_CONST uint kChainNoisy = 2u;          // So is all the light that it finds.
 RW_CONST uint kChainDescribes = 4u;      // It leads to the visible surface, or with kChainSpecular the reflected one.
 RW_CONST uint kChainOwesReflected = 8u;  // No ray has yet been sent to the reflected surface.
 RW_CONST uint kChainOfEye = kChainDescribes | kChainOwesReflected;
+RW_CONST uint kChainStrayShift = 4u;  // From here up: strayWeight(), in steps of 1 / 1024.
 
 // GGX widths. Up to the first, a lobe's image moves by about a pixel from sample to sample, and counts as a mirror's.
 // Above the second, it shows so little of an image that it is filtered with the diffuse light.
@@ -35,6 +36,19 @@ RW_FN bool describesSurface(uint chain) {
 
 RW_FN bool leadsToVisibleSurface(uint chain) {
     return describesSurface(chain) && !flagged(chain, kChainSpecular);
+}
+
+// The throughput of the branches that have left a chain and describe nothing. Their light is in the chain's signal, so
+// it counts towards the albedo. Else the rim of a glass ball would seem to be lit many times too brightly.
+RW_FN float strayWeight(uint chain) {
+    return float(int(chain >> kChainStrayShift)) * (1.0f / 1024.0f);
+}
+
+// For the stronger ray at a fork. `stray` is the throughput of all else that leaves the hit for the same signal.
+RW_FN uint withStrayWeight(uint chain, uint parent, float stray) {
+    bool goesOn = flagged(chain, kChainDescribes) && (chain & kChainSpecular) == (parent & kChainSpecular);
+    uint steps = uint(int(saturate(strayWeight(parent) + stray) * 1024.0f + 0.5f));
+    return goesOn ? (chain & ((1u << kChainStrayShift) - 1u)) | (steps << kChainStrayShift) : chain;
 }
 
 // The chains of the rays that leave a hit.

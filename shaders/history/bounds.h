@@ -55,6 +55,8 @@ RW_FN void runPass(ivec2 pixel) {
                        growth * bounds.distance / farthestBefore(vec2(track)) > 1.05f * (farthest / bounds.distance);
     float frames = min(track.w, kMaxGrowth / max(growth - 1.0f, 1e-3f));
     bounds.confidence = isUncovered ? 0.0f : saturate(frames / kFullConfidence);
-    bounds.stillness = isSet(pass.sceneChanged) ? 0.0f : saturate(1.0f - 8.0f * length(bounds.motion * vec2(size)));
+    // The sky stands still while things pass before it.
+    bool mayChange = isSet(pass.sceneChanged) || bounds.distance == kFar;
+    bounds.stillness = mayChange ? 0.0f : saturate(1.0f - 8.0f * length(bounds.motion * vec2(size)));
     storeBounds(now, pixel, bounds);
 }

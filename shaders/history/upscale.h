@@ -10,6 +10,9 @@ RW_WRITES(4, Levels, display);
 RW_CONST float kStretchedWeight = 0.02f;  // Of the plainly stretched picture, for pixels that no ray fell near.
 RW_CONST float kWeightOfFrame = 0.63f;    // What a frame gives a pixel on average, if its rays reach one pixel.
 
+// Each reprojection blurs the history, so in motion more than this costs more sharpness than it removes aliasing.
+RW_CONST float kMovingWeight = 2.5f;
+
 // Levels are averaged as light, or a black and white edge would come out too dark. A square is close enough to sRGB.
 RW_FN vec3 lightOfLevels(vec3 levels) {
     return isSet(pass.isSrgb) ? levels * levels : levels;
@@ -19,17 +22,20 @@ RW_FN vec3 levelsOfLight(vec3 light) {
     return isSet(pass.isSrgb) ? sqrt(max(light, 0.0f)) : light;
 }
 
-RW_FN vec4 catmullRomWeights(float t) {
-    return 0.5f * vec4(t * ((2.0f - t) * t - 1.0f), t * t * (3.0f * t - 5.0f) + 2.0f,
-                       t * ((4.0f - 3.0f * t) * t + 1.0f), t * t * (t - 1.0f));
+// Keys' cubic (1981). It is sharper than Catmull and Rom's, which has a slope of -0.5, as it is applied again and again.
+RW_FN vec4 cubicWeights(float t) {
+    const float slope = -0.75f;
+    float s = 1.0f - t;
+    return vec4(slope * t * s * s, ((slope + 2.0f) * t - (slope + 3.0f)) * t * t + 1.0f,
+                ((slope + 2.0f) * s - (slope + 3.0f)) * s * s + 1.0f, slope * s * t * t);
 }
 
 // A bilinear blend would blur the picture a little more with each frame. The four corners weigh next to nothing.
 RW_FN vec4 pictureBefore(vec2 place) {
     vec2 position = place * vec2(pass.sizeBefore) - 0.5f;
     vec2 corner = floor(position);
-    vec4 across = catmullRomWeights(position.x - corner.x);
-    vec4 down = catmullRomWeights(position.y - corner.y);
+    vec4 across = cubicWeights(position.x - corner.x);
+    vec4 down = cubicWeights(position.y - corner.y);
     Lanes sum = lanesOf(0.0f);
     float weights = 0.0f;
     RW_UNROLL for (int i = 0; i < 16; ++i) {
@@ -60,8 +66,10 @@ RW_FN void runPass(ivec2 pixel) {
     vec4 old = pictureBefore(place + bounds.motion);
     vec3 levels = levelsOfLight(vec3(old));
     vec3 held = mix(clamp(levels, bounds.colorMin, bounds.colorMax), clamp(levels, 0.0f, 1.0f), bounds.stillness);
-    float trusted = bounds.confidence * kFullConfidence * kWeightOfFrame * square(pass.reach);
-    float oldWeight = clamp(old.w / (1.0f + 10.0f * length(levels - held)), 0.0f, min(trusted, pass.maxWeight));
+    float trusted = bounds.confidence * kFullConfidence * kWeightOfFrame * square(pass.reach) * pass.ownWeight;
+    float speed = length(bounds.motion * vec2(size));
+    float limit = min(pass.maxWeight, kMovingWeight / (saturate(2.0f * speed) + 0.1f * speed + 1e-3f));
+    float oldWeight = clamp(old.w / (1.0f + 10.0f * length(levels - held)), 0.0f, min(trusted, limit));
     sum += oldWeight * vec4(lightOfLevels(held), 1.0f);
 
     vec3 light = vec3(sum) / sum.w;

@@ -3,7 +3,7 @@
 RW_READS(0, Texels, source);
 RW_WRITES(1, Texels, target);
 
-RW_CONST float kWaveletTolerance = 4.0f;  // Of the variance.
+RW_CONST float kWaveletTolerance = 5.0f;  // Of the variance.
 
 RW_FN void runPass(ivec2 pixel) {
     Texel own = loadTexel(source, pixel);

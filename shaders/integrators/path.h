@@ -172,6 +172,8 @@ RW_FN void forkPath(RW_INOUT(Vertex) vertex, RW_INOUT(PathSplit) split, RW_INOUT
     if (describesAlone) vertex.fork.stronger = ray.chain;
     if (!flagged(vertex.fork.stronger, kChainDescribes)) vertex.fork.stronger |= kChainNoisy;
     if (!flagged(vertex.fork.weaker, kChainDescribes)) vertex.fork.weaker |= kChainNoisy;
+    float stray = rough + (flagged(vertex.fork.weaker, kChainDescribes) ? 0.0f : weights.y);
+    vertex.fork.stronger = withStrayWeight(vertex.fork.stronger, ray.chain, stray * maxComponent(ray.throughput));
 }
 
 // `throughput` has the sample's weight.
@@ -287,6 +289,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         chain = takesWeaker                     ? vertex.fork.weaker
                 : scattered.kind == kRayDiffuse ? vertex.fork.diffuse
                                                 : vertex.fork.glossy;
+        if (vertex.fork.ends) survival = 1.0f;  // A dark surface's illumination would be mere fireflies.
         if (takesWeaker) survival = min(kWeakerSurvivalGain * maxComponent(throughput), 1.0f);
     }
     if (has.guide && guided > 0.0f && !takesWeaker) {

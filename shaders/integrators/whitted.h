@@ -168,6 +168,8 @@ RW_FN void forkRays(RW_INOUT(Vertex) vertex, RW_IN(Split) split, RW_IN(Shading) 
     float rough = maxComponent(abs(covered) * (vertex.diffuse + vertex.lobes.glossy + shading.emission));
     vertex.fork = forkAt(vertex.result.first.chain, max(reflected, refracted), min(reflected, refracted), rough,
                          isGlossy(vertex.lobes));
+    float stray = rough + (flagged(vertex.fork.weaker, kChainDescribes) ? 0.0f : min(reflected, refracted));
+    vertex.fork.stronger = withStrayWeight(vertex.fork.stronger, vertex.result.first.chain, stray);
     bool mirrors = reflected > refracted;
     vertex.result.first.chain = blurs ? vertex.fork.glossy : mirrors ? vertex.fork.stronger : vertex.fork.weaker;
     vertex.result.second.chain = blursRefraction ? vertex.fork.glossy

@@ -2,16 +2,6 @@
 // lights, each group with an alias table beside it; the environment map is a third group. With many lights, the second
 // group is the light BVH, which takes the lamps from the first.
 
-#ifdef __cplusplus
-static vec3 resampleLight(AliasSample& /*pick*/, vec3 /*position*/, vec4 /*side*/, Sampler /*rng*/, uint /*rayId*/) {
-    return vec3(1.0f);
-}
-#else
-// In a moving frame it may replace the pick. It returns a factor on that one's light.
-#include "reuse/grid.glsl"
-#include "reuse/restir.glsl"
-#endif
-
 // `group` picks among the groups. See clusterImportances() for `side`.
 RW_FN LightSample sampleLight(vec3 position, vec4 side, Sampler rng, uint rayId, float group) {
     vec2 choose = get2D(rng, rayId, kDimLightChoice);
@@ -19,7 +9,6 @@ RW_FN LightSample sampleLight(vec3 position, vec4 side, Sampler rng, uint rayId,
     vec3 pmfs = world.lightGroupPmfs;
     LightSample source = noLight();
     float pmf = 1.0f;
-    vec3 tint = vec3(1.0f);
     AliasSample pick;
     pick.index = kNone;
     pick.pmf = 1.0f;
@@ -30,7 +19,6 @@ RW_FN LightSample sampleLight(vec3 position, vec4 side, Sampler rng, uint rayId,
     } else if ((has.areaLights || has.lightTree) && group < pmfs.x + pmfs.y) {
         if (usesLightTree()) {
             pick = sampleLightTree(position, side, choose);
-            tint = resampleLight(pick, position, side, rng, rayId);
         } else {
             pick.index = pickAreaLight(choose);
         }
@@ -51,7 +39,7 @@ RW_FN LightSample sampleLight(vec3 position, vec4 side, Sampler rng, uint rayId,
         source = sampleEnvironment(choose, u);
         pmf = pmfs.z;
     }
-    source.light *= tint / pmf;
+    source.light /= pmf;
     source.pdf *= pmf;
     return source;
 }

@@ -1,5 +1,5 @@
 // What moving frames leave for the next: a hashed grid in the world (Binder, Fricke and Keller 2019), whose cells grow
-// with the pixels that see them. Its first half holds reservoirs, and its second the radiance cache.
+// with the pixels that see them. It holds the radiance cache.
 
 layout(binding = kBindReuse, std430) restrict coherent buffer ReuseGrid {
     uint gridWords[];

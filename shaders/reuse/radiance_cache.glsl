@@ -23,7 +23,7 @@ const float kMaxSteps = 16777216.0;
 const uint kMaxSummed = 255u;
 
 uint cellOfHash(uint hash) {
-    return 4u * (frame.reuseMask + 1u) + kCellWords * (hash & (frame.reuseMask >> 2));
+    return kCellWords * (hash & frame.reuseMask);
 }
 
 // False for an entry of another cell, or one from before the last edit.
@@ -76,16 +76,6 @@ void teachCell(uint hash, vec3 radiance) {
     atomicAdd(gridWords[sums + 2u], steps.b);
 }
 
-// Before a ray's light is added.
-void beginReuse(Sample state) {
-    if (state.ray.kind != kRayEye) {
-        if (has.lightTree) settleReservoir(state.radiance);
-        return;
-    }
-    storeTeachesInCachedHit(rows.cachedHit, 0u);
-    if (has.lightTree) keepReservoir();
-}
-
 // After a hit's emission is added. All the light that the sample finds from here on must come by way of this hit, and
 // belong to the diffuse signal.
 void consultCache(inout Sample state, Surface surface, Shading shading, float distance) {
@@ -113,7 +103,6 @@ void consultCache(inout Sample state, Surface surface, Shading shading, float di
 
 // Teaches the grid what the sample has found, and blends that with the cell's mean for the sample itself.
 vec3 finishReuse(vec3 radiance) {
-    if (has.lightTree) settleReservoir(radiance);
     CachedHit hit = loadCachedHit(rows.cachedHit);
     if (hit.teaches == 0u) return radiance;
     vec4 cached = cachedRadiance(hit.hash);

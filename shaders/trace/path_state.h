@@ -124,14 +124,6 @@ RW_STATE ShadowRayState {
     uint traversalSteps : 23;
 };
 
-// The light that an eye ray's hit has chosen, until its shadow ray is known; see reuse/restir.glsl.
-RW_STATE ReservoirState {
-    uint count;  // 0 if there is none.
-    uint hash;
-    uint light;
-    float weight;
-};
-
 // The hit whose light the sample is to add to the radiance cache; see reuse/radiance_cache.glsl.
 RW_STATE CachedHit {
     vec3 radianceBefore;

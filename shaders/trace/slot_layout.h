@@ -10,7 +10,6 @@ struct SlotLayout {
     uint contact;
     uint transparency;
     uint signals;
-    uint reservoir;
     uint cachedHit;
     uint shadowRays;
     uint rays;  // The current ray, and then the stack of those still to follow.
@@ -33,8 +32,7 @@ RW_FN SlotLayout slotLayoutFor(RW_IN(SceneFeatures) scene, RW_IN(FrameFeatures) 
     rows.contact = rows.search + (wavefront ? RW_ROWS(Search) : 0u);
     rows.transparency = rows.contact + (wavefront && scene.contacts ? RW_ROWS(ContactState) : 0u);
     rows.signals = rows.transparency + (picture.transparency ? RW_ROWS(Transparency) : 0u);
-    rows.reservoir = rows.signals + (picture.signals ? RW_ROWS(SignalSums) : 0u);
-    rows.cachedHit = rows.reservoir + (picture.reuse ? RW_ROWS(ReservoirState) : 0u);
+    rows.cachedHit = rows.signals + (picture.signals ? RW_ROWS(SignalSums) : 0u);
     rows.shadowRays = rows.cachedHit + (picture.reuse ? RW_ROWS(CachedHit) : 0u);
     rows.rays = rows.shadowRays + (wavefront ? shadowRays * RW_ROWS(ShadowRayState) : 0u);
     rows.rowsPerRay = RW_ROWS(RayState) + (paths ? RW_ROWS(PathState) : RW_ROWS(WhittedState)) +

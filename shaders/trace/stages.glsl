@@ -1,7 +1,7 @@
 // A sample as a state machine: generate, intersect, shade, shadow and accumulate. The megakernel calls these in a loop,
 // and the wavefront runs each as a kernel over a queue.
 
-#include "reuse/reservoir_state.glsl"
+#include "reuse/grid.glsl"
 #include "reuse/radiance_cache.glsl"
 
 // Generate.
@@ -138,8 +138,8 @@ void followChain(inout Sample state, Interaction interaction, Vertex vertex, vec
 // Counts the ray and adds what its hit emits, once for each ray.
 void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     countRay(state, state.ray.kind);
-    if (reusesLight()) beginReuse(state);
     if (state.ray.kind == kRayEye) {
+        if (reusesLight()) storeTeachesInCachedHit(rows.cachedHit, 0u);
         count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
         if (wants.ids && state.filmCount == 0.0) imageStore(filmIds, placeOnFilm(state.pixel), interaction.ids);

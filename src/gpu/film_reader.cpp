@@ -55,7 +55,7 @@ StorageImage& FilmReader::recordColor() {
 
 DisplayImage FilmReader::recordLdr() {
     toneMapper_.toneMap(recordColor().view(), film_.image(DeviceFilm::Transparency).view(),
-                        croppedSettings(film_.params().settings, film_.params().coverage));
+                        croppedSettings(film_.params().settings, film_.params().subset));
     return toneMapper_.display();
 }
 

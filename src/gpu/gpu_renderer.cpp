@@ -80,10 +80,7 @@ public:
         frame_ = recordOf(params, packer_);
         if (moved_) frame_.flags |= shader::kFrameMoved;
         if (params.purpose != Purpose::Probe) moved_ = false;
-        if (params.purpose == Purpose::MovingWithReuse && canReuse()) {
-            const shader::World& world = packer_.packed().world;
-            reuse_.startFrame(frame_, exposureGain(params.settings), world.punctualLightCount + world.areaLightCount);
-        }
+        if (params.purpose == Purpose::MovingWithReuse && canReuse()) reuse_.startFrame(frame_, exposureGain(params.settings));
         kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }

@@ -58,6 +58,8 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (settings.clampSamples ? kFrameClampSamples : 0) |
                    (corners || params.subpixel ? kFrameCenterRays : 0) | (params.aovs.signals ? kFrameHasSignals : 0) |
                    (params.aovs.motion ? kFrameHasMotion : 0);
+    if (params.subpixel && params.subpixel->advances) record.flags |= kFrameJitters;
+    record.firstJitter = params.pixelShift();
     record.seed = settings.seed;
     record.occlusionReach = settings.occlusion;
     const int samples = params.isMoving() ? 1 : settings.samples;

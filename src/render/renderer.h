@@ -38,6 +38,7 @@ enum class Purpose {
 struct FixedSubpixel {
     vec2 shift{0};          // From the pixel's centre, for every ray.
     float textureBlur = 1;  // Textures are filtered for pixels of this many times the size.
+    bool advances = false;  // Each further sample takes the next jitter, in all pixels alike.
 
     bool operator==(const FixedSubpixel&) const = default;
 };

@@ -64,7 +64,7 @@ TEST_CASE("both back ends render a file, with overrides, AOVs and progress", "[v
     const auto renderer = engine.rendererFor(opened.scene);
     std::vector<double> steps;
     const RenderedFrame frame =
-        render(*renderer, opened.scene, {.surface = true}, {.onStep = [&](double done) { steps.push_back(done); }});
+        render(*renderer, opened.scene, {.aovs = true}, {.onStep = [&](double done) { steps.push_back(done); }});
     CHECK(renderer->statistics().backend == rowOf(kBackends, engine.backend()).key);
     CHECK(std::ranges::is_sorted(steps));
     CHECK(steps.back() == 1);

@@ -139,7 +139,7 @@ public:
           progress_(progress),
           writer_(options_.video, animation.scene_.cameraPath.framesPerSecond, animation.scene_.settings.hasAlpha(),
                   progress),
-          params_(frameParamsOf(animation.scene_, options_.output.aovs)) {}
+          params_(frameParamsOf(animation.scene_, options_.output.layers)) {}
 
     AnimationResult run() {
         const FrameRange& frames = options_.frames;

@@ -45,7 +45,8 @@ void HistoryUse::startFrame(Renderer& renderer, FrameParams params, const FrameP
     if (options.antialiases) upscaled = upscaledSize(plan.size, full, affordablePixels);
     // A full-size frame that begins with sample 0 goes on to be the picture at rest.
     if (plan.size != full || params.isMoving())
-        params.subpixel = upscaled ? jitteredSubpixel(frames_++, plan.size, *upscaled) : FixedSubpixel{};
+        params.subpixel = upscaled ? jitteredSubpixel(jitters_, plan.size, *upscaled) : FixedSubpixel{};
+    jitters_ += std::uint32_t(plan.samples);
     renderer.startFrame(params);
     history_.startFrame(params, signals, upscaled, std::exchange(changed_, false));
     probe_.reset();

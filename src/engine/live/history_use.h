@@ -17,7 +17,7 @@ struct HistoryOptions {
 };
 
 // One back end's FrameHistory, and the frames that it needs traced. Each frame:
-//     beforeChange() if the scene or its moment is about to change;   change it;   startFrame();   trace;   passes().
+//     beforeChange() if the scene or its clip time is about to change;   change it;   startFrame();   trace;   passes().
 class HistoryUse {
 public:
     // Runs passes on the renderer's film.
@@ -49,7 +49,7 @@ private:
     std::optional<FrameParams> probe_;  // Of the change that is under way.
     bool changed_ = false;
     bool tracksMotion_ = false;
-    std::uint32_t frames_ = 0;
+    std::uint32_t jitters_ = 0;
 };
 
 }  // namespace raywalk

@@ -82,7 +82,7 @@ Renderer& Tracer::prepareFrame(Slot& slot, const TraceJob& job, const FrameParam
     };
     slot.params.reset();
     if (slot.scene && slot.scene->nodes != job.scene->nodes) slot.history.expectMoves();
-    const bool plays = std::exchange(slot.moment, params.settings.clipTime) != params.settings.clipTime;
+    const bool plays = std::exchange(slot.clipTime, params.settings.clipTime) != params.settings.clipTime;
     if (slot.scene != job.scene || plays) slot.history.beforeChange(renderer, params, job.plan, run);
     slot.history.startFrame(ready(slot, job.scene), params, job.plan, job.history, affordablePixels, run);
     return renderer;

@@ -68,7 +68,7 @@ private:
         std::shared_ptr<const Scene> scene;
         std::optional<FrameParams> params;
         HistoryUse history;
-        ClipTime moment;
+        ClipTime clipTime;
     };
 
     GpuRenderer& gpu();

@@ -36,7 +36,7 @@ std::optional<TakenPicture> takeFromDevice(Renderer& renderer, const RenderSetti
         const std::optional<int> samples = maxSamplesOnDevice(*film, settings, criteria, ending);
         if (!samples) return std::nullopt;
         if (levels) return TakenPicture{film->readLdr(), *samples, settings.hasAlpha()};
-        RenderedFrame frame = finishedFrame(film->readHdr(output.aovs), settings, criteria.subset, false);
+        RenderedFrame frame = finishedFrame(film->readHdr(output.layers), settings, criteria.subset, false);
         frame.settings.denoise = false;
         return TakenPicture{std::move(frame), *samples};
     } catch (const DeviceMemoryError& error) {

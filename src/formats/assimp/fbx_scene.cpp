@@ -123,7 +123,7 @@ void FbxScene::placeNode(std::uint32_t node) {
             !isEvenScale(model.placement->at(nullptr).scale) || isKeyedProperty(*model.object, "Lcl Scaling") ||
             std::ranges::any_of(model.constraints, &fbx::Constraint::mayScale) || (!isPlain && parent.scalesUnevenly);
         if (!isPlain && parent.scalesUnevenly) model.unscaler = std::uint32_t(tree_.nodes.size());
-        ClipTime rest;
+        TakeTime rest;
         const Pose pose = poseOf(node, rest);
         tree_.nodes[node].parentFromNode = pose.own.matrix();
         parentFromNode = pose.unscaler.matrix() * pose.own.matrix();
@@ -143,7 +143,7 @@ void FbxScene::placeNode(std::uint32_t node) {
 }
 
 // Under its parent, with its constraints. In a cycle of them, it counts as it is without.
-fbx::Trs FbxScene::placeOf(std::uint32_t node, ClipTime& moment) const {
+fbx::Trs FbxScene::placeOf(std::uint32_t node, TakeTime& moment) const {
     const NodeModel& model = models_[node];
     if (const auto known = moment.constrained.find(node); known != moment.constrained.end()) return known->second;
     if (!model.placement) return {};
@@ -164,7 +164,7 @@ fbx::Trs FbxScene::placeOf(std::uint32_t node, ClipTime& moment) const {
 }
 
 // In the file's own axes and unit.
-glm::dmat4 FbxScene::worldFromNode(std::uint32_t node, ClipTime& moment) const {
+glm::dmat4 FbxScene::worldFromNode(std::uint32_t node, TakeTime& moment) const {
     glm::dmat4 matrix(1);
     for (; node != 0; node = models_[node].parent) {
         const Pose pose = poseOf(node, moment);
@@ -174,7 +174,7 @@ glm::dmat4 FbxScene::worldFromNode(std::uint32_t node, ClipTime& moment) const {
 }
 
 // The scale along the node's own axes, which is what a child may refuse or take along its own.
-glm::dvec3 FbxScene::passedScale(std::uint32_t node, ClipTime& moment) const {
+glm::dvec3 FbxScene::passedScale(std::uint32_t node, TakeTime& moment) const {
     glm::dvec3 scale(1);
     for (bool counts = true; node != kNoNode; node = models_[node].parent) {
         const std::optional<fbx::Placement>& placement = models_[node].placement;
@@ -186,7 +186,7 @@ glm::dvec3 FbxScene::passedScale(std::uint32_t node, ClipTime& moment) const {
     return scale;
 }
 
-FbxScene::Pose FbxScene::poseOf(std::uint32_t node, ClipTime& moment) const {
+FbxScene::Pose FbxScene::poseOf(std::uint32_t node, TakeTime& moment) const {
     const NodeModel& model = models_[node];
     if (!model.placement) return {};
     Pose pose{.own = placeOf(node, moment)};
@@ -328,7 +328,7 @@ private:
         if (curves.empty()) return;
         std::array<Track, 3> own, unscaler;
         for (const Curve::Instant instant : samplingInstants(curves, take_.start, take_.stop)) {
-            ClipTime moment{&take_, instant};
+            TakeTime moment{&take_, instant};
             const Pose pose = scene_.poseOf(node, moment);
             addKeys(own, secondsOf(instant), pose.own);
             if (model.unscaler != kNoNode) addKeys(unscaler, secondsOf(instant), pose.unscaler);

@@ -60,7 +60,7 @@ private:
     };
 
     // A moment of a take, or the rest pose.
-    struct ClipTime {
+    struct TakeTime {
         const fbx::Take* take = nullptr;
         Curve::Instant instant;
         std::map<std::uint32_t, fbx::Trs> constrained;  // The places that have been worked out.
@@ -70,10 +70,10 @@ private:
 
     void matchModels();
     void placeNode(std::uint32_t node);
-    [[nodiscard]] fbx::Trs placeOf(std::uint32_t node, ClipTime& moment) const;
-    [[nodiscard]] glm::dvec3 passedScale(std::uint32_t node, ClipTime& moment) const;
-    [[nodiscard]] Pose poseOf(std::uint32_t node, ClipTime& moment) const;
-    [[nodiscard]] glm::dmat4 worldFromNode(std::uint32_t node, ClipTime& moment) const;
+    [[nodiscard]] fbx::Trs placeOf(std::uint32_t node, TakeTime& moment) const;
+    [[nodiscard]] glm::dvec3 passedScale(std::uint32_t node, TakeTime& moment) const;
+    [[nodiscard]] Pose poseOf(std::uint32_t node, TakeTime& moment) const;
+    [[nodiscard]] glm::dmat4 worldFromNode(std::uint32_t node, TakeTime& moment) const;
     [[nodiscard]] std::vector<Target> targetsOf(const aiMesh& mesh, std::uint32_t node) const;
 
     fbx::Document document_;

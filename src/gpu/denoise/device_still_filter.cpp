@@ -15,7 +15,7 @@ StorageImage& DeviceStillFilter::filter(PassQueue& queue, const DeviceFilm& film
         VkImageView source = done == 0 ? aov(DeviceFilm::Variance) : illumination_.at(done % 2).view();
         ++done;
         queue.add(shader, film.size(),
-                  {layer(DeviceFilm::Color), layer(DeviceFilm::VisibleAlbedo), layer(DeviceFilm::VisibleNormalDepth),
+                  {aov(DeviceFilm::Color), aov(DeviceFilm::VisibleAlbedo), aov(DeviceFilm::VisibleNormalDepth),
                    surfaces_.view(), source, illumination_.at(done % 2).view()},
                   stride);
     };

@@ -8,8 +8,9 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kGridEntries = 1 << 22;
-constexpr std::size_t kSoftwareGridEntries = 1 << 19;  // Its moving frames are small.
+constexpr std::size_t kBytesPerEntry = 64;
+constexpr std::size_t kGridEntries = 1 << 19;
+constexpr std::size_t kSoftwareGridEntries = 1 << 16;  // Its moving frames are small.
 constexpr std::uint32_t kLastGridFrame = (1 << 24) - 1;
 constexpr std::uint32_t kFramesKeptInClips = 16;
 
@@ -21,12 +22,12 @@ ReuseGrid::ReuseGrid(Device& device, Kernels& kernels, Stream& stream)
 }
 
 void ReuseGrid::allocate(std::size_t entries) {
-    entries_ = Buffer(device_, entries * sizeof(uvec4), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
+    entries_ = Buffer(device_, entries * kBytesPerEntry, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
                       "the reused light");
     kernels_.bindBuffer(shader::kBindReuse, entries_.handle());
 }
 
-void ReuseGrid::startFrame(shader::FrameRecord& frame, float gain, std::uint32_t lights) {
+void ReuseGrid::startFrame(shader::FrameRecord& frame, float gain) {
     const std::size_t entries = device_.isSoftware() ? kSoftwareGridEntries : kGridEntries;
     if (frame_ == 0 || frame_ == kLastGridFrame) {
         stream_.finish();
@@ -40,8 +41,7 @@ void ReuseGrid::startFrame(shader::FrameRecord& frame, float gain, std::uint32_t
         oldestFrame_ = std::max(oldestFrame_, frame_ - std::min(frame_, kFramesKeptInClips));
     frame.flags |= shader::kFrameReuses;
     frame.reuseGain = gain;
-    frame.reuseSeed = lights;
-    frame.reuseMask = std::uint32_t(entries / 2 - 1);
+    frame.reuseMask = std::uint32_t(entries - 1);
     frame.reuseFrame = frame_;
     frame.oldestReusedFrame = oldestFrame_;
 }

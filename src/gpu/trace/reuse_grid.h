@@ -11,9 +11,9 @@ class ReuseGrid {
 public:
     ReuseGrid(Device& device, Kernels& kernels, Stream& stream);
 
-    // Lets the frame reuse the light of those before it. `gain` is its exposure, and `lights` their count. The first
+    // Lets the frame reuse the light of those before it. `gain` is its exposure. The first
     // call waits for the stream.
-    void startFrame(shader::FrameRecord& frame, float gain, std::uint32_t lights);
+    void startFrame(shader::FrameRecord& frame, float gain);
     // The scene or the settings have changed.
     void forget() { oldestFrame_ = frame_ + 1; }
 

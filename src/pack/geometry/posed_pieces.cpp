@@ -19,7 +19,12 @@ bool isWithinLimit(const Aabb& box) {
 // Only triangles' BLASes are refitted, so a point cloud gets another model, and a new BLAS, whenever it changes.
 std::shared_ptr<const Model> posedCloud(const RigSubmesh& own, const MeshPose& pose,
                                         std::shared_ptr<const Model> last) {
-    Mesh cloud = posedMesh(*own.mesh, *own.deformation, pose);
+    Mesh cloud = *own.mesh;
+    for (std::size_t point = 0; point < cloud.positions.size(); ++point) {
+        const PosedVertex posed = posedVertex(*own.mesh, *own.deformation, pose, point);
+        cloud.positions[point] = posed.position;
+        if (!cloud.normals.empty()) cloud.normals[point] = posed.normal;
+    }
     return last->submeshes[0].mesh->positions == cloud.positions ? std::move(last) : makeModel(std::move(cloud));
 }
 

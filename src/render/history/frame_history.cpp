@@ -12,7 +12,7 @@ bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     RenderSettings alike = withSettingsOf(first.settings, second.settings, Invalidates::Display);
     alike.size = second.settings.size;
     alike.samples = second.settings.samples;
-    alike.moment.seconds = second.settings.clipTime.seconds;
+    alike.clipTime.seconds = second.settings.clipTime.seconds;
     const Camera& a = first.camera;
     const Camera& b = second.camera;
     const bool sameLens = a.aperture == b.aperture && (a.aperture == 0 || a.focusDistance == b.focusDistance);

@@ -26,6 +26,13 @@ ivec2 pixelsOf(Size size) {
     return {size.width, size.height};
 }
 
+vec2 meanShift(const FrameParams& params, int samples) {
+    vec2 sum(0);
+    for (int sample = 0; params.subpixel && sample < samples; ++sample)
+        sum += shader::jitterAfter(params.pixelShift(), std::uint32_t(sample));
+    return sum / float(std::max(samples, 1));
+}
+
 }  // namespace
 
 void Upscaler::addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size size, bool sceneChanged) {
@@ -43,9 +50,9 @@ void Upscaler::addPasses(PicturePasses& passes, const FrameParams& params, int s
     const PassImage now{Halves, kUpscaled + turns_.now(), size};
     shader::UpscaleConstants constants{.tracedSize = pixelsOf(traced),
                                        .sizeBefore = pixelsOf(hasHistory ? notes->size : Size{}),
-                                       .jitter = params.pixelShift(),
+                                       .jitter = meanShift(params, samples),
                                        .reach = std::max(float(traced.width) / float(size.width), kMinRayReach),
-                                       .ownWeight = isPassing ? 1 : std::min(float(samples), kMaxHistoryWeight),
+                                       .ownWeight = std::min(float(samples), kMaxHistoryWeight),
                                        .maxWeight = !hasHistory ? 0 : kMaxHistoryWeight * (isPassing ? 1 : fade),
                                        .isSrgb = passes.settings.transfer == Transfer::Srgb ? 1u : 0u};
     if (!planned_.hasBounds) return passes.upscale.push_back({PassKind::Remember, size, {PassImage{}, now}, constants});
@@ -93,10 +100,8 @@ Size upscaledSize(Size traced, Size full, double affordablePixels) {
     return {std::max(1, int(std::lround(full.width * scale))), std::max(1, int(std::lround(full.height * scale)))};
 }
 
-// Roberts' R2 sequence: any run of its points covers the pixel evenly.
-FixedSubpixel jitteredSubpixel(std::uint32_t frame, Size traced, Size size) {
-    const glm::dvec2 steps(0.7548776662466927, 0.5698402909980532);
-    return {vec2(glm::fract(0.5 + steps * double(frame))) - 0.5f, float(traced.width) / float(size.width)};
+FixedSubpixel jitteredSubpixel(std::uint32_t sample, Size traced, Size size) {
+    return {shader::jitterAfter(vec2(0), sample % 4096), float(traced.width) / float(size.width), true};
 }
 
 }  // namespace raywalk

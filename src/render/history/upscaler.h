@@ -35,7 +35,7 @@ inline constexpr int kUpscalerTimings = 3;
 // traced size if a larger one would gain too little over stretching.
 [[nodiscard]] Size upscaledSize(Size traced, Size full, double affordablePixels);
 
-// The subpixel of that frame of a series which is upscaled to `size`.
-[[nodiscard]] FixedSubpixel jitteredSubpixel(std::uint32_t frame, Size traced, Size size);
+// The subpixel of a frame that starts with that sample of a series which is upscaled to `size`.
+[[nodiscard]] FixedSubpixel jitteredSubpixel(std::uint32_t sample, Size traced, Size size);
 
 }  // namespace raywalk

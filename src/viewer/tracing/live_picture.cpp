@@ -60,7 +60,7 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     settings.rows.reset();
     settings.show = view.show;
     if (settings.background == Background::Transparent) settings.background = Background::Checker;
-    settings.clipTime = studio_.clips().moment();
+    settings.clipTime = studio_.clips().clipTime();
     settings.denoise = false;  // That is the filter for stills.
     const bool usesHistory = request.backends != Backends::Both && view.show == Show::Color;
     request.reusesLight = usesHistory && view.reusesLight;

@@ -190,7 +190,7 @@ TEST_CASE("assimp: a Collada morph has its weight at rest, and in a clip") {
     file.libraries += colladaAnimation("w(0)", "0 2", "0 1");
     const LoadedScene moving = parseScene("a.dae", file.text());
     REQUIRE(lastModel(moving).rig);
-    CHECK(isNear(posedBounds(lastModel(moving), 0, 1.5f).upper, {1, 5, 0}, 1e-3f));
+    CHECK(isNear(ModelPose(lastModel(moving), 0, 1.5f).bounds().upper, {1, 5, 0}, 1e-3f));
 }
 
 TEST_CASE("assimp: a 3DS file's cameras and lights point at their targets") {

@@ -121,7 +121,7 @@ TEST_CASE("FBX: a twisted skin keeps its girth by its share of dual quaternions"
     file.key(14, "Lcl Rotation", "d|Z", "0,180");
     const LoadedScene loaded = file.load();
     CHECK(isNear(fbxCorner(loaded, 1), {girth, girth, 3}));
-    CHECK(posedBounds(lastModel(loaded), 0, 1).upper.y >= girth);
+    CHECK(ModelPose(lastModel(loaded), 0, 1).bounds().upper.y >= girth);
 }
 
 // Model 10 shows the triangle, under a parent at 0,0,1. At 1 s model 11 stands at 0,4,1, has turned a quarter about x

@@ -20,7 +20,7 @@ public:
         Scene made{
             camera(),
             settings(),
-            {positive(), flag(), flag(), flag(), flag(), flag(), flag(), {below(9), below(9), 1 + below(9), flag()}},
+            {positive(), flag(), flag(), flag(), flag(), flag(), flag(), flag(), {below(9), below(9), 1 + below(9), flag()}},
             Collection(several(kMaterials, &RandomFields::material)),
             Collection(several(14, &RandomFields::object)),
             Collection(several(below(3), &RandomFields::light)),

@@ -34,7 +34,7 @@ struct DenoisedVideo {
     }
 
     ScratchFolder folder;
-    OpenedScene opened{.scene = roomScene()};
+    OpenedScene opened{{.scene = roomScene()}};
 };
 
 // The mean change of a pixel's error from one picture to the next.
