@@ -7,7 +7,12 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+#if STORED_RAYS
+STORED_ROWS(rayRow, kBindQueues);
+#else
 layout(binding = kBindInput) uniform usamplerBuffer rays;
+#define rayRow(index) texelFetch(rays, int(index))
+#endif
 // A distance is kFar for a miss, and negative if the driver cut the search short.
 layout(binding = kBindWork, std430) restrict writeonly buffer Results {
 #if DESCRIBES_HITS
@@ -22,8 +27,8 @@ void main() {
     uint row = gl_WorkGroupID.y * job.bandStride % gl_NumWorkGroups.y;
     uint slot = (row * gl_NumWorkGroups.x + gl_WorkGroupID.x) * GROUP_SIZE + gl_LocalInvocationIndex;
     if (slot >= job.size.x) return;
-    vec4 origin = asFloat(texelFetch(rays, int(2u * slot)));
-    vec4 direction = asFloat(texelFetch(rays, int(2u * slot + 1u)));
+    vec4 origin = asFloat(rayRow(2u * slot));
+    vec4 direction = asFloat(rayRow(2u * slot + 1u));
     Query query = queryAlong(origin.xyz, direction.xyz, direction.w);
     query.tMin = origin.w;
     query.anyHit = ANY_HIT != 0;

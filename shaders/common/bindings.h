@@ -1,6 +1,6 @@
 // The descriptors and push constants of the compute shaders.
 
-// Tables are uniform texel buffers, of 16-byte rows or of words.
+// Tables are uniform texel buffers or storage buffers, of 16-byte rows or of words.
 RW_CONST uint kTableNodes = 0u;
 RW_CONST uint kTablePrimitives = 1u;
 RW_CONST uint kTableAttributes = 2u;
@@ -24,9 +24,10 @@ RW_CONST uint kTableTexels = 5u;
 RW_CONST uint kTableCount = 15u;
 RW_CONST uint kMaxTableChunks = 8u;  // A table past the device's limit is split.
 
-RW_CONST uint kBindImages = 15u;
-RW_CONST uint kBindNodeStorage = 16u;
-RW_CONST uint kBindPrimitiveStorage = 17u;
+RW_CONST uint kSamplerCount = 16u;  // What every device can bind.
+RW_CONST uint kSamplerShift = 24u;  // See HardwareTextures::maps().
+
+RW_CONST uint kBindImages = 17u;
 RW_CONST uint kBindStructure = 18u;
 RW_CONST uint kBindConstants = 19u;
 RW_CONST uint kBindInput = 20u;  // A list of pixels, or the benchmark's rays.
@@ -35,7 +36,8 @@ RW_CONST uint kBindStatus = 22u;
 RW_CONST uint kBindLogs = 23u;
 RW_CONST uint kBindQueues = 24u;
 RW_CONST uint kBindReuse = 25u;
-RW_CONST uint kBindFilm = 26u;  // The images of render/film.h, in their order.
+RW_CONST uint kBindSamplers = 26u;
+RW_CONST uint kBindFilm = 27u;  // The images of render/film.h, in their order.
 RW_CONST uint kFilmAovCount = 16u;
 
 // Where traversal starts.
@@ -46,7 +48,7 @@ struct Roots {
 };
 
 RW_CONST uint kJobStarts = 1u << 0;           // Its slots hold no sample yet.
-RW_CONST uint kJobContinuesLights = 1u << 1;  // Shades the hits that have light samples left, and not the new ones.
+RW_CONST uint kJobContinuesLights = 1u << 1;  // It runs over kQueueLights, and not over kQueueRays.
 RW_CONST uint kJobEmptyFilm = 1u << 2;        // The film's content is stale, and counts as no samples.
 RW_CONST uint kJobListed = 1u << 3;           // The pixels come from the list.
 
@@ -69,6 +71,7 @@ struct Job {
     uint endSlot;
     uint iteration;   // From 1.
     uint rayLimit;    // The megakernel parks a sample that needs more, until the next iteration.
+    uint thinQueue;  // Fewer rays than this are left to the wavefront's tail.
     uint shadowRays;  // That a slot of the wavefront has room for.
     uint two;         // Always 2, where no compiler can see it; for withinLoopBudget().
 };
@@ -80,13 +83,15 @@ RW_CONST uint kCountEyeHits = 5u;
 RW_CONST uint kCountTotalInternal = 6u;
 RW_CONST uint kCountTraversals = 7u;
 RW_CONST uint kCountLanes = 8u;  // The lanes of the subgroups that ran the counted traversals.
-RW_CONST uint kCounterCount = 9u;
+RW_CONST uint kCountStateWords = 9u;  // Of slots and queues, that the wavefront reads and writes.
+RW_CONST uint kCounterCount = 10u;
 
 struct Status {
     vec3 replayedColor;
     uint logCount;
     uint busyIteration;      // The last iteration that left work to do.
     uint advancedIteration;  // The last one that left work, but also got somewhere.
+    uint thickIteration;  // The last one that had more work than a tail should take.
     uint overran;            // The driver cut a loop short, and the ray cannot be retried.
     uint badSamples;
     uint counters[kCounterGroups * kCountersPerGroup];
@@ -99,16 +104,22 @@ RW_CONST uint kStageShade = 2u;
 RW_CONST uint kStageShadow = 3u;
 RW_CONST uint kStageTransmittance = 4u;
 RW_CONST uint kStageContacts = 5u;  // Runs between intersect and shade.
-RW_CONST uint kStageCount = 6u;
+// With split shading, these two follow shade.
+RW_CONST uint kStageDescribe = 6u;
+RW_CONST uint kStageLight = 7u;
+RW_CONST uint kStageTail = 8u;  // Takes the place of all but generate in a job's last iteration.
+RW_CONST uint kStageCount = 9u;
 
-// Its queues. Those of rays and of relit hits come in pairs: odd and even iterations each fill the other's.
+// Its queues. The first three come in pairs: odd and even iterations each fill the other's.
 RW_CONST uint kQueueFinished = 0u;
-RW_CONST uint kQueueRays = 1u;
-RW_CONST uint kQueueContinuedLights = 3u;
-RW_CONST uint kQueueShadows =
-    5u;  // Has Job::shadowRays entries for each slot, as kQueueTransmittance has; the others have one.
-RW_CONST uint kQueueTransmittance = 6u;
-RW_CONST uint kQueueCount = 7u;
+RW_CONST uint kQueueRays = 2u;
+RW_CONST uint kQueueLights = 4u;  // Hits that have light samples to take.
+RW_CONST uint kQueueDescriptions = 6u;
+// These two have Job::shadowRays entries for each slot, and the others one.
+RW_CONST uint kQueueShadows = 7u;
+RW_CONST uint kQueueTransmittance = 8u;
+RW_CONST uint kQueueCount = 9u;
+RW_CONST uint kSlotBits = 24u;  // Of an entry.
 
 struct Queue {
     uint groupsX;  // With the next two, what an indirect dispatch reads.

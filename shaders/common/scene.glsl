@@ -1,5 +1,6 @@
 // The scene's tables, and the shared code that reads them.
-// The host defines FEATURES, FRAME_FEATURES, TABLE_CHUNKS, CHUNK_BITS and FETCH_FROM_STORAGE.
+// The host defines FEATURES, FRAME_FEATURES, TABLE_CHUNKS and CHUNK_BITS, and TABLE_0u and so on as one of the three
+// kinds of table below.
 
 #include "common/glsl.glsl"
 
@@ -36,7 +37,7 @@ const int kChunks[kTableCount] = {TABLE_CHUNKS};
     if (kChunks[table] > chunk && index >> CHUNK_BITS == chunk) \
     return texelFetch(name##Chunks[min(chunk, kChunks[table] - 1)], int(index & ((1u << CHUNK_BITS) - 1u)))
 
-#define TABLE(name, table)                                                       \
+#define TEXEL_TABLE(name, table)                                                       \
     layout(binding = table) uniform usamplerBuffer name##Chunks[kChunks[table]]; \
     uvec4 name(uint index) {                                                     \
         FROM_CHUNK(name, table, 1);                                              \
@@ -49,22 +50,18 @@ const int kChunks[kTableCount] = {TABLE_CHUNKS};
         return texelFetch(name##Chunks[0], int(index));                          \
     }
 
-#if FETCH_FROM_STORAGE
-layout(binding = kBindNodeStorage, std430) readonly buffer NodeRows {
-    uvec4 nodeRows[];
-};
-layout(binding = kBindPrimitiveStorage, std430) readonly buffer PrimitiveRows {
-    uvec4 primitiveRows[];
-};
-#define nodeRow(index) nodeRows[index]
-#define primitiveRow(index) primitiveRows[index]
-#else
-TABLE(nodeRow, kTableNodes)
-TABLE(primitiveRow, kTablePrimitives)
-#endif
-TABLE(attributeAt, kTableAttributes)
-TABLE(wordRow, kTableWords)
-TABLE(texelRow, kTableTexels)
+#define STORED_TABLE(name, table, type)                                               \
+    layout(binding = table, std430) readonly buffer name##Block { type name##Items[]; }; \
+    uvec4 name(uint index) { return uvec4(name##Items[index]); }
+#define STORED_ROWS(name, table) STORED_TABLE(name, table, uvec4)
+#define STORED_WORDS(name, table) STORED_TABLE(name, table, uint)
+
+TABLE_0u(nodeRow, kTableNodes);
+TABLE_1u(primitiveRow, kTablePrimitives);
+TABLE_2u(attributeAt, kTableAttributes);
+TABLE_3u(instanceRow, kTableInstances);
+TABLE_4u(wordRow, kTableWords);
+TABLE_5u(texelRow, kTableTexels);
 
 #define asFloat uintBitsToFloat
 
@@ -79,10 +76,10 @@ uint texelAt(uint index) {
 // Defines READER_X(function, rows) for each record X. The compiler drops the rows that a caller does not use.
 #include "generated/record_readers.glsl"
 
-#define RECORD_TABLE(member, Record, fetch, table) TABLE(member##Row, table) READER_##Record(fetch, member##Row)
-RW_RECORD_TABLES(RECORD_TABLE)
-RECORD_TABLE(instances, Instance, instanceAt, kTableInstances)
-READER_Primitive(primitiveAt, primitiveRow)
+#define RECORD_TABLE(member, Record, fetch, table) TABLE_##table(member##Row, table) READER_##Record(fetch, member##Row)
+RW_RECORD_TABLES(RECORD_TABLE);
+READER_Instance(instanceAt, instanceRow);
+READER_Primitive(primitiveAt, primitiveRow);
 #include "common/kernel.h"
 
     // Whatever was computed before this returns true is sound; see compat/old_lavapipe.glsl.

@@ -17,6 +17,7 @@ Job hiddenJob(Job hidden) {
     hidden.flags |= HIDDEN_ZERO;
     hidden.samples |= HIDDEN_ZERO;
     hidden.rayLimit |= HIDDEN_ZERO;
+    hidden.thinQueue |= HIDDEN_ZERO;
     hidden.slotCount |= HIDDEN_ZERO;
     hidden.shadowRays |= HIDDEN_ZERO;
     hidden.two |= HIDDEN_ZERO;

@@ -18,6 +18,7 @@
 //   vertexAt(material, surface, shading, ray, distance, rng)
 //   shadowRayAt(material, surface, shading, vertex, ray, index, rng)   One of the hit's light samples.
 //   addDirectLight(weight, gathered, light)     What reaches the eye of the light along one shadow ray.
+//   clampsDirectLight()                         Whether that depends on `gathered`, and not on `weight` alone.
 //   fanRay(stem, index, rng)                    One ray of Scattering::fan.
 // At a miss:
 //   missRadiance(ray)

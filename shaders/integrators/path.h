@@ -332,6 +332,10 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) /*material*/, RW_IN(Surface) /
     return vertex.shadow;
 }
 
+RW_FN bool clampsDirectLight() {
+    return false;
+}
+
 RW_FN vec3 addDirectLight(vec3 /*weight*/, RW_INOUT(vec3) /*gathered*/, vec3 light) {
     return light;
 }

@@ -360,9 +360,13 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
     return shadow;
 }
 
+RW_FN bool clampsDirectLight() {
+    return flagged(world.whittedRules, kRuleClampLocal);
+}
+
 // `gathered` is the surface's own light so far: emitted, ambient and direct.
 RW_FN vec3 addDirectLight(vec3 weight, RW_INOUT(vec3) gathered, vec3 light) {
-    if (flagged(world.whittedRules, kRuleClampLocal)) light = min(light, 1.0f - gathered);
+    if (clampsDirectLight()) light = min(light, 1.0f - gathered);
     gathered += light;
     return weight * light;
 }

@@ -1,12 +1,15 @@
-// Image lookups by the device's samplers. gpu/scene/hardware_textures.h binds the images, and puts each map's number in
+// Image lookups by the device's samplers. gpu/scene/hardware_textures.h binds the images, and puts each map's numbers in
 // its firstLevel. PLACES_TEXELS is 0 if no map needs sampleLevel().
 
 #extension GL_EXT_nonuniform_qualifier : require
 
-layout(binding = kBindImages) uniform sampler2D images[IMAGE_COUNT];
+layout(binding = kBindImages) uniform texture2D images[IMAGE_COUNT];
+layout(binding = kBindSamplers) uniform sampler samplers[kSamplerCount];
 
 vec4 sampleImage(MapRecord map, vec2 uv, float level) {
-    vec4 value = textureLod(images[nonuniformEXT(map.firstLevel)], uv, level);
+    uint image = map.firstLevel & ((1u << kSamplerShift) - 1u);
+    uint filtering = map.firstLevel >> kSamplerShift;
+    vec4 value = textureLod(nonuniformEXT(sampler2D(images[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])), uv, level);
     return has.normalMaps && flagged(map.flags, kMapNormals) ? levelsOfNormal(value) : value;
 }
 
@@ -19,5 +22,5 @@ vec4 sampleLevel(MapRecord map, vec2 wrapped, uint level) {
 
 // The format's exponent has a bias of 24, and that of sharedExponentTexel() 31.
 vec3 sampleEnvironment(vec2 uv, float level) {
-    return textureLod(images[0], uv, level).rgb * (1.0 / 128.0);
+    return textureLod(sampler2D(images[0], samplers[0]), uv, level).rgb * (1.0 / 128.0);
 }

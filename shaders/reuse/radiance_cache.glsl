@@ -76,6 +76,8 @@ void teachCell(uint hash, vec3 radiance) {
     atomicAdd(gridWords[sums + 2u], steps.b);
 }
 
+bool startsTeaching = false;  // At the hit that consultCache() has just seen.
+
 // After a hit's emission is added. All the light that the sample finds from here on must come by way of this hit, and
 // belong to the diffuse signal.
 void consultCache(inout Sample state, Surface surface, Shading shading, float distance) {
@@ -94,6 +96,7 @@ void consultCache(inout Sample state, Surface surface, Shading shading, float di
     bool trains = ((tile.x + 3u * tile.y + frame.reuseFrame + uint(int(state.filmCount))) & kTrainingTileMask) == 0u;
     if (trains || cached.w < kMinCachedSamples) {
         storeCachedHit(rows.cachedHit, CachedHit(state.radiance, 1u, weight, hash));
+        startsTeaching = true;
     } else {
         state.radiance += weight * cached.rgb;
         addToSignals(state.signals, kDiffuseRoute, weight * cached.rgb);

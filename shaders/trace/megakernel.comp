@@ -42,7 +42,7 @@ Interaction findInteraction(Sample state) {
     uint layer = 0u;
     for (;;) {
         uint touchingFace = kNone;
-        Hit hit = findHit(state.ray, closestHitQuery(state.ray, passed), touchingFace);
+        Hit hit = findHit(state.ray, closestHitQuery(state.ray, cullsBackFaces(state.ray), passed), touchingFace);
         interaction = interactionAt(state, hit, touchingFace);
         passed = passedThrough(passed, hit, interaction.shading.alpha <= 0.0);
         if (!has.alpha || !goesStraightThrough(state, interaction, layer)) break;
@@ -101,7 +101,10 @@ void followSample(inout Sample state) {
         Interaction interaction = findInteraction(state);
         Vertex vertex = scatterAt(state, interaction);
         bool goesOn = withinLoopBudget();
-        if (goesOn && state.stage == 0u) addEmitted(state, interaction, vertex);
+        if (goesOn && state.stage == 0u) {
+ describeInteraction(state, interaction, vertex);
+ addEmitted(state, interaction, vertex);
+}
         goesOn = goesOn && !state.finished && gatherLights(state, interaction, vertex);
         if (goesOn) takeNextRay(state, interaction.found, vertex.result);
         if (!mayScatter() || !goesOn || state.finished || !hasRaysLeft()) break;
@@ -109,8 +112,8 @@ void followSample(inout Sample state) {
 }
 
 void park(Sample state) {
-    storeRay(0u, state.ray, 0u);
-    storeSampleSum(rows.sum, SampleSum(state.radiance, state.stackSize, 0u));
+    storeRay(rows.rays, state.ray, 0u);
+    storeSampleSum(rows.sum, SampleSum(state.radiance, state.stackSize));
     storeGathering(rows.gathering, Gathering(state.gathered, state.stage));
     storeOtherSums(state);
 }
@@ -120,10 +123,10 @@ void unpark(inout Sample state) {
     SampleSum sum = loadSampleSum(rows.sum);
     Gathering gathering = loadGathering(rows.gathering);
     state.radiance = sum.radiance;
-    state.stackSize = sum.stackSize;
+    state.stackSize = sum.parkedStackSize;
     state.gathered = gathering.gathered;
     state.stage = gathering.stage;
-    state.ray = loadRay(0u);
+    state.ray = loadRay(rows.rays);
 }
 
 MegakernelProgress betweenSamples(uint pixelIndex, uint samplesDone) {

@@ -2,9 +2,9 @@
 //
 // Each record takes whole rows of 16 bytes, and trace/slot_layout.h says where they lie in a slot. C++ compiles this
 // file only to learn their sizes. GLSL has no bit fields, so gpu/trace/state_accessors.h writes it a struct for each
-// record X, with loadX(row), storeX(row, value), and for each field F storeFInX(row, value). The compiler drops the
-// loads of fields that a kernel does not use. A Flag is a bool, and a ShortFloat is a float above 0 of which only the
-// leading bits are kept.
+// record X, with loadX(row), storeX(row, value), and for each field F loadFInX(row) and storeFInX(row, value).
+// A Flag is a bool, and a ShortFloat is a float above 0 of which only the
+// leading bits are kept. A Tally is a uint that also has an atomic addToFInX(row, value).
 
 // Where a slot of the megakernel stands in its job.
 RW_STATE MegakernelProgress {
@@ -21,13 +21,19 @@ RW_STATE WavefrontProgress {
     uint pixelY : 16;
     float filmCount;
     uint samplesDone;
-    uint rays;
+    uint stackSize : 16;
+    Tally litRays : 16;  // A bit for each shadow ray of the last hit that got through, until its light is added.
 };
 
 RW_STATE SampleSum {
     vec3 radiance;
-    uint stackSize : 16;
-    uint shadowRays : 16;  // Of the last hit, whose light has yet to be added.
+    uint parkedStackSize;  // The megakernel's.
+};
+
+// For the debug views.
+RW_STATE ViewCounts {
+    Tally rays;
+    Tally traversalSteps;
 };
 
 RW_STATE Transparency {
@@ -49,7 +55,6 @@ RW_STATE Gathering {
 
 RW_STATE DirectWeight {
     vec3 weight;
-    uint traversalSteps;
 };
 
 RW_STATE HitState {
@@ -70,35 +75,34 @@ RW_STATE ContactState {
     uint touchingFace;
 };
 
-// The part of a Ray that both integrators store alike.
-RW_STATE RayState {
+// All that traversal reads of a Ray.
+RW_STATE RayGeometry {
     vec3 origin;
     uint id;
     vec3 direction;
-    float coneSpread;
-    vec3 throughput;
-    float coneWidth;
+    ShortFloat tMin : 15;
+    uint bounces : 6;
+    uint kind : 2;
+    Flag seesBackground : 1;
 };
 
 // The rest of a Ray under the path integrator.
 RW_STATE PathState {
-    uvec2 media;
+    vec3 throughput;
     float bsdfPdf;
-    uint bounces : 6;
-    uint kind : 2;
-    Flag seesBackground : 1;
-    ShortFloat tMin : 15;
+    uvec2 media;
+    float coneWidth;
+    ShortFloat coneSpread : 24;
     uint expectation : 8;
 };
 
 // The rest of a Ray under the Whitted integrator.
 RW_STATE WhittedState {
-    uvec2 media;
+    vec3 throughput;
     float mirrorProduct;
-    uint bounces : 6;
-    uint kind : 2;
-    Flag seesBackground : 1;
-    ShortFloat tMin : 15;
+    uvec2 media;
+    float coneWidth;
+    ShortFloat coneSpread : 24;
     uint diffuseRays : 8;
 };
 
@@ -110,18 +114,21 @@ RW_STATE RareRayState {
     uint chain;
 };
 
-RW_STATE ShadowRayState {
+// All that traversal reads of a ShadowRay.
+RW_STATE ShadowGeometry {
     vec3 origin;
     float distance;
     vec3 direction;
     Flag physical : 1;
     Flag byFresnel : 1;
-    uint log : 14;  // Its entry in the inspector's tree.
     uint medium : 16;
+};
+
+RW_STATE ShadowLight {
     vec3 light;
     Flag ofBackdrop : 1;
     uint route : 8;
-    uint traversalSteps : 23;
+    uint log : 14;  // Its entry in the inspector's tree.
 };
 
 // The hit whose light the sample is to add to the radiance cache; see reuse/radiance_cache.glsl.

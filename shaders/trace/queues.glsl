@@ -13,14 +13,31 @@ uint firstEntry(uint queue) {
     return (queue == kQueueTransmittance ? kQueueShadows + job.shadowRays : queue) * job.slotCount;
 }
 
-// Drivers turn a subgroup's additions to one address into one, which keeps neighbours together.
+// Adds 1 for each invocation that comes here, and returns the count before its own. Not every driver combines a
+// subgroup's additions to one address by itself.
+#if COMBINES_ATOMICS
+#define TAKE_NUMBER(counter, number)                                                \
+    {                                                                               \
+        uvec4 lanes = subgroupBallot(true);                                         \
+        uint first = 0u;                                                            \
+        if (subgroupElect()) first = atomicAdd(counter, subgroupBallotBitCount(lanes)); \
+        number = subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(lanes); \
+    }
+#else
+#define TAKE_NUMBER(counter, number) number = atomicAdd(counter, 1u);
+#endif
+
+// `queue` must be the same in all invocations.
 void push(uint queue, uint entry) {
-    uint index = atomicAdd(header.queues[queue].count, 1u);
+    uint index;
+    TAKE_NUMBER(header.queues[queue].count, index)
     if (index > 0u && index % GROUP_SIZE == 0u) atomicAdd(header.queues[queue].groupsX, 1u);
     entries[firstEntry(queue) + index] = entry;
+    countStateWords(1u);
 }
 
 uint entryOf(uint queue, uint index) {
+    countStateWords(1u);
     return entries[firstEntry(queue) + index];
 }
 

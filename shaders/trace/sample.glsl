@@ -29,8 +29,14 @@ struct Sample {
 
 uint slot;
 
-// Rows of neighbouring slots lie side by side.
-#define WORK(row) work[(row) * job.slotCount + slot]
+uint counts[kCounterCount] = {0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u};
+
+void countStateWords(uint words) {
+    if (WAVEFRONT && wants.counts) counts[kCountStateWords] += words;
+}
+
+// The same pair of rows of neighbouring slots lies side by side.
+#define WORK(row) work[((row) & ~1u) * job.slotCount + 2u * slot + ((row) & 1u)]
 #include "generated/path_state.glsl"
 #include "trace/slot_layout.h"
 
@@ -63,70 +69,81 @@ void loadOtherSums(inout Sample state) {
     state.openness = stored.openness;
 }
 
-// Entry 0 is for the current ray, and the stack follows.
-uint rowOfRay(uint entry) {
-    return rows.rays + rows.rowsPerRay * entry;
+// The bottom entry is number 1.
+uint rowOfStack(uint entry) {
+    return rows.stack + rows.rowsPerRay * (entry - 1u);
 }
 
-uint rowOfRareState(uint entry) {
-    return rowOfRay(entry + 1u) - kRowsOfRareRayState;
-}
+const uint kRareRayRow = kRowsOfRayGeometry + (kUsesPathTables ? kRowsOfPathState : kRowsOfWhittedState);
 
-// With a `fanCount`, the entry stands for that many rays from fanRay().
-void storeRay(uint entry, Ray ray, uint fanCount) {
-    uint row = rowOfRay(entry);
-    storeRayState(row, RayState(ray.origin, ray.id, ray.direction, ray.coneSpread, ray.throughput, ray.coneWidth));
-    row += kRowsOfRayState;
+// With a `fanCount`, it stands for that many rays from fanRay().
+void storeRay(uint row, Ray ray, uint fanCount) {
+    storeRayGeometry(
+        row, RayGeometry(ray.origin, ray.id, ray.direction, ray.tMin, ray.depth - 1u, ray.kind, ray.seesBackground));
     if (kUsesPathTables) {
-        storePathState(row, PathState(ray.media, ray.bsdfPdf, ray.depth - 1u, ray.kind, ray.seesBackground, ray.tMin,
-                                      ray.expectation));
+        storePathState(row + kRowsOfRayGeometry, PathState(ray.throughput, ray.bsdfPdf, ray.media, ray.coneWidth,
+                                                           ray.coneSpread, ray.expectation));
     } else {
-        storeWhittedState(row, WhittedState(ray.media, ray.mirrorProduct, ray.depth - 1u, ray.kind, ray.seesBackground,
-                                            ray.tMin, ray.diffuseRays));
+        storeWhittedState(row + kRowsOfRayGeometry, WhittedState(ray.throughput, ray.mirrorProduct, ray.media,
+                                                                 ray.coneWidth, ray.coneSpread, ray.diffuseRays));
     }
     if (kStoresRareRayState)
-        storeRareRayState(rowOfRareState(entry), RareRayState(ray.ambientWeight, fanCount, 0u, ray.chain));
+        storeRareRayState(row + kRareRayRow, RareRayState(ray.ambientWeight, fanCount, 0u, ray.chain));
 }
 
-Ray loadRay(uint entry) {
-    RayState stored = loadRayState(rowOfRay(entry));
-    PathState path = loadPathState(rowOfRay(entry) + kRowsOfRayState);
-    WhittedState whitted = loadWhittedState(rowOfRay(entry) + kRowsOfRayState);
+// Only the fields of a RayGeometry.
+Ray loadRayToTrace(uint row) {
+    RayGeometry stored = loadRayGeometry(row);
     Ray ray;
     ray.origin = stored.origin;
     ray.id = stored.id;
     ray.direction = stored.direction;
-    ray.throughput = stored.throughput;
-    ray.coneWidth = stored.coneWidth;
-    ray.coneSpread = stored.coneSpread;
-#define COMMON(field) (kUsesPathTables ? path.field : whitted.field)
-    ray.media = COMMON(media);
-    ray.depth = COMMON(bounces) + 1u;
-    ray.kind = COMMON(kind);
-    ray.seesBackground = COMMON(seesBackground);
-    ray.tMin = COMMON(tMin);
-#undef COMMON
-    ray.chain = followsChains() ? loadRareRayState(rowOfRareState(entry)).chain : 0u;
+    ray.tMin = stored.tMin;
+    ray.depth = stored.bounces + 1u;
+    ray.kind = stored.kind;
+    ray.seesBackground = stored.seesBackground;
+    return ray;
+}
+
+#define TAKE_COMMON_FIELDS(stored)      \
+    ray.throughput = stored.throughput; \
+    ray.media = stored.media;           \
+    ray.coneWidth = stored.coneWidth;   \
+    ray.coneSpread = stored.coneSpread
+
+Ray loadRay(uint row) {
+    Ray ray = loadRayToTrace(row);
+    RareRayState rare = RareRayState(1.0, 0u, 0u, 0u);
+    if (kStoresRareRayState) rare = loadRareRayState(row + kRareRayRow);
+    ray.chain = followsChains() ? rare.chain : 0u;
     if (kUsesPathTables) {
+        PathState path = loadPathState(row + kRowsOfRayGeometry);
+        TAKE_COMMON_FIELDS(path);
         ray.bsdfPdf = path.bsdfPdf;
         ray.expectation = path.expectation;
-        ray.ambientWeight = kStoresRareRayState ? loadRareRayState(rowOfRareState(entry)).ambientWeight : 1.0;
+        ray.ambientWeight = rare.ambientWeight;
     } else {
+        WhittedState whitted = loadWhittedState(row + kRowsOfRayGeometry);
+        TAKE_COMMON_FIELDS(whitted);
         ray.mirrorProduct = whitted.mirrorProduct;
         ray.diffuseRays = whitted.diffuseRays;
     }
     return ray;
 }
 
+void pushRay(inout Sample state, Ray ray, uint fanCount) {
+    storeRay(rowOfStack(++state.stackSize), ray, fanCount);
+}
+
 void popRay(inout Sample state) {
-    uint entry = state.stackSize--;
-    state.ray = loadRay(entry);
+    uint row = rowOfStack(state.stackSize--);
+    state.ray = loadRay(row);
     if (!has.indirectRays) return;
-    RareRayState fan = loadRareRayState(rowOfRareState(entry));
+    RareRayState fan = loadRareRayState(row + kRareRayRow);
     if (fan.fanCount == 0u) return;
     state.ray = fanRay(state.ray, fan.nextOfFan, state.rng);
     if (fan.nextOfFan + 1u == fan.fanCount) return;
-    storeNextOfFanInRareRayState(rowOfRareState(entry), fan.nextOfFan + 1u);
+    storeNextOfFanInRareRayState(row + kRareRayRow, fan.nextOfFan + 1u);
     ++state.stackSize;
 }
 
@@ -137,8 +154,6 @@ uint record(RayLog entry) {
     if (index < kMaxRayLogs) logs[index] = entry;
     return index;
 }
-
-uint counts[kCounterCount] = {0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u};
 
 void count(uint counter, bool happened) {
     if (wants.counts) counts[counter] += happened ? 1u : 0u;
@@ -156,6 +171,11 @@ void publishCounts() {
     counts[kCountLanes] = traversalLanes;
     uint first = (gl_WorkGroupID.x & (kCounterGroups - 1u)) * kCountersPerGroup;
     [[unroll]] for (uint counter = 0u; counter < kCounterCount; ++counter) {
+#if COMBINES_ATOMICS
+        uint sum = subgroupAdd(counts[counter]);
+        if (sum > 0u && subgroupElect()) atomicAdd(status.counters[first + counter], sum);
+#else
         if (counts[counter] > 0u) atomicAdd(status.counters[first + counter], counts[counter]);
+#endif
     }
 }

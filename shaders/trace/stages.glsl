@@ -10,12 +10,12 @@ uint sampleIndexOf(Sample state) {
     return frame.firstSample + (wants.records ? job.replayedSample : uint(int(state.filmCount)));
 }
 
-Sample generateSample(uvec2 pixel, float filmCount) {
+// Without a ray.
+Sample emptySample(uvec2 pixel, float filmCount) {
     Sample state;
     state.pixel = pixel;
     state.filmCount = filmCount;
     state.rng = samplerOfPixel(pixel, sampleIndexOf(state));
-    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
     state.stage = 0u;
     state.gathered = vec3(0.0);
     state.radiance = vec3(0.0);
@@ -28,12 +28,18 @@ Sample generateSample(uvec2 pixel, float filmCount) {
     return state;
 }
 
+Sample generateSample(uvec2 pixel, float filmCount) {
+    Sample state = emptySample(pixel, filmCount);
+    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
+    return state;
+}
+
 // Intersect.
 
-Query closestHitQuery(Ray ray, SkippedSurface passed) {
+Query closestHitQuery(Ray ray, bool culls, SkippedSurface passed) {
     Query query = queryAlong(ray.origin, ray.direction, kFar);
     if (has.alpha || has.glass) resumeBehind(query, passed, ray.tMin);
-    query.cullsBackFaces = cullsBackFaces(ray);
+    query.cullsBackFaces = culls;
     return query;
 }
 
@@ -119,32 +125,12 @@ Aovs aovs;
 bool aovsAreNew = false;
 ChainEnds chainEnds = ChainEnds(false, false, vec4(0.0), vec4(0.0), vec4(0.0), 0.0, vec4(0.0), vec4(0.0));
 
-// Adds what the hit emits to its signal, and notes the surface if a chain ends here.
-void followChain(inout Sample state, Interaction interaction, Vertex vertex, vec3 gain) {
-    if (!interaction.found) {
-        endChainAtMiss(chainEnds, state.ray, interaction.backdrop);
-    } else if (drawsOverlays() && interaction.checked.w > 0.0) {
-        endChainAtOverlay(chainEnds, state.ray, interaction.shading, interaction.distance, gain);
-    } else {
-        endChainAtHit(chainEnds, state.ray, interaction.shading, interaction.distance, vertex.fork, vertex.lobes);
-    }
-    if (!interaction.found && seesBackdrop(state.ray)) {
-        addBackdropToSignals(state.signals, interaction.backdrop, state.ray);
-    } else {
-        addToSignals(state.signals, routeOf(state.ray.chain), gain);
-    }
-}
-
-// Counts the ray and adds what its hit emits, once for each ray.
-void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
-    countRay(state, state.ray.kind);
+// Notes what the AOVs take of this ray's end, for accumulateAovs().
+void describeInteraction(Sample state, Interaction interaction, Vertex vertex) {
     if (state.ray.kind == kRayEye) {
-        if (reusesLight()) storeTeachesInCachedHit(rows.cachedHit, 0u);
-        count(kCountEyeHits, interaction.found);
         aovsAreNew = true;
         if (wants.ids && state.filmCount == 0.0) imageStore(filmIds, placeOnFilm(state.pixel), interaction.ids);
         aovs = seesBackdrop(state.ray) ? aovsOfBackdrop(interaction.backdrop, state.ray) : aovsOfMiss();
-        state.openness = interaction.found ? mayShowBackground(interaction.shading) : 1.0;
         if (interaction.found) {
             aovs = aovsOfHit(interaction.material, interaction.surface, interaction.shading, state.ray,
                              interaction.distance);
@@ -152,12 +138,36 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     }
     if (takesMotion(state.ray) && state.filmCount == 0.0)
         imageStore(filmMotion, placeOnFilm(state.pixel), vec4(interaction.motion, 0.0));
-    vec3 gain = interaction.found         ? vertex.result.emitted
-                : seesBackdrop(state.ray) ? interaction.backdrop.radiance
-                                          : missRadiance(state.ray);
-    if (!interaction.found && seesBackdrop(state.ray)) state.transparency += interaction.backdrop.transparency;
+    if (!followsChains()) return;
+    if (!interaction.found) {
+        endChainAtMiss(chainEnds, state.ray, interaction.backdrop);
+    } else if (drawsOverlays() && interaction.checked.w > 0.0) {
+        endChainAtOverlay(chainEnds, state.ray, interaction.shading, interaction.distance, interaction.checked.rgb);
+    } else {
+        endChainAtHit(chainEnds, state.ray, interaction.shading, interaction.distance, vertex.fork, vertex.lobes);
+    }
+}
+
+// Counts the ray and adds what its hit emits, once for each ray. A view of the first hit needs describeInteraction()
+// before it.
+void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
+    countRay(state, state.ray.kind);
+    if (state.ray.kind == kRayEye) {
+        if (reusesLight()) storeTeachesInCachedHit(rows.cachedHit, 0u);
+        count(kCountEyeHits, interaction.found);
+        state.openness = interaction.found ? mayShowBackground(interaction.shading) : 1.0;
+    }
+    bool showsBackdrop = !interaction.found && seesBackdrop(state.ray);
+    vec3 gain = interaction.found ? vertex.result.emitted
+                : showsBackdrop   ? interaction.backdrop.radiance
+                                  : missRadiance(state.ray);
     if (interaction.checked.w > 0.0) gain = interaction.checked.rgb;
-    if (followsChains()) followChain(state, interaction, vertex, gain);
+    if (showsBackdrop) {
+        state.transparency += interaction.backdrop.transparency;
+        addBackdropToSignals(state.signals, interaction.backdrop, state.ray);
+    } else {
+        addToSignals(state.signals, routeOf(state.ray.chain), gain);
+    }
     record(interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
                                         interaction.shading.normal, vertex.result.iors)
                              : logOfRay(state.ray, gain));
@@ -188,8 +198,8 @@ void takeNextRay(inout Sample state, bool found, Scattering result) {
     bool second = found && result.hasSecond;
     count(kCountTotalInternal, found && result.totalInternal);
     bool fan = has.indirectRays && found && result.fanCount > 0u;
-    if ((first || fan) && second) storeRay(++state.stackSize, result.second, 0u);
-    if (fan) storeRay(++state.stackSize, result.fan, result.fanCount);
+    if ((first || fan) && second) pushRay(state, result.second, 0u);
+    if (fan) pushRay(state, result.fan, result.fanCount);
     state.stage = 0u;
     if (first) {
         state.ray = result.first;

@@ -1,7 +1,26 @@
-// A sample between the wavefront's kernels. Each kernel loads only the rows that it uses.
+// A sample between the wavefront's kernels. Each kernel loads only the rows that it uses, and what it must know to
+// choose them comes with the slot's number in the queue's entry.
 
-uint rowOfShadowRay(uint index) {
-    return rows.shadowRays + kRowsOfShadowRayState * index;
+const uint kEntrySecondRay = 1u << kSlotBits;  // The ray is in the second of the slot's two places.
+const uint kEntryCulls = 2u << kSlotBits;      // As cullsBackFaces() says.
+const uint kEntryResumes = 4u << kSlotBits;    // The ray has gone through something, and so has a Search.
+const uint kEntryTraced = 8u << kSlotBits;     // It has its hit already.
+// In kQueueLights, kEntryCulls is of the ray that comes after the hit, and so is this: there is none.
+const uint kEntryIsLast = 16u << kSlotBits;
+const uint kEntryContinues = 32u << kSlotBits;  // The hit has taken some light samples, which Gathering::stage counts.
+
+// Returns what lies above the slot: those flags, or a shadow ray's index.
+uint takeSlot(uint entry) {
+    slot = entry & ((1u << kSlotBits) - 1u);
+    return entry >> kSlotBits;
+}
+
+uint rowOfRay(uint entry) {
+    return rows.rays + (flagged(entry, kEntrySecondRay) ? rows.rowsPerRay : 0u);
+}
+
+uint cullingOf(Ray ray) {
+    return has.culling && cullsBackFaces(ray) ? kEntryCulls : 0u;
 }
 
 void storeHit(Hit hit) {
@@ -11,30 +30,31 @@ void storeHit(Hit hit) {
 
 Hit loadHit() {
     HitState hit = loadHitState(rows.hit);
-    return Hit(hit.distance, hit.primitive, has.instances ? loadSearch(rows.search).instance : kNone, hit.barycentrics);
+    return Hit(hit.distance, hit.primitive, has.instances ? loadInstanceInSearch(rows.search) : kNone,
+               hit.barycentrics);
 }
 
-void queueSearch(uint queue, SkippedSurface passed, uint layer) {
-    if (has.alpha) storeSearch(rows.search, Search(kNone, passed.distance, passed.primitive, layer));
-    push(queue, slot);
+bool resumes(uint entry) {
+    return has.alpha && flagged(entry, kEntryResumes);
 }
 
-SkippedSurface loadSkipped() {
-    if (!has.alpha) return nothingSkipped();
+SkippedSurface loadSkipped(uint entry) {
+    if (!resumes(entry)) return nothingSkipped();
     Search search = loadSearch(rows.search);
     return SkippedSurface(search.skippedDistance, search.skippedPrimitive);
 }
 
 void storeShadowRay(uint index, ShadowRay shadow, uint log) {
-    storeShadowRayState(
-        rowOfShadowRay(index),
-        ShadowRayState(shadow.origin, shadow.distance, shadow.direction, shadow.physical, shadow.byFresnel,
-                       min(log, kMaxRayLogs), shadow.medium, shadow.light, shadow.ofBackdrop, shadow.route, 0u));
+    storeShadowGeometry(rows.shadowRays + kRowsOfShadowGeometry * index,
+                        ShadowGeometry(shadow.origin, shadow.distance, shadow.direction, shadow.physical,
+                                       shadow.byFresnel, shadow.medium));
+    storeShadowLight(rows.shadowLights + index,
+                     ShadowLight(shadow.light, shadow.ofBackdrop, shadow.route, min(log, kMaxRayLogs)));
 }
 
 // Only what traversal and the surfaces on the way read.
 ShadowRay loadShadowRay(uint index) {
-    ShadowRayState stored = loadShadowRayState(rowOfShadowRay(index));
+    ShadowGeometry stored = loadShadowGeometry(rows.shadowRays + kRowsOfShadowGeometry * index);
     ShadowRay shadow;
     shadow.origin = stored.origin;
     shadow.distance = stored.distance;
@@ -45,60 +65,80 @@ ShadowRay loadShadowRay(uint index) {
     return shadow;
 }
 
+void dimShadowLog(uint index, vec3 tint) {
+    if (!wants.records) return;
+    uint log = loadLogInShadowLight(rows.shadowLights + index);
+    if (log == kMaxRayLogs) return;
+    logs[log].weight *= tint;
+    if (maxComponent(tint) == 0.0) logs[log].hit = 1u;
+}
+
 void dimShadowRay(uint index, vec3 tint) {
-    ShadowRayState stored = loadShadowRayState(rowOfShadowRay(index));
-    storeLightInShadowRayState(rowOfShadowRay(index), tint * stored.light);
-    if (!wants.records || stored.log == kMaxRayLogs) return;
-    logs[stored.log].weight *= tint;
-    if (maxComponent(tint) == 0.0) logs[stored.log].hit = 1u;
+    uint row = rows.shadowLights + index;
+    storeLightInShadowLight(row, tint * loadLightInShadowLight(row));
+    dimShadowLog(index, tint);
 }
 
-// Adds this invocation's traversal steps, for the view of the traversal cost.
-void addStepsToSample() {
-    if (wants.views)
-        storeTraversalStepsInDirectWeight(rows.directWeight,
-                                          loadDirectWeight(rows.directWeight).traversalSteps + traversalSteps);
+void markLit(uint index) {
+    addToLitRaysInWavefrontProgress(rows.progress, 1u << index);
 }
 
-void addStepsToShadowRay(uint index) {
-    uint row = rowOfShadowRay(index);
-    if (wants.views) storeTraversalStepsInShadowRayState(row, loadShadowRayState(row).traversalSteps + traversalSteps);
+// Hands this invocation's traversal steps to the slot, for the view of the traversal cost.
+void addTraversalSteps() {
+    if (wants.views) addToTraversalStepsInViewCounts(rows.viewCounts, traversalSteps);
+    traversalSteps = 0u;
 }
 
-// All but the ray. The shadow rays of the last hit are added here, in order, so that a sum never depends on timing.
-Sample loadSample() {
-    WavefrontProgress progress = loadWavefrontProgress(rows.progress);
-    SampleSum sum = loadSampleSum(rows.sum);
-    Gathering gathering = Gathering(vec3(0.0), 0u);
-    DirectWeight direct = DirectWeight(vec3(0.0), 0u);
-    if (!kSingleLightSample) gathering = loadGathering(rows.gathering);
-    if (!kSingleLightSample || wants.views) direct = loadDirectWeight(rows.directWeight);
-    Sample state;
-    state.pixel = uvec2(progress.pixelX, progress.pixelY);
-    state.filmCount = progress.filmCount;
-    state.rng = samplerOfPixel(state.pixel, sampleIndexOf(state));
-    state.rays = progress.rays;
-    state.radiance = sum.radiance;
-    state.stackSize = sum.stackSize;
-    state.gathered = gathering.gathered;
-    state.stage = gathering.stage;
-    loadOtherSums(state);
-    state.finished = false;
-    traversalSteps = direct.traversalSteps;
-    for (uint index = 0u; kHasLights && index < sum.shadowRays; ++index) {
-        ShadowRayState shadow = loadShadowRayState(rowOfShadowRay(index));
-        vec3 gain = addShadowRay(state, shadow.ofBackdrop, shadow.route, direct.weight, shadow.light);
-        traversalSteps += shadow.traversalSteps;
-        if (wants.records && shadow.log < kMaxRayLogs) logs[shadow.log].contribution = gain;
-    }
+// Without its ray. Its sums are 0, so that they hold no registers, and gather only what this kernel adds.
+Sample sampleOf(WavefrontProgress progress) {
+    Sample state = emptySample(uvec2(progress.pixelX, progress.pixelY), progress.filmCount);
+    state.stackSize = progress.stackSize;
     return state;
 }
 
-void storeSample(Sample state, uint shadowRays, vec3 directWeight) {
+// Adds the slot's sums to those of `state`, and the light of the shadow rays that got through. Those are taken in
+// order, so that a sum never depends on timing.
+void addSumsOfSlot(inout Sample state, uint litRays) {
+    Sample stored = state;
+    stored.radiance = loadSampleSum(rows.sum).radiance;
+    loadOtherSums(stored);
+    vec3 weight = vec3(1.0);
+    bool clamps = clampsDirectLight() && litRays != 0u;
+    if (clamps) {
+        stored.gathered = loadGatheredInGathering(rows.gathering);
+        weight = loadDirectWeight(rows.directWeight).weight;
+    }
+    for (uint index = 0u; kHasLights && (litRays >> index) != 0u; ++index) {
+        if (flagged(litRays, 1u << index)) {
+            ShadowLight shadow = loadShadowLight(rows.shadowLights + index);
+            vec3 gain = addShadowRay(stored, shadow.ofBackdrop, shadow.route, weight, shadow.light);
+            if (wants.records && shadow.log < kMaxRayLogs) logs[shadow.log].contribution = gain;
+        }
+        if (kSingleLightSample) break;
+    }
+    if (clamps) storeGatheredInGathering(rows.gathering, stored.gathered);
+    state.radiance += stored.radiance;
+    state.transparency += stored.transparency;
+    state.openness += stored.openness;
+    state.signals.diffuse += stored.signals.diffuse;
+    state.signals.specular += stored.signals.specular;
+}
+
+void storeSums(Sample state) {
+    storeSampleSum(rows.sum, SampleSum(state.radiance, 0u));
     storeOtherSums(state);
-    if (wants.views) storeRaysInWavefrontProgress(rows.progress, state.rays);
-    storeSampleSum(rows.sum, SampleSum(state.radiance, state.stackSize, shadowRays));
-    if (!kSingleLightSample) storeGathering(rows.gathering, Gathering(state.gathered, state.stage));
-    if (!kSingleLightSample || wants.views)
-        storeDirectWeight(rows.directWeight, DirectWeight(directWeight, traversalSteps));
+}
+
+// Most hits emit nothing and most shadow rays are blocked, so the sums are seldom touched.
+void updateSums(Sample state, WavefrontProgress progress) {
+    bool changes = progress.litRays != 0u || state.radiance != vec3(0.0) || startsTeaching ||
+                   (wants.transparency && vec4(state.transparency, state.openness) != vec4(0.0));
+    if (changes) {
+        addSumsOfSlot(state, progress.litRays);
+        storeSums(state);
+        if (startsTeaching) storeRadianceBeforeInCachedHit(rows.cachedHit, state.radiance);
+    }
+    startsTeaching = false;
+    if (progress.litRays != 0u) storeLitRaysInWavefrontProgress(rows.progress, 0u);
+    if (state.stackSize != progress.stackSize) storeStackSizeInWavefrontProgress(rows.progress, state.stackSize);
 }

@@ -6,7 +6,10 @@
 
 #extension GL_EXT_control_flow_attributes : require
 #extension GL_KHR_shader_subgroup_basic : require
-#if POSTPONE_LEAVES || DYNAMIC_FETCH
+#if COMBINES_ATOMICS
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#endif
+#if POSTPONE_LEAVES || DYNAMIC_FETCH || COMBINES_ATOMICS
 #extension GL_KHR_shader_subgroup_ballot : require
 #endif
 #if HARDWARE_TRAVERSAL

@@ -78,6 +78,6 @@ void intersectPlanes(Query query, inout Hit hit) {
 
 // A ray that is no number would visit every node.
 bool needsTraversal(Query query, Hit hit) {
-    return isFinite(query.origin + query.direction) && query.tMax > query.tMin &&
+    return isFinite(query.origin) && isFinite(query.direction) && query.tMax > query.tMin &&
            !(query.anyHit && hit.primitive != kNone);
 }

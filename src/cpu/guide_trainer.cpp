@@ -12,6 +12,10 @@ namespace raywalk {
 namespace {
 
 constexpr std::size_t kSamplesPerTrainingPath = 24;  // So training adds about 4 % to the paths.
+// A picture that would get more is one for a GPU, which traces some hundred times as fast as the host trains. Further
+// training adds little to the guide, so it gets a far smaller fraction.
+constexpr std::size_t kAmpleTrainingPaths = 28'672;
+constexpr std::size_t kSamplesPerFurtherPath = 4096;
 constexpr std::size_t kMinTrainingPaths = 8'192;
 constexpr std::size_t kMaxTrainingPaths = 262'144;
 constexpr std::size_t kMaxGuidedPrimitives = 4'000'000;  // A GPU would wait too long for Embree's BVH.
@@ -27,7 +31,9 @@ std::size_t trainingPaths(const PackedScene& packed, const FrameParams& params) 
         primitives >= kMaxGuidedPrimitives)
         return 0;
     const double plain = settings.samples < kMinGuidedSamples ? 0 : double(settings.size.area()) * settings.samples;
-    const std::size_t paths = std::size_t(params.expectedPaths.value_or(plain)) / kSamplesPerTrainingPath;
+    const auto samples = std::size_t(params.expectedPaths.value_or(plain));
+    const std::size_t paths =
+        std::min(samples / kSamplesPerTrainingPath, std::max(kAmpleTrainingPaths, samples / kSamplesPerFurtherPath));
     return paths < kMinTrainingPaths ? 0 : std::min(paths, kMaxTrainingPaths);
 }
 

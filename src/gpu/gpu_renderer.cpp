@@ -137,7 +137,11 @@ public:
                 .traceSeconds = dispatcher_.deviceSeconds() + hostTraceSeconds_,
                 .deviceSeconds = stream_.deviceSeconds(),
                 .longestSubmitSeconds = stream_.longestSubmitSeconds(),
-                .laneUse = dispatcher_.laneUse()};
+                .laneUse = dispatcher_.laneUse(), .stateBytes = dispatcher_.stateBytes()};
+    }
+
+    [[nodiscard]] bool overlaps(const FrameParams& params) const override {
+        return options_.overlapsFrames && params.isMoving();
     }
 
     [[nodiscard]] DeviceTimes times() const override {
@@ -235,11 +239,17 @@ private:
     }
 
     // Records the passes behind the tracing, and again if that turns out to have needed more. Returns when they have
-    // run.
+    // run; or if frames overlap, when those of the frame before have.
     template <typename Passes>
     std::invoke_result_t<Passes> afterTracing(const Passes& recordPasses) {
         film_.clearIfStale();
         auto result = recordPasses();
+        if (overlaps(params_)) {
+            stream_.whenDone([sufficed = dispatcher_.detach()] { sufficed(); });
+            stream_.submit();
+            stream_.wait(std::exchange(frameInFlight_, stream_.ticket()));
+            return result;
+        }
         if (!dispatcher_.settle()) {
             passes_.clear();
             result = recordPasses();
@@ -328,7 +338,7 @@ private:
         if (std::exchange(lastKernel_, key) != key) dispatcher_.forgetSpeed();
         return shader::visitIntegrator(key.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
             Kernel kernel(packer_.packed(), frame_, key.frameFeatures);
-            const std::uint32_t stackEntries = 1 + kernel.maxWaitingRays(frame_.depth);
+            const std::uint32_t stackEntries = kernel.maxWaitingRays(frame_.depth);
             kernel.has = key.features;
             return Workload{key, stackEntries, kernel.maxLightSamples()};
         });
@@ -354,6 +364,7 @@ private:
     shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;
+    Stream::Ticket frameInFlight_ = 0;
     bool moved_ = false;  // Since the last frame that was no probe.
     double buildSeconds_ = 0;
     double hostTraceSeconds_ = 0;  // What tracing that was waited for took besides the device's time.

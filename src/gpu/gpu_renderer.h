@@ -24,6 +24,7 @@ struct GpuOptions {
     // A scene that outgrows its shader gets that of PrewarmSet::editing, so that the next edit need not wait too.
     bool interactive = false;
     bool expectsMoves = false;  // Shaders then allow for instances at once, so that moving an object compiles none.
+    bool overlapsFrames = false;  // See GpuRenderer::overlaps().
     bool countRays = true;
     std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.
     // Told when Traversal::Auto gives up ray queries, and why.
@@ -63,6 +64,9 @@ public:
     // waits, and so does finish().
     virtual void queueTrace(Rect region, int samples) = 0;
     virtual void finish() = 0;
+    // Whether toneMap() and runPasses() return while the device still works on such a frame, so that it never idles.
+    // times() then lag by a frame. A pixel whose sample outlasts all that was recorded keeps its last value.
+    [[nodiscard]] virtual bool overlaps(const FrameParams& params) const = 0;
     [[nodiscard]] virtual DeviceTimes times() const = 0;
     // Takes the display settings among these for toneMap(), and keeps the film.
     virtual void setDisplay(const RenderSettings& settings) = 0;

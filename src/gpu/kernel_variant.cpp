@@ -4,7 +4,10 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <set>
+#include <sstream>
 
 #include "core/disk_cache.h"
 #include "gpu/vulkan/device_list.h"
@@ -43,12 +46,20 @@ bool canRun(const KernelVariant& variant, const DeviceInfo& device) {
     const bool votes = variant.leaves == KernelVariant::Leaves::AfterAVote;
     if (variant.oneLoop && (votes || variant.stack == KernelVariant::Stack::Registers)) return false;
     if (votes && !hasSubgroupOperation(device, VK_SUBGROUP_FEATURE_SHUFFLE_BIT)) return false;
-    if (variant.dynamicFetch && variant.scheduler != Scheduler::Wavefront) return false;
+    const bool needsWavefront = variant.dynamicFetch || variant.fusesIntersection || variant.splitsShading ||
+                                variant.poolMebibytes != KernelVariant().poolMebibytes;
+    if (needsWavefront && variant.scheduler != Scheduler::Wavefront) return false;
     if ((variant.postponesLeaves || variant.dynamicFetch) &&
         !(variant.oneLoop && hasSubgroupOperation(device, VK_SUBGROUP_FEATURE_BALLOT_BIT)))
         return false;
     return variant.subgroupSize == 0 ||
            variant.subgroupSize * device.maxGroupSubgroups >= std::uint32_t(variant.groupSize);
+}
+
+std::set<std::string> wordsOf(std::string name) {
+    std::ranges::replace_if(name, [](char letter) { return letter == '/' || letter == '+'; }, ' ');
+    std::istringstream words(name);
+    return {std::istream_iterator<std::string>(words), {}};
 }
 
 std::uint64_t tuningKey(const DeviceInfo& device) {
@@ -63,11 +74,11 @@ std::string KernelVariant::name() const {
     constexpr std::array kStacks{"registers", "shared", "private"};
     constexpr std::array kLeaves{"each-node", "one-leaf", "vote"};
     constexpr std::array kBytes{"mask", "shift", "mantissa"};
-    return fmt::format("{}/{}/{}/{}/{}/{}{}{}{}{}{}", rowOf(kSchedulers, scheduler).key, groupSize,
+    return fmt::format("{}/{}/{}/{}/{}/{}{}{}{}{}{}{}{}{}", rowOf(kSchedulers, scheduler).key, groupSize,
                        kStacks.at(std::size_t(stack)), kLeaves.at(std::size_t(leaves)),
                        storageBuffers ? "storage" : "texels", kBytes.at(std::size_t(bytes)), oneLoop ? "+one-loop" : "",
                        postponesLeaves ? "+postpone" : "", dynamicFetch ? "+fetch" : "",
-                       alphaInTraversal ? "+alpha" : "", subgroupSize != 0 ? fmt::format("+wave{}", subgroupSize) : "");
+                       alphaInTraversal ? "+alpha" : "", fusesIntersection ? "+fuse" : "", splitsShading ? "+split" : "", poolMebibytes != KernelVariant().poolMebibytes ? fmt::format("+pool{}", poolMebibytes) : "", subgroupSize != 0 ? fmt::format("+wave{}", subgroupSize) : "");
 }
 
 std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const DeviceInfo& device) {
@@ -92,9 +103,10 @@ std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const Devi
     vary(&KernelVariant::leaves, {AfterEachNode, OnePerStep, AfterAVote});
     vary(&KernelVariant::bytes, {Mask, Shift, Mantissa});
     for (const auto flag : {&KernelVariant::storageBuffers, &KernelVariant::oneLoop, &KernelVariant::postponesLeaves,
-                            &KernelVariant::dynamicFetch, &KernelVariant::alphaInTraversal}) {
+                            &KernelVariant::dynamicFetch, &KernelVariant::alphaInTraversal, &KernelVariant::fusesIntersection, &KernelVariant::splitsShading}) {
         vary(flag, {false, true});
     }
+    if (device.kind != DeviceKind::Software) vary(&KernelVariant::poolMebibytes, {32, 256, 4096});
     if (device.minSubgroupSize < device.maxSubgroupSize) {
         for (std::uint32_t size = device.minSubgroupSize; size <= device.maxSubgroupSize; size *= 2)
             vary(&KernelVariant::subgroupSize, {size});
@@ -114,18 +126,29 @@ std::vector<KernelVariant> kernelVariantsOf(const DeviceInfo& device) {
     return variants;
 }
 
-// Every variant can be reached from the default one change at a time, so a stored name needs no parser.
+// Every variant can be reached from the default one change at a time, so a stored name needs no parser. The search
+// goes on from whichever has the most words in common with it.
 KernelVariant kernelVariantFor(const DeviceInfo& device) {
     const auto name = DiskCache::named("tuning").read(tuningKey(device));
-    std::vector<KernelVariant> reached{defaultVariant(device)};
+    if (!name) return defaultVariant(device);
+    const std::set<std::string> wanted = wordsOf(*name);
+    std::multimap<std::size_t, KernelVariant> reached{{0, defaultVariant(device)}};
     std::set<std::string> seen;
-    for (std::size_t next = 0; name && next < reached.size(); ++next) {
-        if (reached[next].name() == *name) return reached[next];
-        for (const KernelVariant& other : neighboursOf(reached[next], device)) {
-            if (seen.insert(other.name()).second) reached.push_back(other);
+    constexpr std::size_t kMaxSeen = 4096;  // The name may be of a variant that no longer exists.
+    while (!reached.empty() && seen.size() < kMaxSeen) {
+        const KernelVariant nearest = reached.extract(reached.begin()).mapped();
+        if (nearest.name() == *name) return nearest;
+        for (const KernelVariant& other : neighboursOf(nearest, device)) {
+            std::vector<std::string> differing;
+            std::ranges::set_symmetric_difference(wordsOf(other.name()), wanted, std::back_inserter(differing));
+            if (seen.insert(other.name()).second) reached.emplace(differing.size(), other);
         }
     }
-    return reached.front();
+    return defaultVariant(device);
+}
+
+bool hasBeenTuned(const DeviceInfo& device) {
+    return DiskCache::named("tuning").read(tuningKey(device)).has_value();
 }
 
 void rememberKernelVariant(const DeviceInfo& device, const KernelVariant& variant) {

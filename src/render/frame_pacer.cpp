@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace raywalk {
 namespace {
@@ -9,6 +10,8 @@ namespace {
 constexpr double kHeadroom = 0.9;          // Frames vary, so aim under the target.
 constexpr double kMinTraceFraction = 0.2;  // Where fixed costs eat the frame, a still smaller picture gains nothing.
 constexpr double kDeadBand = 1.12;         // Sizes closer than this are not worth a visible change.
+constexpr double kMinFitRatio = 1.6;  // Of two sizes whose times tell the floor. Closer ones would tell only noise.
+constexpr double kMaxFloorFraction = 0.9;
 constexpr double kMinPixels = 32 * 18;
 constexpr int kSliceRows = 8;  // Work groups and tiles are multiples of this.
 constexpr int kMaxSamplesAFrame = 64;
@@ -72,30 +75,52 @@ FramePlan FramePacer::plan(const RenderSettings& settings, bool changed, int max
     return last_ = {kind, changed || sharpens, size_, region, passSamples_, samples_ > 0};
 }
 
-void FramePacer::finish(double traceSeconds, double frameSeconds) {
+void FramePacer::finish(double traceSeconds, double frameSeconds, std::optional<double> timedPixels) {
     if (last_.kind == FrameKind::Idle) return;
     traceSeconds = std::max(traceSeconds, 1e-6);
-    const double pixels = double(last_.region.width) * last_.region.height * last_.samples;
+    const double pixels = timedPixels.value_or(double(last_.region.width) * last_.region.height * last_.samples);
     if (last_.kind == FrameKind::Moving) {
         const double fixed = pushMedian(recentFixed_, std::max(frameSeconds - traceSeconds, 1e-9));
         fixedSeconds_ = std::lerp(fixedSeconds_, fixed, perPixel_ == 0 ? 1.0 : 0.3);
-        resize(traceSeconds);
+        fitFloor({pixels, traceSeconds});
+        resize({pixels, traceSeconds});
     }
     // A slice may take as long as the fixed costs do, or most of the time at rest would go to them.
     const double budget = std::max(traceBudget(), std::min(fixedSeconds_, targetSeconds_));
     slicePixels_ = pixels * std::min(budget / traceSeconds, 4.0);
 }
 
-void FramePacer::resize(double traceSeconds) {
-    const double pixels = double(last_.size.area()) * last_.samples;
+// A wavefront takes some dispatches for each ray of its longest sample, so its time is a floor and a cost for each pixel.
+// Taken for all pixels, the floor would shrink the picture without end. A line through two timings tells them apart.
+void FramePacer::fitFloor(Timing timing) {
+    const bool isHeld = std::exchange(lastTiming_, timing).pixels == timing.pixels;
+    const auto [small, large] = std::minmax(anchor_, timing, [](Timing a, Timing b) { return a.pixels < b.pixels; });
+    const bool fits = !isHeld && small.pixels > 0 && large.pixels >= kMinFitRatio * small.pixels;
+    if (fits) {
+        const double slope = (large.seconds - small.seconds) / (large.pixels - small.pixels);
+        // A smaller frame that took much longer is of another view.
+        if (large.seconds > 0.8 * small.seconds) {
+            floorSeconds_ = std::clamp(small.seconds - slope * small.pixels, 0.0, kMaxFloorFraction * small.seconds);
+            recentPerPixel_ = {};
+        }
+    }
+    if (isHeld || fits || anchor_.pixels == 0) anchor_ = timing;
+    floorSeconds_ = std::min(floorSeconds_, kMaxFloorFraction * timing.seconds);
+}
+
+void FramePacer::resize(Timing timing) {
+    const double pixels = timing.pixels;
+    const double traceSeconds = timing.seconds - floorSeconds_;
+    // Where the floor alone misses the target, the pixels still get a quarter as long.
+    const double budget = std::max(traceBudget() - floorSeconds_, floorSeconds_ / 4);
     const double median = pushMedian(recentPerPixel_, traceSeconds / pixels);
     // A large change is a new view and is believed at once; a small one is noise and is averaged.
     const bool jump = median > 1.5 * perPixel_ || median < perPixel_ / 1.5;
     perPixel_ = jump ? median : std::lerp(perPixel_, median, 0.25);
-    double wanted = std::min(traceBudget() / perPixel_, 8 * pixels);
+    double wanted = std::min(budget / perPixel_, 8 * pixels);
     // One very late frame is acted on before the median knows of it, but only so far.
-    if (traceSeconds > 2 * traceBudget()) {
-        wanted = std::min(wanted, pixels * std::max(traceBudget() / traceSeconds, 0.25));
+    if (traceSeconds > 2 * budget) {
+        wanted = std::min(wanted, pixels * std::max(budget / traceSeconds, 0.25));
     }
     const auto all = double(full_.area());
     if (wanted >= all || wanted > motionPixels_ * kDeadBand || wanted < std::min(motionPixels_, all) / kDeadBand) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "render/renderer.h"
 
@@ -37,7 +38,8 @@ public:
 
     // traceSeconds: the work that grows with the picture (tracing, filtering, reading back), without compiling or
     // building. frameSeconds: all the work of the frame, without sleeping or waiting for the display.
-    void finish(double traceSeconds, double frameSeconds);
+    // timedPixels: times samples, if the seconds are those of an earlier frame.
+    void finish(double traceSeconds, double frameSeconds, std::optional<double> timedPixels = {});
 
     // The fraction of the full width that moving frames have.
     [[nodiscard]] double motionScale() const;
@@ -49,13 +51,21 @@ private:
     [[nodiscard]] double traceBudget() const;
     [[nodiscard]] Size sizeAt(double scale) const;
     [[nodiscard]] double nextScale() const;
-    void resize(double traceSeconds);
+    struct Timing {
+        double pixels = 0;
+        double seconds = 0;
+    };
+    void fitFloor(Timing timing);
+    void resize(Timing timing);
 
     double targetSeconds_ = 0;
     double fixedSeconds_ = 0;                 // Of a frame, whatever its size.
     std::array<double, 3> recentFixed_{};     // The median of three ignores one hiccup.
     std::array<double, 3> recentPerPixel_{};  // Seconds, in moving frames.
     double perPixel_ = 0;
+    double floorSeconds_ = 0;  // What tracing takes however few its pixels are.
+    Timing anchor_;            // The latest at the last size that was held.
+    Timing lastTiming_;
     double motionPixels_ = 160 * 90;  // Times samples.
     double slicePixels_ = 0;          // Times samples, that a refining frame can afford.
     Size full_;

@@ -45,6 +45,7 @@ struct Statistics {
     double deviceSeconds = 0;  // By timestamps: tracing, and what the device does with the film.
     double longestSubmitSeconds = 0;
     std::optional<double> laneUse;  // The fraction of lanes that have a ray when traversal starts, if rays are counted.
+    std::uint64_t stateBytes = 0;  // Of slots and queues, that the wavefront has read and written, if rays are counted.
 };
 
 }  // namespace raywalk

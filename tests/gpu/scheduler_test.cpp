@@ -12,7 +12,7 @@ namespace raywalk::test {
 namespace {
 
 // The fraction of pixels that differ by more than rounding, in any layer.
-double shareApart(const Film& first, const Film& second) {
+double fractionApart(const Film& first, const Film& second) {
     std::size_t apart = 0;
     for (std::size_t i = 0; i < first.color.pixels.size(); ++i) {
         apart += std::ranges::any_of(kFilmAovs, [&](auto aov) {
@@ -63,14 +63,16 @@ TEST_CASE("both schedulers give the same film, rays and ray trees") {
         device, {.scheduler = Scheduler::Wavefront, .variant = KernelVariant{}, .maxStorageBytes = 1 << 17});
     const auto cpu = makeCpuRenderer();
     const Film film = layeredFilmOf(*wavefront, scene);
-    CHECK(shareApart(film, layeredFilmOf(*megakernel, scene)) < 0.005);
-    CHECK(shareApart(film, layeredFilmOf(*cpu, scene)) < 0.01);
+    CHECK(fractionApart(film, layeredFilmOf(*megakernel, scene)) < 0.005);
+    CHECK(fractionApart(film, layeredFilmOf(*cpu, scene)) < 0.01);
 
     const Statistics counted = wavefront->statistics();
     CHECK(counted.scheduler == "wavefront");
     CHECK(counted.rays.eye == megakernel->statistics().rays.eye);
     CHECK(double(counted.rays.traced()) == Approx(double(megakernel->statistics().rays.traced())).epsilon(1e-3));
     CHECK(counted.laneUse.value() > megakernel->statistics().laneUse.value());
+    CHECK(counted.stateBytes > 64 * counted.rays.traced());
+    CHECK(megakernel->statistics().stateBytes == 0);
 
     for (const ivec2 pixel : {ivec2(22, 14), ivec2(10, 17), ivec2(30, 20)}) {
         const RayTree tree = wavefront->traceTree(pixel, 1);
@@ -101,9 +103,9 @@ TEST_CASE("every way to walk the BVH gives the wavefront's film") {
     using Bytes = KernelVariant::Bytes;
     for (const KernelVariant& variant :
          {KernelVariant{.postponesLeaves = true, .dynamicFetch = true, .bytes = Bytes::Mantissa},
-          KernelVariant{.oneLoop = false, .alphaInTraversal = false}}) {
+          KernelVariant{.oneLoop = false, .alphaInTraversal = false, .fusesIntersection = true, .splitsShading = true}}) {
         INFO(variant.name());
-        CHECK(shareApart(expected,
+        CHECK(fractionApart(expected,
                          layeredFilmOf(*makeGpuRenderer(device, {.traversal = Traversal::Compute, .variant = variant}),
                                        scene)) < 0.01);
     }

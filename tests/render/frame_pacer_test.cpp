@@ -63,6 +63,30 @@ TEST_CASE("a view that costs six times as much is answered in two frames, and it
     CHECK(device.plan.size.width > 0.85 * width);
 }
 
+TEST_CASE("a floor under the tracing's time does not shrink the picture for nothing") {
+    // Tracing takes 8 ms however small the picture is, and the screen asks for 6.9.
+    PacedDevice device{.perPixel = 5e-9, .fixed = 0.0005, .submit = 0.008, .noise = GENERATE(0.0, 0.1)};
+    device.pacer.setTargetFps(144);
+    device.fly(60);
+    for (int frame = 0; frame < 200; ++frame) {
+        REQUIRE(device.frame(true) < 1.5 * device.submit);
+        REQUIRE(device.plan.size.width > 400);
+    }
+}
+
+TEST_CASE("times that come a frame late, or are zero, still settle") {
+    FramePacer pacer(30);
+    const RenderSettings settings{.size = {1280, 720}};
+    double earlier = 0;
+    for (int frame = 0; frame < 40; ++frame) {
+        const auto pixels = double(pacer.plan(settings, true).size.area());
+        const double seconds = frame == 20 ? 0 : 0.002 + 2e-7 * earlier;
+        if (earlier > 0) pacer.finish(seconds, seconds, earlier);
+        earlier = pixels;
+    }
+    CHECK(0.002 + 2e-7 * earlier == Approx(0.9 * kTarget).epsilon(0.15));
+}
+
 TEST_CASE("one stall is forgotten after a frame") {
     PacedDevice device;
     device.fly(20);

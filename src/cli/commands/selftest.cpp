@@ -59,6 +59,7 @@ std::string selfTestEnding(const SelfTest& test) {
     std::string text = "\nMillions of rays a second\n" + rayFiguresHeading();
     for (const RayFigures& figures : test.rayFigures()) text += rayFiguresLines(figures);
     if (!test.device().pipelineStatistics) text += "\nThis driver does not tell its shaders' register counts.";
+    if (const auto reason = test.reasonToTune()) text += fmt::format("\n`raywalk bench --tune` is worth running: {}.", *reason);
     return text + fmt::format("\n{} of {} checks passed\n",
                               std::ranges::count(test.checks(), true, &SelfTestCheck::passed), test.checks().size());
 }
@@ -96,6 +97,7 @@ Json::Value selfTestJson(const SelfTest& test) {
     report["ray_query"] = device.rayQuery;
     report["descriptor_indexing"] = device.descriptorIndexing;
     report["kernel"] = kernelVariantFor(device).name();
+    report["worth_tuning"] = test.reasonToTune().has_value();
     for (const SelfTestCheck& check : test.checks()) report["checks"].append(checkJson(check));
     report["bench"] = Json::arrayValue;
     for (const RayFigures& figures : test.rayFigures()) report["bench"].append(rayFiguresJson(figures, device));

@@ -77,7 +77,7 @@ Scene mixedScene() {
     const ModelUse ring = ringModel();
     ModelUse screens = screensModel();
     screens.materials = {Rippled, Perforated};
-    return {.camera = {.eye = {0.3f, 2.2f, 5.5f}, .lookAt = {0, 0.7f, 0}},
+    Scene scene{.camera = {.eye = {0.3f, 2.2f, 5.5f}, .lookAt = {0, 0.7f, 0}},
             .settings = {.depth = 6},
             .materials = {tiledMaterial(),
                           rippledMaterial(),
@@ -102,6 +102,13 @@ Scene mixedScene() {
             .lights = {{.intensity = 20, .position = {-3, 4, 3}},
                        {.source = DirectionalLight{2}, .intensity = 2.5f, .direction = {-1, -2, -1}}},
             .sky = sunnySky()};
+    // Instances among shapes, so that they share the TLAS's leaves. A driver has been seen to go wrong just there.
+    for (int bead = 0; bead < 24; ++bead) {
+        const vec3 place(0.22f * float(bead % 12) - 1, 0.12f, bead < 12 ? 2.5f : 2.8f);
+        scene.nodes.push_back({.shape = ring, .transform = {.translation = place, .scale = vec3(0.15f)}, .material = Rippled});
+        scene.nodes.push_back({.shape = Sphere{place, 0.06f}, .material = Gold});
+    }
+    return scene;
 }
 
 }  // namespace raywalk

@@ -15,6 +15,9 @@ namespace {
 
 constexpr Size kCheckedSize{317, 179};  // No whole number of tiles.
 constexpr int kCheckedSamples = 3;
+// A sound driver leaves a tenth of this in a picture without noise, and a miscompiled traversal several times as much.
+constexpr double kMaxExactOutliers = 0.001;
+constexpr double kWorthwhileGain = 1.1;
 constexpr double kGpuMillionRaysPerSecond = 50;  // A slower device would spend minutes on a GPU's count of rays.
 
 // Rounding decides a few rays that graze an edge.
@@ -23,6 +26,10 @@ bool hitsAgree(std::span<const RayFigures> sets) {
         return std::ranges::all_of(
             set.traversals, [&](const TraversalFigures& each) { return each.mismatches <= 10 + set.count / 1000; });
     });
+}
+
+std::string checkName(const IntegratorRow& integrator, Traversal traversal, Scheduler scheduler) {
+    return fmt::format("{} {} {}", integrator.key, rowOf(kTraversals, traversal).key, rowOf(kSchedulers, scheduler).key);
 }
 
 }  // namespace
@@ -37,6 +44,21 @@ SelfTest::SelfTest(const std::string& selector, GpuOptions options)
 
 bool SelfTest::passed() const {
     return std::ranges::all_of(checks_, &SelfTestCheck::passed);
+}
+
+std::optional<std::string> SelfTest::reasonToTune() const {
+    if (hasBeenTuned(device()) || !passed()) return std::nullopt;
+    for (const IntegratorRow& integrator : kIntegrators) {
+        const std::string usual = checkName(integrator, resolveTraversal(device(), Traversal::Auto), kernelVariantFor(device()).scheduler);
+        const auto own = std::ranges::find(checks_, usual, &SelfTestCheck::name);
+        for (const SelfTestCheck& other : checks_) {
+            if (own == checks_.end() || !other.name.starts_with(integrator.key)) continue;
+            const double gain = other.millionSamplesPerSecond / own->millionSamplesPerSecond;
+            if (gain > kWorthwhileGain) return fmt::format("{} is {:.1f} times as fast as the default", other.name, gain);
+        }
+    }
+    if (device().kind != DeviceKind::Discrete) return std::nullopt;
+    return "the best size of the pool of rays depends on this card's cache";
 }
 
 void SelfTest::run(const std::function<void(const SelfTestCheck&)>& onCheck) {
@@ -66,8 +88,7 @@ void SelfTest::run(const std::function<void(const SelfTestCheck&)>& onCheck) {
                 if (options_.scheduler != Scheduler::Auto && options_.scheduler != scheduler) continue;
                 options.traversal = traversal;
                 options.scheduler = scheduler;
-                attempt(fmt::format("{} {} {}", integrator.key, rowOf(kTraversals, traversal).key,
-                                    rowOf(kSchedulers, scheduler).key),
+                attempt(checkName(integrator, traversal, scheduler),
                         [&](SelfTestCheck& check) { checkPicture(check, options, reference); });
             }
         }
@@ -82,7 +103,7 @@ void SelfTest::checkPicture(SelfTestCheck& check, const GpuOptions& options, con
     renderer->setScene(scene);
     const JudgedDiff diff = compareFrames(frameToCheck(*renderer, scene), reference).diff;
     const std::uint64_t badSamples = renderer->statistics().badSamples;
-    check.passed = GivenLimits().allow(diff) && badSamples == 0;
+    check.passed = GivenLimits().allow(diff) && badSamples == 0 && (diff.noise || diff.outlierFraction <= kMaxExactOutliers);
     check.detail = fmt::format("mean error {:.3f}, {:.3f}% outliers", diff.meanError, 100 * diff.outlierFraction);
     if (diff.noise) check.detail += ", " + noiseText(*diff.noise);
     if (badSamples > 0) check.detail += fmt::format(", {} samples not finite", badSamples);

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] const std::vector<SelfTestCheck>& checks() const { return checks_; }
     [[nodiscard]] const std::vector<RayFigures>& rayFigures() const { return rayFigures_; }
     [[nodiscard]] bool passed() const;
+    // Why `bench --tune` is worth running on this device, if it is.
+    [[nodiscard]] std::optional<std::string> reasonToTune() const;
 
 private:
     void checkPicture(SelfTestCheck& check, const GpuOptions& options, const MadeFrame& reference);

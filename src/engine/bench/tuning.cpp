@@ -114,7 +114,8 @@ struct RatedChoice {
 };
 
 bool affectsRayQueries(const KernelVariant& from, const KernelVariant& to) {
-    return from.scheduler != to.scheduler || from.groupSize != to.groupSize || from.subgroupSize != to.subgroupSize;
+    return from.scheduler != to.scheduler || from.groupSize != to.groupSize || from.subgroupSize != to.subgroupSize ||
+ from.fusesIntersection != to.fusesIntersection || from.splitsShading != to.splitsShading || from.poolMebibytes != to.poolMebibytes;
 }
 
 // After a gain it goes on along the list of changes, and comes round to the earlier ones last.
@@ -151,6 +152,10 @@ std::optional<KernelChoice> searchChoices(const DeviceInfo& device, const GpuOpt
         KernelVariant start = best.choice.variant;
         if (keepsScheduler) start.scheduler = options.scheduler;
         if (traversal == Traversal::Hardware || start.scheduler != Scheduler::Wavefront) start.dynamicFetch = false;
+        if (start.scheduler != Scheduler::Wavefront) {
+            start.fusesIntersection = start.splitsShading = false;
+            start.poolMebibytes = KernelVariant().poolMebibytes;
+        }
         const RatedChoice winner = climb({traversal, start}, device, keepsScheduler, speedOf);
         if (winner.speed > best.speed) best = winner;
     }

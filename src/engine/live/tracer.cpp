@@ -36,6 +36,7 @@ Tracer::Tracer(Device& device, GpuOptions options, bool picturesOnHost)
       askedTraversal_(options_.traversal),
       picturesOnHost_(picturesOnHost) {
     options_.interactive = true;
+    options_.overlapsFrames = !picturesOnHost;
     options_.onWarning = [this, also = options_.onWarning](const std::string& text) {
         warnings_.push_back(text);
         if (also) also(text);
@@ -125,6 +126,8 @@ void Tracer::runOnVulkan(const TraceJob& job, TraceResult& result) {
     const FramePlan& plan = job.plan;
     const double affordablePixels =
         job.history.upscalingSeconds > 0 ? job.history.upscalingSeconds / renderer.upscalingSecondsPerPixel() : 0;
+    const bool overlaps = plan.kind == FrameKind::Moving && renderer.overlaps(job.params);
+    if (!overlaps) renderer.finish();
     const Statistics before = renderer.statistics();
     const DeviceTimes timesBefore = renderer.times();
     const Stopwatch clock;
@@ -138,7 +141,10 @@ void Tracer::runOnVulkan(const TraceJob& job, TraceResult& result) {
     } else if (job.toneMaps) {
         result.image = renderer.toneMap();
     }
-    renderer.finish();
+    if (!overlaps) renderer.finish();
+    const double pixels = double(plan.size.area()) * plan.samples;
+    const double earlierPixels = std::exchange(pixelsInFlight_, overlaps ? pixels : 0);
+    if (overlaps) result.timedPixels = earlierPixels;
     result.unmapped = job.toneMaps && !result.image;
 
     const Statistics after = renderer.statistics();

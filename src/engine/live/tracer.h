@@ -46,6 +46,8 @@ struct TraceResult {
     double toneMapSeconds = 0;
     double overheadSeconds = 0;  // The host's part in a device's job.
     std::uint64_t rays = 0;
+    // Set if frames overlap: the pixels, times samples, of the earlier frame that those figures are of. 0 if there is none.
+    std::optional<double> timedPixels;
 };
 
 // The frame that an inspection replays.
@@ -97,6 +99,7 @@ private:
     Stopwatch sinceMetered_;
     std::optional<float> meteredStops_;
     float shownStops_ = 0;
+    double pixelsInFlight_ = 0;
 };
 
 }  // namespace raywalk

@@ -17,6 +17,9 @@ void writeStats(const std::filesystem::path& file, const SessionReport& report, 
     root["scheduler"] = statistics.scheduler;
     root["longest_submit_ms"] = 1000 * statistics.longestSubmitSeconds;
     root["lane_use"] = statistics.laneUse ? Json::Value(*statistics.laneUse) : Json::Value();
+    root["state_bytes_per_ray"] = statistics.stateBytes > 0 && statistics.rays.traced() > 0
+                                      ? Json::Value(double(statistics.stateBytes) / double(statistics.rays.traced()))
+                                      : Json::Value();
     root["samples"] = report.samples;
     root["bad_samples"] = statistics.badSamples;
     root["uploaded_bytes"] = statistics.uploadedBytes;

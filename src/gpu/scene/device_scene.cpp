@@ -42,7 +42,7 @@ DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& optio
 
 Table DeviceScene::emptyTable(std::uint32_t binding, VkBufferUsageFlags usage) const {
     const bool ofWords = binding == shader::kTableWords || binding == shader::kTableTexels;
-    return {device_, stream_, kTableNames.at(binding), ofWords, chunkBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    return {device_, stream_, kTableNames.at(binding), ofWords, chunkBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, std::min(device_.limits().maxStorageBufferRange, options_.maxStorageBytes)};
 }
 
 void DeviceScene::clearTable(std::uint32_t binding) {
@@ -130,6 +130,11 @@ void DeviceScene::uploadTextures(const PackedScene& packed) {
 std::span<const VkDescriptorImageInfo> DeviceScene::images() const {
     if (!textures_) return {};
     return textures_->descriptors();
+}
+
+std::span<const VkDescriptorImageInfo> DeviceScene::samplers() const {
+    if (!textures_) return {};
+    return textures_->samplers();
 }
 
 std::uint64_t DeviceScene::uploadedBytes() const {

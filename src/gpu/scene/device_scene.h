@@ -34,6 +34,7 @@ public:
     [[nodiscard]] const HardwareBvh* hardwareBvh() const { return hardware_.get(); }
     // Empty where the kernel filters the table of texels.
     [[nodiscard]] std::span<const VkDescriptorImageInfo> images() const;
+    [[nodiscard]] std::span<const VkDescriptorImageInfo> samplers() const;
     [[nodiscard]] bool placesTexels() const { return textures_ && textures_->placesTexels(); }
     [[nodiscard]] std::uint64_t uploadedBytes() const;
 

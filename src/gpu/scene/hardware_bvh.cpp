@@ -15,6 +15,8 @@ namespace {
 // is freed on its own.
 constexpr std::size_t kTrianglesPerGroup = 1 << 19;
 constexpr std::size_t kBlasOverheadTriangles = 32;
+constexpr std::size_t kPointsPerPiece = 1 << 18;
+constexpr std::size_t kTrianglesPerPiece = 1 << 21;
 
 // Primitives by their sort, in this order. Each sort of triangle is one geometry.
 class SortedPrimitives {
@@ -77,23 +79,28 @@ std::vector<StructureInput> atAddress(std::vector<StructureInput> triangles, VkD
 
 Table buildInputTable(Device& device, Stream& stream, std::string name) {
     const int chunkBits = std::bit_width(std::min(device.limits().maxTexelBufferElements, 1u << 30)) - 1;
-    return {device, stream, std::move(name), false, chunkBits, kBuildInputUsage};
+    return {device, stream, std::move(name), false, chunkBits, kBuildInputUsage, device.info().maxAllocationBytes};
 }
 
-// A driver needs several times a structure's memory to build it, so a cloud is built in pieces that do not overlap.
-void cutCloud(const BlasPoints& points, std::span<std::uint32_t> numbers,
-              std::vector<std::span<const std::uint32_t>>& pieces) {
-    constexpr std::size_t kPointsPerPiece = 1 << 18;
-    if (numbers.size() <= kPointsPerPiece) return pieces.push_back(numbers);
+// A driver needs several times a structure's memory to build it, and builds it in one submit, which a watchdog may end.
+// So a large BLAS is built in pieces that hardly overlap. `placeOf` gives a point of a primitive.
+template <typename PlaceOf>
+void cutIntoPieces(std::span<std::uint32_t> numbers, std::size_t maxCount, const PlaceOf& placeOf,
+                   std::vector<std::span<const std::uint32_t>>& pieces) {
+    if (numbers.size() <= maxCount) return pieces.push_back(numbers);
     Aabb bounds;
-    for (const std::uint32_t number : numbers) bounds.add(vec3(points.spheres[number]));
+    for (const std::uint32_t number : numbers) bounds.add(placeOf(number));
     const vec3 extent = bounds.extent();
     const int axis = extent.x >= std::max(extent.y, extent.z) ? 0 : extent.y >= extent.z ? 1 : 2;
     const std::size_t half = numbers.size() / 2;
     std::ranges::nth_element(numbers, numbers.begin() + std::ptrdiff_t(half), {},
-                             [&](std::uint32_t number) { return points.spheres[number][axis]; });
-    cutCloud(points, numbers.first(half), pieces);
-    cutCloud(points, numbers.subspan(half), pieces);
+                             [&](std::uint32_t number) { return placeOf(number)[axis]; });
+    cutIntoPieces(numbers.first(half), maxCount, placeOf, pieces);
+    cutIntoPieces(numbers.subspan(half), maxCount, placeOf, pieces);
+}
+
+SortedPrimitives::Sort sortOfTriangle(const BlasTriangle& triangle) {
+    return triangle.isCollapsed() ? SortedPrimitives::Collapsed : SortedPrimitives::sortOf(triangle.tag);
 }
 
 }  // namespace
@@ -186,10 +193,13 @@ void HardwareBvh::replaceBlases(const PackedGeometry& geometry) {
     primitives_.reserve(count * sizeof(shader::Primitive), blasPrimitiveCount_ * sizeof(shader::Primitive));
     blasPrimitiveCount_ = count;
 
-    const auto clouds =
-        std::ranges::stable_partition(fresh, [&](std::size_t index) { return !geometry.blases[index].isCloud(); });
-    for (const std::size_t index : clouds) blases_[index] = buildCloud(geometry.blases[index]);
-    fresh.erase(clouds.begin(), clouds.end());
+    std::erase_if(fresh, [&](std::size_t index) {
+        const Blas& blas = geometry.blases[index];
+        // A mesh that deforms is refitted as a whole.
+        if (!blas.isCloud() && (blas.triangles.size() <= kTrianglesPerPiece || blas.posing)) return false;
+        blases_[index] = blas.isCloud() ? buildCloud(blas) : buildLargeMesh(blas);
+        return true;
+    });
 
     const auto deforms = [&](std::size_t index) { return geometry.blases[index].posing != nullptr; };
     std::ranges::stable_partition(fresh, deforms);
@@ -212,10 +222,7 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
     TableWriter<shader::Primitive> writer(primitives_);
     for (const std::size_t index : indices) {
         const Blas& blas = geometry.blases[index];
-        const SortedPrimitives sorted(blas.primitives, [&](std::size_t i) {
-            const BlasTriangle& triangle = blas.triangles[i];
-            return triangle.isCollapsed() ? SortedPrimitives::Collapsed : SortedPrimitives::sortOf(triangle.tag);
-        });
+        const SortedPrimitives sorted(blas.primitives, [&](std::size_t i) { return sortOfTriangle(blas.triangles[i]); });
         writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(sorted.order()[i]); });
         Built& built = blases_[index];
         built.firstStructure = inputs.size();
@@ -235,11 +242,32 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
     }
 }
 
+HardwareBvh::Built HardwareBvh::buildLargeMesh(const Blas& mesh) {
+    std::vector<std::uint32_t> order(mesh.primitives.count);
+    std::iota(order.begin(), order.end(), 0u);
+    std::vector<std::span<const std::uint32_t>> pieces;
+    cutIntoPieces(order, kTrianglesPerPiece, [&](std::uint32_t triangle) { return mesh.primitive(triangle).a; }, pieces);
+    Built built{.revision = mesh.revision};
+    for (const std::span<const std::uint32_t> piece : pieces) {
+        const Range place{mesh.primitives.first + std::size_t(piece.data() - order.data()), piece.size()};
+        const SortedPrimitives sorted(place, [&](std::size_t i) { return sortOfTriangle(mesh.triangles[piece[i]]); });
+        TableWriter<shader::Primitive> writer(primitives_);
+        writer.fill(place, [&](std::size_t i) { return mesh.primitive(piece[sorted.order()[i]]); });
+        writer.flush();
+        std::vector<StructureInput> inputs;
+        std::size_t next = built.structures.size();
+        sorted.addTriangles(primitives_.buffer().address(), inputs, built.structures);
+        built.groups.push_back(std::make_shared<const Structures>(device_, inputs, Upkeep::Compacted));
+        for (const VkDeviceAddress address : built.groups.back()->addresses()) built.structures[next++].address = address;
+    }
+    return built;
+}
+
 HardwareBvh::Built HardwareBvh::buildCloud(const Blas& cloud) {
     std::vector<std::uint32_t> order(cloud.primitives.count);
     std::iota(order.begin(), order.end(), 0u);
     std::vector<std::span<const std::uint32_t>> pieces;
-    cutCloud(cloud.points, order, pieces);
+    cutIntoPieces(order, kPointsPerPiece, [&](std::uint32_t point) { return vec3(cloud.points.spheres[point]); }, pieces);
     TableWriter<shader::Primitive> writer(primitives_);
     writer.fill(cloud.primitives, [&](std::size_t i) { return cloud.primitive(order[i]); });
     writer.flush();

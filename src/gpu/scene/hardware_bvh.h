@@ -48,6 +48,7 @@ private:
     void replaceBlases(const PackedGeometry& geometry);
     void buildGroup(const PackedGeometry& geometry, std::span<const std::size_t> indices);
     [[nodiscard]] Built buildCloud(const Blas& cloud);
+    [[nodiscard]] Built buildLargeMesh(const Blas& mesh);
     void buildAnalytic(const PackedGeometry& geometry);
     void refit(std::span<const std::size_t> posed);
     // Returns whether they had to be made anew.

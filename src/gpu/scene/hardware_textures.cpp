@@ -20,9 +20,9 @@ constexpr std::size_t kMinImageDescriptors = 64;
 // Texel buffers count as sampled images, and every descriptor as a resource.
 std::uint32_t bindableImages(const VkPhysicalDeviceLimits& limits) {
     constexpr std::uint32_t kTexelBuffers = shader::kTableCount * shader::kMaxTableChunks + 8;
-    constexpr std::uint32_t kOtherResources = kTexelBuffers + 32;
+    constexpr std::uint32_t kOtherResources = kTexelBuffers + shader::kSamplerCount + 32;
     const auto less = [](std::uint32_t limit, std::uint32_t taken) { return limit - std::min(limit, taken); };
-    return std::min({limits.maxPerStageDescriptorSamplers, limits.maxDescriptorSetSamplers,
+    return std::min({1u << shader::kSamplerShift,
                      less(limits.maxPerStageDescriptorSampledImages, kTexelBuffers),
                      less(limits.maxDescriptorSetSampledImages, kTexelBuffers),
                      less(limits.maxPerStageResources, kOtherResources)});
@@ -65,16 +65,16 @@ HardwareTextures::HardwareTextures(Device& device, std::uint32_t maxImages)
 
 std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     using namespace shader;
-    using Slot = std::pair<std::size_t, std::uint32_t>;  // A chain's first texel, and a sampler's flags.
     Chains used;
-    std::map<Slot, std::uint32_t> slots;
+    std::map<std::size_t, std::uint32_t> slots;       // By a chain's first texel.
+    std::map<std::uint32_t, std::uint32_t> filterings;  // By a sampler's flags.
     int longestSide = 0;
     const auto slotFor = [&](std::uint32_t firstLevel, std::uint32_t packedSize, VkFormat format, std::uint32_t flags) {
         const Size size{int(packedSize & 0xffff), int(packedSize >> 16)};
         longestSide = std::max({longestSide, size.width, size.height});
         used.try_emplace(packed.words[firstLevel], Chain{size, format, flagged(flags, kMapHalves)});
-        return slots.try_emplace({packed.words[firstLevel], flags & kSamplerFlags}, std::uint32_t(slots.size()))
-            .first->second;
+        const std::uint32_t image = slots.try_emplace(packed.words[firstLevel], std::uint32_t(slots.size())).first->second;
+        return image | filterings.try_emplace(flags & kSamplerFlags, std::uint32_t(filterings.size())).first->second << kSamplerShift;
     };
     if (const World& world = packed.world; world.environmentSize != 0)
         slotFor(world.environmentFirstLevel, world.environmentSize, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, kMapClampV);
@@ -90,14 +90,18 @@ std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
         return fmt::format("the scene has {} images of up to {} pixels a side, and {} binds {} of up to {}",
                            slots.size(), longestSide, device_.info().name, maxDescriptors_, maxSide);
     }
+    if (filterings.size() > kSamplerCount) {
+        images_.clear();
+        return fmt::format("the scene's maps are wrapped and filtered in over {} ways", kSamplerCount);
+    }
     freeStale(packed, used);
     uploadMissing(packed, used);
 
     descriptors_.resize(slots.size());
-    for (const auto& [slot, number] : slots) {
-        descriptors_[number] = {samplerFor(slot.second), images_.at(slot.first).view(),
-                                VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    }
+    for (const auto& [first, number] : slots)
+        descriptors_[number] = {VK_NULL_HANDLE, images_.at(first).view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    samplerDescriptors_.assign(kSamplerCount, {samplerFor(0)});
+    for (const auto& [flags, number] : filterings) samplerDescriptors_[number] = {samplerFor(flags)};
     const std::size_t count = std::max({std::bit_ceil(slots.size()), kMinImageDescriptors, lastCount});
     descriptors_.resize(std::min<std::size_t>(count, maxDescriptors_), VkDescriptorImageInfo(descriptors_.front()));
     for (std::size_t i = 0; i < maps_.size(); ++i) {

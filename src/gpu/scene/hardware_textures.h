@@ -16,10 +16,13 @@ public:
     // everything and returns why. Throws DeviceMemoryError.
     [[nodiscard]] std::optional<std::string> update(const PackedScene& packed);
 
-    // One for each pair of an image and a sampler, the environment map first. Copies pad them to a count that edits
+    // One for each image, the environment map first. Copies pad them to a count that edits
     // seldom change, as shaders are compiled for it. Empty until a scene has had an image.
     [[nodiscard]] const std::vector<VkDescriptorImageInfo>& descriptors() const { return descriptors_; }
-    // The scene's, with firstLevel the number of a descriptor, and kMapSrgb only where the image holds squares.
+    // Padded to shader::kSamplerCount. Images share them, as some devices bind few.
+    [[nodiscard]] const std::vector<VkDescriptorImageInfo>& samplers() const { return samplerDescriptors_; }
+    // The scene's. firstLevel is the number of an image, and from kSamplerShift up that of a sampler. kMapSrgb is set
+    // only where the image holds squares.
     [[nodiscard]] const std::vector<shader::MapRecord>& maps() const { return maps_; }
     // Whether any map so far has needed sampleLevel(). Shaders without it take fewer registers.
     [[nodiscard]] bool placesTexels() const { return placesTexels_; }
@@ -44,6 +47,7 @@ private:
     std::map<std::size_t, SampledImage> images_;  // By their first texel.
     std::map<std::uint32_t, Owned<VkSampler>> samplers_;
     std::vector<VkDescriptorImageInfo> descriptors_;
+    std::vector<VkDescriptorImageInfo> samplerDescriptors_;
     std::vector<shader::MapRecord> maps_;
     bool placesTexels_ = false;
     Revision followed_ = 0;

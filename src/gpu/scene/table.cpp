@@ -15,12 +15,13 @@ constexpr std::size_t kComparedBytes = 256;
 
 }  // namespace
 
-Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage)
+Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage, std::size_t maxStoredBytes)
     : device_(&device),
       stream_(&stream),
       name_(std::move(name)),
       ofWords_(ofWords),
       chunkBytes_(std::size_t(ofWords ? 4 : 16) << chunkBits),
+      maxStoredBytes_(maxStoredBytes),
       usage_(usage | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT) {
     reserve(1, 0);
 }
@@ -30,7 +31,8 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
     stream_->finish();
     requireRoom(*device_, bytes, name_);
     // Shaders index texels with 32 bits.
-    const std::size_t largest = std::min(chunkBytes_ * shader::kMaxTableChunks, std::size_t(ofWords_ ? 4 : 16) << 32);
+    const std::size_t viewed = std::min(chunkBytes_ * shader::kMaxTableChunks, std::size_t(ofWords_ ? 4 : 16) << 32);
+    const std::size_t largest = std::max(viewed, maxStoredBytes_);
     if (bytes > largest) {
         throw DeviceMemoryError(fmt::format("{} need {:.1f} MiB, but shaders on {} can read at most {:.1f} MiB of them",
                                             name_, double(bytes) / (1 << 20), device_->info().name,
@@ -45,7 +47,7 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
             [&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, buffer_.handle(), grown.handle(), 1, &range); });
     }
     std::vector<Owned<VkBufferView>> chunks;
-    for (std::size_t start = 0; start < grown.size(); start += chunkBytes_) {
+    for (std::size_t start = 0; grown.size() <= viewed && start < grown.size(); start += chunkBytes_) {
         chunks.push_back(grown.texelView(ofWords_ ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT, start,
                                          std::min<std::size_t>(chunkBytes_, grown.size() - start)));
     }

@@ -8,12 +8,13 @@
 
 namespace raywalk {
 
-// A growing array on the device, which shaders read as one or more texel buffers. Small changes go into the stream,
+// A growing array on the device, which shaders read as one or more texel buffers, or as a storage buffer. Small changes go into the stream,
 // behind the work that is there. Anything else waits for that.
 class Table {
 public:
-    // Each view covers 2^chunkBits texels, which are 16 bytes or, with `ofWords`, 4.
-    Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage = 0);
+    // Each view covers 2^chunkBits texels, which are 16 bytes or, with `ofWords`, 4. A table that outgrows its views has
+    // none, and may grow on to `maxStoredBytes`.
+    Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage, std::size_t maxStoredBytes);
 
     // Makes room, and keeps the first `keptBytes`. Throws DeviceError, with both sizes, if the device has none.
     void reserve(std::size_t bytes, std::size_t keptBytes);
@@ -40,6 +41,7 @@ public:
 
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
     [[nodiscard]] const std::vector<Owned<VkBufferView>>& chunks() const { return chunks_; }
+    [[nodiscard]] bool isOfWords() const { return ofWords_; }
     // Changes when the buffer is replaced.
     [[nodiscard]] Revision allocation() const { return allocation_; }
     [[nodiscard]] std::uint64_t uploadedBytes() const { return uploadedBytes_; }
@@ -51,6 +53,7 @@ private:
     std::string name_;
     bool ofWords_;
     std::size_t chunkBytes_;
+    std::size_t maxStoredBytes_;
     VkBufferUsageFlags usage_;
     Buffer buffer_;
     std::vector<Owned<VkBufferView>> chunks_;

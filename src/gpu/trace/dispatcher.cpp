@@ -89,6 +89,7 @@ bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& 
     shape.samples = job.samples;
     shape.slots = job.slotCount = evenSlots(shape.pixels, pool_.reserve(workload, shape.pixels));
     shape.wavefront = workload.isWavefront();
+    shape.hasTail = kernels_.hasStage(workload.kernel, shader::kStageTail);
     // Old lavapipe skips no branch, so a pass for a few parked samples costs it nearly as much as a full one.
     if (device_.isSoftware()) shape.firstRayLimit = 256;
     job.wholeBands = job.pixelCount / job.bandPixels;
@@ -103,8 +104,11 @@ bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& 
     vkCmdFillBuffer(commands, statusOnDevice_.handle(), 0, sizeof(shader::Status), 0);
 
     while (!job_->finished() && !job_->stalled()) {
-        const bool endsSubmit = recordBatch(planner_.predictedIterations());
-        if (planner_.plannedIterations() >= planner_.predictedIterations()) break;
+        const std::uint32_t predicted = planner_.predictedIterations();
+        const bool endsSubmit = recordBatch(predicted);
+        // The first batches add slots, which changes the prediction. But a job that has a tail must end with it.
+        const bool isLast = planner_.plannedIterations() >= (shape.hasTail ? predicted : planner_.predictedIterations());
+        if (isLast) break;
         if (!endsSubmit) continue;
         stream_.submit();
         (void)stream_.commands();  // Takes in the results of the one before.
@@ -152,7 +156,8 @@ void Dispatcher::takeStatus(RunningJob& job, const Batch& batch, std::size_t pla
     if (job.workload.kernel.frameFeatures.records) return;
 
     planner_.measured(job.shape, batch, seconds);
-    if (job.finished()) planner_.finished(job.shape, job.slotsUsed, job.busy + 1, job.seconds);
+    const std::uint32_t iterations = (job.shape.hasTail ? status_.thickIteration : job.busy) + 1;
+    if (job.finished()) planner_.finished(job.shape, job.slotsUsed, iterations, job.seconds);
     badSamples_ += status_.badSamples;
     for (std::size_t group = 0; job.workload.kernel.frameFeatures.counts && group < kCounterGroups; ++group) {
         const auto counts = std::span(status_.counters).subspan(group * kCountersPerGroup);
@@ -165,6 +170,7 @@ void Dispatcher::takeStatus(RunningJob& job, const Batch& batch, std::size_t pla
                   .diffuse = counts[kRayDiffuse]};
         traversals_ += counts[kCountTraversals];
         lanes_ += counts[kCountLanes];
+        stateBytes_ += sizeof(std::uint32_t) * counts[kCountStateWords];
     }
 }
 

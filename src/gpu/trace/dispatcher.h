@@ -43,6 +43,7 @@ public:
     [[nodiscard]] const RayCounts& rays() const { return rays_; }
     [[nodiscard]] std::uint64_t badSamples() const { return badSamples_; }
     [[nodiscard]] std::optional<double> laneUse() const;
+    [[nodiscard]] std::uint64_t stateBytes() const { return stateBytes_; }
     [[nodiscard]] double deviceSeconds() const { return deviceSeconds_; }
 
 private:
@@ -74,6 +75,7 @@ private:
     std::uint64_t badSamples_ = 0;
     std::uint64_t traversals_ = 0;
     std::uint64_t lanes_ = 0;
+    std::uint64_t stateBytes_ = 0;
     double deviceSeconds_ = 0;
 };
 

@@ -14,7 +14,7 @@ namespace raywalk {
 namespace {
 
 constexpr std::array<const char*, shader::kStageCount> kStageNames{"generate", "intersect", "shade",
-                                                                   "shadow",   "layers",    "contacts"};
+                                                                   "shadow",   "layers",    "contacts", "describe", "light", "tail"};
 
 std::string sourceOf(Program program) {
     if (program == Program::Megakernel) return "trace/megakernel.comp";
@@ -57,28 +57,27 @@ Kernels::Kernels(Device& device, const DeviceScene& scene, const GpuOptions& opt
 
 void Kernels::bindScene() {
     const std::vector<Table>& tables = scene_.tables();
-    const Buffer& nodes = tables[shader::kTableNodes].buffer();
-    const Buffer& primitives = tables[shader::kTablePrimitives].buffer();
-    Layout layout{
-        .storageBuffers = variant_.storageBuffers && std::max(nodes.size(), primitives.size()) <= maxStorageBytes_,
-        .hardware = scene_.hardwareBvh() != nullptr,
-        .images = std::uint32_t(scene_.images().size()),
-        .placesTexels = scene_.placesTexels()};
-    for (const Table& table : tables) layout.chunks.push_back(std::uint32_t(table.chunks().size()));
+    Layout layout{.hardware = scene_.hardwareBvh() != nullptr,
+                  .images = std::uint32_t(scene_.images().size()),
+                  .placesTexels = scene_.placesTexels()};
+    for (const Table& table : tables) {
+        const bool isTraversed = layout.chunks.size() == shader::kTableNodes || layout.chunks.size() == shader::kTablePrimitives;
+        const bool isStored = table.chunks().empty() ||
+                              (isTraversed && variant_.storageBuffers && table.buffer().size() <= maxStorageBytes_);
+        layout.stored.push_back(isStored);
+        layout.chunks.push_back(isStored ? 1 : std::uint32_t(table.chunks().size()));
+    }
     if (layout != layout_) {
         layout_ = layout;
         makeDescriptors();
     }
     for (std::uint32_t table = 0; table < tables.size(); ++table) {
-        for (std::uint32_t chunk = 0; chunk < layout.chunks[table]; ++chunk) {
+        if (layout.stored[table]) set_.setBuffer(table, tables[table].buffer().handle());
+        for (std::uint32_t chunk = 0; !layout.stored[table] && chunk < layout.chunks[table]; ++chunk)
             set_.setTexels(table, tables[table].chunks()[chunk].get(), chunk);
-        }
-    }
-    if (layout.storageBuffers) {
-        set_.setBuffer(shader::kBindNodeStorage, nodes.handle());
-        set_.setBuffer(shader::kBindPrimitiveStorage, primitives.handle());
     }
     set_.setSampledImages(shader::kBindImages, scene_.images());
+    if (layout.images > 0) set_.setSampledImages(shader::kBindSamplers, scene_.samplers());
     if (const HardwareBvh* hardware = scene_.hardwareBvh()) {
         set_.setAccelerationStructure(shader::kBindStructure, hardware->top());
     }
@@ -94,14 +93,15 @@ void Kernels::makeDescriptors() {
                                   {kBindQueues},
                                   {kBindReuse}};
     for (std::uint32_t table = 0; table < kTableCount; ++table) {
-        bindings.push_back({table, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.chunks[table]});
+        bindings.push_back({table, layout_.stored[table] ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.chunks[table]});
     }
     for (std::uint32_t aov = 0; aov < kFilmAovCount; ++aov) {
         bindings.push_back({kBindFilm + aov, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
     }
-    if (layout_.storageBuffers) bindings.insert(bindings.end(), {{kBindNodeStorage}, {kBindPrimitiveStorage}});
-    if (layout_.images > 0)
-        bindings.push_back({kBindImages, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, layout_.images});
+    if (layout_.images > 0) {
+        bindings.push_back({kBindImages, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, layout_.images});
+        bindings.push_back({kBindSamplers, VK_DESCRIPTOR_TYPE_SAMPLER, kSamplerCount});
+    }
     if (scene_.hardwareBvh()) bindings.push_back({kBindStructure, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR});
     ahead_ = {};
     pipelines_.clear();
@@ -184,6 +184,15 @@ bool Kernels::testsAlphaInTraversal() const {
     return variant_.alphaInTraversal || scene_.hardwareBvh() != nullptr;
 }
 
+bool Kernels::storesRays() const {
+    return device_.limits().maxTexelBufferElements < maxStorageBytes_ / sizeof(uvec4);
+}
+
+// With the filters' AOVs, one kernel for all of shading spills registers on Apple's and Intel's GPUs.
+bool Kernels::splitsShading(const ShaderKey& key) const {
+    return variant_.splitsShading || (!device_.isSoftware() && RW_FOLLOWS_CHAINS(key.frameFeatures));
+}
+
 bool Kernels::hasTranslucentShadows(const ShaderKey& key) const {
     return key.features.translucent || (key.features.alpha && !testsAlphaInTraversal());
 }
@@ -194,7 +203,12 @@ bool Kernels::hasStage(const ShaderKey& key, std::uint32_t stage) const {
     const shader::FrameFeatures& wants = key.frameFeatures;
     if (stage == shader::kStageShadow) return RW_SENDS_SHADOW_RAYS;
     if (stage == shader::kStageTransmittance) return RW_SENDS_SHADOW_RAYS && hasTranslucentShadows(key);
-    return stage != shader::kStageContacts || has.contacts;
+    if (stage == shader::kStageIntersect) return !variant_.fusesIntersection;
+    if (stage == shader::kStageContacts) return has.contacts && !variant_.fusesIntersection;
+    if (stage == shader::kStageDescribe) return splitsShading(key);
+    if (stage == shader::kStageLight) return RW_SENDS_SHADOW_RAYS && splitsShading(key);
+    // A software driver starts a dispatch at little cost, and may cut the tail's long loops short.
+    return stage != shader::kStageTail || !device_.isSoftware();
 }
 
 std::vector<std::uint32_t> Kernels::stagesOf(const ShaderKey& key) const {
@@ -234,7 +248,17 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     define("BYTE_UNPACKING", variant_.bytes);
     options.macros["ALPHA_IN_TRAVERSAL"] = fmt::format("{}", testsAlphaInTraversal());
     options.macros["LAYERED_SHADOWS"] = fmt::format("{}", hasTranslucentShadows(key));
-    define("FETCH_FROM_STORAGE", layout_.storageBuffers);
+    for (std::uint32_t table = 0; table < shader::kTableCount; ++table) {
+        const char* const stored = scene_.tables()[table].isOfWords() ? "STORED_WORDS" : "STORED_ROWS";
+        options.macros[fmt::format("TABLE_{}u", table)] = layout_.stored[table] ? stored : "TEXEL_TABLE";
+    }
+    define("STORED_RAYS", storesRays());
+    constexpr VkSubgroupFeatureFlags kCombining = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    define("COMBINES_ATOMICS", !device_.isSoftware() && (device_.info().subgroupOperations & kCombining) == kCombining);
+    const bool tracesEyeRays = !device_.isSoftware() && !variant_.fusesIntersection && !variant_.dynamicFetch;
+    options.macros["TRACES_EYE_RAYS"] = fmt::format("{}", tracesEyeRays);
+    options.macros["FUSES_INTERSECTION"] = fmt::format("{}", variant_.fusesIntersection);
+    options.macros["SPLITS_SHADING"] = fmt::format("{}", splitsShading(key));
     define("CHUNK_BITS", scene_.chunkBits());
     define("HARDWARE_TRAVERSAL", hardware);
     if (layout_.images > 0) define("IMAGE_COUNT", layout_.images);

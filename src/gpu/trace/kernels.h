@@ -69,6 +69,9 @@ public:
     // A scene with no light needs no kernel for shadows, and one that is all opaque none for layers or contacts.
     [[nodiscard]] bool hasStage(const ShaderKey& key, std::uint32_t stage) const;
 
+    // Whether RayCaster gives its rays in a storage buffer, at kBindQueues, because texel buffers are too small.
+    [[nodiscard]] bool storesRays() const;
+
     [[nodiscard]] const KernelVariant& variant() const { return variant_; }
     [[nodiscard]] const ShaderCompiler& compiler() const { return compiler_; }
     [[nodiscard]] std::size_t maxStorageBytes() const { return maxStorageBytes_; }
@@ -78,7 +81,7 @@ private:
     // What the descriptors' layout and every shader depend on.
     struct Layout {
         std::vector<std::uint32_t> chunks;
-        bool storageBuffers = false;
+        std::vector<bool> stored;  // Whether each table is read as a storage buffer.
         bool hardware = false;
         std::uint32_t images = 0;
         bool placesTexels = false;
@@ -90,6 +93,7 @@ private:
 
     void makeDescriptors();
     [[nodiscard]] bool testsAlphaInTraversal() const;
+    [[nodiscard]] bool splitsShading(const ShaderKey& key) const;
     [[nodiscard]] bool hasTranslucentShadows(const ShaderKey& key) const;
     [[nodiscard]] ShaderOptions shaderOptions(const ShaderCompiler& compiler, const ShaderKey& key) const;
     [[nodiscard]] std::vector<std::uint32_t> stagesOf(const ShaderKey& key) const;

@@ -5,12 +5,14 @@
 // A slot holds the state of one sample under way, and the pool is one buffer of them, sized to the job within a budget
 // of memory. An iteration of the megakernel is one dispatch over the slots. An iteration of the wavefront restarts the
 // finished slots, and then runs intersect, shade and shadow as kernels of their own. Each is dispatched indirectly from
-// the queue that the kernel before it filled, so the host never reads a count.
+// the queue that the kernel before it filled, so the host never reads a count. On a GPU, the last iteration is one
+// kernel that takes the few samples that are left to their end.
 namespace raywalk::shader {
 namespace {
 
 using Flag = uint;
 using ShortFloat = uint;
+using Tally = uint;
 #define RW_STATE struct alignas(16)
 #define RW_ROWS(Record) uint(sizeof(Record) / sizeof(uvec4))
 #include "trace/path_state.h"
@@ -22,9 +24,8 @@ using ShortFloat = uint;
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kMaxBytes = std::size_t(256) << 20;
+constexpr std::uint32_t kShallowEntries = 2;  // Few samples have more rays waiting.
 constexpr std::size_t kMaxSoftwareBytes = std::size_t(16) << 20;  // Its few lanes gain nothing from more.
-constexpr std::size_t kMaxGroups = 65'535;                        // What every device can dispatch along x.
 
 void barrierBetweenKernels(VkCommandBuffer commands) {
     const VkMemoryBarrier barrier{
@@ -37,10 +38,10 @@ void barrierBetweenKernels(VkCommandBuffer commands) {
 
 }  // namespace
 
-std::size_t Workload::workBytesPerSlot() const {
+std::size_t Workload::workBytesPerSlot(std::uint32_t maxEntries) const {
     const shader::SlotLayout rows = shader::slotLayoutFor(
         kernel.features, kernel.frameFeatures, shader::usesPathTables(kernel.integrator), isWavefront(), shadowRays());
-    return sizeof(uvec4) * (rows.rays + std::size_t(rows.rowsPerRay) * stackEntries);
+    return sizeof(uvec4) * (rows.stack + std::size_t(rows.rowsPerRay) * std::min(stackEntries, maxEntries));
 }
 
 std::size_t Workload::queueBytesPerSlot() const {
@@ -51,8 +52,12 @@ SlotPool::SlotPool(Device& device, Kernels& kernels, Stream& stream)
     : device_(device),
       kernels_(kernels),
       stream_(stream),
-      maxBytes_(std::min<std::size_t>({device.isSoftware() ? kMaxSoftwareBytes : kMaxBytes, kernels.maxStorageBytes(),
-                                       device.info().heapBytes / 16})) {
+      poolBytes_(std::size_t(kernels.variant().poolMebibytes) << 20),
+      // Only a pool that tuning has enlarged may take more than an eighth of the memory.
+      maxBytes_(std::min<std::size_t>(
+          device.isSoftware() ? kMaxSoftwareBytes
+                              : device.info().heapBytes / (kernels.variant().poolMebibytes > KernelVariant().poolMebibytes ? 2 : 8),
+          kernels.maxStorageBytes())) {
     allocate(0, sizeof(shader::QueueHeader));
 }
 
@@ -71,9 +76,9 @@ std::uint32_t SlotPool::reserve(const Workload& workload, std::uint32_t pixels) 
     const std::size_t queues = workload.queueBytesPerSlot();
     const auto fitting = [&](std::size_t bytes) {
         const std::size_t dispatchable =
-            kMaxGroups * kernels_.variant().groupSize / (workload.isWavefront() ? workload.shadowRays() : 1);
+            std::size_t(device_.limits().maxComputeWorkGroupCount[0]) * kernels_.variant().groupSize / (workload.isWavefront() ? workload.shadowRays() : 1);
         const std::size_t slots =
-            std::min((bytes - std::min(bytes, sizeof(shader::QueueHeader))) / (work + queues), dispatchable);
+            std::min({(bytes - std::min(bytes, sizeof(shader::QueueHeader))) / (work + queues), poolBytes_ / (workload.workBytesPerSlot(kShallowEntries) + queues), dispatchable, std::size_t(1) << shader::kSlotBits});
         return std::max<std::size_t>(slots / shader::kTilePixels, 1) * shader::kTilePixels;
     };
     const auto holds = [&](std::size_t slots) {
@@ -96,10 +101,11 @@ void SlotPool::record(VkCommandBuffer commands, const Workload& workload, shader
     job.firstSlot = batch.firstSlot;
     job.endSlot = batch.endSlot;
     job.rayLimit = batch.rayLimit;
+    job.thinQueue = batch.thinQueue;
     for (job.iteration = batch.firstIteration; job.iteration < batch.firstIteration + batch.iterations;
          ++job.iteration) {
         if (workload.isWavefront()) {
-            recordWavefront(commands, workload, job);
+            recordWavefront(commands, workload, job, batch.endsWithTail && job.iteration == batch.completes);
             job.firstSlot = job.endSlot;
         } else {
             job.flags = job.iteration == 1 ? job.flags | shader::kJobStarts : job.flags & ~shader::kJobStarts;
@@ -114,8 +120,9 @@ void SlotPool::dispatchSlots(VkCommandBuffer commands, const Workload& workload,
     barrierBetweenKernels(commands);
 }
 
-void SlotPool::recordWavefront(VkCommandBuffer commands, const Workload& workload, shader::Job job) const {
+void SlotPool::recordWavefront(VkCommandBuffer commands, const Workload& workload, shader::Job job, bool isTail) const {
     using namespace shader;
+    const std::uint32_t parity = job.iteration & 1;
     const auto run = [&](std::uint32_t stage, std::uint32_t queue, std::uint32_t flags = 0) {
         if (!kernels_.hasStage(workload.kernel, stage)) return;
         Job own = job;
@@ -129,19 +136,26 @@ void SlotPool::recordWavefront(VkCommandBuffer commands, const Workload& workloa
         vkCmdUpdateBuffer(commands, queues_.handle(), 0, sizeof(header), &header);
         fullBarrier(commands);
     } else {
-        run(kStageGenerate, kQueueFinished);
+        run(kStageGenerate, kQueueFinished + parity);
     }
     if (job.firstSlot < job.endSlot) {
         Job starting = job;
         starting.flags |= kJobStarts;
         dispatchSlots(commands, workload, starting);
     }
-    const std::uint32_t parity = job.iteration & 1;
+    const bool continuesLights = workload.lightSamples > workload.shadowRays();
+    if (isTail) {
+        run(kStageTail, kQueueRays + parity);
+        if (continuesLights) run(kStageTail, kQueueLights + parity, kJobContinuesLights);
+        return;
+    }
     run(kStageIntersect, kQueueRays + parity);
     run(kStageContacts, kQueueRays + parity);
     run(kStageShade, kQueueRays + parity);
-    if (workload.lightSamples > workload.shadowRays())
-        run(kStageShade, kQueueContinuedLights + parity, kJobContinuesLights);
+    run(kStageDescribe, kQueueDescriptions);
+    run(kStageLight, kQueueLights + parity);
+    if (continuesLights && !kernels_.hasStage(workload.kernel, kStageLight))
+        run(kStageShade, kQueueLights + parity, kJobContinuesLights);
     run(kStageShadow, kQueueShadows);
     run(kStageTransmittance, kQueueTransmittance);
 }

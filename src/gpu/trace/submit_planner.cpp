@@ -13,6 +13,7 @@ constexpr double kSliver = 1.0 / 128;  // Of the usual work, for a first submit 
 constexpr std::uint32_t kMaxIterationsPerSubmit = 1024;
 constexpr std::uint32_t kMaxRayLimitDoublings = 4;
 constexpr std::uint32_t kSlotGrain = 64;
+constexpr std::uint32_t kThinQueue = 32'768;  // About as many invocations as a middling GPU holds at once.
 
 // One for each sample of each of a slot's pixels.
 double fewestIterations(const JobShape& shape, std::uint32_t slots) {
@@ -46,6 +47,8 @@ std::uint32_t SubmitPlanner::predictedIterations() const {
     const double fewest = fewestIterations(shape_, shape_.wavefront && nextSlot_ > 0 ? nextSlot_ : shape_.slots);
     // An iteration with nothing to do costs the wavefront next to nothing, and the megakernel a look at every slot.
     const double excess = excess_.value_or(shape_.wavefront ? 4 : 0);
+    // A tail takes whatever is left, so it needs no margin.
+    if (shape_.hasTail) return std::uint32_t(std::clamp(std::ceil(fewest * (1 + 1.1 * excess)), 2.0, 4e9));
     const double margin = shape_.wavefront ? 4 : excess > 0 ? 1 : 0;
     return std::uint32_t(std::min(std::ceil(fewest * (1 + 1.5 * excess) + margin), 4e9));
 }
@@ -81,6 +84,9 @@ Batch SubmitPlanner::next(std::uint32_t lastIteration) {
         batch.busy = plannedWork_ <= double(shape_.samples) * std::max(shape_.pixels - nextSlot_, shape_.pixels / 2);
     if (shape_.wavefront || nextSlot_ == 0) planned_ += batch.iterations;
     batch.completes = planned_;
+    batch.thinQueue = std::min(nextSlot_ / 2, kThinQueue);
+    batch.endsWithTail = shape_.hasTail && planned_ >= lastIteration;
+    if (batch.endsWithTail) batch.busy = false;
     batch.endsSubmit = !fitsOneSubmit_;
     return batch;
 }

@@ -17,6 +17,7 @@ struct JobShape {
     std::uint32_t slots = 0;  // Of the pool.
     bool wavefront = false;
     std::uint32_t firstRayLimit = 32;  // Of the megakernel.
+    bool hasTail = false;  // The wavefront can end the job with one kernel.
 };
 
 // Some iterations of a job, which are timed together.
@@ -31,6 +32,8 @@ struct Batch {
     double work = 0;              // Slots times iterations.
     bool busy = false;            // No slot can have run out of pixels yet.
     bool endsSubmit = false;      // Otherwise the next may join it.
+    bool endsWithTail = false;
+    std::uint32_t thinQueue = 0;  // See shader::Job.
 };
 
 // Cuts jobs into batches of about 30 ms, far below any watchdog's patience, and predicts how many iterations each job
@@ -51,6 +54,7 @@ public:
 
     // Timings come late, and may be of a job before the one under way.
     void measured(const JobShape& shape, const Batch& batch, double seconds);
+    // With a tail, `iterations` is the first at which that would have had a thin queue.
     void finished(const JobShape& shape, std::uint32_t slots, std::uint32_t iterations, double seconds);
     void fellShort();
 

@@ -116,6 +116,12 @@ std::optional<std::uint32_t> findQueueFamily(VkInstance instance, VkPhysicalDevi
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, nullptr);
     std::vector<VkQueueFamilyProperties> families(count);
     vkGetPhysicalDeviceQueueFamilyProperties(device, &count, families.data());
+    // Without a window, a queue that cannot draw leaves the desktop's own free.
+    for (std::uint32_t family = 0; !canPresent && family < count; ++family) {
+        const VkQueueFamilyProperties& own = families[family];
+        const bool onlyComputes = (own.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) == VK_QUEUE_COMPUTE_BIT;
+        if (onlyComputes && own.timestampValidBits > 0) return family;
+    }
     const VkQueueFlags needed = VK_QUEUE_COMPUTE_BIT | (canPresent ? VK_QUEUE_GRAPHICS_BIT : 0);
     for (std::uint32_t family = 0; family < count; ++family) {
         if ((families[family].queueFlags & needed) != needed) continue;

@@ -1,7 +1,9 @@
 #include "gpu/vulkan/stream.h"
-#include "core/stopwatch.h"
 
+#include <algorithm>
 #include <utility>
+
+#include "gpu/vulkan/timestamps.h"
 
 namespace raywalk {
 namespace {
@@ -74,6 +76,7 @@ void Stream::whenDone(std::function<void()> done) {
 
 void Stream::submit(VkSemaphore waitFor, VkSemaphore signal) {
     if (std::exchange(open_, VK_NULL_HANDLE) == VK_NULL_HANDLE) return;
+    slotOf(submitted_ + 1).sinceSubmitted = {};
     slotOf(submitted_ + 1).commands->submit(waitFor, signal);
     ++submitted_;
 }
@@ -88,20 +91,19 @@ void Stream::retireOldest() {
     const Stopwatch waiting;
     slot.commands->wait();
     waitedSeconds_ += waiting.seconds();
+    const HostTiming host{slot.sinceSubmitted.seconds(), waiting.seconds() / std::max(slot.timers, 1u)};
     ++retired_;
     std::array<std::uint64_t, std::size_t(2) * kTimersPerSubmit> ticks{};
     if (slot.timers > 0) {
-        checkVulkan(
-            vkGetQueryPoolResults(device_.handle(), slot.timestamps.get(), 0, 2 * slot.timers, sizeof(ticks),
-                                  ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-            "read timestamps");
+        // The work has run, so a timestamp that is not ready never will be. It stays 0.
+        const VkResult result = vkGetQueryPoolResults(device_.handle(), slot.timestamps.get(), 0, 2 * slot.timers,
+                                                      sizeof(ticks), ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT);
+        if (result != VK_NOT_READY) checkVulkan(result, "read timestamps");
     }
     double total = 0;
     for (const Callback& callback : std::exchange(slot.callbacks, {})) {
         const std::size_t first = std::size_t(2) * callback.timer.value_or(0);
-        const double seconds = callback.timer ? 1e-9 * device_.limits().timestampPeriod *
-                                                    double((ticks.at(first + 1) - ticks.at(first)) & tickMask_)
-                                              : 0;
+        const double seconds = callback.timer ? secondsBetween(ticks.at(first), ticks.at(first + 1), tickMask_, device_.limits().timestampPeriod, host) : 0;
         total += seconds;
         deviceSeconds_ += seconds;
         if (callback.done) callback.done(seconds);

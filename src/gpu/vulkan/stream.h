@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/stopwatch.h"
 #include "gpu/vulkan/buffer.h"
 #include "gpu/vulkan/commands.h"
 
@@ -62,6 +63,7 @@ private:
         Owned<VkQueryPool> timestamps;
         std::uint32_t timers = 0;
         std::vector<Callback> callbacks;
+        Stopwatch sinceSubmitted;
     };
 
     [[nodiscard]] Submit& slotOf(Ticket ticket) { return slots_.at(ticket % slots_.size()); }

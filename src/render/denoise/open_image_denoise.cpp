@@ -1,6 +1,8 @@
 #include "render/denoise/open_image_denoise.h"
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
 
 #include "core/error.h"
 
@@ -38,37 +40,58 @@ oidn::DeviceRef& lastingDevice() {
     return lasting;
 }
 
-// A copy, since a GPU may be unable to reach the host's memory.
-oidn::BufferRef bufferOf(oidn::DeviceRef& device, const Image<vec4>& image) {
-    const std::size_t bytes = image.pixels.size() * sizeof(vec4);
-    oidn::BufferRef buffer = device.newBuffer(bytes);
-    throwOnFailure(device);
-    buffer.write(0, bytes, image.pixels.data());
-    return buffer;
-}
+// Making a filter and its buffers takes longer than running it, so the frames of a video share one.
+class LastingFilter {
+public:
+    explicit LastingFilter(Size size) : size_(size), filter_(lastingDevice().newFilter("RT")) {
+        throwOnFailure(lastingDevice());
+        // Copies, since a GPU may be unable to reach the host's memory.
+        for (oidn::BufferRef* buffer : {&color_, &albedo_, &normal_}) *buffer = lastingDevice().newBuffer(bytes());
+        throwOnFailure(lastingDevice());
+        const auto bind = [&](const char* name, const oidn::BufferRef& buffer) {
+            filter_.setImage(name, buffer, oidn::Format::Float3, std::size_t(size.width), std::size_t(size.height), 0,
+                             sizeof(vec4));
+        };
+        bind("color", color_);
+        bind("albedo", albedo_);
+        bind("normal", normal_);
+        bind("output", color_);
+        filter_.set("hdr", true);
+        filter_.commit();
+        throwOnFailure(lastingDevice());
+    }
+
+    [[nodiscard]] Size size() const { return size_; }
+
+    [[nodiscard]] Image<vec4> run(const Film& film) {
+        color_.write(0, bytes(), film.color.pixels.data());
+        albedo_.write(0, bytes(), film.visibleAlbedo.pixels.data());
+        normal_.write(0, bytes(), film.visibleNormalDepth.pixels.data());
+        filter_.execute();
+        Image<vec4> result(size_);
+        color_.read(0, bytes(), result.pixels.data());
+        throwOnFailure(lastingDevice());
+        return result;
+    }
+
+private:
+    [[nodiscard]] std::size_t bytes() const { return size_.area() * sizeof(vec4); }
+
+    Size size_;
+    oidn::FilterRef filter_;
+    oidn::BufferRef color_;
+    oidn::BufferRef albedo_;
+    oidn::BufferRef normal_;
+};
 
 }  // namespace
 
 Image<vec4> openImageDenoised(const Film& film) {
-    oidn::DeviceRef& device = lastingDevice();
-    oidn::FilterRef filter = device.newFilter("RT");
-    throwOnFailure(device);
-
-    const auto bind = [&](const char* name, const oidn::BufferRef& buffer) {
-        filter.setImage(name, buffer, oidn::Format::Float3, std::size_t(film.color.size.width),
-                        std::size_t(film.color.size.height), 0, sizeof(vec4));
-    };
-    oidn::BufferRef color = bufferOf(device, film.color);
-    bind("color", color);
-    bind("albedo", bufferOf(device, film.visibleAlbedo));
-    bind("normal", bufferOf(device, film.visibleNormalDepth));
-    bind("output", color);
-    filter.set("hdr", true);
-    filter.commit();
-    filter.execute();
-    Image<vec4> result(film.color.size);
-    color.read(0, result.pixels.size() * sizeof(vec4), result.pixels.data());
-    throwOnFailure(device);
+    static std::mutex mutex;
+    static auto& filter = *new std::optional<LastingFilter>;  // It lasts as the device does.
+    const std::lock_guard lock(mutex);
+    if (!filter || filter->size() != film.color.size) filter.emplace(film.color.size);
+    Image<vec4> result = filter->run(film);
     std::ranges::replace_if(result.pixels, [](vec4 pixel) { return pixel.w == 0; }, vec4(0));
     return result;
 }
