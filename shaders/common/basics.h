@@ -10,6 +10,8 @@
 #include "common/sampler.h"
 #include "bsdf/microfacet.h"
 #include "bsdf/charlie.h"
+#include "volumes/phase.h"
+#include "caustics/photon_cells.h"
 #include "film/tone_map.h"
 #include "denoise/filter.h"
 #include "film/film.h"

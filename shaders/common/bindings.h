@@ -19,9 +19,11 @@ RW_CONST uint kTableTexels = 5u;
     TABLE(aliases, AliasEntry, aliasAt, 11u)         \
     TABLE(lightTree, LightNode, lightNodeAt, 12u)    \
     TABLE(guide, GuideRow, guideRowAt, 13u)          \
-    TABLE(environmentAliases, SkyCell, environmentAliasAt, 14u)
+    TABLE(environmentAliases, SkyCell, environmentAliasAt, 14u) \
+    TABLE(photonMaps, PhotonMap, photonMapAt, 15u)   \
+    TABLE(photonCells, PhotonCell, photonCellAt, 16u)
 // clang-format on
-RW_CONST uint kTableCount = 15u;
+RW_CONST uint kTableCount = 17u;
 RW_CONST uint kMaxTableChunks = 8u;  // A table past the device's limit is split.
 
 RW_CONST uint kSamplerCount = 16u;  // What every device can bind.
@@ -71,7 +73,7 @@ struct Job {
     uint endSlot;
     uint iteration;   // From 1.
     uint rayLimit;    // The megakernel parks a sample that needs more, until the next iteration.
-    uint thinQueue;  // Fewer rays than this are left to the wavefront's tail.
+    uint thinQueue;   // Fewer rays than this are left to the wavefront's tail.
     uint shadowRays;  // That a slot of the wavefront has room for.
     uint two;         // Always 2, where no compiler can see it; for withinLoopBudget().
 };
@@ -82,7 +84,7 @@ RW_CONST uint kCountersPerGroup = 16u;
 RW_CONST uint kCountEyeHits = 5u;
 RW_CONST uint kCountTotalInternal = 6u;
 RW_CONST uint kCountTraversals = 7u;
-RW_CONST uint kCountLanes = 8u;  // The lanes of the subgroups that ran the counted traversals.
+RW_CONST uint kCountLanes = 8u;       // The lanes of the subgroups that ran the counted traversals.
 RW_CONST uint kCountStateWords = 9u;  // Of slots and queues, that the wavefront reads and writes.
 RW_CONST uint kCounterCount = 10u;
 
@@ -91,7 +93,7 @@ struct Status {
     uint logCount;
     uint busyIteration;      // The last iteration that left work to do.
     uint advancedIteration;  // The last one that left work, but also got somewhere.
-    uint thickIteration;  // The last one that had more work than a tail should take.
+    uint thickIteration;     // The last one that had more work than a tail should take.
     uint overran;            // The driver cut a loop short, and the ray cannot be retried.
     uint badSamples;
     uint counters[kCounterGroups * kCountersPerGroup];

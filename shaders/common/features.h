@@ -13,6 +13,9 @@ struct SceneFeatures {
     bool tintedFresnel;  // Glass whose reflection is not that of its index alone.
     bool mixedMedia;     // More than one kind of solid glass.
     bool contacts;       // Solid glass that may share a face with something else.
+    bool volumes;        // Media that scatter, or that have no surface.
+    bool focusing;       // Glass or mirrors, and focused light to meet them; see caustics/claims.h.
+    bool caustics;       // Some of those are casters.
     bool triangles;
     bool points;
     bool planes;

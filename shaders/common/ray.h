@@ -8,7 +8,7 @@ struct Ray {
     uint id;
     uint kind;
     uint depth;
-    uvec2 media;      // The glass that it travels in; see materials/media.h.
+    uvec2 media;      // The glass and the fog that it travels in; see materials/media.h.
     float coneWidth;  // The ray's footprint picks mip levels (Akenine-Moller et al. 2019).
     float coneSpread;
     float tMin;           // How far a refracted ray goes to be clear of the surface that it starts in.
@@ -19,6 +19,8 @@ struct Ray {
     float bsdfPdf;        // Of its direction, without the guide's; 0 if light sampling could not have found that.
     uint expectation;     // With a guide, the logarithm of what the pixel is expected to show; see expectationAt().
     float ambientWeight;  // On the ambient light that it finds if it escapes.
+    uint claim;           // See caustics/claims.h.
+    uint scatterings;     // By media, along its whole path.
 
     // The Whitted integrator's.
     float mirrorProduct;  // Of the mirrors that it has met.
@@ -110,10 +112,14 @@ struct ShadowRay {
     vec3 direction;
     float distance;
     vec3 light;
-    uint source;      // A punctual light's index; kNone for an area light or the environment.
-    bool physical;    // Scattered rays can find the same light, so whatever stops or bends those blocks it.
-    bool byFresnel;   // Solid pbr glass dims it by its angle, and not as if it came head on.
-    uint medium;      // That it starts in, if that absorbs; else 0.
+    uint source;     // A punctual light's index; kNone for an area light or the environment.
+    bool physical;   // Scattered rays can find the same light, so whatever stops or bends those blocks it.
+    bool byFresnel;  // Solid pbr glass dims it by its angle, and not as if it came head on.
+    // With `physical`: the factor on its light if that comes through glass, or 0 if it cannot. See aimThroughGlass().
+    float glassGain;
+    bool stopsAtCasters;
+    uvec2 media;      // That it starts in, if they can dim it; else 0.
+    bool ofMedium;    // It starts where a medium scatters, and its light reaches the eye as it is.
     uint route;       // See film/chains.h.
     bool ofBackdrop;  // Its light is a part of the background, which the floor shows where it is lit.
 };

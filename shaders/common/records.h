@@ -78,6 +78,11 @@ RW_CONST uint kTintsShadowsOnce = 1u << 11;  // On a sphere, at the first of the
 RW_CONST uint kUnseen = 1u << 12;            // By eye rays.
 RW_CONST uint kEmitsFromFront = 1u << 13;
 RW_CONST uint kInMeshLights = 1u << 14;  // The light table lists instances of its meshes, and not each triangle.
+RW_CONST uint kMediumBoundary = 1u << 15;
+// See caustics/claims.h. With both of the first two, World::firstPaneBits says which it is for each object.
+RW_CONST uint kPane = 1u << 16;
+RW_CONST uint kCaster = 1u << 17;
+RW_CONST uint kFocusedEmitter = 1u << 18;
 
 // A classic material also fills the pbr fields, with the closest match for the path integrator.
 RW_RECORD MaterialRecord {
@@ -215,14 +220,38 @@ RW_RECORD SkyCell {
     uint alias;
 };
 
-// The inside of solid glass. Medium 0 is the surroundings.
+// See caustics/photon_map.h.
+RW_RECORD PhotonMap {
+    vec3 eye;
+    float nearRange;  // Nearer cells are no smaller.
+    vec3 lower;       // With `upper`, the box of all its cells.
+    float cellAngle;
+    vec3 upper;
+    uint firstCell;
+    uvec3 unused;
+    uint shift;  // Takes a key to its place in the hash table.
+};
+
+RW_RECORD PhotonCell {
+    vec3 irradiance;
+    uint key;
+    vec3 direction;
+    float depth;
+};
+
+RW_CONST uint kMediumUnbent = 1u << 0;   // It has no surface, and so no index of refraction.
+RW_CONST uint kMediumEndless = 1u << 1;  // It lies behind a plane.
+
+// The inside of solid glass, or of a body with no surface. Medium 0 is the surroundings.
 RW_RECORD Medium {
     vec3 absorption;
     float ior;
     float priority;
     float minVolume;  // Of the smallest body that is made of it; 0 if that is unknown.
     float maxVolume;  // Of the largest; kFar if that is unknown or endless.
-    float unused;
+    uint flags;
+    vec3 scattering;
+    float g;
 };
 
 // Read by integrators/whitted.h alone.
@@ -294,6 +323,10 @@ RW_RECORD World {
     float halfWidth;
     vec3 center;
     float halfDepth;
+    uint firstPaneBits;  // Among the words.
+    uint photonMapCount;
+    uint cullsNothing;  // A medium has a single-sided boundary, through which rays must leave it.
+    uint unused;
 };
 
 RW_CONST float kSunCosine = 0.985f;  // Of the angle within which that sun lies.
@@ -361,7 +394,7 @@ RW_RECORD FrameRecord {
     float reuseGain;  // Brings the radiance cache's light to about 1.
     uint unused;
     vec2 firstJitter;  // windowOrigin has it already.
-    vec4 section;  // What has dot(xyz, position) above w is cut away.
+    vec4 section;      // What has dot(xyz, position) above w is cut away.
 };
 
 RW_CONST uint kRayEye = 0u;
@@ -394,7 +427,7 @@ RW_RECORD RayLog {
     uint object;
     uint material;
     uint light;
-    uint unused;
+    float scatteredAt;  // Where a medium sends a ray on from it; negative if none does.
     vec2 iors;
     vec2 unusedToo;
 };

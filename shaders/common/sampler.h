@@ -13,10 +13,17 @@ RW_CONST uint kDimCoverage = 10u;
 RW_CONST uint kDimWavelength = 11u;
 RW_CONST uint kDimOcclusion = 12u;  // It takes dimension 13 too.
 RW_CONST uint kDimLight = 16u;      // Plus twice the light's index, and one more.
+// Beyond those of any light.
+RW_CONST uint kDimScattering = 1u << 30;
+RW_CONST uint kDimDistance = kDimScattering + 1u;
+RW_CONST uint kDimPhase = kDimScattering + 2u;
+RW_CONST uint kDimStretch = kDimScattering + 3u;
+RW_CONST uint kDimPhotons = kDimScattering + 4u;  // It takes the next too.
 
 struct Sampler {
     uint pixelSeed;
-    uint reversedSample;
+    uint reversedSample;  // Of the sequence, which pixels may share.
+    uint sampleIndex;     // Of the pixel.
 };
 
 RW_FN uint mixBits(uint x) {
@@ -29,6 +36,7 @@ RW_FN Sampler samplerFor(uint seed, uvec2 pixel, uint sampleIndex) {
     Sampler rng;
     rng.pixelSeed = mixBits(mixBits(pixel.x | (pixel.y << 16)) + seed * 0x9e3779b9u);
     rng.reversedSample = reverseBits(sampleIndex);
+    rng.sampleIndex = sampleIndex;
     return rng;
 }
 

@@ -37,7 +37,7 @@ const int kChunks[kTableCount] = {TABLE_CHUNKS};
     if (kChunks[table] > chunk && index >> CHUNK_BITS == chunk) \
     return texelFetch(name##Chunks[min(chunk, kChunks[table] - 1)], int(index & ((1u << CHUNK_BITS) - 1u)))
 
-#define TEXEL_TABLE(name, table)                                                       \
+#define TEXEL_TABLE(name, table)                                                 \
     layout(binding = table) uniform usamplerBuffer name##Chunks[kChunks[table]]; \
     uvec4 name(uint index) {                                                     \
         FROM_CHUNK(name, table, 1);                                              \
@@ -50,9 +50,13 @@ const int kChunks[kTableCount] = {TABLE_CHUNKS};
         return texelFetch(name##Chunks[0], int(index));                          \
     }
 
-#define STORED_TABLE(name, table, type)                                               \
-    layout(binding = table, std430) readonly buffer name##Block { type name##Items[]; }; \
-    uvec4 name(uint index) { return uvec4(name##Items[index]); }
+#define STORED_TABLE(name, table, type)                           \
+    layout(binding = table, std430) readonly buffer name##Block { \
+        type name##Items[];                                       \
+    };                                                            \
+    uvec4 name(uint index) {                                      \
+        return uvec4(name##Items[index]);                         \
+    }
 #define STORED_ROWS(name, table) STORED_TABLE(name, table, uvec4)
 #define STORED_WORDS(name, table) STORED_TABLE(name, table, uint)
 
@@ -82,8 +86,8 @@ READER_Instance(instanceAt, instanceRow);
 READER_Primitive(primitiveAt, primitiveRow);
 #include "common/kernel.h"
 
-    // Whatever was computed before this returns true is sound; see compat/old_lavapipe.glsl.
-    bool withinLoopBudget() {
+// Whatever was computed before this returns true is sound; see compat/old_lavapipe.glsl.
+bool withinLoopBudget() {
 #if HAS_LOOP_BUDGET
     return loopRunsTwice(job.two);
 #else

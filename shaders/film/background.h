@@ -142,17 +142,8 @@ RW_FN uint floorRayCount(RW_IN(Backdrop) backdrop) {
 // With FrameFeatures::transparency, its light is transparency.
 RW_FN ShadowRay floorShadowRay(RW_IN(Backdrop) backdrop, uint index, float skyWeight, Sampler rng, RW_IN(Ray) ray) {
     LightSample source = floorLight(backdrop.floorPoint, index, skyWeight, rng, ray.id);
-    ShadowRay shadow;
     float weight = source.light.x * blockableFraction(backdrop.floorPoint, source.direction, index);
-    shadow.needed = weight > 0.0f;
-    shadow.origin = backdrop.floorPoint;
-    shadow.direction = source.direction;
-    shadow.distance = source.distance;
-    shadow.light = backdrop.shadowed * weight;
-    shadow.source = source.source;
-    shadow.physical = false;
-    shadow.byFresnel = false;
-    shadow.medium = 0u;
+    ShadowRay shadow = shadowAlong(backdrop.floorPoint, source, backdrop.shadowed * weight);
     shadow.route = routeOf(ray.chain | kChainNoisy);
     shadow.ofBackdrop = true;
     return shadow;

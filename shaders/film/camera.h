@@ -14,8 +14,10 @@ RW_FN Sampler samplerOfPixel(uvec2 pixel, uint sampleIndex) {
     uint count = frame.blueNoiseSamples;
     if (count == 0u) return samplerFor(frame.seed, pixel, sampleIndex);
     uint batch = sampleIndex & ~(count - 1u);
-    return samplerFor(frame.seed, uvec2(batch & 0xffffu, batch >> 16),
-                      (spreadBits(pixel.x) | (spreadBits(pixel.y) << 1)) * count + (sampleIndex - batch));
+    Sampler rng = samplerFor(frame.seed, uvec2(batch & 0xffffu, batch >> 16),
+                             (spreadBits(pixel.x) | (spreadBits(pixel.y) << 1)) * count + (sampleIndex - batch));
+    rng.sampleIndex = sampleIndex;
+    return rng;
 }
 
 // Where in its pixel a sample lies, from 0 to 1.
@@ -67,7 +69,9 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     ray.coneSpread = parallel ? 0.0f : frame.pixelWidth;
     ray.tMin = 0.0f;
     ray.seesBackground = true;
-    ray.chain = kChainOfEye;
+    ray.chain = filtersMedia() ? kChainDescribes : kChainOfEye;
+    ray.claim = 0u;
+    ray.scatterings = 0u;
     ray.bsdfPdf = 0.0f;
     ray.expectation = 0u;
     ray.ambientWeight = 1.0f;

@@ -62,7 +62,8 @@ RW_FN void endChainAtHit(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, RW_IN(Shading
     bool apart = wants.signals && fork.glossy != fork.diffuse;
     if (!apart) albedo += lobes.glossy;
     float gloss = apart ? 0.0f : glossOf(lobes.alpha, maxComponent(lobes.glossy), maxComponent(albedo));
-    endChain(ends, ray, vec4(clamp(weight * albedo + strayWeight(ray.chain), 0.0f, 1.0f), 1.0f), shading.normal, distance, gloss);
+    endChain(ends, ray, vec4(clamp(weight * albedo + strayWeight(ray.chain), 0.0f, 1.0f), 1.0f), shading.normal,
+             distance, gloss);
     if (!fork.isReflected) return;
     endWithNoReflection(ends);
     if (!apart) return;
@@ -89,10 +90,20 @@ RW_FN void endChainAtMiss(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, RW_IN(Backdr
     if (flagged(ray.chain, kChainOwesReflected)) endWithNoReflection(ends);
 }
 
+// For an eye ray that ends so far away. How much a medium scatters changes with that distance, but with no surface's
+// albedo or normal. Beams do not lie on what is behind them, so they get the short history of a gloss.
+RW_FN void describeMedia(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, float distance) {
+    if (!filtersMedia()) return;
+    ends.hasReflected = true;
+    ends.reflectedAlbedo = vec4(1.0f);
+    vec3 position = ray.origin + min(distance, 2.0f * world.size + distanceFromEye(world.center)) * ray.direction;
+    ends.reflectedPoint = pointRecord(position, vec3(0.0f, 1.0f, 0.0f), 0.3f, kPointDirect);
+}
+
 // Where a hit shows an overlay, and sends no ray.
 RW_FN void endChainAtOverlay(RW_INOUT(ChainEnds) ends, RW_IN(Ray) ray, RW_IN(Shading) shading, float distance,
                              vec3 light) {
     if (!describesSurface(ray.chain)) return;
     endChain(ends, ray, vec4(clamp(light, 0.0f, 1.0f), 1.0f), shading.normal, distance, 0.0f);
-    endWithNoReflection(ends);
+    if (!filtersMedia()) endWithNoReflection(ends);
 }

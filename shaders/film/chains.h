@@ -30,6 +30,11 @@ RW_FN bool hasSignals() {
     return wants.signals && flagged(frame.flags, kFrameHasSignals);
 }
 
+// If so, the specular signal is the light that media scatter towards the eye, and no ray goes to a reflected surface.
+RW_FN bool filtersMedia() {
+    return has.volumes && wants.signals;
+}
+
 RW_FN bool describesSurface(uint chain) {
     return followsChains() && flagged(chain, kChainDescribes);
 }
@@ -88,6 +93,11 @@ RW_CONST uint kSpecularRoute = 255u;
 RW_FN uint routeOf(uint chain) {
     if (!wants.signals || !flagged(chain, kChainNoisy)) return 0u;
     return flagged(chain, kChainSpecular) ? kSpecularRoute : kDiffuseRoute;
+}
+
+// Of the light that a medium scatters into a ray.
+RW_FN uint chainOfMedium(uint chain) {
+    return flagged(chain, kChainNoisy) ? chain & (kChainSpecular | kChainNoisy) : kChainSpecular | kChainNoisy;
 }
 
 // Of a noisy light sample at a fork, of whose `response` the diffuse lobe gives `diffuse`.

@@ -22,7 +22,8 @@ RW_FN vec3 levelsOfLight(vec3 light) {
     return isSet(pass.isSrgb) ? sqrt(max(light, 0.0f)) : light;
 }
 
-// Keys' cubic (1981). It is sharper than Catmull and Rom's, which has a slope of -0.5, as it is applied again and again.
+// Keys' cubic (1981). It is sharper than Catmull and Rom's, which has a slope of -0.5, as it is applied again and
+// again.
 RW_FN vec4 cubicWeights(float t) {
     const float slope = -0.75f;
     float s = 1.0f - t;

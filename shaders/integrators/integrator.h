@@ -20,6 +20,11 @@
 //   addDirectLight(weight, gathered, light)     What reaches the eye of the light along one shadow ray.
 //   clampsDirectLight()                         Whether that depends on `gathered`, and not on `weight` alone.
 //   fanRay(stem, index, rng)                    One ray of Scattering::fan.
+// In a scene with volumes, for the Passage of each ray (volumes/passage.h):
+//   throughputAtSurface(ray, passage, rng)      What the ray's end is then shaded with.
+//   ambientInMedium(passage)                    Light that needs no shadow ray.
+//   mediumLightSampleCount(ray), maxMediumLightSamples(), mediumShadowRay(ray, passage, index, rng)
+//   scatterInMedium(next, distance, ray, passage, rng)   A ray that is followed before those of the hit.
 // At a miss:
 //   missRadiance(ray)
 //   skyWeightOfFloor()                          See backdropOf().
@@ -27,6 +32,7 @@
 // What a hit adds to the sample, and the rays that it sends on, in the order in which they are followed.
 struct Scattering {
     vec3 emitted;  // On its way to the eye.
+    vec3 caustic;  // The part of that which photons have brought.
     vec2 iors;
     bool totalInternal;
     vec3 directWeight;  // For addDirectLight(), as is the first value of `gathered`.

@@ -29,9 +29,9 @@ RW_FN bool splitsPaths() {
     return followsChains() && (has.mirrors || has.glass);
 }
 
-// One for each of the two chains.
+// One for each of the two chains, and those of a hit wait while a medium's ray is followed.
 RW_FN uint maxWaitingRays(uint /*depth*/) {
-    return splitsPaths() ? 2u : 0u;
+    return (splitsPaths() ? 2u : 0u) + (has.volumes ? 2u : 0u);
 }
 
 // Each sample stands for less of its pixel than the last, down to a quarter of its width. A blend of texels is not
@@ -45,7 +45,7 @@ RW_FN Ray firstRay(Ray ray, uint sampleNumber) {
 
 // Only where light sampling, which a back face blocks, cannot disagree, and never from inside glass.
 RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return !wants.backFaces && ray.kind != kRayDiffuse && ray.bsdfPdf == 0.0f && ray.media.x == 0u;
+    return mayCull(ray) && ray.bsdfPdf == 0.0f;
 }
 
 RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
@@ -76,7 +76,9 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
         has.environmentMap && ray.bsdfPdf > 0.0f ? powerHeuristic(ray.bsdfPdf, lightPdfOfMiss(ray)) : 1.0f;
     // Ambient light comes from all around, and is seen only by what it lights.
     vec3 ambient = vec3(world.ambientByAxis[0]) * (ray.bsdfPdf > 0.0f ? world.pathAmbient * ray.ambientWeight : 0.0f);
-    return clampFirefly(ray.throughput * max(skyRadiance(ray.direction, 0.0f) * misWeight, ambient), ray.depth - 1u);
+    vec3 sky = skyRadiance(ray.direction, 0.0f);
+    if (isTaken(ray.claim)) sky *= 1.0f - sunFraction(ray.direction, sky);
+    return clampFirefly(ray.throughput * max(sky * misWeight, ambient), ray.depth - 1u);
 }
 
 RW_FN float skyWeightOfFloor() {
@@ -176,6 +178,12 @@ RW_FN void forkPath(RW_INOUT(Vertex) vertex, RW_INOUT(PathSplit) split, RW_INOUT
     vertex.fork.stronger = withStrayWeight(vertex.fork.stronger, ray.chain, stray * maxComponent(ray.throughput));
 }
 
+RW_FN uint claimOfRay(RW_IN(Ray) parent, RW_IN(MaterialRecord) material, RW_IN(Bsdf) bsdf, bool byCaster, bool isDelta,
+                      bool reflects) {
+    if (!has.focusing) return kClaimNone;
+    return claimAfter(parent.claim, material, byCaster, isDelta || passesOn(material, bsdf, reflects), reflects);
+}
+
 // `throughput` has the sample's weight.
 RW_FN void spawnPathRay(RW_INOUT(Ray) next, RW_IN(Ray) ray, RW_IN(MaterialRecord) material, RW_IN(Surface) surface,
                         RW_IN(Shading) shading, float distance, RW_IN(Boundary) boundary, RW_IN(BsdfSample) scattered,
@@ -203,13 +211,14 @@ RW_FN void addSharpRay(RW_INOUT(Scattering) result, RW_IN(Ray) sharp, bool comes
 RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Shading) shading, RW_IN(Ray) ray,
                       float distance, Sampler rng) {
     Vertex vertex;
-    vec3 throughput = ray.throughput * transmittance(mediumBeforeHit(material, shading, ray), distance);
+    vec3 throughput = ray.throughput * transmittanceToHit(material, shading, ray, distance);
     float fog = fogAlong(ray, distance, surface.position);
     vertex.result.emitted = throughput * fog * world.fogColor;
     throughput *= 1.0f - fog;
 
     bool sampled = has.areaLights && material.areaPdf > 0.0f && ray.bsdfPdf > 0.0f;
     float misWeight = sampled ? powerHeuristic(ray.bsdfPdf, lightPdfOfHit(material, surface, ray, distance)) : 1.0f;
+    if (isTaken(ray.claim) && flagged(material.flags, kFocusedEmitter)) misWeight = 0.0f;
     vec3 emitted = flagged(material.flags, kUnlit) ? shading.color : shading.emission * misWeight;
     // A flat colour takes no light but the ambient, and would be black.
     if (!isPbr(material.flags) && material.diffuseWeight == 0.0f) {
@@ -249,14 +258,26 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vec4 response = evaluateBsdf(bsdf, wi, dot(wi, bsdf.horizon) > 0.0f);
     float lightMisWeight = last ? 1.0f : powerHeuristic(source.pdf, response.w);
     vec3 lit = throughput * vec3(response) * source.light * (lightMisWeight / lightSurvival);
-    if (weighsRefraction && dot(wi, bsdf.horizon) <= 0.0f) lit *= boundary.refractedWeight;
+    bool litFromFront = dot(wi, bsdf.horizon) > 0.0f;
+    if (weighsRefraction && !litFromFront) lit *= boundary.refractedWeight;
+    // A light sample has the claim that a ray in its direction would have.
+    bool byCaster = isCaster(material, surface);
+    uint lightClaim = claimOfRay(ray, material, bsdf, byCaster, false, litFromFront);
+    if (isTaken(lightClaim)) lit *= 1.0f - source.focus;
     vertex.shadow = shadowTowards(surface, shading, source, clampFirefly(lit, ray.depth));
-    vertex.shadow.physical = source.source == kNone;
-    vertex.shadow.byFresnel = true;
-    vertex.shadow.medium = mediumOfShadow(ray, shading, boundary.mediaBeyond, source.direction);
+    aimThroughGlass(vertex.shadow, source, lightMisWeight);
+    if (vertex.shadow.physical && lightClaim != kClaimAfterSurface) vertex.shadow.glassGain = 0.0f;
+    vertex.shadow.stopsAtCasters = lightClaim != kClaimNone;
+    vertex.shadow.media = mediaOfShadow(ray, shading, boundary.mediaBeyond, source.direction);
     if (followsChains()) {
         forkPath(vertex, split, bsdf, ray);
         vertex.shadow.route = routeOfLight(vertex.fork, vec3(response), vertex.lobes.diffuse * (abs(wi.z) / kPi));
+    }
+    vertex.result.caustic = vec3(0.0f);
+    if (hasCasters()) {
+        vertex.result.caustic =
+            clampFirefly(throughput * causticRadiance(material, surface, shading, bsdf, rng, ray.id), ray.depth);
+        vertex.result.emitted += vertex.result.caustic;
     }
     vec3 arriving = throughput;
 
@@ -303,6 +324,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
                  throughput / max(survival, 1e-20f));
     vertex.result.first.expectation = expected;
     vertex.result.first.chain = chain;
+    vertex.result.first.claim = claimOfRay(ray, material, bsdf, byCaster, scattered.pdf == 0.0f, scattered.reflects);
     vertex.result.hasFirst = !last && (describes || maxComponent(throughput) > 0.0f) && roulette.y < survival;
     vertex.result.hasSecond = false;
     if (split.splits) {
@@ -314,6 +336,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
         sharp.id = childId(ray.id, 1u);
         sharp.expectation = expected;
         sharp.chain = vertex.fork.stronger;
+        sharp.claim = claimOfRay(ray, material, bsdf, byCaster, true, stronger.reflects);
         addSharpRay(vertex.result, sharp, vertex.fork.ends);
     }
     vertex.result.fanCount = 0u;
@@ -343,3 +366,5 @@ RW_FN vec3 addDirectLight(vec3 /*weight*/, RW_INOUT(vec3) /*gathered*/, vec3 lig
 RW_FN Ray fanRay(RW_IN(Ray) stem, uint /*index*/, Sampler /*rng*/) {
     return stem;
 }
+
+#include "integrators/path_media.h"

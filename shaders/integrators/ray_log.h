@@ -15,7 +15,7 @@ RW_FN RayLog logOfRay(RW_IN(Ray) ray, vec3 contribution) {
     entry.object = kNone;
     entry.material = kNone;
     entry.light = kNone;
-    entry.unused = 0u;
+    entry.scatteredAt = -1.0f;
     entry.iors = vec2(1.0f);
     entry.unusedToo = vec2(0.0f);
     return entry;

@@ -34,7 +34,7 @@ RW_FN Ray firstRay(Ray ray, uint /*sampleNumber*/) {
 
 // Never from inside glass, nor for diffuse rays, which must agree with shadow rays.
 RW_FN bool cullsBackFaces(RW_IN(Ray) ray) {
-    return !wants.backFaces && ray.kind != kRayDiffuse && ray.media.x == 0u;
+    return mayCull(ray);
 }
 
 RW_FN Shading shadeHit(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW_IN(Ray) ray, float distance,
@@ -213,7 +213,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     if (has.pbr && flagged(material.flags, kUnlit)) vertex.result.gathered = shading.color;
     if (flagged(world.whittedRules, kRuleClampLocal)) vertex.result.gathered = min(vertex.result.gathered, vec3(1.0f));
 
-    vec3 arriving = ray.throughput * transmittance(mediumBeforeHit(material, shading, ray), distance);
+    vec3 arriving = ray.throughput * transmittanceToHit(material, shading, ray, distance);
     // The classic tracers fog each surface's own light, so that glass and mirrors add fog to what they show.
     bool fogsSurfaces = flagged(world.whittedRules, kRuleFogOnEachSurface);
     float fog = fogsSurfaces ? fogAt(distanceFromEye(surface.position)) : 0.0f;
@@ -224,6 +224,7 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     vertex.result.emitted =
         covered * (fog * world.fogColor + split.sky) + vertex.result.directWeight * vertex.result.gathered;
     if (has.fog) vertex.result.emitted += fogged * world.fogColor;
+    vertex.result.caustic = vec3(0.0f);
     vertex.result.iors = boundary.iors;
     vec3 passedOn = flagged(world.whittedRules, kRuleFogCoversReflections) ? vertex.result.directWeight : covered;
 
@@ -296,6 +297,21 @@ RW_FN uint lightSampleCount() {
            (occludesAmbient() ? 1u : 0u);
 }
 
+RW_FN bool isPunctual(uint index) {
+    return has.punctualLights && (!has.areaLights || index < world.punctualLightCount);
+}
+
+// Any light sample but that of the ambient light.
+RW_FN LightSample sampleLamp(uint index, vec3 position, Sampler rng, uint rayId) {
+    LightSample source = noLight();
+    if (isPunctual(index)) {
+        source = samplePunctualLight(index, position, rng, rayId);
+    } else if (has.areaLights) {
+        source = sampleAreaLight(position, get2D(rng, rayId, kDimLightChoice), get2D(rng, rayId, kDimLightKind));
+    }
+    return source;
+}
+
 RW_FN vec3 classicHighlight(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, RW_IN(Vertex) vertex,
                             RW_IN(Ray) ray, vec3 towardsLight) {
     float alignment = flagged(material.flags, kPhongLobe)
@@ -321,14 +337,8 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
         if (wants.signals) shadow.route = routeOf(vertex.fork.diffuse);
         return shadow;
     }
-    bool punctual = has.punctualLights && (!has.areaLights || index < world.punctualLightCount);
-    LightSample source = noLight();
-    if (punctual) {
-        source = samplePunctualLight(index, surface.position, rng, ray.id);
-    } else if (has.areaLights) {
-        source =
-            sampleAreaLight(surface.position, get2D(rng, ray.id, kDimLightChoice), get2D(rng, ray.id, kDimLightKind));
-    }
+    bool punctual = isPunctual(index);
+    LightSample source = sampleLamp(index, surface.position, rng, ray.id);
     float cosine = dot(vertex.litNormal, source.direction);
     // Mirrored rays already show area lights, so those get no highlight.
     vec3 response = vertex.diffuse * (max(cosine, 0.0f) / kPi);
@@ -349,7 +359,7 @@ RW_FN ShadowRay shadowRayAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surfa
         response += classicHighlight(material, shading, vertex, ray, source.centerDirection) * (1.0f / kPi);
     }
     ShadowRay shadow = shadowTowards(surface, shading, source, response * source.light);
-    shadow.medium = mediumOfShadow(ray, shading, vertex.result.second.media, source.direction);
+    shadow.media = mediaOfShadow(ray, shading, vertex.result.second.media, source.direction);
     if (wants.signals) {
         bool soft = !punctual || (has.softLights && lightAt(index).radius > 0.0f);
         shadow.route =
@@ -380,3 +390,5 @@ RW_FN vec3 missRadiance(RW_IN(Ray) ray) {
 RW_FN float skyWeightOfFloor() {
     return saturate(world.skyAmbient);
 }
+
+#include "integrators/whitted_media.h"

@@ -103,6 +103,7 @@ RW_FN LightSample samplePickedAreaLight(uint index, vec3 position, vec2 choose, 
     result.distance = distance * 0.999f - 4.0f * kRounding * maxComponent(abs(point)) / max(abs(cosine), 0.01f);
     RW_REF(MaterialRecord) material = materialAt(light.shape.material);
     result.pdf = areaLightPdf(material, surface, position, result.direction, distance);
+    result.focus = has.focusing && flagged(material.flags, kFocusedEmitter) ? 1.0f : 0.0f;
     bool hidden = (flagged(light.shape.tag, kSingleSided) || flagged(material.flags, kEmitsFromFront)) && cosine < 0.0f;
     // A point level with a plane gets no light from it, and would be shadowed by rounding alone.
     if (has.planeLights && kind == kPlane) hidden = hidden || result.distance <= 0.0f;

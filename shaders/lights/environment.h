@@ -37,6 +37,8 @@ RW_FN LightSample sampleEnvironment(vec2 choose, vec2 u) {
     result.direction = skyDirection(uv);
     result.centerDirection = result.direction;
     result.pdf = environmentCellPdf(pick.pmf, sin(kPi * uv.y));
-    if (result.pdf > 0.0f) result.light = world.skyTop * sampleEnvironment(uv, 0.0f) / result.pdf;
+    vec3 radiance = world.skyTop * sampleEnvironment(uv, 0.0f);
+    if (result.pdf > 0.0f) result.light = radiance / result.pdf;
+    result.focus = sunFraction(result.direction, radiance);
     return result;
 }

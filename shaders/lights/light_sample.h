@@ -7,6 +7,7 @@ struct LightSample {
     vec3 light;   // What falls on a surface that faces it, divided by the probability of this sample.
     float pdf;    // Per solid angle; 0 where no scattered ray could find the same light.
     uint source;  // A punctual light's index, or kNone.
+    float focus;  // The fraction of its light that is focused; see caustics/claims.h.
 };
 
 RW_FN LightSample noLight() {
@@ -17,6 +18,7 @@ RW_FN LightSample noLight() {
     result.light = vec3(0.0f);
     result.pdf = 0.0f;
     result.source = kNone;
+    result.focus = 0.0f;
     return result;
 }
 

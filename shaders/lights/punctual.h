@@ -12,6 +12,7 @@ RW_FN LightSample samplePunctualLight(uint index, vec3 position, Sampler rng, ui
     result.distance = directional ? kFar : distance;
     result.pdf = 0.0f;
     result.source = index;
+    result.focus = 1.0f;
 
     float divisor = light.shape.c.x + (light.shape.c.y + light.shape.c.z * distance) * distance;
     float cone = square(saturate((-dot(result.direction, light.shape.b) - light.spotEdge) * light.spotScale));

@@ -45,6 +45,13 @@ RW_FN vec3 sunlessSkyRadiance(vec3 direction, float blur) {
     return nearSun ? min(radiance, vec3(world.sunCeiling)) : radiance;
 }
 
+// The fraction of the sky's `radiance` in that direction which is focused light; see caustics/claims.h.
+RW_FN float sunFraction(vec3 direction, vec3 radiance) {
+    bool nearSun = has.focusing && has.environmentMap && world.sunCeiling > 0.0f &&
+                   dot(direction, world.sunDirection) > kSunCosine;
+    return nearSun ? 1.0f - world.sunCeiling / max(maxComponent(radiance), world.sunCeiling) : 0.0f;
+}
+
 RW_FN vec3 ambientLight(vec3 normal) {
     vec4 x = normal.x >= 0.0f ? world.ambientByAxis[0] : world.ambientByAxis[1];
     vec4 y = normal.y >= 0.0f ? world.ambientByAxis[2] : world.ambientByAxis[3];

@@ -1,5 +1,5 @@
-// Image lookups by the device's samplers. gpu/scene/hardware_textures.h binds the images, and puts each map's numbers in
-// its firstLevel. PLACES_TEXELS is 0 if no map needs sampleLevel().
+// Image lookups by the device's samplers. gpu/scene/hardware_textures.h binds the images, and puts each map's numbers
+// in its firstLevel. PLACES_TEXELS is 0 if no map needs sampleLevel().
 
 #extension GL_EXT_nonuniform_qualifier : require
 
@@ -9,7 +9,8 @@ layout(binding = kBindSamplers) uniform sampler samplers[kSamplerCount];
 vec4 sampleImage(MapRecord map, vec2 uv, float level) {
     uint image = map.firstLevel & ((1u << kSamplerShift) - 1u);
     uint filtering = map.firstLevel >> kSamplerShift;
-    vec4 value = textureLod(nonuniformEXT(sampler2D(images[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])), uv, level);
+    vec4 value = textureLod(nonuniformEXT(sampler2D(images[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])),
+                            uv, level);
     return has.normalMaps && flagged(map.flags, kMapNormals) ? levelsOfNormal(value) : value;
 }
 

@@ -1,8 +1,9 @@
-// The glass that a ray travels in.
+// The glass and the fog that a ray travels in.
 //
 // Bodies of glass may nest and overlap, so a ray keeps a list of all that it is inside, and only the first of them
 // counts (Schmidt and Budge 2002). A face that does not change the first one has the same index on both sides, and the
 // ray goes straight on. The list is four 16-bit indices of media, with the first in the lowest bits, and 0 for none.
+// Fog is in the same list, but bends nothing; volumes/volume.h says how it mixes with the others.
 
 RW_FN uvec4 unpackMedia(uvec2 media) {
     return uvec4(media.x & 0xffffu, media.x >> 16, media.y & 0xffffu, media.y >> 16);
@@ -12,8 +13,22 @@ RW_FN uvec2 packMedia(uint first, uint second, uint third, uint fourth) {
     return uvec2(first | (second << 16), third | (fourth << 16));
 }
 
+RW_FN bool isMediumBoundary(uint materialFlags) {
+    return has.volumes && flagged(materialFlags, kMediumBoundary);
+}
+
+RW_FN bool isUnbent(uint medium) {
+    return has.volumes && flagged(mediumAt(medium).flags, kMediumUnbent);
+}
+
+// The glass whose index of refraction counts, or 0.
 RW_FN uint currentMedium(uvec2 media) {
-    return media.x & 0xffffu;
+    uvec4 list = unpackMedia(media);
+    return !isUnbent(list.x)   ? list.x
+           : !isUnbent(list.y) ? list.y
+           : !isUnbent(list.z) ? list.z
+           : !isUnbent(list.w) ? list.w
+                               : 0u;
 }
 
 RW_FN bool holdsMedium(uvec2 media, uint medium) {
@@ -42,14 +57,16 @@ RW_FN uvec2 withMedium(uvec2 media, uint medium) {
                                     : packMedia(list.x, list.y, medium, list.z);
 }
 
-// A body may have several materials, so leaving a medium that is not in the list leaves the current one.
+// A body may have several materials, so leaving a medium that is not in the list leaves the current one. That
+// holds only among glasses.
 RW_FN uvec2 withoutMedium(uvec2 media, uint medium) {
     uvec4 list = unpackMedia(media);
-    if (has.mixedMedia && list.x != medium) {
+    if ((has.mixedMedia || has.volumes) && list.x != medium) {
         if (list.y == medium) return packMedia(list.x, list.z, list.w, 0u);
         if (list.z == medium) return packMedia(list.x, list.y, list.w, 0u);
         if (list.w == medium) return packMedia(list.x, list.y, list.z, 0u);
     }
+    if (list.x != medium && (isUnbent(medium) || isUnbent(list.x))) return media;
     return packMedia(list.y, list.z, list.w, 0u);
 }
 
@@ -125,16 +142,24 @@ RW_FN Boundary boundaryAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface
     return boundary;
 }
 
-// The glass that a ray has come through to its hit. The eye rays of a parallel projection start all over the picture,
-// and one that leaves a closed body has started in it.
-RW_FN uint mediumBeforeHit(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, RW_IN(Ray) ray) {
-    bool startedInside = has.glass && ray.kind == kRayEye && flagged(frame.flags, kFrameParallel) &&
-                         !shading.entering && ray.media.x == 0u && mediumAt(material.medium).maxVolume < kFar;
-    return startedInside ? material.medium : currentMedium(ray.media);
-}
-
 // Beer's law.
 RW_FN vec3 transmittance(uint medium, float distance) {
     if (!has.glass || medium == 0u) return vec3(1.0f);
     return exp(-mediumAt(medium).absorption * distance);
+}
+
+// Of the glass that a ray has come through to its hit. In a scene with volumes, its Passage has dimmed it already.
+RW_FN vec3 transmittanceToHit(RW_IN(MaterialRecord) material, RW_IN(Shading) shading, RW_IN(Ray) ray, float distance) {
+    if (has.volumes) return vec3(1.0f);
+    // The eye rays of a parallel projection start all over the picture, and one that leaves a closed body has started
+    // in it.
+    bool startedInside = has.glass && ray.kind == kRayEye && flagged(frame.flags, kFrameParallel) &&
+                         !shading.entering && ray.media.x == 0u && mediumAt(material.medium).maxVolume < kFar;
+    return transmittance(startedInside ? material.medium : currentMedium(ray.media), distance);
+}
+
+// Whether a ray that does not stand for a light sample may pass the backs of single-sided triangles.
+RW_FN bool mayCull(RW_IN(Ray) ray) {
+    return !wants.backFaces && ray.kind != kRayDiffuse && currentMedium(ray.media) == 0u &&
+           !(has.volumes && world.cullsNothing != 0u);
 }

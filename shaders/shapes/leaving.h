@@ -36,6 +36,8 @@ RW_FN void spawnRay(RW_INOUT(Ray) ray, RW_IN(Ray) parent, RW_IN(Surface) surface
     ray.diffuseRays = parent.diffuseRays;
     ray.tMin = 0.0f;
     ray.chain = parent.chain;
+    ray.claim = parent.claim;
+    ray.scatterings = parent.scatterings;
     ray.seesBackground = parent.seesBackground && kind == kRayRefraction;
     // Started beyond the surface, it would miss a floor that the glass stands on.
     float cosine = -dot(direction, shading.faceNormal);

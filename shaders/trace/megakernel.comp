@@ -36,17 +36,19 @@ Hit findHit(Ray ray, Query query, inout uint touchingFace) {
     return hit;
 }
 
-Interaction findInteraction(Sample state) {
+Interaction findInteraction(inout Sample state) {
     Interaction interaction;
+    interaction.passage = beginPassage(state.ray);
     SkippedSurface passed = nothingSkipped();
     uint layer = 0u;
     for (;;) {
         uint touchingFace = kNone;
         Hit hit = findHit(state.ray, closestHitQuery(state.ray, cullsBackFaces(state.ray), passed), touchingFace);
-        interaction = interactionAt(state, hit, touchingFace);
+        interaction = interactionAt(state, hit, touchingFace, interaction.passage);
         passed = passedThrough(passed, hit, interaction.shading.alpha <= 0.0);
         if (!has.alpha || !goesStraightThrough(state, interaction, layer)) break;
     }
+    finishInteraction(state, interaction);
     return interaction;
 }
 
@@ -55,7 +57,7 @@ vec3 shadowTransmittance(ShadowRay shadow) {
     if (!LAYERED_SHADOWS) return vec3(intersectScene(query).primitive == kNone ? 1.0 : 0.0);
     vec3 tint = vec3(1.0);
     // The first search takes any hit, to end at once if that is opaque. The way to it says nothing of absorption.
-    ShadowWalk walk = beginShadowWalk(shadow.medium);
+    ShadowWalk walk = beginShadowWalk(shadow);
     walk.passed.distance = kFar;
     for (;;) {
         Hit hit = intersectScene(query);
@@ -64,7 +66,7 @@ vec3 shadowTransmittance(ShadowRay shadow) {
             vec3 layer = crossHit(walk, shadow, hit);
             blocked = maxComponent(tint * layer) < kMinTransmittance;
             tint = blocked ? vec3(0.0) : query.anyHit ? tint : tint * layer;
-            if (query.anyHit) walk = beginShadowWalk(shadow.medium);
+            if (query.anyHit) walk = beginShadowWalk(shadow);
             resumeBehind(query, walk.passed, 0.0);
         }
         if (query.anyHit) walk.passed.distance = 0.0;
@@ -76,7 +78,7 @@ vec3 shadowTransmittance(ShadowRay shadow) {
 
 // Returns whether every light sample is done.
 bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
-    uint lights = lightSamplesAt(interaction);
+    uint lights = lightSamplesAt(state, interaction);
     if (kHasLights && state.stage <= lights) {
         for (;;) {
             ShadowRay shadow = nextShadowRay(state, interaction, vertex);
@@ -84,8 +86,8 @@ bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
             if (shadow.needed) tint = shadowTransmittance(shadow);
             bool sound = withinLoopBudget();
             if (sound && shadow.needed) {
-                vec3 gain = addShadowRay(state, shadow.ofBackdrop, shadow.route, vertex.result.directWeight,
-                                         tint * shadow.light);
+                vec3 gain = addShadowRay(state, shadow.ofBackdrop, shadow.ofMedium, shadow.route,
+                                         vertex.result.directWeight, tint * shadow.light);
                 record(logOfShadow(state.ray, shadow, tint, gain));
                 countRay(state, kRayShadow);
             }
@@ -98,15 +100,18 @@ bool gatherLights(inout Sample state, Interaction interaction, Vertex vertex) {
 
 void followSample(inout Sample state) {
     for (;;) {
+        Ray departed = state.ray;
         Interaction interaction = findInteraction(state);
         Vertex vertex = scatterAt(state, interaction);
         bool goesOn = withinLoopBudget();
         if (goesOn && state.stage == 0u) {
- describeInteraction(state, interaction, vertex);
- addEmitted(state, interaction, vertex);
-}
+            describeInteraction(state, interaction, vertex);
+            addEmitted(state, interaction, vertex);
+        }
         goesOn = goesOn && !state.finished && gatherLights(state, interaction, vertex);
-        if (goesOn) takeNextRay(state, interaction.found, vertex.result);
+        if (goesOn) takeNextRay(state, interaction, vertex.result);
+        // A sample that is parked at a hit follows its ray again.
+        if (has.volumes && !goesOn) state.ray = departed;
         if (!mayScatter() || !goesOn || state.finished || !hasRaysLeft()) break;
     }
 }

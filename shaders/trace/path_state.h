@@ -71,6 +71,20 @@ RW_STATE Search {
     uint blendedLayers;
 };
 
+// The Passage of a ray that has a Search.
+RW_STATE PassageState {
+    vec3 throughput;
+    float start;
+    uvec2 media;
+    uint lastFace;
+    uint stretches;
+    vec3 keptThroughput;
+    float scattered;
+    uvec2 keptMedia;
+    float keptStart;
+    float keptLength;
+};
+
 RW_STATE ContactState {
     uint touchingFace;
 };
@@ -84,6 +98,7 @@ RW_STATE RayGeometry {
     uint bounces : 6;
     uint kind : 2;
     Flag seesBackground : 1;
+    uint claim : 3;
 };
 
 // The rest of a Ray under the path integrator.
@@ -111,7 +126,8 @@ RW_STATE RareRayState {
     float ambientWeight;
     uint fanCount;  // The diffuse rays of one hit share one entry of the stack. 0 for any other ray.
     uint nextOfFan;
-    uint chain;
+    uint chain : 16;
+    uint scatterings : 16;
 };
 
 // All that traversal reads of a ShadowRay.
@@ -121,12 +137,21 @@ RW_STATE ShadowGeometry {
     vec3 direction;
     Flag physical : 1;
     Flag byFresnel : 1;
-    uint medium : 16;
+    Flag stopsAtCasters : 1;
+    Flag ofMedium : 1;
+    uint medium : 16;  // The first of its media.
+};
+
+// Only for scenes with volumes or with focused light.
+RW_STATE ShadowMedia {
+    uvec2 media;
+    float glassGain;
 };
 
 RW_STATE ShadowLight {
     vec3 light;
     Flag ofBackdrop : 1;
+    Flag ofMedium : 1;
     uint route : 8;
     uint log : 14;  // Its entry in the inspector's tree.
 };

@@ -16,11 +16,11 @@ uint firstEntry(uint queue) {
 // Adds 1 for each invocation that comes here, and returns the count before its own. Not every driver combines a
 // subgroup's additions to one address by itself.
 #if COMBINES_ATOMICS
-#define TAKE_NUMBER(counter, number)                                                \
-    {                                                                               \
-        uvec4 lanes = subgroupBallot(true);                                         \
-        uint first = 0u;                                                            \
-        if (subgroupElect()) first = atomicAdd(counter, subgroupBallotBitCount(lanes)); \
+#define TAKE_NUMBER(counter, number)                                                     \
+    {                                                                                    \
+        uvec4 lanes = subgroupBallot(true);                                              \
+        uint first = 0u;                                                                 \
+        if (subgroupElect()) first = atomicAdd(counter, subgroupBallotBitCount(lanes));  \
         number = subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(lanes); \
     }
 #else

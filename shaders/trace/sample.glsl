@@ -42,12 +42,12 @@ void countStateWords(uint words) {
 
 SlotLayout rows = slotLayoutFor(has, wants, kUsesPathTables, WAVEFRONT, job.shadowRays);
 
-const bool kSingleLightSample = kOneLightSample && !RW_BACKDROP_TAKES_LIGHT;
+const bool kSingleLightSample = kOneLightSample && !RW_BACKDROP_TAKES_LIGHT && !has.volumes;
 const bool kStoresRareRayState = RW_NEEDS_RARE_RAY_STATE(has, wants, kUsesPathTables);
 
 // Returns what the sample's radiance gains.
-vec3 addShadowRay(inout Sample state, bool ofBackdrop, uint route, vec3 weight, vec3 light) {
-    vec3 gain = addShadowLight(state.transparency, state.gathered, ofBackdrop, weight, light);
+vec3 addShadowRay(inout Sample state, bool ofBackdrop, bool ofMedium, uint route, vec3 weight, vec3 light) {
+    vec3 gain = addShadowLight(state.transparency, state.gathered, ofBackdrop, ofMedium, weight, light);
     state.radiance += gain;
     addToSignals(state.signals, route, gain);
     return gain;
@@ -78,8 +78,8 @@ const uint kRareRayRow = kRowsOfRayGeometry + (kUsesPathTables ? kRowsOfPathStat
 
 // With a `fanCount`, it stands for that many rays from fanRay().
 void storeRay(uint row, Ray ray, uint fanCount) {
-    storeRayGeometry(
-        row, RayGeometry(ray.origin, ray.id, ray.direction, ray.tMin, ray.depth - 1u, ray.kind, ray.seesBackground));
+    storeRayGeometry(row, RayGeometry(ray.origin, ray.id, ray.direction, ray.tMin, ray.depth - 1u, ray.kind,
+                                      ray.seesBackground, ray.claim));
     if (kUsesPathTables) {
         storePathState(row + kRowsOfRayGeometry, PathState(ray.throughput, ray.bsdfPdf, ray.media, ray.coneWidth,
                                                            ray.coneSpread, ray.expectation));
@@ -88,7 +88,7 @@ void storeRay(uint row, Ray ray, uint fanCount) {
                                                                  ray.coneWidth, ray.coneSpread, ray.diffuseRays));
     }
     if (kStoresRareRayState)
-        storeRareRayState(row + kRareRayRow, RareRayState(ray.ambientWeight, fanCount, 0u, ray.chain));
+        storeRareRayState(row + kRareRayRow, RareRayState(ray.ambientWeight, fanCount, 0u, ray.chain, ray.scatterings));
 }
 
 // Only the fields of a RayGeometry.
@@ -102,6 +102,7 @@ Ray loadRayToTrace(uint row) {
     ray.depth = stored.bounces + 1u;
     ray.kind = stored.kind;
     ray.seesBackground = stored.seesBackground;
+    ray.claim = has.focusing || has.volumes ? stored.claim : kClaimNone;
     return ray;
 }
 
@@ -113,9 +114,10 @@ Ray loadRayToTrace(uint row) {
 
 Ray loadRay(uint row) {
     Ray ray = loadRayToTrace(row);
-    RareRayState rare = RareRayState(1.0, 0u, 0u, 0u);
+    RareRayState rare = RareRayState(1.0, 0u, 0u, 0u, 0u);
     if (kStoresRareRayState) rare = loadRareRayState(row + kRareRayRow);
     ray.chain = followsChains() ? rare.chain : 0u;
+    ray.scatterings = has.volumes ? rare.scatterings : 0u;
     if (kUsesPathTables) {
         PathState path = loadPathState(row + kRowsOfRayGeometry);
         TAKE_COMMON_FIELDS(path);

@@ -77,18 +77,19 @@ struct Interaction {
     vec4 ids;
     vec4 checked;
     Backdrop backdrop;
+    Passage passage;
 };
 
-Interaction interactionAt(Sample state, Hit hit, uint touchingFace) {
+// `passage` reaches up to the last surface that the ray has gone through.
+Interaction interactionAt(Sample state, Hit hit, uint touchingFace, Passage passage) {
     Interaction interaction;
+    interaction.passage = passage;
     interaction.found = hit.primitive != kNone;
     interaction.distance = hit.distance;
     interaction.motion = vec3(0.0);
     interaction.ids = vec4(packId(kNone));
     interaction.checked = vec4(0.0);
     interaction.backdrop.shadowed = vec3(0.0);
-    if (!interaction.found && seesBackdrop(state.ray))
-        interaction.backdrop = backdropOf(state.ray, missRadiance(state.ray), skyWeightOfFloor(), state.rng);
     if (interaction.found) {
         interaction.surface = surfaceAt(primitiveAt(hit.primitive), state.ray.origin, state.ray.direction, hit);
         interaction.surface.touchingFace = touchingFace;
@@ -105,11 +106,28 @@ Interaction interactionAt(Sample state, Hit hit, uint touchingFace) {
 }
 
 // If so, the same ray goes on from just beyond the hit.
-bool goesStraightThrough(Sample state, Interaction interaction, inout uint layer) {
+bool goesStraightThrough(Sample state, inout Interaction interaction, inout uint layer) {
     if (!has.alpha || !interaction.found) return false;
     bool through = failsAlphaTest(interaction.shading.alpha, state.rng, state.ray.id, layer);
     layer += flagged(interaction.material.flags, kMasked) ? 0u : 1u;
+    if (has.volumes && through)
+        crossBoundary(interaction.passage, state.ray, interaction.material, interaction.surface, interaction.distance,
+                      state.rng);
     return through;
+}
+
+// For the interaction at which the ray ends. It changes the ray's throughput and media.
+void finishInteraction(inout Sample state, inout Interaction interaction) {
+    if (has.volumes) {
+        if (interaction.found) {
+            endPassageAtHit(interaction.passage, state.ray, interaction.surface, interaction.distance, state.rng);
+        } else {
+            endStretch(interaction.passage, kFar, state.rng, state.ray.id);
+        }
+        arrive(state.ray, interaction.passage, state.rng);
+    }
+    if (!interaction.found && seesBackdrop(state.ray))
+        interaction.backdrop = backdropOf(state.ray, missRadiance(state.ray), skyWeightOfFloor(), state.rng);
 }
 
 Vertex scatterAt(Sample state, Interaction interaction) {
@@ -129,6 +147,7 @@ ChainEnds chainEnds = ChainEnds(false, false, vec4(0.0), vec4(0.0), vec4(0.0), 0
 void describeInteraction(Sample state, Interaction interaction, Vertex vertex) {
     if (state.ray.kind == kRayEye) {
         aovsAreNew = true;
+        describeMedia(chainEnds, state.ray, interaction.found ? interaction.distance : kFar);
         if (wants.ids && state.filmCount == 0.0) imageStore(filmIds, placeOnFilm(state.pixel), interaction.ids);
         aovs = seesBackdrop(state.ray) ? aovsOfBackdrop(interaction.backdrop, state.ray) : aovsOfMiss();
         if (interaction.found) {
@@ -165,27 +184,41 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     if (showsBackdrop) {
         state.transparency += interaction.backdrop.transparency;
         addBackdropToSignals(state.signals, interaction.backdrop, state.ray);
+    } else if (interaction.found && interaction.checked.w == 0.0) {
+        addEmittedToSignals(state.signals, state.ray, vertex);
     } else {
         addToSignals(state.signals, routeOf(state.ray.chain), gain);
     }
-    record(interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
-                                        interaction.shading.normal, vertex.result.iors)
-                             : logOfRay(state.ray, gain));
+    if (has.volumes && interaction.checked.w == 0.0) gain += ambientInMedium(interaction.passage);
+    if (wants.records) {
+        RayLog log = interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
+                                                  interaction.shading.normal, vertex.result.iors)
+                                       : logOfRay(state.ray, gain);
+        log.scatteredAt = scatteringDistance(state.ray, interaction.passage, state.rng);
+        record(log);
+    }
     state.radiance = showsFirstHit() ? firstHitColor(aovs) : state.radiance + gain;
     state.gathered = vertex.result.gathered;
     state.stage = 1u;
     state.finished = showsFirstHit() || interaction.checked.w > 0.0;
-    if (reusesLight() && interaction.found)
+    if (reusesLight() && !has.volumes && interaction.found)
         consultCache(state, interaction.surface, interaction.shading, interaction.distance);
 }
 
 const bool kHasLights = RW_SENDS_SHADOW_RAYS;
 
-uint lightSamplesAt(Interaction interaction) {
+uint lightSamplesOfEnd(Interaction interaction) {
     return interaction.found ? lightSampleCount() : floorRayCount(interaction.backdrop);
 }
 
+uint lightSamplesAt(Sample state, Interaction interaction) {
+    return lightSamplesOfEnd(interaction) + lightSamplesOfPassage(state.ray, interaction.passage);
+}
+
 ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
+    if (has.volumes && state.stage > lightSamplesOfEnd(interaction))
+        return mediumShadowRay(state.ray, interaction.passage, state.stage - 1u - lightSamplesOfEnd(interaction),
+                               state.rng);
     if (RW_BACKDROP_TAKES_LIGHT && !interaction.found)
         return floorShadowRay(interaction.backdrop, state.stage - 1u, skyWeightOfFloor(), state.rng, state.ray);
     return shadowRayAt(interaction.material, interaction.surface, interaction.shading, vertex, state.ray,
@@ -193,15 +226,22 @@ ShadowRay nextShadowRay(Sample state, Interaction interaction, Vertex vertex) {
 }
 
 // Goes on with the first ray, and stacks the rest in the order of the CPU's recursion.
-void takeNextRay(inout Sample state, bool found, Scattering result) {
+void takeNextRay(inout Sample state, Interaction interaction, Scattering result) {
+    bool found = interaction.found;
     bool first = found && result.hasFirst;
     bool second = found && result.hasSecond;
     count(kCountTotalInternal, found && result.totalInternal);
     bool fan = has.indirectRays && found && result.fanCount > 0u;
-    if ((first || fan) && second) pushRay(state, result.second, 0u);
+    Ray scattered;
+    float distance;
+    bool scatters = has.volumes && scatterInMedium(scattered, distance, state.ray, interaction.passage, state.rng);
+    if ((scatters || first || fan) && second) pushRay(state, result.second, 0u);
     if (fan) pushRay(state, result.fan, result.fanCount);
     state.stage = 0u;
-    if (first) {
+    if (scatters) {
+        if (first) pushRay(state, result.first, 0u);
+        state.ray = scattered;
+    } else if (first) {
         state.ray = result.first;
     } else if (second && !fan) {
         state.ray = result.second;

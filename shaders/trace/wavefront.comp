@@ -42,7 +42,7 @@ void generate(uint index) {
 
 Query queryOfEntry(uint entry) {
     uint index = takeSlot(entry);
-    return STAGE == kStageShadow ? anyHitQuery(loadShadowRay(index)) : queryOfRay(entry);
+    return STAGE == kStageShadow ? anyHitQuery(loadShadowRayToTrace(index)) : queryOfRay(entry);
 }
 
 void finishEntry(uint entry, Hit hit) {
@@ -110,7 +110,7 @@ void finishSlot(uint pair, uint entry) {
         tailDescribes = false;
         for (; kHasLights && tailShadows != 0u; tailShadows &= tailShadows - 1u) {
             uint index = uint(findLSB(tailShadows));
-            finishShadowRay(index, intersectScene(anyHitQuery(loadShadowRay(index))));
+            finishShadowRay(index, intersectScene(anyHitQuery(loadShadowRayToTrace(index))));
         }
         for (; LAYERED_SHADOWS && tailWalks != 0u; tailWalks &= tailWalks - 1u) walkShadowRay(uint(findLSB(tailWalks)));
         if (tailQueue == kQueueFinished) restart(false);

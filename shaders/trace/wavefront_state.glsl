@@ -44,16 +44,33 @@ SkippedSurface loadSkipped(uint entry) {
     return SkippedSurface(search.skippedDistance, search.skippedPrimitive);
 }
 
-void storeShadowRay(uint index, ShadowRay shadow, uint log) {
-    storeShadowGeometry(rows.shadowRays + kRowsOfShadowGeometry * index,
-                        ShadowGeometry(shadow.origin, shadow.distance, shadow.direction, shadow.physical,
-                                       shadow.byFresnel, shadow.medium));
-    storeShadowLight(rows.shadowLights + index,
-                     ShadowLight(shadow.light, shadow.ofBackdrop, shadow.route, min(log, kMaxRayLogs)));
+void storePassage(Passage passage) {
+    storePassageState(rows.passage, PassageState(passage.throughput, passage.start, passage.media, passage.lastFace,
+                                                 passage.stretches, passage.keptThroughput, passage.scattered,
+                                                 passage.keptMedia, passage.keptStart, passage.keptLength));
 }
 
-// Only what traversal and the surfaces on the way read.
-ShadowRay loadShadowRay(uint index) {
+Passage loadPassage(Ray ray, uint entry) {
+    if (!has.volumes || !resumes(entry)) return beginPassage(ray);
+    PassageState stored = loadPassageState(rows.passage);
+    return Passage(stored.throughput, stored.start, stored.media, stored.lastFace, stored.stretches, stored.scattered,
+                   stored.keptThroughput, stored.keptStart, stored.keptLength, stored.keptMedia);
+}
+
+const bool kStoresShadowMedia = RW_NEEDS_SHADOW_MEDIA(has, kUsesPathTables);
+
+void storeShadowRay(uint index, ShadowRay shadow, uint log) {
+    storeShadowGeometry(
+        rows.shadowRays + kRowsOfShadowGeometry * index,
+        ShadowGeometry(shadow.origin, shadow.distance, shadow.direction, shadow.physical, shadow.byFresnel,
+                       shadow.stopsAtCasters, shadow.ofMedium, unpackMedia(shadow.media).x));
+    if (kStoresShadowMedia) storeShadowMedia(rows.shadowMedia + index, ShadowMedia(shadow.media, shadow.glassGain));
+    storeShadowLight(rows.shadowLights + index, ShadowLight(shadow.light, shadow.ofBackdrop, shadow.ofMedium,
+                                                            shadow.route, min(log, kMaxRayLogs)));
+}
+
+// Only what traversal reads.
+ShadowRay loadShadowRayToTrace(uint index) {
     ShadowGeometry stored = loadShadowGeometry(rows.shadowRays + kRowsOfShadowGeometry * index);
     ShadowRay shadow;
     shadow.origin = stored.origin;
@@ -61,7 +78,20 @@ ShadowRay loadShadowRay(uint index) {
     shadow.direction = stored.direction;
     shadow.physical = stored.physical;
     shadow.byFresnel = stored.byFresnel;
-    shadow.medium = stored.medium;
+    shadow.stopsAtCasters = stored.stopsAtCasters;
+    shadow.ofMedium = stored.ofMedium;
+    shadow.media = uvec2(stored.medium, 0u);
+    shadow.glassGain = 1.0;
+    return shadow;
+}
+
+// With what the surfaces on the way read too.
+ShadowRay loadShadowRay(uint index) {
+    ShadowRay shadow = loadShadowRayToTrace(index);
+    if (!kStoresShadowMedia) return shadow;
+    ShadowMedia stored = loadShadowMedia(rows.shadowMedia + index);
+    shadow.media = stored.media;
+    shadow.glassGain = stored.glassGain;
     return shadow;
 }
 
@@ -111,7 +141,7 @@ void addSumsOfSlot(inout Sample state, uint litRays) {
     for (uint index = 0u; kHasLights && (litRays >> index) != 0u; ++index) {
         if (flagged(litRays, 1u << index)) {
             ShadowLight shadow = loadShadowLight(rows.shadowLights + index);
-            vec3 gain = addShadowRay(stored, shadow.ofBackdrop, shadow.route, weight, shadow.light);
+            vec3 gain = addShadowRay(stored, shadow.ofBackdrop, shadow.ofMedium, shadow.route, weight, shadow.light);
             if (wants.records && shadow.log < kMaxRayLogs) logs[shadow.log].contribution = gain;
         }
         if (kSingleLightSample) break;

@@ -95,7 +95,8 @@ void restart(bool isNew) {
 
 Interaction interactionInSlot(inout Sample state, uint entry) {
     state.ray = loadRay(rowOfRay(entry));
-    return interactionAt(state, loadHit(), has.contacts ? loadTouchingFaceInContactState(rows.contact) : kNone);
+    return interactionAt(state, loadHit(), has.contacts ? loadTouchingFaceInContactState(rows.contact) : kNone,
+                         loadPassage(state.ray, entry));
 }
 
 // From a hit whose entry has the flags of kQueueLights.
@@ -110,17 +111,18 @@ void passOnToNextRay(uint entry) {
 // Takes light samples until the slot has no room for more shadow rays.
 void sampleLights(Sample state, Interaction interaction, Vertex vertex, uint entry) {
     const uint kMaxLightsAtOnce = 256u;
-    uint lights = lightSamplesAt(interaction);
+    uint lights = lightSamplesAt(state, interaction);
     state.stage = !kSingleLightSample && flagged(entry, kEntryContinues) ? loadStageInGathering(rows.gathering) : 1u;
     uint last = min(lights, state.stage + kMaxLightsAtOnce);
     state.rays = 0u;
     for (; kHasLights && state.stage <= last && state.rays < job.shadowRays; ++state.stage) {
         ShadowRay shadow = nextShadowRay(state, interaction, vertex);
         if (shadow.needed) {
-            if (!shadow.ofBackdrop && !clampsDirectLight()) shadow.light *= vertex.result.directWeight;
+            if (!shadow.ofBackdrop && !shadow.ofMedium && !clampsDirectLight())
+                shadow.light *= vertex.result.directWeight;
             storeShadowRay(state.rays, shadow, record(logOfShadow(state.ray, shadow, vec3(1.0), vec3(0.0))));
             // A medium dims a shadow ray even if that meets nothing.
-            if (has.glass && shadow.medium != 0u) {
+            if (has.glass && shadow.media.x != 0u) {
                 passOnShadowRay(kQueueTransmittance, state.rays);
             } else {
                 passOnShadowRay(kQueueShadows, state.rays);
@@ -150,7 +152,7 @@ uint scatter(inout Sample state, Interaction interaction, Vertex vertex, Wavefro
     }
     addEmitted(state, interaction, vertex);
     Sample next = state;
-    if (!state.finished) takeNextRay(next, interaction.found, vertex.result);
+    if (!state.finished) takeNextRay(next, interaction, vertex.result);
     if (!next.finished) storeRay(rowOfRay(entry ^ kEntrySecondRay), next.ray, 0u);
     updateSums(next, progress);
     if (wants.views) addToRaysInViewCounts(rows.viewCounts, 1u);
@@ -171,12 +173,14 @@ void shade(uint entry, bool onlyLights) {
     if (!onlyLights && goesStraightThrough(state, interaction, layer)) {
         SkippedSurface passed = passedThrough(loadSkipped(entry), loadHit(), interaction.shading.alpha <= 0.0);
         storeSearch(rows.search, Search(kNone, passed.distance, passed.primitive, layer));
+        if (has.volumes) storePassage(interaction.passage);
         passOn(kQueueRays, false, (entry & ~kEntryTraced) | kEntryResumes);
         return;
     }
+    finishInteraction(state, interaction);
     Vertex vertex = scatterAt(state, interaction);
     if (!onlyLights) entry = scatter(state, interaction, vertex, progress, entry);
-    if (state.finished || !kHasLights || lightSamplesAt(interaction) == 0u) {
+    if (state.finished || !kHasLights || lightSamplesAt(state, interaction) == 0u) {
         passOnToNextRay(entry);
     } else if (SPLITS_SHADING && !onlyLights) {
         passOn(kQueueLights, true, entry);
@@ -188,6 +192,7 @@ void shade(uint entry, bool onlyLights) {
 void describe(uint entry) {
     Sample state = sampleOf(loadWavefrontProgress(rows.progress));
     Interaction interaction = interactionInSlot(state, entry);
+    finishInteraction(state, interaction);
     aovsAreNew = chainEnds.hasVisible = chainEnds.hasReflected = false;
     describeInteraction(state, interaction, scatterAt(state, interaction));
     accumulateAovs(state);
@@ -208,10 +213,10 @@ void finishShadowRay(uint index, Hit hit) {
 
 // The ray is dimmed in memory, and is fetched again after each traversal, to spare registers.
 void walkShadowRay(uint index) {
-    ShadowWalk walk = beginShadowWalk(loadShadowRay(index).medium);
+    ShadowWalk walk = beginShadowWalk(loadShadowRay(index));
     float brightest = 1.0;
     for (;;) {
-        Query query = anyHitQuery(loadShadowRay(index));
+        Query query = anyHitQuery(loadShadowRayToTrace(index));
         query.anyHit = false;
         resumeBehind(query, walk.passed, 0.0);
         Hit hit = intersectScene(query);

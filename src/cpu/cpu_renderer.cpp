@@ -8,6 +8,7 @@
 #include "core/parallel.h"
 #include "core/stopwatch.h"
 #include "cpu/guide_trainer.h"
+#include "cpu/photons/photon_mapper.h"
 #include "cpu/sample_tracer.h"
 #include "pack/packer.h"
 #include "render/frame_record.h"
@@ -42,12 +43,14 @@ public:
         moveTo(params);
         if (params.purpose != Purpose::Probe) moved_ = false;
         guide_.update(packer_, params, &embree_);
+        photons_.startFrame(params);
         film_ = emptyFilm(params);
     }
 
     void trace(Rect region, int samples) override {
         if (shutter_.isOpen()) return shutter_.trace(region, samples, traceInstant());
         region = clippedTo(film_.layout.bounds(), region);
+        photons_.prepare(region, samples);
         const int columns = groupsFor(region.width, kTileWidth);
         const int rows = groupsFor(region.height, kTileHeight);
         inParallel(std::size_t(columns) * rows, [&](auto& tracer, std::size_t tile) {
@@ -73,10 +76,13 @@ public:
         requireFilmOf(params_, film);
         film_ = film;
         shutter_.resume(film);
+        photons_.resume(film);
     }
 
     RayTree traceTree(ivec2 pixel, int sample) override {
         moveTo(shutter_.instantOf(sample));
+        photons_.prepareInstant(shutter_.instantOf(sample));
+        photons_.prepareReplay(sample);
         shader::FrameFeatures wants = frameFeaturesOf(params_);
         wants.views = wants.ids = false;
         return shader::visitIntegrator(params_.settings.integrator, [&]<typename Kernel>(std::type_identity<Kernel>) {
@@ -104,12 +110,14 @@ private:
         return [this](const FrameParams& instant, std::span<const PixelId> pixels) {
             moveTo(instant);
             moved_ = false;
+            photons_.prepareInstant(instant);
             traceList(pixels, 1);
         };
     }
 
     void traceList(std::span<const PixelId> pixels, int samples) {
         constexpr std::size_t kRun = 64;
+        photons_.prepare(pixels, samples);
         inParallel(groupsFor(pixels.size(), kRun), [&](auto& tracer, std::size_t run) {
             for (const PixelId pixel : pixels.subspan(run * kRun, std::min(kRun, pixels.size() - run * kRun))) {
                 tracePixel(tracer, int(pixel & 0xffff), int(pixel >> 16), samples);
@@ -169,8 +177,8 @@ private:
             addToMean(film_.visibleNormalDepth, ends.visibleNormalDepth);
             addToMean(film_.reflectedAlbedo, ends.reflectedAlbedo);
             if (before.w > 0) continue;
-            const auto keep = [&](Image<vec4>& layer, vec4 own) {
-                if (!layer.empty()) layer.pixels[index] = own;
+            const auto keep = [&](Image<vec4>& aov, vec4 own) {
+                if (!aov.empty()) aov.pixels[index] = own;
             };
             keep(film_.motion, vec4(tracer.motion, 0));
             keep(film_.ids, tracer.ids);
@@ -184,6 +192,7 @@ private:
     FrameParams params_;
     Shutter shutter_;
     GuideTrainer guide_;
+    PhotonMapper photons_{packer_, &embree_};
     shader::FrameRecord record_{};
     bool moved_ = false;  // Since the last frame that was no probe.
     Film film_;

@@ -28,7 +28,7 @@ std::size_t trainingPaths(const PackedScene& packed, const FrameParams& params) 
         primitives += blas.posing ? kMaxGuidedPrimitives : blas.primitives.count;
     if (params.purpose != Purpose::Still || !settings.guiding || settings.integrator != Integrator::Path ||
         settings.show != Show::Color || settings.depth == 1 || settings.clipTime.clip ||
-        primitives >= kMaxGuidedPrimitives)
+        primitives >= kMaxGuidedPrimitives || packed.features.volumes)
         return 0;
     const double plain = settings.samples < kMinGuidedSamples ? 0 : double(settings.size.area()) * settings.samples;
     const auto samples = std::size_t(params.expectedPaths.value_or(plain));
@@ -65,8 +65,9 @@ std::vector<GuideVertex> trainingVertices(const Packer& packer, const EmbreeScen
     frame.seed = ~frame.seed;  // Samples that had shaped the guide would be biased by it.
     frame.blueNoiseSamples = 0;
     const shader::FrameFeatures all = frameFeaturesOf(params);
-    const shader::PathKernel kernel(packer.packed(), frame,
-                                    {.lens = all.lens, .panorama = all.panorama, .section = all.section});
+    shader::PathKernel kernel(packer.packed(), frame,
+                              {.lens = all.lens, .panorama = all.panorama, .section = all.section});
+    kernel.world.photonMapCount = 0;  // Which maps are there depends on the frames before.
     const vec2 size(params.settings.size.width, params.settings.size.height);
     std::vector<std::vector<GuideVertex>> tasks(paths / kPathsPerTask);
     parallelFor(tasks.size(), [&](std::size_t task) {

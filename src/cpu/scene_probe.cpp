@@ -13,6 +13,7 @@ struct SceneProbe::State {
     GeometryPacker packer;
     EmbreeScene embree{packed};
     std::optional<Section> section;
+    Collection<Material> materials;
 };
 
 SceneProbe::SceneProbe() : state_(std::make_unique<State>()) {
@@ -25,6 +26,7 @@ void SceneProbe::setScene(const Scene& scene) {
     // Marked as a renderer marks them, the meshes can share its BVHs.
     state_->packer.updateAlone(state_->packed, scene.nodes, nonOpaqueMaterials(scene.materials));
     state_->section = scene.settings.section;
+    state_->materials = scene.materials;
     state_->embree.update();
 }
 
@@ -32,10 +34,19 @@ std::optional<ProbeHit> SceneProbe::cast(vec3 origin, vec3 unitDirection, float 
     if (!shader::isFinite(origin + unitDirection)) return std::nullopt;
     shader::Kernel kernel(state_->packed, {.section = state_->section ? planeOf(*state_->section) : vec4(0)});
     const vec2 range = kernel.sectionRange(origin, unitDirection);
-    const SceneHit hit = state_->embree.nearest({origin, range.x, unitDirection, std::min(reach, range.y)}, false);
-    if (hit.primitive == shader::kNone) return std::nullopt;
-    const shader::Primitive primitive = state_->embree.primitiveOf(hit);
-    const shader::Surface surface = kernel.surfaceAt(primitive, origin, unitDirection, hit);
+    SceneHit hit;
+    shader::Primitive primitive;
+    shader::Surface surface;
+    // A medium has no surface to pick or to walk into.
+    for (float start = range.x;; start = hit.distance * 1.000002f) {
+        hit = state_->embree.nearest({origin, start, unitDirection, std::min(reach, range.y)}, false);
+        if (hit.primitive == shader::kNone) return std::nullopt;
+        primitive = state_->embree.primitiveOf(hit);
+        surface = kernel.surfaceAt(primitive, origin, unitDirection, hit);
+        if (surface.material >= state_->materials.size() ||
+            state_->materials[surface.material].kind != MaterialKind::Medium)
+            break;
+    }
     const HitPlace place =
         placeOfHit(state_->packed.geometry, kernel.hitRecordOf(primitive, origin, unitDirection, hit));
     const vec3 normal =

@@ -2,6 +2,7 @@
 
 #include "core/stopwatch.h"
 #include "cpu/guide_trainer.h"
+#include "cpu/photons/photon_mapper.h"
 #include "gpu/denoise/device_passes.h"
 #include "gpu/film_reader.h"
 #include "gpu/tone_mapper.h"
@@ -65,6 +66,7 @@ public:
             reuse_.forget();
         params_ = params;
         shutter_.startFrame(params);
+        photons_.startFrame(params);
         const bool grows = !film_.holds(params);
         try {
             film_.start(params);
@@ -74,13 +76,14 @@ public:
             film_.start(params);
         }
         passes_.clear();
-        for (std::uint32_t layer = 0; grows && layer < shader::kFilmAovCount; ++layer) {
-            kernels_.bindImage(shader::kBindFilm + layer, film_.image(layer).view());
+        for (std::uint32_t aov = 0; grows && aov < shader::kFilmAovCount; ++aov) {
+            kernels_.bindImage(shader::kBindFilm + aov, film_.image(aov).view());
         }
         frame_ = recordOf(params, packer_);
         if (moved_) frame_.flags |= shader::kFrameMoved;
         if (params.purpose != Purpose::Probe) moved_ = false;
-        if (params.purpose == Purpose::MovingWithReuse && canReuse()) reuse_.startFrame(frame_, exposureGain(params.settings));
+        if (params.purpose == Purpose::MovingWithReuse && canReuse())
+            reuse_.startFrame(frame_, exposureGain(params.settings));
         kernels_.setConstants(packer_.packed().world, frame_);
         workload_.reset();
     }
@@ -108,6 +111,7 @@ public:
         finish();
         film_.write(film);
         shutter_.resume(film);
+        photons_.resume(film);
     }
 
     ResidentFilm* residentFilm() override { return this; }
@@ -115,6 +119,7 @@ public:
     RayTree traceTree(ivec2 pixel, int sample) override {
         finish();
         if (shutter_.isOpen()) moveTo(shutter_.instantOf(sample));
+        if (photons_.prepareReplay(sample)) uploadPhotons();
         shader::FrameRecord record = frame_;
         record.show = shader::kShowColor;
         kernels_.setConstants(packer_.packed().world, record);
@@ -137,7 +142,8 @@ public:
                 .traceSeconds = dispatcher_.deviceSeconds() + hostTraceSeconds_,
                 .deviceSeconds = stream_.deviceSeconds(),
                 .longestSubmitSeconds = stream_.longestSubmitSeconds(),
-                .laneUse = dispatcher_.laneUse(), .stateBytes = dispatcher_.stateBytes()};
+                .laneUse = dispatcher_.laneUse(),
+                .stateBytes = dispatcher_.stateBytes()};
     }
 
     [[nodiscard]] bool overlaps(const FrameParams& params) const override {
@@ -220,6 +226,9 @@ private:
     bool record(TraceRequest request) {
         const bool noPixels = request.pixels.empty() && (request.region.width == 0 || request.region.height == 0);
         if (request.samples <= 0 || noPixels) return true;
+        if (request.pixels.empty() ? photons_.prepare(request.region, request.samples)
+                                   : photons_.prepare(request.pixels, request.samples))
+            uploadPhotons();
         const Workload& workload = frameWorkload();
         if (!request.wholeFilm) film_.clearIfStale();
         request.emptyFilm = film_.isStale();
@@ -276,6 +285,17 @@ private:
         pose(instant.settings.clipTime);
         frame_ = recordOf(instant, packer_);
         kernels_.setConstants(packer_.packed().world, frame_);
+        if (photons_.prepareInstant(instant)) uploadPhotons();
+    }
+
+    void uploadPhotons() {
+        dispatcher_.settle();
+        if (scene_.update(packer_.packed())) {
+            stream_.finish();
+            workload_.reset();
+            kernels_.bindScene();
+        }
+        kernels_.setConstants(packer_.packed().world, frame_);
     }
 
     Shutter::TraceInstant traceInstant() {
@@ -311,6 +331,7 @@ private:
                       params_.settings.integrator, packer_.packed().features, frameFeaturesOf(params_),
                       bvh ? bvh->stacks() : StackSizes{}};
         if (options_.expectsMoves) allowForMoves(key, scene_);
+        if (!shader::usesPathTables(key.integrator)) key.features.focusing = key.features.caustics = false;
         key.frameFeatures.reuse = canReuse();
         key.frameFeatures.counts = options_.countRays;
         key.frameFeatures.lanes = options_.countRays && !(options_.interactive && device_.isSoftware());
@@ -361,6 +382,7 @@ private:
     FrameParams params_;
     Shutter shutter_;
     GuideTrainer guide_;
+    PhotonMapper photons_{packer_};
     shader::FrameRecord frame_{};
     std::optional<Workload> workload_;
     ShaderKey lastKernel_;

@@ -23,7 +23,7 @@ struct GpuOptions {
     std::filesystem::path shaderFolder;  // Read shaders from here, not from the program.
     // A scene that outgrows its shader gets that of PrewarmSet::editing, so that the next edit need not wait too.
     bool interactive = false;
-    bool expectsMoves = false;  // Shaders then allow for instances at once, so that moving an object compiles none.
+    bool expectsMoves = false;    // Shaders then allow for instances at once, so that moving an object compiles none.
     bool overlapsFrames = false;  // See GpuRenderer::overlaps().
     bool countRays = true;
     std::optional<KernelVariant> variant;  // Otherwise kernelVariantFor() the device.

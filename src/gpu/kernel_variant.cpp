@@ -78,7 +78,10 @@ std::string KernelVariant::name() const {
                        kStacks.at(std::size_t(stack)), kLeaves.at(std::size_t(leaves)),
                        storageBuffers ? "storage" : "texels", kBytes.at(std::size_t(bytes)), oneLoop ? "+one-loop" : "",
                        postponesLeaves ? "+postpone" : "", dynamicFetch ? "+fetch" : "",
-                       alphaInTraversal ? "+alpha" : "", fusesIntersection ? "+fuse" : "", splitsShading ? "+split" : "", poolMebibytes != KernelVariant().poolMebibytes ? fmt::format("+pool{}", poolMebibytes) : "", subgroupSize != 0 ? fmt::format("+wave{}", subgroupSize) : "");
+                       alphaInTraversal ? "+alpha" : "", fusesIntersection ? "+fuse" : "",
+                       splitsShading ? "+split" : "",
+                       poolMebibytes != KernelVariant().poolMebibytes ? fmt::format("+pool{}", poolMebibytes) : "",
+                       subgroupSize != 0 ? fmt::format("+wave{}", subgroupSize) : "");
 }
 
 std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const DeviceInfo& device) {
@@ -103,7 +106,8 @@ std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const Devi
     vary(&KernelVariant::leaves, {AfterEachNode, OnePerStep, AfterAVote});
     vary(&KernelVariant::bytes, {Mask, Shift, Mantissa});
     for (const auto flag : {&KernelVariant::storageBuffers, &KernelVariant::oneLoop, &KernelVariant::postponesLeaves,
-                            &KernelVariant::dynamicFetch, &KernelVariant::alphaInTraversal, &KernelVariant::fusesIntersection, &KernelVariant::splitsShading}) {
+                            &KernelVariant::dynamicFetch, &KernelVariant::alphaInTraversal,
+                            &KernelVariant::fusesIntersection, &KernelVariant::splitsShading}) {
         vary(flag, {false, true});
     }
     if (device.kind != DeviceKind::Software) vary(&KernelVariant::poolMebibytes, {32, 256, 4096});

@@ -22,13 +22,14 @@ struct KernelVariant {
     bool storageBuffers = true;  // For nodes and primitives, while they fit one. Otherwise texel buffers.
     bool oneLoop = true;  // For the TLAS and its instances. The next two need it, and it has no stack in registers.
     bool postponesLeaves = false;
-    bool dynamicFetch = false;                   // Of the wavefront's rays.
-    Bytes bytes = Bytes::Shift;                  // How a node's planes are unpacked.
-    bool alphaInTraversal = true;                // Always so with ray queries.
+    bool dynamicFetch = false;     // Of the wavefront's rays.
+    Bytes bytes = Bytes::Shift;    // How a node's planes are unpacked.
+    bool alphaInTraversal = true;  // Always so with ray queries.
     // The next three are the wavefront's; see shaders/trace/wavefront.comp.
     bool fusesIntersection = false;
     bool splitsShading = false;  // A GPU does so in any case for frames that are filtered.
-    int poolMebibytes = 256;     // For the samples under way. A small pool may stay in the cache, and a large one has few tails.
+    int poolMebibytes =
+        256;  // For the samples under way. A small pool may stay in the cache, and a large one has few tails.
     std::uint32_t subgroupSize = 0;              // 0 leaves it to the driver.
     Scheduler scheduler = Scheduler::Wavefront;  // What Scheduler::Auto takes.
 

@@ -30,14 +30,17 @@ void RayCaster::update(const PackedScene& packed) {
 }
 
 void RayCaster::setRays(std::span<const Segment> rays, Program program) {
-    const std::size_t largest = kernels_.storesRays() ? kernels_.maxStorageBytes() / sizeof(Segment) : device_.limits().maxTexelBufferElements / 2;
+    const std::size_t largest = kernels_.storesRays() ? kernels_.maxStorageBytes() / sizeof(Segment)
+                                                      : device_.limits().maxTexelBufferElements / 2;
     if (rays.size() > largest) {
         throw DeviceError(fmt::format("{} can list {} rays, not {}", device_.info().name, largest, rays.size()));
     }
     count_ = rays.size();
     if (rays.size_bytes() > rays_.size()) {
         rayTexels_ = {};
-        rays_ = Buffer(device_, rays.size_bytes(), VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device, "the rays");
+        rays_ = Buffer(device_, rays.size_bytes(),
+                       VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, Memory::Device,
+                       "the rays");
         if (kernels_.storesRays()) {
             kernels_.bindBuffer(shader::kBindQueues, rays_.handle());
         } else {

@@ -130,6 +130,13 @@ struct PackedGeometry {
     Revision revision = 0;
 };
 
+// A surface from which photons start: an analytic primitive, or one material slot of an instance.
+struct Caster {
+    std::uint32_t blas = shader::kNone;
+    std::uint32_t instance = shader::kNone;
+    std::uint32_t index = 0;  // The slot, or with no BLAS the primitive.
+};
+
 // A scene as the flat tables that the kernels read.
 struct PackedScene {
     PackedGeometry geometry;
@@ -137,6 +144,7 @@ struct PackedScene {
     shader::SceneFeatures features{};
     std::vector<std::uint32_t> words;  // The geometry's slots, then small tables of every sort.
     RangedTable<std::uint32_t> texels;
+    std::vector<Caster> casters;  // Only the host reads these.
 #define RW_TABLE_MEMBER(member, Record, fetch, binding) RecordTable<shader::Record> member;
     RW_RECORD_TABLES(RW_TABLE_MEMBER)
 };

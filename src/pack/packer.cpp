@@ -39,7 +39,7 @@ void packRules(PackedScene& packed, const Scene& scene) {
         {rules.fogsEachSurface(), kRuleFogOnEachSurface},
     };
     for (const auto& [on, rule] : switches) world.whittedRules |= on ? rule : 0;
-    world.nestedMedia = rules.nestedMedia ? 1 : 0;
+    world.nestedMedia = rules.nestedMedia || packed.features.volumes ? 1 : 0;
     // Half a pixel, as the samples within the pixel average the pattern too.
     world.patternBlur = rules.filtersPatterns ? 0.5f : 0;
     world.indirectCount = std::clamp(rules.indirect.count, 0, 255);
@@ -105,7 +105,7 @@ void Packer::packPosed() {
     packTables();
 }
 
-// The light table copies emitting triangles, and the eye may be inside glass.
+// The light table copies emitting triangles, the eye may be inside glass, and photons may land anywhere.
 void Packer::poseWhatTheHostReads() {
     PackedGeometry& geometry = packed_.geometry;
     for (const BlasInstance& placed : geometry.blasInstances) {
@@ -114,7 +114,8 @@ void Packer::poseWhatTheHostReads() {
         const shader::Instance& instance = geometry.instances[placed.instance];
         const shader::MaterialRecord& material =
             packed_.materials[geometry.slots[instance.firstSlot + instance.slotStride * blas.posing->mesh->slot]];
-        if (material.medium != 0 || material.emission != vec3(0)) poseOnHost(geometry, blas);
+        if (material.medium != 0 || material.emission != vec3(0) || packed_.features.caustics)
+            poseOnHost(geometry, blas);
     }
 }
 
@@ -132,6 +133,17 @@ bool Packer::setGuide(Guide guide) {
     return true;
 }
 
+void Packer::clearPhotonMaps(std::uint32_t count) {
+    packed_.world.photonMapCount = count;
+    packed_.photonMaps.edit().assign(count, {});
+    packed_.photonCells.edit().clear();
+}
+
+void Packer::addPhotonMap(std::uint32_t index,
+                          const std::function<shader::PhotonMap(std::vector<shader::PhotonCell>&)>& append) {
+    packed_.photonMaps.edit().at(index) = append(packed_.photonCells.edit());
+}
+
 // The small tables are cheap, and are made afresh in the order in which they need each other: images, materials, sky,
 // lights. The costly ones among them, such as texels and area lights, keep what has not changed.
 void Packer::packTables() {
@@ -147,6 +159,7 @@ void Packer::packTables() {
     packed_.world.nonOpaqueMask = geometry.staleOpacity ? shader::kNonOpaque : 0;
     packed_.features = geometry.features;
     packed_.words = geometry.slots;
+    packed_.casters.clear();
     texels_.require(packed_, imagesOf(scene_));
     packMaterials(packed_, scene_, texels_);
     poseWhatTheHostReads();
@@ -167,7 +180,7 @@ void Packer::packTables() {
     if (motion_) motion_->update(packed_, scene_.nodes);
 }
 
-// What only the path integrator samples: glass's energy, the environment map, and the choice among groups of lights.
+// What only the path integrator samples: glass's energy, the environment map, the groups of lights, and casters.
 void Packer::packPathTables() {
     shader::World& world = packed_.world;
     if (packed_.features.glass) {
@@ -187,6 +200,8 @@ void Packer::packPathTables() {
     world.pathAmbient = sky || scene_.sky.ambientFraction() != 0 ? 0 : 1;
     const vec3 present(vec2(lights_.updateForPaths(packed_)), sky && scene_.sky.intensity > 0);
     world.lightGroupPmfs = present / std::max(present.x + present.y + present.z, 1.0f);
+    if (rest_.settings.caustics) casters_.update(packed_);
+    if (packed_.features.caustics) poseWhatTheHostReads();
 }
 
 }  // namespace raywalk

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include "pack/geometry/geometry_packer.h"
 #include "pack/geometry/motion_tracker.h"
+#include "pack/lights/casters.h"
 #include "pack/lights/lights.h"
 #include "pack/materials/glass_bodies.h"
 #include "pack/materials/medium_finder.h"
@@ -36,6 +39,13 @@ public:
     // It lasts until the scene is packed again. Returns whether that changed anything.
     bool setGuide(Guide guide);
 
+    // Makes room for that many maps of shaders/caustics/photon_map.h, all empty. They last until the scene is packed
+    // again.
+    void clearPhotonMaps(std::uint32_t count);
+    // `append` adds the map's cells to the table.
+    void addPhotonMap(std::uint32_t index,
+                      const std::function<shader::PhotonMap(std::vector<shader::PhotonCell>&)>& append);
+
     // The solid glass that a point lies in, as a ray's stack of media.
     [[nodiscard]] uvec2 mediaAround(vec3 point) const { return media_.mediaAround(packed_, point); }
 
@@ -58,6 +68,7 @@ private:
     TexelStore texels_;
     LightPacker lights_;
     GlassBodies bodies_;
+    CasterFinder casters_;
     mutable MediumFinder media_;
     TexelKey sampledSky_;
     float evenSkyFraction_ = 1;

@@ -90,8 +90,9 @@ void FramePacer::finish(double traceSeconds, double frameSeconds, std::optional<
     slicePixels_ = pixels * std::min(budget / traceSeconds, 4.0);
 }
 
-// A wavefront takes some dispatches for each ray of its longest sample, so its time is a floor and a cost for each pixel.
-// Taken for all pixels, the floor would shrink the picture without end. A line through two timings tells them apart.
+// A wavefront takes some dispatches for each ray of its longest sample, so its time is a floor and a cost for each
+// pixel. Taken for all pixels, the floor would shrink the picture without end. A line through two timings tells them
+// apart.
 void FramePacer::fitFloor(Timing timing) {
     const bool isHeld = std::exchange(lastTiming_, timing).pixels == timing.pixels;
     const auto [small, large] = std::minmax(anchor_, timing, [](Timing a, Timing b) { return a.pixels < b.pixels; });

@@ -157,9 +157,10 @@ RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color) {
     std::vector<int> lastAtDepth(limits::kDepth + 1, -1);
     for (const shader::RayLog& log : logs.first(std::min<std::size_t>(logs.size(), shader::kMaxRayLogs))) {
         const bool shadow = log.kind == shader::kRayShadow;
-        // A ray through a blended surface has the depth of its parent.
+        // A ray through a blended surface, or one that a medium scatters again, has the depth of its parent.
         const int level = lastAtDepth.at(log.depth);
-        const bool continues = level >= 0 && shader::childId(tree.rays[level].id, shader::kRayRefraction) == log.id;
+        const auto follows = [&](std::uint32_t kind) { return shader::childId(tree.rays[level].id, kind) == log.id; };
+        const bool continues = level >= 0 && (follows(shader::kRayRefraction) || follows(shader::kRayDiffuse));
         const int parent = shadow || continues ? level : lastAtDepth.at(log.depth - 1);
         if (!shadow) lastAtDepth.at(log.depth) = int(tree.rays.size());
         tree.rays.push_back({.id = log.id,
@@ -177,7 +178,8 @@ RayTree rayTreeOf(std::span<const shader::RayLog> logs, vec3 color) {
                              .iorBefore = log.iors.x,
                              .iorAfter = log.iors.y,
                              .weight = log.weight,
-                             .contribution = log.contribution});
+                             .contribution = log.contribution,
+                             .scatteredAt = log.scatteredAt >= 0 ? std::optional(log.scatteredAt) : std::nullopt});
     }
     return tree;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/math.h"
@@ -28,6 +29,7 @@ struct RayRecord {
     float iorAfter = 1;
     vec3 weight{0};        // What light along this ray is multiplied by on its way to the eye.
     vec3 contribution{0};  // What it adds to the sample, without its children. All of them sum to the sample.
+    std::optional<float> scatteredAt;  // The distance at which a medium sends its next ray on.
 };
 
 // Depth first, parents before children, in the same order on both back ends.

@@ -29,6 +29,7 @@ std::string rayDifference(const RayRecord& a, const RayRecord& b) {
     if (a.light != b.light) return fmt::format("goes to light {} against {}", a.light, b.light);
     if (!nearlyEqual(a.direction, b.direction)) return against("direction", a.direction, b.direction);
     if (a.hit != b.hit) return a.hit ? "a hit against a miss" : "a miss against a hit";
+    if (a.scatteredAt.has_value() != b.scatteredAt.has_value()) return "a medium scatters only one of them";
     // Any of several blockers may end a shadow ray.
     if (a.hit && a.kind != RayKind::Shadow) {
         if (a.object != b.object) return fmt::format("hits object {} against {}", a.object, b.object);

@@ -68,7 +68,7 @@ class Renderer {
 public:
     virtual ~Renderer() = default;
 
-    // Takes everything but the camera and the settings, of which it reads the floor, the grid and the open edges. Only
+    // Takes everything but the camera and the settings, of which it reads those that stage the scene. Only
     // what differs from the last scene is packed again. The next call must be startFrame().
     virtual void setScene(const Scene& scene) = 0;
 

@@ -196,10 +196,12 @@ struct PbrSurface {
     bool operator==(const PbrSurface&) const = default;
 };
 
-enum class MaterialKind { Classic, Pbr };
+// A medium, such as fog or smoke, has no surface: it fills a closed shape, which rays enter unbent.
+enum class MaterialKind { Classic, Pbr, Medium };
 inline constexpr auto kMaterialKinds = std::to_array<Named<MaterialKind>>({
     {MaterialKind::Classic, "classic", "Classic"},
     {MaterialKind::Pbr, "pbr", "PBR"},
+    {MaterialKind::Medium, "medium", "Medium"},
 });
 
 // Mask cuts the surface away where opacity is under alphaCutoff. Blend lets that fraction of the rays through.
@@ -229,9 +231,14 @@ struct Material {
     bool seenByEye = true;          // False only for what an area light becomes.
     int priority = 0;               // Where bodies of glass overlap, the space is the higher one's.
     bool oneSidedEmission = false;  // From the front alone.
+    // Per unit of length, in a medium. Solid glass scatters too, but absorbs by its attenuationColor.
+    vec3 scattering{0};
+    vec3 absorption{0};
+    float scatteringAnisotropy = 0;  // Henyey and Greenstein's g, from -1 for backward to 1 for forward.
 
-    // Whether it is solid glass, which rays travel inside.
+    // Whether it is solid glass or a medium, which rays travel inside.
     [[nodiscard]] bool enclosesMedium() const {
+        if (kind == MaterialKind::Medium) return true;
         if (kind == MaterialKind::Classic) return glm::any(glm::greaterThan(classic.transmit, vec3(0)));
         return pbr.transmission > 0 && !pbr.thinWalled && !pbr.unlit;
     }

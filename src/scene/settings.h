@@ -143,6 +143,7 @@ struct RenderSettings {
     float shutter = 0;    // The fraction of a frame for which it is open.
     float occlusion = 0;  // The fraction of the scene's size within which things block Whitted's ambient light.
     bool guiding = true;
+    bool caustics = true;
     Background background = Background::Sky;
     vec3 backgroundColor{1};  // As it is shown: neither exposed nor tone mapped.
     bool floor = false;       // Under the lowest object. It shows only its shadows.

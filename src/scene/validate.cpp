@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 #include <set>
 
 #include "core/error.h"
@@ -91,6 +92,10 @@ void validateMaterial(const Material& material, std::size_t index) {
                   material.attenuationDistance, material.opacity, classic.highlight, classic.mirror, classic.transmit,
                   classic.shininess, pbr.metallic, pbr.roughness, pbr.transmission, pbr.clearcoatRoughness),
         "material", index, kNotFinite);
+    require(allFinite(material.scattering, material.absorption), "material", index, kNotFinite);
+    require(glm::all(glm::greaterThanEqual(glm::min(material.scattering, material.absorption), vec3(0))), "material",
+            index, "has a negative coefficient of scattering or absorption");
+    require(std::abs(material.scatteringAnisotropy) <= 1, "material", index, "has a g outside -1 to 1");
     for (const TextureMap& map : material.maps) {
         require(map.image && isWholeImage(*map.image), "material", index, "has a map without a whole image");
         require(allFinite(vec3(map.offset, map.rotationRadians), vec3(map.scale, map.strength)), "material", index,

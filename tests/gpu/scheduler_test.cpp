@@ -103,11 +103,12 @@ TEST_CASE("every way to walk the BVH gives the wavefront's film") {
     using Bytes = KernelVariant::Bytes;
     for (const KernelVariant& variant :
          {KernelVariant{.postponesLeaves = true, .dynamicFetch = true, .bytes = Bytes::Mantissa},
-          KernelVariant{.oneLoop = false, .alphaInTraversal = false, .fusesIntersection = true, .splitsShading = true}}) {
+          KernelVariant{
+              .oneLoop = false, .alphaInTraversal = false, .fusesIntersection = true, .splitsShading = true}}) {
         INFO(variant.name());
-        CHECK(fractionApart(expected,
-                         layeredFilmOf(*makeGpuRenderer(device, {.traversal = Traversal::Compute, .variant = variant}),
-                                       scene)) < 0.01);
+        CHECK(fractionApart(expected, layeredFilmOf(*makeGpuRenderer(
+                                                        device, {.traversal = Traversal::Compute, .variant = variant}),
+                                                    scene)) < 0.01);
     }
 }
 

@@ -119,7 +119,13 @@ TEST_CASE("no submit runs past a tenth of a second when sky lies above geometry"
 }
 
 TEST_CASE("a job ends with a tail, at the iteration in which the last one's queue grew thin") {
-    const JobShape shape{.region = Rect{0, 0, 64, 32}, .wholeFilm = true, .pixels = 2048, .samples = 1, .slots = 2048, .wavefront = true, .hasTail = true};
+    const JobShape shape{.region = Rect{0, 0, 64, 32},
+                         .wholeFilm = true,
+                         .pixels = 2048,
+                         .samples = 1,
+                         .slots = 2048,
+                         .wavefront = true,
+                         .hasTail = true};
     SubmitPlanner planner;
     planner.finished(shape, shape.slots, 5, 1e-3);
     planner.start(shape);
@@ -134,10 +140,13 @@ TEST_CASE("a job ends with a tail, at the iteration in which the last one's queu
 
 TEST_CASE("timestamps that are equal, zero or too far apart give way to the host's clock") {
     const HostTiming host{.elapsedSeconds = 0.05, .waitedSeconds = 0.02};
-    const auto seconds = [&](std::uint64_t start, std::uint64_t end) { return secondsBetween(start, end, 0xffff'ffff, 10, host); };
+    const auto seconds = [&](std::uint64_t start, std::uint64_t end) {
+        return secondsBetween(start, end, 0xffff'ffff, 10, host);
+    };
     CHECK(seconds(5, 1'000'005) == Approx(0.01));
     CHECK(seconds(0xffff'ffff, 999'999) == Approx(0.01));
-    for (const auto& [start, end] : {std::pair(7, 7), std::pair(0, 0), std::pair(0, 900), std::pair(900, 0), std::pair(9, 8)})
+    for (const auto& [start, end] :
+         {std::pair(7, 7), std::pair(0, 0), std::pair(0, 900), std::pair(900, 0), std::pair(9, 8)})
         CHECK(seconds(start, end) == host.waitedSeconds);
 }
 

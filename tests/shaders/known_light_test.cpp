@@ -58,10 +58,23 @@ void checkOnVulkan(Integrator integrator, Scheduler scheduler) {
     renderer->trace({0, 0, 1, 1}, 1);
     for (const auto& scenes : {test::litScenes(), test::opticalScenes(), test::emissiveScenes(), test::furnaceScenes(),
                                test::layeredScenes(), test::surfaceScenes(), test::sampledScenes(), test::glassScenes(),
-                               test::shadingScenes()}) {
+                               test::shadingScenes(), test::causticScenes()}) {
         for (const test::KnownScene& known : scenes) {
             if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
         }
+    }
+}
+
+// Media are no part of that shader, and get a small one of their own.
+void checkMediaOnVulkan(Integrator integrator, Scheduler scheduler) {
+    test::ValidatedDevice device;
+    const auto renderer = makeGpuRenderer(device, {.scheduler = scheduler, .interactive = true});
+    const Scene all = test::sceneWithEveryMedium(integrator);
+    renderer->setScene(all);
+    renderer->startFrame({all.camera, all.settings});
+    renderer->trace({0, 0, 1, 1}, 1);
+    for (const test::KnownScene& known : test::mediaScenes()) {
+        if (known.scene.settings.integrator == integrator) checkKnownLight(*renderer, known);
     }
 }
 
@@ -101,6 +114,21 @@ TEST_CASE("ambient light, daylight, patterns, leaning normals and one-sided lamp
 
 TEST_CASE("materials that absorb nothing vanish in a white furnace") {
     checkOnCpu(test::furnaceScenes());
+}
+
+TEST_CASE("caustics of every kind of light are those known on paper") {
+    checkOnCpu(test::causticScenes());
+}
+
+TEST_CASE("media absorb and scatter the light known on paper") {
+    checkOnCpu(test::mediaScenes());
+}
+
+TEST_CASE("the shaders give the light of media known on paper", "[vulkan]") {
+    for (const Integrator integrator : {Integrator::Whitted, Integrator::Path}) {
+        for (const Scheduler scheduler : {Scheduler::Megakernel, Scheduler::Wavefront})
+            checkMediaOnVulkan(integrator, scheduler);
+    }
 }
 
 TEST_CASE("the Whitted shader gives all the answers known on paper", "[vulkan]") {

@@ -40,6 +40,12 @@ struct KnownScene {
 [[nodiscard]] std::vector<KnownScene> shadingScenes();
 // Each material that absorbs nothing, under a white sky.
 [[nodiscard]] std::vector<KnownScene> furnaceScenes();
+// Lenses, mirrors, pools and panes, under every kind of light.
+[[nodiscard]] std::vector<KnownScene> causticScenes();
+// Absorption, single scattering and furnaces in media.
+[[nodiscard]] std::vector<KnownScene> mediaScenes();
+// It has every feature that those use.
+[[nodiscard]] Scene sceneWithEveryMedium(Integrator integrator);
 
 // Adds the shape with a material of its own.
 void add(Scene& scene, Shape shape, const Material& material, const Transform& transform = {});

@@ -17,8 +17,9 @@ namespace {
 // What no flag touches is left open, so that the new file answers --size and --environment as the old one does.
 LoadedScene sceneToStore(const std::filesystem::path& file, const SceneOverrides& flags) {
     LoadedScene loaded = loadScene(file, loadOptions(flags));
-    const bool placesCamera = flags.cameraValues.hasAny(&Camera::eye, &Camera::lookAt, &Camera::up, &Camera::projection) || flags.view ||
-                              !flags.camera.empty() || !flags.assignments.empty();
+    const bool placesCamera =
+        flags.cameraValues.hasAny(&Camera::eye, &Camera::lookAt, &Camera::up, &Camera::projection) || flags.view ||
+        !flags.camera.empty() || !flags.assignments.empty();
     const bool setsLight = !flags.environment.empty() || flags.sun || flags.when || !flags.assignments.empty();
     const bool cameraOpen = !placesCamera && std::exchange(loaded.wantsCamera, false);
     const bool lightOpen = !setsLight && std::exchange(loaded.wantsLight, false);

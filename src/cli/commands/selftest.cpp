@@ -59,7 +59,8 @@ std::string selfTestEnding(const SelfTest& test) {
     std::string text = "\nMillions of rays a second\n" + rayFiguresHeading();
     for (const RayFigures& figures : test.rayFigures()) text += rayFiguresLines(figures);
     if (!test.device().pipelineStatistics) text += "\nThis driver does not tell its shaders' register counts.";
-    if (const auto reason = test.reasonToTune()) text += fmt::format("\n`raywalk bench --tune` is worth running: {}.", *reason);
+    if (const auto reason = test.reasonToTune())
+        text += fmt::format("\n`raywalk bench --tune` is worth running: {}.", *reason);
     return text + fmt::format("\n{} of {} checks passed\n",
                               std::ranges::count(test.checks(), true, &SelfTestCheck::passed), test.checks().size());
 }

@@ -40,9 +40,11 @@ std::string rayOutcome(const RayRecord& ray, const Scene& scene) {
             ray.light >= 0 ? "light " + itemName(scene.lights, ray.light) : "an area light or the sky";
         return fmt::format("to {}: {}", target, ray.hit ? "blocked" : "lit");
     }
-    if (!ray.hit) return "sky";
-    return fmt::format("object {} at {:.5g}, material {}, ior {:.3g} to {:.3g}", itemName(scene.nodes, ray.object),
-                       ray.distance, itemName(scene.materials, ray.material), ray.iorBefore, ray.iorAfter);
+    const std::string event = ray.scatteredAt ? fmt::format("scattered at {:.5g}, before ", *ray.scatteredAt) : "";
+    if (!ray.hit) return event + "sky";
+    return event + fmt::format("object {} at {:.5g}, material {}, ior {:.3g} to {:.3g}",
+                               itemName(scene.nodes, ray.object), ray.distance, itemName(scene.materials, ray.material),
+                               ray.iorBefore, ray.iorAfter);
 }
 
 std::string treeText(const TracedTree& traced, const Scene& scene, const std::optional<TreeParting>& parting) {
@@ -78,6 +80,7 @@ Json::Value treeJson(const RayTree& tree) {
         entry["direction"] = jsonVector(ray.direction);
         entry["hit"] = ray.hit;
         entry["distance"] = std::isfinite(ray.distance) ? Json::Value(ray.distance) : Json::Value();
+        if (ray.scatteredAt) entry["scattered_at"] = *ray.scatteredAt;
         entry["object"] = indexOrNull(ray.object);
         entry["material"] = indexOrNull(ray.material);
         entry["light"] = indexOrNull(ray.light);

@@ -78,34 +78,35 @@ Scene mixedScene() {
     ModelUse screens = screensModel();
     screens.materials = {Rippled, Perforated};
     Scene scene{.camera = {.eye = {0.3f, 2.2f, 5.5f}, .lookAt = {0, 0.7f, 0}},
-            .settings = {.depth = 6},
-            .materials = {tiledMaterial(),
-                          rippledMaterial(),
-                          perforatedMaterial(),
-                          pbr(vec3(1), {.roughness = 0, .transmission = 1}),
-                          pbr({1, 0.8f, 0.35f}, {.metallic = 1, .roughness = 0.25f}),
-                          {.color = {0.8f, 0.2f, 0.6f}, .opacity = 0.5f, .alphaMode = AlphaMode::Blend},
-                          {.emission = vec3(4)}},
-            .nodes = {{.shape = Plane{}, .material = Tiled},
-                      {.shape = screens},
-                      {.shape = ring,
-                       .transform = {{-0.1f, 0.77f, -0.3f}, Rotation::fromDegrees({0, 30, 0})},
-                       .material = Gold},
-                      {.shape = ring,
-                       .transform = {{2.2f, 0.25f, 1.5f}, Rotation::fromDegrees({90, 0, 0}), {-1, 0.8f, 1}},
-                       .material = Gold},
-                      {.shape = Sphere{{-1.3f, 0.62f, 1.4f}, 0.6f}, .material = Glass},
-                      {.shape = Box{{1.1f, 0, -0.7f}, {2, 1.1f, 0.2f}}, .material = Rippled},
-                      {.shape = Cone{{0.5f, 0.01f, 1.8f}, {0.5f, 0.8f, 1.8f}, 0.35f}, .material = Rippled},
-                      {.shape = Quad{{-3.2f, 0, 1}}, .material = Veil},
-                      {.shape = Disc{.center = {0, 4, 0}, .axisV = {0, 0, 1}}, .material = Lamp}},
-            .lights = {{.intensity = 20, .position = {-3, 4, 3}},
-                       {.source = DirectionalLight{2}, .intensity = 2.5f, .direction = {-1, -2, -1}}},
-            .sky = sunnySky()};
+                .settings = {.depth = 6},
+                .materials = {tiledMaterial(),
+                              rippledMaterial(),
+                              perforatedMaterial(),
+                              pbr(vec3(1), {.roughness = 0, .transmission = 1}),
+                              pbr({1, 0.8f, 0.35f}, {.metallic = 1, .roughness = 0.25f}),
+                              {.color = {0.8f, 0.2f, 0.6f}, .opacity = 0.5f, .alphaMode = AlphaMode::Blend},
+                              {.emission = vec3(4)}},
+                .nodes = {{.shape = Plane{}, .material = Tiled},
+                          {.shape = screens},
+                          {.shape = ring,
+                           .transform = {{-0.1f, 0.77f, -0.3f}, Rotation::fromDegrees({0, 30, 0})},
+                           .material = Gold},
+                          {.shape = ring,
+                           .transform = {{2.2f, 0.25f, 1.5f}, Rotation::fromDegrees({90, 0, 0}), {-1, 0.8f, 1}},
+                           .material = Gold},
+                          {.shape = Sphere{{-1.3f, 0.62f, 1.4f}, 0.6f}, .material = Glass},
+                          {.shape = Box{{1.1f, 0, -0.7f}, {2, 1.1f, 0.2f}}, .material = Rippled},
+                          {.shape = Cone{{0.5f, 0.01f, 1.8f}, {0.5f, 0.8f, 1.8f}, 0.35f}, .material = Rippled},
+                          {.shape = Quad{{-3.2f, 0, 1}}, .material = Veil},
+                          {.shape = Disc{.center = {0, 4, 0}, .axisV = {0, 0, 1}}, .material = Lamp}},
+                .lights = {{.intensity = 20, .position = {-3, 4, 3}},
+                           {.source = DirectionalLight{2}, .intensity = 2.5f, .direction = {-1, -2, -1}}},
+                .sky = sunnySky()};
     // Instances among shapes, so that they share the TLAS's leaves. A driver has been seen to go wrong just there.
     for (int bead = 0; bead < 24; ++bead) {
         const vec3 place(0.22f * float(bead % 12) - 1, 0.12f, bead < 12 ? 2.5f : 2.8f);
-        scene.nodes.push_back({.shape = ring, .transform = {.translation = place, .scale = vec3(0.15f)}, .material = Rippled});
+        scene.nodes.push_back(
+            {.shape = ring, .transform = {.translation = place, .scale = vec3(0.15f)}, .material = Rippled});
         scene.nodes.push_back({.shape = Sphere{place, 0.06f}, .material = Gold});
     }
     return scene;

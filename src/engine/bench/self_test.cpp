@@ -29,7 +29,8 @@ bool hitsAgree(std::span<const RayFigures> sets) {
 }
 
 std::string checkName(const IntegratorRow& integrator, Traversal traversal, Scheduler scheduler) {
-    return fmt::format("{} {} {}", integrator.key, rowOf(kTraversals, traversal).key, rowOf(kSchedulers, scheduler).key);
+    return fmt::format("{} {} {}", integrator.key, rowOf(kTraversals, traversal).key,
+                       rowOf(kSchedulers, scheduler).key);
 }
 
 }  // namespace
@@ -49,12 +50,14 @@ bool SelfTest::passed() const {
 std::optional<std::string> SelfTest::reasonToTune() const {
     if (hasBeenTuned(device()) || !passed()) return std::nullopt;
     for (const IntegratorRow& integrator : kIntegrators) {
-        const std::string usual = checkName(integrator, resolveTraversal(device(), Traversal::Auto), kernelVariantFor(device()).scheduler);
+        const std::string usual =
+            checkName(integrator, resolveTraversal(device(), Traversal::Auto), kernelVariantFor(device()).scheduler);
         const auto own = std::ranges::find(checks_, usual, &SelfTestCheck::name);
         for (const SelfTestCheck& other : checks_) {
             if (own == checks_.end() || !other.name.starts_with(integrator.key)) continue;
             const double gain = other.millionSamplesPerSecond / own->millionSamplesPerSecond;
-            if (gain > kWorthwhileGain) return fmt::format("{} is {:.1f} times as fast as the default", other.name, gain);
+            if (gain > kWorthwhileGain)
+                return fmt::format("{} is {:.1f} times as fast as the default", other.name, gain);
         }
     }
     if (device().kind != DeviceKind::Discrete) return std::nullopt;
@@ -103,7 +106,8 @@ void SelfTest::checkPicture(SelfTestCheck& check, const GpuOptions& options, con
     renderer->setScene(scene);
     const JudgedDiff diff = compareFrames(frameToCheck(*renderer, scene), reference).diff;
     const std::uint64_t badSamples = renderer->statistics().badSamples;
-    check.passed = GivenLimits().allow(diff) && badSamples == 0 && (diff.noise || diff.outlierFraction <= kMaxExactOutliers);
+    check.passed =
+        GivenLimits().allow(diff) && badSamples == 0 && (diff.noise || diff.outlierFraction <= kMaxExactOutliers);
     check.detail = fmt::format("mean error {:.3f}, {:.3f}% outliers", diff.meanError, 100 * diff.outlierFraction);
     if (diff.noise) check.detail += ", " + noiseText(*diff.noise);
     if (badSamples > 0) check.detail += fmt::format(", {} samples not finite", badSamples);

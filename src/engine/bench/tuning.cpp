@@ -115,7 +115,8 @@ struct RatedChoice {
 
 bool affectsRayQueries(const KernelVariant& from, const KernelVariant& to) {
     return from.scheduler != to.scheduler || from.groupSize != to.groupSize || from.subgroupSize != to.subgroupSize ||
- from.fusesIntersection != to.fusesIntersection || from.splitsShading != to.splitsShading || from.poolMebibytes != to.poolMebibytes;
+           from.fusesIntersection != to.fusesIntersection || from.splitsShading != to.splitsShading ||
+           from.poolMebibytes != to.poolMebibytes;
 }
 
 // After a gain it goes on along the list of changes, and comes round to the earlier ones last.

@@ -17,7 +17,7 @@ struct HistoryOptions {
 };
 
 // One back end's FrameHistory, and the frames that it needs traced. Each frame:
-//     beforeChange() if the scene or its clip time is about to change;   change it;   startFrame();   trace;   passes().
+//     beforeChange() if the scene or its clip time is about to change;   change it;   startFrame();   trace; passes().
 class HistoryUse {
 public:
     // Runs passes on the renderer's film.

@@ -137,7 +137,8 @@ void JobPlanner::shown(const TraceResult& result, double otherSeconds) {
     if (job_.plan.kind == FrameKind::Idle || result.timedPixels == 0.0) return;
     // In motion, tone mapping shrinks with the picture. At rest it comes once a pass, whatever the slice.
     const double growing = result.traceSeconds + (job_.plan.kind == FrameKind::Moving ? result.toneMapSeconds : 0);
-    pacer_.finish(growing, result.traceSeconds + result.toneMapSeconds + result.overheadSeconds + otherSeconds, result.timedPixels);
+    pacer_.finish(growing, result.traceSeconds + result.toneMapSeconds + result.overheadSeconds + otherSeconds,
+                  result.timedPixels);
 }
 
 }  // namespace raywalk

@@ -46,7 +46,8 @@ struct TraceResult {
     double toneMapSeconds = 0;
     double overheadSeconds = 0;  // The host's part in a device's job.
     std::uint64_t rays = 0;
-    // Set if frames overlap: the pixels, times samples, of the earlier frame that those figures are of. 0 if there is none.
+    // Set if frames overlap: the pixels, times samples, of the earlier frame that those figures are of. 0 if there is
+    // none.
     std::optional<double> timedPixels;
 };
 

@@ -36,6 +36,7 @@ bool isSupportedExtension(std::string_view name) {
                                                                  "KHR_materials_unlit",
                                                                  "KHR_materials_variants",
                                                                  "KHR_materials_volume",
+                                                                 "KHR_materials_volume_scatter",
                                                                  "KHR_mesh_quantization",
                                                                  "KHR_meshopt_compression",
                                                                  "KHR_node_visibility",

@@ -1,6 +1,8 @@
 #include "formats/gltf/materials.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 #include <set>
@@ -75,6 +77,7 @@ public:
         readAnisotropy(source.extension("KHR_materials_anisotropy"));
         readIridescence(source.extension("KHR_materials_iridescence"));
         readDiffuseTransmission(source.extension("KHR_materials_diffuse_transmission"));
+        readVolumeScatter(source.extension("KHR_materials_volume_scatter"));
         current().pbr.dispersion =
             std::max(source.extension("KHR_materials_dispersion")["dispersion"].clampedNumber(0), 0.0f);
     }
@@ -191,6 +194,31 @@ private:
         if (distance <= 0 || material.pbr.thinWalled) return;
         material.attenuationDistance = distance;
         material.attenuationColor = glm::clamp(volume["attenuationColor"].numbers(vec3(1)), 0.0f, 1.0f);
+    }
+
+    // The volume's attenuation is then its extinction, and the colour is what a thick body shows. Kulla and Conty's fit
+    // (2017) gives the fraction of the extinction that is scattering.
+    void readVolumeScatter(const Property& scatter) {
+        Material& material = current();
+        if (!scatter || material.pbr.thinWalled) return;
+        const vec3 shown = glm::clamp(
+            scatter["multiscatterColorFactor"].numbers(scatter["multiscatterColor"].numbers(vec3(0))), 0.0f, 1.0f);
+        const vec3 root = 4.09712f + 4.20863f * shown - glm::sqrt(9.59217f + (41.6808f + 17.7126f * shown) * shown);
+        const vec3 albedo = glm::mix(1.0f - root * root, vec3(0), glm::equal(shown, vec3(0)));
+        const vec3 left = glm::max(material.attenuationColor, 1e-6f);
+        material.scattering = glm::max(-albedo * glm::log(left) / std::max(material.attenuationDistance, 1e-20f), 0.0f);
+        material.attenuationColor = glm::pow(left, 1.0f - glm::max(albedo, 0.0f));
+        material.scatteringAnisotropy = scatter["scatterAnisotropy"].number(0);
+        if (std::abs(material.scatteringAnisotropy) > 1) scatter["scatterAnisotropy"].expected("a number from -1 to 1");
+        if (scatter["multiscatterColorTexture"])
+            warn("multiscatterColorTexture is ignored, as a medium has one colour");
+        // Light enters only solid glass, so a diffuse boundary becomes one of glass.
+        PbrSurface& pbr = material.pbr;
+        if (pbr.transmission > 0 || pbr.diffuseTransmission == 0 || material.scattering == vec3(0)) return;
+        pbr.transmission = std::exchange(pbr.diffuseTransmission, 0);
+        if (pbr.transmission == 1) material.color = pbr.diffuseTransmissionColor;
+        if (std::ranges::count(material.maps, MapRole::DiffuseTransmission, &TextureMap::role) > 0)
+            warn("diffuseTransmissionTexture is ignored on a body that scatters");
     }
 
     void addMap(MapRole role, const Property& info, float strength = 1) {

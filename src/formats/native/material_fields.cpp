@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -144,7 +145,7 @@ Record<ClassicSurface> classicRecord() {
 
 // Sets the defaults that follow from the keys that are given. The writer spells such values out.
 void inferMaterial(const JsonNode& node, Material& material, Reading& /*reading*/) {
-    if (!node.find("type"))
+    if (!node.find("type") && material.kind != MaterialKind::Medium)
         material.kind = inferredKind(material, [&](std::string_view key) { return node.find(key).has_value(); });
     if (!node.find("color") && !node.find("diffuse") && isWhiteByDefault(material)) material.color = vec3(1);
     drawWithoutLostMaps(node, material);
@@ -155,6 +156,13 @@ Record<Material> makeMaterialRecord() {
     name.write = nullptr;
     const auto index = finished(number(), [](const JsonNode& node, float value, Reading&) {
         if (value < 0) node.expected("a number from 0 up");
+    });
+    const auto coefficients = finished(color(), [](const JsonNode& node, vec3 value, Reading&) {
+        if (!(glm::all(glm::greaterThanEqual(value, vec3(0))) && glm::all(glm::lessThan(value, vec3(kInfinity)))))
+            node.expected("finite numbers from 0 up");
+    });
+    const auto meanCosine = finished(number(), [](const JsonNode& node, float value, Reading&) {
+        if (!(std::abs(value) <= 1)) node.expected("a number from -1 to 1");
     });
     Record<Material> material{
         always(field("type", &Material::kind, namedChoice(kMaterialKinds),
@@ -173,6 +181,11 @@ Record<Material> makeMaterialRecord() {
         field("attenuation_color", &Material::attenuationColor, color(),
               "What is left of white light after attenuation_distance inside."),
         field("attenuation_distance", &Material::attenuationDistance, positive(), "See attenuation_color."),
+        field("scattering", &Material::scattering, coefficients,
+              "Per unit of length, in a medium or inside solid glass."),
+        field("absorption", &Material::absorption, coefficients, "Medium: per unit of length."),
+        field("g", &Material::scatteringAnisotropy, meanCosine,
+              "Where light is scattered: -1 is backward, 0 every way and 1 forward."),
         field("priority", &Material::priority, whole(-1000, 1000),
               "Where bodies of glass overlap, the higher one fills the space; of equals, the smaller."),
         field("opacity", &Material::opacity, number(), "Read by alpha_mode."),

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "formats/native/fields.h"
+#include "formats/native/open_media.h"
 #include "formats/text/text_reader.h"
 #include "scene/animation/posing.h"
 
@@ -120,6 +121,8 @@ LoadedScene loadNative(const std::filesystem::path& file, std::string_view conte
     }
     native::readContent(root, reading);
     native::checkScene(loaded.scene, root.find("materials").value_or(root).where());
+    for (const std::string& warning : native::openMediaWarnings(loaded.scene))
+        loaded.warnings.push_back(located(root.find("objects").value_or(root).where(), warning));
 
     loaded.warnings.insert(loaded.warnings.begin(), reading.unknownKeys.begin(), reading.unknownKeys.end());
     const std::optional<JsonNode> camera = root.find("camera");

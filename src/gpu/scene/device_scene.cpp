@@ -42,7 +42,13 @@ DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& optio
 
 Table DeviceScene::emptyTable(std::uint32_t binding, VkBufferUsageFlags usage) const {
     const bool ofWords = binding == shader::kTableWords || binding == shader::kTableTexels;
-    return {device_, stream_, kTableNames.at(binding), ofWords, chunkBits_, usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, std::min(device_.limits().maxStorageBufferRange, options_.maxStorageBytes)};
+    return {device_,
+            stream_,
+            kTableNames.at(binding),
+            ofWords,
+            chunkBits_,
+            usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+            std::min(device_.limits().maxStorageBufferRange, options_.maxStorageBytes)};
 }
 
 void DeviceScene::clearTable(std::uint32_t binding) {

@@ -222,7 +222,8 @@ void HardwareBvh::buildGroup(const PackedGeometry& geometry, std::span<const std
     TableWriter<shader::Primitive> writer(primitives_);
     for (const std::size_t index : indices) {
         const Blas& blas = geometry.blases[index];
-        const SortedPrimitives sorted(blas.primitives, [&](std::size_t i) { return sortOfTriangle(blas.triangles[i]); });
+        const SortedPrimitives sorted(blas.primitives,
+                                      [&](std::size_t i) { return sortOfTriangle(blas.triangles[i]); });
         writer.fill(blas.primitives, [&](std::size_t i) { return blas.primitive(sorted.order()[i]); });
         Built& built = blases_[index];
         built.firstStructure = inputs.size();
@@ -246,7 +247,8 @@ HardwareBvh::Built HardwareBvh::buildLargeMesh(const Blas& mesh) {
     std::vector<std::uint32_t> order(mesh.primitives.count);
     std::iota(order.begin(), order.end(), 0u);
     std::vector<std::span<const std::uint32_t>> pieces;
-    cutIntoPieces(order, kTrianglesPerPiece, [&](std::uint32_t triangle) { return mesh.primitive(triangle).a; }, pieces);
+    cutIntoPieces(
+        order, kTrianglesPerPiece, [&](std::uint32_t triangle) { return mesh.primitive(triangle).a; }, pieces);
     Built built{.revision = mesh.revision};
     for (const std::span<const std::uint32_t> piece : pieces) {
         const Range place{mesh.primitives.first + std::size_t(piece.data() - order.data()), piece.size()};
@@ -258,7 +260,8 @@ HardwareBvh::Built HardwareBvh::buildLargeMesh(const Blas& mesh) {
         std::size_t next = built.structures.size();
         sorted.addTriangles(primitives_.buffer().address(), inputs, built.structures);
         built.groups.push_back(std::make_shared<const Structures>(device_, inputs, Upkeep::Compacted));
-        for (const VkDeviceAddress address : built.groups.back()->addresses()) built.structures[next++].address = address;
+        for (const VkDeviceAddress address : built.groups.back()->addresses())
+            built.structures[next++].address = address;
     }
     return built;
 }
@@ -267,7 +270,8 @@ HardwareBvh::Built HardwareBvh::buildCloud(const Blas& cloud) {
     std::vector<std::uint32_t> order(cloud.primitives.count);
     std::iota(order.begin(), order.end(), 0u);
     std::vector<std::span<const std::uint32_t>> pieces;
-    cutIntoPieces(order, kPointsPerPiece, [&](std::uint32_t point) { return vec3(cloud.points.spheres[point]); }, pieces);
+    cutIntoPieces(
+        order, kPointsPerPiece, [&](std::uint32_t point) { return vec3(cloud.points.spheres[point]); }, pieces);
     TableWriter<shader::Primitive> writer(primitives_);
     writer.fill(cloud.primitives, [&](std::size_t i) { return cloud.primitive(order[i]); });
     writer.flush();

@@ -22,8 +22,7 @@ std::uint32_t bindableImages(const VkPhysicalDeviceLimits& limits) {
     constexpr std::uint32_t kTexelBuffers = shader::kTableCount * shader::kMaxTableChunks + 8;
     constexpr std::uint32_t kOtherResources = kTexelBuffers + shader::kSamplerCount + 32;
     const auto less = [](std::uint32_t limit, std::uint32_t taken) { return limit - std::min(limit, taken); };
-    return std::min({1u << shader::kSamplerShift,
-                     less(limits.maxPerStageDescriptorSampledImages, kTexelBuffers),
+    return std::min({1u << shader::kSamplerShift, less(limits.maxPerStageDescriptorSampledImages, kTexelBuffers),
                      less(limits.maxDescriptorSetSampledImages, kTexelBuffers),
                      less(limits.maxPerStageResources, kOtherResources)});
 }
@@ -66,15 +65,17 @@ HardwareTextures::HardwareTextures(Device& device, std::uint32_t maxImages)
 std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     using namespace shader;
     Chains used;
-    std::map<std::size_t, std::uint32_t> slots;       // By a chain's first texel.
+    std::map<std::size_t, std::uint32_t> slots;         // By a chain's first texel.
     std::map<std::uint32_t, std::uint32_t> filterings;  // By a sampler's flags.
     int longestSide = 0;
     const auto slotFor = [&](std::uint32_t firstLevel, std::uint32_t packedSize, VkFormat format, std::uint32_t flags) {
         const Size size{int(packedSize & 0xffff), int(packedSize >> 16)};
         longestSide = std::max({longestSide, size.width, size.height});
         used.try_emplace(packed.words[firstLevel], Chain{size, format, flagged(flags, kMapHalves)});
-        const std::uint32_t image = slots.try_emplace(packed.words[firstLevel], std::uint32_t(slots.size())).first->second;
-        return image | filterings.try_emplace(flags & kSamplerFlags, std::uint32_t(filterings.size())).first->second << kSamplerShift;
+        const std::uint32_t image =
+            slots.try_emplace(packed.words[firstLevel], std::uint32_t(slots.size())).first->second;
+        return image | filterings.try_emplace(flags & kSamplerFlags, std::uint32_t(filterings.size())).first->second
+                           << kSamplerShift;
     };
     if (const World& world = packed.world; world.environmentSize != 0)
         slotFor(world.environmentFirstLevel, world.environmentSize, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, kMapClampV);

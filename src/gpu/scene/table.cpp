@@ -15,7 +15,8 @@ constexpr std::size_t kComparedBytes = 256;
 
 }  // namespace
 
-Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage, std::size_t maxStoredBytes)
+Table::Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage,
+             std::size_t maxStoredBytes)
     : device_(&device),
       stream_(&stream),
       name_(std::move(name)),

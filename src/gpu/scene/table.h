@@ -8,13 +8,14 @@
 
 namespace raywalk {
 
-// A growing array on the device, which shaders read as one or more texel buffers, or as a storage buffer. Small changes go into the stream,
-// behind the work that is there. Anything else waits for that.
+// A growing array on the device, which shaders read as one or more texel buffers, or as a storage buffer. Small changes
+// go into the stream, behind the work that is there. Anything else waits for that.
 class Table {
 public:
-    // Each view covers 2^chunkBits texels, which are 16 bytes or, with `ofWords`, 4. A table that outgrows its views has
-    // none, and may grow on to `maxStoredBytes`.
-    Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage, std::size_t maxStoredBytes);
+    // Each view covers 2^chunkBits texels, which are 16 bytes or, with `ofWords`, 4. A table that outgrows its views
+    // has none, and may grow on to `maxStoredBytes`.
+    Table(Device& device, Stream& stream, std::string name, bool ofWords, int chunkBits, VkBufferUsageFlags usage,
+          std::size_t maxStoredBytes);
 
     // Makes room, and keeps the first `keptBytes`. Throws DeviceError, with both sizes, if the device has none.
     void reserve(std::size_t bytes, std::size_t keptBytes);

@@ -107,7 +107,8 @@ bool Dispatcher::run(const Workload& workload, shader::Job job, const JobShape& 
         const std::uint32_t predicted = planner_.predictedIterations();
         const bool endsSubmit = recordBatch(predicted);
         // The first batches add slots, which changes the prediction. But a job that has a tail must end with it.
-        const bool isLast = planner_.plannedIterations() >= (shape.hasTail ? predicted : planner_.predictedIterations());
+        const bool isLast =
+            planner_.plannedIterations() >= (shape.hasTail ? predicted : planner_.predictedIterations());
         if (isLast) break;
         if (!endsSubmit) continue;
         stream_.submit();

@@ -13,8 +13,8 @@
 namespace raywalk {
 namespace {
 
-constexpr std::array<const char*, shader::kStageCount> kStageNames{"generate", "intersect", "shade",
-                                                                   "shadow",   "layers",    "contacts", "describe", "light", "tail"};
+constexpr std::array<const char*, shader::kStageCount> kStageNames{"generate", "intersect", "shade", "shadow", "layers",
+                                                                   "contacts", "describe",  "light", "tail"};
 
 std::string sourceOf(Program program) {
     if (program == Program::Megakernel) return "trace/megakernel.comp";
@@ -61,7 +61,8 @@ void Kernels::bindScene() {
                   .images = std::uint32_t(scene_.images().size()),
                   .placesTexels = scene_.placesTexels()};
     for (const Table& table : tables) {
-        const bool isTraversed = layout.chunks.size() == shader::kTableNodes || layout.chunks.size() == shader::kTablePrimitives;
+        const bool isTraversed =
+            layout.chunks.size() == shader::kTableNodes || layout.chunks.size() == shader::kTablePrimitives;
         const bool isStored = table.chunks().empty() ||
                               (isTraversed && variant_.storageBuffers && table.buffer().size() <= maxStorageBytes_);
         layout.stored.push_back(isStored);
@@ -93,7 +94,9 @@ void Kernels::makeDescriptors() {
                                   {kBindQueues},
                                   {kBindReuse}};
     for (std::uint32_t table = 0; table < kTableCount; ++table) {
-        bindings.push_back({table, layout_.stored[table] ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, layout_.chunks[table]});
+        bindings.push_back(
+            {table, layout_.stored[table] ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+             layout_.chunks[table]});
     }
     for (std::uint32_t aov = 0; aov < kFilmAovCount; ++aov) {
         bindings.push_back({kBindFilm + aov, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});

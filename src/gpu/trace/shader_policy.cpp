@@ -39,6 +39,7 @@ ShaderKey ShaderPolicy::forEditing(ShaderKey key) const {
     has.alpha = has.cutouts = has.translucent = has.highlights = has.mirrors = has.jitter = has.shadowless = true;
     has.punctualLights = has.softLights = has.areaLights = has.planeLights = has.texturedLights = true;
     has.ambientWeights = true;
+    has.focusing = has.caustics = key.integrator == Integrator::Path;
     has.instances = has.models;
     key.frameFeatures.lens = true;
     if (key.frameFeatures.points) key.frameFeatures.signals = key.frameFeatures.motion = true;

@@ -24,7 +24,7 @@ using Tally = uint;
 namespace raywalk {
 namespace {
 
-constexpr std::uint32_t kShallowEntries = 2;  // Few samples have more rays waiting.
+constexpr std::uint32_t kShallowEntries = 2;                      // Few samples have more rays waiting.
 constexpr std::size_t kMaxSoftwareBytes = std::size_t(16) << 20;  // Its few lanes gain nothing from more.
 
 void barrierBetweenKernels(VkCommandBuffer commands) {
@@ -55,8 +55,9 @@ SlotPool::SlotPool(Device& device, Kernels& kernels, Stream& stream)
       poolBytes_(std::size_t(kernels.variant().poolMebibytes) << 20),
       // Only a pool that tuning has enlarged may take more than an eighth of the memory.
       maxBytes_(std::min<std::size_t>(
-          device.isSoftware() ? kMaxSoftwareBytes
-                              : device.info().heapBytes / (kernels.variant().poolMebibytes > KernelVariant().poolMebibytes ? 2 : 8),
+          device.isSoftware()
+              ? kMaxSoftwareBytes
+              : device.info().heapBytes / (kernels.variant().poolMebibytes > KernelVariant().poolMebibytes ? 2 : 8),
           kernels.maxStorageBytes())) {
     allocate(0, sizeof(shader::QueueHeader));
 }
@@ -75,10 +76,12 @@ std::uint32_t SlotPool::reserve(const Workload& workload, std::uint32_t pixels) 
     const std::size_t work = workload.workBytesPerSlot();
     const std::size_t queues = workload.queueBytesPerSlot();
     const auto fitting = [&](std::size_t bytes) {
-        const std::size_t dispatchable =
-            std::size_t(device_.limits().maxComputeWorkGroupCount[0]) * kernels_.variant().groupSize / (workload.isWavefront() ? workload.shadowRays() : 1);
-        const std::size_t slots =
-            std::min({(bytes - std::min(bytes, sizeof(shader::QueueHeader))) / (work + queues), poolBytes_ / (workload.workBytesPerSlot(kShallowEntries) + queues), dispatchable, std::size_t(1) << shader::kSlotBits});
+        const std::size_t dispatchable = std::size_t(device_.limits().maxComputeWorkGroupCount[0]) *
+                                         kernels_.variant().groupSize /
+                                         (workload.isWavefront() ? workload.shadowRays() : 1);
+        const std::size_t slots = std::min({(bytes - std::min(bytes, sizeof(shader::QueueHeader))) / (work + queues),
+                                            poolBytes_ / (workload.workBytesPerSlot(kShallowEntries) + queues),
+                                            dispatchable, std::size_t(1) << shader::kSlotBits});
         return std::max<std::size_t>(slots / shader::kTilePixels, 1) * shader::kTilePixels;
     };
     const auto holds = [&](std::size_t slots) {

@@ -86,8 +86,8 @@ std::string accessorsOfField(const std::string& record, const PlacedField& field
     const std::string place = fmt::format("WORK(row + {}u).{}", field.row(), field.swizzle());
     const std::string kept =
         field.bits > 0 ? fmt::format("({} & ~({}u << {})) | ", place, field.mask(), field.shift()) : "";
-    std::string glsl = fmt::format("{} load{}(uint row) {{ countStateWords({}u); return {}; }}\n", field.glslType(), name,
-                                   field.words(), field.decoded(place));
+    std::string glsl = fmt::format("{} load{}(uint row) {{ countStateWords({}u); return {}; }}\n", field.glslType(),
+                                   name, field.words(), field.decoded(place));
     glsl += fmt::format("void store{}(uint row, {} value) {{ countStateWords({}u); {} = {}{}; }}\n", name,
                         field.glslType(), field.bits > 0 ? 2 : field.words(), place, kept, field.encoded("value"));
     if (field.type == "Tally") {

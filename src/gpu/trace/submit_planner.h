@@ -17,7 +17,7 @@ struct JobShape {
     std::uint32_t slots = 0;  // Of the pool.
     bool wavefront = false;
     std::uint32_t firstRayLimit = 32;  // Of the megakernel.
-    bool hasTail = false;  // The wavefront can end the job with one kernel.
+    bool hasTail = false;              // The wavefront can end the job with one kernel.
 };
 
 // Some iterations of a job, which are timed together.

@@ -119,7 +119,8 @@ std::optional<std::uint32_t> findQueueFamily(VkInstance instance, VkPhysicalDevi
     // Without a window, a queue that cannot draw leaves the desktop's own free.
     for (std::uint32_t family = 0; !canPresent && family < count; ++family) {
         const VkQueueFamilyProperties& own = families[family];
-        const bool onlyComputes = (own.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) == VK_QUEUE_COMPUTE_BIT;
+        const bool onlyComputes =
+            (own.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) == VK_QUEUE_COMPUTE_BIT;
         if (onlyComputes && own.timestampValidBits > 0) return family;
     }
     const VkQueueFlags needed = VK_QUEUE_COMPUTE_BIT | (canPresent ? VK_QUEUE_GRAPHICS_BIT : 0);

@@ -96,14 +96,17 @@ void Stream::retireOldest() {
     std::array<std::uint64_t, std::size_t(2) * kTimersPerSubmit> ticks{};
     if (slot.timers > 0) {
         // The work has run, so a timestamp that is not ready never will be. It stays 0.
-        const VkResult result = vkGetQueryPoolResults(device_.handle(), slot.timestamps.get(), 0, 2 * slot.timers,
-                                                      sizeof(ticks), ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT);
+        const VkResult result =
+            vkGetQueryPoolResults(device_.handle(), slot.timestamps.get(), 0, 2 * slot.timers, sizeof(ticks),
+                                  ticks.data(), sizeof(ticks[0]), VK_QUERY_RESULT_64_BIT);
         if (result != VK_NOT_READY) checkVulkan(result, "read timestamps");
     }
     double total = 0;
     for (const Callback& callback : std::exchange(slot.callbacks, {})) {
         const std::size_t first = std::size_t(2) * callback.timer.value_or(0);
-        const double seconds = callback.timer ? secondsBetween(ticks.at(first), ticks.at(first + 1), tickMask_, device_.limits().timestampPeriod, host) : 0;
+        const double seconds = callback.timer ? secondsBetween(ticks.at(first), ticks.at(first + 1), tickMask_,
+                                                               device_.limits().timestampPeriod, host)
+                                              : 0;
         total += seconds;
         deviceSeconds_ += seconds;
         if (callback.done) callback.done(seconds);

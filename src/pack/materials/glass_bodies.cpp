@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <set>
 #include <span>
 #include <utility>
+
+#include "pack/geometry/mesh_pieces.h"
 
 namespace raywalk {
 namespace {
@@ -24,64 +25,19 @@ double tetrahedronVolume(glm::dvec3 apex, glm::dvec3 a, glm::dvec3 b, glm::dvec3
     return glm::dot(a - apex, glm::cross(b - apex, c - apex)) / 6;
 }
 
-// For each vertex, the first one in the same place. Meshes split theirs at seams and creases.
-std::vector<std::uint32_t> weldedVertices(std::span<const vec3> positions) {
-    std::vector<std::uint32_t> order(positions.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {},
-                      [&](std::uint32_t i) { return std::tuple(positions[i].x, positions[i].y, positions[i].z); });
-    std::vector<std::uint32_t> welded(positions.size());
-    for (std::size_t i = 0; i < order.size(); ++i) {
-        const bool repeats = i > 0 && positions[order[i]] == positions[order[i - 1]];
-        welded[order[i]] = repeats ? welded[order[i - 1]] : order[i];
-    }
-    return welded;
-}
-
-// Each connected piece is a body. It is closed if it runs along every edge as often in one direction as in the other,
-// which a sum of the edges' hashes tells with no table of them.
-VolumeRange volumesOfPieces(const Blas& blas, std::span<const std::uint32_t> triangles) {
-    std::vector<vec3> corners;
-    for (const std::uint32_t index : triangles) {
-        for (int corner = 0; corner < 3; ++corner)
-            corners.push_back(blas.positions[blas.triangles[index].corners[corner]]);
-    }
-    const std::vector<std::uint32_t> welded = weldedVertices(corners);
-    std::vector<std::uint32_t> parents(corners.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    const auto rootOf = [&](std::uint32_t vertex) {
-        while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
-        return vertex;
-    };
-    const auto hashOf = [](std::uint32_t from, std::uint32_t to) {
-        return shader::mixBits(shader::mixBits(from) + to);
-    };
-    std::uint32_t balance = 0;
-    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
-        const std::uint32_t from = welded[corner];
-        const std::uint32_t to = welded[corner % 3 == 2 ? corner - 2 : corner + 1];
-        balance += hashOf(from, to) - hashOf(to, from);
-        const std::uint32_t root = rootOf(to);
-        parents[rootOf(from)] = root;
-    }
-    if (balance != 0) return kUnknownVolume;
+// Each connected piece is a body.
+VolumeRange volumesOfSlot(const Blas& blas, std::uint32_t slot) {
+    if (blas.isCloud()) return kUnknownVolume;
+    const auto [corners, roots, isClosed] = piecesOf(blas, slot);
+    if (!isClosed) return kUnknownVolume;
     std::map<std::uint32_t, double> pieces;
     for (std::size_t first = 0; first < corners.size(); first += 3) {
-        const std::uint32_t root = rootOf(welded[first]);
+        const std::uint32_t root = roots[first / 3];
         pieces[root] += tetrahedronVolume(corners[root], corners[first], corners[first + 1], corners[first + 2]);
     }
     VolumeRange range;
     for (const auto& [root, volume] : pieces) range.add({std::abs(volume), std::abs(volume)});
     return range;
-}
-
-VolumeRange volumesOfSlot(const Blas& blas, std::uint32_t slot) {
-    if (blas.isCloud()) return kUnknownVolume;
-    std::vector<std::uint32_t> triangles;
-    for (std::uint32_t index = 0; index < blas.triangles.size(); ++index) {
-        if (blas.triangles[index].slot == slot && !blas.triangles[index].isCollapsed()) triangles.push_back(index);
-    }
-    return volumesOfPieces(blas, triangles);
 }
 
 // `shape` is all the primitives of one object.
@@ -108,10 +64,7 @@ VolumeRange volumeOfShape(const PackedGeometry& geometry, std::span<const shader
 
 void addShapeVolumes(const PackedScene& packed, std::vector<VolumeRange>& volumes) {
     for (std::span<const shader::Primitive> rest = packed.geometry.analytic; !rest.empty();) {
-        const auto end = std::ranges::find_if(rest, [&](const shader::Primitive& each) {
-            return each.tag >> shader::kOwnerShift != rest.front().tag >> shader::kOwnerShift;
-        });
-        const std::span<const shader::Primitive> shape(rest.begin(), end);
+        const std::span<const shader::Primitive> shape = firstShapeOf(rest);
         if (const std::uint32_t medium = packed.materials[shape.front().material].medium; medium != 0)
             volumes[medium].add(volumeOfShape(packed.geometry, shape));
         rest = rest.subspan(shape.size());
@@ -121,7 +74,10 @@ void addShapeVolumes(const PackedScene& packed, std::vector<VolumeRange>& volume
 // A ball shares a face only with another in the same place, so most scenes of glass balls need no probes.
 bool mayTouch(const PackedScene& packed) {
     const PackedGeometry& geometry = packed.geometry;
-    const auto isGlass = [&](std::uint32_t material) { return packed.materials[material].medium != 0; };
+    const auto isGlass = [&](std::uint32_t index) {
+        const shader::MaterialRecord& material = packed.materials[index];
+        return material.medium != 0 && !shader::flagged(material.flags, shader::kMediumBoundary);
+    };
     if (std::ranges::any_of(geometry.slots, isGlass)) return true;
     const auto placeOf = [&](std::size_t index) {
         const auto [lower, upper] = geometry.analyticBounds[index];

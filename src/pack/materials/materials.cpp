@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/error.h"
 
@@ -107,6 +108,14 @@ void packPbrExtensions(shader::MaterialRecord& record, const Material& material)
         record.dispersion = std::max(record.ior - 1, 0.0f) * std::max(pbr.dispersion, 0.0f) / 40;
 }
 
+// To traversal it is a blended surface that covers nothing.
+shader::MaterialRecord mediumBoundaryRecord() {
+    using namespace shader;
+    MaterialRecord record{.color = vec3(1), .flags = kPbr | kBlended | kMediumBoundary, .ior = 1};
+    record.pbr.roughness = 1;
+    return record;
+}
+
 shader::MaterialRecord recordOf(const Material& material, const Scene& scene) {
     using namespace shader;
     MaterialRecord record{};
@@ -191,6 +200,7 @@ public:
     MaterialWriter(PackedScene& packed, const TexelStore& texels) : packed_(packed), texels_(texels) {}
 
     void add(const Material& material, const Scene& scene, bool used) {
+        if (material.kind == MaterialKind::Medium) return addMedium(material, used);
         shader::MaterialRecord record = recordOf(material, scene);
         if (record.pbr.transmission > 0 && !shader::flagged(record.flags, shader::kThinWalled)) {
             record.medium = mediumOf(material, record.ior);
@@ -203,17 +213,35 @@ public:
         }
         record.mapCount = std::uint32_t(packed_.maps.items().size()) - record.firstMap;
         if (used) packed_.features |= featuresOf(record, material);
+        if (used && record.medium != 0 && material.scattering != vec3(0)) packed_.features.volumes = true;
         packed_.materials.edit().push_back(record);
     }
 
 private:
+    void addMedium(const Material& material, bool used) {
+        shader::MaterialRecord record = mediumBoundaryRecord();
+        record.medium = mediumOf(material, record.ior);
+        packed_.materials.edit().push_back(record);
+        shader::SceneFeatures& has = packed_.features;
+        if (used) has.volumes = has.glass = has.alpha = has.translucent = has.pbr = has.diffuse = has.specular = true;
+    }
+
     std::uint32_t mediumOf(const Material& material, float ior) {
-        const vec3 absorption = -glm::log(glm::clamp(material.attenuationColor, 1e-6f, 1.0f)) /
-                                std::max(material.attenuationDistance, 1e-20f);
-        const auto [entry, isNew] =
-            media_.try_emplace({absorption.x, absorption.y, absorption.z, ior, float(material.priority)},
-                               std::uint32_t(packed_.media.items().size()));
-        if (isNew) packed_.media.edit().push_back({absorption, ior, float(material.priority)});
+        constexpr float kMaxCoefficient = 1e15f;  // Its product with a distance is still a float.
+        constexpr float kMaxAnisotropy = 0.999f;  // At 1 the phase function is a delta.
+        const bool unbent = material.kind == MaterialKind::Medium;
+        const vec3 absorption = unbent ? glm::min(material.absorption, kMaxCoefficient)
+                                       : -glm::log(glm::clamp(material.attenuationColor, 1e-6f, 1.0f)) /
+                                             std::max(material.attenuationDistance, 1e-20f);
+        const shader::Medium medium{.absorption = absorption + 0.0f,
+                                    .ior = ior,
+                                    .priority = float(material.priority),
+                                    .flags = flagIf(unbent, shader::kMediumUnbent),
+                                    .scattering = glm::min(material.scattering, kMaxCoefficient),
+                                    .g = std::clamp(material.scatteringAnisotropy, -kMaxAnisotropy, kMaxAnisotropy)};
+        const auto [entry, isNew] = media_.try_emplace(std::bit_cast<decltype(media_)::key_type>(medium),
+                                                       std::uint32_t(packed_.media.items().size()));
+        if (isNew) packed_.media.edit().push_back(medium);
         if (entry->second > 0xffff) throw InputError("the scene has over 65535 different glasses, which is the limit");
         return entry->second;
     }
@@ -237,9 +265,31 @@ private:
 
     PackedScene& packed_;
     const TexelStore& texels_;
-    std::map<std::array<float, 5>, std::uint32_t> media_;
+    std::map<std::array<std::uint32_t, sizeof(shader::Medium) / 4>, std::uint32_t> media_;
     std::map<const MipChain*, std::uint32_t> levels_;
 };
+
+void markBoundaries(PackedScene& packed) {
+    const PackedGeometry& geometry = packed.geometry;
+    for (std::uint32_t plane = 0; plane < geometry.planeCount; ++plane) {
+        const std::uint32_t medium = packed.materials[geometry.analytic[plane].material].medium;
+        if (medium != 0) packed.media.edit()[medium].flags |= shader::kMediumEndless;
+    }
+    const auto isBoundary = [&](std::uint32_t material) {
+        return shader::flagged(packed.materials[material].flags, shader::kMediumBoundary);
+    };
+    if (!geometry.features.culling || std::ranges::none_of(geometry.slots, isBoundary)) return;
+    for (const BlasInstance& placed : geometry.blasInstances) {
+        const shader::Instance& instance = geometry.instances[placed.instance];
+        const Blas& blas = geometry.blases[placed.blas];
+        if (!blas.features.culling) continue;
+        const auto isCulledBoundary = [&](const BlasTriangle& triangle) {
+            return shader::flagged(triangle.tag, shader::kSingleSided) &&
+                   isBoundary(geometry.slots[instance.firstSlot + instance.slotStride * triangle.slot]);
+        };
+        if (std::ranges::any_of(blas.triangles, isCulledBoundary)) packed.world.cullsNothing = 1;
+    }
+}
 
 }  // namespace
 
@@ -249,7 +299,8 @@ std::vector<bool> nonOpaqueMaterials(const Collection<Material>& materials) {
         const Material& material = materials[i];
         const bool transmits = material.kind == MaterialKind::Pbr ? material.pbr.transmission > 0
                                                                   : shader::maxComponent(material.classic.transmit) > 0;
-        if (!transmits && material.alphaMode == AlphaMode::Opaque && material.castsShadows) continue;
+        const bool opaque = !transmits && material.alphaMode == AlphaMode::Opaque && material.castsShadows;
+        if (opaque && material.kind != MaterialKind::Medium) continue;
         marks.resize(materials.size());
         marks[i] = true;
     }
@@ -269,6 +320,7 @@ void packMaterials(PackedScene& packed, const Scene& scene, const TexelStore& te
     }
     MaterialWriter writer(packed, texels);
     for (std::size_t i = 0; i < scene.materials.size(); ++i) writer.add(scene.materials[i], scene, used[i]);
+    if (packed.features.volumes) markBoundaries(packed);
     // Masked points are alpha tested in shading, as masked spheres are.
     packed.features.translucent |= packed.features.points && packed.features.cutouts;
 }

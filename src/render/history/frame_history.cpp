@@ -35,7 +35,7 @@ SignalSet noisySignals(const PackedScene& scene, const RenderSettings& settings)
     const shader::SceneFeatures& has = scene.features;
     const bool shadowsBackground = settings.floor && settings.tracksTransparency();
     const bool isNoisy = rowOf(kIntegrators, settings.integrator).noisy || settings.occlusion > 0 || settings.floor ||
-                         has.softLights || has.indirectRays ||
+                         has.softLights || has.volumes || has.indirectRays ||
                          (has.areaLights && shader::flagged(scene.world.whittedRules, shader::kRuleEmittersLight)) ||
                          (has.mirrors && std::ranges::any_of(scene.materials.items(), blursRays));
     SignalSet signals;

@@ -47,9 +47,27 @@ void patternFields(Form& form, Pattern& pattern) {
     if (among({Snow})) form.amount("Threshold", pattern.threshold);
 }
 
+// A coefficient is shown as a density and a colour, as one number is what is mostly changed.
+void coefficientFields(Form& form, const char* label, const char* colorLabel, vec3& coefficient) {
+    float density = std::max({coefficient.r, coefficient.g, coefficient.b});
+    vec3 color = density > 0 ? coefficient / density : vec3(1);
+    bool changed = form.amount(label, density, 0, kBrightest);
+    if (density > 0) changed |= form.color(colorLabel, color);
+    if (changed) coefficient = density * color;
+}
+
+void scatteringFields(Form& form, Material& material) {
+    coefficientFields(form, "Scattering", "Scatters", material.scattering);
+    if (material.scattering != vec3(0)) form.slider("Forward", material.scatteringAnisotropy, -1, 1);
+}
+
 void materialFields(Form& form, Material& material) {
     form.name("Name", material.name);
     form.choice("Kind", material.kind, kMaterialKinds);
+    if (material.kind == MaterialKind::Medium) {
+        scatteringFields(form, material);
+        return coefficientFields(form, "Absorption", "Absorbs", material.absorption);
+    }
     form.color("Colour", material.color);
     if (material.kind == MaterialKind::Pbr) {
         parameterFields(form, material.pbr);
@@ -62,6 +80,7 @@ void materialFields(Form& form, Material& material) {
     if (clear) {
         form.color("Inner colour", material.attenuationColor);
         form.amount("After distance", material.attenuationDistance, 1e-6f, limits::kCoordinate);
+        if (material.enclosesMedium()) scatteringFields(form, material);
     }
     form.color("Emission", material.emission, kBrightest);
     form.choice("Alpha", material.alphaMode, kAlphaModes);
@@ -137,7 +156,7 @@ void drawMaterialTab(Studio& studio) {
     Material material = scene.materials[studio.material];
     Form form(typicalLength(studio));
     ImGui::PushID(int(studio.material));
-    mapFields(studio, form, material);
+    if (material.kind != MaterialKind::Medium) mapFields(studio, form, material);
     materialFields(form, material);
     ImGui::PopID();
     if (form.changed()) studio.document.edit(form.changed()).materials.set(studio.material, std::move(material));

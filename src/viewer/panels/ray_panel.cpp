@@ -60,7 +60,9 @@ std::string hitText(const Scene& scene, const RayRecord& ray) {
             std::size_t(ray.light) < scene.lights.size() ? lightLabel(scene, ray.light) : "a source of light";
         return (ray.hit ? "blocked from " : "reaches ") + light;
     }
-    return ray.hit && std::size_t(ray.object) < scene.nodes.size() ? objectLabel(scene, ray.object) : "sky";
+    const std::string end =
+        ray.hit && std::size_t(ray.object) < scene.nodes.size() ? objectLabel(scene, ray.object) : "sky";
+    return ray.scatteredAt ? fmt::format("scatters at {:.3g}, before {}", *ray.scatteredAt, end) : end;
 }
 
 // Every surface has an index, but it matters only where light can pass or Fresnel's law sets the reflection.

@@ -79,6 +79,7 @@ void drawShapeChoices(Studio& studio) {
     for (const auto& [name, shape] : shapePresets()) {
         if (menuItem(name)) addShapeInView(studio, shape, name);
     }
+    if (menuItem("Fog")) addFog(studio);
     if (menuItem("Model...")) perform(studio, Action::AddModel);
 }
 

@@ -55,6 +55,21 @@ void addShapeInView(Studio& studio, Shape shape, std::string_view name) {
     studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
 }
 
+void addFog(Studio& studio) {
+    Aabb bounds = studio.bounds();
+    if (bounds.empty()) bounds = Aabb::around(middleOfView(studio).position, vec3(1));
+    const float size = std::max(glm::length(bounds.extent()), 1e-3f);
+    // A little larger than the scene, and high enough to hold beams over a flat one.
+    const vec3 half = glm::max(bounds.extent() / 2.0f + 0.02f * size, 0.15f * size);
+    Scene& scene = studio.document.edit("Add fog");
+    addObject(scene, Box{-half, half}, "Fog", bounds.center(), 1);
+    Material& fog = scene.materials.edit(scene.materials.size() - 1);
+    fog.kind = MaterialKind::Medium;
+    fog.scattering = vec3(0.6f / size);  // A ray across it all keeps about half its light.
+    fog.scatteringAnisotropy = 0.3f;
+    studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
+}
+
 void addLightInView(Studio& studio, const LightSource& source) {
     if (!hasRoomForLight(studio)) return;
     const ProbeHit place = middleOfView(studio);

@@ -8,6 +8,8 @@ namespace raywalk {
 
 // A new shape or light goes where the camera looks, at a size that suits the distance, and is selected.
 void addShapeInView(Studio& studio, Shape shape, std::string_view name);
+// A box of haze around the scene.
+void addFog(Studio& studio);
 void addLightInView(Studio& studio, const LightSource& source);
 
 void duplicateSelection(Studio& studio);

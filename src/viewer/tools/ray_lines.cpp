@@ -19,6 +19,8 @@ float escapeLength(Studio& studio) {
 }
 
 vec3 rayEnd(const RayRecord& ray, float escape) {
+    // A ray that a medium has wholly scattered brings nothing from beyond.
+    if (ray.scatteredAt && ray.weight == vec3(0)) return ray.origin + ray.direction * *ray.scatteredAt;
     return ray.origin + ray.direction * (std::isfinite(ray.distance) ? ray.distance : escape);
 }
 
@@ -76,6 +78,9 @@ void drawTree(Studio& studio, Canvas& canvas, std::span<const RayRecord> rays, s
         drawRay(canvas, studio.navigator().probe(), ray.origin, end, style);
         const auto place = canvas.view().project(end);
         if (place && ray.hit && !shadow) canvas.dot(*place, style.color, marked ? 5 : 3);
+        const auto event =
+            ray.scatteredAt ? canvas.view().project(ray.origin + *ray.scatteredAt * ray.direction) : std::nullopt;
+        if (event) canvas.ring(*event, style.color, marked ? 7 : 5, 1.5f);
     }
 }
 
