@@ -5,9 +5,13 @@ RW_READS(1, Floats, firstHits);
 RW_READS(2, Floats, tracks);
 RW_READS(3, Floats, points);
 RW_READS(4, Bounds, before);
-RW_WRITES(5, Bounds, now);
+RW_READS(5, Floats, gradients);
+RW_WRITES(6, Bounds, now);
 
-RW_CONST float kMaxGrowth = 0.15f;  // Over the length of the history.
+#include "history/change.h"
+
+RW_CONST float kMaxGrowth = 0.15f;      // Over the length of the history.
+RW_CONST float kUnprobedFrames = 2.0f;  // For a change of a scene that has no noise, and so no gradients.
 
 // Of the four nearest pixels, since jitter moves a silhouette by one.
 RW_FN float farthestBefore(vec2 place) {
@@ -54,6 +58,9 @@ RW_FN void runPass(ivec2 pixel) {
     bool isUncovered = isSet(pass.hasDepthBefore) &&
                        growth * bounds.distance / farthestBefore(vec2(track)) > 1.05f * (farthest / bounds.distance);
     float frames = min(track.w, kMaxGrowth / max(growth - 1.0f, 1e-3f));
+    // On a pattern, the neighbourhood's box is too wide to hold back light that has changed.
+    if (isSet(pass.sceneChanged))
+        frames = min(frames, isSet(uint(pass.gradientSize.x)) ? framesAllowedAt(pixel) : kUnprobedFrames);
     bounds.confidence = isUncovered ? 0.0f : saturate(frames / kFullConfidence);
     // The sky stands still while things pass before it.
     bool mayChange = isSet(pass.sceneChanged) || bounds.distance == kFar;

@@ -6,8 +6,7 @@ RW_READS(2, Texels, before);
 RW_READS(3, Floats, gradients);
 RW_WRITES(4, Texels, gathered);
 
-// The history may lag behind a change of the light by about this fraction of it.
-RW_CONST float kToleratedLag = 0.15f;
+#include "history/change.h"
 
 // The weights of three taps at -1, 0 and 1, for a place between -0.5 and 0.5.
 RW_FN vec3 linearWeights(float place) {
@@ -56,17 +55,12 @@ RW_FN Texel historyOf(Texel own, vec4 track) {
     return own;
 }
 
-RW_FN float gradientAt(ivec2 pixel) {
-    ivec2 probe = ivec2((vec2(pixel) + 0.5f) * vec2(pass.gradientSize) / vec2(size));
-    return isSet(uint(pass.gradientSize.x)) ? imageLoad(gradients, within(probe, pass.gradientSize)).x : 0.0f;
-}
-
 RW_FN void runPass(ivec2 pixel) {
     Texel texel = loadTexel(texels, pixel);
     vec4 track = imageLoad(tracks, pixel);
     if (texel.distance > 0.0f && track.w > 0.0f) {
         Texel old = historyOf(texel, track);
-        float frames = min(track.w, max(kToleratedLag / (gradientAt(pixel) + 1e-4f) - kToleratedLag, 0.0f));
+        float frames = min(track.w, framesAllowedAt(pixel));
         // A coarser film's light is blurred at this one's scale.
         float sharpness = min(float(pass.sizeBefore.x) / float(size.x), 1.0f);
         float history = min(min(old.samples * sharpness, pass.maxSamples), frames * texel.samples);

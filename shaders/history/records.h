@@ -46,6 +46,7 @@ struct ComposeConstants {
 
 struct BoundsConstants {
     ivec2 sizeBefore;
+    ivec2 gradientSize;
     uint hasDepthBefore;
     uint sceneChanged;
 };

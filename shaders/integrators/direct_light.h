@@ -25,12 +25,6 @@ RW_FN float scatteringDistance(RW_IN(Ray) ray, RW_IN(Passage) passage, Sampler r
     return has.volumes && scatterInMedium(scattered, distance, ray, passage, rng) ? distance : -1.0f;
 }
 
-// Adds what a hit emits to the signals.
-RW_FN void addEmittedToSignals(RW_INOUT(Signals) signals, RW_IN(Ray) ray, RW_IN(Vertex) vertex) {
-    addToSignals(signals, routeOf(ray.chain), vertex.result.emitted - vertex.result.caustic);
-    if (has.caustics) addToSignals(signals, routeOf(vertex.fork.diffuse), vertex.result.caustic);
-}
-
 // Adds the light that came along a shadow ray to its sample. Returns what the radiance gains.
 RW_FN vec3 addShadowLight(RW_INOUT(vec3) transparency, RW_INOUT(vec3) gathered, bool ofBackdrop, bool ofMedium,
                           vec3 weight, vec3 light) {

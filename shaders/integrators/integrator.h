@@ -32,7 +32,7 @@
 // What a hit adds to the sample, and the rays that it sends on, in the order in which they are followed.
 struct Scattering {
     vec3 emitted;  // On its way to the eye.
-    vec3 caustic;  // The part of that which photons have brought.
+    vec3 caustic;  // So is what photons have brought, which a scheduler adds before the first light sample.
     vec2 iors;
     bool totalInternal;
     vec3 directWeight;  // For addDirectLight(), as is the first value of `gathered`.

@@ -275,9 +275,8 @@ RW_FN Vertex vertexAt(RW_IN(MaterialRecord) material, RW_IN(Surface) surface, RW
     }
     vertex.result.caustic = vec3(0.0f);
     if (hasCasters()) {
-        vertex.result.caustic =
-            clampFirefly(throughput * causticRadiance(material, surface, shading, bsdf, rng, ray.id), ray.depth);
-        vertex.result.emitted += vertex.result.caustic;
+        vec3 gathered = causticRadiance(material, surface, shading, bsdf, rng, ray.id);
+        vertex.result.caustic = clampFirefly(throughput * gathered, ray.depth);
     }
     vec3 arriving = throughput;
 

@@ -107,6 +107,7 @@ void followSample(inout Sample state) {
         if (goesOn && state.stage == 0u) {
             describeInteraction(state, interaction, vertex);
             addEmitted(state, interaction, vertex);
+            if (!state.finished) addCaustic(state, interaction, vertex);
         }
         goesOn = goesOn && !state.finished && gatherLights(state, interaction, vertex);
         if (goesOn) takeNextRay(state, interaction, vertex.result);

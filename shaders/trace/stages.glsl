@@ -141,7 +141,15 @@ Vertex scatterAt(Sample state, Interaction interaction) {
 
 Aovs aovs;
 bool aovsAreNew = false;
-ChainEnds chainEnds = ChainEnds(false, false, vec4(0.0), vec4(0.0), vec4(0.0), 0.0, vec4(0.0), vec4(0.0));
+const ChainEnds kNoChainEnds = ChainEnds(false, false, vec4(0.0), vec4(0.0), vec4(0.0), 0.0, vec4(0.0), vec4(0.0));
+ChainEnds chainEnds = kNoChainEnds;
+
+// Whole, so that no value of the last hit's holds a register through a loop.
+void forgetAovs() {
+    aovs = aovsOfMiss();
+    aovsAreNew = false;
+    chainEnds = kNoChainEnds;
+}
 
 // Notes what the AOVs take of this ray's end, for accumulateAovs().
 void describeInteraction(Sample state, Interaction interaction, Vertex vertex) {
@@ -184,8 +192,6 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     if (showsBackdrop) {
         state.transparency += interaction.backdrop.transparency;
         addBackdropToSignals(state.signals, interaction.backdrop, state.ray);
-    } else if (interaction.found && interaction.checked.w == 0.0) {
-        addEmittedToSignals(state.signals, state.ray, vertex);
     } else {
         addToSignals(state.signals, routeOf(state.ray.chain), gain);
     }
@@ -194,6 +200,7 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
         RayLog log = interaction.found ? logOfHit(state.ray, gain, interaction.distance, interaction.surface,
                                                   interaction.shading.normal, vertex.result.iors)
                                        : logOfRay(state.ray, gain);
+        if (has.caustics && interaction.found) log.contribution += vertex.result.caustic;
         log.scatteredAt = scatteringDistance(state.ray, interaction.passage, state.rng);
         record(log);
     }
@@ -203,6 +210,13 @@ void addEmitted(inout Sample state, Interaction interaction, Vertex vertex) {
     state.finished = showsFirstHit() || interaction.checked.w > 0.0;
     if (reusesLight() && !has.volumes && interaction.found)
         consultCache(state, interaction.surface, interaction.shading, interaction.distance);
+}
+
+// Once for each hit that takes light samples.
+void addCaustic(inout Sample state, Interaction interaction, Vertex vertex) {
+    if (!has.caustics || !interaction.found) return;
+    state.radiance += vertex.result.caustic;
+    addToSignals(state.signals, routeOf(vertex.fork.diffuse), vertex.result.caustic);
 }
 
 const bool kHasLights = RW_SENDS_SHADOW_RAYS;

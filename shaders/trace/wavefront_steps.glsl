@@ -142,10 +142,10 @@ void sampleLights(Sample state, Interaction interaction, Vertex vertex, uint ent
 
 // Adds what the hit emits, and stores the rays that it sends on. Returns its entry for kQueueLights.
 uint scatter(inout Sample state, Interaction interaction, Vertex vertex, WavefrontProgress progress, uint entry) {
+    forgetAovs();
     if (!SPLITS_SHADING || wants.views) describeInteraction(state, interaction, vertex);
     if (!SPLITS_SHADING) {
         accumulateAovs(state);
-        aovsAreNew = chainEnds.hasVisible = chainEnds.hasReflected = false;
     } else if (state.ray.kind == kRayEye || describesSurface(state.ray.chain)) {
         if (!kInTail) push(kQueueDescriptions, entry);
         tailDescribes = true;
@@ -185,6 +185,12 @@ void shade(uint entry, bool onlyLights) {
     } else if (SPLITS_SHADING && !onlyLights) {
         passOn(kQueueLights, true, entry);
     } else {
+        if (has.caustics && !flagged(entry, kEntryContinues)) {
+            Sample lit = sampleOf(progress);
+            addCaustic(lit, interaction, vertex);
+            progress.litRays = 0u;
+            updateSums(lit, progress);
+        }
         sampleLights(state, interaction, vertex, entry);
     }
 }
@@ -193,7 +199,7 @@ void describe(uint entry) {
     Sample state = sampleOf(loadWavefrontProgress(rows.progress));
     Interaction interaction = interactionInSlot(state, entry);
     finishInteraction(state, interaction);
-    aovsAreNew = chainEnds.hasVisible = chainEnds.hasReflected = false;
+    forgetAovs();
     describeInteraction(state, interaction, scatterAt(state, interaction));
     accumulateAovs(state);
 }

@@ -93,10 +93,10 @@ private:
         }
         const auto vertex = kernel().vertexAt(*material, surface, shading, ray, distance, rng_);
         const shader::Scattering& result = vertex.result;
-        if (logging()) logs->push_back(logOfHit(ray, result.emitted, distance, surface, shading.normal, result.iors));
+        vec3 radiance = result.emitted + result.caustic;
+        if (logging()) logs->push_back(logOfHit(ray, radiance, distance, surface, shading.normal, result.iors));
 
         if (kernel().followsChains()) endChainAtHit(ray, interaction, vertex);
-        vec3 radiance = result.emitted;
         vec3 gathered = result.gathered;
         for (std::uint32_t light = 0; light < kernel().lightSampleCount(); ++light) {
             const shader::ShadowRay shadow =
@@ -125,7 +125,8 @@ private:
     RW_FLATTEN [[gnu::noinline]] void endChainAtHit(const shader::Ray& ray, const Interaction& interaction,
                                                     const typename Kernel::Vertex& vertex) {
         kernel().endChainAtHit(chainEnds, ray, interaction.shading, interaction.distance, vertex.fork, vertex.lobes);
-        kernel().addEmittedToSignals(signals, ray, vertex);
+        kernel().addToSignals(signals, kernel().routeOf(ray.chain), vertex.result.emitted);
+        kernel().addToSignals(signals, kernel().routeOf(vertex.fork.diffuse), vertex.result.caustic);
     }
 
     [[gnu::noinline]] void arrive(shader::Ray& ray, const Interaction& interaction, bool found) {

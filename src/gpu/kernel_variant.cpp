@@ -47,7 +47,7 @@ bool canRun(const KernelVariant& variant, const DeviceInfo& device) {
     if (variant.oneLoop && (votes || variant.stack == KernelVariant::Stack::Registers)) return false;
     if (votes && !hasSubgroupOperation(device, VK_SUBGROUP_FEATURE_SHUFFLE_BIT)) return false;
     const bool needsWavefront = variant.dynamicFetch || variant.fusesIntersection || variant.splitsShading ||
-                                variant.poolMebibytes != KernelVariant().poolMebibytes;
+                                !variant.endsWithTail || variant.poolMebibytes != KernelVariant().poolMebibytes;
     if (needsWavefront && variant.scheduler != Scheduler::Wavefront) return false;
     if ((variant.postponesLeaves || variant.dynamicFetch) &&
         !(variant.oneLoop && hasSubgroupOperation(device, VK_SUBGROUP_FEATURE_BALLOT_BIT)))
@@ -74,12 +74,12 @@ std::string KernelVariant::name() const {
     constexpr std::array kStacks{"registers", "shared", "private"};
     constexpr std::array kLeaves{"each-node", "one-leaf", "vote"};
     constexpr std::array kBytes{"mask", "shift", "mantissa"};
-    return fmt::format("{}/{}/{}/{}/{}/{}{}{}{}{}{}{}{}{}", rowOf(kSchedulers, scheduler).key, groupSize,
+    return fmt::format("{}/{}/{}/{}/{}/{}{}{}{}{}{}{}{}{}{}", rowOf(kSchedulers, scheduler).key, groupSize,
                        kStacks.at(std::size_t(stack)), kLeaves.at(std::size_t(leaves)),
                        storageBuffers ? "storage" : "texels", kBytes.at(std::size_t(bytes)), oneLoop ? "+one-loop" : "",
                        postponesLeaves ? "+postpone" : "", dynamicFetch ? "+fetch" : "",
                        alphaInTraversal ? "+alpha" : "", fusesIntersection ? "+fuse" : "",
-                       splitsShading ? "+split" : "",
+                       splitsShading ? "+split" : "", endsWithTail ? "" : "+no-tail",
                        poolMebibytes != KernelVariant().poolMebibytes ? fmt::format("+pool{}", poolMebibytes) : "",
                        subgroupSize != 0 ? fmt::format("+wave{}", subgroupSize) : "");
 }
@@ -110,7 +110,10 @@ std::vector<KernelVariant> neighboursOf(const KernelVariant& variant, const Devi
                             &KernelVariant::fusesIntersection, &KernelVariant::splitsShading}) {
         vary(flag, {false, true});
     }
-    if (device.kind != DeviceKind::Software) vary(&KernelVariant::poolMebibytes, {32, 256, 4096});
+    if (device.kind != DeviceKind::Software) {
+        vary(&KernelVariant::endsWithTail, {false, true});
+        vary(&KernelVariant::poolMebibytes, {32, 256, 4096});
+    }
     if (device.minSubgroupSize < device.maxSubgroupSize) {
         for (std::uint32_t size = device.minSubgroupSize; size <= device.maxSubgroupSize; size *= 2)
             vary(&KernelVariant::subgroupSize, {size});

@@ -25,9 +25,10 @@ struct KernelVariant {
     bool dynamicFetch = false;     // Of the wavefront's rays.
     Bytes bytes = Bytes::Shift;    // How a node's planes are unpacked.
     bool alphaInTraversal = true;  // Always so with ray queries.
-    // The next three are the wavefront's; see shaders/trace/wavefront.comp.
+    // The next four are the wavefront's; see shaders/trace/wavefront.comp.
     bool fusesIntersection = false;
     bool splitsShading = false;  // A GPU does so in any case for frames that are filtered.
+    bool endsWithTail = true;    // Never on a software device.
     int poolMebibytes =
         256;  // For the samples under way. A small pool may stay in the cache, and a large one has few tails.
     std::uint32_t subgroupSize = 0;              // 0 leaves it to the driver.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace raywalk {
 namespace {
@@ -26,6 +25,11 @@ double pushMedian(std::array<double, 3>& recent, double value) {
 
 double FramePacer::traceBudget() const {
     return std::max(kHeadroom * targetSeconds_ - fixedSeconds_, kMinTraceFraction * targetSeconds_);
+}
+
+// Where the floor alone misses the target, the pixels still get a quarter as long.
+double FramePacer::pixelBudget() const {
+    return std::max(traceBudget() - floorSeconds_, floorSeconds_ / 4);
 }
 
 double FramePacer::motionScale() const {
@@ -94,9 +98,8 @@ void FramePacer::finish(double traceSeconds, double frameSeconds, std::optional<
 // pixel. Taken for all pixels, the floor would shrink the picture without end. A line through two timings tells them
 // apart.
 void FramePacer::fitFloor(Timing timing) {
-    const bool isHeld = std::exchange(lastTiming_, timing).pixels == timing.pixels;
     const auto [small, large] = std::minmax(anchor_, timing, [](Timing a, Timing b) { return a.pixels < b.pixels; });
-    const bool fits = !isHeld && small.pixels > 0 && large.pixels >= kMinFitRatio * small.pixels;
+    const bool fits = small.pixels > 0 && large.pixels >= kMinFitRatio * small.pixels;
     if (fits) {
         const double slope = (large.seconds - small.seconds) / (large.pixels - small.pixels);
         // A smaller frame that took much longer is of another view.
@@ -105,15 +108,17 @@ void FramePacer::fitFloor(Timing timing) {
             recentPerPixel_ = {};
         }
     }
-    if (isHeld || fits || anchor_.pixels == 0) anchor_ = timing;
+    // Only while frames stay late does the anchor stay behind. Else a view that slowly grew dearer would pass for a
+    // floor.
+    const bool isLate = timing.seconds - floorSeconds_ > kDeadBand * pixelBudget();
+    if (!isLate || fits || anchor_.pixels == 0 || anchor_.pixels == timing.pixels) anchor_ = timing;
     floorSeconds_ = std::min(floorSeconds_, kMaxFloorFraction * timing.seconds);
 }
 
 void FramePacer::resize(Timing timing) {
     const double pixels = timing.pixels;
     const double traceSeconds = timing.seconds - floorSeconds_;
-    // Where the floor alone misses the target, the pixels still get a quarter as long.
-    const double budget = std::max(traceBudget() - floorSeconds_, floorSeconds_ / 4);
+    const double budget = pixelBudget();
     const double median = pushMedian(recentPerPixel_, traceSeconds / pixels);
     // A large change is a new view and is believed at once; a small one is noise and is averaged.
     const bool jump = median > 1.5 * perPixel_ || median < perPixel_ / 1.5;

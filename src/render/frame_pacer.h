@@ -49,6 +49,7 @@ public:
 
 private:
     [[nodiscard]] double traceBudget() const;
+    [[nodiscard]] double pixelBudget() const;
     [[nodiscard]] Size sizeAt(double scale) const;
     [[nodiscard]] double nextScale() const;
     struct Timing {
@@ -63,9 +64,8 @@ private:
     std::array<double, 3> recentFixed_{};     // The median of three ignores one hiccup.
     std::array<double, 3> recentPerPixel_{};  // Seconds, in moving frames.
     double perPixel_ = 0;
-    double floorSeconds_ = 0;  // What tracing takes however few its pixels are.
-    Timing anchor_;            // The latest at the last size that was held.
-    Timing lastTiming_;
+    double floorSeconds_ = 0;         // What tracing takes however few its pixels are.
+    Timing anchor_;                   // The first point of the next line.
     double motionPixels_ = 160 * 90;  // Times samples.
     double slicePixels_ = 0;          // Times samples, that a refining frame can afford.
     Size full_;

@@ -33,7 +33,7 @@ TEST_CASE("the comparison notices a shader that drops refractions from its stack
     const ScratchFolder scratch;
     std::filesystem::copy(sourceFolder() / "shaders", scratch.path(), std::filesystem::copy_options::recursive);
     std::string source = readFile(scratch.path() / "trace/stages.glsl");
-    const std::string_view condition = "if ((first || fan) && second)";
+    const std::string_view condition = "if ((scatters || first || fan) && second)";
     source.replace(source.find(condition), condition.size(), "if (false)");
     scratch.write("trace/stages.glsl", source);
 

@@ -11,6 +11,7 @@ KnownScene ofPatch(std::string name, float expected) {
     KnownScene known = named(std::move(name), Integrator::Path);
     known.scene.sky.color = vec3(0);
     known.scene.camera.parallelExtent = 0.06f;
+    known.scene.settings.samples = 256;
     known.probes = {floorAt(0, expected)};
     known.bias = 0.02f * expected;
     return known;
@@ -96,6 +97,7 @@ void addPools(std::vector<KnownScene>& all) {
         scene.camera.projection = Projection::Perspective;
         scene.camera.fovDegrees = 15;
         addTinyFloor(scene);
+        add(scene, Quad{{-3.9f, -0.01f, 3.9f}, {7.8f, 0, 0}, {0, 0, -7.8f}}, matte(0));
         add(scene, water, clearGlass(1.33f));
         return scene;
     };

@@ -163,6 +163,7 @@ void addInsideScenes(std::vector<KnownScene>& all, Integrator integrator) {
     Scene& leaving = start("a parallel eye ray starts inside glass");
     leaving.sky.color = vec3(1);
     leaving.camera.parallelExtent = 1;
+    leaving.settings.samples = 1;  // Through the pixels' centres, which are all inside.
     add(leaving, Box{{-0.45f, -0.45f, -2}, {0.45f, 0.45f, 1}}, tintedAir(kRed));
     all.back().probes = {{vec3(0), kAhead, afterLength(kRed, 2)}};
 }

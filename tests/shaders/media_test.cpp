@@ -96,6 +96,7 @@ TEST_CASE("a caustic is the same in whatever order its pixels and samples are tr
 
 TEST_CASE("a caustic follows its lamp in a moving frame, and can be turned off") {
     Scene scene = ballUnderLamp();
+    scene.nodes.edit(1).shape = Sphere{{0, 0.6f, 0}, 0.5f};  // Its focus then lies on the floor.
     scene.camera.lookAt.x = 0;
     scene.camera.fovDegrees = 45;
     const auto renderer = makeCpuRenderer();

@@ -1,6 +1,7 @@
 #include "cpu/photons/photon_aim.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -12,7 +13,9 @@ namespace {
 
 constexpr float kSeenCellsAcross = 12;  // Of the picture.
 constexpr float kMinSeenCellAngle = 1.0f / 64;
-constexpr double kUnseenWeight = 0.02;  // Photons out of sight still light what is in sight.
+constexpr int kSeenScales = 3;  // Each has cells four times as wide as the last.
+// On a photon's square, for each scale at which it is out of sight. Such photons still light what is in sight.
+constexpr double kUnseenWeight = 0.1;
 constexpr std::uint32_t kTrialsPerPatch = 16;
 // Of the photons, which go by the prior: a patch whose trials all failed may still be lit in part.
 constexpr double kBlindFraction = 0.12;
@@ -47,21 +50,37 @@ SeenPlaces::SeenPlaces(const PhotonTracer& tracer, const shader::FrameRecord& fr
     pixelAngle = frame.pixelWidth / (parallel ? nearRange : 1);
     cellAngle_ = std::clamp(pixelAngle * std::sqrt(float(size.area())) / kSeenCellsAcross, kMinSeenCellAngle, 0.25f);
     for (const std::optional<vec3>& place : places) {
-        for (int corner = 0; place && corner < 8; ++corner) {
-            const vec3 step = vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f;
-            cells_.insert(cellOf(*place + 0.7f * cellAngle_ * rangeOf(*place) * step));
+        for (int scale = 0; place && scale < kSeenScales; ++scale) {
+            // Coarse cells are found by few rays as well as by all.
+            if (scale > 0 && (&place - places.data()) % (8 * scale) != 0) break;
+            for (int corner = 0; corner < 8; ++corner) {
+                const vec3 step = vec3(corner & 1, corner >> 1 & 1, corner >> 2) - 0.5f;
+                cells_.insert(cellOf(*place + 0.7f * cellAngleOf(scale) * rangeOf(*place) * step, scale));
+            }
         }
     }
+}
+
+double SeenPlaces::weightOf(vec3 position) const {
+    double weight = 1;
+    for (int scale = 0; scale < kSeenScales && !cells_.contains(cellOf(position, scale)); ++scale)
+        weight *= kUnseenWeight;
+    return weight;
+}
+
+float SeenPlaces::cellAngleOf(int scale) const {
+    constexpr std::array<float, kSeenScales> kWidths{1, 4, 16};
+    return cellAngle_ * kWidths.at(std::size_t(scale));
 }
 
 float SeenPlaces::rangeOf(vec3 position) const {
     return std::max(glm::distance(position, eye), nearRange);
 }
 
-std::uint32_t SeenPlaces::cellOf(vec3 position) const {
+std::uint32_t SeenPlaces::cellOf(vec3 position, int scale) const {
     const std::uint32_t level = shader::photonLevel(rangeOf(position));
-    const vec3 cell = glm::floor((position - eye) / shader::photonCellWidth(level, 1.5f * cellAngle_));
-    return shader::mixBits(shader::photonKey(level, 0, 0, vec2(cell)) + std::uint32_t(int(cell.z)));
+    const vec3 cell = glm::floor((position - eye) / shader::photonCellWidth(level, 1.5f * cellAngleOf(scale)));
+    return shader::mixBits(shader::photonKey(level, 0, std::uint32_t(scale), vec2(cell)) + std::uint32_t(int(cell.z)));
 }
 
 PhotonAim::PhotonAim(const CasterSurfaces& surfaces, const PhotonTracer& tracer, const SeenPlaces& seen,
@@ -70,9 +89,9 @@ PhotonAim::PhotonAim(const CasterSurfaces& surfaces, const PhotonTracer& tracer,
     for (const CasterPatch& place : surfaces.wholePatches()) patches_.push_back(patchOf(place));
     std::erase_if(patches_, [](const Patch& patch) { return !(patch.prior > 0 && std::isfinite(patch.prior)); });
     if (patches_.empty()) return;
-    // The second round looks more closely where the first has found light. With very many casters the prior must do.
-    for (const std::uint32_t round : {1, 2}) {
-        splitWorthiest(round * trials / kTrialsPerPatch, round == 1);
+    // Each round looks more closely where the last has found light. With very many casters the prior must do.
+    for (const std::uint32_t round : {1, 2, 3}) {
+        splitWorthiest((round + 1) * trials / (2 * kTrialsPerPatch), round == 1);
         const std::size_t each = std::min<std::size_t>(kTrialsPerPatch, 4 * trials / patches_.size());
         if (each >= 4) tryPatches(std::uint32_t(each), seed + round);
     }
@@ -122,7 +141,7 @@ void PhotonAim::tryPatches(std::uint32_t photonsEach, std::uint32_t seed) {
             for (const Landing& landing : landings) {
                 const double light =
                     double(shader::maxComponent(glm::abs(landing.flux))) / seen_.rangeOf(landing.position);
-                squares += light * light * (seen_.holds(landing.position) ? 1 : kUnseenWeight);
+                squares += light * light * seen_.weightOf(landing.position);
             }
             scores[index] = std::isfinite(squares) ? std::sqrt(squares) : 0;
         }

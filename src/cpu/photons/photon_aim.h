@@ -14,7 +14,9 @@ public:
 
     // The distance from the eye, but no less than nearRange.
     [[nodiscard]] float rangeOf(vec3 position) const;
-    [[nodiscard]] bool holds(vec3 position) const { return cells_.contains(cellOf(position)); }
+    [[nodiscard]] bool holds(vec3 position) const { return cells_.contains(cellOf(position, 0)); }
+    // 1 in sight, and less the farther from there, which leads the aim to a small view of a large caustic.
+    [[nodiscard]] double weightOf(vec3 position) const;
 
     vec3 eye;
     float nearRange = 1;
@@ -22,7 +24,8 @@ public:
     float pixelAngle = 1;  // A pixel's width over rangeOf().
 
 private:
-    [[nodiscard]] std::uint32_t cellOf(vec3 position) const;
+    [[nodiscard]] std::uint32_t cellOf(vec3 position, int scale) const;
+    [[nodiscard]] float cellAngleOf(int scale) const;
 
     float cellAngle_ = 1;
     std::unordered_set<std::uint32_t> cells_;
@@ -31,7 +34,7 @@ private:
 // Shares photons out among patches of the casters, by what a few trial photons of each bring to the picture.
 class PhotonAim {
 public:
-    // The arguments must outlive it. It traces about four times `trials` photons.
+    // The arguments must outlive it. It traces about five times `trials` photons.
     PhotonAim(const CasterSurfaces& surfaces, const PhotonTracer& tracer, const SeenPlaces& seen, std::uint32_t trials,
               std::uint32_t seed);
 

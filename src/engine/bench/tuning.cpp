@@ -116,7 +116,7 @@ struct RatedChoice {
 bool affectsRayQueries(const KernelVariant& from, const KernelVariant& to) {
     return from.scheduler != to.scheduler || from.groupSize != to.groupSize || from.subgroupSize != to.subgroupSize ||
            from.fusesIntersection != to.fusesIntersection || from.splitsShading != to.splitsShading ||
-           from.poolMebibytes != to.poolMebibytes;
+           from.endsWithTail != to.endsWithTail || from.poolMebibytes != to.poolMebibytes;
 }
 
 // After a gain it goes on along the list of changes, and comes round to the earlier ones last.
@@ -155,6 +155,7 @@ std::optional<KernelChoice> searchChoices(const DeviceInfo& device, const GpuOpt
         if (traversal == Traversal::Hardware || start.scheduler != Scheduler::Wavefront) start.dynamicFetch = false;
         if (start.scheduler != Scheduler::Wavefront) {
             start.fusesIntersection = start.splitsShading = false;
+            start.endsWithTail = true;
             start.poolMebibytes = KernelVariant().poolMebibytes;
         }
         const RatedChoice winner = climb({traversal, start}, device, keepsScheduler, speedOf);

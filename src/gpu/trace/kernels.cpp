@@ -211,7 +211,7 @@ bool Kernels::hasStage(const ShaderKey& key, std::uint32_t stage) const {
     if (stage == shader::kStageDescribe) return splitsShading(key);
     if (stage == shader::kStageLight) return RW_SENDS_SHADOW_RAYS && splitsShading(key);
     // A software driver starts a dispatch at little cost, and may cut the tail's long loops short.
-    return stage != shader::kStageTail || !device_.isSoftware();
+    return stage != shader::kStageTail || (variant_.endsWithTail && !device_.isSoftware());
 }
 
 std::vector<std::uint32_t> Kernels::stagesOf(const ShaderKey& key) const {
@@ -279,6 +279,7 @@ Kernels::Pipelines Kernels::makePipelines(const ShaderCompiler& compiler, Progra
     parallelFor(stages.size(), [&](std::size_t index) {
         const std::uint32_t stage = stages[index];
         ShaderOptions own = options;
+        if (stage == shader::kStageTail) own.macros["ZEROED_LOCALS"] = "1";
         own.macros["STAGE"] = fmt::format("{}u", stage);
         pipelines.at(stage) = ComputePipeline(
             device_, set_, compiler.compile(name, own),

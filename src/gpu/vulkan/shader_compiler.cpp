@@ -10,6 +10,7 @@
 #include "core/files.h"
 #include "core/limits.h"
 #include "gpu/vulkan/shader_layouts.h"
+#include "gpu/vulkan/shader_locals.h"
 #include "gpu/vulkan/shader_pruning.h"
 
 namespace raywalk {
@@ -126,7 +127,9 @@ std::string ShaderCompiler::runShaderc(const std::string& name, const ShaderOpti
         message.erase(message.find_last_not_of('\n') + 1);
         throw InputError(message);
     }
-    const std::vector<std::uint32_t> words = prunedShader({result.cbegin(), result.cend()}, options.vulkan12);
+    std::vector<std::uint32_t> words(result.cbegin(), result.cend());
+    if (options.macros.contains("ZEROED_LOCALS")) words = withZeroedLocals(words);
+    words = prunedShader(words, options.vulkan12);
     return {reinterpret_cast<const char*>(words.data()), words.size() * 4};
 }
 

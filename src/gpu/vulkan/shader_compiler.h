@@ -20,9 +20,9 @@ using ShaderSources = std::map<std::string, std::string>;
 [[nodiscard]] std::vector<std::filesystem::path> shaderFiles(const std::filesystem::path& folder);
 
 struct ShaderOptions {
-    std::map<std::string, std::string> macros;
-    bool vulkan12 = false;    // Ray queries need it.
-    ShaderSources generated;  // More files to include.
+    std::map<std::string, std::string> macros;  // ZEROED_LOCALS asks for withZeroedLocals().
+    bool vulkan12 = false;                      // Ray queries need it.
+    ShaderSources generated;                    // More files to include.
 };
 
 // Turns GLSL into SPIR-V, and keeps the result on disk. Any number of threads may compile at once.

@@ -117,7 +117,7 @@ PicturePasses FrameHistory::picturePasses(const RenderSettings& display, int sam
     for (std::size_t index = 0; index < filters_.size(); ++index) {
         if (signals_[index]) filters_.at(index).addPasses(passes, params_, samples, gradientSize_);
     }
-    if (upscaled_) upscaler_.addPasses(passes, params_, samples, *upscaled_, sceneChanged_);
+    if (upscaled_) upscaler_.addPasses(passes, params_, samples, *upscaled_, sceneChanged_, gradientSize_);
     return passes;
 }
 

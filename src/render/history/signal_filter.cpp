@@ -42,6 +42,12 @@ PassImage tracksOf(Signal signal, Size size) {
     return {PassImage::Kind::Floats, signal == Signal::Specular ? kReflectedTracks : kVisibleTracks, size};
 }
 
+PassImage gradientsOf(Signal signal, Size size) {
+    using namespace history_image;
+    return {PassImage::Kind::Floats, kFirstOfSignals + int(signal) * kPerSignal + kGradient,
+            size.area() > 0 ? size : Size{1, 1}};
+}
+
 PassImage SignalFilter::image(PassImage::Kind kind, int index, Size size) const {
     return {kind, history_image::kFirstOfSignals + int(signal_) * history_image::kPerSignal + index,
             size.area() > 0 ? size : Size{1, 1}};
@@ -65,8 +71,7 @@ void SignalFilter::addProbePasses(std::vector<Pass>& passes, const FrameParams& 
     const PassImage before = image(Texels, history_image::kProbes + probeBefore_, size);
     const PassImage after = image(Texels, history_image::kProbes + 1 - probeBefore_, size);
     passes.push_back(demodulation(probe, isAfter ? after : before));
-    if (isAfter)
-        passes.push_back({PassKind::Gradient, size, {before, after, image(Floats, history_image::kGradient, size)}});
+    if (isAfter) passes.push_back({PassKind::Gradient, size, {before, after, gradientsOf(signal_, size)}});
 }
 
 void SignalFilter::addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size gradientSize) const {
@@ -84,7 +89,7 @@ void SignalFilter::addPasses(PicturePasses& passes, const FrameParams& params, i
         {PassKind::Gather,
          size,
          {scratch(0), tracksOf(signal_, size), image(Texels, kGathered + turns_.before(), before.size),
-          image(Floats, kGradient, gradientSize), gathered},
+          gradientsOf(signal_, gradientSize), gathered},
          shader::GatherConstants{extentOf(before.size), extentOf(gradientSize), gainOf(params) / before.gain,
                                  maxSamples}});
     // The finished picture is the film's own, so its signal is gathered only for the next move.

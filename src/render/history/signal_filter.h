@@ -15,6 +15,7 @@ inline constexpr std::array kSignals{Signal::Diffuse, Signal::Specular, Signal::
 
 // The image in which FrameHistory tracks the surfaces of a signal.
 [[nodiscard]] PassImage tracksOf(Signal signal, Size size);
+[[nodiscard]] PassImage gradientsOf(Signal signal, Size size);
 
 // Spatiotemporal variance-guided filtering (Schied et al. 2017) of one signal: adds what earlier frames saw of each
 // surface to the film, and then smooths away the noise that is left.

@@ -35,7 +35,8 @@ vec2 meanShift(const FrameParams& params, int samples) {
 
 }  // namespace
 
-void Upscaler::addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size size, bool sceneChanged) {
+void Upscaler::addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size size, bool sceneChanged,
+                         Size gradientSize) {
     using enum PassImage::Kind;
     using history_image::kUpscaled;
     const Size traced = params.settings.size;
@@ -61,16 +62,17 @@ void Upscaler::addPasses(PicturePasses& passes, const FrameParams& params, int s
     const Size tracedBefore = notes ? notes->settings.size : Size{};
     const PassImage bounds{Bounds, kUpscaled + turns_.now(), traced};
     const bool lightChanged = sceneChanged || (notes && notes->settings.exposureStops != passes.settings.exposureStops);
-    passes.upscale.push_back(
-        {PassKind::Bounds,
-         traced,
-         {PassImage{},
-          PassImage::of(&Film::normalDepth),
-          tracksOf(Signal::Diffuse, traced),
-          PassImage::of(&Film::visiblePoint),
-          {Bounds, kUpscaled + turns_.before(), hasDepth ? tracedBefore : Size{1, 1}},
-          bounds},
-         shader::BoundsConstants{pixelsOf(tracedBefore), hasDepth ? 1u : 0u, lightChanged ? 1u : 0u}});
+    passes.upscale.push_back({PassKind::Bounds,
+                              traced,
+                              {PassImage{},
+                               PassImage::of(&Film::normalDepth),
+                               tracksOf(Signal::Diffuse, traced),
+                               PassImage::of(&Film::visiblePoint),
+                               {Bounds, kUpscaled + turns_.before(), hasDepth ? tracedBefore : Size{1, 1}},
+                               gradientsOf(Signal::Diffuse, gradientSize),
+                               bounds},
+                              shader::BoundsConstants{pixelsOf(tracedBefore), pixelsOf(gradientSize),
+                                                      hasDepth ? 1u : 0u, lightChanged ? 1u : 0u}});
     passes.picture = {Levels, kUpscaled, size};
     const PassImage before{Halves, kUpscaled + turns_.before(), notes ? notes->size : Size{1, 1}};
     passes.upscale.push_back({PassKind::Upscale, size, {PassImage{}, bounds, before, now, passes.picture}, constants});

@@ -12,7 +12,8 @@ public:
 
     // Makes the picture one of `size`. `samples` are those that the film has. Once the passes have run, finish() makes
     // the picture the next frame's history.
-    void addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size size, bool sceneChanged);
+    void addPasses(PicturePasses& passes, const FrameParams& params, int samples, Size size, bool sceneChanged,
+                   Size gradientSize);
     void finish() { turns_.finish(planned_); }
 
 private:

@@ -138,6 +138,7 @@ private:
                 float(below(11)) / 10,
                 float(below(11)) / 10,
                 flag(),
+                flag(),
                 pick(Background::Checker),
                 triple(),
                 flag(),

@@ -15,6 +15,7 @@ constexpr int kVideoFrames = 8;
 
 struct DenoisedVideo {
     DenoisedVideo() {
+        opened.file = folder.path() / "room.json";
         opened.scene.settings.samples = 4;
         opened.scene.settings.denoise = true;
         const Track path{.times = {0, 1}, .values = {0, 0, 0, 1, 0, 0}};
