@@ -60,7 +60,7 @@ RW_FN void runPass(ivec2 pixel) {
     float frames = min(track.w, kMaxGrowth / max(growth - 1.0f, 1e-3f));
     // On a pattern, the neighbourhood's box is too wide to hold back light that has changed.
     if (isSet(pass.sceneChanged))
-        frames = min(frames, isSet(uint(pass.gradientSize.x)) ? framesAllowedAt(pixel) : kUnprobedFrames);
+        frames = min(frames, isSet(uint(pass.gradientSize.x)) ? framesAllowedAt(pixel, 0.0f) : kUnprobedFrames);
     bounds.confidence = isUncovered ? 0.0f : saturate(frames / kFullConfidence);
     // The sky stands still while things pass before it.
     bool mayChange = isSet(pass.sceneChanged) || bounds.distance == kFar;

@@ -60,7 +60,8 @@ RW_FN void runPass(ivec2 pixel) {
     vec4 track = imageLoad(tracks, pixel);
     if (texel.distance > 0.0f && track.w > 0.0f) {
         Texel old = historyOf(texel, track);
-        float frames = min(track.w, framesAllowedAt(pixel));
+        float noise = min(old.deviation / max(luminance(old.illumination), 1e-4f), 3.0f);
+        float frames = min(track.w, framesAllowedAt(pixel, noise));
         // A coarser film's light is blurred at this one's scale.
         float sharpness = min(float(pass.sizeBefore.x) / float(size.x), 1.0f);
         float history = min(min(old.samples * sharpness, pass.maxSamples), frames * texel.samples);

@@ -3,14 +3,21 @@
 
 #extension GL_EXT_nonuniform_qualifier : require
 
+#if SHARED_SAMPLERS
 layout(binding = kBindImages) uniform texture2D images[IMAGE_COUNT];
 layout(binding = kBindSamplers) uniform sampler samplers[kSamplerCount];
+#define IMAGE(number)                                                                       \
+    nonuniformEXT(sampler2D(images[nonuniformEXT((number) & ((1u << kSamplerShift) - 1u))], \
+                            samplers[nonuniformEXT((number) >> kSamplerShift)]))
+#define FIRST_IMAGE sampler2D(images[0], samplers[0])
+#else
+layout(binding = kBindImages) uniform sampler2D images[IMAGE_COUNT];
+#define IMAGE(number) images[nonuniformEXT(number)]
+#define FIRST_IMAGE images[0]
+#endif
 
 vec4 sampleImage(MapRecord map, vec2 uv, float level) {
-    uint image = map.firstLevel & ((1u << kSamplerShift) - 1u);
-    uint filtering = map.firstLevel >> kSamplerShift;
-    vec4 value = textureLod(nonuniformEXT(sampler2D(images[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])),
-                            uv, level);
+    vec4 value = textureLod(IMAGE(map.firstLevel), uv, level);
     return has.normalMaps && flagged(map.flags, kMapNormals) ? levelsOfNormal(value) : value;
 }
 
@@ -23,5 +30,5 @@ vec4 sampleLevel(MapRecord map, vec2 wrapped, uint level) {
 
 // The format's exponent has a bias of 24, and that of sharedExponentTexel() 31.
 vec3 sampleEnvironment(vec2 uv, float level) {
-    return textureLod(sampler2D(images[0], samplers[0]), uv, level).rgb * (1.0 / 128.0);
+    return textureLod(FIRST_IMAGE, uv, level).rgb * (1.0 / 128.0);
 }

@@ -28,9 +28,13 @@ Sample emptySample(uvec2 pixel, float filmCount) {
     return state;
 }
 
+Ray eyeRayOf(Sample state) {
+    return firstRay(eyeRay(state.pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
+}
+
 Sample generateSample(uvec2 pixel, float filmCount) {
     Sample state = emptySample(pixel, filmCount);
-    state.ray = firstRay(eyeRay(pixel, state.rng, sampleIndexOf(state)), sampleIndexOf(state) - frame.firstSample);
+    state.ray = eyeRayOf(state);
     return state;
 }
 

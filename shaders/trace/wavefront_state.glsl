@@ -5,6 +5,7 @@ const uint kEntrySecondRay = 1u << kSlotBits;  // The ray is in the second of th
 const uint kEntryCulls = 2u << kSlotBits;      // As cullsBackFaces() says.
 const uint kEntryResumes = 4u << kSlotBits;    // The ray has gone through something, and so has a Search.
 const uint kEntryTraced = 8u << kSlotBits;     // It has its hit already.
+const uint kEntryUnstored = 64u << kSlotBits;  // It is an eye ray, which is cheaper to make again than to load.
 // In kQueueLights, kEntryCulls is of the ray that comes after the hit, and so is this: there is none.
 const uint kEntryIsLast = 16u << kSlotBits;
 const uint kEntryContinues = 32u << kSlotBits;  // The hit has taken some light samples, which Gathering::stage counts.
@@ -159,12 +160,13 @@ void storeSums(Sample state) {
     storeOtherSums(state);
 }
 
-// Most hits emit nothing and most shadow rays are blocked, so the sums are seldom touched.
-void updateSums(Sample state, WavefrontProgress progress) {
-    bool changes = progress.litRays != 0u || state.radiance != vec3(0.0) || startsTeaching ||
+// Most hits emit nothing and most shadow rays are blocked, so the sums are seldom touched. The eye ray's end `starts`
+// them.
+void updateSums(Sample state, WavefrontProgress progress, bool starts) {
+    bool changes = starts || progress.litRays != 0u || state.radiance != vec3(0.0) || startsTeaching ||
                    (wants.transparency && vec4(state.transparency, state.openness) != vec4(0.0));
     if (changes) {
-        addSumsOfSlot(state, progress.litRays);
+        if (!starts) addSumsOfSlot(state, progress.litRays);
         storeSums(state);
         if (startsTeaching) storeRadianceBeforeInCachedHit(rows.cachedHit, state.radiance);
     }

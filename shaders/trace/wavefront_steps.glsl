@@ -83,18 +83,23 @@ void restart(bool isNew) {
     }
     Sample state = generateSample(pixel, filmCount);
     storeWavefrontProgress(rows.progress, WavefrontProgress(pixel.x, pixel.y, filmCount, done, 0u, 0u));
-    storeSums(state);
     if (wants.views) storeViewCounts(rows.viewCounts, ViewCounts(0u, 0u));
-    storeRay(rows.rays, state.ray, 0u);
     const bool kTraces = TRACES_EYE_RAYS && !kInTail;
-    passOn(kQueueRays, true, slot | cullingOf(state.ray) | (kTraces ? kEntryTraced : 0u));
+    const bool kStores = !kTraces || has.contacts;
+    if (kStores) storeRay(rows.rays, state.ray, 0u);
+    passOn(kQueueRays, true,
+           slot | cullingOf(state.ray) | (kTraces ? kEntryTraced : 0u) | (kStores ? 0u : kEntryUnstored));
     if (kTraces) finishRay(intersectScene(closestHitQuery(state.ray, cullsBackFaces(state.ray), nothingSkipped())));
 }
 
 // Shade.
 
+bool isUnstored(uint entry) {
+    return TRACES_EYE_RAYS && !has.contacts && flagged(entry, kEntryUnstored);
+}
+
 Interaction interactionInSlot(inout Sample state, uint entry) {
-    state.ray = loadRay(rowOfRay(entry));
+    state.ray = isUnstored(entry) ? eyeRayOf(state) : loadRay(rowOfRay(entry));
     return interactionAt(state, loadHit(), has.contacts ? loadTouchingFaceInContactState(rows.contact) : kNone,
                          loadPassage(state.ray, entry));
 }
@@ -154,7 +159,7 @@ uint scatter(inout Sample state, Interaction interaction, Vertex vertex, Wavefro
     Sample next = state;
     if (!state.finished) takeNextRay(next, interaction, vertex.result);
     if (!next.finished) storeRay(rowOfRay(entry ^ kEntrySecondRay), next.ray, 0u);
-    updateSums(next, progress);
+    updateSums(next, progress, state.ray.kind == kRayEye);
     if (wants.views) addToRaysInViewCounts(rows.viewCounts, 1u);
     if (clampsDirectLight()) {
         storeGatheredInGathering(rows.gathering, state.gathered);
@@ -167,14 +172,15 @@ uint scatter(inout Sample state, Interaction interaction, Vertex vertex, Wavefro
 void shade(uint entry, bool onlyLights) {
     WavefrontProgress progress = loadWavefrontProgress(rows.progress);
     Sample state = sampleOf(progress);
-    if (onlyLights) updateSums(state, progress);
+    if (onlyLights) updateSums(state, progress, false);
     Interaction interaction = interactionInSlot(state, entry);
     uint layer = resumes(entry) ? loadBlendedLayersInSearch(rows.search) : 0u;
     if (!onlyLights && goesStraightThrough(state, interaction, layer)) {
         SkippedSurface passed = passedThrough(loadSkipped(entry), loadHit(), interaction.shading.alpha <= 0.0);
         storeSearch(rows.search, Search(kNone, passed.distance, passed.primitive, layer));
         if (has.volumes) storePassage(interaction.passage);
-        passOn(kQueueRays, false, (entry & ~kEntryTraced) | kEntryResumes);
+        if (isUnstored(entry)) storeRay(rowOfRay(entry), state.ray, 0u);
+        passOn(kQueueRays, false, (entry & ~(kEntryTraced | kEntryUnstored)) | kEntryResumes);
         return;
     }
     finishInteraction(state, interaction);
@@ -189,7 +195,7 @@ void shade(uint entry, bool onlyLights) {
             Sample lit = sampleOf(progress);
             addCaustic(lit, interaction, vertex);
             progress.litRays = 0u;
-            updateSums(lit, progress);
+            updateSums(lit, progress, false);
         }
         sampleLights(state, interaction, vertex, entry);
     }

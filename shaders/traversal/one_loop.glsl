@@ -101,9 +101,9 @@ void testLeaves(inout Walk walk) {
         ++traversalSteps;
         if (has.instances && (primitive.tag & kKindMask) == kInstance) {
             enterInstance(walk, primitive);
-        } else {
-            intersectPrimitive(walk.ray, walk.query, primitive, index, has.instances ? walk.instance : kNone, walk.hit);
+            break;  // The test below would end the loop too, but SwiftShader then goes on with other lanes' leaves.
         }
+        intersectPrimitive(walk.ray, walk.query, primitive, index, has.instances ? walk.instance : kNone, walk.hit);
         if (LEAF_LOOP == ONE_LEAF_PER_STEP || walk.leaves.untested == 0u || isSettled(walk)) break;
     }
     if (POSTPONE_LEAVES != 0 && walk.leaves.untested == 0u) {

@@ -33,6 +33,7 @@ struct GpuOptions {
     std::uint32_t maxTexels = UINT32_MAX;
     std::uint32_t maxStorageBytes = UINT32_MAX;
     std::uint32_t maxImages = UINT32_MAX;  // For the device's samplers. With 0, textures are filtered in the kernel.
+    std::uint32_t maxSamplers = UINT32_MAX;
 };
 
 // An RGBA8 UNORM image in layout TRANSFER_SRC_OPTIMAL, whose top-left `size` holds the levels to show.

@@ -68,7 +68,7 @@ TEST_CASE("only an sRGB image with sharp contrast needs its squares") {
 TEST_CASE("samplers wrap, filter and decode as the reference does") {
     ValidatedDevice device;
     if (!usesSamplers(device)) return;
-    const auto renderer = makeGpuRenderer(device, {.interactive = true});
+    const auto renderer = makeGpuRenderer(device, {.interactive = true, .maxSamplers = GENERATE(UINT32_MAX, 16u)});
     const auto sharp = speckles({7, 5}, 0, 256);
     const auto soft = speckles({64, 32}, 120, 30);
     for (const Filter filter : {Filter::Trilinear, Filter::Bilinear, Filter::Nearest}) {
@@ -121,7 +121,7 @@ TEST_CASE("images share allocations, are held once, and give their memory back")
     ValidatedDevice device;
     if (!usesSamplers(device)) return;
     Packer packer;
-    HardwareTextures textures(device, UINT32_MAX);
+    HardwareTextures textures(device, UINT32_MAX, UINT32_MAX);
     Scene scene = stripsOf(300, {64, 64});
     for (int edit = 0; edit < 40; ++edit) {
         scene.materials.edit(edit % 2).maps[0].image = speckles({256, 256}, 0, 256, edit);

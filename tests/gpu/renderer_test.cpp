@@ -34,7 +34,7 @@ TEST_CASE("a film is the same however its samples are split up") {
     CHECK((renderer->readFilm() == whole));
 }
 
-TEST_CASE("tables past a device's limits are split, and past eight parts refused with both sizes") {
+TEST_CASE("tables past a device's limits are split, and past eight chunks stored or refused with both sizes") {
     ValidatedDevice device;
     Scene scene = randomWorld(4);
     scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(40, 4))}, .transform = {.translation = {2, 0, 1}}});
@@ -43,6 +43,9 @@ TEST_CASE("tables past a device's limits are split, and past eight parts refused
     checkAlike("split", pictureOf(*makeGpuRenderer(device, small), scene), referenceOf(scene));
 
     scene.nodes.push_back({.shape = ModelUse{makeModel(lumpyBall(80, 4))}});
+    checkAlike("stored",
+               pictureOf(*makeGpuRenderer(device, {.traversal = Traversal::Compute, .maxTexels = 256}), scene),
+               referenceOf(scene));
     try {
         makeGpuRenderer(device, small)->setScene(scene);
         FAIL("nothing was refused");

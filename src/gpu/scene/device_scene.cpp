@@ -31,7 +31,7 @@ DeviceScene::DeviceScene(Device& device, Stream& stream, const GpuOptions& optio
     }
     // A software driver's samplers gain nothing over our filtering.
     if (device.info().descriptorIndexing && !device.isSoftware() && options.maxImages > 0)
-        textures_ = std::make_unique<HardwareTextures>(device, options.maxImages);
+        textures_ = std::make_unique<HardwareTextures>(device, options.maxImages, options.maxSamplers);
     if (hardware) {
         hardware_ = std::make_unique<HardwareBvh>(device, stream, tables_[shader::kTableNodes],
                                                   tables_[shader::kTablePrimitives]);

@@ -16,6 +16,7 @@ constexpr VkFormat kHalvesFormat = VK_FORMAT_R16G16B16A16_SFLOAT;  // Of deep ma
 constexpr std::uint32_t kSamplerFlags =
     shader::kMapMirrorU | shader::kMapMirrorV | shader::kMapClampU | shader::kMapClampV | shader::kMapNearest;
 constexpr std::size_t kMinImageDescriptors = 64;
+constexpr std::uint32_t kAmpleSamplers = 1024;
 
 // Texel buffers count as sampled images, and every descriptor as a resource.
 std::uint32_t bindableImages(const VkPhysicalDeviceLimits& limits) {
@@ -57,23 +58,31 @@ std::span<const std::uint32_t> chainTexels(const PackedScene& packed, std::size_
 
 }  // namespace
 
-HardwareTextures::HardwareTextures(Device& device, std::uint32_t maxImages)
+HardwareTextures::HardwareTextures(Device& device, std::uint32_t maxImages, std::uint32_t maxSamplers)
     : device_(device),
       maxDescriptors_(std::min(bindableImages(device.limits()), maxImages)),
-      pool_(device, "the textures") {}
+      sharesSamplers_(std::min({device.limits().maxPerStageDescriptorSamplers, device.limits().maxDescriptorSetSamplers,
+                                maxSamplers}) < std::min(maxDescriptors_, kAmpleSamplers)),
+      pool_(device, "the textures") {
+    if (!sharesSamplers_)
+        maxDescriptors_ = std::min(
+            {maxDescriptors_, device.limits().maxPerStageDescriptorSamplers, device.limits().maxDescriptorSetSamplers});
+}
 
 std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     using namespace shader;
     Chains used;
-    std::map<std::size_t, std::uint32_t> slots;         // By a chain's first texel.
+    using Slot = std::pair<std::size_t, std::uint32_t>;  // A chain's first texel, and its own sampler's flags.
+    std::map<Slot, std::uint32_t> slots;
     std::map<std::uint32_t, std::uint32_t> filterings;  // By a sampler's flags.
     int longestSide = 0;
     const auto slotFor = [&](std::uint32_t firstLevel, std::uint32_t packedSize, VkFormat format, std::uint32_t flags) {
         const Size size{int(packedSize & 0xffff), int(packedSize >> 16)};
         longestSide = std::max({longestSide, size.width, size.height});
         used.try_emplace(packed.words[firstLevel], Chain{size, format, flagged(flags, kMapHalves)});
-        const std::uint32_t image =
-            slots.try_emplace(packed.words[firstLevel], std::uint32_t(slots.size())).first->second;
+        const Slot slot(packed.words[firstLevel], sharesSamplers_ ? 0 : flags & kSamplerFlags);
+        const std::uint32_t image = slots.try_emplace(slot, std::uint32_t(slots.size())).first->second;
+        if (!sharesSamplers_) return image;
         return image | filterings.try_emplace(flags & kSamplerFlags, std::uint32_t(filterings.size())).first->second
                            << kSamplerShift;
     };
@@ -99,9 +108,11 @@ std::optional<std::string> HardwareTextures::update(const PackedScene& packed) {
     uploadMissing(packed, used);
 
     descriptors_.resize(slots.size());
-    for (const auto& [first, number] : slots)
-        descriptors_[number] = {VK_NULL_HANDLE, images_.at(first).view(), VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    samplerDescriptors_.assign(kSamplerCount, {samplerFor(0)});
+    for (const auto& [slot, number] : slots) {
+        descriptors_[number] = {samplerFor(slot.second), images_.at(slot.first).view(),
+                                VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    }
+    if (sharesSamplers_) samplerDescriptors_.assign(kSamplerCount, {samplerFor(0)});
     for (const auto& [flags, number] : filterings) samplerDescriptors_[number] = {samplerFor(flags)};
     const std::size_t count = std::max({std::bit_ceil(slots.size()), kMinImageDescriptors, lastCount});
     descriptors_.resize(std::min<std::size_t>(count, maxDescriptors_), VkDescriptorImageInfo(descriptors_.front()));

@@ -102,8 +102,11 @@ void Kernels::makeDescriptors() {
         bindings.push_back({kBindFilm + aov, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE});
     }
     if (layout_.images > 0) {
-        bindings.push_back({kBindImages, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, layout_.images});
-        bindings.push_back({kBindSamplers, VK_DESCRIPTOR_TYPE_SAMPLER, kSamplerCount});
+        const bool shares = !scene_.samplers().empty();
+        bindings.push_back({kBindImages,
+                            shares ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                            layout_.images});
+        if (shares) bindings.push_back({kBindSamplers, VK_DESCRIPTOR_TYPE_SAMPLER, kSamplerCount});
     }
     if (scene_.hardwareBvh()) bindings.push_back({kBindStructure, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR});
     ahead_ = {};
@@ -265,6 +268,7 @@ ShaderOptions Kernels::shaderOptions(const ShaderCompiler& compiler, const Shade
     define("CHUNK_BITS", scene_.chunkBits());
     define("HARDWARE_TRAVERSAL", hardware);
     if (layout_.images > 0) define("IMAGE_COUNT", layout_.images);
+    define("SHARED_SAMPLERS", !scene_.samplers().empty());
     define("PLACES_TEXELS", layout_.placesTexels);
     define("HAS_LOOP_BUDGET", device_.isSoftware());
     options.macros["TABLE_CHUNKS"] = fmt::format("{}", fmt::join(layout_.chunks, ","));

@@ -82,6 +82,7 @@ TEST_CASE("ambient occlusion and the floor's shadow show no speckle, even in the
     scene.ambient = vec3(0.5f);
     scene.settings.integrator = Integrator::Whitted;
     scene.settings.occlusion = 1;
+    scene.camera.fovDegrees = 25;
     scene.settings.floor = true;
     scene.settings.background = GENERATE(Background::Sky, Background::Color);
     const double converged = speckle(truthOf(scene));
