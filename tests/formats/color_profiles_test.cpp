@@ -83,8 +83,8 @@ TEST_CASE("an ICC profile brings levels to sRGB, at 8 and 16 bits") {
     // Linear sRGB has 1.39836 R - 0.39836 G, G, and 1.04293 B - 0.04293 G of Adobe RGB's.
     CHECK(convertedToSrgb(profile, Image8({1, 1}, {200, 100, 50, 7})).ldr.at(0, 0) == Rgba8(227, 100, 42, 7));
     const StoredImage deep = convertedToSrgb(profile, Image8({1, 1}, Rgba8(100)), Image8({1, 1}, Rgba8(0)));
-    // 25600 / 65535 to the power 2.19922 is 0.12654, which sRGB writes as 25623.
-    CHECK(std::abs(256 * deep.ldr.at(0, 0).g + deep.lowBytes.at(0, 0).g - 25'623) < 8);
+    // 25600 / 65535 to the power 2.19922 is 0.126533, which sRGB writes as 25613.
+    CHECK(std::abs(256 * deep.ldr.at(0, 0).g + deep.lowBytes.at(0, 0).g - 25'613) < 8);
 }
 
 TEST_CASE("an image that states sRGB is left alone") {

@@ -17,9 +17,11 @@ KnownScene ofPatch(std::string name, float expected) {
     return known;
 }
 
-// Too small to light itself by way of anything.
+// Too small to light itself by way of anything, and set in a black one.
 void addTinyFloor(Scene& scene) {
     add(scene, Quad{{-0.1f, 0, 0.1f}, {0.2f, 0, 0}, {0, 0, -0.2f}}, matte(1));
+    scene.nodes.push_back({.shape = Quad{{-3.9f, -0.01f, 3.9f}, {7.8f, 0, 0}, {0, 0, -7.8f}}, .material = 1});
+    scene.materials.push_back(matte(0));
 }
 
 Material clearGlass(float ior) {
@@ -83,7 +85,7 @@ void addMirrors(std::vector<KnownScene>& all) {
     // Scattered rays find this one too, often enough to show if they counted it again.
     add(start("a glowing ball in a mirror is counted once", both), Sphere{kLamp, 0.25f}, emitting(vec3(64)));
     Scene& rough = start("a glowing ball in a slightly rough mirror is counted once", both);
-    rough.materials.edit(1).pbr.roughness = 0.08f;
+    rough.materials.edit(2).pbr.roughness = 0.08f;
     add(rough, Sphere{kLamp, 0.25f}, emitting(vec3(64)));
 }
 
@@ -97,14 +99,14 @@ void addPools(std::vector<KnownScene>& all) {
         scene.camera.projection = Projection::Perspective;
         scene.camera.fovDegrees = 15;
         addTinyFloor(scene);
-        add(scene, Quad{{-3.9f, -0.01f, 3.9f}, {7.8f, 0, 0}, {0, 0, -7.8f}}, matte(0));
         add(scene, water, clearGlass(1.33f));
         return scene;
     };
     start("the sun reaches the floor of an endless sea", underwater, Plane{{0, 2, 0}});
     start("the floor of a pool is seen through its water", 0.98f * underwater, Box{{-4, -9, -4}, {4, 2, 4}})
-        .camera.fovDegrees = 1;
+        .camera.fovDegrees = 3;
     all.back().probes.front().origin.y = 3;
+    all.back().scene.settings.samples = 1024;  // The view holds a four-thousandth of the pool.
 }
 
 // One texel of 64 x 32, whose light falls on the floor directly, through a pane, or by way of a mirror.
@@ -141,7 +143,7 @@ std::vector<KnownScene> causticScenes() {
     room.lights = {sun(kDown)};
     addTinyFloor(room);
     add(room, Box{{-1, 1, -1}, {1, 1.05f, 1}}, clearGlass(1.5f));
-    room.nodes.push_back({.shape = Sphere{{30, 1, 0}, 0.2f}, .material = 1});
+    room.nodes.push_back({.shape = Sphere{{30, 1, 0}, 0.2f}, .material = 2});
     all.back().bias = 2e-4f;
     return all;
 }

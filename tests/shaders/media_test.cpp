@@ -96,7 +96,6 @@ TEST_CASE("a caustic is the same in whatever order its pixels and samples are tr
 
 TEST_CASE("a caustic follows its lamp in a moving frame, and can be turned off") {
     Scene scene = ballUnderLamp();
-    scene.nodes.edit(1).shape = Sphere{{0, 0.6f, 0}, 0.5f};  // Its focus then lies on the floor.
     scene.camera.lookAt.x = 0;
     scene.camera.fovDegrees = 45;
     const auto renderer = makeCpuRenderer();
@@ -109,6 +108,8 @@ TEST_CASE("a caustic follows its lamp in a moving frame, and can be turned off")
         const auto brightest = std::ranges::max_element(pixels, {}, [](vec4 pixel) { return pixel.g; });
         CHECK(side * (float((brightest - pixels.begin()) % 16) - 7.5f) < -1);
     }
+    scene = ballUnderLamp();
+    scene.settings.size = {48, 36};
     const float focused = brightestOf(filmOf(*renderer, scene));
     scene.settings.caustics = false;
     CHECK(brightestOf(filmOf(*renderer, scene)) < focused / 1.5f);

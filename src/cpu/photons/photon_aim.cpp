@@ -14,8 +14,9 @@ namespace {
 constexpr float kSeenCellsAcross = 12;  // Of the picture.
 constexpr float kMinSeenCellAngle = 1.0f / 64;
 constexpr int kSeenScales = 3;  // Each has cells four times as wide as the last.
-// On a photon's square, for each scale at which it is out of sight. Such photons still light what is in sight.
-constexpr double kUnseenWeight = 0.1;
+// On a photon's square, by the finest scale at which it is in sight. It falls gently at first, because the wide cells
+// of sparse photons would spread their light into the picture. Photons out of sight still light what is in sight.
+constexpr std::array<double, kSeenScales + 1> kSeenWeights{1, 0.3, 0.01, 0.0002};
 constexpr std::uint32_t kTrialsPerPatch = 16;
 // Of the photons, which go by the prior: a patch whose trials all failed may still be lit in part.
 constexpr double kBlindFraction = 0.12;
@@ -62,10 +63,9 @@ SeenPlaces::SeenPlaces(const PhotonTracer& tracer, const shader::FrameRecord& fr
 }
 
 double SeenPlaces::weightOf(vec3 position) const {
-    double weight = 1;
-    for (int scale = 0; scale < kSeenScales && !cells_.contains(cellOf(position, scale)); ++scale)
-        weight *= kUnseenWeight;
-    return weight;
+    int scale = 0;
+    while (scale < kSeenScales && !cells_.contains(cellOf(position, scale))) ++scale;
+    return kSeenWeights.at(std::size_t(scale));
 }
 
 float SeenPlaces::cellAngleOf(int scale) const {

@@ -13,8 +13,9 @@ namespace {
 constexpr float kMinFacing = 0.4f;
 // How far a lookup in the coarsest tier reaches, in cells of the finest.
 constexpr float kLookupReach = 14;
-// The light of this many of a cell's photons goes on to the next tier. A cell with fewer would show as a dot.
-constexpr double kSparsePhotons = 5;
+// A cell with no more photons would show as a dot, so its light goes on to the next tier. Of a fuller cell's, a part
+// goes on that falls with the square of the count.
+constexpr double kSparsePhotons = 4;
 constexpr std::size_t kFirstEntries = 1024;
 
 vec3 withAxisInPlace(vec3 v, std::uint32_t side) {
@@ -103,7 +104,8 @@ shader::PhotonMap PhotonGrid::finish(std::vector<shader::PhotonCell>& table) {
         for (const auto& [key, column, sum] : cells) {
             // Photons of unequal weights count as fewer: Kish's effective sample size.
             const double count = sum.weight * sum.weight / sum.squares;
-            const double passed = tier_ + 1 < shader::kPhotonTiers ? std::min(kSparsePhotons / count, 1.0) : 0;
+            const double passed =
+                tier_ + 1 < shader::kPhotonTiers ? std::pow(std::min(kSparsePhotons / count, 1.0), 2) : 0;
             if (passed > 0) {
                 Deposit& part = sparse.emplace_back(sum);
                 part.light *= passed;

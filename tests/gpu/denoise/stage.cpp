@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include "cpu/cpu_renderer.h"
+#include "engine/output/picture.h"
 #include "formats/load.h"
 #include "image/compare.h"
 #include "support/films.h"
@@ -66,7 +67,10 @@ Film filmOnCpu(const Scene& scene, int samples, AovSet aovs) {
 Image8 truthOf(const Scene& scene) {
     Scene other = scene;
     other.settings.seed = 77;
-    return toneMapped(filmOnCpu(other, scene.settings.integrator == Integrator::Path ? 128 : 16), scene.settings);
+    if (scene.settings.integrator != Integrator::Path) return toneMapped(filmOnCpu(other, 16), scene.settings);
+    // The noise that is left would hide half of what the tests measure.
+    other.settings.denoise = true;
+    return ldrImageOf({filmOnCpu(other, 96, kDenoiserAovs), other.settings}, Denoiser::Builtin);
 }
 
 double meanError(const Image8& first, const Image8& second) {
