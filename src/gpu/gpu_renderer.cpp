@@ -182,6 +182,7 @@ public:
             kernels_.finishAhead();
             workload_.reset();
         }
+        if (prewarm.editing) history_.prepareForEdits();
         if (!kernels_.compilingAhead() && hasFrame()) {
             if (const auto key = policy_.nextToPrepare(frameKey(), replayKey(), prewarm)) kernels_.startAhead(*key);
         }

@@ -30,6 +30,12 @@ Cell asciiCell(Rgba8 upper, Rgba8 lower) {
 
 }  // namespace
 
+Scene terminalScene(Scene scene, const Look& look) {
+    // Shades know an edge by its colour, which averaging would dilute.
+    if (look.style == TerminalStyle::Shades) scene.rules.filtersPatterns = false;
+    return scene;
+}
+
 FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look& look, Size cells, float cellAspect) {
     FrameParams params{camera, scene.settings};
     params.camera.window = cameraWindow(camera, {100 * cells.width, int(100 * cellAspect * float(cells.height))});

@@ -5,6 +5,9 @@
 
 namespace raywalk {
 
+// The scene as this style needs it traced.
+[[nodiscard]] Scene terminalScene(Scene scene, const Look& look);
+
 // The frame that fills so many cells, each `cellAspect` times as high as wide, in this style.
 [[nodiscard]] FrameParams terminalParams(const Scene& scene, const Camera& camera, const Look& look, Size cells,
                                          float cellAspect);

@@ -56,6 +56,7 @@ public:
           look_(chooseLook(options.style, options.depth, true)),
           pacer_(options.targetFps),
           camera_(scene.camera) {
+        renderer_.setScene(terminalScene(scene, look_));
         navigator_.setScene(scene);
         clips_.open(scene);
     }
@@ -212,6 +213,7 @@ private:
             look_.style =
                 look_.style != TerminalStyle::Shades && look_.unicode ? TerminalStyle::Shades : TerminalStyle::Ascii;
         }
+        renderer_.setScene(terminalScene(scene_, look_));
         restart_ = true;
     }
 
@@ -280,6 +282,7 @@ std::string terminalFrame(Renderer& renderer, const Scene& scene, const Terminal
         screen.cells.height = std::max(1, screen.cells.height - 1);
     const FrameParams params = terminalParams(scene, posedCamera(scene, scene.settings.clipTime, scene.camera), look,
                                               screen.cells, screen.cellAspect);
+    renderer.setScene(terminalScene(scene, look));
     runSchedule(renderer, params);
     return linesOf(paint(scene, params, renderer.readFilm(), look, screen.cells), look.depth);
 }

@@ -22,7 +22,7 @@ struct TerminalResult {
 // A size in square pixels that has the shape of the picture on this terminal.
 [[nodiscard]] Size terminalShape(const TerminalOptions& options);
 
-// Moves through the scene until the user quits. The renderer already has the scene.
+// Moves through the scene until the user quits.
 // Throws InputError if standard input and output are not a terminal.
 [[nodiscard]] TerminalResult runTerminal(Renderer& renderer, const Scene& scene, const TerminalOptions& options);
 

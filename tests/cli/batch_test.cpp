@@ -227,7 +227,7 @@ TEST_CASE("a lost device exits with 3, and keeps the checkpoint and the old pict
     const Words render{"render", "ball.json", "--backend", "vulkan", "--spp", "1500", "--size", "24x18"};
     const Words resumable = render + kCheckpointed + Words{"-o", "out.exr"};
     shop.write("out.exr", "old");
-    const Outcome outcome = shop.run(resumable, {"env", "RAYWALK_FAULT=lose-device=20"});
+    const Outcome outcome = shop.run(resumable, {"env", "RAYWALK_FAULT=lose-device=40"});
     CHECK(outcome.status == 3);
     CHECK(shop.read("out.exr") == "old");
     CHECK(shop.has("saved"));

@@ -12,7 +12,7 @@ namespace {
 Cells painted(const Scene& scene, TerminalStyle style, Size cells, float cellAspect = 2) {
     const Look look{style, ColorDepth::True, true};
     const auto renderer = makeCpuRenderer();
-    renderer->setScene(scene);
+    renderer->setScene(terminalScene(scene, look));
     const FrameParams params = terminalParams(scene, scene.camera, look, cells, cellAspect);
     runSchedule(*renderer, params);
     return paint(scene, params, renderer->readFilm(), look, cells);

@@ -23,7 +23,7 @@ TEST_CASE("a denoised flight comes to rest at the unfiltered picture") {
     CHECK(compare(viewer.barePicture(), denoised).worstError <= 1);
 }
 
-TEST_CASE("a GPU's window makes one instance, and a denoised moving frame is two submits and one drain") {
+TEST_CASE("a GPU's window makes one instance, and a denoised moving frame is two submits and no drain") {
     const ScratchFolder folder;
     ViewerOptions options = viewing(folder.write("ball.json", R"({"raywalk": 1,
         "render": {"samples": 1, "depth": 1, "occlusion": 0.1}, "objects": [{"type": "sphere", "radius": 1}]})"));
@@ -37,7 +37,7 @@ TEST_CASE("a GPU's window makes one instance, and a denoised moving frame is two
     viewer.await("such a frame", [&](Studio& studio) {
         const Traffic frame = trafficSince(std::exchange(before, trafficSince()));
         const bool isNew = std::exchange(pictures, studio.status.pictures) + 1 == studio.status.pictures;
-        return isNew && frame.submits == 2 && frame.drains == 1 && frame.allocations == 0 && frame.readBackBytes < 8192;
+        return isNew && frame.submits == 2 && frame.drains == 0 && frame.allocations == 0 && frame.readBackBytes < 8192;
     });
     viewer.send("keyup Left key ctrl+q");
     CHECK(viewer.awaitExit().frames.medianPixels() > 0);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/history/signal_filter.h"
 #include "render/history/upscaler.h"
 
 namespace raywalk {
@@ -37,13 +38,15 @@ VkImageView DevicePasses::viewOf(const PassImage& image) {
     return own.view();
 }
 
+std::vector<VkImageView> DevicePasses::viewsOf(const Pass& pass) {
+    std::vector<VkImageView> views;
+    views.reserve(pass.images.size());
+    for (const PassImage& image : pass.images) views.push_back(viewOf(image));
+    return views;
+}
+
 void DevicePasses::enqueue(std::span<const Pass> passes) {
-    for (const Pass& pass : passes) {
-        std::vector<VkImageView> views;
-        views.reserve(pass.images.size());
-        for (const PassImage& image : pass.images) views.push_back(viewOf(image));
-        queue_.add(shaderOf(pass.kind), pass.size, views, pass.constants);
-    }
+    for (const Pass& pass : passes) queue_.add(shaderOf(pass.kind), pass.size, viewsOf(pass), pass.constants);
 }
 
 void DevicePasses::record(std::span<const Pass> passes) {
@@ -60,6 +63,12 @@ std::optional<DisplayImage> DevicePasses::record(const PicturePasses& passes, do
     StorageImage& picture = images_.at({passes.picture.kind, passes.picture.index});
     picture.transition(queue_.stream().commands(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     return DisplayImage{picture.handle(), passes.picture.size};
+}
+
+void DevicePasses::prepareForEdits() {
+    std::vector<Pass> probing;
+    SignalFilter(Signal::Diffuse).addProbePasses(probing, {.settings = {.size = {1, 1}}}, true);
+    queue_.compile(shaderOf(probing.back().kind), viewsOf(probing.back()));
 }
 
 double DevicePasses::upscalingSecondsPerPixel() {

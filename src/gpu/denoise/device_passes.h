@@ -19,12 +19,16 @@ public:
     // in the queue, unless that was cleared.
     [[nodiscard]] std::optional<DisplayImage> record(const PicturePasses& passes, double seconds);
 
+    // Compiles the pass that only an edit runs.
+    void prepareForEdits();
+
     // What upscaling costs for each pixel that it makes. The first call measures it, and waits.
     [[nodiscard]] double upscalingSecondsPerPixel();
 
 private:
     void enqueue(std::span<const Pass> passes);
     [[nodiscard]] VkImageView viewOf(const PassImage& image);
+    [[nodiscard]] std::vector<VkImageView> viewsOf(const Pass& pass);
 
     PassQueue& queue_;
     const DeviceFilm& film_;

@@ -36,13 +36,18 @@ PassQueue::Kernel& PassQueue::kernelFor(const PassShader& shader, const Descript
     return kernel;
 }
 
-PassQueue::PushConstants& PassQueue::addPass(const PassShader& shader, Size size,
-                                             const std::vector<VkImageView>& images) {
-    const std::shared_ptr<DescriptorSet> set = unusedSet();
+std::shared_ptr<DescriptorSet> PassQueue::setOf(const std::vector<VkImageView>& images) {
+    std::shared_ptr<DescriptorSet> set = unusedSet();
     std::uint32_t binding = 0;
     for (VkImageView image : images) set->setImage(binding++, image);
     // Old lavapipe reads even those that the shader does not use, and an earlier pass's image may be gone.
     while (binding < kMaxPassImages) set->setImage(binding++, *images.begin());
+    return set;
+}
+
+PassQueue::PushConstants& PassQueue::addPass(const PassShader& shader, Size size,
+                                             const std::vector<VkImageView>& images) {
+    const std::shared_ptr<DescriptorSet> set = setOf(images);
     try {
         return passes_.emplace_back(Pass{&kernelFor(shader, *set), set, {size}}).constants;
     } catch (...) {

@@ -35,6 +35,11 @@ public:
         std::memcpy(addPass(shader, size, images).own.data(), &constants, sizeof(Constants));
     }
 
+    // Compiles the shader, if it is new, before a pass needs it.
+    void compile(const PassShader& shader, const std::vector<VkImageView>& images) {
+        kernelFor(shader, *setOf(images));
+    }
+
     // Records about that long a stretch of the device's work, and says whether no pass is left. It submits only what
     // would make the open submit long, and waits for nothing that it need not.
     bool record(double seconds = kInfinity);
@@ -72,6 +77,7 @@ private:
 
     [[nodiscard]] std::shared_ptr<DescriptorSet> unusedSet();
     Kernel& kernelFor(const PassShader& shader, const DescriptorSet& set);
+    std::shared_ptr<DescriptorSet> setOf(const std::vector<VkImageView>& images);
     PushConstants& addPass(const PassShader& shader, Size size, const std::vector<VkImageView>& images);
     // Returns the seconds that it is expected to take.
     double recordBand(Pass& pass);
