@@ -5,6 +5,7 @@
 // over the primitive that was hit. If it finds a second face, the pair is treated in one fixed way, as if there were no
 // air between them. An opaque face is shaded in place of the glass. Two faces of glass make one boundary.
 // A decal, which is masked or blended, is shaded first, and where it is clear the ray goes on to the glass.
+// A fog's boundary is never shaded; a ray that refracts there crosses it too.
 
 struct ContactProbe {
     vec3 origin;
@@ -19,6 +20,7 @@ struct Contact {
 
 RW_FN bool needsContactProbe(RW_IN(Surface) surface) {
     RW_REF(MaterialRecord) material = materialAt(surface.material);
+    if (isMediumBoundary(material.flags)) return false;
     return world.nestedMedia != 0u && (material.medium != 0u || (has.alpha && flagged(material.flags, kBlended)));
 }
 
@@ -41,7 +43,11 @@ RW_FN Contact contactWith(uint face, RW_IN(Surface) other, vec3 direction, bool 
     contact.touchingFace = kNone;
     contact.takesOther = false;
     if (has.alpha && materialAt(materialOfFace(face)).medium == 0u) {
-        if (material.medium != 0u) contact.touchingFace = otherFace;
+        if (material.medium != 0u && !isMediumBoundary(material.flags)) contact.touchingFace = otherFace;
+        return contact;
+    }
+    if (isMediumBoundary(material.flags)) {
+        contact.touchingFace = otherFace;
         return contact;
     }
     if (material.medium == 0u) {

@@ -48,6 +48,11 @@ void addAbsorbers(std::vector<KnownScene>& all, Integrator integrator) {
     Scene& displaced = after("glass displaces a medium", 2);
     add(displaced, slab(1, 4), smoke);
     add(displaced, Sphere{kOrigin + 2.0f * kAhead, 0.5f}, air);
+    Scene& touching = after("media touch glass and each other", 2);
+    add(touching, slab(1, 1.5f), smoke);
+    add(touching, slab(1.5f, 2), smoke);
+    add(touching, slab(2, 3), air);
+    add(touching, slab(3, 4), smoke);
     Scene& held = after("glass holds a medium", 1);
     add(held, slab(1, 4), air);
     add(held, Sphere{kOrigin + 2.0f * kAhead, 0.5f}, smoke);
