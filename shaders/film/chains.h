@@ -52,7 +52,7 @@ RW_FN float strayWeight(uint chain) {
 // For the stronger ray at a fork. `stray` is the throughput of all else that leaves the hit for the same signal.
 RW_FN uint withStrayWeight(uint chain, uint parent, float stray) {
     bool goesOn = flagged(chain, kChainDescribes) && (chain & kChainSpecular) == (parent & kChainSpecular);
-    uint steps = uint(int(saturate(strayWeight(parent) + stray) * 1024.0f + 0.5f));
+    uint steps = uint(int(floor(saturate(strayWeight(parent) + stray) * 1024.0f + 0.5f)));
     return goesOn ? (chain & ((1u << kChainStrayShift) - 1u)) | (steps << kChainStrayShift) : chain;
 }
 
@@ -104,7 +104,7 @@ RW_FN uint chainOfMedium(uint chain) {
 RW_FN uint routeOfLight(RW_IN(Fork) fork, vec3 response, vec3 diffuse) {
     if (!wants.signals || fork.glossy == fork.diffuse) return routeOf(fork.diffuse);
     float specular = saturate(1.0f - luminance(diffuse) / max(luminance(response), 1e-30f));
-    return kDiffuseRoute + uint(int(specular * float(kSpecularRoute - kDiffuseRoute) + 0.5f));
+    return kDiffuseRoute + uint(int(floor(specular * float(kSpecularRoute - kDiffuseRoute) + 0.5f)));
 }
 
 struct Signals {

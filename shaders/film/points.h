@@ -6,7 +6,7 @@ RW_CONST uint kPointDirect = 2u;
 RW_CONST uint kPointInImage = 3u;  // Seen in a mirror or through glass.
 
 RW_FN float withGloss(float record, float gloss) {
-    return float((int(record) & 0x3ffff) | (int(saturate(gloss) * 63.0f + 0.5f) << 18));
+    return float((int(record) & 0x3ffff) | (int(floor(saturate(gloss) * 63.0f + 0.5f)) << 18));
 }
 
 // The normal is folded onto an octahedron (Cigolle et al. 2014).

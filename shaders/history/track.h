@@ -83,7 +83,7 @@ RW_FN void runPass(ivec2 pixel) {
     imageStore(keptPoints, pixel, point);
     uint kind = kindOfPoint(point);
     vec3 motion =
-        isSet(floatBitsToUint(pass.motionScale)) ? pass.motionScale * vec3(imageLoad(motions, pixel)) : vec3(0.0f);
+        isSet(floatBitsToUint(abs(pass.motionScale))) ? pass.motionScale * vec3(imageLoad(motions, pixel)) : vec3(0.0f);
     vec3 target = intoCameraBefore(vec3(point) + motion, 1.0f);
 
     vec2 onWindow = vec2(pass.window) + (vec2(pixel) + 0.5f) * vec2(pass.window.z, pass.window.w);

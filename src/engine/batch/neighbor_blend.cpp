@@ -91,7 +91,7 @@ void addNeighbor(Image<vec4>& sums, const Image<vec4>& own, const Image<vec4>& o
 
 }  // namespace
 
-void NeighborBlend::add(int number, FrameParams params, RenderedFrame frame) {
+void NeighborBlend::add(int number, const FrameParams& params, RenderedFrame frame) {
     Film& film = frame.film;
     const auto noiseOf = [&](Image<vec4> Film::* moments) {
         return shader::computedImage((film.*moments).size,
@@ -99,7 +99,7 @@ void NeighborBlend::add(int number, FrameParams params, RenderedFrame frame) {
     };
     std::array noise{noiseOf(&Film::variance), noiseOf(&Film::transparency)};
     film.variance = film.visibleAlbedo = film.visibleNormalDepth = film.openness = film.residual = {};
-    frames_.insert_or_assign(number, Frame{std::move(params), std::move(frame), std::move(noise)});
+    frames_.insert_or_assign(number, Frame{params, std::move(frame), std::move(noise)});
 }
 
 const Image<vec4>& NeighborBlend::tracks(const Frame& own, const Frame& other, int framesBack) {

@@ -17,7 +17,7 @@ public:
     static constexpr int kReach = 3;  // In frames, to each side.
 
     // `frame` is denoised, and has its variance and the AOVs of AovSet::points and AovSet::motion.
-    void add(int number, FrameParams params, RenderedFrame frame);
+    void add(int number, const FrameParams& params, RenderedFrame frame);
     [[nodiscard]] bool has(int number) const { return frames_.contains(number); }
 
     // With those of its neighbours that were added. Forgets the frames that no later one needs.

@@ -23,7 +23,7 @@ using Chunks = std::multimap<std::uint16_t, std::string_view>;
 template <typename Value>
 Value take(std::string_view& bytes) {
     Value value{};
-    if (bytes.size() >= sizeof(Value)) std::memcpy(&value, bytes.data(), sizeof(Value));
+    if (bytes.size() >= sizeof(Value)) bytes.copy(reinterpret_cast<char*>(&value), sizeof(Value));
     bytes.remove_prefix(std::min(sizeof(Value), bytes.size()));
     return value;
 }

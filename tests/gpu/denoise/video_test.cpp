@@ -27,7 +27,7 @@ struct DenoisedVideo {
     void render(Renderer& renderer, const std::string& name, FrameRange frames) const {
         renderer.setScene(opened.scene);
         const PictureOutput output{.file = folder.path() / (name + "#.png"), .denoiser = Denoiser::Builtin};
-        AnimationRender(opened, {.output = output, .frames = frames}).run(renderer);
+        AnimationRender(opened, {.output = output, .turntableFrames = turntableFrames, .frames = frames}).run(renderer);
     }
 
     [[nodiscard]] Image8 frame(const std::string& name, int number) const {
@@ -35,6 +35,7 @@ struct DenoisedVideo {
     }
 
     ScratchFolder folder;
+    int turntableFrames = 0;
     OpenedScene opened{{.scene = roomScene()}};
 };
 
@@ -63,6 +64,20 @@ TEST_CASE_METHOD(DenoisedVideo, "a denoised video flickers less than stills do, 
     }
     CHECK(flicker({frame("video", 4), frame("video", 5)}, truths) < 0.5 * flicker(stills, truths));
     CHECK(meanError(frame("video", 4), truths[0]) < 0.9 * meanError(stills[0], truths[0]));
+}
+
+TEST_CASE_METHOD(DenoisedVideo, "a denoised video follows the camera where nothing else moves") {
+    opened.scene.clips = {};
+    opened.scene.settings.clipTime = {};
+    turntableFrames = 1000;
+    const auto renderer = makeCpuRenderer();
+    render(*renderer, "blended", {4, 4});
+    opened.scene.settings.denoise = false;
+    render(*renderer, "raw", {4, 4});
+    opened.scene.settings.samples = 256;
+    render(*renderer, "truth", {4, 4});
+    const Image8 truth = frame("truth", 4);
+    CHECK(meanError(frame("blended", 4), truth) < 0.5 * meanError(frame("raw", 4), truth));
 }
 
 TEST_CASE_METHOD(DenoisedVideo, "a range of a denoised video's frames equals those of the whole") {
