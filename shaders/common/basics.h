@@ -8,6 +8,7 @@
 #include "common/vectors.h"
 #include "common/exact.h"
 #include "common/sampler.h"
+#include "common/value_noise.h"
 #include "bsdf/microfacet.h"
 #include "bsdf/charlie.h"
 #include "volumes/phase.h"

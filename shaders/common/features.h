@@ -34,6 +34,7 @@ struct SceneFeatures {
     bool translucent;  // Surfaces that shadow rays may pass, other than masked triangles.
     bool patterns;
     bool waves;
+    bool noisePatterns;
     bool classic;
     bool pbr;
     bool highlights;

@@ -122,8 +122,11 @@ RW_CONST uint kPatternMarble = 6u;
 RW_CONST uint kPatternWood = 7u;
 RW_CONST uint kPatternBlend = 8u;
 RW_CONST uint kPatternSnow = 9u;
-RW_CONST uint kPatternRipples = 10u;
-RW_CONST uint kPatternPebbles = 11u;
+RW_CONST uint kPatternGrain = 10u;
+RW_CONST uint kPatternVeins = 11u;
+RW_CONST uint kPatternSpeckle = 12u;
+RW_CONST uint kPatternRipples = 13u;
+RW_CONST uint kPatternPebbles = 14u;
 
 // MapRecord::flags: a role, then how to sample.
 RW_CONST uint kMapRoleMask = 255u;

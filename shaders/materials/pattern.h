@@ -112,6 +112,38 @@ RW_FN float hueChannel(float turns) {
     return saturate(min(sixths, 4.0f - sixths));
 }
 
+// Wood's grain, marble's veins and granite's speckle, each made of four octaves of noise. An octave that is finer than
+// the footprint `width` fades to its mean. The numbers were chosen by eye.
+RW_FN float noisePatternFraction(uint kind, vec3 cells, float width) {
+    bool isGrain = kind == kPatternGrain;
+    vec3 place = isGrain ? cells * vec3(0.25f, 1.0f, 1.0f) : cells;  // Fibres run along x.
+    float sum = 0.0f;
+    float finest = 0.0f;
+    float frequency = 1.0f;
+    float amplitude = 1.0f;
+    for (;;) {
+        finest = (valueNoise(place) - 0.5f) * saturate(2.0f - 2.0f * width * frequency);
+        sum += amplitude * finest;
+        if (amplitude < 0.2f) break;
+        // Wood's last octave is its pores: long, thin streaks.
+        bool pores = isGrain && amplitude < 0.3f;
+        place = place * (pores ? vec3(1.5f, 14.0f, 14.0f) : vec3(2.3f)) + 17.0f;
+        frequency *= pores ? 14.0f : 2.3f;
+        amplitude *= 0.5f;
+    }
+    if (kind == kPatternSpeckle) return smoothstep(0.0f, 0.25f, sum);
+    if (isGrain) {
+        // The trunk leans a little, so that a flat board cuts its rings in arches.
+        float radius = length(vec2(cells.y + 0.09f * cells.x + 1.3f, cells.z + 0.4f));
+        float year = fract(5.0f * radius + 1.7f * (sum - 0.125f * finest));
+        float lateWood = smoothstep(0.2f, 0.85f, year) * (1.0f - smoothstep(0.85f, 1.0f, year));
+        return 0.7f * mix(0.4f, lateWood, saturate(1.5f - 10.0f * width)) + 0.15f + 0.55f * finest;
+    }
+    float fromVein = abs(fract(0.45f * cells.x + 0.3f * cells.y + 0.2f * cells.z + 1.1f * sum) - 0.5f);
+    float blur = 0.025f + width;
+    return (0.02f / blur) * (1.0f - smoothstep(0.0f, blur, fromVein)) + 0.3f * square(square(1.0f - 2.0f * fromVein));
+}
+
 // Patterns with hard edges are averaged over the box `footprint`, so that they do not crawl in the distance.
 RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) waves, vec3 position, vec3 footprint,
                           vec3 normal) {
@@ -134,6 +166,8 @@ RW_FN vec3 patternedColor(RW_IN(MaterialRecord) material, RW_IN(WaveValues) wave
         float band = 0.5f - 0.5f * sin(kTwoPi * (fract(turns) - 0.5f));
         fraction = material.patternScale.z * pow(clamp(band, 1e-20f, 1.0f), material.patternDetail);
     }
+    if (has.noisePatterns && kind >= kPatternGrain && kind <= kPatternSpeckle)
+        fraction = noisePatternFraction(kind, cells, maxComponent(width));
     if (kind == kPatternBlend) fraction = height;
     if (kind == kPatternSnow) {
         fraction = saturate(material.patternScale.z * normal.y * height);

@@ -61,13 +61,6 @@ Log consoleLog() {
     return {.onNote = printNote, .onWarning = [](const std::string& text) { printProblem("warning: " + text); }};
 }
 
-std::string durationText(double seconds) {
-    if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0);
-    const auto whole = std::int64_t(std::min(seconds, 1e15));
-    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
 ProgressBar::ProgressBar(std::string_view label) : label_(printable(label)) {}
 
 ProgressBar::~ProgressBar() {

@@ -25,9 +25,6 @@ void setQuiet(bool quiet);
 // Prints the engine's notes and warnings.
 [[nodiscard]] Log consoleLog();
 
-// Such as "0.4 s", "3 min 20 s" or "2 h 05 min".
-[[nodiscard]] std::string durationText(double seconds);
-
 // On standard error: a bar that is redrawn on a terminal, and a line now and then in a log. Short jobs show neither.
 class ProgressBar {
 public:

@@ -14,7 +14,7 @@ struct BatchFlags {
     bool writesShard = false;
     CheckpointOptions checkpoint;
     std::optional<FrameRange> frames;
-    std::optional<int> turntableFrames;
+    FilmMotion motion;
     std::filesystem::path video;
 };
 
@@ -28,6 +28,7 @@ struct DiffFlags {
 // hands the engine its own kinds of options.
 struct Options {
     std::vector<std::string> inputs;
+    std::string sceneName;  // What {name} stands for, once optionsOfEachScene() has left one input.
     std::filesystem::path output;
     std::filesystem::path sampleMap;
     std::filesystem::path stats;

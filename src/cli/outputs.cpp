@@ -26,6 +26,29 @@ std::vector<std::filesystem::path> inputsOf(const Options& scene) {
     return inputs;
 }
 
+struct NamedInput {
+    std::string file;
+    std::string name;
+};
+
+// Files of one folder that differ only in their extension, as exports often do, keep it in their names.
+std::vector<NamedInput> namedInputs(std::span<const std::string> inputs) {
+    std::vector<NamedInput> named;
+    for (const std::string& input : inputs) {
+        if (std::error_code unknown; !std::filesystem::is_directory(input, unknown)) {
+            named.push_back({input, std::filesystem::path(input).stem().string()});
+            continue;
+        }
+        const std::vector<std::filesystem::path> files = scenesInFolder(input);
+        if (files.empty()) throw InputError({input}, "is a folder with no scene or model directly in it");
+        std::map<std::filesystem::path, int> stems;
+        for (const std::filesystem::path& file : files) ++stems[file.stem()];
+        for (const std::filesystem::path& file : files)
+            named.push_back({file.string(), (stems[file.stem()] > 1 ? file.filename() : file.stem()).string()});
+    }
+    return named;
+}
+
 }  // namespace
 
 void checkOutputsDiffer(const Options& options) {
@@ -50,10 +73,6 @@ PictureOutput pictureOutputOf(const Options& options) {
             .aovs = options.aovs};
 }
 
-std::string sceneNameOf(const Options& options) {
-    return options.inputs.empty() ? "" : std::filesystem::path(options.inputs.front()).stem().string();
-}
-
 std::vector<Options> optionsOfEachScene(const Options& options) {
     constexpr std::string_view kMark = "{name}";
     if (options.inputs.empty()) return {options};
@@ -61,14 +80,15 @@ std::vector<Options> optionsOfEachScene(const Options& options) {
     common.inputs.clear();
     std::vector<Options> each;
     std::map<std::filesystem::path, std::string> writers;
-    for (const std::string& input : options.inputs) {
+    const std::vector<NamedInput> inputs = namedInputs(options.inputs);
+    for (const auto& [input, name] : inputs) {
         Options& own = each.emplace_back(common);
         own.inputs = {input};
-        const std::string name = sceneNameOf(own);
+        own.sceneName = name;
         for (std::filesystem::path* file :
              {&own.output, &own.sampleMap, &own.stats, &own.batch.checkpoint.file, &own.batch.video}) {
             const std::string text = file->string();
-            if (text.find(kMark) == text.npos && !text.empty() && options.inputs.size() > 1)
+            if (text.find(kMark) == text.npos && !text.empty() && inputs.size() > 1)
                 throw InputError({*file},
                                  "would be written for every scene; put {name} in it, as in -o 'out/{name}.png'");
             if (text.find(kMark) == text.npos) continue;

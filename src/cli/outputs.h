@@ -9,11 +9,8 @@ void checkOutputsDiffer(const Options& options);
 
 [[nodiscard]] PictureOutput pictureOutputOf(const Options& options);
 
-// What {name} stands for. Empty if no scene is named.
-[[nodiscard]] std::string sceneNameOf(const Options& options);
-
-// The options for each of several scenes, with {name} filled in wherever a file is written. Refuses them if two scenes
-// would write the same file.
+// The options for each of several scenes, with {name} filled in wherever a file is written. A folder stands for the
+// scenes in it. Refuses them if two scenes would write the same file.
 [[nodiscard]] std::vector<Options> optionsOfEachScene(const Options& options);
 
 // Refuses those if any would replace a file that any of the scenes reads. It loads every scene to find out, but only if

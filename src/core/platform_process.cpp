@@ -64,6 +64,18 @@ void collectLog(int descriptor, std::string& log) {
     close(descriptor);
 }
 
+int spawn(int& process, std::vector<std::string>& arguments, const posix_spawn_file_actions_t* actions) {
+    std::vector<char*> words;
+    words.reserve(arguments.size() + 1);
+    for (std::string& argument : arguments) words.push_back(argument.data());
+    words.push_back(nullptr);
+    return posix_spawnp(&process, words[0], actions, nullptr, words.data(), environ);
+}
+
+[[noreturn]] void failToStart(const std::string& program, int failure) {
+    throw InputError(program + " cannot be started: " + std::strerror(failure) + "; is it installed?");
+}
+
 int waitForExit(int process) {
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
@@ -111,19 +123,15 @@ ExitGuard::~ExitGuard() {
     guardedLastWords = nullptr;
 }
 
-PipedProgram::PipedProgram(std::vector<std::string> arguments) {
+PipedProgram::PipedProgram(std::vector<std::string> arguments, Kept kept) {
     const std::array<int, 2> ends = makePipe();
     const std::array<int, 2> logEnds = makePipe();
-    std::vector<char*> words;
-    words.reserve(arguments.size() + 1);
-    for (std::string& argument : arguments) words.push_back(argument.data());
-    words.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, logEnds[1], STDERR_FILENO);
-    const int failure = posix_spawnp(&process_, words[0], &actions, nullptr, words.data(), environ);
+    posix_spawn_file_actions_adddup2(&actions, logEnds[1], kept == Kept::Errors ? STDERR_FILENO : STDOUT_FILENO);
+    const int failure = spawn(process_, arguments, &actions);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     close(logEnds[1]);
@@ -131,7 +139,7 @@ PipedProgram::PipedProgram(std::vector<std::string> arguments) {
     logReader_ = std::jthread(collectLog, logEnds[0], std::ref(log_));
     if (failure != 0) {
         close(pipe_);
-        throw InputError(arguments.front() + " cannot be started: " + std::strerror(failure) + "; is it installed?");
+        failToStart(arguments.front(), failure);
     }
 }
 
@@ -146,11 +154,22 @@ bool PipedProgram::write(std::string_view bytes) {
     return writeFully(pipe_, bytes);
 }
 
+bool PipedProgram::hasEnded() const {
+    siginfo_t ending{};
+    return waitid(P_PID, id_t(process_), &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
+}
+
 PipedProgram::Outcome PipedProgram::finish() {
     close(std::exchange(pipe_, -1));
     const int status = waitForExit(process_);
     logReader_.join();
-    return {status == 0, std::move(log_)};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, std::move(log_)};
+}
+
+void startDetached(std::vector<std::string> arguments) {
+    int process = -1;
+    if (const int failure = spawn(process, arguments, nullptr)) failToStart(arguments.front(), failure);
+    std::thread(waitForExit, process).detach();
 }
 
 bool writeFully(int descriptor, std::string_view bytes) {

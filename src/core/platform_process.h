@@ -36,20 +36,24 @@ public:
 // Another program, reading what is written here. No shell is involved, so arguments stay as they are.
 class PipedProgram {
 public:
+    enum class Kept { Errors, Output };  // Which of its streams goes into the log.
+
     // Looks along PATH. Throws InputError if it cannot be started.
-    explicit PipedProgram(std::vector<std::string> arguments);
+    explicit PipedProgram(std::vector<std::string> arguments, Kept kept = Kept::Errors);
     // Kills it unless it was finished.
     ~PipedProgram();
     PipedProgram(const PipedProgram&) = delete;
     PipedProgram& operator=(const PipedProgram&) = delete;
 
     struct Outcome {
-        bool succeeded = false;
-        std::string log;  // The start of its standard error.
+        int exitStatus = -1;  // It stays so if a signal has ended the program.
+        std::string log;      // The start of the stream that is kept.
     };
 
     // False if it has stopped reading.
     [[nodiscard]] bool write(std::string_view bytes);
+    // Whether finish() would return at once.
+    [[nodiscard]] bool hasEnded() const;
     [[nodiscard]] Outcome finish();
 
 private:
@@ -58,6 +62,9 @@ private:
     std::string log_;
     std::jthread logReader_;
 };
+
+// Starts a program that goes on by itself. Throws InputError if it cannot be started.
+void startDetached(std::vector<std::string> arguments);
 
 // Writes all of it to a file descriptor, and says whether that worked. Safe in a signal handler.
 bool writeFully(int descriptor, std::string_view bytes);

@@ -43,4 +43,23 @@ std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string durationText(double seconds) {
+    if (seconds < 60) return fmt::format("{:.{}f} s", seconds, seconds < 1 ? 2 : seconds < 10 ? 1 : 0);
+    const auto whole = std::int64_t(std::min(seconds, 1e15));
+    if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+    return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string sortingKey(std::string_view name) {
+    constexpr std::size_t kDigits = 20;
+    std::string key;
+    for (std::size_t at = 0; at < name.size();) {
+        const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+        if (digits > 0) key.append(kDigits - std::min(digits, kDigits), '0');
+        key += lowerCase(name.substr(at, std::max<std::size_t>(digits, 1)));
+        at += std::max<std::size_t>(digits, 1);
+    }
+    return key.append(1, '\0').append(name);
+}
+
 }  // namespace raywalk

@@ -24,4 +24,10 @@ namespace raywalk {
 // Such as "1 sample" or "4 samples".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+// Such as "0.4 s", "3 min 20 s" or "2 h 05 min".
+[[nodiscard]] std::string durationText(double seconds);
+
+// Names in the order of these keys are in a file manager's: letter case aside, and with 9 before 10.
+[[nodiscard]] std::string sortingKey(std::string_view name);
+
 }  // namespace raywalk

@@ -12,6 +12,7 @@
 #include "formats/setup/cameras.h"
 #include "formats/setup/choices.h"
 #include "formats/setup/defaults.h"
+#include "formats/setup/looks.h"
 #include "scene/animation/posing.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/visibility.h"
@@ -66,15 +67,34 @@ std::vector<ObjectPart> partsNamed(const Scene& scene, std::span<const std::stri
 void overrideSun(Scene& scene, const SceneOverrides& overrides) {
     if (!overrides.sun && !overrides.when) return;
     const Sky environment = scene.sky;
-    useDaylightSky(scene, overrides.sun.value_or(SunAngles{}), overrides.when);
+    useSunnySky(scene, overrides.studio ? SkyKind::Daylight : SkyKind::Physical, overrides.sun.value_or(SunAngles{}),
+                overrides.when);
     if (overrides.environment.empty()) return;
     const SunAngles sun = sunOf(std::exchange(scene.sky, environment));
     if (sun.elevation > 0)
         scene.lights.push_back({.name = "sun", .source = DirectionalLight{}, .direction = -towardsSun(sun)});
 }
 
+// Before the other overrides, which may change any of it.
+void enterStudio(LoadedScene& loaded, const SceneOverrides& overrides) {
+    Scene& scene = loaded.scene;
+    if (!overrides.upAxis) standPrintUp(loaded);
+    stageInStudio(scene.settings);
+    if (!overrides.environment.empty() || overrides.sun || overrides.when) return;
+    applyLook(scene, allLooks().front());
+    // Lamps that came with the model may light all of it, or only a corner.
+    constexpr float kBesideOwnLights = 0.7f;
+    if (!scene.lights.empty()) scene.sky.intensity *= kBesideOwnLights;
+    loaded.wantsLight = false;
+}
+
+void frameForOverrides(Scene& scene, const SceneOverrides& overrides) {
+    overrides.studio ? frameClosely(scene) : frameScene(scene);
+}
+
 // A camera that framed the scene frames it again if an object was turned or scaled, but stays where one was only moved.
-void assignAndReframe(LoadedScene& loaded, std::span<const std::string> assignments, bool wasFramed) {
+void assignAndReframe(LoadedScene& loaded, const SceneOverrides& overrides, bool wasFramed) {
+    const std::vector<std::string>& assignments = overrides.assignments;
     static const std::regex reshapes(R"(objects\.[^=]*\.(rotate|quaternion|scale|matrix|parts|hidden)\b[^=]*)");
     Scene& scene = loaded.scene;
     const Camera framed = scene.camera;
@@ -84,7 +104,7 @@ void assignAndReframe(LoadedScene& loaded, std::span<const std::string> assignme
     });
     if (!wasFramed || !reshaped || scene.camera.eye != framed.eye || scene.camera.lookAt != framed.lookAt) return;
     Camera assigned = std::exchange(scene.camera, framed);
-    frameScene(scene);
+    frameForOverrides(scene, overrides);
     assigned.eye = scene.camera.eye;
     assigned.lookAt = scene.camera.lookAt;
     if (assigned.focusDistance == framed.focusDistance) assigned.focusDistance = scene.camera.focusDistance;
@@ -152,6 +172,7 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     const Given<Camera>& given = overrides.cameraValues;
     if (!overrides.camera.empty()) chooseCamera(loaded, overrides.camera);
     if (!overrides.variant.empty()) chooseVariant(scene, overrides.variant);
+    if (overrides.studio) enterStudio(loaded, overrides);
     if (overrides.upAxis) turnUpright(loaded, *overrides.upAxis);
     if (!overrides.isolated.empty()) isolate(scene, partsNamed(scene, overrides.isolated));
     setHidden(scene, partsNamed(scene, overrides.hidden), true);
@@ -162,9 +183,10 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     // Assignments may add the clip. Otherwise framing should cover it.
     if (overrides.assignments.empty() || !clipsOf(scene).empty()) chooseClipTime(scene, overrides);
     const bool frames = loaded.wantsCamera;
+    if (std::exchange(loaded.wantsCamera, false)) frameForOverrides(scene, overrides);
     applyDefaults(loaded, overrides.environment);
     overrideSun(scene, overrides);
-    if (!overrides.assignments.empty()) assignAndReframe(loaded, overrides.assignments, frames);
+    if (!overrides.assignments.empty()) assignAndReframe(loaded, overrides, frames);
     overrideSettings(scene.settings, overrides);
     overrideLens(scene.camera, given);
     chooseClipTime(scene, overrides);
@@ -182,7 +204,10 @@ void applyOverrides(LoadedScene& loaded, const SceneOverrides& overrides) {
     if (given.hasAny(&Camera::eye, &Camera::lookAt) && scene.camera.eye == scene.camera.lookAt) {
         throw InputError("the eye is at the point that it looks at", Hint::CheckCamera);
     }
-    if (!statesExposure(overrides)) exposeForOwnLights(loaded);
+    if (statesExposure(overrides)) return;
+    const float stops = scene.settings.exposureStops;
+    exposeForOwnLights(loaded);
+    if (overrides.studio) scene.sky.intensity *= std::exp2(stops - scene.settings.exposureStops);
 }
 
 void logWarnings(const LoadedScene& loaded, const Log& log) {

@@ -30,6 +30,8 @@ struct SceneOverrides {
     std::optional<AxisView> view;
     std::optional<SunAngles> sun;  // It or `when` gives a physical sky; or with `environment`, only its sun.
     std::optional<PlaceAndTime> when;
+    // The look with which the window opens a bare model. The other overrides beat it, and `sun` then gives daylight.
+    bool studio = false;
 };
 
 // A scene that is ready to render, and what it was made from.

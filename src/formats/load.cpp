@@ -1,6 +1,7 @@
 #include "formats/load.h"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "core/files.h"
@@ -106,6 +107,26 @@ LoadedScene parseWithinImageLimit(const std::filesystem::path& file, std::string
     return LoadContext(options).parse(file, content, options.modelScene);
 }
 
+// The loaders of the formats that state a unit convert to this one.
+std::optional<LengthUnit> unitOfFormat(std::string_view format) {
+    if (format == "3mf") return LengthUnit::Millimetre;
+    const bool inMetres = format == "gltf" || format == "fbx" || format == "collada" || format == "ifc";
+    return inMetres ? std::optional(LengthUnit::Metre) : std::nullopt;
+}
+
+// Whether a file that only happens to lie in a folder is worth opening. Text and JSON files mostly are not.
+bool isSceneFile(const std::filesystem::path& file) {
+    if (hasModelExtension(file)) return true;
+    const std::string extension = lowerCase(file.extension().string());
+    if (std::ranges::count(sceneExtensions(), extension) == 0) return false;
+    constexpr std::size_t kSniffedBytes = 1 << 20;
+    std::string start(kSniffedBytes, '\0');
+    start.resize(std::size_t(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
+    return std::ranges::any_of(kFormats, [&](const SceneFormat& format) {
+        return std::ranges::count(format.extensions, extension) > 0 && format.recognises(start);
+    });
+}
+
 // Reads a native scene again with its coordinates near the origin, if they are too far off for floats.
 void bringToOrigin(LoadedScene& loaded, const std::filesystem::path& file, std::string_view content,
                    const LoadOptions& options) {
@@ -138,6 +159,7 @@ LoadedScene parseScene(const std::filesystem::path& file, std::string_view conte
         loaded = parseWithinImageLimit(file, content, unmoved);
     }
     if (loaded.format == "native") bringToOrigin(loaded, file, content, options);
+    if (const auto unit = unitOfFormat(loaded.format)) loaded.scene.unit = unit;
     loaded.assets = options.assets;
     try {
         validate(loaded.scene);
@@ -145,6 +167,22 @@ LoadedScene parseScene(const std::filesystem::path& file, std::string_view conte
         throw InputError({file}, error.what());
     }
     return loaded;
+}
+
+std::vector<std::filesystem::path> scenesInFolder(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files;
+    try {
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+            std::error_code unknown;
+            const bool hidden = entry.path().filename().string().starts_with('.');
+            if (!hidden && entry.is_regular_file(unknown) && isSceneFile(entry.path())) files.push_back(entry.path());
+        }
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw InputError({folder}, "cannot be listed: " + error.code().message());
+    }
+    std::ranges::sort(files, {},
+                      [](const std::filesystem::path& file) { return sortingKey(file.filename().string()); });
+    return files;
 }
 
 std::vector<std::string_view> sceneExtensions() {

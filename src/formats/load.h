@@ -38,6 +38,9 @@ struct LoadOptions {
 [[nodiscard]] LoadedScene parseScene(const std::filesystem::path& file, std::string_view content,
                                      const LoadOptions& options = {});
 
+// The scenes and models that lie directly in it, by name. Throws InputError.
+[[nodiscard]] std::vector<std::filesystem::path> scenesInFolder(const std::filesystem::path& folder);
+
 // Of every format that opens, in lower case with the dot.
 [[nodiscard]] std::vector<std::string_view> sceneExtensions();
 

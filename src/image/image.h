@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "core/math.h"
@@ -24,7 +25,8 @@ struct Image {
 };
 
 using Image8 = Image<Rgba8>;  // LDR, as a file or a screen holds it.
-using ImageF = Image<vec3>;   // HDR, linear.
+using SharedPicture = std::shared_ptr<const Image8>;
+using ImageF = Image<vec3>;  // HDR, linear.
 
 // All that an image file holds. Exactly one of `ldr` and `hdr` has pixels; the others are empty, or as large.
 struct StoredImage {

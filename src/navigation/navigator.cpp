@@ -13,6 +13,9 @@ namespace {
 
 constexpr float kWheelFactor = 1.2f;
 constexpr float kLongestStepSeconds = 1;  // A stall is not a wish to travel far.
+constexpr float kHumanEyeMetres = 1.7f;
+constexpr float kSmallestRoomMetres = 4;    // Across its diagonal.
+constexpr float kPaceInEyeHeights = 0.85f;  // A second, which is 1.4 metres for a person.
 constexpr float kSteepestPitch = 0.495f * kPi;
 
 float lookDistance(const Camera& camera) {
@@ -59,6 +62,12 @@ void zoomIfParallel(Camera& camera, float factor) {
     }
 }
 
+// With no unit stated, it is the one in which a scene of that size could be a building.
+float metresPerUnit(const Scene& scene, float diagonal) {
+    if (scene.unit) return rowOf(kLengthUnits, *scene.unit).metres;
+    return diagonal < 400 ? 1 : diagonal < 8000 ? 0.01f : 0.001f;
+}
+
 }  // namespace
 
 Navigation resolvedNavigation(const Scene& scene) {
@@ -67,7 +76,9 @@ Navigation resolvedNavigation(const Scene& scene) {
     const float size = std::max(diagonal, 2 * lookDistance(scene.camera));
     Navigation navigation = scene.navigation;
     if (navigation.speed <= 0) navigation.speed = size / 8;
-    if (navigation.eyeHeight <= 0) navigation.eyeHeight = size / 25;
+    const float metres = metresPerUnit(scene, diagonal);
+    const bool fitsPerson = diagonal * metres >= kSmallestRoomMetres;
+    if (navigation.eyeHeight <= 0) navigation.eyeHeight = fitsPerson ? kHumanEyeMetres / metres : size / 25;
     if (navigation.bodyRadius <= 0) navigation.bodyRadius = navigation.eyeHeight / 6;
     return navigation;
 }
@@ -81,7 +92,10 @@ void Navigator::setScene(const Scene& scene) {
     if (alike && *stated_ == scene.navigation) {
         next.eyeHeight = current_.eyeHeight;
         next.bodyRadius = current_.bodyRadius;
+    } else {
+        pace_ = scene.navigation.speed > 0 ? scene.navigation.speed : kPaceInEyeHeights * next.eyeHeight;
     }
+    ground_.reset();
     current_ = next;
     stated_ = scene.navigation;
     scene_ = scene;
@@ -103,7 +117,7 @@ bool Navigator::step(Camera& camera, const MoveInput& input, float seconds) {
         orbit(camera, input, turn, seconds);
         return camera != before;
     }
-    current_.speed = std::clamp(current_.speed * std::pow(kWheelFactor, input.wheel), 1e-9f, limits::kCoordinate);
+    setSpeed(std::clamp(speed() * std::pow(kWheelFactor, input.wheel), 1e-9f, limits::kCoordinate));
     if (turn != vec2(0)) {
         const vec3 upright = uprightAxis(camera);
         camera.lookAt = camera.eye + lookDistance(camera) * turnedForward(camera, upright, turn);
@@ -129,6 +143,8 @@ void Navigator::orbit(Camera& camera, const MoveInput& input, vec2 turn, float s
         camera.eye = camera.lookAt - distance * turnedForward(camera, upright, turn);
         camera.up = upright;
         zoomIfParallel(camera, zoom);
+        if (input.zoomAnchor)
+            shift(camera, (1 - std::pow(kWheelFactor, -input.wheel)) * (*input.zoomAnchor - camera.lookAt));
     }
     shift(camera, panOffset(camera, input.pan));
 }
@@ -143,9 +159,13 @@ void Navigator::fly(Camera& camera, const MoveInput& input, float seconds) const
 }
 
 void Navigator::walk(Camera& camera, const MoveInput& input, float seconds) {
-    const Body body{uprightAxis(camera), current_.eyeHeight, current_.bodyRadius};
+    Body body{uprightAxis(camera), current_.eyeHeight, current_.bodyRadius};
+    if (scene_.settings.floor && body.up == vec3(0, 1, 0)) {
+        if (!ground_) ground_ = solids().floorHeight();
+        body.ground = ground_;
+    }
     const vec3 right = cameraAxes(camera).right;
-    const vec3 move = atMostUnit({input.move.x, 0, input.move.z}) * current_.speed * input.boost * seconds;
+    const vec3 move = atMostUnit({input.move.x, 0, input.move.z}) * pace_ * input.boost * seconds;
     const vec3 stride = move.x * right + move.z * glm::cross(body.up, right);
     const vec3 eye = walked(solids(), body, camera.eye, stride, seconds);
     camera.lookAt += eye - camera.eye;

@@ -47,7 +47,9 @@ public:
     }
 
     void followFloor(float seconds) {
-        const auto floor = probe_.cast(eye_, -body_.up);
+        auto floor = probe_.cast(eye_, -body_.up);
+        const float overGround = body_.ground ? glm::dot(eye_, body_.up) - *body_.ground : -1;
+        if (!floor && overGround > 0) floor = ProbeHit{.distance = overGround};
         legs_ = body_.eyeHeight;
         if (!floor) return;
         const float gap = floor->distance - body_.eyeHeight;

@@ -9,6 +9,7 @@ struct Body {
     vec3 up{0, 1, 0};
     float eyeHeight = 1.7f;
     float radius = 0.3f;
+    std::optional<float> ground;  // The height along `up` of an endless floor that rays do not meet.
 };
 
 // Where the eye ends up after a level stride that takes this long. It slides along walls, climbs steps of up to a

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "pack/kernel/shader_math.h"
-#include "pack/sky/daylight.h"
+#include "pack/sky/preetham_sky.h"
 #include "scene/geometry/measures.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/tree.h"
@@ -65,21 +65,39 @@ std::shared_ptr<const Model> tubesAlongOpenEdges(const Model& model) {
 
 // A physical sky becomes an environment map and a sun. The map is turned to the sun's azimuth, so only a change of
 // elevation or haze makes it again.
-void SceneExpander::addDaylightSky(Scene& scene) {
+void SceneExpander::addPreethamSky(Scene& scene) {
     Sky& sky = scene.sky;
     SunAngles sun = sunOf(sky);
     sun.azimuth -= sky.rotationDegrees;
     const vec2 key(sun.elevation, sky.turbidity);
-    if (std::exchange(daylightKey_, key) != key || !daylight_)
-        daylight_ = std::make_shared<const TextureImage>(TextureImage{.hdr = daylightImage(key.x, key.y)});
+    if (std::exchange(preethamKey_, key) != key || !preetham_)
+        preetham_ = std::make_shared<const TextureImage>(TextureImage{.hdr = preethamImage(key.x, key.y)});
     sky.kind = SkyKind::Image;
-    sky.image = daylight_;
+    sky.image = preetham_;
     sky.rotationDegrees = 90 - sun.azimuth;
     if (sun.elevation <= 0) return;
     scene.lights.push_back({.source = DirectionalLight{kSunRadiusDegrees},
                             .color = sunIrradiance(sun.elevation, sky.turbidity),
                             .intensity = sky.intensity,
                             .direction = -towardsSun(sun)});
+}
+
+void SceneExpander::addDaylightSky(Scene& scene) {
+    Sky& sky = scene.sky;
+    const DaylightRecipe recipe{sunOf(sky), sky.turbidity, sky.clouds, glm::clamp(sky.ground, 0.0f, 1.0f)};
+    if (std::exchange(daylightKey_, recipe) != recipe || !daylight_)
+        daylight_ = std::make_shared<const TextureImage>(TextureImage{.hdr = daylightImage(recipe)});
+    sky.kind = SkyKind::Image;
+    sky.image = daylight_;
+}
+
+void SceneExpander::addSectionCaps(Scene& scene) {
+    const std::pair key(*scene.settings.section, scene.nodes);
+    if (std::exchange(capsKey_, key) != key) caps_ = sectionCaps(scene.nodes, key.first);
+    if (!caps_) return;
+    scene.nodes.push_back({.shape = ModelUse{caps_}, .material = std::uint32_t(scene.materials.size())});
+    scene.materials.push_back(
+        {.kind = MaterialKind::Pbr, .color = vec3(0.06f), .pbr = {.roughness = 1, .specular = 0}});
 }
 
 void SceneExpander::addOpenEdges(Scene& scene) {
@@ -99,7 +117,9 @@ void SceneExpander::addOpenEdges(Scene& scene) {
 }
 
 void SceneExpander::expand(Scene& scene) {
-    if (scene.sky.kind == SkyKind::Physical) addDaylightSky(scene);
+    if (scene.sky.kind == SkyKind::Physical) addPreethamSky(scene);
+    if (scene.sky.kind == SkyKind::Daylight) addDaylightSky(scene);
+    if (scene.settings.section && scene.settings.section->capped) addSectionCaps(scene);
     if (scene.settings.overlays.openEdges) addOpenEdges(scene);
     addAreaLightQuads(scene);
 }

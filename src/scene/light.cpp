@@ -95,10 +95,12 @@ const Parameters<PlaceAndTime>& PlaceAndTime::parameters() {
 
 const Parameters<Sky>& Sky::parameters() {
     constexpr Slider kBrightColor{0, 1e4f};
-    constexpr auto isPhysical = [](const Sky& sky) { return sky.kind == SkyKind::Physical; };
+    constexpr auto hasSun = [](const Sky& sky) { return sky.hasSun(); };
     static const Parameters<Sky> rows{
         {.key = "type", .label = "Sky", .member = {&Sky::kind, kSkyKinds},
          .description = "What the sky is made of. It is image if a file gives only an image.", .alwaysWritten = true},
+        {.key = "preset", .label = "Studio", .member = {&Sky::preset, kStudioPresets},
+         .description = "Which lamps a studio has.", .shownIf = [](const Sky& sky) { return sky.kind == SkyKind::Studio; }},
         {.key = "color", .label = "Sky colour", .member = &Sky::color, .semantic = Semantic::Color,
          .description = "The whole sky; or the top of a gradient, or above a skyline.",
          .shownIf = [](const Sky& sky) { return !sky.isEnvironmentMap(); }, .slider = kBrightColor},
@@ -106,23 +108,27 @@ const Parameters<Sky>& Sky::parameters() {
          .description = "The middle of a gradient.",
          .shownIf = [](const Sky& sky) { return sky.kind == SkyKind::Gradient; }, .slider = kBrightColor},
         {.key = "ground", .label = "Ground", .member = &Sky::ground, .semantic = Semantic::Color,
-         .description = "Below a gradient's horizon, or below a skyline.",
-         .shownIf = [](const Sky& sky) { return sky.kind == SkyKind::Gradient || sky.kind == SkyKind::Skyline; },
+         .description = "Below a gradient's horizon or a skyline; in daylight, the colour of the land.",
+         .shownIf = [](const Sky& sky) { return sky.kind == SkyKind::Gradient || sky.kind == SkyKind::Skyline ||
+                                                sky.kind == SkyKind::Daylight; },
          .slider = kBrightColor},
         {.key = "skyline", .member = &Sky::skyline, .description = "Sines of elevation at even steps from -z through +x."},
         {.key = "image", .member = &Sky::image, .description = "An equirectangular image, whose middle is towards +x."},
         {.key = "srgb", .member = &Sky::srgb, .description = "Whether an 8-bit image follows the sRGB curve."},
         {.key = "sun", .label = "Sun", .member = &Sky::sun,
-         .description = "Where a physical sky's sun stands.", .shownIf = isPhysical},
+         .description = "Where the sun of a daylight or physical sky stands.", .shownIf = hasSun},
         {.key = "when", .member = &Sky::when, .description = "A place, a date and an hour, which replace sun."},
-        {.key = "turbidity", .label = "Haze", .member = &Sky::turbidity, .description = "A physical sky's haze.",
-         .shownIf = isPhysical, .range = {2, 10}, .slider = {2, 10, 1}},
+        {.key = "turbidity", .label = "Haze", .member = &Sky::turbidity, .description = "The haze of a sky that has a sun.",
+         .shownIf = hasSun, .range = {2, 10}, .slider = {2, 10, 1}},
+        {.key = "clouds", .label = "Clouds", .member = &Sky::clouds,
+         .description = "How much of a daylight sky they cover. From 0.7 on they hide the sun.",
+         .shownIf = [](const Sky& sky) { return sky.kind == SkyKind::Daylight; }, .range = {0, 1}, .slider = {0, 1}},
         {.key = "rotate", .label = "Sky rotation", .member = &Sky::rotationDegrees, .description = "Turns it about +y.",
          .shownIf = [](const Sky& sky) { return sky.isEnvironmentMap(); }, .unit = kInDegrees, .slider = {-180, 180, 0}},
         {.key = "intensity", .label = "Sky intensity", .member = &Sky::intensity, .description = "Multiplies its light."},
         {.key = "ambient", .label = "Sky as ambient", .member = &Sky::ambient,
          .description = "The fraction of its light that the Whitted integrator adds as ambient light. If left out, it "
-                        "is 1 for an image, a studio or a physical sky, and else 0.",
+                        "is 0 for a colour, a gradient or a skyline, and else 1.",
          .slider = {0, 1}},
     };
     return rows;

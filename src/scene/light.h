@@ -177,7 +177,8 @@ enum class SkyKind {
     Skyline,   // color above the skyline and ground below it.
     Image,     // An equirectangular image, whose middle is towards +x.
     Studio,    // A built-in room of soft boxes.
-    Physical,  // Clear daylight, with a sun.
+    Physical,  // Preetham's clear sky, with a sun that is not seen.
+    Daylight,  // Scattering air, with the sun's disc, clouds and a ground.
 };
 inline constexpr auto kSkyKinds = std::to_array<Named<SkyKind>>({
     {SkyKind::Color, "color", "Colour"},
@@ -185,7 +186,17 @@ inline constexpr auto kSkyKinds = std::to_array<Named<SkyKind>>({
     {SkyKind::Skyline, "skyline", "Skyline"},
     {SkyKind::Image, "image", "Image"},
     {SkyKind::Studio, "studio", "Studio"},
-    {SkyKind::Physical, "physical", "Daylight"},
+    {SkyKind::Daylight, "daylight", "Daylight"},
+    {SkyKind::Physical, "physical", "Preetham's sky"},
+});
+
+enum class StudioPreset { SoftBoxes, Product, Tent, Dark, WarmAndCool };
+inline constexpr auto kStudioPresets = std::to_array<Named<StudioPreset>>({
+    {StudioPreset::Product, "product", "Product"},
+    {StudioPreset::Tent, "tent", "White tent"},
+    {StudioPreset::SoftBoxes, "soft_boxes", "Soft boxes"},
+    {StudioPreset::WarmAndCool, "warm_and_cool", "Warm and cool"},
+    {StudioPreset::Dark, "dark", "Dark"},
 });
 
 // In degrees. The azimuth runs from north, which is -z, through east, which is +x.
@@ -221,14 +232,17 @@ struct Sky {
     float intensity = 1;
     float rotationDegrees = 0;         // About +y.
     std::optional<float> ambient;      // The fraction of its light that the Whitted integrator adds as ambient light.
-    SunAngles sun;                     // Of a physical sky, as are `when` and `turbidity`.
+    SunAngles sun;                     // Of a sky that hasSun(), as are `when` and `turbidity`.
     std::optional<PlaceAndTime> when;  // Replaces `sun`.
     float turbidity = 2.5f;
+    float clouds = 0.35f;  // The fraction of a daylight sky that they cover.
+    StudioPreset preset = StudioPreset::SoftBoxes;
 
     // An environment map is there to light things. A plain sky is only a backdrop, as in the classic tracers.
     [[nodiscard]] bool isEnvironmentMap() const {
-        return kind == SkyKind::Image || kind == SkyKind::Studio || kind == SkyKind::Physical;
+        return kind == SkyKind::Image || kind == SkyKind::Studio || hasSun();
     }
+    [[nodiscard]] bool hasSun() const { return kind == SkyKind::Physical || kind == SkyKind::Daylight; }
     [[nodiscard]] float ambientFraction() const { return ambient.value_or(isEnvironmentMap() ? 1 : 0); }
 
     [[nodiscard]] static const Parameters<Sky>& parameters();

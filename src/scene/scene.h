@@ -6,6 +6,7 @@
 #include "scene/light.h"
 #include "scene/material.h"
 #include "scene/settings.h"
+#include "scene/unit.h"
 
 namespace raywalk {
 
@@ -22,6 +23,7 @@ struct Scene {
     Sky sky;
     std::optional<Fog> fog;
     std::vector<Wave> waves;
+    std::optional<LengthUnit> unit;  // Of its lengths. It changes no picture.
     Navigation navigation;
     std::vector<Bookmark> bookmarks;
     CameraPath cameraPath;

@@ -24,6 +24,7 @@ const Parameters<Section>& Section::parameters() {
     static const Parameters<Section> rows{
         {"point", nullptr, &Section::point, Semantic::Point, "Any point on the plane."},
         {"normal", nullptr, &Section::normal, Semantic::Normal, "Towards what is cut away."},
+        {"capped", nullptr, &Section::capped, Semantic::Switch, "Fills the cut of closed meshes and boxes, as in a plan."},
     };
     return rows;
 }
@@ -46,7 +47,7 @@ const Parameters<S>& RenderSettings::parameters() {
          .description = "Puts a floor under the lowest object, which shows only its shadows.",
          .flag = {"--floor"}, .invalidates = kStaging},
         {.key = "section", .label = "Section", .member = &S::section,
-         .description = "Cuts away all that lies beyond a plane, and leaves the cut open.",
+         .description = "Cuts away all that lies beyond a plane.",
          .flag = {"--section", "AXIS=PLACE"}, .invalidates = kStaging},
 
         {.key = "integrator", .label = "Integrator", .member = {&S::integrator, kIntegrators},

@@ -94,6 +94,7 @@ inline constexpr auto kBackgrounds = std::to_array<Named<Background>>({
 struct Section {
     vec3 point{0};
     vec3 normal{0, 1, 0};
+    bool capped = false;
 
     [[nodiscard]] static const Parameters<Section>& parameters();
     bool operator==(const Section&) const = default;

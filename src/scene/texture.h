@@ -56,6 +56,9 @@ enum class PatternKind {
     Wood,     // color, strength, frequency, turbulence, squeeze.
     Blend,    // color, start, range.
     Snow,     // color, start, range, strength, threshold.
+    Grain,    // Wood along x: color in its rings; size (of its figure), offset.
+    Veins,    // Marble: color in its veins; size, offset.
+    Speckle,  // Granite: color in its grains; size, offset.
     Ripples,  // Bends the normal; wave.
     Pebbles,  // Bends the normal; strength, frequency.
 };
@@ -70,6 +73,9 @@ inline constexpr auto kPatternKinds = std::to_array<Named<PatternKind>>({
     {PatternKind::Wood, "wood", "Wood"},
     {PatternKind::Blend, "blend", "Blend"},
     {PatternKind::Snow, "snow", "Snow"},
+    {PatternKind::Grain, "grain", "Grain"},
+    {PatternKind::Veins, "veins", "Veins"},
+    {PatternKind::Speckle, "speckle", "Speckle"},
     {PatternKind::Ripples, "ripples", "Ripples"},
     {PatternKind::Pebbles, "pebbles", "Pebbles"},
 });
@@ -89,6 +95,7 @@ struct Pattern {
     float threshold = 1;
     int wave = -1;  // An index into Scene::waves; -1 sums them all.
 
+    [[nodiscard]] bool isNoise() const { return kind >= PatternKind::Grain && kind <= PatternKind::Speckle; }
     bool operator==(const Pattern&) const = default;
 };
 

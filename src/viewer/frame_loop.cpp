@@ -124,7 +124,7 @@ void FrameLoop::frame(const Input& input) {
     hasGamepad_ = input.gamepad.connected;
     if (input.closeRequested) studio_.requests.pendingClose = PendingClose{};
     const bool filesChanged = files_.update();
-    const bool noticesChanged = studio_.notices.dropExpired();
+    const bool noticesChanged = studio_.notices.dropExpired() || std::exchange(studio_.requests.redraw, false);
     if (input.any || !input.dropped.empty() || wantsToMove(input.gamepad) || filesChanged || noticesChanged)
         framesOwed_ = kSettlingFrames;
     windowStale_ = windowStale_ || input.exposed;
@@ -144,9 +144,10 @@ void FrameLoop::frame(const Input& input) {
     const float seconds = wasAsleep ? kWakingStepSeconds : float(sinceInterface_.seconds());
     sinceInterface_ = {};
     overlay.beginFrame(input);
+    const bool wasAnimating = interface_.animating();
     interface_.frame(studio_, input, seconds);
     windowStale_ = overlay.endFrame() || windowStale_;
-    if (overlay.hasQueuedInput()) framesOwed_ = kSettlingFrames;
+    if (overlay.hasQueuedInput() || (wasAnimating && !interface_.animating())) framesOwed_ = kSettlingFrames;
     window_.captureCursor(interface_.capturesCursor());
     window_.setFullscreen(studio_.view.fullscreen);
     const double interfaceSeconds = interfaceClock.seconds();

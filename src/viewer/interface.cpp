@@ -11,7 +11,7 @@
 #include "viewer/panels/widgets.h"
 #include "viewer/studio/actions.h"
 #include "viewer/studio/importer.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 #include "viewer/tools/camera_control.h"
 #include "viewer/tools/view_tools.h"
 
@@ -21,7 +21,7 @@ struct Interface::Parts {
     CameraControl camera;
     ViewTools tools;
     FileBrowser browser;
-    SceneList sceneList;
+    SidePanelState sidePanel;
     RenderDialog renderDialog;
 };
 
@@ -39,9 +39,9 @@ void Interface::handleKeys(Studio& studio, const Input& input) {
         if (press.key == GLFW_KEY_ESCAPE && menus > 0) {
             ImGui::ClosePopupToLevel(studio.dialog != Dialog::None ? 1 : 0, true);
         } else if (studio.dialog != Dialog::None) {
-            if (press.key != GLFW_KEY_ESCAPE) continue;
-            studio.dialog = Dialog::None;
-            studio.requests.pendingClose.reset();
+            if (press.key == GLFW_KEY_ESCAPE) cancelDialog(studio);
+        } else if (menus > 0) {
+            continue;
         } else if (parts_->tools.editing()) {
             if (press.key == GLFW_KEY_ESCAPE) parts_->tools.cancelDrag(studio);
         } else if (!typing_ || (press.control && (press.letter == 'Q' || press.letter == 'S'))) {
@@ -59,25 +59,31 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     const bool open = studio.document.isOpen();
     forgetControls();
     const bool avoidsPanel = studio.view.besidePanel || (studio.view.cropFrame && studio.view.tab);
-    studio.view.stageWidth = avoidsPanel ? fractionBesidePanel() : 1;
+    studio.view.stageWidth = avoidsPanel ? fractionBesidePanel(studio.view) : 1;
     if (open && std::exchange(studio.requests.settleView, false)) settleView(studio);
     if (!input.dropped.empty()) {
-        const bool onPanel =
-            open && studio.view.overlay && studio.view.tab && input.cursor.x > fractionBesidePanel() * io.DisplaySize.x;
+        const bool onPanel = open && studio.view.overlay && studio.view.tab &&
+                             input.cursor.x > fractionBesidePanel(studio.view) * io.DisplaySize.x;
         takeDroppedFiles(studio, input.dropped,
                          open && !onPanel ? ViewTools::materialAt(studio, input.cursor) : std::nullopt, onPanel);
     }
     if (open) {
         studio.dropStaleSelection();
         parts_->tools.handle(studio, input, mouseFree);
-        const InputClaims claims{!typing_ && !hadDialog, mouseFree, parts_->tools.leftDragFree()};
+        const bool hasPopup = ImGui::GetCurrentContext()->OpenPopupStack.Size > 0;
+        const InputClaims claims{!typing_ && !hadDialog && !hasPopup, mouseFree, parts_->tools.leftDragFree()};
         parts_->camera.update(studio, input, claims, io.DisplaySize.y, seconds);
     }
     if (open && studio.view.overlay) {
         const float toolbarRight = drawToolbar(studio);
         const float statusTop = drawPathTimeline(studio, drawTimeline(studio, drawStatusBar(studio)));
-        const float sideLeft = drawSidePanel(studio, parts_->sceneList, toolbarRight, statusTop);
-        drawRayPanel(studio, sideLeft, statusTop);
+        const float sideLeft = drawSidePanel(studio, parts_->sidePanel, toolbarRight, statusTop);
+        const float rows =
+            !studio.view.tab && fractionBesidePanel(studio.view) * io.DisplaySize.x < toolbarRight + panelMargin() ? 2
+                                                                                                                   : 1;
+        drawViewWidgets(studio, sideLeft, panelMargin() + rows * (stripHeight() + std::round(scaled(6))));
+        drawRayPanel(studio, sideLeft, drawShelf(studio, sideLeft, statusTop));
+        drawContextMenu(studio);
         studio.dropStaleSelection();
         parts_->tools.draw(studio, input, mouseFree);
     }
@@ -90,8 +96,11 @@ void Interface::frame(Studio& studio, const Input& input, float seconds) {
     // A drag, a slider or a typed text is one step of the history, however many frames it lasts.
     if (!ImGui::IsAnyItemActive() && !parts_->tools.editing()) studio.document.endEdit();
     typing_ = io.WantTextInput;
-    animating_ = studio.player.playing() || studio.clips().playing() || studio.recorder || !input.heldKeys.empty() ||
-                 studio.status.renderProgress;
+    parts_->sidePanel.facts.update();
+    const bool waits =
+        studio.thumbnails.update() || parts_->sidePanel.facts.measuring() || parts_->browser.waitsForDesktop();
+    animating_ = waits || studio.glide || studio.player.playing() || studio.clips().playing() || studio.recorder ||
+                 !input.heldKeys.empty() || studio.status.renderProgress;
 }
 
 }  // namespace raywalk

@@ -27,7 +27,8 @@ struct ViewerOptions {
     // Its back end traces at first; the overlay can switch. Its device also shows the window.
     EngineOptions engine;
     Log log;
-    float targetFps = 0;  // 0 is the screen's rate on a GPU, and 30 without one.
+    bool usesDesktopDialogs = false;  // For files, where the desktop has them.
+    float targetFps = 0;              // 0 is the screen's rate on a GPU, and 30 without one.
 
     // For tests. The first makes a software device show pictures in the way that a GPU does.
     // The second is called on the window's thread after each frame, and five times a second when idle.

@@ -124,7 +124,7 @@ TEST_CASE_METHOD(Client, "a job's digest is of its files' bytes and its options 
 }
 
 TEST_CASE_METHOD(Client, "an animation stops between frames, and keeps them in the next run") {
-    const AnimationOptions options{.output = {file("f#.png")}, .turntableFrames = 3};
+    const AnimationOptions options{.output = {file("f#.png")}, .motion = {3}};
     std::vector<bool> kept;
     AnimationProgress progress{.onFrame = [&](const FrameReport& report) { kept.push_back(report.kept); }};
     progress.shouldStop = [&] { return kept.size() == 1; };
@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Client, "renders, stills and animations each warn of their own 
     const Log log = warningsInto(warnings);
     (void)render(*renderer, opened.scene, {}, {}, log);
     StillRender(opened, {.output = {file("out.png")}}, log).run(*renderer);
-    AnimationRender(opened, {.output = {file("f.png")}, .turntableFrames = 1}, log).run(*renderer);
+    AnimationRender(opened, {.output = {file("f.png")}, .motion = {1}}, log).run(*renderer);
     REQUIRE(warnings.size() == 3);
     CHECK(warnings[0].ends_with("samples were not finite, and count as black"));
     CHECK(std::ranges::count(warnings, warnings[0]) == 3);

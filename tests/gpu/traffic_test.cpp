@@ -94,7 +94,7 @@ TEST_CASE_METHOD(CountedClient, "parts that the host merges equal the picture th
 TEST_CASE_METHOD(CountedClient, "an animation keeps the device busy, and reads back only its pictures") {
     constexpr int kFrames = 64;
     renderer->setScene(opened.scene);
-    const AnimationOptions options{.output = {.file = file("#.png")}, .turntableFrames = kFrames};
+    const AnimationOptions options{.output = {.file = file("#.png")}, .motion = {kFrames}};
     const auto renderSome = [&](const char* name, FrameRange frames) {
         AnimationOptions some = options;
         some.output.file = file(name);
@@ -149,7 +149,7 @@ TEST_CASE_METHOD(CountedClient, "a frame that takes more work than was recorded 
     CHECK((downloadPicture(device, live->toneMap()) == expected));
 
     std::vector<int> order;
-    AnimationRender(opened, {.output = {file("#.png")}, .turntableFrames = 4})
+    AnimationRender(opened, {.output = {file("#.png")}, .motion = {4}})
         .run(*afterEasyFrame(), {.onFrame = [&](const FrameReport& report) { order.push_back(report.frame); }});
     CHECK(order == std::vector{0, 1, 2, 3});
     CHECK((readLdrImage(file("2.png")) == expected));

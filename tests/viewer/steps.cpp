@@ -38,8 +38,10 @@ void awaitDialog(DrivenViewer& viewer, Dialog dialog) {
 ivec2 findControl(DrivenViewer& viewer, const std::string& label) {
     std::optional<vec2> place;
     int framesAtRest = 0;
-    viewer.await("a control named " + label, [&](Studio&) {
+    viewer.await("a control named " + label, [&](Studio& studio) {
         const std::optional<vec2> now = placeOfControl(label);
+        revealControl(now ? "" : label);
+        if (!now) studio.requests.redraw = true;
         framesAtRest = now && std::exchange(place, now) == now ? framesAtRest + 1 : 0;
         return framesAtRest == 2;
     });

@@ -73,12 +73,6 @@ std::array<std::pair<const char*, std::vector<std::string>>, 4> choiceLists(cons
              {"animations", clipNames(loaded.scene)}}};
 }
 
-// That of the lengths, where the format states one.
-const char* unitOf(const LoadedScene& loaded) {
-    if (loaded.format == "3mf") return "mm";
-    return std::ranges::count(std::array{"gltf", "fbx", "collada", "ifc"}, loaded.format) > 0 ? "m" : nullptr;
-}
-
 Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
     const Scene& scene = loaded.scene;
     Json::Value root;
@@ -94,7 +88,7 @@ Json::Value infoJson(const LoadedScene& loaded, const Counts& counts) {
     }
     const Measures measures = measure(scene);
     root["extent"] = jsonVector(bounds.empty() ? vec3(0) : bounds.extent());
-    root["unit"] = unitOf(loaded) != nullptr ? unitOf(loaded) : Json::Value();
+    root["unit"] = scene.unit ? rowOf(kLengthUnits, *scene.unit).key : Json::Value();
     root["area"] = measures.area;
     root["volume"] = measures.volume;
     root["open_edges"] = measures.openEdges;
@@ -120,7 +114,7 @@ std::string infoText(const LoadedScene& loaded, const Counts& counts) {
     if (const Aabb bounds = sceneBounds(scene); !bounds.empty()) {
         line("bounds", vectorText(bounds.lower) + " to " + vectorText(bounds.upper));
         line("extent", vectorText(bounds.extent()));
-        if (const char* const unit = unitOf(loaded)) line("unit", unit);
+        if (scene.unit) line("unit", rowOf(kLengthUnits, *scene.unit).key);
     }
     if (const Measures measures = measure(scene); measures.area > 0) {
         line("area", fmt::format("{:.6g}", measures.area));

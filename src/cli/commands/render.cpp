@@ -36,8 +36,8 @@ AnimationOptions animationOptionsOf(const Options& options, const std::filesyste
     if (batch.video.empty()) requireOutput(options);
     PictureOutput output = pictureOutputOf(options);
     output.file = pattern;
-    return {criteriaOf(options),   std::move(output), batch.frames.value_or(FrameRange{}),
-            batch.turntableFrames, batch.video,       sceneNameOf(options)};
+    return {criteriaOf(options), std::move(output), batch.frames.value_or(FrameRange{}),
+            batch.motion,        batch.video,       options.sceneName};
 }
 
 // Starts the device for the first scene that gets so far, and keeps it and its shaders for the rest.
@@ -119,7 +119,7 @@ int renderScene(const Options& options, const std::filesystem::path& pattern, Sh
     for (const std::filesystem::path& folder : options.newFolders) create_directories(folder);
     checkWritable(options.stats, opened.files);
     const BatchFlags& batch = options.batch;
-    if (batch.frames || batch.turntableFrames || !batch.video.empty())
+    if (batch.frames || batch.motion != FilmMotion{} || !batch.video.empty())
         return renderAnimation(options, pattern, opened, shared, loadSeconds);
     return renderStill(options, opened, shared, clock, loadSeconds);
 }
@@ -127,6 +127,8 @@ int renderScene(const Options& options, const std::filesystem::path& pattern, Sh
 }  // namespace
 
 int renderCommand(const Options& options) {
+    if (options.batch.motion.turn == Turn::Model && !options.batch.motion.turntableFrames)
+        throw InputError("--turn says what a turntable turns; add --turntable N");
     SharedRenderer shared;
     const std::vector<Options> scenes = optionsOfEachScene(options);
     if (scenes.size() == 1) return renderScene(scenes.front(), options.output, shared);

@@ -47,8 +47,11 @@ int viewCommand(const Options& options) {
                                                                const ViewerOptions::FileCallback& onFile) {
         const Stopwatch clock;
         SceneOverrides flags = file == named ? options.scene : flagsForOtherScenes(options.scene);
-        // A copy of unsaved edits holds a model as it had been turned.
-        if (std::ranges::count(viewer.unsavedEditsFolders, file.parent_path()) > 0) flags.upAxis.reset();
+        // A copy of unsaved edits holds a model as it had been turned and lit.
+        if (std::ranges::count(viewer.unsavedEditsFolders, file.parent_path()) > 0) {
+            flags.upAxis.reset();
+            flags.studio = false;
+        }
         LoadedScene loaded = loadScene(file, {.course = flags.course,
                                               .onFile = onFile,
                                               .keepsSource = true,
@@ -72,6 +75,7 @@ int viewCommand(const Options& options) {
     viewer.engine.backend = firstBackend(options);
     viewer.engine.scheduler = Scheduler::Auto;
     viewer.log = consoleLog();
+    viewer.usesDesktopDialogs = true;
     viewer.targetFps = float(options.targetFps.value_or(0));
     catchInterrupts();
     const SessionReport report = runViewer(viewer);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/files.h"
+#include "core/rotation.h"
 #include "engine/batch/frame_writer.h"
 #include "engine/batch/job_digest.h"
 #include "engine/batch/neighbor_blend.h"
@@ -47,9 +48,11 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
 
 int wholeCountOf(const AnimationOptions& options, const Scene& scene, bool playsClip) {
     const std::vector<ClipInfo> clips = clipsOf(scene);
-    const int clipFrames =
-        playsClip ? framesWithin(clips.at(*scene.settings.clipTime.clip).seconds, scene.cameraPath.framesPerSecond) : 0;
-    const int count = options.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), clipFrames));
+    if (options.motion.repeats > 1 && !playsClip) throw InputError("no clip plays that could repeat", Hint::ChooseClip);
+    const int clipFrames = playsClip ? framesOfClip(clips.at(*scene.settings.clipTime.clip).seconds,
+                                                    scene.cameraPath.framesPerSecond, options.motion.repeats)
+                                     : 0;
+    const int count = options.motion.turntableFrames.value_or(std::max(pathFrames(scene.cameraPath), clipFrames));
     if (count <= 0)
         throw InputError("the scene has no camera path",
                          clips.empty() || scene.settings.clipTime.clip ? Hint::UseTurntable : Hint::ChooseClip);
@@ -59,6 +62,10 @@ int wholeCountOf(const AnimationOptions& options, const Scene& scene, bool plays
 }
 
 }  // namespace
+
+int framesOfClip(float seconds, float framesPerSecond, int repeats) {
+    return framesWithin(seconds * float(repeats), framesPerSecond);
+}
 
 std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame) {
     std::string name = pattern.stem().string();
@@ -88,18 +95,46 @@ AnimationRender::AnimationRender(const OpenedScene& opened, AnimationOptions opt
     checkAnimationOutputs(options_, opened.files);
     for (const auto& file : {options_.output.file, options_.video}) warnIfAlphaIsLost(scene_.settings, file, log_);
     if (options_.output.file.empty()) return;
-    job_ = animationDigest(opened, options_.criteria, options_.output, options_.turntableFrames);
+    job_ = animationDigest(opened, options_.criteria, options_.output, options_.motion);
     checkOldFrames();
 }
 
 ClipTime AnimationRender::clipTimeOf(float frame) const {
     const ClipTime own = scene_.settings.clipTime;
-    return playsClip_ ? ClipTime{own.clip, frame / scene_.cameraPath.framesPerSecond} : own;
+    if (!playsClip_) return own;
+    const float seconds = frame / scene_.cameraPath.framesPerSecond;
+    const float length = options_.motion.repeats > 1 ? clipsOf(scene_).at(*own.clip).seconds : 0;
+    const float played = length > 0 ? std::floor(seconds / length) : 0;
+    return {own.clip, seconds - length * std::clamp(played, 0.0f, float(options_.motion.repeats - 1))};
+}
+
+bool AnimationRender::turnsLight() const {
+    return options_.motion.turntableFrames && options_.motion.turn == Turn::Model;
+}
+
+// Carrying the light round with the camera gives the pictures of a turning model, and builds no BVH anew.
+Scene AnimationRender::sceneOf(int frame) const {
+    if (!turnsLight()) return scene_;
+    const float turns = float(frame) / float(*options_.motion.turntableFrames);
+    const vec3 axis = uprightAxis(scene_.camera);
+    const vec3 pivot = scene_.camera.lookAt;
+    Scene turned = scene_;
+    const Collection<Light> posed = posedScene(scene_, clipTimeOf(float(frame))).lights;
+    eraseChannels(turned, [](const Channel& channel) { return channel.target == Channel::Target::Light; });
+    for (std::size_t index = 0; index < turned.lights.size(); ++index) {
+        Light light = posed[index];
+        light.position = pivot + rotated(light.position - pivot, axis, 2 * kPi * turns);
+        light.direction = rotated(light.direction, axis, 2 * kPi * turns);
+        turned.lights.set(index, std::move(light));
+    }
+    turned.sky.rotationDegrees += 360 * turns * std::round(axis.y);  // A sky turns about y alone.
+    return turned;
 }
 
 Camera AnimationRender::cameraOf(float frame) const {
     const CameraPath& path = scene_.cameraPath;
-    if (options_.turntableFrames) return cameraOnTurntable(scene_.camera, frame / float(*options_.turntableFrames));
+    if (const auto frames = options_.motion.turntableFrames)
+        return cameraOnTurntable(scene_.camera, frame / float(*frames));
     return cameraOnPath(path, posedCamera(scene_, clipTimeOf(frame), scene_.camera), frame / path.framesPerSecond);
 }
 
@@ -188,7 +223,7 @@ private:
         const auto stopsAt = [&](int key) {
             const auto [stops, isNew] = meteredStops_.try_emplace(key);
             animation_.aim(params_, key * interval);
-            if (isNew) stops->second = meter_.stopsFor(scene, params_);
+            if (isNew) stops->second = meter_.stopsFor(animation_.sceneOf(key * interval), params_);
             return stops->second;
         };
         if (scene.settings.autoExposure) {
@@ -198,6 +233,11 @@ private:
                 glm::mix(before, stopsAt(frame / interval + 1), float(frame % interval) / float(interval));
         }
         animation_.aim(params_, frame);
+    }
+
+    void stage(int frame) {
+        if (animation_.turnsLight() && std::exchange(staged_, frame) != frame)
+            renderer_.setScene(animation_.sceneOf(frame));
     }
 
     bool step(int frame, double done) {
@@ -233,6 +273,7 @@ private:
         for (int other = std::max(frame - NeighborBlend::kReach, 0); other <= last; ++other) {
             if (neighbors_.has(other)) continue;
             aim(other);
+            stage(other);
             FrameParams params = params_;
             params.settings.seed += std::uint32_t(other);  // Noise that stays in its place would not average out.
             params.aovs.points = true;
@@ -258,6 +299,7 @@ private:
 
     void trace(int frame) {
         const PictureOutput output = prepare(frame);
+        stage(frame);
         const Ending ending =
             runSchedule(renderer_, params_, *criteria_, [&](double done) { return step(frame, done); });
         if (ending == Ending::Stopped) return;
@@ -265,7 +307,7 @@ private:
         result_.samples = std::max(result_.samples, picture.samples);
         // The host has a say in the other goals' frames until their end.
         canQueue_ = std::holds_alternative<Image8>(picture.content) && !criteria_->seconds && !params_.shutter &&
-                    !needsVariance(params_.settings, *criteria_);
+                    !needsVariance(params_.settings, *criteria_) && !animation_.turnsLight();
         write(frame, output, std::move(picture));
     }
 
@@ -297,6 +339,7 @@ private:
     }
 
     void write(int frame, const PictureOutput& output, TakenPicture picture) {
+        if (progress_.onPicture) progress_.onPicture(picture);
         writer_.add(frame, output, std::move(picture), std::string(kFrameMark) + frameDigest(animation_.job_, frame));
     }
 
@@ -310,6 +353,7 @@ private:
     ExposureMeter meter_;
     std::map<int, float> meteredStops_;
     NeighborBlend neighbors_;
+    int staged_ = 0;  // The frame whose light the renderer has.
     bool canQueue_ = false;
     std::optional<Queued> queued_;
     AnimationResult result_;

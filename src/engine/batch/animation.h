@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/output/finishing.h"
 #include "engine/render.h"
 #include "engine/scene.h"
 
@@ -10,13 +11,26 @@ struct FrameRange {
     std::optional<int> last;  // Inclusive; otherwise the last that there is.
 };
 
+enum class Turn { Camera, Model };
+inline constexpr auto kTurns =
+    std::to_array<Named<Turn>>({{Turn::Model, "model", "The model"}, {Turn::Camera, "camera", "The camera"}});
+
+// What moves in a film, besides what the scene itself says.
+struct FilmMotion {
+    std::optional<int> turntableFrames;  // One turn round the scene, in place of its camera path.
+    Turn turn = Turn::Camera;            // To turn the model, the lights and the sky go round with the camera.
+    int repeats = 1;                     // Of the clip.
+
+    bool operator==(const FilmMotion&) const = default;
+};
+
 struct AnimationOptions {
     StopCriteria criteria;  // Of each frame.
     // `file` is the pattern for frameFile(), and may be empty with a video. Frames have no sample map.
     PictureOutput output;
     FrameRange frames;
-    std::optional<int> turntableFrames;  // One turn round the scene, in place of its camera path.
-    std::filesystem::path video;         // Written by ffmpeg, in the format of its extension.
+    FilmMotion motion;
+    std::filesystem::path video;  // Written by ffmpeg, in the format of its extension.
     // Fills in {name} in the pattern, after the frame's number, so that a # in it stays as it is.
     std::string sceneName;
 };
@@ -32,6 +46,7 @@ struct AnimationProgress {
     std::function<void(int frame, double done)> onStep;
     std::function<void(const FrameReport&)> onFrame;
     std::function<bool()> shouldStop;
+    std::function<void(const TakenPicture&)> onPicture;  // Each frame that was traced, before it is encoded.
 };
 
 struct AnimationResult {
@@ -39,6 +54,9 @@ struct AnimationResult {
     int samples = 0;       // The most that a pixel took.
     Camera lastCamera;
 };
+
+// Of a clip that is played that many times in a row.
+[[nodiscard]] int framesOfClip(float seconds, float framesPerSecond, int repeats);
 
 // The last run of # in the file's name becomes the number, padded to its length. With none, -0000 is added.
 [[nodiscard]] std::filesystem::path frameFile(const std::filesystem::path& pattern, int frame);
@@ -63,6 +81,8 @@ private:
     class Run;
     [[nodiscard]] ClipTime clipTimeOf(float frame) const;
     [[nodiscard]] Camera cameraOf(float frame) const;
+    [[nodiscard]] bool turnsLight() const;
+    [[nodiscard]] Scene sceneOf(int frame) const;
     void aim(FrameParams& params, int frame) const;
     void checkOldFrames() const;
 

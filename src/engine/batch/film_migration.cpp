@@ -128,6 +128,12 @@ bool sameSettingsAcrossFormats(RenderSettings first, RenderSettings second) {
     return first == second;
 }
 
+Scene asOlderReleasesDrewIt(Scene scene) {
+    scene.settings.caustics = false;
+    scene.rules.filtersPatterns = false;
+    return scene;
+}
+
 bool oldHeaderFits(const FilmHeader& saved, const FrameParams& frame) {
     RenderSettings settings = withSettingsOf(saved.settings, frame.settings, Invalidates::Display);
     settings.clipTime = frame.settings.clipTime;  // The header's scene has no clips, so reading it drops the moment.

@@ -38,4 +38,7 @@ void migrateVisibleSurface(Film& film, std::span<const PixelId> pixels);
 // again, in a frame of its own.
 [[nodiscard]] bool replayAgrees(Renderer& renderer, const FrameParams& frame, const Film& saved);
 
+// Formats 1 and 2 were written before glass focused light and patterns were filtered.
+[[nodiscard]] Scene asOlderReleasesDrewIt(Scene scene);
+
 }  // namespace raywalk

@@ -114,7 +114,7 @@ bool setsOnlyDisplay(const std::string& assignment) {
 // The bindings name every member, so that a new one does not compile until it has its line here.
 void addOverrides(JobFacts& facts, const SceneOverrides& overrides, JobScope scope) {
     const auto& [settings, modelScene, camera, variant, animation, at, cameraValues, moveMode, environment, assignments,
-                 course, upAxis, hidden, isolated, view, sun, when] = overrides;
+                 course, upAxis, hidden, isolated, view, sun, when, studio] = overrides;
     const auto& [courseOrder, twoSided, shiftSeam] = course;
     // moveMode changes no picture, and the environment counts as a file.
     addGiven(facts, settings, scope);
@@ -136,6 +136,7 @@ void addOverrides(JobFacts& facts, const SceneOverrides& overrides, JobScope sco
     facts.addChoice("view", view, kAxisViews);
     facts.add("sun", sun);
     facts.add("when", when);
+    facts.add("studio", studio);
 }
 
 JobFacts factsOf(const OpenedScene& opened, const StopCriteria& criteria, const PictureOutput& output, JobScope scope) {
@@ -157,9 +158,11 @@ std::string jobDigest(const OpenedScene& opened, const StopCriteria& criteria, c
 }
 
 std::string animationDigest(const OpenedScene& opened, const StopCriteria& criteria, const PictureOutput& output,
-                            std::optional<int> turntableFrames) {
+                            const FilmMotion& motion) {
     JobFacts facts = factsOf(opened, criteria, output, JobScope::Picture);
-    facts.add("turntable", turntableFrames);
+    facts.add("turntable", motion.turntableFrames);
+    facts.add("turn model", motion.turn == Turn::Model);
+    if (motion.repeats > 1) facts.add("repeat", motion.repeats);
     facts.addChoice("denoiser", std::optional(output.denoiser), kDenoisers);
     for (const Aov aov : output.aovs) facts.addChoice("aov", std::optional(aov), kAovs);
     return facts.digest();

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include "engine/batch/animation.h"
 
 #include "engine/output/picture.h"
 #include "engine/scene.h"
@@ -18,7 +19,7 @@ namespace raywalk {
 
 // Of all that decides the finished frames of an animation.
 [[nodiscard]] std::string animationDigest(const OpenedScene& opened, const StopCriteria& criteria,
-                                          const PictureOutput& output, std::optional<int> turntableFrames);
+                                          const PictureOutput& output, const FilmMotion& motion);
 [[nodiscard]] std::string frameDigest(std::string_view animation, int frame);
 
 }  // namespace raywalk

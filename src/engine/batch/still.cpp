@@ -46,6 +46,7 @@ void StillRender::resume() {
     const FilmHeader& saved = checkpoint.header();
     if (saved.kind != FilmKind::Checkpoint) throw InputError({file}, "is a part; expected a checkpoint");
     resumesOldFormat_ = saved.format != kFilmFormat;
+    resumesOldDrawing_ = saved.settings.caustics != params_.settings.caustics;
     const bool sameJob = resumesOldFormat_ ? oldHeaderFits(saved, params_) : saved.job == job_;
     if (!sameJob || saved.subset != params_.subset || saved.aovs.variance != params_.aovs.variance ||
         saved.aovs.surface != params_.aovs.surface || saved.aovs.transparency != params_.aovs.transparency ||
@@ -55,14 +56,25 @@ void StillRender::resume() {
     checkpoint.copyInto(resumed_.emplace(emptyFilm(params_)));
 }
 
-StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
-    const Stopwatch clock;
-    const CheckpointOptions& checkpoint = options_.checkpoint;
-    if (resumed_ && resumesOldFormat_ && !replayAgrees(renderer, params_, *resumed_)) {
-        throw InputError({checkpoint.file},
+void StillRender::matchResumedFilm(Renderer& renderer, FrameParams& params) const {
+    const std::filesystem::path& file = options_.checkpoint.file;
+    if (resumesOldFormat_ ? replayAgrees(renderer, params, *resumed_) : !resumesOldDrawing_) return;
+    const Scene older = asOlderReleasesDrewIt(scene_);
+    params.settings.caustics = older.settings.caustics;
+    renderer.setScene(older);
+    if (resumesOldFormat_ && !replayAgrees(renderer, params, *resumed_)) {
+        throw InputError({file},
                          "is from another render: the scene, its files or the options differ, or an older raywalk drew "
                          "them differently; merging it gives the picture that it holds");
     }
+    log_.warn(located({file}, "was begun by an older raywalk, and is finished as that drew it: with no caustics"));
+}
+
+StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
+    const Stopwatch clock;
+    const CheckpointOptions& checkpoint = options_.checkpoint;
+    FrameParams params = params_;
+    if (resumed_) matchResumedFilm(renderer, params);
     if (resumed_) log_.note("resuming from " + checkpoint.file.string());
     PictureOutput output = options_.output;
     const bool onlyRead = isWriteProtected(checkpoint.file);
@@ -70,10 +82,10 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
     const bool checkpoints = !checkpoint.file.empty() && !onlyRead;
 
     if (writesExr(output) || options_.writesShard)
-        output.exr = groundTruth(renderer, scene_, params_, {output.aovs, frameBefore(scene_)});
+        output.exr = groundTruth(renderer, scene_, params, {output.aovs, frameBefore(scene_)});
     const Statistics before = renderer.statistics();
-    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params_.subset, params_.aovs,
-                      params_.settings,     output.layers, output.denoiser, params_.camera};
+    FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params.subset, params.aovs,
+                      params.settings,     output.layers, output.denoiser, params.camera};
     Stopwatch sinceSaved;
     const auto onStep = [&, report = stepHookFor(progress)](double done) {
         if (checkpoints && sinceSaved.seconds() >= checkpoint.everySeconds) {
@@ -84,16 +96,16 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
     };
     const bool needsFilm = checkpoints || options_.writesShard || !output.sampleMap.empty();
     const double reserve = finishingSeconds(
-        renderer, params_, options_.criteria, [&](const RenderSettings& settings, const StopCriteria& criteria) {
+        renderer, params, options_.criteria, [&](const RenderSettings& settings, const StopCriteria& criteria) {
             if (needsFilm) (void)renderer.readFilm();
             if (!options_.writesShard)
                 (void)encodePicture(options_.output,
                                     takePicture(renderer, settings, criteria, Ending::Done, output, {}));
         });
     const StopCriteria criteria = withTimeReserve(options_.criteria, reserve, spentSeconds + clock.seconds());
-    const Ending ending = runSchedule(renderer, params_, criteria, onStep, resumed_ ? &*resumed_ : nullptr);
+    const Ending ending = runSchedule(renderer, params, criteria, onStep, resumed_ ? &*resumed_ : nullptr);
     StillResult result{.ending = ending,
-                       .adaptive = needsVariance(params_.settings, criteria),
+                       .adaptive = needsVariance(params.settings, criteria),
                        .resumable = checkpoints && ending != Ending::Done,
                        .file = output.file};
 
@@ -112,10 +124,10 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         if (stopped) result.file = placeForUnfinished(output.file);
         if (stopped && result.file != output.file)
             output.sampleMap.clear();  // An older one goes with the older picture.
-        if (film) writeSampleMap(output.sampleMap, *film, params_.settings, criteria.subset);
+        if (film) writeSampleMap(output.sampleMap, *film, params.settings, criteria.subset);
         std::optional<TakenPicture> picture =
-            takeFromDevice(renderer, params_.settings, criteria, ending, output, log_);
-        if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params_.settings, criteria);
+            takeFromDevice(renderer, params.settings, criteria, ending, output, log_);
+        if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params.settings, criteria);
         result.samples = picture->samples;
         writeFile(result.file, encodePicture(output, *picture, stopped ? kUnfinishedMark : ""));
     }

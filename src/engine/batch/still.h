@@ -36,8 +36,13 @@ public:
     // checkpoint of an older format, which only tracing can check, is another scene's.
     StillResult run(Renderer& renderer, const Progress& progress = {}, double spentSeconds = 0) const;
 
+    // With the exposure that was metered, if any.
+    [[nodiscard]] const RenderSettings& settings() const { return params_.settings; }
+
 private:
     void resume();
+    // Makes the renderer and the frame draw what the checkpoint holds.
+    void matchResumedFilm(Renderer& renderer, FrameParams& params) const;
 
     StillOptions options_;
     Log log_;
@@ -46,6 +51,7 @@ private:
     std::string job_;  // The digest that shards and checkpoints carry.
     std::optional<Film> resumed_;
     bool resumesOldFormat_ = false;
+    bool resumesOldDrawing_ = false;  // The checkpoint is of this format, but goes on from an older one.
 };
 
 }  // namespace raywalk

@@ -120,10 +120,10 @@ void Video::add(const Image8& picture, const std::filesystem::path& source) {
 
 // ffmpeg 5 exits with 0 even if the disk was full, so its log counts too. Encoders write other lines there.
 void Video::awaitEncoder() {
-    const auto [succeeded, log] = ffmpeg_.finish();
+    const auto [exitStatus, log] = ffmpeg_.finish();
     std::string cause = "ffmpeg failed";
     std::size_t first = std::min(log.find("[error] "), log.find("[fatal] "));
-    if (first == std::string::npos && succeeded) return;
+    if (first == std::string::npos && exitStatus == 0) return;
     if (first != std::string::npos) {
         first = log.find(' ', first) + 1;
         cause += ": " + log.substr(first, log.find('\n', first) - first);

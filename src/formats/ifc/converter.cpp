@@ -62,9 +62,9 @@ std::string runConverter(std::string_view content) {
     const ChildLimits budget = converterLimits(content.size());
     const ChildOutcome outcome = runInChild(
         [&] {
-            const auto [succeeded, log] =
+            const auto [exitStatus, log] =
                 PipedProgram({kConverter, "--yes", "--no-progress", "--use-element-guids", input, output}).finish();
-            return (succeeded ? '+' : '-') + firstConverterError(log);
+            return (exitStatus == 0 ? '+' : '-') + firstConverterError(log);
         },
         budget);
     const std::string fault = outcome.result.empty() ? "" : outcome.result.substr(1);
@@ -78,7 +78,7 @@ std::string runConverter(std::string_view content) {
 }  // namespace
 
 bool hasConverter() {
-    const auto start = [] { return PipedProgram({kConverter, "--version"}).finish().succeeded ? "+" : ""; };
+    const auto start = [] { return PipedProgram({kConverter, "--version"}).finish().exitStatus == 0 ? "+" : ""; };
     return runInChild(start, converterLimits(0)).result == "+";
 }
 

@@ -105,6 +105,8 @@ void addViewFields(Record<Scene>& record) {
     record.add(field("camera", &Scene::camera, camera, "Without eye and look_at, it frames the scene."));
     record.add(field("render", &Scene::settings, settingsCodec(), "How the picture is made."));
     record.add(field("rules", &Scene::rules, rulesCodec(), "Where the classic ray tracers disagree about light."));
+    record.add(field("unit", &Scene::unit, optional(namedChoice(kLengthUnits)),
+                     "The unit of its lengths, for measuring, walking and adding models. It changes no picture."));
     record.add(field("navigation", &Scene::navigation, navigationCodec(), "How the window and the terminal move."));
     camera.schema = jsonObject({{"$ref", "#/properties/camera"}});
     const Record<Bookmark> bookmark{

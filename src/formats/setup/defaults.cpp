@@ -15,12 +15,15 @@ Sky environmentSky(std::string_view environment, LoadedScene& loaded) {
     return {.kind = SkyKind::Image, .image = readTexture(file, loaded.assets.get()), .ambient = 1};
 }
 
-void useDaylightSky(Scene& scene, SunAngles sun, const std::optional<PlaceAndTime>& when) {
+void useSunnySky(Scene& scene, SkyKind kind, SunAngles sun, const std::optional<PlaceAndTime>& when) {
     for (std::size_t index = scene.lights.size(); index-- > 0;) {
         if (!scene.lights[index].is<DirectionalLight>()) continue;
         scene.lights.erase(index);
     }
-    if (scene.sky.kind != SkyKind::Physical) scene.sky = {.kind = SkyKind::Physical, .ambient = 1};
+    if (!scene.sky.hasSun()) {
+        scene.sky = {.kind = kind, .ambient = 1};
+        if (kind == SkyKind::Daylight) scene.sky.ground = kMeadow;
+    }
     scene.sky.sun = sun;
     scene.sky.when = when;
 }

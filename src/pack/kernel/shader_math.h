@@ -20,7 +20,7 @@ namespace raywalk::shader {
 using uint = std::uint32_t;
 using glm::abs, glm::atan, glm::ceil, glm::clamp, glm::cos, glm::cross, glm::dot, glm::exp, glm::exp2;
 using glm::inversesqrt, glm::length, glm::log2, glm::max, glm::min, glm::mix, glm::normalize, glm::pow;
-using glm::reflect, glm::sin, glm::sqrt;
+using glm::reflect, glm::sin, glm::smoothstep, glm::sqrt;
 
 inline uint floatBitsToUint(float value) {
     return std::bit_cast<uint>(value);

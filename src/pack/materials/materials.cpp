@@ -25,7 +25,7 @@ float inverseOrZero(float value) {
 void packPattern(shader::MaterialRecord& record, const Pattern& pattern, std::size_t waveCount) {
     record.pattern = std::uint32_t(pattern.kind);
     record.patternColor = pattern.color;
-    if (pattern.kind <= PatternKind::Brick) {
+    if (pattern.kind <= PatternKind::Brick || pattern.isNoise()) {
         record.patternScale = {inverseOrZero(pattern.size.x), inverseOrZero(pattern.size.y),
                                inverseOrZero(pattern.size.z)};
         record.patternOffset = pattern.offset;
@@ -184,7 +184,8 @@ shader::SceneFeatures featuresOf(const shader::MaterialRecord& record, const Mat
     has.halfMaps = std::ranges::any_of(material.maps, [](const auto& map) { return map.image && map.image->isDeep(); });
     has.alpha = flagged(record.flags, kMasked | kBlended);
     has.patterns = pattern != PatternKind::None;
-    has.waves = wavy;
+    has.noisePatterns = material.pattern.isNoise();
+    has.waves = wavy && !has.noisePatterns;
     has.highlights = maxComponent(record.highlight) > 0;
     has.mirrors = pbr ? shiny : maxComponent(record.mirror) > 0 || has.glass;
     has.ambientWeights = !pbr && record.ambientWeight != record.diffuseWeight;

@@ -4,51 +4,12 @@
 
 #include "pack/kernel/kernel.h"
 #include "pack/lights/alias_table.h"
+#include "pack/sky/studio_sky.h"
 
 namespace raywalk {
 namespace {
 
 constexpr double kDimSkyWeight = 0.125;
-
-struct SoftBox {
-    vec3 towards;
-    vec2 halfSize;  // On the plane at distance 1.
-    vec3 light;
-};
-
-vec3 studioLight(vec3 direction) {
-    static const SoftBox kBoxes[] = {
-        {{-0.6f, 0.7f, 0.7f}, {0.35f, 0.25f}, {9.0f, 8.6f, 8.0f}},
-        {{0.9f, 0.3f, 0.4f}, {0.2f, 0.4f}, {2.6f, 2.8f, 3.2f}},
-        {{0.2f, 0.6f, -0.9f}, {0.5f, 0.08f}, {7.0f, 7.0f, 7.0f}},
-    };
-    vec3 light(glm::mix(0.12f, 0.42f, glm::smoothstep(-0.5f, 0.7f, direction.y)));
-    for (const SoftBox& box : kBoxes) {
-        const vec3 forward = glm::normalize(box.towards);
-        const vec3 right = glm::normalize(glm::cross(forward, vec3(0, 1, 0)));
-        const float along = glm::dot(direction, forward);
-        if (along <= 0) continue;
-        const vec2 place = glm::abs(vec2(glm::dot(direction, right), glm::dot(direction, glm::cross(right, forward))));
-        const vec2 inside = 1.0f - glm::smoothstep(box.halfSize - 0.03f, box.halfSize + 0.03f, place / along);
-        light += inside.x * inside.y * box.light;
-    }
-    return light;
-}
-
-std::shared_ptr<const TextureImage> studioImage() {
-    static const auto image = [] {
-        const PackedScene empty;
-        shader::Kernel kernel(empty);
-        TextureImage made{.hdr = ImageF({512, 256})};
-        for (int y = 0; y < 256; ++y) {
-            for (int x = 0; x < 512; ++x) {
-                made.hdr.at(x, y) = studioLight(kernel.skyDirection((vec2(x, y) + 0.5f) / vec2(512, 256)));
-            }
-        }
-        return std::make_shared<const TextureImage>(std::move(made));
-    }();
-    return image;
-}
 
 // What a white matte surface shows under the open sky, facing along each axis.
 void addSkyAmbient(PackedScene& packed, float fraction, const std::optional<SkySun>& sun) {
@@ -79,7 +40,7 @@ std::size_t aliasLevel(const MipChain& image) {
 }  // namespace
 
 std::optional<TexelKey> texelKeyOf(const Sky& sky) {
-    if (sky.kind == SkyKind::Studio) return TexelKey{studioImage(), TexelUse::Sky};
+    if (sky.kind == SkyKind::Studio) return TexelKey{studioImage(sky.preset), TexelUse::Sky};
     if (sky.kind != SkyKind::Image || !sky.image) return std::nullopt;
     return TexelKey{sky.image, sky.srgb ? TexelUse::SrgbSky : TexelUse::Sky};
 }

@@ -137,6 +137,10 @@ void addModel(Scene& scene, const Scene& file, vec3 offset) {
     addCopy(scene.nodes, std::move(object));
 }
 
+std::string freeMaterialName(const Scene& scene, std::string_view wanted) {
+    return freeName(scene.materials, wanted);
+}
+
 void addPlainMaterial(Scene& scene, std::string_view name) {
     scene.materials.push_back({.name = freeName(scene.materials, name), .kind = MaterialKind::Pbr});
 }
@@ -153,12 +157,10 @@ void addLight(Scene& scene, const LightSource& source, vec3 position, vec3 targe
     const float distance = glm::distance(position, target);
     Light light{.name = freeName(scene.lights, std::string(sourceName(source)) + " light"), .source = source};
     light.position = position;
-    light.intensity = 0.5f * kPi;
     if (distance > 0) {
         light.direction = (target - position) / distance;
         if (auto* ball = std::get_if<BallLight>(&light.source)) ball->radius = distance / 10;
         if (auto* area = std::get_if<AreaLight>(&light.source)) area->size = vec2(distance / 2);
-        if (light.isPlaced()) light.intensity *= distance * distance;
     }
     scene.lights.push_back(std::move(light));
 }

@@ -40,12 +40,13 @@ void turnScene(Scene& scene, float degrees);
 
 // Adding or duplicating puts an item at the end of its list, under a name that is not taken.
 
+[[nodiscard]] std::string freeMaterialName(const Scene& scene, std::string_view wanted);
 void addPlainMaterial(Scene& scene, std::string_view name);
 // With a material of its own. `size` scales the shape.
 void addObject(Scene& scene, Shape shape, std::string_view name, vec3 position, float size);
 // With the materials of the scene that its file gives. `offset` moves it.
 void addModel(Scene& scene, const Scene& file, vec3 offset);
-// Bright enough to light a surface at `target`.
+// Aimed at `target`, and of a size that suits the distance.
 void addLight(Scene& scene, const LightSource& source, vec3 position, vec3 target);
 void duplicateObject(Scene& scene, std::size_t index, vec3 offset);
 void duplicateLight(Scene& scene, std::size_t index, vec3 offset);

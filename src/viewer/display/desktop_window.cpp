@@ -10,6 +10,8 @@ namespace {
 
 constexpr Size kUsualWindow{1280, 720};
 constexpr int kUsualRefreshRate = 60;
+constexpr double kDoubleClickSeconds = 0.4;  // GTK's default, as is the distance.
+constexpr float kDoubleClickUnits = 5;
 
 // On Wayland, GLFW 3.5 crashes if it is asked for a key's name before a keyboard has sent its layout. A keyboard
 // that has given the focus has done so.
@@ -83,6 +85,9 @@ std::string keyLabel(int key) {
         case GLFW_KEY_ESCAPE: return "Esc";
         case GLFW_KEY_DELETE: return "Delete";
         case GLFW_KEY_HOME: return "Home";
+        case GLFW_KEY_END: return "End";
+        case GLFW_KEY_PAGE_UP: return "Page Up";
+        case GLFW_KEY_PAGE_DOWN: return "Page Down";
         default: break;
     }
     const char* printed = hasKeyboardLayout ? glfwGetKeyName(key, 0) : nullptr;
@@ -178,6 +183,11 @@ void DesktopWindow::onButton(int button, int action) {
     }
     state.down = action == GLFW_PRESS;
     state.pressed = state.pressed || state.down;
+    if (state.down && button == GLFW_MOUSE_BUTTON_LEFT) {
+        state.doubleClicked = glfwGetTime() - lastLeftPress_ < kDoubleClickSeconds &&
+                              glm::distance(state.pressedAt, input_.cursor) < kDoubleClickUnits * contentScale();
+        lastLeftPress_ = state.doubleClicked ? -1 : glfwGetTime();
+    }
     (state.down ? state.pressedAt : state.releasedAt) = input_.cursor;
 }
 

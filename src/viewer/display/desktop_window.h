@@ -67,6 +67,7 @@ private:
     Input input_;
     std::set<int> keysDown_;
     std::optional<vec2> lastCursor_;
+    double lastLeftPress_ = -1;  // By GLFW's clock.
     std::array<bool, 2> gamepadButtons_{};
     std::string title_;
     std::optional<Rect> windowed_;  // Set while fullscreen.

@@ -19,7 +19,8 @@ struct KeyPress {
 
 struct MouseButton {
     bool down = false;
-    bool pressed = false;  // Since the last frame, which may also have seen the release.
+    bool pressed = false;        // Since the last frame, which may also have seen the release.
+    bool doubleClicked = false;  // That press was the second of two.
     vec2 pressedAt{0};
     vec2 releasedAt{0};
     vec2 dragged{0};  // While it was down.

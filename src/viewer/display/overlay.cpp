@@ -19,8 +19,12 @@ constexpr std::uint32_t kVertexBuffers = 3;  // Used in turn, so more than there
 }  // namespace
 
 Overlay::Overlay(const DesktopWindow& window, Device& device, VkRenderPass renderPass)
-    : device_(device), context_(ImGui::CreateContext()), contentScale_(window.contentScale()) {
+    : device_(device),
+      painter_(device, renderPass),
+      context_(ImGui::CreateContext()),
+      contentScale_(window.contentScale()) {
     ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().UserData = &painter_;
     const float units = contentScale_ / window.pixelsPerUnit();
     applyTheme(units);
     loadInterfaceFont(imgui::kScalesFonts ? units : contentScale_);
@@ -87,6 +91,7 @@ void Overlay::beginFrame([[maybe_unused]] const Input& input) {
         if (!std::exchange(io.KeysDown[press.key], true)) tappedKeys_.push_back(press.key);
     }
 #endif
+    painter_.beginFrame();
     ImGui::NewFrame();
 }
 
@@ -96,7 +101,7 @@ bool Overlay::endFrame() {
     for (const int key : std::exchange(tappedKeys_, {})) ImGui::GetIO().KeysDown[key] = false;
 #endif
     const ImDrawData& data = *ImGui::GetDrawData();
-    std::string vertices;
+    std::string vertices = painter_.signature();
     vertices.reserve(lastVertices_.size());
     for (int list = 0; list < data.CmdListsCount; ++list) {
         const auto& buffer = data.CmdLists[list]->VtxBuffer;
@@ -117,6 +122,7 @@ bool Overlay::hasQueuedInput() const {
 void Overlay::record(VkCommandBuffer commands) {
     ImDrawData* data = ImGui::GetDrawData();
     if (!data) return;
+    painter_.prepare(commands);
     const auto lock = device_.lockQueue();  // It may submit a font upload.
     ImGui_ImplVulkan_RenderDrawData(data, commands);
 }

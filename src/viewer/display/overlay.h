@@ -3,8 +3,7 @@
 #include <string>
 
 #include "viewer/display/desktop_window.h"
-
-struct ImGuiContext;
+#include "viewer/display/picture_painter.h"
 
 namespace raywalk {
 
@@ -32,6 +31,7 @@ private:
     void shutDown();
 
     Device& device_;
+    PicturePainter painter_;
     Owned<VkDescriptorPool> pool_;
     ImGuiContext* context_ = nullptr;
     float contentScale_ = 1;

@@ -4,6 +4,7 @@
 #include "viewer/panels/parameter_form.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {
@@ -17,10 +18,10 @@ void drawMovingForm(Studio& studio) {
     if (float speed = studio.navigator().speed(); form.amount("Speed", speed, 1e-9f, limits::kCoordinate)) {
         studio.navigator().setSpeed(speed);
     }
+    tooltip(fmt::format("{} a second. The wheel changes it too, and Shift goes four times as fast.",
+                        lengthText(studio.navigator().speed(), studio.scene().unit)));
     if (studio.navigator().mode() != MoveMode::Walk) return;
-    float height = studio.scene().navigation.eyeHeight;
-    if (height <= 0) height = resolvedNavigation(studio.scene()).eyeHeight;
-    if (form.amount("Eye height", height, 1e-6f, limits::kCoordinate))
+    if (float height = studio.navigator().eyeHeight(); form.amount("Eye height", height, 1e-6f, limits::kCoordinate))
         studio.document.edit("Eye height").navigation.eyeHeight = height;
 }
 
@@ -103,6 +104,7 @@ void drawPathControls(Studio& studio) {
     heading(keys == 0 ? "Path" : fmt::format("Path of {} {}", keys, keys == 1 ? "key" : "keys"));
     if (toggleButton(studio.recorder ? "Stop###record" : "Record###record", studio.recorder.has_value()))
         toggleRecording(studio);
+    tooltip("Makes the path of your flight, from now until you stop.");
     ImGui::SameLine();
     actionButton(studio, Action::AddPathKey);
     ImGui::SameLine();

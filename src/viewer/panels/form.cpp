@@ -16,25 +16,56 @@ void keepInRange(float& value, float before, float min, float max) {
     value = std::isnan(value) ? before : std::clamp(value, min, max);
 }
 
+// A bar that fills from the left, as a grip would cover the number.
+bool barSlider(float& value, float min, float max, const char* format, ImGuiSliderFlags flags = 0) {
+    const ImVec2 low = ImGui::GetCursorScreenPos();
+    const ImVec2 high(low.x + ImGui::CalcItemWidth(), low.y + ImGui::GetFrameHeight());
+    const float filled = max > min ? std::clamp((value - min) / (max - min), 0.0f, 1.0f) : 0;
+    const float rounding = ImGui::GetStyle().FrameRounding;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_FrameBg), rounding);
+    list.PushClipRect(low, {low.x + filled * (high.x - low.x), high.y}, true);
+    list.AddRectFilled(low, high, ImGui::GetColorU32(ImGuiCol_Header), rounding);
+    list.PopClipRect();
+    for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+        ImGui::PushStyleColor(part, 0U);
+    for (const ImGuiCol part : {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+        ImGui::PushStyleColor(part, IM_COL32(255, 255, 255, 20));
+    const bool changed = ImGui::SliderFloat("##field", &value, min, max, format, flags);
+    ImGui::PopStyleColor(5);
+    return changed;
+}
+
 }  // namespace
 
 float formLabelWidth() {
-    return std::round(scaled(120));
+    return std::round(std::clamp(0.36f * ImGui::GetWindowWidth(), scaled(104), scaled(124)));
 }
 
 void Form::beginRow(const char* label) {
     ImGui::PushID(label);
+    ImGui::BeginGroup();
     ImGui::AlignTextToFramePadding();
     text(label, palette::kDim);
-    ImGui::SameLine(formLabelWidth());
+    ImGui::SameLine(std::max(formLabelWidth(), ImGui::GetItemRectSize().x + scaled(6)));
     ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
 bool Form::endRow(const char* label, bool changed) {
     noteControl(label);
+    ImGui::EndGroup();
     ImGui::PopID();
     if (changed) changed_ = label;
     return changed;
+}
+
+void Form::fact(const char* label, const std::string& value) {
+    ImGui::BeginGroup();
+    text(label, palette::kDim);
+    ImGui::SameLine(formLabelWidth());
+    wrappedText(value, palette::kText);
+    ImGui::EndGroup();
+    noteControl(fmt::format("{}: {}", label, value));
 }
 
 bool Form::name(const char* label, std::string& value) {
@@ -50,7 +81,7 @@ bool Form::flag(const char* label, bool& value) {
 bool Form::slider(const char* label, float& value, float min, float max, const char* format) {
     beginRow(label);
     const float before = value;
-    const bool changed = ImGui::SliderFloat("##field", &value, min, max, format);
+    const bool changed = barSlider(value, min, max, format);
     if (changed) keepInRange(value, before, min, max);
     return endRow(label, changed);
 }
@@ -62,13 +93,22 @@ bool Form::number(const char* label, float& value, NumberRange range, Slider sli
     if (slider.min < slider.max) {
         const std::string suffix = !unit ? "" : std::string_view(unit) == kInDegrees ? "°" : fmt::format(" {}", unit);
         const std::string format = fmt::format("%.{}f{}", slider.decimals, suffix);
-        changed = ImGui::SliderFloat("##field", &value, slider.min, slider.max, format.c_str());
+        changed = barSlider(value, slider.min, slider.max, format.c_str());
     } else {
         changed = ImGui::DragFloat("##field", &value, value == 0 ? 0.001f : std::abs(value) / 100, 0, FLT_MAX, "%.4g",
                                    ImGuiSliderFlags_NoRoundToFormat);
     }
     if (changed) keepInRange(value, before, float(std::max(range.min, -1e30)), float(std::min(range.max, 1e30)));
     if (!range.holds(value)) value = before;  // The end of an open range.
+    return endRow(label, changed);
+}
+
+bool Form::timeOfDay(const char* label, float& hours) {
+    beginRow(label);
+    const auto minutes = int(std::lround(60 * hours));
+    const std::string shown = fmt::format("{}:{:02}", minutes / 60, minutes % 60);
+    const bool changed = barSlider(hours, 0, 24, shown.c_str(), ImGuiSliderFlags_NoInput);
+    if (changed) hours = std::round(12 * hours) / 12;
     return endRow(label, changed);
 }
 
@@ -105,6 +145,12 @@ bool Form::radius(const char* label, float& value) {
 
 bool Form::vector(const char* label, vec3& value, float step, float min, float max) {
     return drag(label, {&value.x, 3}, step, min, max);
+}
+
+bool Form::interval(const char* label, vec2& ends, float step, float max) {
+    const bool changed = drag(label, {&ends.x, 2}, step, 0, max);
+    ends.x = std::min(ends.x, ends.y);
+    return changed;
 }
 
 bool Form::sides(const char* label, vec2& value) {

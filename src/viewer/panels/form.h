@@ -24,11 +24,18 @@ public:
     // The label of the field that was changed in this frame, or null.
     [[nodiscard]] const char* changed() const { return changed_; }
 
+    // For a change that a widget of the caller's has made.
+    void markChanged(const char* label) { changed_ = label; }
+
+    // A row that only tells.
+    static void fact(const char* label, const std::string& value);
     bool name(const char* label, std::string& value);
     bool flag(const char* label, bool& value);
     bool slider(const char* label, float& value, float min, float max, const char* format = "%.2f");
     // A slider, or without one a number that is dragged but not below 0. Any number of the range can be typed.
     bool number(const char* label, float& value, NumberRange range, Slider slider, const char* unit);
+    // In steps of five minutes.
+    bool timeOfDay(const char* label, float& hours);
     bool count(const char* label, int& value, int min, int max);
     // Dragged in steps that grow with the value.
     bool amount(const char* label, float& value, float min = 0, float max = 1e30f);
@@ -36,6 +43,8 @@ public:
     // Any length but 0.
     bool radius(const char* label, float& value);
     bool vector(const char* label, vec3& value, float step, float min, float max);
+    // From and to, between 0 and `max`.
+    bool interval(const char* label, vec2& ends, float step, float max);
     bool sides(const char* label, vec2& value);
     bool point(const char* label, vec3& value);
     // Any vector but 0.

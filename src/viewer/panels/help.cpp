@@ -9,7 +9,7 @@ namespace {
 
 void helpRow(const std::string& keys, const std::string& semantic) {
     text(keys);
-    ImGui::SameLine(scaled(100));
+    ImGui::SameLine(scaled(108));
     text(semantic, palette::kDim);
 }
 
@@ -41,15 +41,17 @@ void drawHelp(Studio& studio) {
     helpRow(fmt::format("{} {} {} {}", keyLabel('W'), keyLabel('A'), keyLabel('S'), keyLabel('D')), "Move");
     helpRow(fmt::format("{} {}", keyLabel('Q'), keyLabel('E')), "Sink, rise");
     helpRow("Shift", "Faster");
-    helpRow("Right button", "Look");
+    helpRow("Drag", "Look, or orbit");
+    helpRow("Double click", "Orbit that; walk there");
     helpRow("Arrows", "Turn");
     helpRow("Middle button", "Pan");
-    helpRow("Wheel", "Speed; zoom in orbit");
+    helpRow("Wheel", "Speed, or zoom");
     helpRows(Action::NextMode, Action::PlayPath);
     helpRow("1 to 9", "Go to a bookmark");
     beginHelpColumn();
     heading("Editing");
     helpRow("Click", "Select; again for a part");
+    helpRow("Right click", "A menu");
     helpRow("Ctrl+click", "Select several");
     helpRow("Ctrl+drag", "Snap the gizmo");
     helpRows(Action::Undo, Action::ScaleTool);
@@ -61,7 +63,7 @@ void drawHelp(Studio& studio) {
     heading("Seeing");
     helpRows(Action::RayTool, Action::Fullscreen);
     heading("Files");
-    helpRows(Action::Open, Action::Quit);
+    helpRows(Action::New, Action::Quit);
     ImGui::EndGroup();
 
     if (ImGui::Button("Close")) studio.view.help = false;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "core/text.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/tree.h"
 #include "viewer/panels/panels.h"
@@ -13,16 +14,37 @@ namespace {
 
 constexpr float kBrightest = 1e6f;
 
-void classicFields(Form& form, ClassicSurface& surface) {
-    form.slider("Diffuse", surface.diffuseWeight, 0, 1);
-    form.slider("Ambient", surface.ambientWeight, 0, 1);
+constexpr int kMaterialRows = 4;
+
+void commonClassicFields(Form& form, ClassicSurface& surface) {
     form.color("Highlight", surface.highlight, kBrightest);
+    tooltip("The colour of the bright spot that a lamp makes.");
     form.amount("Shininess", surface.shininess, 0, 1e6f);
-    form.choice("Lobe", surface.lobe, kHighlightLobes);
+    tooltip("Higher makes that spot smaller.");
     form.color("Mirror", surface.mirror);
+    tooltip("How much it reflects; white is a perfect mirror.");
+}
+
+void furtherClassicFields(Form& form, ClassicSurface& surface) {
     form.color("Transmit", surface.transmit);
+    tooltip("How much light goes through, as through glass.");
     form.choice("Fresnel", surface.fresnel, kFresnels);
+    tooltip("Whether it reflects more at a glancing angle, as real things do.");
     form.slider("Fuzz", surface.normalJitter, 0, 1);
+    tooltip("Blurs what it reflects and lets through.");
+    form.slider("Diffuse", surface.diffuseWeight, 0, 1);
+    tooltip("How strongly lamps light its colour.");
+    form.slider("Ambient", surface.ambientWeight, 0, 1);
+    tooltip("How strongly ambient light does.");
+    form.choice("Lobe", surface.lobe, kHighlightLobes);
+    tooltip("The formula of the highlight.");
+}
+
+void pbrFields(Form& form, PbrSurface& surface, bool common) {
+    parameterFields(form, surface, [&](const Parameter<PbrSurface>& row) {
+        const std::string_view key = row.key;
+        return common != (key == "metallic" || key == "roughness" || key == "transmission" || key == "clearcoat");
+    });
 }
 
 void patternFields(Form& form, Pattern& pattern) {
@@ -31,9 +53,12 @@ void patternFields(Form& form, Pattern& pattern) {
         return std::ranges::count(kinds, pattern.kind) > 0;
     };
     form.choice("Pattern", pattern.kind, kPatternKinds);
-    if (among({Checker, Edges, Brick, Marble, Wood, Blend, Snow})) form.color("Second colour", pattern.color);
-    if (among({Checker, Edges, Brick})) {
-        form.vector("Cell size", pattern.size, 0.005f, 0, limits::kCoordinate);
+    tooltip("A texture that fills space, so it needs no image and no texture coordinates.");
+    if (pattern.isNoise() || among({Checker, Edges, Brick, Marble, Wood, Blend, Snow}))
+        form.color("Second colour", pattern.color);
+    if (pattern.isNoise() || among({Checker, Edges, Brick})) {
+        form.vector("Cell size", pattern.size, std::max(glm::length(pattern.size) / 300, 1e-6f), 0,
+                    limits::kCoordinate);
         form.point("Offset", pattern.offset);
     }
     if (among({Edges})) form.amount("Width", pattern.width);
@@ -52,42 +77,57 @@ void coefficientFields(Form& form, const char* label, const char* colorLabel, ve
     float density = std::max({coefficient.r, coefficient.g, coefficient.b});
     vec3 color = density > 0 ? coefficient / density : vec3(1);
     bool changed = form.amount(label, density, 0, kBrightest);
+    tooltip("How often that happens to light inside it, in each unit of length.");
     if (density > 0) changed |= form.color(colorLabel, color);
     if (changed) coefficient = density * color;
 }
 
 void scatteringFields(Form& form, Material& material) {
     coefficientFields(form, "Scattering", "Scatters", material.scattering);
-    if (material.scattering != vec3(0)) form.slider("Forward", material.scatteringAnisotropy, -1, 1);
+    if (material.scattering == vec3(0)) return;
+    form.slider("Forward", material.scatteringAnisotropy, -1, 1);
+    tooltip("Above 0, light mostly goes on the way that it came, as in haze.");
 }
 
-void materialFields(Form& form, Material& material) {
-    form.name("Name", material.name);
-    form.choice("Kind", material.kind, kMaterialKinds);
+void commonFields(Form& form, Material& material) {
     if (material.kind == MaterialKind::Medium) {
         scatteringFields(form, material);
         return coefficientFields(form, "Absorption", "Absorbs", material.absorption);
     }
     form.color("Colour", material.color);
+    tooltip("Click the square for a picker, which also takes a code such as #C8102E.");
     if (material.kind == MaterialKind::Pbr) {
-        parameterFields(form, material.pbr);
+        pbrFields(form, material.pbr, true);
     } else {
-        classicFields(form, material.classic);
+        commonClassicFields(form, material.classic);
     }
+    if (!material.enclosesMedium()) return;
+    form.color("Inner colour", material.attenuationColor);
+    tooltip("The tint of solid glass, which deepens where it is thick.");
+    if (material.attenuationColor == vec3(1)) return;
+    form.amount("After distance", material.attenuationDistance, 1e-6f, limits::kCoordinate);
+    tooltip("The thickness at which white light has taken that colour.");
+}
+
+void furtherFields(Form& form, Material& material) {
+    form.choice("Kind", material.kind, kMaterialKinds);
+    tooltip("PBR is glTF's model, Classic is Whitted's, and a medium is fog or smoke that fills the shape.");
+    if (material.kind == MaterialKind::Medium) return;
     form.slider("Index", material.ior, 1, 3, "%.3f");
-    const bool clear =
-        material.kind == MaterialKind::Pbr ? material.pbr.transmission > 0 : material.classic.transmit != vec3(0);
-    if (clear) {
-        form.color("Inner colour", material.attenuationColor);
-        form.amount("After distance", material.attenuationDistance, 1e-6f, limits::kCoordinate);
-        if (material.enclosesMedium()) scatteringFields(form, material);
+    tooltip("Of refraction: 1.33 for water, 1.5 for glass and plastics, 2.42 for diamond.");
+    if (material.enclosesMedium()) scatteringFields(form, material);
+    if (material.kind == MaterialKind::Pbr) {
+        pbrFields(form, material.pbr, false);
+    } else {
+        furtherClassicFields(form, material.classic);
     }
     form.color("Emission", material.emission, kBrightest);
+    tooltip("The light that it gives off.");
     form.choice("Alpha", material.alphaMode, kAlphaModes);
+    tooltip("Mask cuts holes where the opacity is low, and Blend makes it see-through.");
     if (material.alphaMode != AlphaMode::Opaque) form.slider("Opacity", material.opacity, 0, 1);
     if (material.alphaMode == AlphaMode::Mask) form.slider("Cut-off", material.alphaCutoff, 0, 1);
     form.flag("Casts shadows", material.castsShadows);
-    patternFields(form, material.pattern);
 }
 
 void mapFields(Studio& studio, Form& form, Material& material) {
@@ -108,12 +148,18 @@ void mapFields(Studio& studio, Form& form, Material& material) {
     }
     for (auto map = material.maps.begin(); map != material.maps.end(); ++map) {
         ImGui::PushID(int(map->role));
-        Form::beginRow("Texture");
-        const bool removes = form.endRow("Remove texture", ImGui::SmallButton("×"));
+        const float side = std::round(2 * ImGui::GetFrameHeight());
+        drawThumbnail(studio, fmt::format("map {}", int(map->role)), map->image, ImGui::GetCursorScreenPos(),
+                      {side, side});
+        ImGui::Dummy({side, side});
         ImGui::SameLine();
+        ImGui::BeginGroup();
         wrappedText(
             fmt::format("{}: {}", kMapRoleKeys.at(std::size_t(map->role)), map->image->file.filename().string()),
             palette::kText);
+        const bool removes = toggleButton("Remove texture", false);
+        if (removes) form.markChanged("Remove texture");
+        ImGui::EndGroup();
         if (float repeats = map->scale.x; map->image->embeddedIndex < 0 && form.amount("Repeats", repeats, 1e-3f, 1e4f))
             map->scale = vec2(repeats);
         ImGui::PopID();
@@ -137,29 +183,79 @@ void giveSelectionOwnCopy(Studio& studio) {
     }
 }
 
+void drawMaterialRow(Studio& studio, std::size_t index, float side) {
+    const Material material = studio.scene().materials[index];
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const std::string label = materialLabel(studio.scene(), index);
+    const std::string place = fmt::format("material {}", index);
+    if (ImGui::Selectable("##row", index == studio.material, 0, {0, side})) studio.material = index;
+    noteControl(label);
+    dragMaterial(studio, place, material, {side, side});
+    drawThumbnail(studio, place, material, corner, {side, side});
+    ImGui::GetWindowDrawList()->AddText(
+        {corner.x + side + scaled(8), std::floor(corner.y + (side - ImGui::GetFontSize()) / 2)}, palette::kText,
+        label.substr(0, label.find('\n')).c_str());
+}
+
+void drawMaterialList(Studio& studio, MaterialList& list) {
+    const Collection<Material>& materials = studio.scene().materials;
+    if (materials.size() > kMaterialRows || !list.search.empty()) {
+        ImGui::SetNextItemWidth(-FLT_MIN);
+        if (textInput("##search", list.search, 0, "Search the scene's materials")) list.revision.reset();
+        noteControl("Search materials");
+    }
+    if (std::exchange(list.revision, materials.revision()) != materials.revision()) {
+        list.rows.clear();
+        for (std::size_t index = 0; index < materials.size(); ++index) {
+            if (lowerCase(materialLabel(studio.scene(), index)).find(lowerCase(list.search)) != std::string::npos)
+                list.rows.push_back(index);
+        }
+    }
+    const float side = std::round(scaled(28));
+    const float rowHeight = side + ImGui::GetStyle().ItemSpacing.y;
+    const float height = rowHeight * float(std::clamp<std::size_t>(list.rows.size(), 1, kMaterialRows)) +
+                         ImGui::GetStyle().FramePadding.y;
+    if (!ImGui::BeginListBox("##materials", {-FLT_MIN, height})) return;
+    if (std::exchange(list.revealed, studio.material) != studio.material)
+        ImGui::SetScrollY(float(std::ranges::find(list.rows, studio.material) - list.rows.begin() - 1) * rowHeight);
+    ImGuiListClipper clipper;
+    clipper.Begin(int(list.rows.size()), rowHeight);
+    while (clipper.Step()) {
+        for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
+            ImGui::PushID(row);
+            drawMaterialRow(studio, list.rows[std::size_t(row)], side);
+            ImGui::PopID();
+        }
+    }
+    list.revealed = studio.material;
+    ImGui::EndListBox();
+}
+
 }  // namespace
 
-void drawMaterialTab(Studio& studio) {
+void drawMaterialTab(Studio& studio, MaterialList& list) {
     const Scene& scene = studio.scene();
     if (scene.materials.empty()) {
         wrappedText("The scene has no material. A shape that you add brings one.");
         return;
     }
-    const auto clicked = longList("##materials", scene.materials.size(), 4, studio.material,
-                                  [&](std::size_t index) { return materialLabel(scene, index); });
-    studio.material = clicked.value_or(studio.material);
-    ImGui::BeginDisabled(!studio.selection.isObject());
-    const bool copies = ImGui::Button("Give the selection its own copy");
-    ImGui::EndDisabled();
-    if (copies) giveSelectionOwnCopy(studio);
-
+    drawMaterialList(studio, list);
     Material material = scene.materials[studio.material];
     Form form(typicalLength(studio));
     ImGui::PushID(int(studio.material));
-    if (material.kind != MaterialKind::Medium) mapFields(studio, form, material);
-    materialFields(form, material);
+    form.name("Name", material.name);
+    commonFields(form, material);
     ImGui::PopID();
+    const bool hasSurface = material.kind != MaterialKind::Medium;
+    if (hasSurface && fold("Textures and pattern")) {
+        mapFields(studio, form, material);
+        patternFields(form, material.pattern);
+    }
+    if (fold("More")) furtherFields(form, material);
     if (form.changed()) studio.document.edit(form.changed()).materials.set(studio.material, std::move(material));
+    if (!studio.selection.isObject()) return;
+    if (toggleButton("Give the selection its own copy", false, -FLT_MIN)) giveSelectionOwnCopy(studio);
+    tooltip("Then you can change its material and leave the other things that have this one.");
 }
 
 }  // namespace raywalk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <functional>
 
 #include "core/overloaded.h"
@@ -12,6 +13,7 @@ namespace raywalk {
 // The field for a number of that row, which need not be the owner's own. Returns whether it was changed.
 template <typename Owner>
 bool numberField(Form& form, const Parameter<Owner>& row, float& value) {
+    if (row.flag.takesMinutes && row.range.min == 0) return form.timeOfDay(row.label, value);
     switch (row.semantic) {
         case Semantic::Number: return form.number(row.label, value, row.range, row.slider, row.unit);
         case Semantic::Amount: return form.amount(row.label, value);
@@ -51,7 +53,10 @@ bool parameterField(Form& form, const Parameter<Owner>& row, Owner& owner) {
         [&](auto) -> bool { throw std::logic_error(std::string("there is no field for the key ") + row.key); },
     };
     const bool changed = std::visit(edit, row.member.in(owner));
-    tooltip(row.description);
+    // The manual's tables tell the kinds of material apart by this prefix.
+    std::string help = std::string_view(row.description).starts_with("Pbr: ") ? row.description + 5 : row.description;
+    if (!help.empty()) help[0] = char(std::toupper(std::uint8_t(help[0])));
+    tooltip(help);
     return changed;
 }
 

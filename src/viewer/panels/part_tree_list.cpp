@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "formats/setup/choices.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/part_tree.h"
 #include "viewer/panels/panels.h"
@@ -11,13 +12,36 @@
 namespace raywalk {
 namespace {
 
-constexpr std::size_t kTreeRows = 9;
+// assimp calls an IFC element IfcCLASS_NAME_GUID. Scene files go by that, but the tree shows the name, or else the
+// class.
+std::string readableName(const std::string& name) {
+    constexpr std::size_t kGuid = 22;
+    const std::size_t first = name.find('_');
+    if (!name.starts_with("Ifc") || name.size() < first + kGuid + 2 || first == name.npos ||
+        name[name.size() - kGuid - 1] != '_')
+        return name;
+    const std::string own = name.substr(first + 1, name.size() - kGuid - first - 2);
+    return own.empty() || own == "Unnamed" ? name.substr(3, first - 3) : own;
+}
+
+// A node by which assimp records a relation in an IFC file.
+bool isRelation(const Model& model, std::uint32_t entry) {
+    return entry < model.nodes.size() && model.nodes[entry].name.starts_with("$Rel");
+}
 
 const ModelUse* useWithParts(const Node& object) {
     const auto* use = std::get_if<ModelUse>(&object.shape);
     return use != nullptr && !use->model->file.empty() && use->model->submeshes.size() + use->model->ranges.size() > 1
                ? use
                : nullptr;
+}
+
+std::optional<std::size_t> firstWithVariants(const Scene& scene) {
+    const auto found = std::ranges::find_if(scene.nodes, [](const Node& node) {
+        const auto* use = std::get_if<ModelUse>(&node.shape);
+        return use && hasVariants(*use);
+    });
+    return found == scene.nodes.end() ? std::nullopt : std::optional(found.index());
 }
 
 bool isOpen(const Scene& scene, const SceneList& list, ObjectPart part) {
@@ -46,6 +70,10 @@ public:
         for (queueChildren(top, 1); !waiting.empty();) {
             const auto [entry, depth] = waiting.back();
             waiting.pop_back();
+            if (isRelation(*use->model, entry) && !tree.childrenOf(entry).empty()) {
+                queueChildren(entry, depth);
+                continue;
+            }
             const bool hidden = object.hidden || tree.isHidden(entry, use->parts);
             if (add({{node, entry}, depth, labelOf(*use, tree, entry), !tree.childrenOf(entry).empty(), hidden}))
                 queueChildren(entry, depth + 1);
@@ -58,7 +86,7 @@ private:
         if (submesh != nullptr && !use.materials.empty())
             return materialLabel(scene_, use.materials[submesh->mesh->slot]);
         const bool named = submesh == nullptr && !use.model->nodes[entry].name.empty();
-        return named ? use.model->nodes[entry].name : fmt::format("Part {}", entry);
+        return named ? readableName(use.model->nodes[entry].name) : fmt::format("Part {}", entry);
     }
 
     // Returns whether the rows below it should follow. A search looks into closed branches too, and lists no others.
@@ -128,24 +156,30 @@ void drawRow(Studio& studio, SceneList& list, std::size_t index, bool selected) 
 
 }  // namespace
 
-void drawPartTree(Studio& studio, SceneList& list) {
+void listScene(const Studio& studio, SceneList& list) {
+    if (std::exchange(list.revision, studio.document.revision()) == studio.document.revision()) return;
     const Scene& scene = studio.scene();
+    list.rows.clear();
+    list.withVariants = firstWithVariants(scene);
+    RowLister lister(scene, list);
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (!scene.nodes[node].isGroup()) lister.addObject(node);
+    }
+}
+
+void drawPartTree(Studio& studio, SceneList& list) {
     const bool scrolls = revealSelection(studio, list);
-    if (list.rows.size() > 2 || !list.search.empty()) {
+    if ((list.rows.size() > 2 && studio.view.tab == SideTab::Scene) || !list.search.empty()) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (textInput("##search", list.search, 0, "Search the objects and their parts")) list.revision = 0;
         noteControl("Search");
     }
-    if (std::exchange(list.revision, studio.document.revision()) != studio.document.revision()) {
-        list.rows.clear();
-        RowLister lister(scene, list);
-        for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
-            if (!scene.nodes[node].isGroup()) lister.addObject(node);
-        }
-    }
+    listScene(studio, list);
     const float rowHeight = ImGui::GetTextLineHeightWithSpacing();
+    // The other tabs need the room more.
+    const int maxRows = std::max(studio.view.treeRows - (studio.view.tab == SideTab::Scene ? 0 : 3), 2);
     const float height =
-        rowHeight * float(std::clamp<std::size_t>(list.rows.size(), 1, kTreeRows)) + ImGui::GetStyle().FramePadding.y;
+        rowHeight * float(std::clamp<std::size_t>(list.rows.size(), 1, maxRows)) + ImGui::GetStyle().FramePadding.y;
     if (!ImGui::BeginListBox("##objects", {-FLT_MIN, height})) return;
     std::vector<ObjectPart> selected = studio.selectedParts();
     if (scrolls) {

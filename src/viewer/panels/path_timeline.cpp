@@ -6,6 +6,7 @@
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {

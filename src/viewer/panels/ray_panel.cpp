@@ -9,7 +9,7 @@
 #include "scene/graph/edits.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 #include "viewer/tools/ray_lines.h"
 
 namespace raywalk {

@@ -14,13 +14,15 @@ void sectionFields(Form& form, std::optional<Section>& section, const Aabb& boun
     constexpr auto kSectionAxes = std::to_array<Named<int>>({{0, "x", "X"}, {1, "y", "Y"}, {2, "z", "Z"}});
     const Aabb box = bounds.empty() ? Aabb::around(vec3(0), vec3(1)) : bounds;
     if (bool cuts = section.has_value(); form.flag("Section", cuts))
-        section = cuts ? std::optional(Section{box.center()}) : std::nullopt;
+        section = cuts ? std::optional(Section{.point = box.center(), .capped = true}) : std::nullopt;
+    tooltip("Cuts away all that lies beyond a plane, to look inside.");
     if (!section) return;
     const vec3 along = glm::abs(section->normal);
     int axis = along.y >= std::max(along.x, along.z) ? 1 : along.x >= along.z ? 0 : 2;
     if (form.choice("Across", axis, kSectionAxes)) section->normal = mat3(1)[axis];
     form.slider("Cut at", section->point[axis], box.lower[axis], box.upper[axis], "%.4g");
     if (bool flipped = section->normal[axis] < 0; form.flag("Other side", flipped)) section->normal = -section->normal;
+    form.flag("Fill the cut", section->capped);
 }
 
 void drawSettingsForm(Studio& studio) {
@@ -33,6 +35,7 @@ void drawSettingsForm(Studio& studio) {
         } else if (key == "depth") {
             if (bool isSet = settings.depth.has_value(); form.flag("Set the depth", isSet))
                 settings.depth = isSet ? std::optional(settings.depthFor(false)) : std::nullopt;
+            tooltip(row.description);
             parameterField(form, row, settings);
         } else if (key == "auto_exposure") {
             const bool before = settings.autoExposure;
@@ -41,7 +44,7 @@ void drawSettingsForm(Studio& studio) {
             if (settings.autoExposure && !before) settings.exposureStops = 0;
         } else if (const int resting = restingSamples(settings); key == "samples" && resting != settings.samples) {
             parameterField(form, row, settings);
-            tooltip(fmt::format("With this integrator, the window goes on to {}.", resting));
+            Form::fact("", fmt::format("The window goes on to {}, for the noise.", resting));
         } else {
             return false;
         }
@@ -52,11 +55,12 @@ void drawSettingsForm(Studio& studio) {
 
 void drawViewForm(ViewOptions& view) {
     Form form;
-    heading("This window");
     if (Backend backend = view.onCpu ? Backend::Cpu : Backend::Vulkan; form.choice("Back end", backend, kBackends)) {
         view.onCpu = backend == Backend::Cpu;
     }
+    tooltip("What traces the rays: the Vulkan device, or the CPU reference.");
     form.choice("Show", view.show, kShows);
+    tooltip("Shows something else than light, to check a model.");
     form.choice("Compare", view.comparison, kComparisons);
     tooltip("Traces each picture on both back ends.");
     form.slider("Frame rate", view.targetFps, 5, 144, "%.0f a second");
@@ -72,15 +76,10 @@ void drawViewForm(ViewOptions& view) {
 void drawFigures(const Status& status) {
     const Statistics& statistics = status.statistics;
     const RayCounts& rays = statistics.rays;
-    const auto row = [](const char* label, const std::string& value) {
-        text(label, palette::kDim);
-        ImGui::SameLine(formLabelWidth());
-        wrappedText(value, palette::kText);
-    };
+    const auto row = Form::fact;
     const auto fraction = [&](std::uint64_t count) {
         return 100.0 * double(count) / double(std::max<std::uint64_t>(rays.traced(), 1));
     };
-    heading("Figures");
     row("Device", statistics.device);
     row("Tracing", statistics.traversal + ", " + statistics.scheduler);
     row("Rays", fmt::format("{:.0f} % eye, {:.0f} % shadow, {:.0f} % bounced", fraction(rays.eye),
@@ -96,8 +95,8 @@ void drawFigures(const Status& status) {
 
 void drawRenderTab(Studio& studio) {
     drawSettingsForm(studio);
-    drawViewForm(studio.view);
-    drawFigures(studio.status);
+    if (fold("This window")) drawViewForm(studio.view);
+    if (fold("Figures")) drawFigures(studio.status);
 }
 
 }  // namespace raywalk

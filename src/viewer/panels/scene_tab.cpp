@@ -20,14 +20,6 @@ namespace {
 
 constexpr int kVariantRows = 5;
 
-std::optional<std::size_t> firstWithVariants(const Scene& scene) {
-    const auto found = std::ranges::find_if(scene.nodes, [](const Node& node) {
-        const auto* use = std::get_if<ModelUse>(&node.shape);
-        return use && hasVariants(*use);
-    });
-    return found == scene.nodes.end() ? std::nullopt : std::optional(found.index());
-}
-
 void transformFields(Form& form, const char* translationLabel, Transform& transform) {
     form.point(translationLabel, transform.translation);
     if (vec3 degrees = transform.rotation.degrees(); form.vector("Rotation", degrees, 0.5f, -3600, 3600))
@@ -74,6 +66,7 @@ void drawUpAxis(Studio& studio) {
     UpAxis up =
         studio.scene().nodes[studio.selection.index].transform.rotation.degrees().x == -90 ? UpAxis::Z : UpAxis::Y;
     if (Form().choice("Up axis", up, kUpAxes)) turnSelectionUpright(studio, up == UpAxis::Z);
+    tooltip("Which of the model's own axes points up. If it lies on its back, choose the other.");
 }
 
 void describeModel(const Model& model) {
@@ -122,7 +115,7 @@ std::string variantLabel(const std::string& name) {
 
 // Of the selected object, or else of all that have the variant.
 void drawVariantList(Studio& studio, const SceneList& list) {
-    if (!list.withVariants || list.revision != studio.document.revision()) return;
+    if (!list.withVariants) return;
     const auto useAt = [&](std::size_t index) { return std::get_if<ModelUse>(&studio.scene().nodes[index].shape); };
     const ModelUse* const selected = studio.selection.isObject() ? useAt(studio.selection.index) : nullptr;
     const bool isOwn = selected && hasVariants(*selected);
@@ -148,23 +141,18 @@ void drawObjectForm(Studio& studio) {
     form.name("Name", object.name);
     materialField(studio, form, object);
     transformFields(form, "Translation", object.transform);
-    heading(shapeName(object.shape));
-    shapeFields(form, object.shape);
+    if (std::holds_alternative<ModelUse>(object.shape) || fold(shapeName(object.shape)))
+        shapeFields(form, object.shape);
     ImGui::PopID();
     if (form.changed()) studio.document.edit(form.changed()).nodes.set(studio.selection.index, std::move(object));
 }
 
 }  // namespace
 
-void drawSceneTab(Studio& studio, SceneList& list) {
-    if (list.revision != studio.document.revision()) list.withVariants = firstWithVariants(studio.scene());
-    drawPartTree(studio, list);
-    listButtons(studio, studio.selection.isObject(), drawShapeChoices);
-    for (const Action action : {Action::Hide, Action::Isolate, Action::ShowAll}) {
-        if (action != Action::Hide) ImGui::SameLine();
-        actionButton(studio, action);
-    }
-    drawVariantList(studio, list);
+void drawSceneTab(Studio& studio, SidePanelState& state) {
+    listScene(studio, state.sceneList);
+    state.facts.draw(studio);
+    drawVariantList(studio, state.sceneList);
     if (studio.selection.isObject() && (studio.selection.entry != kNoNode || !studio.alsoSelected.empty())) {
         drawPartsForm(studio);
     } else if (studio.selection.isObject()) {
@@ -172,8 +160,8 @@ void drawSceneTab(Studio& studio, SceneList& list) {
         if (std::holds_alternative<ModelUse>(studio.scene().nodes[studio.selection.index].shape)) drawUpAxis(studio);
     } else {
         wrappedText(
-            "Click an object to edit it, and again for one of its parts. Ctrl selects several. A model that is dropped "
-            "here is added.");
+            "Click an object to edit it, and again for one of its parts. The right button has a menu. A model that is "
+            "dropped here is added.");
     }
 }
 

@@ -7,7 +7,7 @@
 #include "viewer/display/desktop_window.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {
@@ -49,9 +49,9 @@ std::string keyHint(Studio& studio) {
     if (studio.view.tool == Tool::Rays) return "Click a pixel to see its rays";
     if (studio.view.tool == Tool::Focus) return "Click what should be sharp";
     if (studio.view.tool == Tool::Measure) return "Click two points";
-    if (studio.navigator().mode() == MoveMode::Orbit) return "Drag orbits, the wheel zooms";
-    return fmt::format("{} {} {} {} move, the right button looks", keyLabel('W'), keyLabel('A'), keyLabel('S'),
-                       keyLabel('D'));
+    if (studio.view.tool == Tool::Stand) return "Click the floor where you want to stand";
+    if (studio.navigator().mode() == MoveMode::Orbit) return "Drag orbits, the wheel zooms, right click for more";
+    return fmt::format("{} {} {} {} move, drag to look", keyLabel('W'), keyLabel('A'), keyLabel('S'), keyLabel('D'));
 }
 
 std::vector<StatusItem> statusItems(Studio& studio) {
@@ -63,7 +63,8 @@ std::vector<StatusItem> statusItems(Studio& studio) {
         items.push_back({fmt::format("{:.{}f} Mrays/s", megarays, megarays < 10 ? 2 : 0)});
     }
     if (studio.view.show != Show::Color) items.push_back({labelOf(kShows, studio.view.show), palette::kAccent});
-    if (studio.scene().settings.overlays.grid) items.push_back({fmt::format("Grid {:g}", gridStep(studio.bounds()))});
+    if (studio.scene().settings.overlays.grid)
+        items.push_back({"Grid " + lengthText(gridStep(studio.bounds()), studio.scene().unit)});
     if (status.renderProgress)
         items.push_back({fmt::format("Rendering {:.0f} %", 100 * *status.renderProgress), palette::kAccent});
     if (studio.recorder) items.push_back({"Recording", palette::kError});
@@ -108,6 +109,18 @@ void drawDiffFigures(Studio& studio, float bottom) {
     ImGui::End();
 }
 
+void drawModeButton(Studio& studio, float width) {
+    const MoveMode own = studio.navigator().mode();
+    if (ImGui::Button(rowOf(kMoveModes, own).label, {width, 0})) ImGui::OpenPopup("Modes");
+    noteControl("Mode");
+    tooltip(fmt::format("How you move. {} goes to the next way.", shortcutLabel(Action::NextMode)));
+    if (!ImGui::BeginPopup("Modes")) return;
+    for (const Named<MoveMode>& mode : kMoveModes) {
+        if (menuItem(mode.label, {}, mode.value == own)) setMoveMode(studio, mode.value);
+    }
+    ImGui::EndPopup();
+}
+
 }  // namespace
 
 float drawStatusBar(Studio& studio) {
@@ -117,10 +130,7 @@ float drawStatusBar(Studio& studio) {
     const std::vector<StatusItem> items = statusItems(studio);
     const float modeWidth = std::round(scaled(52));
     beginStrip("Status", {panelMargin(), bottom}, {0, 1}, modeWidth + widthOf(items));
-    if (ImGui::Button(rowOf(kMoveModes, studio.navigator().mode()).label, {modeWidth, 0}))
-        perform(studio, Action::NextMode);
-    tooltip(fmt::format("{:.3g} units a second. {} changes the mode.", studio.navigator().speed(),
-                        shortcutLabel(Action::NextMode)));
+    drawModeButton(studio, modeWidth);
     drawItems(items);
     const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
     ImGui::End();

@@ -1,7 +1,10 @@
+#include <fmt/core.h>
+
 #include "scene/graph/edits.h"
 #include "viewer/panels/panels.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/placing.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {
@@ -13,14 +16,6 @@ bool beginToolbarMenu(const char* label) {
     ImGui::SetNextWindowSizeConstraints(
         {0, 0}, {FLT_MAX, ImGui::GetIO().DisplaySize.y - ImGui::GetItemRectMax().y - 2 * panelMargin()});
     return ImGui::BeginPopup(label);
-}
-
-void actionItems(Studio& studio, std::initializer_list<Action> actions) {
-    for (const Action action : actions) {
-        const bool checked = action == Action::CropFrame && studio.view.cropFrame;
-        if (menuItem(actionInfo(action).label, shortcutLabel(action), checked, canPerform(studio, action)))
-            perform(studio, action);
-    }
 }
 
 void fileSubmenu(Studio& studio, const char* label, std::span<const std::filesystem::path> files) {
@@ -36,16 +31,16 @@ void fileSubmenu(Studio& studio, const char* label, std::span<const std::filesys
 }
 
 void drawFileMenu(Studio& studio) {
-    actionItems(studio, {Action::Open});
+    actionItems(studio, {Action::New, Action::Open});
     fileSubmenu(studio, "Recent", studio.status.recentFiles);
     fileSubmenu(studio, "Examples", studio.status.shippedScenes);
-    actionItems(studio, {Action::AddModel, Action::Reload, Action::Save, Action::SaveAs, Action::Render,
-                         Action::Screenshot, Action::Quit});
+    actionItems(studio, {Action::NextFile, Action::PreviousFile, Action::AddModel, Action::Reload, Action::Save,
+                         Action::SaveAs, Action::Render, Action::Screenshot, Action::Quit});
 }
 
 void drawEditMenu(Studio& studio) {
-    actionItems(studio, {Action::Undo, Action::Redo, Action::Duplicate, Action::Delete, Action::Hide, Action::Isolate,
-                         Action::ShowAll});
+    actionItems(studio, {Action::Undo, Action::Redo, Action::Duplicate, Action::Delete, Action::DropToFloor,
+                         Action::Hide, Action::Isolate, Action::ShowAll});
 }
 
 void drawAddMenu(Studio& studio) {
@@ -70,7 +65,8 @@ void drawViewMenu(Studio& studio) {
         if (menuItem(label, {}, on)) studio.document.edit(label).settings.overlays.*check = !on;
     }
     ImGui::Separator();
-    actionItems(studio, {Action::MeasureTool, Action::FocusTool, Action::CropFrame, Action::Frame, Action::Fullscreen});
+    actionItems(studio, {Action::NextComparison, Action::StandTool, Action::MeasureTool, Action::FocusTool,
+                         Action::CropFrame, Action::Frame, Action::Fullscreen});
 }
 
 }  // namespace
@@ -98,15 +94,27 @@ float drawToolbar(Studio& studio) {
         drawItems(studio);
         ImGui::EndPopup();
     }
-    constexpr Action kTools[] = {Action::MoveTool, Action::TurnTool, Action::ScaleTool, Action::RayTool};
-    for (int tool = 0; tool < 4; ++tool) {
-        ImGui::SameLine(0, tool == 0 ? scaled(18) : -1);
-        actionButton(studio, kTools[tool], studio.view.tool == Tool(tool));
+    const float gap = scaled(14);
+    for (const auto& [action, tool, icon] : {std::tuple{Action::MoveTool, Tool::Move, Icon::Move},
+                                             {Action::TurnTool, Tool::Turn, Icon::Turn},
+                                             {Action::ScaleTool, Tool::Scale, Icon::Scale},
+                                             {Action::MeasureTool, Tool::Measure, Icon::Measure},
+                                             {Action::StandTool, Tool::Stand, Icon::Walker},
+                                             {Action::RayTool, Tool::Rays, Icon::Rays}}) {
+        ImGui::SameLine(0, tool == Tool::Move ? gap : -1);
+        actionButton(studio, action, icon, studio.view.tool == tool);
     }
-    ImGui::SameLine(0, scaled(18));
-    actionButton(studio, Action::Render, studio.status.renderProgress.has_value());
+    const bool hasRoom = ImGui::GetIO().DisplaySize.x > scaled(740);
+    const bool compares = studio.view.comparison != Comparison::Off;
+    ImGui::SameLine(0, gap);
+    if (iconButton(Icon::Compare, "Compare", compares, hasRoom))
+        studio.view.comparison = compares ? Comparison::Off : Comparison::Wipe;
+    tooltip(fmt::format("Compare with the CPU  ({})\n{}", shortcutLabel(Action::NextComparison),
+                        actionInfo(Action::NextComparison).help));
     ImGui::SameLine();
-    actionButton(studio, Action::Help, studio.view.help);
+    actionButton(studio, Action::Render, Icon::Render, studio.status.renderProgress.has_value(), hasRoom);
+    ImGui::SameLine();
+    actionButton(studio, Action::Help, Icon::Help, studio.view.help);
     const float right = ImGui::GetWindowPos().x + ImGui::GetWindowWidth();
     ImGui::End();
     return right;

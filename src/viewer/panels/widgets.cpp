@@ -5,20 +5,39 @@
 #include <algorithm>
 #include <map>
 
+#include <imgui_internal.h>
+
+#include "viewer/display/picture_painter.h"
+
 namespace raywalk {
 
 namespace {
 
 thread_local std::map<std::string, vec2, std::less<>> controlPlaces;
+thread_local std::string wantedControl;
+
+std::string actionHelp(Action action) {
+    const ActionInfo& info = actionInfo(action);
+    return std::string(info.label) + "  (" + shortcutLabel(action) + ")" +
+           (info.help ? std::string("\n") + info.help : "");
+}
 
 }  // namespace
 
 void noteControl(std::string_view label, std::optional<vec2> place) {
     const ImVec2 low = ImGui::GetItemRectMin();
     const ImVec2 high = ImGui::GetItemRectMax();
-    if (ImGui::IsItemVisible())
-        controlPlaces[std::string(label.substr(0, label.find("##")))] =
-            place.value_or(0.5f * vec2(low.x + high.x, low.y + high.y));
+    const vec2 middle = place.value_or(0.5f * vec2(low.x + high.x, low.y + high.y));
+    label = label.substr(0, label.find("##"));
+    if (ImGui::IsRectVisible({middle.x - 1, middle.y - 1}, {middle.x + 1, middle.y + 1})) {
+        controlPlaces[std::string(label)] = middle;
+    } else if (label == wantedControl) {
+        ImGui::ScrollToItem();
+    }
+}
+
+void revealControl(const std::string& label) {
+    wantedControl = label;
 }
 
 std::optional<vec2> placeOfControl(const std::string& label) {
@@ -97,7 +116,7 @@ void heading(const std::string& content) {
 }
 
 void tooltip(const std::string& content) {
-    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled)) return;
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsAnyItemActive()) return;
     ImGui::BeginTooltip();
     ImGui::PushTextWrapPos(scaled(420));
     ImGui::TextUnformatted(content.c_str());
@@ -112,6 +131,7 @@ bool selectableRow(const std::string& content, bool selected, ImU32 color) {
     const std::string line = content.substr(0, content.find('\n'));
     noteControl(line);
     ImGui::GetWindowDrawList()->AddText(corner, color, line.c_str());
+    if (corner.x + ImGui::CalcTextSize(line.c_str()).x > ImGui::GetItemRectMax().x) tooltip(line);
     return clicked;
 }
 
@@ -143,21 +163,92 @@ void actionButton(Studio& studio, Action action, bool on) {
     ImGui::BeginDisabled(!canPerform(studio, action));
     const bool clicked = toggleButton(actionInfo(action).label, on);
     ImGui::EndDisabled();
-    tooltip(shortcutLabel(action));
+    tooltip(actionHelp(action));
     if (clicked) perform(studio, action);
 }
 
+bool iconButton(Icon icon, const std::string& label, bool on, bool showsLabel, float width) {
+    const float gap = scaled(5);
+    const float content = iconSide() + (showsLabel ? gap + ImGui::CalcTextSize(label.c_str()).x : 0);
+    const bool clicked = toggleButton(("##" + label).c_str(), on,
+                                      width > 0 ? width : std::round(content + scaled(showsLabel ? 16 : 14)));
+    noteControl(label);
+    const ImVec2 low = ImGui::GetItemRectMin();
+    const ImVec2 size = ImGui::GetItemRectSize();
+    const float left = std::floor(low.x + (size.x - content) / 2);
+    const ImU32 color = ImGui::GetColorU32(on ? palette::kPanel : palette::kText);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    drawIcon(list, icon, {left + iconSide() / 2, std::floor(low.y + size.y / 2)}, color);
+    if (showsLabel)
+        list.AddText({left + iconSide() + gap, low.y + ImGui::GetStyle().FramePadding.y}, color, label.c_str());
+    return clicked;
+}
+
+void actionButton(Studio& studio, Action action, Icon icon, bool on, bool showsLabel) {
+    ImGui::BeginDisabled(!canPerform(studio, action));
+    const bool clicked = iconButton(icon, actionInfo(action).label, on, showsLabel);
+    ImGui::EndDisabled();
+    tooltip(actionHelp(action));
+    if (clicked) perform(studio, action);
+}
+
+void actionItems(Studio& studio, std::initializer_list<Action> actions) {
+    for (const Action action : actions) {
+        const ActionInfo& info = actionInfo(action);
+        const bool checked = (action == Action::CropFrame && studio.view.cropFrame) ||
+                             (action == Action::NextComparison && studio.view.comparison != Comparison::Off);
+        if (menuItem(info.label, shortcutLabel(action), checked, canPerform(studio, action))) perform(studio, action);
+        if (info.help) tooltip(info.help);
+    }
+}
+
+bool fold(const char* label, bool openAtFirst) {
+    ImGui::PushStyleColor(ImGuiCol_Text, palette::kAccent);
+    const bool open = ImGui::TreeNodeEx(label, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_SpanAvailWidth |
+                                                   (openAtFirst ? ImGuiTreeNodeFlags_DefaultOpen : 0));
+    ImGui::PopStyleColor();
+    noteControl(label);
+    return open;
+}
+
+void drawThumbnail(Studio& studio, const std::string& place, const Thumbnails::Subject& subject, ImVec2 corner,
+                   ImVec2 size) {
+    const ImVec2 end(corner.x + size.x, corner.y + size.y);
+    if (!ImGui::IsRectVisible(corner, end)) return;
+    const float density = ImGui::GetIO().DisplayFramebufferScale.x;
+    const Size pixels{std::max(int(std::lround(size.x * density)), 1), std::max(int(std::lround(size.y * density)), 1)};
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    SharedPicture picture = studio.thumbnails.of(place, subject, pixels);
+    if (!picture) list.AddRectFilled(corner, end, ImGui::GetColorU32(ImGuiCol_FrameBg), scaled(4));
+    PicturePainter::current().add(list, std::move(picture), corner, end, scaled(4));
+}
+
+void dragMaterial(Studio& studio, const std::string& place, const Material& material, ImVec2 swatch) {
+    const bool hasMoved = ImGui::GetIO().MouseDragMaxDistanceSqr[0] > scaled(4) * scaled(4);
+    if (ImGui::IsItemActive() && hasMoved) {
+        ImGui::BeginTooltip();
+        drawThumbnail(studio, place, material, ImGui::GetCursorScreenPos(), swatch);
+        ImGui::Dummy(swatch);
+        ImGui::SameLine();
+        text(material.name + "\nDrop it on a part.");
+        ImGui::EndTooltip();
+    }
+    const bool overPanel = ImGui::GetCurrentContext()->HoveredWindow != nullptr;
+    if (ImGui::IsItemDeactivated() && hasMoved && !overPanel) studio.droppedMaterial = material;
+}
+
 void listButtons(Studio& studio, bool hasSelection, void (*choices)(Studio&)) {
-    if (ImGui::Button("Add")) ImGui::OpenPopup("Choices");
+    if (iconButton(Icon::Add, "Add to the list", false, false)) ImGui::OpenPopup("Choices");
+    tooltip("Adds one, in the middle of the view.");
     if (ImGui::BeginPopup("Choices")) {
         choices(studio);
         ImGui::EndPopup();
     }
     ImGui::BeginDisabled(!hasSelection);
-    for (const Action action : {Action::Duplicate, Action::Delete}) {
-        ImGui::SameLine();
-        actionButton(studio, action);
-    }
+    ImGui::SameLine();
+    actionButton(studio, Action::Duplicate, Icon::Duplicate);
+    ImGui::SameLine();
+    actionButton(studio, Action::Delete, Icon::Delete);
     ImGui::EndDisabled();
 }
 

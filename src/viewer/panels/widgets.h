@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "viewer/panels/icons.h"
 #include "viewer/panels/theme.h"
 #include "viewer/studio/actions.h"
 
@@ -35,14 +36,29 @@ bool textInput(const char* id, std::string& content, ImGuiInputTextFlags flags =
 void noteControl(std::string_view label, std::optional<vec2> place = {});
 [[nodiscard]] std::optional<vec2> placeOfControl(const std::string& label);
 void forgetControls();
+// Scrolls to the control of that label when it is next drawn.
+void revealControl(const std::string& label);
 
 bool menuItem(const std::string& label, const std::string& shortcut = {}, bool checked = false, bool enabled = true);
 
 // Lit while `on`.
 bool toggleButton(const char* label, bool on, float width = 0);
+// Without `showsLabel`, the label only names it.
+bool iconButton(Icon icon, const std::string& label, bool on, bool showsLabel, float width = 0);
 void actionButton(Studio& studio, Action action, bool on = false);
+void actionButton(Studio& studio, Action action, Icon icon, bool on = false, bool showsLabel = false);
+void actionItems(Studio& studio, std::initializer_list<Action> actions);
 
-// Add, with the menu that `choices` draws, then Duplicate and Delete.
+// A heading that a click opens and closes. Returns whether it is open.
+bool fold(const char* label, bool openAtFirst = false);
+
+// Draws it at that corner, over a placeholder while there is none.
+void drawThumbnail(Studio& studio, const std::string& place, const Thumbnails::Subject& subject, ImVec2 corner,
+                   ImVec2 size);
+// After a material's widget: lets it be dragged into the picture.
+void dragMaterial(Studio& studio, const std::string& place, const Material& material, ImVec2 swatch);
+
+// Add, with the menu that `choices` draws, then Duplicate and Delete, on one line.
 void listButtons(Studio& studio, bool hasSelection, void (*choices)(Studio&));
 
 // A list of any length, of which only the visible rows are laid out. Returns the row that was clicked.

@@ -4,7 +4,9 @@
 
 #include "viewer/display/desktop_window.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/placing.h"
 #include "viewer/studio/selected_parts.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {
@@ -79,7 +81,21 @@ void toggleView(Studio& studio) {
 }
 
 constexpr ActionInfo kActions[] = {
+    {Action::New,
+     "New",
+     {'N', true},
+     [](Studio& studio) { studio.requests.pendingClose = PendingClose{.startsNewScene = true}; }},
     {Action::Open, "Open...", {'O', true}, [](Studio& studio) { studio.dialog = Dialog::Open; }},
+    {Action::NextFile,
+     "Next file",
+     {GLFW_KEY_PAGE_DOWN},
+     [](Studio& studio) { openNeighboringFile(studio, 1); },
+     "Opens the next scene or model of this folder."},
+    {Action::PreviousFile,
+     "Previous file",
+     {GLFW_KEY_PAGE_UP},
+     [](Studio& studio) { openNeighboringFile(studio, -1); },
+     "Opens the one before this in its folder."},
     {Action::Reload,
      "Reload",
      {'R', true},
@@ -90,21 +106,47 @@ constexpr ActionInfo kActions[] = {
     {Action::Save, "Save", {'S', true}, saveOrAskWhere},
     {Action::SaveAs, "Save as...", {'S', true, true}, [](Studio& studio) { studio.dialog = Dialog::SaveAs; }},
     {Action::AddModel, "Add a model...", {'I', true}, [](Studio& studio) { studio.dialog = Dialog::AddModel; }},
-    {Action::Render, "Render...", {'E', true}, [](Studio& studio) { studio.dialog = Dialog::Render; }},
+    {Action::Render,
+     "Render...",
+     {'E', true},
+     [](Studio& studio) { studio.dialog = Dialog::Render; },
+     "Makes a picture or a video of what you see."},
     {Action::Screenshot, "Screenshot", {GLFW_KEY_F12}, [](Studio& studio) { studio.requests.screenshot = true; }},
     {Action::Quit, "Quit", {'Q', true}, [](Studio& studio) { studio.requests.pendingClose = PendingClose{}; }},
     {Action::Undo, "Undo", {'Z', true}, stepThroughHistory<false>},
     {Action::Redo, "Redo", {'Y', true}, stepThroughHistory<true>},
     {Action::Duplicate, "Duplicate", {'D', true}, duplicateSelection},
     {Action::Delete, "Delete", {GLFW_KEY_DELETE}, deleteSelection},
-    {Action::Hide, "Hide", {GLFW_KEY_X}, hideSelection},
-    {Action::Isolate, "Isolate", {GLFW_KEY_Z}, isolateSelection},
+    {Action::DropToFloor,
+     "Drop to floor",
+     {GLFW_KEY_END},
+     dropSelectionToFloor,
+     "Lowers the selection until it rests on something."},
+    {Action::Hide, "Hide", {GLFW_KEY_X}, hideSelection, "Hides the selection. Its tick in the tree shows it again."},
+    {Action::Isolate, "Isolate", {GLFW_KEY_Z}, isolateSelection, "Hides all but the selection."},
     {Action::ShowAll, "Show all", {'H', true}, [](Studio& studio) { showAll(studio.document.edit("Show all")); }},
     {Action::Deselect, "Deselect, close", {GLFW_KEY_ESCAPE}, backOut},
-    {Action::MoveTool, "Move", {GLFW_KEY_G}, takeTool<Tool::Move>},
-    {Action::TurnTool, "Turn", {GLFW_KEY_R}, takeTool<Tool::Turn>},
-    {Action::ScaleTool, "Scale", {GLFW_KEY_T}, takeTool<Tool::Scale>},
+    {Action::MoveTool,
+     "Move",
+     {GLFW_KEY_G},
+     takeTool<Tool::Move>,
+     "Drag an arrow to move the selection. Ctrl snaps to round amounts."},
+    {Action::TurnTool,
+     "Turn",
+     {GLFW_KEY_R},
+     takeTool<Tool::Turn>,
+     "Drag a ring to turn the selection. Ctrl snaps to 15 degrees."},
+    {Action::ScaleTool,
+     "Scale",
+     {GLFW_KEY_T},
+     takeTool<Tool::Scale>,
+     "Drag a knob to stretch the selection, or the middle to scale it evenly."},
     {Action::NextMode, "Fly, orbit, walk", {GLFW_KEY_M}, nextMoveMode},
+    {Action::StandTool,
+     "Stand here",
+     {GLFW_KEY_J},
+     takeTool<Tool::Stand>,
+     "Click the floor to stand on it, at a person's height, and walk from there."},
     {Action::Frame, "Frame the selection", {GLFW_KEY_F}, frameSelection},
     {Action::Home,
      "The file's camera",
@@ -119,17 +161,42 @@ constexpr ActionInfo kActions[] = {
          studio.document.editCamera("Keep the view", studio.scene().camera, true);
          studio.notices.say("The scene will be saved with this view");
      }},
-    {Action::AddBookmark, "Add bookmark", {GLFW_KEY_B}, addBookmark},
-    {Action::AddPathKey, "Add path key", {GLFW_KEY_K}, addPathKey},
+    {Action::AddBookmark,
+     "Add bookmark",
+     {GLFW_KEY_B},
+     addBookmark,
+     "Remembers this view. The keys 1 to 9 go back to it."},
+    {Action::AddPathKey,
+     "Add path key",
+     {GLFW_KEY_K},
+     addPathKey,
+     "Adds this view to the camera's path, which Render can film."},
     {Action::PlayPath, "Play, pause", {GLFW_KEY_SPACE}, togglePlayback},
-    {Action::RayTool, "Rays", {GLFW_KEY_I}, takeTool<Tool::Rays>},
-    {Action::FocusTool, "Click to focus", {GLFW_KEY_O}, takeTool<Tool::Focus>},
-    {Action::MeasureTool, "Measure", {GLFW_KEY_U}, takeTool<Tool::Measure>},
-    {Action::CropFrame, "The output's frame", {GLFW_KEY_Y}, toggleView<&ViewOptions::cropFrame>},
+    {Action::RayTool,
+     "Rays",
+     {GLFW_KEY_I},
+     takeTool<Tool::Rays>,
+     "Click a pixel to see every ray that made it, on both back ends."},
+    {Action::FocusTool,
+     "Click to focus",
+     {GLFW_KEY_O},
+     takeTool<Tool::Focus>,
+     "Click what should be sharp; the rest blurs, as through a real lens."},
+    {Action::MeasureTool,
+     "Measure",
+     {GLFW_KEY_U},
+     takeTool<Tool::Measure>,
+     "Click two points to see how far apart they are."},
+    {Action::CropFrame,
+     "The output's frame",
+     {GLFW_KEY_Y},
+     toggleView<&ViewOptions::cropFrame>,
+     "Shows the edges of the picture that Render would make."},
     {Action::NextComparison,
-     "Vulkan against CPU",
+     "Compare",
      {GLFW_KEY_C},
-     [](Studio& studio) { cycle(studio, studio.view.comparison, kComparisons); }},
+     [](Studio& studio) { cycle(studio, studio.view.comparison, kComparisons); },
+     "Traces the picture on Vulkan and on the CPU reference, and shows where they differ."},
     {Action::NextShow,
      "Normals, depth, ...",
      {GLFW_KEY_V},
@@ -138,7 +205,7 @@ constexpr ActionInfo kActions[] = {
     {Action::SwitchDenoise, "Denoise", {GLFW_KEY_N}, switchDenoise},
     {Action::Overlay, "Hide the overlay", {GLFW_KEY_H}, toggleView<&ViewOptions::overlay>},
     {Action::Fullscreen, "Fullscreen", {GLFW_KEY_F11}, toggleView<&ViewOptions::fullscreen>},
-    {Action::Help, "Keys", {GLFW_KEY_F1}, toggleView<&ViewOptions::help>},
+    {Action::Help, "Keys", {GLFW_KEY_F1}, toggleView<&ViewOptions::help>, "Lists the keys and what the mouse does."},
 };
 
 static_assert([] {
@@ -179,6 +246,10 @@ bool canPerform(const Studio& studio, Action action) {
         case Action::Redo: return !studio.document.history().redoLabel().empty();
         case Action::Duplicate:
         case Action::Delete: return bool(studio.selection);
+        case Action::Reload:
+        case Action::NextFile:
+        case Action::PreviousFile: return studio.document.isNative() || !studio.document.opened().format.empty();
+        case Action::DropToFloor:
         case Action::Hide:
         case Action::Isolate: return studio.selection.isObject();
         case Action::PlayPath: return studio.scene().cameraPath.keys.size() > 1 || !clipsOf(studio.scene()).empty();

@@ -9,7 +9,10 @@ namespace raywalk {
 
 // What keys, menus and buttons can do.
 enum class Action {
+    New,
     Open,
+    NextFile,
+    PreviousFile,
     Reload,
     Save,
     SaveAs,
@@ -21,6 +24,7 @@ enum class Action {
     Redo,
     Duplicate,
     Delete,
+    DropToFloor,
     Hide,
     Isolate,
     ShowAll,
@@ -29,6 +33,7 @@ enum class Action {
     TurnTool,
     ScaleTool,
     NextMode,
+    StandTool,
     Frame,
     Home,
     KeepView,
@@ -61,6 +66,7 @@ struct ActionInfo {
     const char* label;
     Shortcut shortcut;
     void (*run)(Studio&);
+    const char* help = nullptr;  // For its button's tooltip, where the label does not say enough.
 };
 
 // In the order of Action.

@@ -31,7 +31,7 @@ private:
     // The parts of a scene that are not collections.
     static constexpr std::tuple kSections{&Scene::camera,    &Scene::settings,   &Scene::rules, &Scene::ambient,
                                           &Scene::sky,       &Scene::fog,        &Scene::waves, &Scene::navigation,
-                                          &Scene::bookmarks, &Scene::cameraPath, &Scene::clips};
+                                          &Scene::bookmarks, &Scene::cameraPath, &Scene::clips, &Scene::unit};
 
     // The way to the other side of a step.
     struct Step {

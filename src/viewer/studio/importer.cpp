@@ -8,44 +8,19 @@
 #include "formats/assets/texture_cache.h"
 #include "formats/format_table.h"
 #include "formats/load.h"
-#include "formats/scene_source.h"
-#include "scene/animation/posing.h"
-#include "scene/graph/edits.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/placing.h"
 
 namespace raywalk {
 namespace {
 
 using ImportEdit = std::function<void(Studio&)>;
 
-// On the same floor as what is there, and to the right of it.
-void placeModel(Studio& studio, const LoadedScene& file) {
-    const Aabb there = studio.bounds();
-    const Aabb own = sceneBounds(file.scene);
-    vec3 offset(0);
-    if (!there.empty() && !own.empty()) {
-        const vec3 right = cameraAxes(studio.scene().camera).right;
-        const int axis = std::abs(right.x) > std::abs(right.z) ? 0 : 2;
-        offset = there.center() - own.center();
-        offset[axis] += std::copysign(0.55f * (there.extent()[axis] + own.extent()[axis]), right[axis]);
-        offset.y = studio.navigator().probe().floorHeight() - own.lower.y;
-    }
-    Scene& scene = studio.document.edit("Add model");
-    addModel(scene, file.scene, offset);
-    studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
-    frameBounds(studio, studio.bounds(), cameraAxes(scene.camera).forward);
-    std::ranges::copy(file.warnings, std::back_inserter(studio.notices.warnings));
-}
-
 void useSkyImage(Studio& studio, std::shared_ptr<const TextureImage> image) {
-    const auto& source = studio.document.opened().source;
     Scene& scene = studio.document.edit("Sky image");
-    // The sun that a scene without light was given goes with its sky.
-    if (source && source->wantedLight && scene.sky.kind == SkyKind::Gradient && !scene.lights.empty() &&
-        scene.lights[0].name == "sun") {
-        scene.lights.erase(0);
-    }
+    dropDefaultSun(scene, studio.document.opened());
     scene.sky = {.kind = SkyKind::Image, .image = std::move(image), .ambient = 1};
+    if (!scene.settings.autoExposure) scene.sky.intensity = std::exp2(-scene.settings.exposureStops);
     studio.select({});
 }
 
@@ -68,7 +43,7 @@ ImportEdit readImport(const Import& import) {
         LoadedScene file = loadScene(import.file);
         if (!isModelFormat(file.format))
             throw InputError({import.file}, "is a scene, which can be opened but not added; expected a model");
-        return [file = std::move(file)](Studio& studio) { placeModel(studio, file); };
+        return [file = std::move(file)](Studio& studio) { addModelBeside(studio, file); };
     }
     return [import, image = readTexture(import.file, nullptr)](Studio& studio) {
         import.kind == Import::Kind::Sky ? useSkyImage(studio, image) : useTexture(studio, import, image);

@@ -10,7 +10,6 @@ namespace raywalk {
 namespace {
 
 constexpr float kBareModelOcclusion = 0.1f;
-constexpr vec3 kStudioGrey(0.5f, 0.52f, 0.56f);  // White, grey and black models all stand out against it.
 constexpr std::size_t kMaxRecentFiles = 10;
 
 }  // namespace
@@ -21,12 +20,7 @@ void prepareForWindow(LoadedScene& loaded, SceneOverrides overrides) {
     if (bare) settings.occlusion = kBareModelOcclusion;
     if (bare && !overrides.cameraValues.hasAny(&Camera::eye)) {
         loaded.scene.navigation.mode = MoveMode::Orbit;
-        settings.floor = true;
-        if (loaded.wantsLight && overrides.environment.empty() && !overrides.sun && !overrides.when) {
-            overrides.environment = "studio";
-            settings.background = Background::Color;
-            settings.backgroundColor = kStudioGrey;
-        }
+        overrides.studio = true;
     }
     const auto placesCamera = [](const std::string& assignment) { return assignment.starts_with("camera"); };
     const bool frames =

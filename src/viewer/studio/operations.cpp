@@ -6,81 +6,25 @@
 #include <set>
 
 #include "core/limits.h"
-#include "formats/setup/defaults.h"
+#include "formats/load.h"
+#include "formats/scene_source.h"
 #include "scene/graph/edits.h"
 #include "scene/graph/tree.h"
 #include "viewer/studio/selected_parts.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {
 
-constexpr float kKeyIntervalSeconds = 2;
+constexpr float kMinKeySeconds = 1;
+constexpr float kKeyTurnRadians = 0.7f;  // A second, which a viewer can follow.
 
-// The surface in the middle of the picture, or else the camera's target.
-ProbeHit middleOfView(Studio& studio) {
-    const Camera& camera = studio.scene().camera;
-    const vec3 forward = cameraAxes(camera).forward;
-    auto hit = studio.navigator().probe().cast(camera.eye + camera.nearClip * forward, forward);
-    if (hit) hit->distance += camera.nearClip;
-    const float distance = glm::distance(camera.eye, camera.lookAt);
-    const Aabb bounds = studio.bounds();
-    // An endless plane is hit near the horizon, far from anything of interest.
-    const float reach = bounds.empty() ? 0 : glm::distance(camera.eye, bounds.center()) + glm::length(bounds.extent());
-    if (hit && hit->distance > 0 && hit->distance <= std::max(reach, 2 * distance)) return *hit;
-    return {.distance = distance > 0 ? distance : 1, .position = camera.lookAt};
-}
-
-// The height of the picture, in the scene's units, at that distance.
-float viewHeightAt(const Camera& camera, Size size, float distance) {
-    const ScreenWindow window = cameraWindow(camera, size);
-    return std::abs(window.top - window.bottom) * (camera.projection == Projection::Parallel ? 1 : distance);
-}
+}  // namespace
 
 bool hasRoomForLight(Studio& studio) {
     if (studio.scene().lights.size() < limits::kLights) return true;
     studio.notices.say(fmt::format("A scene can have at most {} lights", limits::kLights));
     return false;
-}
-
-}  // namespace
-
-void addShapeInView(Studio& studio, Shape shape, std::string_view name) {
-    const ProbeHit place = middleOfView(studio);
-    const float size = viewHeightAt(studio.scene().camera, studio.scene().settings.size, place.distance) / 6;
-    const bool endless = std::holds_alternative<Plane>(shape);
-    vec3 position = place.position + 0.5f * size * place.normal;
-    if (endless && !studio.bounds().empty()) position.y = studio.navigator().probe().floorHeight();
-    Scene& scene = studio.document.edit(fmt::format("Add {}", name));
-    addObject(scene, std::move(shape), name, position, endless ? 1 : size);
-    studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
-}
-
-void addFog(Studio& studio) {
-    Aabb bounds = studio.bounds();
-    if (bounds.empty()) bounds = Aabb::around(middleOfView(studio).position, vec3(1));
-    const float size = std::max(glm::length(bounds.extent()), 1e-3f);
-    // A little larger than the scene, and high enough to hold beams over a flat one.
-    const vec3 half = glm::max(bounds.extent() / 2.0f + 0.02f * size, 0.15f * size);
-    Scene& scene = studio.document.edit("Add fog");
-    addObject(scene, Box{-half, half}, "Fog", bounds.center(), 1);
-    Material& fog = scene.materials.edit(scene.materials.size() - 1);
-    fog.kind = MaterialKind::Medium;
-    fog.scattering = vec3(0.6f / size);  // A ray across it all keeps about half its light.
-    fog.scatteringAnisotropy = 0.3f;
-    studio.select({Selection::Kind::Object, scene.nodes.size() - 1});
-}
-
-void addLightInView(Studio& studio, const LightSource& source) {
-    if (!hasRoomForLight(studio)) return;
-    const ProbeHit place = middleOfView(studio);
-    const Camera& camera = studio.scene().camera;
-    const CameraAxes axes = cameraAxes(camera);
-    const float height = viewHeightAt(camera, studio.scene().settings.size, place.distance);
-    vec3 position = place.position + 0.2f * height * axes.up - 0.3f * place.distance * axes.forward;
-    if (std::holds_alternative<AreaLight>(source)) position -= 0.25f * height * axes.right;  // As a key light stands.
-    Scene& scene = studio.document.edit("Add light");
-    addLight(scene, source, position, place.position);
-    studio.select({Selection::Kind::Light, scene.lights.size() - 1});
 }
 
 void duplicateSelection(Studio& studio) {
@@ -116,84 +60,37 @@ void deleteSelection(Studio& studio) {
     if (!objects.empty()) scene.nodes.eraseIds([&](ItemId id) { return objects.contains(id); });
 }
 
-void setMoveMode(Studio& studio, MoveMode mode) {
-    if (mode == MoveMode::Orbit) studio.document.camera().lookAt = middleOfView(studio).position;
-    studio.navigator().setMode(mode);
-}
-
-void jumpTo(Studio& studio, const Camera& camera) {
-    studio.player.stop();
-    studio.document.camera() = camera;
-    studio.clips().carry(camera);
-}
-
-void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection) {
-    if (bounds.empty()) return;
-    Camera camera = studio.scene().camera;
-    const float radius = 0.5f * glm::length(bounds.extent());
-    const Size stage = studio.stageSize();
-    const float narrowness = std::min(float(stage.width) / float(stage.height), 1.0f);
-    float distance = glm::distance(camera.eye, camera.lookAt);
-    if (radius > 0 && camera.projection == Projection::Parallel) {
-        camera.window.reset();
-        camera.fovAxis = Axis::Vertical;
-        camera.parallelExtent = 2.2f * radius / narrowness;
-        distance = 2 * radius;
-    } else if (radius > 0) {
-        distance = radius / std::sin(std::atan(narrowness * viewHeightAt(camera, studio.scene().settings.size, 0.5f)));
-    }
-    camera.up = uprightAxis(camera);
-    camera.nearClip = 0;
-    camera.lookAt = bounds.center();
-    camera.eye = camera.lookAt - distance * unitDirection;
-    jumpTo(studio, camera);
-    if (studio.navigator().mode() == MoveMode::Walk) studio.navigator().setMode(MoveMode::Fly);
-}
-
-void frameSelection(Studio& studio) {
-    const Scene scene = studio.posed();
-    const std::optional<int> clip = studio.clips().clipTime().clip;
-    Aabb bounds = clip ? boundsOverClip(studio.scene(), clip) : studio.bounds();
-    if (studio.selection.isObject()) bounds = boundsOfParts(scene, studio.selectedParts());
-    if (studio.selection.isPathKey())
-        return jumpTo(studio, cameraOnPath(scene.cameraPath, scene.camera,
-                                           scene.cameraPath.keys[studio.selection.index].seconds));
-    if (studio.selection.isLight()) {
-        const vec3 marker = lightMarker(scene.lights[studio.selection.index], bounds);
-        bounds = {marker, marker};
-    }
-    frameBounds(studio, bounds, cameraAxes(scene.camera).forward);
-}
-
-void settleView(Studio& studio) {
-    if (!studio.document.opened().wantsCamera) return setMoveMode(studio, MoveMode::Orbit);
-    Scene scene = studio.scene();
-    scene.settings.size = studio.stageSize();
-    frameScene(scene);
-    // The strips above and below need room too.
-    scene.camera.eye = glm::mix(scene.camera.lookAt, scene.camera.eye, 1.08f);
-    jumpTo(studio, scene.camera);
-}
-
-void lookAlongAxis(Studio& studio, AxisView view) {
-    jumpTo(studio, axisCamera(studio.scene().camera, view, studio.bounds(), studio.stageSize()));
-    studio.navigator().setMode(MoveMode::Orbit);
-}
-
-void focusOn(Studio& studio, vec3 point) {
-    Camera camera = studio.scene().camera;
-    const vec3 offset = point - camera.eye;
-    camera.focusDistance =
-        camera.focus == FocusShape::Sphere ? glm::length(offset) : glm::dot(offset, cameraAxes(camera).forward);
-    if (camera.aperture == 0) camera.aperture = camera.focusDistance / 60;
-    studio.document.editCamera("Focus", camera);
-    studio.notices.say(fmt::format("Sharp at {:.4g}; the Camera tab has the aperture", camera.focusDistance));
-}
-
 void turnSelectionUpright(Studio& studio, bool zIsUp) {
     Scene& scene = studio.document.edit("Up axis");
     scene.nodes.edit(studio.selection.index).transform.rotation = Rotation::fromDegrees({zIsUp ? -90 : 0, 0, 0});
     frameSelection(studio);
+}
+
+void chooseLook(Studio& studio, const Look& look) {
+    Scene& scene = studio.document.edit(look.name);
+    dropDefaultSun(scene, studio.document.opened());
+    applyLook(scene, look);
+    studio.dropStaleSelection();
+}
+
+void dropDefaultSun(Scene& scene, const LoadedScene& opened) {
+    const bool wasGiven = opened.source && opened.source->wantedLight && scene.sky.kind == SkyKind::Gradient;
+    if (wasGiven && !scene.lights.empty() && scene.lights[0].name == "sun") scene.lights.erase(0);
+}
+
+void openNeighboringFile(Studio& studio, int step) {
+    try {
+        const std::filesystem::path own = absolute(studio.document.file());
+        const std::vector<std::filesystem::path> files = scenesInFolder(own.parent_path());
+        const auto count = std::ssize(files);
+        const auto place = std::ranges::find(files, own.filename(), &std::filesystem::path::filename) - files.begin();
+        if (count - (place < count ? 1 : 0) == 0) return studio.notices.say("The folder has no other scene or model");
+        const auto next = place == count && step > 0 ? 0 : (place + count + step) % count;
+        studio.requests.pendingClose = PendingClose{files[std::size_t(next)]};
+        studio.notices.say(fmt::format("{}, {} of {}", files[std::size_t(next)].filename().string(), next + 1, count));
+    } catch (const std::runtime_error& error) {
+        studio.notices.fileError = error.what();
+    }
 }
 
 void addBookmark(Studio& studio) {
@@ -210,9 +107,19 @@ void goToBookmark(Studio& studio, std::size_t index) {
 }
 
 void addPathKey(Studio& studio) {
+    const float speed = studio.navigator().speed();
     Scene& scene = studio.document.edit("Add path key");
     CameraPath& path = scene.cameraPath;
-    path.keys.push_back(cameraKey(scene.camera, path.keys.empty() ? 0 : pathSeconds(path) + kKeyIntervalSeconds));
+    float seconds = 0;
+    // The path gets there at the speed of moving, and turns no faster than is pleasant.
+    if (!path.keys.empty()) {
+        const Camera last = cameraOnPath(path, scene.camera, pathSeconds(path));
+        const float cosine = glm::dot(cameraAxes(last).forward, cameraAxes(scene.camera).forward);
+        const float needed = std::max({glm::distance(last.eye, scene.camera.eye) / speed,
+                                       std::acos(std::clamp(cosine, -1.0f, 1.0f)) / kKeyTurnRadians, kMinKeySeconds});
+        seconds = pathSeconds(path) + std::round(10 * std::min(needed, 600.0f)) / 10;
+    }
+    path.keys.push_back(cameraKey(scene.camera, seconds));
     studio.notices.say(fmt::format("Added path key {}", path.keys.size()));
 }
 

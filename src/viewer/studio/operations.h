@@ -1,35 +1,25 @@
 #pragma once
 
-#include <array>
-
+#include "formats/setup/looks.h"
 #include "viewer/studio/studio.h"
 
 namespace raywalk {
 
-// A new shape or light goes where the camera looks, at a size that suits the distance, and is selected.
-void addShapeInView(Studio& studio, Shape shape, std::string_view name);
-// A box of haze around the scene.
-void addFog(Studio& studio);
-void addLightInView(Studio& studio, const LightSource& source);
+// If not, it says so.
+[[nodiscard]] bool hasRoomForLight(Studio& studio);
 
 void duplicateSelection(Studio& studio);
 void deleteSelection(Studio& studio);
 
-// Orbiting begins about what is in the middle of the picture.
-void setMoveMode(Studio& studio, MoveMode mode);
-void jumpTo(Studio& studio, const Camera& camera);
-// Looks at the box along that direction, from just far enough to see all of it.
-void frameBounds(Studio& studio, const Aabb& bounds, vec3 unitDirection);
-// The whole scene, if nothing is selected.
-void frameSelection(Studio& studio);
-
-// Frames a model that was just opened in what the panel leaves, or finds what its own camera orbits.
-void settleView(Studio& studio);
-void lookAlongAxis(Studio& studio, AxisView view);
-// With a lens, if the camera had none.
-void focusOn(Studio& studio, vec3 point);
 // Stands the selected object up, or lays it back.
 void turnSelectionUpright(Studio& studio, bool zIsUp);
+
+void chooseLook(Studio& studio, const Look& look);
+// The sun that a scene without light was given goes with its sky. Call it before that is replaced.
+void dropDefaultSun(Scene& scene, const LoadedScene& opened);
+
+// The next or the previous of its folder, going round.
+void openNeighboringFile(Studio& studio, int step);
 
 void addBookmark(Studio& studio);
 void goToBookmark(Studio& studio, std::size_t index);

@@ -56,12 +56,21 @@ bool RenderOrder::makesVideo() const {
     return kind != RenderKind::Still && !hasImageExtension(output);
 }
 
+FilmMotion RenderOrder::motion() const {
+    if (kind == RenderKind::Turntable) return {std::max(int(std::lround(turntableSeconds * framesPerSecond)), 1), turn};
+    return {.repeats = kind == RenderKind::Animation ? repeats : 1};
+}
+
 std::string RenderOrder::command(bool onCpu) const {
     const auto word = [](const std::string& file) { return shellWord(file.starts_with('-') ? "./" + file : file); };
     std::string line = fmt::format("raywalk render {} {} {}", word(sceneFile.string()), makesVideo() ? "--video" : "-o",
                                    word(outputFile().string()));
-    if (kind == RenderKind::Turntable) line += fmt::format(" --turntable {}", turntableFrames);
-    if (kind == RenderKind::Path) line += " --frames all";
+    if (const FilmMotion own = motion(); own.turntableFrames) {
+        line += fmt::format(" --turntable {} --turn {}", *own.turntableFrames, rowOf(kTurns, turn).key);
+    } else if (kind != RenderKind::Still) {
+        line += frames ? fmt::format(" --frames {}-{}", frames->first, frames->last.value_or(0)) : " --frames all";
+        if (own.repeats > 1) line += fmt::format(" --repeat {}", own.repeats);
+    }
     if (const int samples = rowOf(kQualities, quality).pathSamples; samples > 0)
         line += fmt::format(" --integrator path --spp {} --denoise", samples);
     return line + (onCpu ? " --backend cpu" : " --backend vulkan");

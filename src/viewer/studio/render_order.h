@@ -7,15 +7,17 @@
 
 #include "core/math.h"
 #include "core/named.h"
+#include "engine/batch/animation.h"
 
 namespace raywalk {
 
-enum class RenderKind { Still, Turntable, Path };
+enum class RenderKind { Still, Turntable, Path, Animation };
 
 inline constexpr auto kRenderKinds = std::to_array<Named<RenderKind>>({
     {RenderKind::Still, "still", "Still"},
     {RenderKind::Turntable, "turntable", "Turntable"},
     {RenderKind::Path, "path", "Path"},
+    {RenderKind::Animation, "animation", "Animation"},
 });
 
 enum class Quality { Window, Draft, Good, Best };
@@ -34,11 +36,15 @@ inline constexpr auto kQualities = std::to_array<QualityRow>({
 // What the render dialog asks for. None of it is an edit of the scene.
 struct RenderOrder {
     RenderKind kind = RenderKind::Still;
-    Quality quality = Quality::Good;
-    int turntableFrames = 120;
-    std::optional<Size> size;         // Otherwise the scene's.
-    std::string output;               // As it was typed.
-    std::filesystem::path sceneFile;  // Where the scene is stored as it stands, for the command to name.
+    Quality quality = Quality::Window;
+    float framesPerSecond = 30;
+    float turntableSeconds = 4;
+    Turn turn = Turn::Model;
+    int repeats = 1;                   // Of an animation.
+    std::optional<FrameRange> frames;  // Of a path or an animation; otherwise all.
+    std::optional<Size> size;          // Otherwise the scene's.
+    std::string output;                // As it was typed.
+    std::filesystem::path sceneFile;   // Where the scene is stored as it stands, for the command to name.
 
     [[nodiscard]] std::filesystem::path outputFile() const;
     // Sets sceneFile to OUTPUT.render.json. That gets a number if it is one of the open scene's `inputs`, or holds
@@ -47,6 +53,7 @@ struct RenderOrder {
     // Writes sceneFile: the native text, under a comment by which chooseSceneFile() knows it.
     void storeScene(std::string_view text) const;
     [[nodiscard]] bool makesVideo() const;
+    [[nodiscard]] FilmMotion motion() const;
     // The command line that does the same.
     [[nodiscard]] std::string command(bool onCpu) const;
 };

@@ -12,6 +12,7 @@
 #include "formats/load.h"
 #include "gpu/vulkan/shader_compiler.h"
 #include "viewer/studio/opening.h"
+#include "viewer/studio/placing.h"
 
 namespace raywalk {
 namespace {
@@ -26,6 +27,7 @@ SceneFiles::SceneFiles(Studio& studio, const ViewerOptions& options, std::functi
         shaderWatcher_.watch(shaderFiles(options.engine.shaderFolder));
     }
     studio.status.shippedScenes = options.shippedScenes;
+    studio.view.desktopDialogs = options.usesDesktopDialogs;
     claimLeftEdits();
     startLoad(options.scene, false);
 }
@@ -134,10 +136,25 @@ void SceneFiles::adopt() {
         studio_.startAfresh();
         studio_.view.show = show;
         studio_.view.besidePanel = studio_.requests.settleView = orbitsModel;
-        if (orbitsModel) studio_.view.tab = SideTab::Scene;
+        if (orbitsModel && !studio_.view.tab) studio_.view.tab = SideTab::Scene;
         studio_.status.recentFiles = noteRecentFile(options_.recentFiles, loadingFile_);
     }
     studio_.selectSamePlaces();
+}
+
+// Its file is only a name to propose, which does not exist yet.
+void SceneFiles::startNewScene() {
+    std::error_code unknown;
+    watchedFile_ = unusedFileName(std::filesystem::absolute("untitled.json", unknown));
+    sceneWatcher_.watch({});
+    studio_.document.replace(newScene(), watchedFile_);
+    studio_.notices.fileError.clear();
+    studio_.notices.warnings.clear();
+    studio_.notices.offersReload = false;
+    studio_.startAfresh();
+    studio_.view.show = Show::Color;
+    studio_.view.besidePanel = true;
+    studio_.view.tab = SideTab::Scene;
 }
 
 bool SceneFiles::save() {
@@ -166,11 +183,13 @@ bool SceneFiles::requestClose() {
         studio_.dialog = Dialog::UnsavedEdits;
         return true;
     }
-    if (!requests.pendingClose->file) {
+    if (!requests.pendingClose->file && !requests.pendingClose->startsNewScene) {
         requests.close = true;
     } else if (worker_.busy()) {
         cancelled_ = studio_.document.isOpen();
         return false;
+    } else if (requests.pendingClose->startsNewScene) {
+        startNewScene();
     } else {
         startLoad(*requests.pendingClose->file, false);
     }

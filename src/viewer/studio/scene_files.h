@@ -32,6 +32,7 @@ private:
     void startLoad(const std::filesystem::path& file, bool reloads);
     bool finishLoad(double waitSeconds);
     void adopt();
+    void startNewScene();
     void claimLeftEdits();
     bool save();
     bool requestClose();

@@ -107,12 +107,28 @@ Aabb Studio::bounds() {
     return bounds_;
 }
 
+Aabb Studio::markerBounds() {
+    if (view.tab != SideTab::Lights && !selection.isLight()) return bounds();
+    const Camera camera = shownCamera(status.windowSize.area() > 0 ? status.windowSize : outputSize());
+    const vec2 window(status.windowSize.width, status.windowSize.height);
+    const CameraRay ray = cameraRay(camera, status.windowSize, window * vec2(0.5f * view.stageWidth, 0.5f));
+    const float distance = glm::distance(camera.eye, camera.lookAt);
+    const float height =
+        (camera.window->top - camera.window->bottom) * (camera.projection == Projection::Parallel ? 1 : distance);
+    return Aabb::around(ray.origin + distance * ray.direction, vec3(0.25f * height));
+}
+
 void Studio::startAfresh() {
     selection = {};
     alsoSelected.clear();
     measured.clear();
-    renderOrder.output.clear();
-    renderOrder.size.reset();
+    renderOrder = {.quality = renderOrder.quality, .framesPerSecond = scene().cameraPath.framesPerSecond};
+    if (!status.renderProgress) {
+        status.renderPicture.reset();
+        status.renderOutcome.clear();
+        status.renderedFile.clear();
+    }
+    glide.reset();
     material = nextBookmark = 0;
     stopInspecting();
     player.stop();

@@ -13,6 +13,7 @@
 #include "viewer/studio/autosave.h"
 #include "viewer/studio/document.h"
 #include "viewer/studio/render_order.h"
+#include "viewer/studio/thumbnails.h"
 
 namespace raywalk {
 
@@ -32,7 +33,7 @@ struct Selection {
     }
 };
 
-enum class Tool { Move, Turn, Scale, Rays, Focus, Measure };
+enum class Tool { Move, Turn, Scale, Rays, Focus, Measure, Stand };
 enum class SideTab { Scene, Material, Lights, Camera, Render };
 enum class Comparison { Off, Wipe, HeatMap };
 inline constexpr auto kComparisons = std::to_array<Named<Comparison>>({
@@ -60,7 +61,10 @@ struct ViewOptions {
     bool fullscreen = false;
     bool cropFrame = false;    // Shows just what a rendered picture would.
     bool besidePanel = false;  // The view's middle is that of what the side panel leaves.
-    float stageWidth = 1;      // The fraction of the window's width that the side panel leaves.
+    float panelUnits = 420;    // The side panel's width, on a screen of 96 dpi.
+    int treeRows = 6;          // The most that the tree of objects shows at once.
+    bool desktopDialogs = false;
+    float stageWidth = 1;  // The fraction of the window's width that the side panel leaves.
 };
 
 // A ratio of sums that is renewed a few times a second, so that it can be read.
@@ -94,6 +98,9 @@ struct Status {
     std::string loading;     // What is being read, if anything.
     int deviceRebuilds = 0;
     std::optional<double> renderProgress;  // While a picture or a video is being rendered.
+    std::optional<double> renderSecondsLeft;
+    SharedPicture renderPicture;         // So far, or of the latest frame; perhaps shrunk.
+    std::filesystem::path renderedFile;  // Once it is whole.
     std::string renderOutcome;
     std::vector<std::filesystem::path> recentFiles;
     std::vector<std::filesystem::path> shippedScenes;
@@ -117,12 +124,13 @@ struct Notices {
     bool dropExpired();
 };
 
-// What would lose unsaved edits: quitting, or opening `file`.
+// What would lose unsaved edits: quitting, opening `file`, or starting a new scene.
 struct PendingClose {
     std::optional<std::filesystem::path> file;
+    bool startsNewScene = false;
 };
 
-enum class Dialog { None, Open, SaveAs, UnsavedEdits, AddModel, ChooseSky, ChooseTexture, Render };
+enum class Dialog { None, Open, SaveAs, UnsavedEdits, AddModel, ChooseSky, ChooseTexture, Render, ChooseOutput };
 
 // A file to bring into the scene.
 struct Import {
@@ -147,7 +155,22 @@ struct Requests {
     bool cancelLoad = false;
     bool reloadShaders = false;
     bool screenshot = false;
+    bool redraw = false;
     bool close = false;
+};
+
+// A short, smooth move of the camera.
+struct Glide {
+    Camera from;
+    Camera to;
+    float done = 0;
+};
+
+// Where the right button was clicked.
+struct ContextClick {
+    vec2 position{0};
+    std::optional<ProbeHit> surface;  // An object's, or the floor's.
+    bool opensMenu = true;
 };
 
 // All that the panels, the keys and the gizmo work on. It knows nothing of Vulkan, and outlives a lost device.
@@ -165,6 +188,10 @@ public:
     Camera inspectedFrom;
     std::optional<Inspection> inspection;
     std::optional<std::uint32_t> markedRay;  // A RayRecord::id.
+    std::optional<Glide> glide;
+    ContextClick contextClick{.opensMenu = false};
+    std::optional<Material> droppedMaterial;  // From a swatch, onto what lies under the cursor.
+    Thumbnails thumbnails;
     PathPlayer player;
     float scrubbedSeconds = 0;
     std::optional<PathRecorder> recorder;
@@ -194,6 +221,10 @@ public:
     [[nodiscard]] ClipPlayer& clips();
     [[nodiscard]] Navigator& navigator();
     [[nodiscard]] Aabb bounds();
+
+    // What the markers of directional lights stand around. While lights are being edited, that is the middle of the
+    // view.
+    [[nodiscard]] Aabb markerBounds();
 
     // The scene as the timeline poses it.
     [[nodiscard]] Scene posed() { return posedScene(scene(), clips().clipTime()); }

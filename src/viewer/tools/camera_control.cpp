@@ -4,6 +4,8 @@
 
 #include "viewer/studio/actions.h"
 #include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
+#include "viewer/tools/view_tools.h"
 
 namespace raywalk {
 namespace {
@@ -47,7 +49,7 @@ void CameraControl::addMouse(MoveInput& move, const Studio& studio, const Input&
     if (input.right.pressed) looking_ = claims.mouseFree;
     if (input.middle.pressed) panning_ = claims.mouseFree;
     vec2 drag = looking_ ? input.right.dragged : vec2(0);
-    if (orbits && claims.leftDragFree) drag += input.left.dragged;
+    if (claims.leftDragFree) drag += input.left.dragged;
     // A long lens turns more slowly, so that the picture moves alike under the hand.
     const float zoom = std::min(1.0f, studio.scene().camera.fovDegrees / 45);
     move.look = vec2(drag.x, -drag.y) * (orbits ? kOrbitRadiansPerHeight / viewHeight : kLookRadiansPerUnit * zoom);
@@ -65,6 +67,9 @@ void CameraControl::update(Studio& studio, const Input& input, InputClaims claim
     MoveInput move = gamepadMove(input.gamepad);
     if (claims.keysFree) addKeys(move, input.heldKeys);
     addMouse(move, studio, input, claims, viewHeight, orbits);
+    if (orbits && move.wheel != 0) move.zoomAnchor = ViewTools::pointAt(studio, input.cursor);
+    if (studio.glide && (move.asksForMotion() || move.wheel != 0)) jumpTo(studio, Camera(studio.glide->to));
+    if (studio.glide) return advanceGlide(studio, seconds);
 
     Camera& camera = studio.document.camera();
     studio.clips().step(studio.scene(), camera, move, seconds);

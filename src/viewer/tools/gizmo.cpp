@@ -44,7 +44,7 @@ std::optional<GizmoLayout> layOutGizmo(Studio& studio, const ViewProjection& vie
         if (layout.tool == Tool::Scale) layout.axes = objectAxes(object);
     } else {
         const Light& light = studio.scene().lights[selection.index];
-        layout.pivot = lightMarker(light, studio.bounds());
+        layout.pivot = lightMarker(light, studio.markerBounds());
         if (layout.tool == Tool::Scale ? !light.is<AreaLight>() : !light.isAimed()) layout.tool = Tool::Move;
         if (layout.tool == Tool::Scale) layout.axes = lightAxes(light);
     }
@@ -164,7 +164,7 @@ void Gizmo::move(Studio& studio, const ViewProjection& view, vec2 cursor, bool s
     if (!(glm::length(grip.pivot + offset) < limits::kCoordinate)) return;
     grip.readout = grip.handle == kMiddle ? fmt::format("{:.3g}", glm::length(offset))
                                           : fmt::format("{:+.3g}", offset[grip.handle]);
-    const Aabb bounds = studio.bounds();
+    const Aabb bounds = studio.markerBounds();
     Scene& scene = studio.document.edit("Move");
     if (studio.selection.isObject()) {
         moveParts(scene, grip.nodes, studio.selectedParts(), offset);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scene/animation/camera_path.h"
+#include "viewer/panels/model_facts.h"
 #include "viewer/panels/theme.h"
 
 namespace raywalk {
@@ -73,8 +74,10 @@ void drawMeasurement(const Studio& studio, Canvas& canvas) {
     const auto middle = points.size() == 2 ? canvas.view().project(0.5f * (points[0] + points[1])) : std::nullopt;
     if (!middle) return;
     const vec3 apart = glm::abs(points[1] - points[0]);
+    const auto text = [&](float length) { return lengthText(length, studio.scene().unit); };
     canvas.label(*middle - vec2(0, scaled(8)),
-                 fmt::format("{:.4g}   (x {:.3g}, y {:.3g}, z {:.3g})", glm::length(apart), apart.x, apart.y, apart.z),
+                 fmt::format("{}   ({} across, {} up)", text(glm::length(apart)), text(std::hypot(apart.x, apart.z)),
+                             text(apart.y)),
                  {0.5f, 1});
 }
 

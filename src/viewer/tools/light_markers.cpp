@@ -4,6 +4,7 @@
 #include "core/rotation.h"
 #include "image/srgb.h"
 #include "scene/graph/edits.h"
+#include "viewer/panels/icons.h"
 #include "viewer/panels/theme.h"
 
 namespace raywalk {
@@ -17,7 +18,7 @@ std::vector<std::pair<std::size_t, vec2>> visibleMarkers(Studio& studio, const V
     for (std::size_t index = 0; index < lights.size(); ++index) {
         const bool selected = studio.selection == Selection{Selection::Kind::Light, index};
         if (!selected && (!studio.view.lightMarkers || markers.size() >= kMaxMarkers)) continue;
-        const auto place = view.project(lightMarker(lights[index], studio.bounds()));
+        const auto place = view.project(lightMarker(lights[index], studio.markerBounds()));
         if (place && glm::clamp(*place, vec2(0), view.size()) == *place) markers.emplace_back(index, *place);
     }
     return markers;
@@ -67,16 +68,12 @@ void drawLightMarkers(Studio& studio, Canvas& canvas) {
     for (const auto& [index, place] : visibleMarkers(studio, canvas.view())) {
         const Light& light = studio.scene().lights[index];
         if (studio.selection == Selection{Selection::Kind::Light, index}) {
-            drawLightShape(light, lightMarker(light, studio.bounds()), place, canvas);
+            drawLightShape(light, lightMarker(light, studio.markerBounds()), place, canvas);
         }
         const vec3 hue = glm::max(light.color, 0.0f) / std::max({light.color.r, light.color.g, light.color.b, 1e-6f});
         const ImU32 color = ImColor(srgbFromLinear(hue.r), srgbFromLinear(hue.g), srgbFromLinear(hue.b));
-        for (int ray = 0; ray < 8; ++ray) {
-            const vec2 way(std::cos(kPi * float(ray) / 4), std::sin(kPi * float(ray) / 4));
-            canvas.line(place - 0.5f + scaled(7) * way, place - 0.5f + scaled(11) * way, palette::kRim, 3);
-            canvas.line(place - 0.5f + scaled(7) * way, place - 0.5f + scaled(10.5f) * way, color, 1.5f);
-        }
-        canvas.dot(place, color, 4);
+        canvas.dot(place, palette::kPanel, 10);
+        drawIcon(canvas.list(), iconOf(light.source), toImGui(place), color);
     }
 }
 

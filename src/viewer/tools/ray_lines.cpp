@@ -3,7 +3,7 @@
 #include <algorithm>
 #include "core/rotation.h"
 #include "viewer/panels/theme.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/views.h"
 
 namespace raywalk {
 namespace {

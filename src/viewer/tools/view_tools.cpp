@@ -1,12 +1,14 @@
 #include "viewer/tools/view_tools.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <GLFW/glfw3.h>
 
 #include "viewer/panels/theme.h"
-#include "viewer/studio/operations.h"
+#include "viewer/studio/placing.h"
 #include "viewer/studio/selected_parts.h"
+#include "viewer/studio/views.h"
 #include "viewer/tools/guides.h"
 #include "viewer/tools/light_markers.h"
 #include "viewer/tools/ray_lines.h"
@@ -44,6 +46,32 @@ void drawWorstPixel(const Status& status, Canvas& canvas) {
 std::optional<ProbeHit> hitAt(Studio& studio, const ViewProjection& view, vec2 position) {
     const CameraRay ray = view.ray(position + 0.5f);
     return studio.navigator().probe().cast(ray.origin, ray.direction);
+}
+
+// The scene's floor is no object, but one can stand on it.
+std::optional<ProbeHit> surfaceAt(Studio& studio, const ViewProjection& view, vec2 position) {
+    if (const auto hit = hitAt(studio, view, position)) return hit;
+    const CameraRay ray = view.ray(position + 0.5f);
+    if (!studio.scene().settings.floor || studio.bounds().empty()) return std::nullopt;
+    const float distance = (studio.navigator().probe().floorHeight() - ray.origin.y) / ray.direction.y;
+    const vec3 point = ray.origin + distance * ray.direction;
+    const bool isNear = glm::distance(point, studio.bounds().center()) < 3 * glm::length(studio.bounds().extent());
+    return distance > 0 && isNear ? std::optional(ProbeHit{distance, point, {0, 1, 0}}) : std::nullopt;
+}
+
+void doubleClick(Studio& studio, const ViewProjection& view, vec2 position) {
+    if (studio.navigator().mode() != MoveMode::Walk) {
+        if (const auto hit = hitAt(studio, view, position)) orbitAbout(studio, hit->position);
+    } else if (const auto surface = surfaceAt(studio, view, position)) {
+        standAt(studio, *surface);
+    }
+}
+
+void dropMaterial(Studio& studio, const ViewProjection& view, vec2 position) {
+    const std::optional<Material> material = std::exchange(studio.droppedMaterial, std::nullopt);
+    const auto hit = material ? hitAt(studio, view, position) : std::nullopt;
+    if (!hit) return;
+    paintParts(studio, std::array{partOfHit(studio.scene(), *hit)}, *material);
 }
 
 // The first click on a model takes all of it, and the next ones its parts.
@@ -84,8 +112,46 @@ std::optional<std::size_t> ViewTools::materialAt(Studio& studio, vec2 position) 
     return hit ? std::optional<std::size_t>(hit->material) : std::nullopt;
 }
 
+vec3 ViewTools::pointAt(Studio& studio, vec2 position) {
+    const ViewProjection view = currentView(studio);
+    const CameraRay ray = view.ray(position + 0.5f);
+    const float toTarget = glm::dot(studio.scene().camera.lookAt - ray.origin, view.axes().forward) /
+                           std::max(glm::dot(ray.direction, view.axes().forward), 0.1f);
+    const auto hit = hitAt(studio, view, position);
+    // A plane near the horizon would fling the camera away.
+    return ray.origin + (hit ? std::min(hit->distance, 3 * toTarget) : toTarget) * ray.direction;
+}
+
+void ViewTools::handleRightButton(Studio& studio, const ViewProjection& view, const Input& input, bool mouseFree) {
+    if (input.right.pressed) rightTravel_ = mouseFree ? std::optional(0.0f) : std::nullopt;
+    if (!rightTravel_) return;
+    *rightTravel_ += glm::length(input.right.dragged);
+    if (*rightTravel_ > scaled(kClickUnits) || !input.heldKeys.empty() || input.wheel != 0) return rightTravel_.reset();
+    if (input.right.down) return;
+    rightTravel_.reset();
+    if (!studio.view.overlay) return;
+    const vec2 position = input.right.pressedAt;
+    const auto hit = hitAt(studio, view, position);
+    const std::vector<ObjectPart> selected = studio.selectedParts();
+    const bool isSelected = hit && (std::ranges::count(selected, ObjectPart{hit->object}) > 0 ||
+                                    std::ranges::count(selected, partOfHit(studio.scene(), *hit)) > 0);
+    if (!hit) studio.select({});
+    if (hit && !isSelected) {
+        const ObjectPart part = partOfHit(studio.scene(), *hit);
+        studio.select({Selection::Kind::Object, part.node, part.entry});
+    }
+    if (hit) studio.material = hit->material;
+    studio.contextClick = {position, surfaceAt(studio, view, position)};
+}
+
 void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position, bool withControl) {
     if (!studio.view.overlay) return;
+    if (studio.view.tool == Tool::Stand) {
+        const auto surface = surfaceAt(studio, view, position);
+        if (!surface) return;
+        studio.view.tool = Tool::Move;
+        return standAt(studio, *surface);
+    }
     if (studio.view.tool == Tool::Rays) {
         const Size size = studio.status.windowSize;
         const ivec2 last(size.width - 1, size.height - 1);
@@ -110,12 +176,16 @@ void ViewTools::click(Studio& studio, const ViewProjection& view, vec2 position,
 void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
     const ViewProjection view = currentView(studio);
     const MouseButton& button = input.left;
+    dropMaterial(studio, view, input.cursor);
+    handleRightButton(studio, view, input, mouseFree);
     if (std::exchange(released_, false)) press_ = Press::None;
     if (button.pressed) {
         // Two clicks can fall between two frames.
         gizmo_.release();
         press_ = Press::None;
-        if (mouseFree) beginPress(studio, view, button.pressedAt);
+        const bool isDouble = button.doubleClicked && studio.view.tool < Tool::Rays;
+        if (mouseFree && isDouble) doubleClick(studio, view, button.pressedAt);
+        if (mouseFree && !isDouble) beginPress(studio, view, button.pressedAt);
     }
     if (press_ == Press::None) return;
 

@@ -6,7 +6,7 @@
 
 namespace raywalk {
 
-// What the left button does in the picture, and everything that is drawn in the scene.
+// What a click does in the picture, and everything that is drawn in the scene.
 class ViewTools {
 public:
     // Before the camera moves. `mouseFree`: the cursor is over no panel.
@@ -15,6 +15,9 @@ public:
     void draw(Studio& studio, const Input& input, bool mouseFree);
 
     [[nodiscard]] static std::optional<std::size_t> materialAt(Studio& studio, vec2 position);
+
+    // On the surface at that place in the window, or else as far off as the camera's target.
+    [[nodiscard]] static vec3 pointAt(Studio& studio, vec2 position);
 
     // Puts back what the drag in progress has changed.
     void cancelDrag(Studio& studio);
@@ -28,10 +31,12 @@ private:
 
     void beginPress(Studio& studio, const ViewProjection& view, vec2 position);
     static void click(Studio& studio, const ViewProjection& view, vec2 position, bool withControl);
+    void handleRightButton(Studio& studio, const ViewProjection& view, const Input& input, bool mouseFree);
     void drawSelection(Studio& studio, Canvas& canvas);
 
     Press press_ = Press::None;
     bool released_ = false;
+    std::optional<float> rightTravel_;  // While the right button is down, and may still be a click.
     Gizmo gizmo_;
     SelectionOutline outline_;
 };

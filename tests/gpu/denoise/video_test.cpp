@@ -27,7 +27,7 @@ struct DenoisedVideo {
     void render(Renderer& renderer, const std::string& name, FrameRange frames) const {
         renderer.setScene(opened.scene);
         const PictureOutput output{.file = folder.path() / (name + "#.png"), .denoiser = Denoiser::Builtin};
-        AnimationRender(opened, {.output = output, .turntableFrames = turntableFrames, .frames = frames}).run(renderer);
+        AnimationRender(opened, {.output = output, .frames = frames, .motion = {turntableFrames}}).run(renderer);
     }
 
     [[nodiscard]] Image8 frame(const std::string& name, int number) const {

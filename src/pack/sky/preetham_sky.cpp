@@ -1,4 +1,4 @@
-#include "pack/sky/daylight.h"
+#include "pack/sky/preetham_sky.h"
 
 #include <algorithm>
 
@@ -61,7 +61,7 @@ vec3 sunIrradiance(float elevationDegrees, float turbidity) {
     return kKiloluxAboveAir / kKilocandelasPerUnit * glm::exp(-airMass * (rayleigh + aerosols));
 }
 
-ImageF daylightImage(float elevationDegrees, float turbidity) {
+ImageF preethamImage(float elevationDegrees, float turbidity) {
     // The model ends at the horizon. After sunset its last sky fades, by about a stop a degree.
     const float elevation = glm::radians(std::max(elevationDegrees, 0.0f));
     const float twilight = std::exp2(std::clamp(elevationDegrees, -12.0f, 0.0f));
