@@ -51,7 +51,28 @@ struct Size {
 // The linear colour of one sRGB channel from 0 to 1, as an image file or a colour picker gives it.
 [[nodiscard]] RAYWALK_API float linearFromSrgb(float encoded);
 
-// glTF's metal-roughness model, in linear colours.
+struct ImageState;
+
+// Pixels, row by row from the top, with 1, 3 or 4 channels side by side. They are copied once, and never change. Bytes
+// are sRGB where they hold colours, and floats are linear.
+class RAYWALK_API Image {
+public:
+    Image(Size size, int channels, std::span<const std::uint8_t> levels);
+    Image(Size size, int channels, std::span<const float> values);
+
+    [[nodiscard]] Size size() const;
+    // One of these has four channels for each pixel, and the other is empty.
+    [[nodiscard]] std::vector<std::uint8_t> levels() const;
+    [[nodiscard]] std::vector<float> values() const;
+
+private:
+    friend struct ImageState;
+    explicit Image(std::shared_ptr<const ImageState> state) : state_(std::move(state)) {}
+
+    std::shared_ptr<const ImageState> state_;
+};
+
+// glTF's metal-roughness model and its extensions, in linear colours.
 struct Material {
     Vec3 color{0.8f, 0.8f, 0.8f};
     float metallic = 0;
@@ -59,6 +80,33 @@ struct Material {
     float transmission = 0;
     float ior = 1.5f;
     Vec3 emission{};
+    std::string name{};
+    float opacity = 1;  // With the colour map's alpha and the opacity map, it cuts the surface out or blends it.
+    float specular = 1;
+    Vec3 specularColor{1, 1, 1};
+    float clearcoat = 0;
+    float clearcoatRoughness = 0;
+    Vec3 sheenColor{};
+    float sheenRoughness = 0.5f;
+    float anisotropy = 0;
+    float iridescence = 0;
+    float diffuseTransmission = 0;
+    bool unlit = false;
+    // By the keys of the native format's `maps`, such as "color" and "normal". Each multiplies its value above.
+    std::map<std::string, Image> maps{};
+};
+
+// An empty value is the native format's default.
+struct Light {
+    std::string type = "point";  // Or "spot", "directional", "ball" or "area".
+    std::optional<Vec3> position{};
+    std::optional<Vec3> direction{};  // The way that the light travels.
+    Vec3 color{1, 1, 1};
+    std::optional<float> intensity{};              // A white matte surface that faces pi of it at distance 1 shows 1.
+    std::optional<float> radius{};                 // Of a ball.
+    std::optional<std::array<float, 2>> size{};    // Of an area.
+    std::optional<std::array<float, 2>> angles{};  // A spot's inner and outer half angle, in degrees.
+    std::optional<float> softness{};               // A directional light's angular radius, in degrees.
     std::string name{};
 };
 
@@ -70,6 +118,7 @@ struct Mesh {
     std::span<const float> colors{};   // Linear; may be empty.
     // In place of `positions`, for map coordinates. They give an empty scene its origin(), if they lie far out.
     std::span<const double> precisePositions{};
+    std::span<const float> uvs{};  // Two for each vertex; may be empty. v is 0 at an image's top.
 };
 
 class Scene;
@@ -90,7 +139,18 @@ public:
     void setName(const std::string& name);
     [[nodiscard]] bool visible() const;
     void setVisible(bool visible);
+    // Those that an object shows, or the one that a part was given.
+    [[nodiscard]] std::vector<Material> materials() const;
     void setMaterial(const Material& material);
+
+    // The lowest and the highest corner in the world, as the scene is posed; both 0 if nothing of it shows.
+    [[nodiscard]] std::array<Vec3, 2> bounds() const;
+    // Three numbers for each vertex or triangle of a mesh or a model, at rest and before the node's own transform.
+    [[nodiscard]] std::vector<float> vertices() const;
+    [[nodiscard]] std::vector<std::uint32_t> triangles() const;
+    // It keeps its id and its triangles, and its BVH is refitted. A mesh that has normals gets new ones if none are
+    // given.
+    void setVertices(std::span<const float> positions, std::span<const float> normals = {});
 
     // All in the world, as the scene is posed. It is scaled, then rotated, then translated. What is set here holds
     // throughout every clip.
@@ -120,6 +180,12 @@ enum class Convention {
     OpenCV,  // y is down, and it looks along +z.
 };
 
+// OpenCV's coefficients, in its order: k1, k2, p1 and p2, and perhaps k3, or k3 to k6. A fisheye has k1 to k4.
+struct Lens {
+    std::vector<float> coefficients{};  // None for a pinhole.
+    bool isFisheye = false;
+};
+
 // A scene's camera. If the scene came without one, it frames the objects until the first of these calls. It reads as
 // the scene is posed, and what is set here holds throughout every clip.
 class RAYWALK_API Camera {
@@ -137,9 +203,10 @@ public:
     void setFov(float degrees);
 
     // OpenCV's K for a picture of that size, with the pixels' centres at whole numbers. Setting it sets the scene's
-    // size.
+    // size and the lens, and throws InputError if that folds the picture over.
     [[nodiscard]] Mat3 intrinsics(Size size) const;
-    void setIntrinsics(const Mat3& intrinsics, Size size);
+    void setIntrinsics(const Mat3& intrinsics, Size size, const Lens& lens = {});
+    [[nodiscard]] Lens lens() const;
 
 private:
     friend class Scene;
@@ -156,6 +223,12 @@ public:
     // Any scene or model that the program opens.
     explicit Scene(const std::filesystem::path& file);
 
+    // An independent scene with the same ids. It shares geometry and images, so it is cheap.
+    [[nodiscard]] Scene copy() const;
+    // For another process of the same version. The text names the scene's files, and keeps its ids.
+    [[nodiscard]] std::string serialized() const;
+    [[nodiscard]] static Scene deserialized(const std::string& text);
+
     Node addMesh(const Mesh& mesh, const Material& material = {});
     // Nodes of one file share its geometry, images and clips.
     Node addModel(const std::filesystem::path& file);
@@ -164,6 +237,12 @@ public:
     // Frees what was added with it, once no other node uses that.
     void remove(const Node& node);
     [[nodiscard]] std::vector<Node> nodes() const;
+
+    // Returns its path for set() and get(), such as "lights.1".
+    std::string addLight(const Light& light);
+    void clearLights();
+    // An equirectangular image, whose middle is towards +x, in place of the sky and of the sun that came with that.
+    void setEnvironment(const Image& image, float intensity = 1, float rotationDegrees = 0);
 
     [[nodiscard]] Camera camera() const { return Camera(state_); }
     // The lowest and the highest corner; both 0 if there is nothing.
@@ -178,6 +257,8 @@ public:
 
     // Changes any value of the native format, as `--set PATH=VALUE` does.
     void set(const std::string& path, const std::string& value);
+    // The value at such a path, as JSON.
+    [[nodiscard]] std::string get(const std::string& path) const;
 
     [[nodiscard]] std::vector<std::string> animations() const;
     // By that clip's name or number; with an empty one, the rest pose.
@@ -212,6 +293,11 @@ struct RenderOptions {
     std::vector<std::string> aovs{};
     // Asked often, on the calling thread. If it says so, the picture so far is returned; what it throws passes through.
     std::function<bool()> shouldStop{};
+    // An earlier or a later state of the scene, from Scene::copy(). `motion` leads to where each point is there.
+    std::optional<Scene> motionTo{};
+    // Motion blur, for that fraction of the way to `motionTo`, or else of a frame of the clip. Half of it lies on each
+    // side of the scene's own moment.
+    std::optional<float> shutter{};
 };
 
 // Row by row from the top, with each pixel's channels side by side.
@@ -252,6 +338,8 @@ struct Rays {
     std::span<const float> maxDistances{};  // None, one for all, or one for each.
     float minDistance = 0;
     std::function<bool()> shouldStop{};  // As in RenderOptions. The rays that are left count as misses.
+    bool cutouts = true;                 // Whether they pass through the holes of cut-outs.
+    bool surfaces = false;               // Whether Hits gets `material`, `uv` and `albedo`.
 };
 
 struct Hits {
@@ -260,6 +348,10 @@ struct Hits {
     std::vector<std::int32_t> triangle;  // Among the node's; -1 for a miss and on an analytic shape.
     std::vector<float> barycentrics;     // Two for each: the weights of the second and the third corner.
     std::vector<float> normal;           // Three for each: the geometric one, outward.
+    // Only with Rays::surfaces, and 0 for a miss.
+    std::vector<std::uint32_t> material;  // As `material_id` numbers it.
+    std::vector<float> uv;                // Two for each.
+    std::vector<float> albedo;            // Three for each: the textured colour, linear.
 };
 
 // Totals since the renderer was made, of render() alone.
@@ -276,13 +368,16 @@ struct RendererState;
 // process that was forked after Vulkan was used, only the CPU works; Vulkan throws DeviceError.
 class RAYWALK_API Renderer {
 public:
-    // "auto", "vulkan" or "cpu"; and a Vulkan device's number or part of its name.
-    explicit Renderer(const std::string& backend = "auto", const std::string& device = {});
+    // "auto", "vulkan" or "cpu"; and a Vulkan device's number or part of its name. With a folder, Vulkan
+    // compiles the shaders that are there, in place of its own.
+    explicit Renderer(const std::string& backend = "auto", const std::string& device = {},
+                      const std::filesystem::path& shaderFolder = {});
 
-    // `motion` leads to where each point was in the frame that this renderer last made of the same scene.
+    // Without `motionTo`, `motion` leads to where each point was in the frame that this renderer last made of the same
+    // scene.
     [[nodiscard]] Frame render(const Scene& scene, const RenderOptions& options = {});
 
-    // Rays hit both sides of all geometry, glass too, and pass only through the holes of cut-outs.
+    // Rays hit both sides of all geometry, glass too, and may pass only through the holes of cut-outs.
     [[nodiscard]] Hits intersect(const Scene& scene, const Rays& rays);
     // 1 for each ray that hits anything.
     [[nodiscard]] std::vector<std::uint8_t> occluded(const Scene& scene, const Rays& rays);

@@ -59,6 +59,7 @@ struct SceneFeatures {
 struct FrameFeatures {
     bool lens;
     bool panorama;
+    bool distortion;
     bool occlusion;
     bool section;
     bool transparency;

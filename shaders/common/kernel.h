@@ -2,6 +2,7 @@
 // functions that fetch records.
 
 #include "film/chains.h"
+#include "film/distortion.h"
 #include "film/camera.h"
 #include "shapes/geometry.h"
 #include "shapes/triangle.h"

@@ -346,6 +346,7 @@ RW_CONST uint kFrameReuses = 1u << 6;
 RW_CONST uint kFrameHasSignals = 1u << 7;
 RW_CONST uint kFrameHasMotion = 1u << 8;
 RW_CONST uint kFrameJitters = 1u << 9;  // See FixedSubpixel::advances.
+RW_CONST uint kFrameFisheye = 1u << 10;
 
 RW_CONST uint kShowColor = 0u;
 RW_CONST uint kShowNormals = 1u;
@@ -398,6 +399,11 @@ RW_RECORD FrameRecord {
     uint unused;
     vec2 firstJitter;  // windowOrigin has it already.
     vec4 section;      // What has dot(xyz, position) above w is cut away.
+    vec4 lensNumerator;
+    vec3 lensDenominator;
+    float lensSkew;
+    vec2 lensTangential;
+    vec2 unusedToo;
 };
 
 RW_CONST uint kRayEye = 0u;

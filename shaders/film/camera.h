@@ -37,7 +37,8 @@ RW_FN vec2 placeInPixel(Sampler rng, uint sampleIndex) {
 
 // Along an eye ray.
 RW_FN float distanceToNearPlane(vec3 direction) {
-    return wants.panorama ? frame.nearClip : frame.nearClip / max(dot(direction, frame.forward), 1e-6f);
+    bool isRound = wants.panorama || (wants.distortion && flagged(frame.flags, kFrameFisheye));
+    return isRound ? frame.nearClip : frame.nearClip / max(dot(direction, frame.forward), 1e-6f);
 }
 
 RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
@@ -47,6 +48,7 @@ RW_FN Ray eyeRay(uvec2 pixel, Sampler rng, uint sampleIndex) {
     Ray ray;
     ray.origin = parallel ? frame.eye + across : frame.eye;
     vec3 view = parallel ? frame.forward : frame.forward + across;
+    if (wants.distortion) view = mat3(frame.right, frame.up, frame.forward) * directionThroughLens(onWindow);
     if (wants.panorama) {
         vec3 level = cos(onWindow.x) * frame.forward + sin(onWindow.x) * frame.right;
         view = cos(onWindow.y) * level + sin(onWindow.y) * frame.up;

@@ -135,9 +135,9 @@ RW_FN float noisePatternFraction(uint kind, vec3 cells, float width) {
     if (isGrain) {
         // The trunk leans a little, so that a flat board cuts its rings in arches.
         float radius = length(vec2(cells.y + 0.09f * cells.x + 1.3f, cells.z + 0.4f));
-        float year = fract(5.0f * radius + 1.7f * (sum - 0.125f * finest));
+        float year = fract(7.0f * radius + 1.5f * (sum - 0.125f * finest));
         float lateWood = smoothstep(0.2f, 0.85f, year) * (1.0f - smoothstep(0.85f, 1.0f, year));
-        return 0.7f * mix(0.4f, lateWood, saturate(1.5f - 10.0f * width)) + 0.15f + 0.55f * finest;
+        return 0.7f * mix(0.4f, lateWood, saturate(1.5f - 14.0f * width)) + 0.15f + 0.55f * finest;
     }
     float fromVein = abs(fract(0.45f * cells.x + 0.3f * cells.y + 0.2f * cells.z + 1.1f * sum) - 0.5f);
     float blur = 0.025f + width;

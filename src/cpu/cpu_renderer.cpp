@@ -45,6 +45,11 @@ public:
         guide_.update(packer_, params, &embree_);
         photons_.startFrame(params);
         film_ = emptyFilm(params);
+        firstHits_.reset();
+        if (!keepsFirstHits_ || !firstSampleIsTrue()) return;
+        firstHits_ = Film{.layout = film_.layout};
+        for (const auto aov : {&Film::albedo, &Film::normalDepth, &Film::ids})
+            *firstHits_.*aov = Image<vec4>(film_.layout.size(), vec4(0));
     }
 
     void trace(Rect region, int samples) override {
@@ -69,12 +74,15 @@ public:
     }
 
     [[nodiscard]] const Film* hostFilm() const override { return &film_; }
+    void keepFirstHits(bool wanted) override { keepsFirstHits_ = wanted; }
+    std::optional<Film> takeFirstHits() override { return std::exchange(firstHits_, std::nullopt); }
     Film readFilm() override { return film_; }
     Film takeFilm() override { return std::move(film_); }
 
     void writeFilm(const Film& film) override {
         requireFilmOf(params_, film);
         film_ = film;
+        firstHits_.reset();
         shutter_.resume(film);
         photons_.resume(film);
     }
@@ -98,6 +106,15 @@ public:
     [[nodiscard]] Statistics statistics() const override { return statistics_; }
 
 private:
+    // Paths pass blended surfaces by chance, and media may keep a ray from its hit.
+    [[nodiscard]] bool firstSampleIsTrue() const {
+        const shader::SceneFeatures& has = packer_.packed().features;
+        const RenderSettings& settings = params_.settings;
+        return settings.sampling == Sampling::Sequence && params_.firstSample == 0 && !params_.subpixel &&
+               !params_.shutter && params_.camera.aperture == 0 && !has.volumes &&
+               (!has.alpha || settings.integrator == Integrator::Whitted);
+    }
+
     void moveTo(const FrameParams& instant) {
         const bool moved = packer_.pose(instant.settings.clipTime);
         if (moved) embree_.update();
@@ -148,7 +165,16 @@ private:
         vec4& color = film_.color.pixels[index];
         const shader::Kernel::ChainEnds& ends = tracer.chainEnds;
         for (int sample = 0; sample < samples; ++sample) {
+            tracer.identifiesHit = firstHits_ && color.w == 0;
             const vec3 value = tracer.trace(uvec2(x, y), params_.firstSample + std::uint32_t(color.w));
+            if (tracer.identifiesHit) {
+                firstHits_->ids.pixels[index] = tracer.ids;
+                // The floor of a backdrop has AOVs too, but is no hit.
+                if (shader::unpackId(tracer.ids.x) != shader::kNone) {
+                    firstHits_->albedo.pixels[index] = tracer.aovs.albedo;
+                    firstHits_->normalDepth.pixels[index] = tracer.aovs.normalDepth;
+                }
+            }
             const vec4 before = color;
             const bool early = before.w < shader::kUncompensatedSamples;
             color = early || film_.residual.empty()
@@ -196,6 +222,8 @@ private:
     shader::FrameRecord record_{};
     bool moved_ = false;  // Since the last frame that was no probe.
     Film film_;
+    bool keepsFirstHits_ = false;
+    std::optional<Film> firstHits_;
     Statistics statistics_{"cpu", fmt::format("CPU, {} threads", coreCount()), "embree", "recursion"};
 };
 

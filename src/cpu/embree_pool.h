@@ -14,7 +14,7 @@ struct RTCSceneTy;
 namespace raywalk {
 
 // An Embree device, and the BVHs of meshes on it. Picking, metering and the CPU back end each keep an EmbreeScene, as
-// they run on different threads and see different states of the scene. A built BVH never changes, so scenes in one
+// they run on different threads and see different states of the scene. A rigid BVH never changes, so scenes in one
 // pool share it, and whichever comes first builds it.
 class EmbreePool {
 public:
@@ -29,6 +29,7 @@ public:
         std::shared_ptr<const BlasBuffers> buffers;
         std::mutex building;
         SceneHandle bvh;
+        Revision pose = 0;  // That the BVH fits. A posed mesh is never shared, and is refitted.
     };
 
     // For as long as the result is held, every new watertight EmbreeScene is in this pool.

@@ -49,20 +49,29 @@ void commitAndAttach(RTCScene scene, RTCGeometry geometry) {
 
 }  // namespace
 
-// Only single rays are traced, so Embree passes each callback one ray.
+// A packet has passed no surface and meets no analytic shape, so only filter() gets more than one ray to work on.
 struct EmbreeScene::Callbacks {
     static void filter(const RTCFilterFunctionNArguments* arguments) {
         const QueryContext& context = contextOf(arguments);
         if (!context.cullsBackFaces && context.skippedDistance == 0) return;
-        const auto& ray = *reinterpret_cast<const RTCRay*>(arguments->ray);
-        const auto& hit = *reinterpret_cast<const RTCHit*>(arguments->hit);
-        const BlasTriangle& triangle = static_cast<const BlasTriangle*>(arguments->geometryUserPtr)[hit.primID];
-        const bool fromBehind = ray.dir_x * hit.Ng_x + ray.dir_y * hit.Ng_y + ray.dir_z * hit.Ng_z > 0;
-        const bool culled = context.cullsBackFaces && fromBehind && shader::flagged(triangle.tag, shader::kSingleSided);
-        if (culled || ray.tfar <= context.startFor(triangle, 0)) arguments->valid[0] = 0;
+        RTCRayN* const ray = arguments->ray;
+        RTCHitN* const hit = arguments->hit;
+        for (unsigned count = arguments->N, i = 0; i < count; ++i) {
+            if (arguments->valid[i] == 0) continue;
+            const BlasTriangle& triangle =
+                static_cast<const BlasTriangle*>(arguments->geometryUserPtr)[RTCHitN_primID(hit, count, i)];
+            const bool fromBehind = RTCRayN_dir_x(ray, count, i) * RTCHitN_Ng_x(hit, count, i) +
+                                        RTCRayN_dir_y(ray, count, i) * RTCHitN_Ng_y(hit, count, i) +
+                                        RTCRayN_dir_z(ray, count, i) * RTCHitN_Ng_z(hit, count, i) >
+                                    0;
+            const bool culled =
+                context.cullsBackFaces && fromBehind && shader::flagged(triangle.tag, shader::kSingleSided);
+            if (culled || RTCRayN_tfar(ray, count, i) <= context.startFor(triangle, 0)) arguments->valid[i] = 0;
+        }
     }
 
     static void filterPoint(const RTCFilterFunctionNArguments* arguments) {
+        if (contextOf(arguments).skippedDistance == 0) return;
         const auto* spheres = static_cast<const vec4*>(arguments->geometryUserPtr);
         const vec4& sphere = spheres[reinterpret_cast<const RTCHit*>(arguments->hit)->primID];
         const float start = contextOf(arguments).startFor(&sphere, shader::kNonOpaque, 0);
@@ -70,6 +79,7 @@ struct EmbreeScene::Callbacks {
     }
 
     static void filterAnalytic(const RTCFilterFunctionNArguments* arguments) {
+        if (contextOf(arguments).skippedDistance == 0) return;
         const auto& self = *static_cast<const EmbreeScene*>(arguments->geometryUserPtr);
         const std::uint32_t number = self.triangleNumbers_[reinterpret_cast<const RTCHit*>(arguments->hit)->primID];
         const float start = contextOf(arguments).startFor(self.packed_.geometry.analytic[number], 0);
@@ -151,7 +161,7 @@ void EmbreeScene::takeMeshes() {
     blases_.resize(packed.size());
     std::unordered_set<const EmbreePool::Mesh*> taken;
     for (std::size_t i = 0; i < packed.size(); ++i) {
-        if (blases_[i].first != packed[i].latestRevision()) blases_[i] = {packed[i].latestRevision(), nullptr};
+        if (blases_[i].first != packed[i].revision) blases_[i] = {packed[i].revision, nullptr};
         taken.insert(blases_[i].second.get());
     }
     for (std::size_t i = 0; i < packed.size(); ++i) {
@@ -162,8 +172,22 @@ void EmbreeScene::takeMeshes() {
 RTCSceneTy* EmbreeScene::sceneOfBlas(std::uint32_t blas) {
     EmbreePool::Mesh& mesh = *blases_[blas].second;
     const std::lock_guard lock(mesh.building);
+    const Blas& packed = packed_.geometry.blases[blas];
+    const bool hasMoved = std::exchange(mesh.pose, packed.poseRevision) != packed.poseRevision;
+    if (mesh.bvh && hasMoved && packed.posing) {
+        RTCGeometry geometry = rtcGetGeometry(mesh.bvh.get(), 0);
+        rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+        rtcCommitGeometry(geometry);
+        rtcCommitScene(mesh.bvh.get());
+        pool_->throwIfFailed();
+    }
     if (mesh.bvh) return mesh.bvh.get();
     EmbreePool::SceneHandle scene = pool_->makeScene();
+    if (packed.posing) {
+        // Embree refits only in a dynamic scene of low quality.
+        rtcSetSceneFlags(scene.get(), rtcGetSceneFlags(scene.get()) | RTC_SCENE_FLAG_DYNAMIC);
+        rtcSetSceneBuildQuality(scene.get(), RTC_BUILD_QUALITY_LOW);
+    }
     attachBlas(scene.get(), blas);
     rtcCommitScene(scene.get());
     pool_->throwIfFailed();
@@ -181,6 +205,7 @@ void EmbreeScene::attachBlas(RTCSceneTy* scene, std::uint32_t blas) const {
                                sizeof(vec3), mesh.positions.size() - 1);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(BlasTriangle), mesh.triangles.size());
+    if (packed.posing) rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
     const auto nonOpaque = [](const BlasTriangle& triangle) {
         return shader::flagged(triangle.tag, shader::kNonOpaque);
     };
@@ -259,6 +284,60 @@ void EmbreeScene::attachInstance(const BlasInstance& placed) {
     members_.push_back({placed.blas, placed.instance});
 }
 
+SceneHit EmbreeScene::inTopScene(SceneHit hit, std::uint32_t geometry, std::uint32_t instance) const {
+    const Member& member = members_[instance != RTC_INVALID_GEOMETRY_ID ? instance : geometry];
+    if (member.primitives != nullptr) hit.primitive = member.primitives[hit.primitive];
+    hit.blas = member.blas;
+    hit.instance = member.instance;
+    return hit;
+}
+
+void EmbreeScene::nearest(std::span<const Segment, kPacket> segments, bool cullsBackFaces,
+                          std::span<SceneHit, kPacket> hits) const {
+    constexpr float kCoherentCosine = 0.99f;
+    const auto runsAlong = [&](const Segment& segment) {
+        return glm::dot(segment.direction, segments[0].direction) > kCoherentCosine;
+    };
+    if (!gainsByPackets() || !std::ranges::all_of(segments, runsAlong)) {
+        for (std::size_t i = 0; i < kPacket; ++i) hits[i] = nearest(segments[i], cullsBackFaces);
+        return;
+    }
+    alignas(32) std::array<int, kPacket> valid{};
+    RTCRayHit8 packet;
+    RTCRay8& rays = packet.ray;
+    for (std::size_t i = 0; i < kPacket; ++i) {
+        const auto& [origin, tMin, direction, tMax] = segments[i];
+        hits[i] = {{tMax, shader::kNone, shader::kNone, vec2(0)}};
+        for (std::uint32_t plane = 0; plane < packed_.geometry.planeCount; ++plane) {
+            const shader::Primitive& own = packed_.geometry.analytic[plane];
+            const float distance = kernel_->intersectPlane(own.a, own.b, origin, direction, tMin);
+            if (distance < hits[i].distance) hits[i] = {{distance, plane, shader::kNone, vec2(0)}};
+        }
+        std::tie(rays.org_x[i], rays.org_y[i], rays.org_z[i]) = std::tie(origin.x, origin.y, origin.z);
+        std::tie(rays.dir_x[i], rays.dir_y[i], rays.dir_z[i]) = std::tie(direction.x, direction.y, direction.z);
+        rays.tnear[i] = std::max(tMin, 1e-30f);
+        rays.tfar[i] = hits[i].distance;
+        rays.time[i] = 0;
+        rays.mask[i] = ~0u;
+        rays.id[i] = rays.flags[i] = 0;
+        valid[i] = rays.tnear[i] <= rays.tfar[i] ? -1 : 0;
+    }
+    QueryContext context{.cullsBackFaces = cullsBackFaces};
+    embree::initialize(context.base);
+    for (RTCScene scene : {members_.empty() ? nullptr : top_.get(), main_}) {
+        if (scene == nullptr) continue;
+        std::ranges::fill(packet.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+        std::ranges::fill(packet.hit.instID[0], RTC_INVALID_GEOMETRY_ID);
+        embree::intersect(scene, context.base, valid.data(), packet);
+        for (std::size_t i = 0; i < kPacket; ++i) {
+            if (packet.hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
+            hits[i] = {{rays.tfar[i], packet.hit.primID[i], shader::kNone, {packet.hit.u[i], packet.hit.v[i]}},
+                       mainBlas_};
+            if (scene != main_) hits[i] = inTopScene(hits[i], packet.hit.geomID[i], packet.hit.instID[0][i]);
+        }
+    }
+}
+
 SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const SceneSkippedSurface& passed) const {
     const PackedGeometry& geometry = packed_.geometry;
     QueryContext context{.cullsBackFaces = cullsBackFaces, .skippedDistance = passed.distance};
@@ -288,13 +367,7 @@ SceneHit EmbreeScene::nearest(const Segment& segment, bool cullsBackFaces, const
         hit = {{query.ray.tfar, query.hit.primID, shader::kNone, {query.hit.u, query.hit.v}}};
         return true;
     };
-    if (!members_.empty() && findsNearer(top_.get())) {
-        const bool instanced = query.hit.instID[0] != RTC_INVALID_GEOMETRY_ID;
-        const Member& member = members_[instanced ? query.hit.instID[0] : query.hit.geomID];
-        if (member.primitives != nullptr) hit.primitive = member.primitives[hit.primitive];
-        hit.blas = member.blas;
-        hit.instance = member.instance;
-    }
+    if (!members_.empty() && findsNearer(top_.get())) hit = inTopScene(hit, query.hit.geomID, query.hit.instID[0]);
     if (main_ && findsNearer(main_)) hit.blas = mainBlas_;
     return hit;
 }

@@ -33,6 +33,13 @@ public:
     }
     [[nodiscard]] SceneHit nearest(const Segment& segment, bool cullsBackFaces,
                                    const SceneSkippedSurface& passed = {shader::nothingSkipped()}) const;
+    // As nearest() with nothing passed, but faster for rays that run side by side. Of surfaces at exactly the same
+    // distance, it may find another.
+    static constexpr std::size_t kPacket = 8;
+    void nearest(std::span<const Segment, kPacket> segments, bool cullsBackFaces,
+                 std::span<SceneHit, kPacket> hits) const;
+    // Analytic shapes are intersected one ray at a time, so packets gain nothing there.
+    [[nodiscard]] bool gainsByPackets() const { return shapeNumbers_.empty(); }
     [[nodiscard]] bool blocked(const Segment& segment, bool skipsShadowless = false) const;
 
 private:
@@ -44,6 +51,7 @@ private:
     };
     struct Callbacks;
 
+    [[nodiscard]] SceneHit inTopScene(SceneHit hit, std::uint32_t geometry, std::uint32_t instance) const;
     void takeMeshes();
     [[nodiscard]] RTCSceneTy* sceneOfBlas(std::uint32_t blas);
     void attachAnalyticTriangles();

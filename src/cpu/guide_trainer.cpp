@@ -65,8 +65,9 @@ std::vector<GuideVertex> trainingVertices(const Packer& packer, const EmbreeScen
     frame.seed = ~frame.seed;  // Samples that had shaped the guide would be biased by it.
     frame.blueNoiseSamples = 0;
     const shader::FrameFeatures all = frameFeaturesOf(params);
-    shader::PathKernel kernel(packer.packed(), frame,
-                              {.lens = all.lens, .panorama = all.panorama, .section = all.section});
+    shader::PathKernel kernel(
+        packer.packed(), frame,
+        {.lens = all.lens, .panorama = all.panorama, .distortion = all.distortion, .section = all.section});
     kernel.world.photonMapCount = 0;  // Which maps are there depends on the frames before.
     const vec2 size(params.settings.size.width, params.settings.size.height);
     std::vector<std::vector<GuideVertex>> tasks(paths / kPathsPerTask);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/surface_finder.h"
+#include "cpu/eye_packets.h"
 #include "render/statistics.h"
 
 namespace raywalk {
@@ -9,20 +9,27 @@ namespace raywalk {
 template <typename Kernel>
 class SampleTracer {
 public:
-    SampleTracer(const Kernel& kernel, const EmbreeScene& scene) : finder_(kernel, scene), scene_(scene) {}
+    SampleTracer(const Kernel& kernel, const EmbreeScene& scene)
+        : finder_(kernel, scene), scene_(scene), usesPackets_(EyePackets<Kernel>::suit(kernel, scene)) {}
 
     // Returns what goes on the film.
     RW_FLATTEN [[nodiscard]] vec3 trace(uvec2 pixel, std::uint32_t sampleIndex) {
-        rng_ = kernel().samplerOfPixel(pixel, sampleIndex);
-        const shader::Ray ray =
-            kernel().firstRay(kernel().eyeRay(pixel, rng_, sampleIndex), sampleIndex - kernel().frame.firstSample);
         aovs = kernel().aovsOfMiss();
         const std::uint64_t raysBefore = rays.traced();
         radiance_ = motion = transparency = vec3(0);
         openness = 1;
         signals = {};
         ids = vec4(shader::packId(shader::kNone));
-        follow(ray);
+        if (usesPackets_ && sampleIndex == kernel().frame.firstSample) {
+            const auto [rng, ray, hit] = packets_.at(pixel, finder_, scene_);
+            rng_ = rng;
+            knownHit_ = &hit;
+            follow(ray);
+        } else {
+            rng_ = kernel().samplerOfPixel(pixel, sampleIndex);
+            follow(
+                kernel().firstRay(kernel().eyeRay(pixel, rng_, sampleIndex), sampleIndex - kernel().frame.firstSample));
+        }
         if (kernel().showsFirstHit()) return kernel().firstHitColor(aovs);
         if (!shader::isFinite(radiance_)) {
             ++badSamples;
@@ -42,6 +49,7 @@ public:
     vec3 transparency{};
     float openness = 0;
 
+    bool identifiesHit = false;  // Whether `aovs` and `ids` are filled in, whatever the frame wants.
     RayCounts rays;
     std::uint64_t badSamples = 0;
     std::vector<shader::RayLog>* logs = nullptr;  // If set, rays are added to it.
@@ -191,7 +199,8 @@ private:
     [[gnu::noinline]] void describeFirstHit(const shader::Ray& ray, Interaction& at) {
         aovs = kernel().aovsOfHit(*at.material, at.surface, at.shading, ray, at.distance);
         openness = kernel().mayShowBackground(at.shading);
-        if (kernel().wants.ids) ids = kernel().idsOfHit(scene_.primitiveOf(at.hit), ray, at.hit, at.surface);
+        if (kernel().wants.ids || identifiesHit)
+            ids = kernel().idsOfHit(scene_.primitiveOf(at.hit), ray, at.hit, at.surface);
         if (kernel().drawsOverlays())
             at.checked = kernel().overlayLight(scene_.primitiveOf(at.hit), at.hit, at.surface, at.shading, ray);
     }
@@ -206,12 +215,13 @@ private:
            : ray.kind == shader::kRayRefraction ? rays.refraction
                                                 : rays.diffuse);
         interaction.checked.w = 0;
-        if (!finder_.find(ray, rng_, interaction)) return false;
+        if (!finder_.find(ray, rng_, interaction, std::exchange(knownHit_, nullptr))) return false;
         if (kernel().takesMotion(ray)) findMotion(interaction.hit, interaction.surface);
         if (ray.kind != shader::kRayEye) return true;
         ++rays.eyeHits;
         const shader::FrameFeatures& wants = kernel().wants;
-        if (wants.surfaceAovs || wants.points || wants.views || wants.transparency || kernel().drawsOverlays())
+        if (wants.surfaceAovs || wants.points || wants.views || wants.transparency || identifiesHit ||
+            kernel().drawsOverlays())
             describeFirstHit(ray, interaction);
         return true;
     }
@@ -226,7 +236,10 @@ private:
     SurfaceFinder<Kernel> finder_;
     const EmbreeScene& scene_;
     shader::Sampler rng_{};
-    vec3 radiance_{};  // Of this sample, so far.
+    bool usesPackets_;
+    EyePackets<Kernel> packets_;
+    const SceneHit* knownHit_ = nullptr;  // Of the ray that is followed next.
+    vec3 radiance_{};                     // Of this sample, so far.
 };
 
 }  // namespace raywalk

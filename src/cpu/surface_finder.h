@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
 #include "cpu/embree_scene.h"
 #include "pack/kernel/integrators.h"
@@ -30,7 +31,9 @@ public:
 
     SurfaceFinder(const Kernel& own, const EmbreeScene& scene) : kernel(own), scene_(scene) {}
 
-    [[nodiscard]] bool find(const shader::Ray& ray, shader::Sampler rng, Interaction& interaction) {
+    // `known` is the first that the ray meets, if a packet has found that.
+    [[nodiscard]] bool find(const shader::Ray& ray, shader::Sampler rng, Interaction& interaction,
+                            const SceneHit* known = nullptr) {
         auto& [hit, distance, surface, material, shading, passage] = interaction;
         if (kernel.has.volumes) passage = kernel.beginPassage(ray);
         // Embree must never see such a ray. The sky's light along it is no number either, and is counted as bad.
@@ -39,7 +42,8 @@ public:
         const float start = segment.tMin;
         SceneSkippedSurface passed{{ray.tMin, shader::kNone}};
         for (std::uint32_t layer = 0;;) {
-            new (&hit) SceneHit(scene_.nearest(segment, kernel.cullsBackFaces(ray), passed));
+            new (&hit) SceneHit(known != nullptr ? *std::exchange(known, nullptr)
+                                                 : scene_.nearest(segment, kernel.cullsBackFaces(ray), passed));
             if (hit.primitive == shader::kNone) {
                 if (kernel.has.volumes) advancePassage(ray, rng, interaction, true);
                 return false;
@@ -69,14 +73,14 @@ public:
         return RW_SHADOWS_CAN_PASS ? walk(shadow, segment, isBlocked) : vec3(0);
     }
 
-    Kernel kernel;
-
-private:
     [[nodiscard]] Segment segmentOf(vec3 origin, vec3 direction, float reach) {
         const vec2 range = kernel.wants.section ? kernel.sectionRange(origin, direction) : vec2(0, reach);
         return {origin, range.x, direction, std::min(reach, range.y)};
     }
 
+    Kernel kernel;
+
+private:
     // May put the face that touches the hit in its place; see shaders/materials/contact.h.
     [[gnu::noinline]] void findContact(const shader::Ray& ray, bool hasPassed, SceneHit& hit,
                                        shader::Surface& surface) {

@@ -19,6 +19,7 @@ FrameParams frameParamsOf(const Scene& scene, bool wantsAovs) {
         return posedCamera(scene, {clipTime.clip, clipTime.seconds + seconds}, scene.camera);
     };
     FrameParams params{cameraAfter(0), scene.settings, denoise ? kDenoiserAovs : AovSet{.surface = wantsAovs}};
+    checkDistortion(params.camera, scene.settings.size);
     const float open = scene.settings.shutter / scene.cameraPath.framesPerSecond;
     if (open > 0 && clipTime.clip) params.shutter = {open, cameraAfter(-open / 2), cameraAfter(open / 2)};
     params.purpose = Purpose::Still;
@@ -69,6 +70,30 @@ RenderedFrame render(Renderer& renderer, const Scene& scene, const RenderOptions
     runSchedule(renderer, params, criteria, stepHookFor(progress));
     warnOfBadSamples(renderer, before, log);
     return finishedFrame(renderer.takeFilm(), params.settings, criteria.subset, criteria.seconds.has_value());
+}
+
+RenderedFrame renderBlurred(Renderer& renderer, const Scene& scene, const std::function<Scene(float)>& sceneAt,
+                            const Progress& progress, const Log& log) {
+    constexpr int kMaxInstants = 256;
+    FrameParams params = frameParamsOf(scene, false);
+    params.shutter.reset();
+    params.purpose = Purpose::Plain;
+    const RenderSettings settings = params.settings;
+    const Statistics before = renderer.statistics();
+    const int instants = std::min(settings.samples, kMaxInstants);
+    std::optional<Film> film;
+    for (int instant = 0; instant < instants && !(film && progress.stopped()); ++instant) {
+        const Scene moment = sceneAt(settings.shutter * ((float(instant) + 0.5f) / float(instants) - 0.5f));
+        params.settings.clipTime = moment.settings.clipTime;
+        params.camera = posedCamera(moment, moment.settings.clipTime, moment.camera);
+        renderer.setScene(moment);
+        renderer.startFrame(params);
+        if (film) renderer.writeFilm(*film);
+        renderer.trace(FilmLayout(settings, {}).bounds(), (settings.samples + instant) / instants);
+        film = renderer.takeFilm();
+    }
+    warnOfBadSamples(renderer, before, log);
+    return finishedFrame(std::move(*film), settings, {}, false);
 }
 
 }  // namespace raywalk

@@ -17,4 +17,10 @@ struct RenderOptions {
 [[nodiscard]] RenderedFrame render(Renderer& renderer, const Scene& scene, const RenderOptions& options = {},
                                    const Progress& progress = {}, const Log& log = {});
 
+// As render(), with motion blur between states that no clip holds. sceneAt(offset) is the scene at that many frames
+// from its own moment. The renderer is left with any of those.
+[[nodiscard]] RenderedFrame renderBlurred(Renderer& renderer, const Scene& scene,
+                                          const std::function<Scene(float)>& sceneAt, const Progress& progress = {},
+                                          const Log& log = {});
+
 }  // namespace raywalk

@@ -34,6 +34,17 @@ std::size_t requireTriples(std::span<const float> numbers, std::string_view what
     return numbers.size() / 3;
 }
 
+std::vector<vec3> triplesOf(std::span<const float> numbers, std::string_view what) {
+    std::vector<vec3> triples(requireTriples(numbers, what));
+    for (std::size_t i = 0; i < triples.size(); ++i)
+        triples[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
+    return triples;
+}
+
+std::array<api::Vec3, 2> cornersOf(const Aabb& box) {
+    return box.empty() ? std::array<api::Vec3, 2>{} : std::array{arrayOf(box.lower), arrayOf(box.upper)};
+}
+
 vec3 vectorOf(const api::Vec3& numbers, std::string_view what) {
     requireNumbers(numbers, what);
     return {numbers[0], numbers[1], numbers[2]};

@@ -20,6 +20,9 @@ void requireLinearColors(std::span<const float> numbers, std::string_view what);
 // The count of groups of three.
 std::size_t requireTriples(std::span<const float> numbers, std::string_view what);
 
+[[nodiscard]] std::vector<vec3> triplesOf(std::span<const float> numbers, std::string_view what);
+// Both 0 for an empty box.
+[[nodiscard]] std::array<api::Vec3, 2> cornersOf(const Aabb& box);
 [[nodiscard]] vec3 vectorOf(const api::Vec3& numbers, std::string_view what);
 [[nodiscard]] mat4 affineOf(const api::Mat4& rows, std::string_view what);
 [[nodiscard]] Size sizeOf(api::Size size);

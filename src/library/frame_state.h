@@ -10,7 +10,7 @@ struct FrameState {
 
     RenderedFrame rendered;
     ExrLayers exr;
-    Image<vec4> color;
+    raywalk::Image<vec4> color;
     std::map<Aov, std::vector<float>> interleaved;
 };
 

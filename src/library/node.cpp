@@ -95,6 +95,26 @@ void Node::setVisible(bool visible) {
     locked(*scene_, [&] { setHidden(scene_->loaded.scene, std::array{scene_->find(id_)}, !visible); });
 }
 
+std::vector<Material> Node::materials() const {
+    return locked(*scene_, [&] {
+        const raywalk::Scene& scene = scene_->loaded.scene;
+        const auto [object, entry] = scene_->find(id_);
+        const raywalk::Node& node = scene.nodes[object];
+        std::set<std::uint32_t> indices(node.slotMaterials().begin(), node.slotMaterials().end());
+        if (indices.empty()) indices.insert(node.material);
+        if (entry != kNoNode) indices.clear();
+        if (const auto* use = std::get_if<ModelUse>(&node.shape)) {
+            for (const PartOverride& edit : use->parts) {
+                if (edit.material && (entry == kNoNode || entry == edit.entry)) indices.insert(*edit.material);
+            }
+        }
+        std::vector<Material> all;
+        all.reserve(indices.size());
+        for (const std::uint32_t index : indices) all.push_back(fieldsOf(scene.materials[index]));
+        return all;
+    });
+}
+
 // It takes the place of the last that it was given, unless another node shares that, so that a loop adds no more.
 void Node::setMaterial(const Material& material) {
     const raywalk::Material own = materialOf(material);

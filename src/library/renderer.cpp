@@ -1,4 +1,5 @@
 #include <tuple>
+#include <unordered_map>
 
 #include "core/limits.h"
 #include "core/parallel.h"
@@ -10,6 +11,7 @@
 #include "library/frame_state.h"
 #include "library/scene_state.h"
 #include "pack/geometry/geometry_queries.h"
+#include "scene/animation/blending.h"
 #include "scene/animation/posing.h"
 
 namespace raywalk::api {
@@ -27,8 +29,7 @@ struct RenderedScene {
 };
 
 struct RendererState {
-    RendererState(Backend backend, const std::string& device)
-        : engine({.backend = backend, .device = device, .expectsMoves = true}, log) {}
+    explicit RendererState(const EngineOptions& options) : engine(options, log) {}
 
     // A driver's threads and handles do not outlive a fork(), and a call that needs them would wait for ever.
     [[nodiscard]] bool hasLostItsDriver() const {
@@ -56,7 +57,10 @@ struct RendererState {
     }
 
     void take(const raywalk::Scene& scene);
-    Intersector& intersectorFor(const raywalk::Scene& scene);
+    // Each leaves the renderer with that scene.
+    RenderedFrame render(const raywalk::Scene& scene, bool wantsTruth, const Progress& progress);
+    RenderedFrame renderBetween(const RenderedScene& now, const RenderedScene& other, const Progress& progress);
+    Intersector& intersectorFor(const raywalk::Scene& scene, bool passesHoles, bool describes);
 
     std::int64_t process = currentProcess();
     library::ForkSafeMutex<std::recursive_mutex> mutex;
@@ -68,21 +72,22 @@ struct RendererState {
     raywalk::Scene rendered;  // The renderer's.
     std::map<std::weak_ptr<SceneState>, RenderedScene, std::owner_less<>> lastFrames;
     std::unique_ptr<Intersector> intersector;
-    std::optional<std::tuple<Revision, Revision, ClipTime>> posed;  // The intersector's.
+    std::optional<std::tuple<Revision, Revision, ClipTime, bool, bool>> posed;  // The intersector's.
 };
 
 namespace {
 
-std::shared_ptr<RendererState> makeRendererState(Backend backend, const std::string& device) {
+std::shared_ptr<RendererState> makeRendererState(EngineOptions options) {
     static std::atomic<std::int64_t> processWithVulkan = 0;
     const bool hasLostVulkan = processWithVulkan != 0 && processWithVulkan != currentProcess();
-    const bool fallsBack = hasLostVulkan && backend == Backend::Auto && device.empty();
-    if (hasLostVulkan && backend != Backend::Cpu && !fallsBack) throw DeviceError(kForkedAfterVulkan);
+    const bool fallsBack =
+        hasLostVulkan && options.backend == Backend::Auto && options.device.empty() && options.shaderFolder.empty();
+    if (fallsBack) options.backend = Backend::Cpu;
+    if (hasLostVulkan && options.backend != Backend::Cpu) throw DeviceError(kForkedAfterVulkan);
     // Closing the device would wait for ever too, so the child of a fork leaves that to its exit.
-    std::shared_ptr<RendererState> state(new RendererState(fallsBack ? Backend::Cpu : backend, device),
-                                         [](const RendererState* own) {
-                                             if (!own->hasLostItsDriver()) delete own;
-                                         });
+    std::shared_ptr<RendererState> state(new RendererState(options), [](const RendererState* own) {
+        if (!own->hasLostItsDriver()) delete own;
+    });
     if (state->engine.backend() == Backend::Vulkan) processWithVulkan = currentProcess();
     if (fallsBack) state->log.warn(std::string("using the CPU: ") + kForkedAfterVulkan);
     return state;
@@ -94,6 +99,22 @@ EarlierFrame earlierFrameOf(const RenderedScene& last, const RenderedScene& now)
     const bool onlyPlays = last.ids == now.ids && before.nodes == now.scene.nodes && before.clips == now.scene.clips &&
                            clipTime.clip == now.scene.settings.clipTime.clip;
     return {posedCamera(before, clipTime, before.camera), clipTime, onlyPlays ? nullptr : &before, last.ids};
+}
+
+// For blendedScene(). Groups have no id of the library's, but keep the engine's in a copy.
+std::vector<std::size_t> partnersOf(const RenderedScene& now, const RenderedScene& other) {
+    std::unordered_map<std::uint32_t, std::size_t> indices;
+    for (std::size_t index = 0; index < other.ids.size(); ++index) indices[other.ids[index]] = index;
+    ItemFinder groups(other.scene.nodes);
+    std::vector<std::size_t> partners(now.ids.size(), SIZE_MAX);
+    for (std::size_t index = 0; index < partners.size(); ++index) {
+        if (now.ids[index] == 0) {
+            partners[index] = groups.indexOf(now.scene.nodes.idAt(index)).value_or(SIZE_MAX);
+        } else if (indices.contains(now.ids[index])) {
+            partners[index] = indices[now.ids[index]];
+        }
+    }
+    return partners;
 }
 
 bool differBesidesCamera(raywalk::Scene first, const raywalk::Scene& second) {
@@ -111,6 +132,9 @@ void applyOptions(RenderSettings& settings, const RenderOptions& options) {
     }
     if (!options.integrator.empty())
         settings.integrator = library::valueNamed(kIntegrators, options.integrator, "integrator");
+    require(!options.shutter || (*options.shutter >= 0 && *options.shutter <= 1),
+            "shutter: expected a fraction from 0 to 1");
+    settings.shutter = options.shutter.value_or(settings.shutter);
     settings.seed = options.seed.value_or(settings.seed);
     settings.denoise = options.denoise.value_or(settings.denoise);
 }
@@ -132,7 +156,8 @@ std::size_t requireRays(const Rays& rays) {
     return count;
 }
 
-void castAll(Intersector& intersector, const Rays& rays, bool anyHit, const Intersector::OnHit& onHit) {
+void castAll(Intersector& intersector, const Rays& rays, bool anyHit, const Intersector::OnHit& onHit,
+             const Intersector::OnSurface& onSurface = {}) {
     const Intersector::RayAt rayAt = [&](std::size_t ray) {
         const auto vectorAt = [&](std::span<const float> all) {
             return vec3(all[3 * ray], all[3 * ray + 1], all[3 * ray + 2]);
@@ -149,7 +174,7 @@ void castAll(Intersector& intersector, const Rays& rays, bool anyHit, const Inte
     const std::size_t count = rays.origins.size() / 3;
     for (std::size_t first = 0; first < count && !(rays.shouldStop && rays.shouldStop());
          first += Intersector::kMaxRays)
-        intersector.cast(first, std::min(first + Intersector::kMaxRays, count), anyHit, rayAt, onHit);
+        intersector.cast(first, std::min(first + Intersector::kMaxRays, count), anyHit, rayAt, onHit, onSurface);
 }
 
 }  // namespace
@@ -163,17 +188,46 @@ void RendererState::take(const raywalk::Scene& scene) {
     rendered = scene;
 }
 
-Intersector& RendererState::intersectorFor(const raywalk::Scene& scene) {
+RenderedFrame RendererState::render(const raywalk::Scene& scene, bool wantsTruth, const Progress& progress) {
+    take(scene);
+    bool stopped = false;
+    renderer->keepFirstHits(wantsTruth);
+    RenderedFrame frame = raywalk::render(*renderer, scene, {},
+                                          {.shouldStop = [&] { return stopped = stopped || progress.stopped(); }}, log);
+    renderer->keepFirstHits(false);
+    if (stopped) (void)renderer->takeFirstHits();
+    return frame;
+}
+
+RenderedFrame RendererState::renderBetween(const RenderedScene& now, const RenderedScene& other,
+                                           const Progress& progress) {
+    take(now.scene);
+    renderer->keepFirstHits(false);
+    const std::vector<std::size_t> partners = partnersOf(now, other);
+    const auto sceneAt = [&](float offset) {
+        return rendered = blendedScene(now.scene, other.scene, partners, offset);
+    };
+    RenderedFrame frame = renderBlurred(*renderer, now.scene, sceneAt, progress, log);
+    take(now.scene);
+    return frame;
+}
+
+Intersector& RendererState::intersectorFor(const raywalk::Scene& scene, bool passesHoles, bool describes) {
     if (!intersector) intersector = engine.intersector();
-    const std::tuple pose(scene.nodes.revision(), scene.materials.revision(), scene.settings.clipTime);
-    if (posed != pose) intersector->setScene(scene);
+    const std::tuple pose(scene.nodes.revision(), scene.materials.revision(), scene.settings.clipTime, passesHoles,
+                          describes);
+    if (posed != pose) intersector->setScene(scene, passesHoles, describes);
     posed = pose;
     return *intersector;
 }
 
-Renderer::Renderer(const std::string& backend, const std::string& device)
-    : state_(library::translated(
-          [&] { return makeRendererState(library::valueNamed(kBackends, backend, "back end"), device); })) {}
+Renderer::Renderer(const std::string& backend, const std::string& device, const std::filesystem::path& shaderFolder)
+    : state_(library::translated([&] {
+          return makeRendererState({.backend = library::valueNamed(kBackends, backend, "back end"),
+                                    .device = device,
+                                    .shaderFolder = shaderFolder,
+                                    .expectsMoves = true});
+      })) {}
 
 Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
     const auto size = options.size ? std::optional(library::sizeOf(*options.size)) : std::nullopt;
@@ -188,16 +242,21 @@ Frame Renderer::render(const Scene& scene, const RenderOptions& options) {
     });
     raywalk::Scene& own = now.scene;
     applyOptions(own.settings, options);
+    std::optional<RenderedScene> other;
+    if (options.motionTo) {
+        SceneState& state = *options.motionTo->state_;
+        other = locked(state, [&] { return RenderedScene{state.sceneAt(own.settings.size), state.ids()}; });
+    }
 
     return state_->exclusively([&] {
         std::erase_if(state_->lastFrames, [](const auto& entry) { return entry.first.expired(); });
         RenderedScene& last = state_->lastFrames.try_emplace(scene.state_, now).first->second;
-        state_->take(own);
-        RenderedFrame frame =
-            raywalk::render(*state_->renderer, own, {}, {.shouldStop = options.shouldStop}, state_->log);
+        RenderedFrame frame = other && own.settings.shutter > 0
+                                  ? state_->renderBetween(now, *other, {.shouldStop = options.shouldStop})
+                                  : state_->render(own, !aovs.empty(), {.shouldStop = options.shouldStop});
         const FrameParams params{posedCamera(own, own.settings.clipTime, own.camera), own.settings};
-        ExrLayers truth =
-            groundTruth(*state_->renderer, own, params, {aovs, earlierFrameOf(last, now), now.ids, firstPartIds});
+        ExrLayers truth = groundTruth(*state_->renderer, own, params,
+                                      {aovs, earlierFrameOf(other ? *other : last, now), now.ids, firstPartIds});
         last = now;
         return Frame(std::make_shared<const FrameState>(std::move(frame), std::move(truth), aovs));
     });
@@ -217,15 +276,29 @@ Hits Renderer::intersect(const Scene& scene, const Rays& rays) {
     const auto [own, ids] =
         locked(*scene.state_, [&] { return RenderedScene{scene.state_->settle(), scene.state_->ids()}; });
     state_->exclusively([&] {
-        Intersector& intersector = state_->intersectorFor(own);
-        castAll(intersector, rays, false, [&](std::size_t ray, const shader::HitRecord& hit) {
-            const HitPlace place = placeOfHit(intersector.geometry(), hit);
-            hits.distance[ray] = hit.distance;
-            hits.node[ray] = ids[place.object];
-            hits.triangle[ray] = std::int32_t(place.triangle);
-            std::copy_n(&place.barycentrics.x, 2, &hits.barycentrics[2 * ray]);
-            std::copy_n(&hit.normal.x, 3, &hits.normal[3 * ray]);
-        });
+        Intersector& intersector = state_->intersectorFor(own, rays.cutouts, rays.surfaces);
+        Intersector::OnSurface onSurface;
+        if (rays.surfaces) {
+            hits.material.resize(count);
+            hits.uv.resize(2 * count);
+            hits.albedo.resize(3 * count);
+            onSurface = [&](std::size_t ray, const HitSurface& surface) {
+                hits.material[ray] = surface.material + 1;
+                std::copy_n(&surface.uv.x, 2, &hits.uv[2 * ray]);
+                std::copy_n(&surface.albedo.x, 3, &hits.albedo[3 * ray]);
+            };
+        }
+        castAll(
+            intersector, rays, false,
+            [&](std::size_t ray, const shader::HitRecord& hit) {
+                const HitPlace place = placeOfHit(intersector.geometry(), hit);
+                hits.distance[ray] = hit.distance;
+                hits.node[ray] = ids[place.object];
+                hits.triangle[ray] = std::int32_t(place.triangle);
+                std::copy_n(&place.barycentrics.x, 2, &hits.barycentrics[2 * ray]);
+                std::copy_n(&hit.normal.x, 3, &hits.normal[3 * ray]);
+            },
+            onSurface);
     });
     return hits;
 }
@@ -234,7 +307,7 @@ std::vector<std::uint8_t> Renderer::occluded(const Scene& scene, const Rays& ray
     std::vector<std::uint8_t> blocked(requireRays(rays));
     const raywalk::Scene own = locked(*scene.state_, [&] { return scene.state_->settle(); });
     state_->exclusively([&] {
-        castAll(state_->intersectorFor(own), rays, true,
+        castAll(state_->intersectorFor(own, rays.cutouts, false), rays, true,
                 [&](std::size_t ray, const shader::HitRecord&) { blocked[ray] = 1; });
     });
     return blocked;

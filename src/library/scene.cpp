@@ -20,13 +20,7 @@ namespace raywalk::api {
 namespace {
 
 using library::require;
-
-std::vector<vec3> triplesOf(std::span<const float> numbers, std::string_view what) {
-    std::vector<vec3> triples(library::requireTriples(numbers, what));
-    for (std::size_t i = 0; i < triples.size(); ++i)
-        triples[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-    return triples;
-}
+using library::triplesOf;
 
 raywalk::Mesh meshOf(const Mesh& mesh) {
     require(!mesh.triangles.empty() && mesh.triangles.size() % 3 == 0,
@@ -37,6 +31,9 @@ raywalk::Mesh meshOf(const Mesh& mesh) {
                       .normals = triplesOf(mesh.normals, "normals")};
     library::requireLinearColors(mesh.colors, "colors");
     for (const vec3 color : triplesOf(mesh.colors, "colors")) own.colors.emplace_back(color, 1);
+    require(mesh.uvs.size() % 2 == 0, "uvs: expected two numbers for each vertex");
+    library::requireNumbers(mesh.uvs, "uvs");
+    for (std::size_t i = 0; i < mesh.uvs.size(); i += 2) own.uvs.emplace_back(mesh.uvs[i], mesh.uvs[i + 1]);
     for (std::size_t i = 0; i < mesh.triangles.size(); i += 3)
         own.triangles.emplace_back(mesh.triangles[i], mesh.triangles[i + 1], mesh.triangles[i + 2]);
     return own;
@@ -144,8 +141,7 @@ std::array<Vec3, 2> Scene::bounds() const {
         const raywalk::Scene& scene = state_->settle();
         return sceneBounds(posedScene(scene, scene.settings.clipTime));
     });
-    return bounds.empty() ? std::array<Vec3, 2>{}
-                          : std::array{library::arrayOf(bounds.lower), library::arrayOf(bounds.upper)};
+    return library::cornersOf(bounds);
 }
 
 std::array<double, 3> Scene::origin() const {
@@ -172,6 +168,10 @@ void Scene::set(const std::string& path, const std::string& value) {
                                         "near_clip", "aspect"});
         freeCamera(*state_, {native::takeSegment(rest)});
     });
+}
+
+std::string Scene::get(const std::string& path) const {
+    return locked(*state_, [&] { return valueText({.scene = state_->sceneAt(std::nullopt)}, path); });
 }
 
 std::vector<std::string> Scene::animations() const {

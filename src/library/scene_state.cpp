@@ -5,7 +5,6 @@
 
 #include "engine/truth/part_ids.h"
 #include "formats/setup/defaults.h"
-#include "image/srgb.h"
 #include "scene/animation/rig.h"
 
 namespace raywalk::api {
@@ -37,7 +36,7 @@ std::shared_ptr<const Model> withFreeCameras(const Model& model, std::initialize
 
 }  // namespace
 
-std::uint32_t SceneState::takeIds(ItemId item, std::size_t count, bool areParts) {
+std::uint32_t SceneContent::takeIds(ItemId item, std::size_t count, bool areParts) {
     library::require(lastId_ + count <= kLastId, "the scene has had 16,777,216 nodes and parts, and has no more ids");
     const std::uint32_t first = lastId_ + 1;
     lastId_ += std::uint32_t(count);
@@ -45,14 +44,14 @@ std::uint32_t SceneState::takeIds(ItemId item, std::size_t count, bool areParts)
     return first;
 }
 
-std::uint32_t SceneState::idOf(std::size_t index) {
+std::uint32_t SceneContent::idOf(std::size_t index) {
     const ItemId item = loaded.scene.nodes.idAt(index);
     std::uint32_t& id = ids_[item].own;
     if (id == 0) id = takeIds(item, 1, false);
     return id;
 }
 
-std::uint32_t SceneState::firstPartIdOf(std::size_t index) {
+std::uint32_t SceneContent::firstPartIdOf(std::size_t index) {
     const std::size_t count = partIdCount(loaded.scene.nodes[index]);
     if (count == 0) return 0;
     const ItemId item = loaded.scene.nodes.idAt(index);
@@ -62,20 +61,42 @@ std::uint32_t SceneState::firstPartIdOf(std::size_t index) {
     return first;
 }
 
-std::vector<std::uint32_t> SceneState::ids() {
+std::vector<std::uint32_t> SceneContent::ids() {
     std::vector<std::uint32_t> all(settle().nodes.size());
     for (std::size_t index = 0; index < all.size(); ++index)
         all[index] = loaded.scene.nodes[index].isGroup() ? 0 : idOf(index);
     return all;
 }
 
-std::vector<std::uint32_t> SceneState::firstPartIds() {
+std::vector<std::uint32_t> SceneContent::firstPartIds() {
     std::vector<std::uint32_t> all(settle().nodes.size());
     for (std::size_t index = 0; index < all.size(); ++index) all[index] = firstPartIdOf(index);
     return all;
 }
 
-ObjectPart SceneState::find(std::uint32_t id) const {
+SceneContent::Numbering SceneContent::numbering() {
+    Numbering all{.lastId = lastId_};
+    for (std::size_t index = 0; index < settle().nodes.size(); ++index) {
+        if (!loaded.scene.nodes[index].isGroup()) all.objects.push_back(ids_[loaded.scene.nodes.idAt(index)]);
+    }
+    return all;
+}
+
+void SceneContent::renumber(const Numbering& numbering) {
+    const Collection<raywalk::Node>& nodes = loaded.scene.nodes;
+    library::require(objectNumber(nodes, nodes.size()) == numbering.objects.size(),
+                     "the scene's files have changed since it was stored");
+    lastId_ = numbering.lastId;
+    auto ids = numbering.objects.begin();
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        if (nodes[index].isGroup()) continue;
+        const auto [own, firstPart] = ids_[nodes.idAt(index)] = *ids++;
+        if (own != 0) owners_[own] = {nodes.idAt(index), 1, false};
+        if (firstPart != 0) owners_[firstPart] = {nodes.idAt(index), partIdCount(nodes[index]), true};
+    }
+}
+
+ObjectPart SceneContent::find(std::uint32_t id) const {
     if (const auto next = owners_.upper_bound(id); next != owners_.begin()) {
         const auto& [first, owner] = *std::prev(next);
         const auto index = id - first < owner.count ? loaded.scene.nodes.indexOf(owner.item) : std::nullopt;
@@ -85,13 +106,13 @@ ObjectPart SceneState::find(std::uint32_t id) const {
     throw InputError(fmt::format("node {} has been removed from its scene", id));
 }
 
-std::size_t SceneState::objectOf(std::uint32_t id, std::string_view action) const {
+std::size_t SceneContent::objectOf(std::uint32_t id, std::string_view action) const {
     const ObjectPart part = find(id);
     if (part.entry == kNoNode) return part.node;
     throw InputError(fmt::format("node {} is a part of a model, and only a whole object can be {}", id, action));
 }
 
-void SceneState::remove(std::uint32_t id) {
+void SceneContent::remove(std::uint32_t id) {
     const std::size_t index = objectOf(id, "removed; hide the part instead");
     loaded.scene.nodes.edit(index).hidden = true;  // Or the camera would go on framing it.
     const ItemId item = loaded.scene.nodes.idAt(index);
@@ -102,12 +123,12 @@ void SceneState::remove(std::uint32_t id) {
     noteWork(2);  // So that at most half of the list is removed nodes.
 }
 
-void SceneState::noteWork(std::size_t work) {
+void SceneContent::noteWork(std::size_t work) {
     work_ += work;
     if (work_ >= loaded.scene.nodes.size()) settle();
 }
 
-raywalk::Scene& SceneState::settle() {
+raywalk::Scene& SceneContent::settle() {
     work_ = 0;
     if (!std::exchange(hasGarbage_, false)) return loaded.scene;
     if (!removed_.empty()) {
@@ -122,14 +143,14 @@ raywalk::Scene& SceneState::settle() {
     return loaded.scene;
 }
 
-std::optional<ClipInfo> SceneState::playingClip() const {
+std::optional<ClipInfo> SceneContent::playingClip() const {
     const std::optional<int> clip = loaded.scene.settings.clipTime.clip;
     if (!clip) return std::nullopt;
     const std::vector<ClipInfo> clips = clipsOf(loaded.scene);
     return std::size_t(*clip) < clips.size() ? std::optional(clips[*clip]) : std::nullopt;
 }
 
-void SceneState::keepPlaying(const std::optional<ClipInfo>& clip) {
+void SceneContent::keepPlaying(const std::optional<ClipInfo>& clip) {
     if (!clip) return;
     const std::vector<ClipInfo> clips = clipsOf(loaded.scene);
     const auto same = std::ranges::find_if(clips, [&](const ClipInfo& each) {
@@ -158,13 +179,13 @@ void freeNode(raywalk::Scene& scene, std::size_t index, std::initializer_list<st
     dropKeys(scene, Channel::Target::Node, scene.nodes.idAt(index), keys);
 }
 
-raywalk::Camera& SceneState::touchCamera() {
+raywalk::Camera& SceneContent::touchCamera() {
     if (framed) loaded.scene.camera = sceneAt(std::nullopt).camera;
     framed.reset();
     return loaded.scene.camera;
 }
 
-raywalk::Scene SceneState::sceneAt(std::optional<raywalk::Size> size) {
+raywalk::Scene SceneContent::sceneAt(std::optional<raywalk::Size> size) {
     raywalk::Scene scene = settle();
     if (size && *size != scene.settings.size) scene.settings.rows.reset();
     scene.settings.size = size.value_or(scene.settings.size);
@@ -174,31 +195,6 @@ raywalk::Scene SceneState::sceneAt(std::optional<raywalk::Size> size) {
     frameScene(framing);
     scene.camera = framing.camera;
     return scene;
-}
-
-float linearFromSrgb(float encoded) {
-    return raywalk::linearFromSrgb(encoded);
-}
-
-raywalk::Material materialOf(const Material& material) {
-    for (const auto& [fraction, name] : {std::pair{material.metallic, "metallic"},
-                                         {material.roughness, "roughness"},
-                                         {material.transmission, "transmission"}})
-        library::require(fraction >= 0 && fraction <= 1,
-                         fmt::format("{} is {}; expected a number from 0 to 1", name, fraction));
-    library::require(material.ior >= 1 && material.ior <= 100,
-                     fmt::format("ior is {}; expected a number from 1 to 100", material.ior));
-    const vec3 color = library::vectorOf(material.color, "color");
-    const vec3 emission = library::vectorOf(material.emission, "emission");
-    library::require(glm::min(glm::min(color, emission), 0.0f) == vec3(0), "color and emission cannot be negative");
-    library::requireLinearColors(material.color, "color");
-    return {
-        .name = material.name,
-        .kind = MaterialKind::Pbr,
-        .color = color,
-        .emission = emission,
-        .ior = material.ior,
-        .pbr = {.metallic = material.metallic, .roughness = material.roughness, .transmission = material.transmission}};
 }
 
 }  // namespace raywalk::api

@@ -9,18 +9,27 @@
 #include "library/arguments.h"
 #include "library/fork_safe_mutex.h"
 #include "library/material_slots.h"
+#include "library/materials.h"
 #include "library/model_files.h"
 #include "scene/animation/posing.h"
 #include "scene/graph/tree.h"
 
 namespace raywalk::api {
 
-// What a Scene, its nodes and its camera share. Whoever calls its functions holds the mutex.
+// A scene, and the ids of its nodes.
 //
 // Closing the gap that a node leaves takes a pass over the scene, so removed nodes stay in the list until something
 // needs the whole scene, or until enough work has been asked for to pay for that pass.
-struct SceneState {
-    library::ForkSafeMutex<std::mutex> mutex;
+struct SceneContent {
+    struct Ids {
+        std::uint32_t own = 0;  // 0 until it is asked for, as is the next.
+        std::uint32_t firstPart = 0;
+    };
+    struct Numbering {
+        std::vector<Ids> objects;
+        std::uint32_t lastId = 0;
+    };
+
     LoadedScene loaded;
     // The scene that the camera frames, at any picture's size, until the caller touches the camera.
     std::optional<raywalk::Scene> framed;
@@ -35,6 +44,9 @@ struct SceneState {
     // The id of the first node of an object's model, which the others follow; 0 if it has none.
     [[nodiscard]] std::uint32_t firstPartIdOf(std::size_t index);
     [[nodiscard]] std::vector<std::uint32_t> firstPartIds();
+    // renumber() is for a scene that has just been loaded, and has no ids yet.
+    [[nodiscard]] Numbering numbering();
+    void renumber(const Numbering& numbering);
     // Throws InputError if it has been removed.
     [[nodiscard]] ObjectPart find(std::uint32_t id) const;
     // Also throws for a part, which cannot be `action`.
@@ -56,10 +68,6 @@ struct SceneState {
     [[nodiscard]] raywalk::Scene sceneAt(std::optional<raywalk::Size> size);
 
 private:
-    struct Ids {
-        std::uint32_t own = 0;
-        std::uint32_t firstPart = 0;
-    };
     // Whose a run of ids is.
     struct Owner {
         ItemId item = 0;
@@ -78,6 +86,11 @@ private:
     std::size_t work_ = 0;  // Since the last settle().
 };
 
+// What a Scene, its nodes and its camera share. Whoever calls its functions holds the mutex.
+struct SceneState : SceneContent {
+    library::ForkSafeMutex<std::mutex> mutex;
+};
+
 // Runs it under the scene's mutex, and translates its errors.
 template <typename Work>
 auto locked(SceneState& state, const Work& work) {
@@ -88,7 +101,5 @@ auto locked(SceneState& state, const Work& work) {
 // What the caller sets holds throughout every clip, so freeCamera() and freeNode() take `keys` out of the clips.
 void freeCamera(SceneState& state, std::initializer_list<std::string_view> keys);
 void freeNode(raywalk::Scene& scene, std::size_t index, std::initializer_list<std::string_view> keys);
-
-[[nodiscard]] raywalk::Material materialOf(const Material& material);
 
 }  // namespace raywalk::api

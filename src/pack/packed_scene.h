@@ -46,6 +46,7 @@ struct BlasPose {
     MeshPose pose;
     Revision onHost = 0;
     BvhDecay decay;
+    Revision meshRevision = 0;  // It changes when `mesh` is replaced by one with other vertices.
 };
 
 // The triangles of a BLAS that come from one submesh.

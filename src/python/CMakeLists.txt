@@ -6,7 +6,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 set(RAYWALK_PYTHON_PROGRAM ${Python_EXECUTABLE} PARENT_SCOPE)
 
 set(package ${PROJECT_BINARY_DIR}/python/raywalk)
-pybind11_add_module(python NO_EXTRAS module.cpp scene_bindings.cpp renderer_bindings.cpp)
+pybind11_add_module(python NO_EXTRAS module.cpp material_bindings.cpp scene_bindings.cpp renderer_bindings.cpp)
 target_link_libraries(python PRIVATE raywalk_library)
 target_link_options(python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 target_compile_definitions(python PRIVATE RAYWALK_VERSION="${PROJECT_VERSION}")

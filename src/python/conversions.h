@@ -19,6 +19,10 @@ using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
 using Shape = std::vector<py::ssize_t>;
 inline constexpr py::ssize_t kAnyLength = -1;
 
+// [rows, columns], or with 1, 3 or 4 channels.
+Image imageFrom(const py::handle& value, const std::string& name, bool holdsColors);
+
+void bindMaterial(py::module_& module);
 void bindScene(py::module_& module);
 void bindRenderer(py::module_& module);
 
@@ -57,6 +61,10 @@ std::array<float, Count> numbersOf(const py::handle& value, const std::string& n
 
 inline float numberOf(const py::handle& value, const std::string& name) {
     return numbersOf<1>(value, name, {})[0];
+}
+
+inline std::optional<float> optionalNumber(const py::handle& value, const std::string& name) {
+    return value.is_none() ? std::nullopt : std::optional(numberOf(value, name));
 }
 
 // One number stands for three.
@@ -123,9 +131,9 @@ auto onInstance(Result (Self::*method)(Arguments...) const) {
     return [method](const Self& self, Arguments... arguments) { return (self.*method)(arguments...); };
 }
 
-template <typename Self, typename Value>
-auto onInstance(void (Self::*setter)(Value)) {
-    return [setter](Self& self, Value value) { (self.*setter)(value); };
+template <typename Self, typename... Values>
+auto onInstance(void (Self::*setter)(Values...)) {
+    return [setter](Self& self, Values... values) { (self.*setter)(values...); };
 }
 
 template <typename Work>

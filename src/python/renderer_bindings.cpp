@@ -39,7 +39,7 @@ private:
 
 Frame render(Renderer& renderer, const Scene& scene, Argument size, Argument spp,
              const std::optional<std::string>& integrator, const std::vector<std::string>& aovs, Argument seed,
-             std::optional<bool> denoise) {
+             std::optional<bool> denoise, const std::optional<Scene>& motionTo, Argument shutter) {
     Interruption interruption;
     const RenderOptions options{size.is_none() ? std::nullopt : std::optional(sizeOf(size)),
                                 optionalWhole<int>(spp, "spp"),
@@ -47,13 +47,15 @@ Frame render(Renderer& renderer, const Scene& scene, Argument size, Argument spp
                                 optionalWhole<std::uint32_t>(seed, "seed"),
                                 denoise,
                                 aovs,
-                                interruption.shouldStop()};
+                                interruption.shouldStop(),
+                                motionTo,
+                                optionalNumber(shutter, "shutter")};
     return interruption.run(renderer, [&] { return renderer.render(scene, options); });
 }
 
 template <auto Query>
 auto castRays(Renderer& renderer, const Scene& scene, Argument origins, Argument directions, Argument minDistance,
-              Argument maxDistance) {
+              Argument maxDistance, bool cutouts, bool surfaces) {
     const bool isPlain = holdsFloat32(origins) && scene.origin() == std::array<double, 3>{};
     const Array<float> plain = isPlain ? arrayOf<float>(origins, "origins", {kAnyLength, 3}) : Array<float>(0);
     const std::vector<float> placed =
@@ -67,15 +69,16 @@ auto castRays(Renderer& renderer, const Scene& scene, Argument origins, Argument
             ? Array<float>(0)
             : arrayOf<float>(maxDistance, "max_distance", reach && reach.ndim() == 0 ? Shape{} : Shape{count});
     Interruption interruption;
-    const Rays rays{starts, spanOf(ways), spanOf(reaches), numberOf(minDistance, "min_distance"),
-                    interruption.shouldStop()};
+    const Rays rays{
+        starts,  spanOf(ways), spanOf(reaches), numberOf(minDistance, "min_distance"), interruption.shouldStop(),
+        cutouts, surfaces};
     return interruption.run(renderer, [&] { return (renderer.*Query)(scene, rays); });
 }
 
 py::array occluded(Renderer& renderer, const Scene& scene, Argument origins, Argument directions, Argument minDistance,
-                   Argument maxDistance) {
+                   Argument maxDistance, bool cutouts) {
     const std::vector<std::uint8_t> blocked =
-        castRays<&Renderer::occluded>(renderer, scene, origins, directions, minDistance, maxDistance);
+        castRays<&Renderer::occluded>(renderer, scene, origins, directions, minDistance, maxDistance, cutouts, false);
     return {py::dtype::of<bool>(), Shape{py::ssize_t(blocked.size())}, blocked.data()};
 }
 
@@ -136,7 +139,10 @@ void bindFrame(py::module_& module) {
 // A view that keeps the hits alive.
 template <auto Member, py::ssize_t Columns = 1>
 py::array column(Argument self) {
-    const auto& values = self.cast<const Hits&>().*Member;
+    const Hits& hits = self.cast<const Hits&>();
+    const auto& values = hits.*Member;
+    if (values.empty() && !hits.distance.empty())
+        throw InputError("material, uv and albedo need intersect(..., surfaces=True)");
     Shape shape{py::ssize_t(values.size()) / Columns};
     if (Columns > 1) shape.push_back(Columns);
     return py::array(shape, values.data(), self);
@@ -150,7 +156,12 @@ void bindHits(py::module_& module) {
                                "int32 [N], among the node's; -1 for a miss and on an analytic shape.")
         .def_property_readonly("barycentrics", column<&Hits::barycentrics, 2>,
                                "float32 [N, 2]: the weights of the second and the third corner.")
-        .def_property_readonly("normal", column<&Hits::normal, 3>, "float32 [N, 3]: the geometric one, outward.");
+        .def_property_readonly("normal", column<&Hits::normal, 3>, "float32 [N, 3]: the geometric one, outward.")
+        .def_property_readonly("material", column<&Hits::material>,
+                               "uint32 [N], as material_id numbers it; 0 for a miss. It needs surfaces=True.")
+        .def_property_readonly("uv", column<&Hits::uv, 2>, "float32 [N, 2]. It needs surfaces=True.")
+        .def_property_readonly("albedo", column<&Hits::albedo, 3>,
+                               "float32 [N, 3]: the textured colour, linear. It needs surfaces=True.");
 }
 
 }  // namespace
@@ -158,24 +169,28 @@ void bindHits(py::module_& module) {
 void bindRenderer(py::module_& module) {
     bindFrame(module);
     bindHits(module);
-    py::class_<Renderer>(
-        module, "Renderer",
-        "Keeps its device, its shaders and the last scene between calls. The back end is auto, vulkan or cpu.")
-        .def(py::init([](const std::string& backend, const std::string& device) {
-                 return withoutGil([&] { return Renderer(backend, device); });
+    py::class_<Renderer>(module, "Renderer",
+                         "Keeps its device, its shaders and the last scene between calls. The back end is auto, vulkan "
+                         "or cpu. With a shader_dir, Vulkan compiles the shaders that are there in place of its own.")
+        .def(py::init([](const std::string& backend, const std::string& device,
+                         const std::optional<std::filesystem::path>& shaderFolder) {
+                 return withoutGil([&] { return Renderer(backend, device, shaderFolder.value_or("")); });
              }),
-             "backend"_a = "auto", "device"_a = "")
+             "backend"_a = "auto", "device"_a = "", py::kw_only(), "shader_dir"_a = py::none())
         .def("render", render, "scene"_a, "size"_a = py::none(), "spp"_a = py::none(), "integrator"_a = py::none(),
              "aovs"_a = py::tuple(), py::kw_only(), "seed"_a = py::none(), "denoise"_a = py::none(),
-             "Renders (width, height) pixels by whitted or path; None leaves the scene's own setting. The AOVs are z, "
-             "position, normal, "
-             "albedo, object_id, part_id, material_id and motion.")
+             "motion_to"_a = py::none(), "shutter"_a = py::none(),
+             "Renders (width, height) pixels by whitted or path; None leaves the scene's own setting. "
+             "The AOVs are z, position, normal, albedo, object_id, part_id, material_id and motion. motion_to is an "
+             "earlier or a later copy of the scene, to which motion leads. A shutter blurs that fraction of the way "
+             "there.")
         .def("intersect", castRays<&Renderer::intersect>, "scene"_a, "origins"_a, "directions"_a, py::kw_only(),
-             "min_distance"_a = 0, "max_distance"_a = py::none(),
+             "min_distance"_a = 0, "max_distance"_a = py::none(), "cutouts"_a = true, "surfaces"_a = false,
              "Finds the first hit of each ray. Both arrays are [N, 3], and directions may have any length. "
-             "max_distance is one number, or N.")
+             "max_distance is one number, or N. With cutouts, rays pass through their holes. With surfaces, the hits "
+             "have a material, a uv and an albedo.")
         .def("occluded", occluded, "scene"_a, "origins"_a, "directions"_a, py::kw_only(), "min_distance"_a = 0,
-             "max_distance"_a = py::none(), "As intersect(), but faster, and gives only bool [N].")
+             "max_distance"_a = py::none(), "cutouts"_a = true, "As intersect(), but faster, and gives only bool [N].")
         .def_property_readonly(
             "statistics",
             [](const Renderer& renderer) {

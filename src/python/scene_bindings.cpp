@@ -13,7 +13,7 @@ Convention conventionOf(const std::string& name) {
 }
 
 Node addMesh(Scene& scene, Value positions, Value triangles, const std::optional<Material>& material, Value normals,
-             Value colors) {
+             Value colors, Value uvs) {
     const Array<double> points = arrayOf<double>(positions, "positions", {kAnyLength, 3});
     const auto perVertex = [&](Value value, const char* name) {
         return value.is_none() ? Array<float>(0) : arrayOf<float>(value, name, {points.shape(0), 3});
@@ -29,10 +29,11 @@ Node addMesh(Scene& scene, Value positions, Value triangles, const std::optional
     }
     const Array<float> ownNormals = perVertex(normals, "normals");
     const Array<float> ownColors = perVertex(linearColors(colors, "colors"), "colors");
+    const Array<float> ownUvs = uvs.is_none() ? Array<float>(0) : arrayOf<float>(uvs, "uvs", {points.shape(0), 2});
     // Floats have been rounded already, so the scene gains nothing by moving for them.
     const Array<float> rounded = holdsFloat32(positions) ? Array<float>(positions) : Array<float>(0);
     Node node = scene.addMesh({spanOf(rounded), indices, spanOf(ownNormals), spanOf(ownColors),
-                               rounded.size() > 0 ? std::span<const double>() : spanOf(points)},
+                               rounded.size() > 0 ? std::span<const double>() : spanOf(points), spanOf(ownUvs)},
                               material.value_or(Material{}));
     passWarningsOn(scene);
     return node;
@@ -62,22 +63,54 @@ void setValue(Scene& scene, const std::string& path, Value value) {
     passWarningsOn(scene);
 }
 
-void bindMaterial(py::module_& module) {
-    const auto make = [](Value color, Value metallic, Value roughness, Value transmission, Value ior, Value emission,
-                         const std::string& name) {
-        return Material{factorsOf(linearColors(color, "color"), "color"),
-                        numberOf(metallic, "metallic"),
-                        numberOf(roughness, "roughness"),
-                        numberOf(transmission, "transmission"),
-                        numberOf(ior, "ior"),
-                        factorsOf(emission, "emission"),
-                        name};
-    };
-    py::class_<Material>(
-        module, "Material",
-        "glTF's metal-roughness model. Floats are linear colours; a color of bytes, such as (200, 30, 30), is sRGB.")
-        .def(py::init(make), "color"_a = 0.8, py::kw_only(), "metallic"_a = 0, "roughness"_a = 0.5,
-             "transmission"_a = 0, "ior"_a = 1.5, "emission"_a = 0, "name"_a = "");
+void setVertices(Node& node, Value positions, Value normals) {
+    const Scene scene = node.scene();
+    const bool isPlain = holdsFloat32(positions) && scene.origin() == std::array<double, 3>{};
+    const Array<float> plain = isPlain ? arrayOf<float>(positions, "positions", {kAnyLength, 3}) : Array<float>(0);
+    const std::vector<float> placed =
+        isPlain ? std::vector<float>() : pointsOf(scene, positions, "positions", {kAnyLength, 3});
+    const Array<float> directions =
+        normals.is_none() ? Array<float>(0) : arrayOf<float>(normals, "normals", {kAnyLength, 3});
+    withoutGil([&] { node.setVertices(isPlain ? spanOf(plain) : placed, spanOf(directions)); });
+}
+
+py::array boxOf(const std::array<Vec3, 2>& corners) {
+    const auto [low, high] = corners;
+    return copyOf(std::array{low[0], low[1], low[2], high[0], high[1], high[2]}, {2, 3});
+}
+
+// OpenCV gives its coefficients as one row, or as one column.
+Lens lensOf(Value distortion, Value fisheye) {
+    if (!distortion.is_none() && !fisheye.is_none()) throw InputError("expected distortion or fisheye, not both");
+    Lens lens{.isFisheye = !fisheye.is_none()};
+    py::object given = lens.isFisheye ? fisheye : distortion;
+    if (given.is_none()) return lens;
+    if (py::array any = py::array::ensure(given); any && any.ndim() == 2) given = any.squeeze();
+    const Array<float> numbers = arrayOf<float>(given, lens.isFisheye ? "fisheye" : "distortion", {kAnyLength});
+    lens.coefficients.assign(numbers.data(), numbers.data() + numbers.size());
+    return lens;
+}
+
+template <bool IsFisheye>
+py::object coefficientsOf(const Camera& camera) {
+    const Lens lens = camera.lens();
+    if (lens.isFisheye != IsFisheye || lens.coefficients.empty()) return py::none();
+    return copyOf(lens.coefficients, {py::ssize_t(lens.coefficients.size())});
+}
+
+std::string addLight(Scene& scene, const std::string& type, Value position, Value direction, Value color,
+                     Value intensity, Value radius, Value size, Value angles, Value softness, const std::string& name) {
+    Light light{.type = type,
+                .color = factorsOf(linearColors(color, "color"), "color"),
+                .intensity = optionalNumber(intensity, "intensity"),
+                .radius = optionalNumber(radius, "radius"),
+                .softness = optionalNumber(softness, "softness"),
+                .name = name};
+    if (!position.is_none()) light.position = pointOf(scene, position, "position");
+    if (!direction.is_none()) light.direction = numbersOf<3>(direction, "direction");
+    if (!size.is_none()) light.size = numbersOf<2>(size, "size");
+    if (!angles.is_none()) light.angles = numbersOf<2>(angles, "angles");
+    return scene.addLight(light);
 }
 
 void bindNode(py::module_& module) {
@@ -86,11 +119,13 @@ void bindNode(py::module_& module) {
         .def_property_readonly("id", onInstance(&Node::id), "From 1. It is what object_id and Hits.node hold.")
         .def_property_readonly("parts", onInstance(&Node::parts), "The nodes of its model, whose ids part_id holds.")
         .def_property(
-            "name", [](const Node& node) { return textOf(node.name()); }, onInstance(&Node::setName))
-        .def_property("visible", onInstance(&Node::visible), onInstance(&Node::setVisible))
+            "name", [](const Node& node) { return textOf(node.name()); }, onInstance(&Node::setName),
+            "What object_names calls it.")
+        .def_property("visible", onInstance(&Node::visible), onInstance(&Node::setVisible), "Whether rays meet it.")
         .def_property(
             "translation", [](const Node& node) { return copyOf(node.translation(), {3}); },
-            [](Node& node, Value value) { node.setTranslation(pointOf(node.scene(), value, "translation")); })
+            [](Node& node, Value value) { node.setTranslation(pointOf(node.scene(), value, "translation")); },
+            "Its place in the world.")
         .def_property(
             "rotation", [](const Node& node) { return copyOf(node.rotation(), {4}); },
             [](Node& node, Value value) { node.setRotation(numbersOf<4>(value, "rotation")); },
@@ -102,6 +137,28 @@ void bindNode(py::module_& module) {
             "matrix", [](const Node& node) { return copyOf(node.matrix(), {4, 4}); },
             [](Node& node, Value value) { node.setMatrix(placementOf(node.scene(), value, "matrix")); },
             "4 x 4, from the node to the world.")
+        .def_property_readonly(
+            "bounds", [](const Node& node) { return boxOf(node.bounds()); },
+            "The lowest and the highest corner in the world, [2, 3], as the scene is posed.")
+        .def_property_readonly(
+            "vertices",
+            [](const Node& node) {
+                const std::vector<float> numbers = node.vertices();
+                return copyOf(numbers, {py::ssize_t(numbers.size() / 3), 3});
+            },
+            "float32 [N, 3], at rest and before the node's own transform.")
+        .def_property_readonly(
+            "triangles",
+            [](const Node& node) {
+                const std::vector<std::uint32_t> numbers = node.triangles();
+                return Array<std::uint32_t>(Shape{py::ssize_t(numbers.size() / 3), 3}, numbers.data());
+            },
+            "uint32 [M, 3], in the order that Hits.triangle counts them.")
+        .def_property_readonly("materials", onInstance(&Node::materials),
+                               "Copies of those that an object shows, or of the one that a part was given.")
+        .def("set_vertices", setVertices, "positions"_a, py::kw_only(), "normals"_a = py::none(),
+             "Moves the vertices. The node keeps its id and its triangles, and its BVH is refitted. A mesh that has "
+             "normals gets new ones if none are given.")
         .def("set_material", &Node::setMaterial, "material"_a, "Replaces all of its materials.")
         .def("__eq__", onInstance(&Node::operator==), py::is_operator())
         .def("__hash__", onInstance(&Node::id));
@@ -138,10 +195,15 @@ void bindCamera(py::module_& module) {
             "OpenCV's K for a picture of (width, height), with the pixels' centres at whole numbers.")
         .def(
             "set_intrinsics",
-            [](Camera& camera, Value intrinsics, Value size) {
-                camera.setIntrinsics(numbersOf<9>(intrinsics, "intrinsics", {3, 3}), sizeOf(size));
+            [](Camera& camera, Value intrinsics, Value size, Value distortion, Value fisheye) {
+                camera.setIntrinsics(numbersOf<9>(intrinsics, "intrinsics", {3, 3}), sizeOf(size),
+                                     lensOf(distortion, fisheye));
             },
-            "intrinsics"_a, "size"_a, "Takes what intrinsics() gives. The size becomes the scene's.")
+            "intrinsics"_a, "size"_a, "distortion"_a = py::none(), py::kw_only(), "fisheye"_a = py::none(),
+            "Takes OpenCV's K, and its distortion (k1, k2, p1, p2, and perhaps k3, or k3 to k6) or its fisheye (k1 to "
+            "k4). The size becomes the scene's. A lens that folds over within the picture raises InputError.")
+        .def_property_readonly("distortion", coefficientsOf<false>, "As set_intrinsics() took it, or None.")
+        .def_property_readonly("fisheye", coefficientsOf<true>, "As set_intrinsics() took it, or None.")
         .def_property(
             "fov", onInstance(&Camera::fov),
             [](Camera& camera, Value degrees) { camera.setFov(numberOf(degrees, "fov")); },
@@ -158,14 +220,10 @@ void bindScene(py::module_& module) {
     py::class_<Scene>(module, "Scene",
                       "Objects, lights, a sky and a camera. A new one has nothing but a sun and a sky.")
         .def(py::init())
-        .def_property_readonly("camera", onInstance(&Scene::camera))
+        .def_property_readonly("camera", onInstance(&Scene::camera), "Its Camera.")
         .def_property_readonly("nodes", onInstance(&Scene::nodes), "Its objects. A model file is one.")
         .def_property_readonly(
-            "bounds",
-            [](const Scene& scene) {
-                const auto [low, high] = scene.bounds();
-                return copyOf(std::array{low[0], low[1], low[2], high[0], high[1], high[2]}, {2, 3});
-            },
+            "bounds", [](const Scene& scene) { return boxOf(scene.bounds()); },
             "The lowest and the highest corner, [2, 3].")
         .def_property_readonly(
             "origin",
@@ -184,9 +242,37 @@ void bindScene(py::module_& module) {
             },
             "The names of its clips.")
         .def("add_mesh", addMesh, "positions"_a, "triangles"_a, "material"_a = py::none(), py::kw_only(),
-             "normals"_a = py::none(), "colors"_a = py::none(),
-             "Copies a mesh into the scene. Every array is [N, 3], and counter-clockwise corners face outward. "
-             "Colours are linear floats, or sRGB bytes.")
+             "normals"_a = py::none(), "colors"_a = py::none(), "uvs"_a = py::none(),
+             "Copies a mesh into the scene. The uvs are [N, 2], with v = 0 at an image's top, and every other array is "
+             "[N, 3]. Counter-clockwise corners face outward. Colours are linear floats, or sRGB bytes.")
+        .def("add_light", addLight, "type"_a, py::kw_only(), "position"_a = py::none(), "direction"_a = py::none(),
+             "color"_a = 1, "intensity"_a = py::none(), "radius"_a = py::none(), "size"_a = py::none(),
+             "angles"_a = py::none(), "softness"_a = py::none(), "name"_a = "",
+             "Adds a point, spot, directional, ball or area light, and returns its path for set() and get(). A ball "
+             "has a radius, an area a size, a spot an inner and an outer half angle, and a directional light a "
+             "softness. Angles are in degrees.")
+        .def("clear_lights", onInstance(&Scene::clearLights), "Takes out every light, the sun too. The sky stays.")
+        .def(
+            "set_environment",
+            [](Scene& scene, Value image, Value intensity, Value rotation) {
+                scene.setEnvironment(imageFrom(image, "image", true), numberOf(intensity, "intensity"),
+                                     numberOf(rotation, "rotation"));
+            },
+            "image"_a, py::kw_only(), "intensity"_a = 1, "rotation"_a = 0,
+            "An equirectangular image takes the place of the sky, and of the sun that came with that. The rotation is "
+            "about +y, in degrees.")
+        .def("copy", onInstance(&Scene::copy),
+             "An independent scene with the same ids. It shares geometry and images, so it is cheap.")
+        .def("__copy__", onInstance(&Scene::copy))
+        .def("__deepcopy__", [](const Scene& scene, Value) { return scene.copy(); })
+        .def(py::pickle([](const Scene& scene) { return py::bytes(withoutGil([&] { return scene.serialized(); })); },
+                        [](const py::bytes& text) { return Scene::deserialized(text); }))
+        .def(
+            "get",
+            [](const Scene& scene, const std::string& path) {
+                return py::module_::import("json").attr("loads")(textOf(scene.get(path)));
+            },
+            "path"_a, "Reads any value that set() can change.")
         .def(
             "add_model",
             [](Scene& scene, const path& file) {

@@ -59,6 +59,13 @@ shader::FrameRecord recordOf(const FrameParams& params) {
                    (corners || params.subpixel ? kFrameCenterRays : 0) | (params.aovs.signals ? kFrameHasSignals : 0) |
                    (params.aovs.motion ? kFrameHasMotion : 0);
     if (params.subpixel && params.subpixel->advances) record.flags |= kFrameJitters;
+    if (const Distortion* lens = camera.activeDistortion()) {
+        record.lensNumerator = lens->numerator();
+        record.lensDenominator = lens->denominator();
+        record.lensTangential = lens->tangential();
+        record.lensSkew = lens->skew;
+        if (lens->kind == DistortionKind::Fisheye) record.flags |= kFrameFisheye | kFrameSphereFocus;
+    }
     record.firstJitter = params.pixelShift();
     record.seed = settings.seed;
     record.occlusionReach = settings.occlusion;
@@ -99,6 +106,7 @@ shader::FrameFeatures frameFeaturesOf(const FrameParams& params) {
     const bool color = show == Show::Color;
     return {.lens = params.camera.aperture > 0,
             .panorama = params.camera.projection == Projection::Panorama,
+            .distortion = params.camera.activeDistortion() != nullptr,
             .occlusion = settings.occlusion > 0 && settings.integrator == Integrator::Whitted,
             .section = settings.section.has_value(),
             .transparency = settings.tracksTransparency(),

@@ -88,6 +88,11 @@ public:
     [[nodiscard]] virtual const Film* hostFilm() const { return nullptr; }
     [[nodiscard]] virtual ResidentFilm* residentFilm() { return nullptr; }
 
+    // The first sample of a plain frame goes through each pixel's centre, and a renderer may keep its hit, which spares
+    // ground truth a frame of its own. The film has `albedo`, `normalDepth` and `ids`, once every pixel has a sample.
+    virtual void keepFirstHits(bool /*wanted*/) {}
+    [[nodiscard]] virtual std::optional<Film> takeFirstHits() { return std::nullopt; }
+
     // Replays one sample of the frame, and leaves the film and the statistics as they are.
     [[nodiscard]] virtual RayTree traceTree(ivec2 pixel, int sample) = 0;
 

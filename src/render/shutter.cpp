@@ -12,15 +12,6 @@ namespace {
 // Pixels with different counts of samples then still share most poses.
 constexpr std::uint32_t kInstants = 256;
 
-Camera blendedCamera(Camera camera, const Camera& other, float fraction) {
-    for (const auto field : {&Camera::eye, &Camera::lookAt, &Camera::up})
-        camera.*field += fraction * (other.*field - camera.*field);
-    for (const auto field : {&Camera::fovDegrees, &Camera::parallelExtent, &Camera::aperture, &Camera::focusDistance}) {
-        camera.*field += fraction * (other.*field - camera.*field);
-    }
-    return camera;
-}
-
 }  // namespace
 
 void Shutter::startFrame(const FrameParams& params) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.h"
+
 namespace raywalk {
 
 CameraAxes cameraAxes(const Camera& camera) {
@@ -34,6 +36,31 @@ ScreenWindow cameraWindow(const Camera& camera, Size size) {
     return {-halfWidth, halfWidth, -halfHeight, halfHeight};
 }
 
+void checkDistortion(const Camera& camera, Size size) {
+    constexpr int kStepsOnEdge = 32;
+    const Distortion* lens = camera.activeDistortion();
+    const auto [left, right, bottom, top] = cameraWindow(camera, size);
+    for (int step = 0; lens != nullptr && step <= kStepsOnEdge; ++step) {
+        const vec2 along = glm::mix(vec2(left, bottom), vec2(right, top), float(step) / kStepsOnEdge);
+        for (const vec2 place :
+             {vec2(along.x, bottom), vec2(along.x, top), vec2(left, along.y), vec2(right, along.y)}) {
+            if (!lens->foldsBefore(place)) continue;
+            throw InputError(
+                "the lens's distortion folds over within the picture, so some pixels have no ray; check the order of "
+                "its coefficients, or use a narrower picture");
+        }
+    }
+}
+
+Camera blendedCamera(Camera camera, const Camera& other, float fraction) {
+    for (const auto field : {&Camera::eye, &Camera::lookAt, &Camera::up})
+        camera.*field += fraction * (other.*field - camera.*field);
+    for (const auto field : {&Camera::fovDegrees, &Camera::parallelExtent, &Camera::aperture, &Camera::focusDistance}) {
+        camera.*field += fraction * (other.*field - camera.*field);
+    }
+    return camera;
+}
+
 void setVerticalFov(Camera& camera, float degrees) {
     camera.fovDegrees = degrees;
     camera.projection = Projection::Perspective;
@@ -41,6 +68,7 @@ void setVerticalFov(Camera& camera, float degrees) {
     camera.spansPixelCenters = false;
     camera.window.reset();
     camera.aspect = 0;
+    camera.distortion.reset();
 }
 
 void setProjection(Camera& camera, Projection projection) {
@@ -62,6 +90,10 @@ CameraRay cameraRay(const Camera& camera, Size size, vec2 position) {
         const vec3 direction = std::cos(place.y) * level + std::sin(place.y) * axes.up;
         return {camera.eye + camera.nearClip * direction, direction};
     }
+    if (const Distortion* lens = camera.activeDistortion()) {
+        const vec3 view = mat3(axes.right, axes.up, axes.forward) * lens->directionAt(place);
+        return {camera.eye + camera.nearClip * view, glm::normalize(view)};
+    }
     const vec3 across = place.x * axes.right + place.y * axes.up;
     if (camera.projection == Projection::Parallel)
         return {camera.eye + across + camera.nearClip * axes.forward, axes.forward};
@@ -74,6 +106,10 @@ std::optional<vec2> cameraPixel(const Camera& camera, Size size, vec4 point) {
     vec2 place(seen);
     if (camera.projection == Projection::Panorama) {
         place = {std::atan2(seen.x, seen.z), std::atan2(seen.y, std::hypot(seen.x, seen.z))};
+    } else if (const Distortion* lens = camera.activeDistortion()) {
+        const std::optional<vec2> bent = lens->placeOf(seen);
+        if (!bent) return std::nullopt;
+        place = *bent;
     } else if (!(seen.z > 0)) {
         return std::nullopt;
     } else if (camera.projection == Projection::Perspective) {

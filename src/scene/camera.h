@@ -6,6 +6,7 @@
 
 #include "core/math.h"
 #include "core/named.h"
+#include "scene/distortion.h"
 #include "scene/parameters/parameter.h"
 
 namespace raywalk {
@@ -60,6 +61,16 @@ struct Camera {
     FocusShape focus = FocusShape::Plane;
     float nearClip = 0;  // Eye rays start this far ahead, measured along the view's axis.
     float aspect = 0;    // Of a frame that is never cropped: a narrower picture shows more above and below. 0 is none.
+    std::optional<Distortion> distortion;
+
+    // Null unless it acts, which it does only in a perspective projection.
+    [[nodiscard]] const Distortion* activeDistortion() const {
+        return distortion && projection == Projection::Perspective ? &*distortion : nullptr;
+    }
+    // Whether a matrix takes points to the picture, which the window's history and a video's filter need.
+    [[nodiscard]] bool isProjective() const {
+        return projection != Projection::Panorama && activeDistortion() == nullptr;
+    }
 
     [[nodiscard]] static const Parameters<Camera>& parameters();
     bool operator==(const Camera&) const = default;
@@ -120,6 +131,12 @@ struct CameraAxes {
 // The edges of a picture of this size.
 [[nodiscard]] ScreenWindow cameraWindow(const Camera& camera, Size size);
 
+// Throws InputError if its distortion folds a picture of this size over.
+void checkDistortion(const Camera& camera, Size size);
+
+// A fraction of the way from one to the other; it may lie outside 0 to 1.
+[[nodiscard]] Camera blendedCamera(Camera camera, const Camera& other, float fraction);
+
 // Makes it a plain perspective camera.
 void setVerticalFov(Camera& camera, float degrees);
 
@@ -130,7 +147,7 @@ struct CameraRay {
     vec3 origin, direction;
 };
 
-// Through a position in pixels from the top-left corner (centres at half-integers), ignoring the lens.
+// Through a position in pixels from the top-left corner (centres at half-integers), ignoring the aperture.
 [[nodiscard]] CameraRay cameraRay(const Camera& camera, Size size, vec2 position);
 // The inverse of cameraRay(). Nothing if the point is behind the camera. With a w of 0, it is a direction.
 [[nodiscard]] std::optional<vec2> cameraPixel(const Camera& camera, Size size, vec4 point);

@@ -78,8 +78,9 @@ std::map<std::string, std::string> keyTables() {
         };
         std::visit(add, source);
     }
-    return {{"camera",
-             head + keyRows<Camera>(scene["camera"]) + keyRows<ScreenWindow>(inner("camera", "window"), "window.")},
+    return {{"camera", head + keyRows<Camera>(scene["camera"]) +
+                           keyRows<ScreenWindow>(inner("camera", "window"), "window.") +
+                           keyRows<Distortion>(inner("camera", "distortion"), "distortion.")},
             {"render", head + keyRows<RenderSettings>(scene["render"]) +
                            keyRows<Section>(inner("render", "section"), "section.")},
             {"light types", types},

@@ -5,6 +5,7 @@
 
 #include "child.h"
 #include "core/files.h"
+#include "image/compare.h"
 #include "image/image_file.h"
 #include "support/catch.h"
 
@@ -55,6 +56,72 @@ void writeShot(const Workshop& shop, std::string_view material = R"({"color": 0,
         "lights": [{{"type": "directional", "direction": [2, -1, 0]}}],
         "objects": [{{"type": "sphere", "center": [0, 1, 0], "radius": 1, "material": {}}}]}})",
                                         material));
+}
+
+TEST_CASE("a print stands under --studio with its sides lit apart, and a folder gives a picture of each model") {
+    const Workshop shop;
+    std::filesystem::create_directory(shop.path() / "prints");
+    shop.write("prints/brick.stl", brickStl());
+    shop.write("prints/brick.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    shop.write("prints/LID.STL", brickStl(10));
+    shop.write("prints/readme.txt", "Print these in blue.");
+    shop.write("prints/package.json", "{}");
+    shop.succeed({"render", "prints", "--studio", "--size", "48x48", "--background", "transparent", "--set",
+                  "render.floor=false", "-o", "out/{name}.png"});
+    CHECK(std::distance(std::filesystem::directory_iterator(shop.path() / "out"), {}) == 3);
+    CHECK((shop.has("out/brick.obj.png") && shop.has("out/LID.png")));
+    const Image8 brick = readLdrImage(shop.path() / "out/brick.stl.png");
+    CHECK(coveredSize(brick).height > 32);
+    CHECK(coveredSize(brick).height > 3 * coveredSize(brick).width / 2);
+    const int middle = 24;
+    CHECK(brick.at(middle + 7, middle).g > brick.at(middle - 5, middle).g + 25);
+    shop.refuse({"render", "out", "-o", "{name}.png"}, "no scene or model");
+}
+
+TEST_CASE("a model that brings a lamp, however strong, is lit by --studio") {
+    const Workshop shop;
+    const int candelas = GENERATE(1, 1'000'000);
+    // A triangle that faces +z, with the lamp behind it.
+    shop.write("lamp.gltf", fmt::format(R"({{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0, 1]}}],
+        "extensions": {{"KHR_lights_punctual": {{"lights": [{{"type": "point", "intensity": {}}}]}}}},
+        "nodes": [{{"mesh": 0}}, {{"translation": [0, 0, {}], "extensions": {{"KHR_lights_punctual": {{"light": 0}}}}}}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0}}, "material": 0}}]}}],
+        "materials": [{{"pbrMetallicRoughness": {{"baseColorFactor": [0.5, 0.5, 0.5, 1], "metallicFactor": 0}}}}],
+        "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": 36}}],
+        "buffers": [{{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}}]}})",
+                                        candelas, candelas == 1 ? -5 : 5));
+    const Rgba8 face = pictureBy(shop, {"lamp.gltf", "--studio", "--size", "32x32"}).at(12, 20);
+    CHECK((face.g > 80 && face.g < 245));
+}
+
+TEST_CASE("under --turn model the light stays with the camera") {
+    const Workshop shop;
+    const std::string light =
+        GENERATE(R"("sky": {"type": "studio", "preset": "product"})", R"("sky": {"type": "daylight"})",
+                 R"("lights": [{"type": "point", "position": [5, 2, 3], "intensity": 60}])");
+    shop.write("ball.json", R"({"raywalk": 1, "camera": {"eye": [1, 0, 4], "look_at": [1, 0, 0]}, )" + light + R"(,
+        "render": {"size": [24, 24], "samples": 16}, "objects": [{"type": "sphere", "center": [1, 0, 0]}]})");
+    const auto change = [&](const std::string& turn) {
+        shop.succeed({"render", "ball.json", "--turntable", "3", "--turn", turn, "-o", turn + "#.png"});
+        return compare(readLdrImage(shop.path() / (turn + "0.png")), readLdrImage(shop.path() / (turn + "1.png")))
+            .meanError;
+    };
+    // Whitted's ambient light is held along the world's axes, so it does not turn quite exactly.
+    CHECK(change("model") < 1.5);
+    CHECK(change("camera") > 8);
+    shop.refuse({"render", "ball.json", "--turn", "model", "-o", "a.png"}, "--turntable");
+}
+
+TEST_CASE("a clip plays again under --repeat") {
+    const Workshop shop;
+    shop.write("slide.json", R"({"raywalk": 1, "render": {"size": [16, 16], "samples": 1}, "camera_path": {"fps": 4},
+        "objects": [{"type": "sphere"}],
+        "animations": [{"channels": [{"target": "objects.0.translate", "keys": [[0, 0], [0.5, [2, 0, 0]]]}]}]})");
+    shop.succeed({"render", "slide.json", "--animation", "0", "--repeat", "2", "-o", "#.png"});
+    const auto frame = [&](int number) { return readLdrImage(shop.path() / fmt::format("{}.png", number)); };
+    CHECK((frame(0) == frame(2) && frame(1) == frame(3) && frame(0) != frame(1) && frame(4) != frame(2)));
+    CHECK_FALSE(shop.has("5.png"));
 }
 
 TEST_CASE("a cut-out has its shadow in the alpha, straight in a PNG and premultiplied in an EXR") {

@@ -20,12 +20,31 @@ class Examples(Workshop):
         self.example("dataset.py", self.write("model.obj", TETRAHEDRON), "set", "--views", "3", "--size", "96")
         transforms = json.loads((self.folder / "set/transforms.json").read_text())
         self.assertEqual(len(transforms["frames"]), 3)
-        for frame in transforms["frames"]:
-            x, y, z, _ = numpy.linalg.solve(frame["transform_matrix"], [0.25, 0.25, 0.25, 1])
-            left, top, width, height = frame["objects"][0]["bbox"]
+        boxes = json.loads((self.folder / "set/coco.json").read_text())["annotations"]
+        self.assertGreater(len(boxes), 9)
+        for box in boxes:
+            frame = transforms["frames"][box["image_id"]]
+            x, y, z, _ = numpy.linalg.solve(frame["transform_matrix"], [*box["center"], 1])
+            left, top, width, height = box["bbox"]
             self.assertTrue(left < transforms["cx"] - transforms["fl_x"] * x / z < left + width)
             self.assertTrue(top < transforms["cy"] + transforms["fl_y"] * y / z < top + height)
             self.assertTrue((self.folder / "set" / frame["file_path"]).exists())
+        self.assertTrue(0.1 < numpy.abs(numpy.load(self.folder / "set/0000-flow.npy")).max() < 5)
+
+    def test_own_shaders_give_their_values_on_paper(self):
+        # A white floor from above, under a sun from above, beside a wall that takes half of its sky.
+        scene = self.write("corner.json", json.dumps({
+            "raywalk": 1, "camera": {"eye": [0.01, 1, 0], "look_at": [0.01, 0, 0], "fov": 0.5},
+            "render": {"size": [16, 16], "depth": 1}, "lights": [{"type": "directional", "direction": [0, -1, 0]}],
+            "materials": {"chalk": {"type": "pbr", "color": 1, "specular": 0}},
+            "objects": [{"type": "plane", "material": "chalk"},
+                        {"type": "quad", "corner": [0, 0, -50], "edge_u": [0, 50, 0], "edge_v": [0, 0, 100]}]}))
+        for shader, light in (("oren-nayar", 1 - 0.125 / 0.58), ("occlusion", 0.5)):
+            self.assert_near(float(self.example("own_shader.py", shader, scene, "own.png").split()[-1]), light, 0.01)
+
+    def test_the_reference_is_that_of_the_docstrings(self):
+        self.assertEqual(self.succeed(sys.executable, SOURCE / "tools/python-reference"),
+                         (SOURCE / "docs/python-reference.md").read_text(), "tools/python-reference prints it anew")
 
     def test_a_lidar_in_a_ball_finds_its_radius(self):
         ball = self.write("ball.json", '{"raywalk": 1, "objects": [{"type": "sphere", "radius": 3}]}')

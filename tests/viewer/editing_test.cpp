@@ -14,6 +14,7 @@ TEST_CASE("undoing every edit gives back the first picture exactly") {
     const Scene original = viewer.scene();
 
     selectBall(viewer);
+    openTab(viewer, std::nullopt);
     const ivec2 ball = viewer.placeOf(kBallCenter);
     takeTool(viewer, "t", Tool::Scale);
     dragToEdit(viewer, ball, {45, -45});

@@ -3,127 +3,19 @@
 #include <imgui.h>
 
 #include "core/files.h"
-#include "cpu/cpu_renderer.h"
 #include "formats/assets/paths.h"
 #include "formats/load.h"
-#include "formats/native/write.h"
 #include "image/image_file.h"
 #include "scene/graph/part_tree.h"
 #include "support/catch.h"
-#include "support/films.h"
 #include "support/folders.h"
+#include "viewer/job.h"
 #include "viewer/panels/widgets.h"
-#include "viewer/steps.h"
 #include "viewer/studio/importer.h"
 #include "viewer/studio/opening.h"
 #include "viewer/studio/selected_parts.h"
 
 namespace raywalk::test {
-namespace {
-
-// Two upright squares with a gap between them, whose feet are at y = 1.
-constexpr std::string_view kTwoWalls = R"(
-v -2 1 0
-v -0.5 1 0
-v -0.5 2 0
-v -2 2 0
-v 0.5 1 0
-v 2 1 0
-v 2 2 0
-v 0.5 2 0
-vt 0 0
-o west
-f 1/1 2/1 3/1 4/1
-o east
-f 5/1 6/1 7/1 8/1
-)";
-constexpr vec3 kOnWestWall(-1.5f, 1.3f, 0);
-constexpr vec3 kOnEastWall(0.7f, 1.3f, 0);
-
-// The walls lie in the left half of the window, clear of the panel.
-std::string wallsScene(int fov = 40) {
-    return fmt::format(R"({{"raywalk": 1, "camera": {{"eye": [2.5, 1.5, 8], "look_at": [2.5, 1.5, 0], "fov": {}}},
-        "render": {{"samples": 1, "size": [64, 48]}}, "ambient": 0.5, "sky": {{"color": 0.1}},
-        "objects": [{{"type": "model", "file": "walls.obj"}}]}})",
-                       fov);
-}
-
-class Job {
-public:
-    Job()
-        : viewer(viewing((folder.write("walls.obj", kTwoWalls), folder.write("walls.json", wallsScene())),
-                         Backend::Cpu)) {}
-
-    // What those steps do must be one edit, which can be undone, redone and saved. Returns the scene after it.
-    Scene edit(const std::function<void()>& steps) {
-        const Scene before = viewer.scene();
-        const auto state = viewer.read([](Studio& studio) { return studio.document.history().state(); });
-        steps();
-        viewer.await("an edit", [&](Studio& studio) {
-            return studio.document.history().state() != state && !studio.document.isEditing() &&
-                   studio.dialog == Dialog::None;
-        });
-        const Scene after = viewer.scene();
-        const Selection selection = viewer.read([](Studio& studio) { return studio.selection; });
-        pressToEdit(viewer, "ctrl+z");
-        CHECK(storedForm(viewer.scene()) == storedForm(before));
-        pressToEdit(viewer, "ctrl+y");
-        viewer.send("key ctrl+s");
-        viewer.await("a saved scene", [](Studio& studio) { return !studio.document.hasUnsavedEdits(); });
-        checkSaved(after);
-        viewer.read([&](Studio& studio) { return studio.selection = selection; });
-        return after;
-    }
-
-    Scene editBy(std::initializer_list<std::string> controls) {
-        return edit([&] { clickControls(viewer, controls); });
-    }
-
-    Scene editByFile(std::initializer_list<std::string> controls, const std::filesystem::path& file) {
-        return edit([&] {
-            clickControls(viewer, controls);
-            viewer.typeFileName(file.string());
-        });
-    }
-
-    // The file may list its materials in another order, so the pictures are compared.
-    void checkSaved(Scene scene) const {
-        const Scene saved = loadScene(folder.path() / "walls.json").scene;
-        CHECK((saved.settings == scene.settings && saved.cameraPath == scene.cameraPath));
-        CHECK(saved.camera.aperture == scene.camera.aperture);
-        scene.camera = saved.camera;
-        CHECK((filmOf(*makeCpuRenderer(), saved) == filmOf(*makeCpuRenderer(), scene)));
-    }
-
-    // Without the camera's place, which is no edit.
-    [[nodiscard]] std::string storedForm(Scene scene) const {
-        scene.camera = {.aperture = scene.camera.aperture};
-        writeNative(folder.path() / "form.json", scene);
-        return readFile(folder.path() / "form.json");
-    }
-
-    void selectAt(vec3 point) {
-        const auto selected = [](Studio& studio) { return studio.selectedParts(); };
-        const auto before = viewer.read(selected);
-        viewer.click(viewer.placeOf(point));
-        viewer.await("another selection", [&](Studio& studio) { return selected(studio) != before; });
-    }
-
-    [[nodiscard]] bool shows(vec3 point) {
-        const ivec2 place = viewer.placeOf(point);
-        const Image8 picture = viewer.barePicture();
-        return picture.at(place.x, place.y) != picture.at(0, 0);
-    }
-
-    ScratchFolder folder;
-    DrivenViewer viewer;
-};
-
-const std::vector<PartOverride>& partOverridesOf(const Scene& scene) {
-    return std::get<ModelUse>(scene.nodes[0].shape).parts;
-}
-
-}  // namespace
 
 TEST_CASE("a bare model opens in orbit mode, on a floor and beside the panel") {
     const ScratchFolder folder;
@@ -181,7 +73,8 @@ TEST_CASE("a product shot is set up in the window, and the dialog's command rend
     CHECK(job.editByFile({"Sky", "Image"}, folder / "sky.hdr").sky.kind == SkyKind::Image);
     job.selectAt(kOnWestWall);
     openTab(viewer, SideTab::Material);
-    const Scene textured = job.editByFile({"Choose a texture", "Colour..."}, folder / "red.png");
+    const Scene textured =
+        job.editByFile({"Textures and pattern", "Choose a texture", "Colour..."}, folder / "red.png");
     CHECK(std::ranges::any_of(textured.materials, [](const Material& material) { return !material.maps.empty(); }));
     CHECK(job.editBy({"Render", "Background", "Transparent"}).settings.hasAlpha());
     CHECK(job.editBy({"Floor"}).settings.floor);
@@ -210,7 +103,7 @@ TEST_CASE("setting up a render is no edit, and its scene replaces no file of the
     DrivenViewer& viewer = job.viewer;
     const std::filesystem::path own = job.folder.write("shot.render.json", wallsScene());
     viewer.read([&](Studio& studio) { return studio.renderOrder.output = (job.folder.path() / "shot.png").string(); });
-    clickControls(viewer, {"Render...", "Quality", "As in the window"});
+    clickControls(viewer, {"Render..."});
     viewer.send("keydown ctrl");
     clickControls(viewer, {"Width"});
     viewer.await("a field that takes text", [](Studio&) { return ImGui::GetIO().WantTextInput; });
@@ -249,7 +142,7 @@ TEST_CASE("what is added or dropped joins the scene, and a plane goes under it")
     };
     openTab(job.viewer, std::nullopt);
     const Node plane = job.editBy({"Add", "Plane"}).nodes[1];
-    CHECK(plane.transform.translation.y == Approx(1).margin(0.01));
+    CHECK(plane.transform.translation == vec3(0, 1, 0));
     CHECK(job.editByFile({"File", "Add a model..."}, folder / "walls.obj").nodes.size() == 3);
     CHECK(drop(folder / "walls.obj").nodes.size() == 4);
     writeImage(folder / "sky.exr", ImageF({8, 4}, vec4(0.5f)));
@@ -310,7 +203,7 @@ TEST_CASE("a walk gets its sun, its section and its path in the window") {
     Job job;
     DrivenViewer& viewer = job.viewer;
     openTab(viewer, SideTab::Lights);
-    CHECK(job.editBy({"Sky", "Daylight"}).sky.kind == SkyKind::Physical);
+    CHECK(job.editBy({"Sky", "Daylight"}).sky.kind == SkyKind::Daylight);
     CHECK(job.editBy({"By the clock"}).sky.when.has_value());
     CHECK(job.editBy({"Render", "Section"}).settings.section.has_value());
     job.editBy({"Section"});

@@ -19,6 +19,21 @@ void dragToEdit(DrivenViewer& viewer, ivec2 from, ivec2 by) {
     viewer.await("the end of the drag", [](Studio& studio) { return !studio.document.isEditing(); });
 }
 
+void drag(DrivenViewer& viewer, ivec2 from, ivec2 to) {
+    const auto moveTo = [&](ivec2 place) {
+        viewer.point(place);
+        viewer.await("the cursor there",
+                     [&](Studio&) { return ivec2(ImGui::GetIO().MousePos.x, ImGui::GetIO().MousePos.y) == place; });
+    };
+    moveTo(from);
+    viewer.send("mousedown 1");
+    viewer.await("a press", [](Studio&) { return ImGui::GetIO().MouseDown[0]; });
+    moveTo((from + to) / 2);
+    moveTo(to);
+    viewer.send("mouseup 1");
+    viewer.await("a release", [](Studio&) { return !ImGui::GetIO().MouseDown[0]; });
+}
+
 void pressToEdit(DrivenViewer& viewer, const std::string& key) {
     const auto state = [](Studio& studio) { return studio.document.history().state(); };
     const auto before = viewer.read(state);

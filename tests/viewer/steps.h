@@ -7,6 +7,8 @@ namespace raywalk::test {
 
 // In two frames at least, which must still make one step of the history.
 void dragToEdit(DrivenViewer& viewer, ivec2 from, ivec2 by);
+// With the left button, in steps that each take a frame.
+void drag(DrivenViewer& viewer, ivec2 from, ivec2 to);
 void pressToEdit(DrivenViewer& viewer, const std::string& key);
 void takeTool(DrivenViewer& viewer, const std::string& key, Tool tool);
 void awaitDialog(DrivenViewer& viewer, Dialog dialog);

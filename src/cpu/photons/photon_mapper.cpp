@@ -64,7 +64,7 @@ shader::FrameRecord photonRecordOf(const FrameParams& params, const Packer& pack
 
 shader::FrameFeatures photonFeaturesOf(const FrameParams& params) {
     const shader::FrameFeatures all = frameFeaturesOf(params);
-    return {.lens = all.lens, .panorama = all.panorama, .section = all.section};
+    return {.lens = all.lens, .panorama = all.panorama, .distortion = all.distortion, .section = all.section};
 }
 
 }  // namespace

@@ -135,9 +135,8 @@ RenderedFrame NeighborBlend::take(int number) {
     }
     for (const auto& [otherNumber, other] : frames_) {
         const int apart = std::abs(number - otherNumber);
-        // A panorama's rays cannot be followed into another camera.
-        const bool follows =
-            own.params.camera.projection != Projection::Panorama || own.params.camera == other.params.camera;
+        // Bent rays cannot be followed into another camera.
+        const bool follows = own.params.camera.isProjective() || own.params.camera == other.params.camera;
         if (apart == 0 || apart > kReach || !follows) continue;
         const Image<vec4>& found = tracks(own, other, number - otherNumber);
         const Film& neighbor = other.rendered.film;

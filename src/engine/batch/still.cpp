@@ -58,7 +58,7 @@ void StillRender::resume() {
 
 void StillRender::matchResumedFilm(Renderer& renderer, FrameParams& params) const {
     const std::filesystem::path& file = options_.checkpoint.file;
-    if (resumesOldFormat_ ? replayAgrees(renderer, params, *resumed_) : !resumesOldDrawing_) return;
+    if (!resumesOldFormat_ && !resumesOldDrawing_) return;
     const Scene older = asOlderReleasesDrewIt(scene_);
     params.settings.caustics = older.settings.caustics;
     renderer.setScene(older);
@@ -67,7 +67,7 @@ void StillRender::matchResumedFilm(Renderer& renderer, FrameParams& params) cons
                          "is from another render: the scene, its files or the options differ, or an older raywalk drew "
                          "them differently; merging it gives the picture that it holds");
     }
-    log_.warn(located({file}, "was begun by an older raywalk, and is finished as that drew it: with no caustics"));
+    log_.note(located({file}, "was begun by an older raywalk, and is finished as that drew it: with no caustics"));
 }
 
 StillResult StillRender::run(Renderer& renderer, const Progress& progress, double spentSeconds) const {
@@ -85,7 +85,7 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         output.exr = groundTruth(renderer, scene_, params, {output.aovs, frameBefore(scene_)});
     const Statistics before = renderer.statistics();
     FilmHeader header{FilmKind::Checkpoint, job_,          before.backend,  params.subset, params.aovs,
-                      params.settings,     output.layers, output.denoiser, params.camera};
+                      params.settings,      output.layers, output.denoiser, params.camera};
     Stopwatch sinceSaved;
     const auto onStep = [&, report = stepHookFor(progress)](double done) {
         if (checkpoints && sinceSaved.seconds() >= checkpoint.everySeconds) {
@@ -125,8 +125,7 @@ StillResult StillRender::run(Renderer& renderer, const Progress& progress, doubl
         if (stopped && result.file != output.file)
             output.sampleMap.clear();  // An older one goes with the older picture.
         if (film) writeSampleMap(output.sampleMap, *film, params.settings, criteria.subset);
-        std::optional<TakenPicture> picture =
-            takeFromDevice(renderer, params.settings, criteria, ending, output, log_);
+        std::optional<TakenPicture> picture = takeFromDevice(renderer, params.settings, criteria, ending, output, log_);
         if (!picture) picture = takeFromFilm(film ? std::move(*film) : renderer.takeFilm(), params.settings, criteria);
         result.samples = picture->samples;
         writeFile(result.file, encodePicture(output, *picture, stopped ? kUnfinishedMark : ""));

@@ -31,6 +31,7 @@ std::vector<std::uint32_t> numberedObjects(const Scene& scene) {
 Film firstHits(Renderer& renderer, const FrameParams& params, const TruthRequest& request) {
     const RenderSettings& own = params.settings;
     const bool moves = includes(request.aovs, Aov::Motion) && request.earlier.scene == nullptr;
+    if (std::optional<Film> kept = renderer.takeFirstHits(); kept && !moves) return std::move(*kept);
     FrameParams frame{.camera = params.camera,
                       .settings = {.size = own.size,
                                    .samples = 1,
@@ -102,7 +103,7 @@ public:
         }
         if (!hit && camera_.projection == Projection::Parallel) return vec3(0);
         const vec3 back = motion_.empty() ? mat3(axes_.right, axes_.up, axes_.forward) * vec3(film_.motion.at(x, y))
-                                          : motion_[std::size_t(y) * film_.color.size.width + x];
+                                          : motion_[std::size_t(y) * film_.ids.size.width + x];
         const vec4 now =
             hit ? vec4(positionAt(pixel, normalDepth.w), 1) : vec4(cameraRay(camera_, size_, pixel).direction, 0);
         // The point is projected in both frames, so that what stands still has no rounding for a motion.
@@ -119,7 +120,7 @@ private:
     }
 
     [[nodiscard]] std::vector<SeenPoint> seenPoints() const {
-        Image<SeenPoint> points(film_.color.size);
+        Image<SeenPoint> points(film_.ids.size);
         parallelFor(std::size_t(points.size.height), [&](std::size_t row) {
             for (int x = 0, y = int(row); x < points.size.width; ++x) {
                 const std::uint32_t object = hitIdsAt(film_, x, y).object;
@@ -133,6 +134,7 @@ private:
     [[nodiscard]] float depthPerDistance(vec2 pixel) const {
         const vec2 place = glm::mix(vec2(window_.left, window_.top), vec2(window_.right, window_.bottom),
                                     pixel / vec2(size_.width, size_.height));
+        if (const Distortion* lens = camera_.activeDistortion()) return glm::normalize(lens->directionAt(place)).z;
         return camera_.projection == Projection::Perspective ? 1 / glm::length(vec3(place, 1)) : 1;
     }
 
@@ -188,7 +190,7 @@ ExrLayers exrHeaderOf(const FrameParams& params) {
     const auto row = [&](vec3 axis) { return vec4(axis, -glm::dot(axis, camera.eye)); };
     const vec4 one(0, 0, 0, 1);
     layers.matrices["worldToCamera"] = glm::transpose(mat4(row(right), row(up), row(forward), one));
-    if (camera.projection == Projection::Panorama) return layers;
+    if (!camera.isProjective()) return layers;
     const ScreenWindow window = cameraWindow(camera, size);
     const bool parallel = camera.projection == Projection::Parallel;
     const vec4 divisor = parallel ? one : row(forward);
@@ -203,7 +205,7 @@ ExrLayers groundTruth(Renderer& renderer, const Scene& scene, const FrameParams&
     if (request.aovs.empty()) return layers;
     const Film film = firstHits(renderer, params, request);
     const TruthOfFilm truth(scene, params, request, film, renderer.packedScene().geometry);
-    const Size size = film.color.size;
+    const Size size = film.ids.size;
     for (const Aov aov : request.aovs) {
         std::vector<Image<float>*> channels;
         for (const char* name : rowOf(kAovs, aov).channels) {

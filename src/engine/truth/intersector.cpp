@@ -26,8 +26,10 @@ void Intersector::setObjects(const Collection<Node>& objects) {
     revision_ = objects.revision();
 }
 
-void Intersector::setScene(const Scene& scene) {
-    if (!MaskedScene::isNeededFor(scene)) return setObjects(posedScene(scene, scene.settings.clipTime).nodes);
+void Intersector::setScene(const Scene& scene, bool passesHoles, bool describes) {
+    passesHoles_ = passesHoles;
+    if (!describes && !(passesHoles && MaskedScene::isNeededFor(scene)))
+        return setObjects(posedScene(scene, scene.settings.clipTime).nodes);
     (masked_ ? *masked_ : masked_.emplace()).update(scene);
 }
 
@@ -35,23 +37,34 @@ void Intersector::castWithEmbree(std::size_t first, std::size_t end, bool anyHit
                                  const OnHit& onHit) const {
     parallelRanges(end - first, kRaysPerTask, [&](std::size_t from, std::size_t to) {
         shader::Kernel kernel(packed_);
-        for (std::size_t index = first + from; index < first + to; ++index) {
-            const Segment ray = rayAt(index);
-            if (anyHit) {
-                if (embree_->blocked(ray)) onHit(index, {});
-            } else if (const SceneHit hit = embree_->nearest(ray, false); hit.primitive != shader::kNone) {
-                onHit(index, kernel.hitRecordOf(embree_->primitiveOf(hit), ray.origin, ray.direction, hit));
+        for (std::size_t index = first + from; anyHit && index < first + to; ++index) {
+            if (embree_->blocked(rayAt(index))) onHit(index, {});
+        }
+        std::array<Segment, EmbreeScene::kPacket> rays;
+        std::array<SceneHit, EmbreeScene::kPacket> hits;
+        for (std::size_t start = first + from; !anyHit && start < first + to; start += rays.size()) {
+            const std::size_t count = std::min(rays.size(), first + to - start);
+            for (std::size_t i = 0; i < rays.size(); ++i) rays[i] = i < count ? rayAt(start + i) : rays[0];
+            embree_->nearest(rays, false, hits);
+            for (std::size_t i = 0; i < count; ++i) {
+                if (hits[i].primitive == shader::kNone) continue;
+                onHit(start + i,
+                      kernel.hitRecordOf(embree_->primitiveOf(hits[i]), rays[i].origin, rays[i].direction, hits[i]));
             }
         }
     });
 }
 
-void Intersector::cast(std::size_t first, std::size_t end, bool anyHit, const RayAt& rayAt, const OnHit& onHit) {
+void Intersector::cast(std::size_t first, std::size_t end, bool anyHit, const RayAt& rayAt, const OnHit& onHit,
+                       const OnSurface& onSurface) {
     if (masked_) {
         return parallelRanges(end - first, kRaysPerTask, [&](std::size_t from, std::size_t to) {
             shader::Kernel kernel = masked_->kernel();
             for (std::size_t index = first + from; index < first + to; ++index) {
-                if (const auto hit = masked_->nearest(kernel, rayAt(index))) onHit(index, *hit);
+                HitSurface surface;
+                const auto hit = masked_->nearest(kernel, rayAt(index), passesHoles_, onSurface ? &surface : nullptr);
+                if (hit) onHit(index, *hit);
+                if (hit && onSurface) onSurface(index, surface);
             }
         });
     }

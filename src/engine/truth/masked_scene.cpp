@@ -3,6 +3,20 @@
 #include <algorithm>
 
 namespace raywalk {
+namespace {
+
+HitSurface describe(shader::Kernel& kernel, const shader::Surface& surface, const Segment& segment, float distance) {
+    shader::Ray ray{};
+    ray.origin = segment.origin;
+    ray.direction = segment.direction;
+    const shader::MaterialRecord& material = kernel.materialAt(surface.material);
+    shader::Kernel::WaveValues waves{};
+    shader::Shading shading = kernel.beginShading(material, surface, ray, distance, shader::Sampler{}, waves);
+    kernel.finishShading(shading, material, surface, ray, distance, waves);
+    return {surface.material, surface.uv, vec3(kernel.aovsOfHit(material, surface, shading, ray, distance).albedo)};
+}
+
+}  // namespace
 
 bool MaskedScene::isNeededFor(const Scene& scene) {
     return std::ranges::any_of(scene.materials,
@@ -19,7 +33,8 @@ void MaskedScene::update(const Scene& scene) {
     (embree_ ? *embree_ : embree_.emplace(packer_.packed())).update();
 }
 
-std::optional<shader::HitRecord> MaskedScene::nearest(shader::Kernel& kernel, Segment ray) const {
+std::optional<shader::HitRecord> MaskedScene::nearest(shader::Kernel& kernel, Segment ray, bool passesHoles,
+                                                      HitSurface* seen) const {
     const float start = ray.tMin;
     for (SceneSkippedSurface passed{shader::nothingSkipped()};;) {
         const SceneHit hit = embree_->nearest(ray, false, passed);
@@ -27,9 +42,11 @@ std::optional<shader::HitRecord> MaskedScene::nearest(shader::Kernel& kernel, Se
         const shader::Primitive primitive = embree_->primitiveOf(hit);
         const shader::Surface surface = kernel.surfaceAt(primitive, ray.origin, ray.direction, hit);
         const shader::MaterialRecord& material = kernel.materialAt(surface.material);
-        if (!shader::flagged(material.flags, shader::kMasked) ||
-            kernel.texturedShading(material, surface, vec2(0)).alpha > 0)
+        if (!passesHoles || !shader::flagged(material.flags, shader::kMasked) ||
+            kernel.texturedShading(material, surface, vec2(0)).alpha > 0) {
+            if (seen != nullptr) *seen = describe(kernel, surface, ray, hit.distance);
             return kernel.hitRecordOf(primitive, ray.origin, ray.direction, hit);
+        }
         passed = {shader::passedThrough(passed, hit, true), hit.blas};
         ray.tMin = std::max(start, shader::justBefore(passed));
     }

@@ -13,6 +13,7 @@
 #include "engine/truth/intersector.h"
 #include "pack/geometry/geometry_queries.h"
 #include "pack/geometry/shape_frame.h"
+#include "scene/geometry/reshaping.h"
 #include "scene/graph/tree.h"
 
 namespace raywalk {
@@ -52,12 +53,6 @@ public:
 private:
     std::vector<std::vector<std::optional<mat3>>> corners_;
 };
-
-bool haveSameTriangles(const Model& first, const Model& second) {
-    return std::ranges::equal(first.submeshes, second.submeshes, [](const Submesh& one, const Submesh& other) {
-        return one.mesh == other.mesh || one.mesh->triangles == other.mesh->triangles;
-    });
-}
 
 bool haveSamePose(const ModelUse& first, const ModelUse& second) {
     return first.model == second.model && first.clip == second.clip && first.seconds == second.seconds &&
@@ -114,10 +109,10 @@ private:
             const auto& oldUse = std::get<ModelUse>(old.shape);
             if (!haveSameTriangles(*use->model, *oldUse.model)) {
                 if (!use->model->file.empty() || !oldUse.model->file.empty()) return motion;  // Another model.
-                throw InputError(fmt::format(
-                    "node {} has other triangles than in the earlier frame, so it has no motion; render one frame "
-                    "without that AOV, or add the mesh as a new node",
-                    id));
+                throw InputError(
+                    fmt::format("node {} has other triangles in the other state of the scene, so it has no motion; add "
+                                "the mesh as a new node",
+                                id));
             }
             motion.isDeformed = !haveSamePose(*use, oldUse);
         }

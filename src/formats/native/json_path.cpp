@@ -49,6 +49,18 @@ std::string_view takeSegment(std::string_view& path) {
     return segment;
 }
 
+Json::Value valueAt(const Json::Value& root, std::string_view path) {
+    const Json::Value* value = &root;
+    while (!path.empty()) {
+        const std::string segment(takeSegment(path));
+        const bool isThere = value->isArray() ? itemIndex(*value, segment) < value->size()
+                                              : value->isObject() && value->isMember(segment);
+        if (!isThere) throw InputError(fmt::format("there is no {} there", quote(segment)));
+        value = value->isArray() ? &(*value)[itemIndex(*value, segment)] : &(*value)[segment];
+    }
+    return *value;
+}
+
 void assignAt(Json::Value& root, std::string_view path, std::string_view text) {
     if (std::ranges::count(path, '.') > 16) throw InputError("no value lies so deep");
     if (path.empty()) {

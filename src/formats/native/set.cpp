@@ -7,6 +7,7 @@
 
 #include "formats/native/fields.h"
 #include "formats/native/json_path.h"
+#include "formats/native/print.h"
 #include "formats/setup/choices.h"
 #include "formats/text/text_reader.h"
 #include "scene/animation/posing.h"
@@ -98,7 +99,48 @@ public:
         }
     }
 
+    [[nodiscard]] Json::Value get(std::string_view path) {
+        const std::string_view section = takeSegment(path);
+        if (section == "objects") return getObject(path);
+        if (section == "materials") {
+            const std::string_view key = takeKey(path, reading_.materials);
+            const auto known = reading_.materials.find(key);
+            if (known == reading_.materials.end()) failForKey(section, key, reading_.materials);
+            return valueAt(materialCodec().write(scene_.materials[known->second], writing_), path);
+        }
+        if (section != "meshes") return valueAt(sectionNamed(section).write(scene_, {}, writing_), path);
+        const std::string_view key = takeKey(path, reading_.meshes);
+        const auto known = reading_.meshes.find(key);
+        if (known == reading_.meshes.end()) failForKey(section, key, reading_.meshes);
+        return getMesh(*known->second, path);
+    }
+
 private:
+    [[nodiscard]] Json::Value getMesh(const Model& model, std::string_view path) {
+        Json::Value mesh = writeMesh(model, writing_);
+        for (const std::string& key : mesh.getMemberNames()) {
+            if (path.empty() || path.starts_with(key)) unpackList(mesh, model, key + ".0");
+        }
+        return valueAt(mesh, path);
+    }
+
+    [[nodiscard]] Json::Value getObject(std::string_view path) {
+        const std::size_t index = nodeIndex(takeSegment(path));
+        if (index == scene_.nodes.size()) throw InputError("there is no such object");
+        const auto* use = std::get_if<ModelUse>(&scene_.nodes[index].shape);
+        if (use != nullptr && use->model->file.empty() && isMeshKey(path.substr(0, path.find('.'))))
+            return getMesh(*use->model, path);
+        return valueAt(writeObject(inWorld(scene_.nodes, index), writing_), path);
+    }
+
+    static const Field<Scene>& sectionNamed(std::string_view key) {
+        const auto& fields = sceneRecord().fields();
+        const auto section = std::ranges::find(fields, key, &Field<Scene>::key);
+        if (section != fields.end()) return *section;
+        throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key),
+                                     nearestWord(key, topLevelKeys())));
+    }
+
     // The node lives until the next call.
     JsonNode changed(std::string_view name, Json::Value value, std::string_view path) {
         assignAt(value, path, text_);
@@ -139,12 +181,7 @@ private:
     }
 
     void setSection(std::string_view key, std::string_view path) {
-        const auto& fields = sceneRecord().fields();
-        const auto section = std::ranges::find(fields, key, &Field<Scene>::key);
-        if (section == fields.end()) {
-            throw InputError(fmt::format("unknown key {}; the nearest known one is \"{}\"", quote(key),
-                                         nearestWord(key, topLevelKeys())));
-        }
+        const Field<Scene>* section = &sectionNamed(key);
         hold(scene_.sky.image, scene_.sky.srgb);
         const Scene defaults;
         Json::Value value = section->write(scene_, defaults, writing_);
@@ -335,6 +372,14 @@ void setValues(LoadedScene& loaded, std::span<const std::string> assignments) {
         }
     }
     loaded = std::move(changed);
+}
+
+std::string valueText(LoadedScene loaded, std::string_view path) {
+    try {
+        return native::jsonString(native::Setter(loaded, {}).get(path));
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", quote(path), error.what()));
+    }
 }
 
 }  // namespace raywalk

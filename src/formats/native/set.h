@@ -10,4 +10,7 @@ namespace raywalk {
 // Throws InputError for an unknown path or a bad value, and leaves the scene as it was.
 void setValues(LoadedScene& loaded, std::span<const std::string> assignments);
 
+// The value at such a path, as JSON. Throws InputError for an unknown one.
+[[nodiscard]] std::string valueText(LoadedScene loaded, std::string_view path);
+
 }  // namespace raywalk

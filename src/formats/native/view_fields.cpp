@@ -101,7 +101,9 @@ Codec<CameraPath> pathCodec() {
 }  // namespace
 
 void addViewFields(Record<Scene>& record) {
-    Codec<Camera> camera = recordOfParameters<Camera>(optional(recordOfParameters<ScreenWindow>().codec())).codec();
+    Codec<Camera> camera = recordOfParameters<Camera>(optional(recordOfParameters<ScreenWindow>().codec()),
+                                                      optional(recordOfParameters<Distortion>().codec()))
+                               .codec();
     record.add(field("camera", &Scene::camera, camera, "Without eye and look_at, it frames the scene."));
     record.add(field("render", &Scene::settings, settingsCodec(), "How the picture is made."));
     record.add(field("rules", &Scene::rules, rulesCodec(), "Where the classic ray tracers disagree about light."));

@@ -109,7 +109,7 @@ public:
                                     .bindVertices = start->second,
                                     .influences = deformation.influencesPerVertex,
                                     .levels = addLevels(place.levels)};
-        batch.members.push_back({index, job, start->second + vertices * (9 + 2 * job.influences)});
+        batch.members.push_back({index, job, start->second + vertices * (9 + 2 * job.influences), posing.meshRevision});
         return true;
     }
 
@@ -194,6 +194,12 @@ void Deformer::record(Batch& batch, const PackedGeometry& geometry, std::vector<
     for (Member& member : batch.members) {
         const Blas& blas = geometry.blases[member.blas];
         if (std::exchange(member.pose, blas.poseRevision) == blas.poseRevision) continue;
+        if (std::exchange(member.mesh, blas.posing->meshRevision) != blas.posing->meshRevision) {
+            Words rig;
+            appendRig(rig, *blas.posing);
+            stream_.upload(batch.rigs, bytesOf(rig), VkDeviceSize(4) * member.job.bindVertices);
+            uploadedBytes_ += bytesOf(rig).size();
+        }
         appendPose(poses, jobs.emplace_back(member.job), member.firstShift, *blas.posing);
         vertices = std::max(vertices, member.job.vertexCount);
         primitives = std::max(primitives, member.job.primitiveCount);

@@ -39,6 +39,7 @@ private:
         std::size_t blas = 0;
         shader::DeformJob job{};
         std::uint32_t firstShift = 0;  // Where its morph targets start among the rigs.
+        Revision mesh = 0;
         Revision pose = 0;
     };
     // As many BLASes as one binding of each table can reach.

@@ -120,7 +120,7 @@ public:
             own.objectFromWorld = placement->objectFromWorld;
             InstanceSource source{use.blas, use.firstTriangle};
             if (moving != nullptr) source = {use.blas, use.firstTriangle + moving->firstTriangle, moving->node};
-            place(source, own, matrix, !moves);
+            place(source, own, matrix, !moves && !blas.posing);
         }
     }
 
@@ -159,6 +159,7 @@ void GeometryPacker::update(PackedGeometry& geometry, const Collection<Node>& ob
     const std::vector<PosedPiece> pieces = poser_.piecesOf(objects);
     for (const PosedPiece& piece : pieces) models.push_back(piece.model);
     SlotsByModel nonOpaqueSlots = nonOpaqueSlotsOf(objects, pieces, models, nonOpaque);
+    refitReshaped(geometry, models);
     addMissing(geometry, models, nonOpaqueSlots);
     deform(geometry, pieces);
     placeAll(geometry, objects, models, pieces);
@@ -182,6 +183,24 @@ void GeometryPacker::updateAlone(PackedScene& packed, const Collection<Node>& ob
     packed.features.vertexAttributes = packed.features.vertexNormals = packed.features.vertexExtras = false;
     packed.words = packed.geometry.slots;
     packed.world.planeCount = packed.geometry.planeCount;
+}
+
+// A model takes over the BLAS of one of its lineage that is no longer shown.
+void GeometryPacker::refitReshaped(PackedGeometry& geometry, const Models& models) {
+    const auto isNew = [&](const auto& model) { return model && model->lineage != 0 && !blases_.contains(model); };
+    if (std::ranges::none_of(models, isNew)) return;
+    const std::unordered_set<std::shared_ptr<const Model>> shown(models.begin(), models.end());
+    std::unordered_map<std::uint64_t, std::shared_ptr<const Model>> idle;
+    for (const auto& [model, packed] : blases_) {
+        if (model->lineage != 0 && !shown.contains(model)) idle[model->lineage] = model;
+    }
+    for (const auto& model : models) {
+        if (!isNew(model) || !idle.contains(model->lineage)) continue;
+        auto entry = blases_.extract(idle.extract(model->lineage).mapped());
+        entry.key() = model;
+        setVertices(geometry, geometry.blases[entry.mapped().uses.at(0).blas], model->submeshes[0]);
+        blases_.insert(std::move(entry));
+    }
 }
 
 void GeometryPacker::addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots) {
@@ -262,7 +281,8 @@ void GeometryPacker::freeAllBut(PackedGeometry& geometry, const Models& models) 
 
 void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<const Model>& model,
                               const std::vector<bool>& nonOpaqueSlots, std::size_t maxBundles) {
-    const MergedModel sorted(*model);
+    MergedModel sorted(*model);
+    if (model->lineage != 0) sorted.merged.at(0).deformation = std::make_shared<const Deformation>();
     if (primitiveCount_ + sorted.primitiveCount > limits::kPrimitives) {
         throw InputError(
             fmt::format("the scene has over {} triangles and points, which is the limit", limits::kPrimitives));
@@ -284,6 +304,7 @@ void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<co
         deforms ? std::vector{FramedSubmeshes{.submeshes = sorted.merged}} : bundleSlivers(sorted.merged, maxBundles),
         nonOpaqueSlots);
     uses.insert(uses.end(), merged.begin(), merged.end());
+    if (model->lineage != 0) setVertices(geometry, geometry.blases[uses.at(0).blas], model->submeshes[0]);
     blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});
 }
 

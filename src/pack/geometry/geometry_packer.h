@@ -50,6 +50,7 @@ private:
     [[nodiscard]] std::vector<BlasUse> addBlases(PackedGeometry& geometry, const std::vector<FramedSubmeshes>& contents,
                                                  const std::vector<bool>& nonOpaqueSlots);
 
+    void refitReshaped(PackedGeometry& geometry, const Models& models);
     void addMissing(PackedGeometry& geometry, const Models& models, SlotsByModel& nonOpaqueSlots);
     void deform(PackedGeometry& geometry, std::span<const PosedPiece> pieces);
     void placeAll(PackedGeometry& geometry, const Collection<Node>& objects, const Models& models,

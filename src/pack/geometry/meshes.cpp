@@ -159,6 +159,17 @@ Blas cloudBlas(const Mesh& mesh, std::uint32_t index, const std::vector<bool>& n
     return blas;
 }
 
+// The BVH is refitted to the new pose, unless it has none yet or has decayed.
+void notePose(PackedGeometry& geometry, Blas& blas, const Aabb& bounds) {
+    BlasPose& posing = *blas.posing;
+    const bool isNew = std::exchange(blas.poseRevision, freshSerial()) == 0;
+    blas.bounds = bounds;
+    if (!isNew && !posing.decay.hasDecayed(*posing.mesh, *posing.deformation, posing.pose)) return;
+    poseOnHost(geometry, blas);
+    posing.decay = BvhDecay(blas.positions.first(posing.mesh->positions.size()));
+    blas.revision = freshSerial();
+}
+
 }  // namespace
 
 void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedSubmeshes& framed,
@@ -191,15 +202,16 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedSubmesh
 
 void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose) {
     BlasPose& posing = *blas.posing;
-    const bool isNew = blas.poseRevision == 0;
-    if (!isNew && pose == posing.pose) return;
+    if (blas.poseRevision != 0 && pose == posing.pose) return;
     posing.pose = pose;
-    blas.poseRevision = freshSerial();
-    blas.bounds = posedBounds(*posing.deformation, pose);
-    if (!isNew && !posing.decay.hasDecayed(*posing.mesh, *posing.deformation, pose)) return;
+    notePose(geometry, blas, posedBounds(*posing.deformation, pose));
+}
+
+void setVertices(PackedGeometry& geometry, Blas& blas, const Submesh& submesh) {
+    blas.posing->mesh = submesh.mesh;
+    blas.posing->meshRevision = freshSerial();
+    notePose(geometry, blas, widenedForRounding(submesh.meshBounds));
     poseOnHost(geometry, blas);
-    posing.decay = BvhDecay(blas.positions.first(posing.mesh->positions.size()));
-    blas.revision = freshSerial();
 }
 
 void poseOnHost(PackedGeometry& geometry, Blas& blas) {

@@ -16,6 +16,8 @@ void makeBlas(PackedGeometry& geometry, std::uint32_t index, const FramedSubmesh
 // For a BLAS whose one submesh has a deformation. It gets a new revision if its BVH should be built again, and only
 // then do the host's vertices follow.
 void setPose(PackedGeometry& geometry, Blas& blas, const MeshPose& pose);
+// Gives such a BLAS the vertices of that submesh, which has the same triangles. It too may get a new revision.
+void setVertices(PackedGeometry& geometry, Blas& blas, const Submesh& submesh);
 // Makes them follow.
 void poseOnHost(PackedGeometry& geometry, Blas& blas);
 

@@ -18,8 +18,9 @@ constexpr float kCloudHeight = 2;                        // In kilometres.
 
 // A camera's tone curve lifts a blue sky far above its true ratio to white, and people expect that. Set by eye.
 constexpr float kSkyGain = 2.6f;
-constexpr float kNoonIrradiance = 3.1f;  // On level ground.
-constexpr float kAdaptation = 0.72f;     // The exponent by which the exposure makes up for failing light.
+constexpr vec3 kDaylightBalance(0.94f, 1.0f, 1.09f);  // As a camera's: it makes clouds in a high sun white.
+constexpr float kNoonIrradiance = 3.1f;               // On level ground.
+constexpr float kAdaptation = 0.72f;                  // The exponent by which the exposure makes up for failing light.
 
 vec3 daylightDirection(int x, int y) {
     static const std::vector<vec2> columns = [] {
@@ -86,7 +87,7 @@ vec3 paintAirAndClouds(ImageF& image, const Atmosphere& air, vec3 sun, float clo
 // The land fades into the haze at the horizon.
 void paintLand(ImageF& image, vec3 radiance) {
     for (int y = kHorizonRow; y < image.size.height; ++y) {
-        const float haze = 0.75f / (1 + 0.06f * shader::square(float(y - kHorizonRow + 1)));
+        const float haze = 0.7f / (1 + 0.22f * shader::square(float(y - kHorizonRow + 1)));
         for (int x = 0; x < image.size.width; ++x) {
             // Far below, the horizon's columns would show as spokes.
             const float fading = haze * std::max(1 - float(y - kHorizonRow) / 40, 0.0f);
@@ -128,7 +129,7 @@ ImageF daylightImage(const DaylightRecipe& recipe) {
     // A low sun lights walls and not the ground, and they must not burn out either.
     const float brightest = std::max(shader::luminance(irradiance), 1.15f * shader::maxComponent(sunlight));
     const float gain = kNoonIrradiance * std::pow(std::max(brightest, 0.01f), -kAdaptation);
-    for (vec3& texel : image.pixels) texel *= gain;
+    for (vec3& texel : image.pixels) texel *= gain * kDaylightBalance;
     return image;
 }
 

@@ -17,7 +17,7 @@ bool showsSameLight(const FrameParams& first, const FrameParams& second) {
     const Camera& b = second.camera;
     const bool sameLens = a.aperture == b.aperture && (a.aperture == 0 || a.focusDistance == b.focusDistance);
     return alike == second.settings && a.projection == b.projection && sameLens &&
-           (a.projection != Projection::Panorama || a == b);
+           ((a.isProjective() && b.isProjective()) || a == b);
 }
 
 // Whitted's integrator traces a rough reflection up to a roughness of 0.6. A map may make any surface smoother.

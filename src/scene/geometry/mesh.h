@@ -98,6 +98,9 @@ struct Model {
     std::vector<MaterialVariant> variants;  // Empty, or the defaults, which have no name, and then the named ones.
     std::shared_ptr<const Rig> rig;         // Null unless it has clips.
     std::vector<Aabb> rangeBounds;          // Of each range, in its mesh's space.
+    // Models with the same one, unless it is 0, are one mesh and differ only in its vertices, so one BVH serves them in
+    // turn. See scene/geometry/reshaping.h.
+    std::uint64_t lineage = 0;
 };
 
 // Works out slotCount and bounds. Throws InputError if a mesh's lists do not fit together, a position or a transform is

@@ -15,6 +15,22 @@ const Parameters<ScreenWindow>& ScreenWindow::parameters() {
     return rows;
 }
 
+const Parameters<Distortion>& Distortion::parameters() {
+    const auto term = [](const char* key, float Distortion::* member, const char* description) {
+        return Parameter<Distortion>{.key = key, .member = member, .description = description, .range = kAnyCoordinate};
+    };
+    static const Parameters<Distortion> rows{
+        {.key = "type", .member = {&Distortion::kind, kDistortionKinds}, .description = "OpenCV's usual model, or its fisheye."},
+        term("k1", &Distortion::k1, "The first radial coefficient."), term("k2", &Distortion::k2, "The second."),
+        term("k3", &Distortion::k3, "The third."),
+        term("k4", &Distortion::k4, "A fisheye's fourth; or the first of the rational model's divisor."),
+        term("k5", &Distortion::k5, "The second of that divisor."), term("k6", &Distortion::k6, "Its third."),
+        term("p1", &Distortion::p1, "The first tangential coefficient; a fisheye has none."),
+        term("p2", &Distortion::p2, "The second."), term("skew", &Distortion::skew, "K[0][1] over fx."),
+    };
+    return rows;
+}
+
 const Parameters<Camera>& Camera::parameters() {
     static const Parameters<Camera> rows{
         {.key = "eye", .label = "Eye", .member = &Camera::eye, .semantic = Semantic::Point,
@@ -53,6 +69,8 @@ const Parameters<Camera>& Camera::parameters() {
          .description = "With a vertical fov_axis, the width over the height of a frame that is never cropped: a "
                         "narrower picture shows more above and below. 0 is none.",
          .range = kNotNegative},
+        {.key = "distortion", .member = &Camera::distortion,
+         .description = "A real lens, for a perspective projection. The window's edges are then those of the distorted picture."},
     };
     return rows;
 }

@@ -22,6 +22,7 @@ struct SceneList {
     std::vector<Row> rows;
     std::set<ObjectPart> flipped;  // Branches that are not as at first, when only a lone model is open.
     Selection revealed;
+    std::optional<SideTab> shownIn;
     std::uint64_t revision = 0;
 };
 

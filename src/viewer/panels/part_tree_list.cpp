@@ -168,7 +168,8 @@ void listScene(const Studio& studio, SceneList& list) {
 }
 
 void drawPartTree(Studio& studio, SceneList& list) {
-    const bool scrolls = revealSelection(studio, list);
+    const bool hasOtherHeight = std::exchange(list.shownIn, studio.view.tab) != studio.view.tab;
+    const bool scrolls = revealSelection(studio, list) || (hasOtherHeight && studio.selection.isObject());
     if ((list.rows.size() > 2 && studio.view.tab == SideTab::Scene) || !list.search.empty()) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (textInput("##search", list.search, 0, "Search the objects and their parts")) list.revision = 0;

@@ -29,7 +29,7 @@ SharedPicture previewOf(Studio& studio) {
     if (studio.clips().playing()) settings.clipTime.seconds = 0;
     if (rowOf(kQualities, studio.renderOrder.quality).pathSamples > 0) settings.integrator = Integrator::Path;
     fixSamples(settings, kPreviewSamples);
-    settings.denoise = settings.integrator == Integrator::Path;
+    settings.denoise = true;
     settings.rows.reset();
     const float factor = std::min(std::sqrt(kPreviewPixels / float(settings.size.area())), 1.0f);
     const ivec2 size = glm::max(ivec2(glm::round(factor * vec2(settings.size.width, settings.size.height))), 1);

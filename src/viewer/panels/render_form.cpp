@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include "core/limits.h"
 #include "core/text.h"
@@ -139,10 +140,14 @@ void outputFields(Studio& studio, Form& form) {
         int(std::ranges::find(formats, lowerCase(file.extension().string()), &Named<int>::key) - formats.begin());
     if (form.choice("Format", format, formats))
         order.output = unusedFileName(order.outputFile().replace_extension(formats[std::size_t(format)].key)).string();
+    Form::fact("Folder", order.outputFile().parent_path().string());
     Form::beginRow("File name");
     ImGui::SetNextItemWidth(-scaled(84));
-    const bool typed = textInput("##field", order.output);
-    tooltip(order.output);
+    const bool isTyping = ImGui::GetActiveID() == ImGui::GetID("##field");
+    std::string name = file.filename().string();
+    const bool typed = textInput("##field", name);
+    if (!isTyping && !typed) order.typedIn = file.parent_path();
+    if (typed) order.output = (order.typedIn / typedPath(name)).string();
     ImGui::SameLine();
     if (toggleButton("Browse...", false, -FLT_MIN)) studio.dialog = Dialog::ChooseOutput;
     form.endRow("File name", typed);

@@ -79,9 +79,9 @@ vec3 freePlace(const Scene& scene, const Spot& spot) {
     middle.y = spot.point.y;
     const vec3 across = 1.5f * spot.size * acrossView(scene.camera);
     const vec3 back = glm::cross(vec3(0, 1, 0), across);
-    for (const int row : {0, 1, -1, 2, 3, 4, 5, 6}) {
-        for (const int column : {0, 1, -1, 2, -2}) {
-            const vec3 place = middle + float(column) * across + float(row) * back;
+    for (const float row : {0.0f, 1.0f, -1.0f, 2.0f, 3.0f, 4.0f, 5.0f, 6.0f}) {
+        for (const float column : {0.0f, 1.0f, -1.0f}) {
+            const vec3 place = middle + column * across + row * back;
             const Aabb own = Aabb::around(place + vec3(0, spot.size / 2, 0), spot.size * vec3(0.55f, 0.51f, 0.55f));
             const auto overlaps = [&](const Aabb& other) {
                 return glm::all(glm::lessThan(own.lower, other.upper)) &&
@@ -127,12 +127,14 @@ bool isUsedElsewhere(const Scene& scene, std::uint32_t material, std::size_t use
 }  // namespace
 
 LoadedScene newScene() {
-    Scene scene{
-        .camera = {.eye = {-2.5f, 3.5f, 6.5f}, .lookAt = {0, 0.5f, 0}, .fovDegrees = 35},
-        .materials = {{.name = "Floor", .kind = MaterialKind::Pbr, .color = vec3(0.34f), .pbr = {.roughness = 0.9f}}},
-        .nodes = {{.name = "Floor", .shape = Plane{}}},
-        .unit = LengthUnit::Metre,
-        .navigation = {.mode = MoveMode::Orbit}};
+    Scene scene{.camera = {.eye = {-2.5f, 3.5f, 6.5f}, .lookAt = {0, 0.5f, 0}, .fovDegrees = 35},
+                .materials = {{.name = "Floor",
+                               .kind = MaterialKind::Pbr,
+                               .color = {0.3f, 0.315f, 0.35f},
+                               .pbr = {.roughness = 0.9f}}},
+                .nodes = {{.name = "Floor", .shape = Plane{}}},
+                .unit = LengthUnit::Metre,
+                .navigation = {.mode = MoveMode::Orbit}};
     stageInStudio(scene.settings);
     scene.settings.floor = false;  // A real one gives glass something to show, and stays put when a thing is lifted.
     applyLook(scene, allLooks().front());

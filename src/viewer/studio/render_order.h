@@ -44,6 +44,7 @@ struct RenderOrder {
     std::optional<FrameRange> frames;  // Of a path or an animation; otherwise all.
     std::optional<Size> size;          // Otherwise the scene's.
     std::string output;                // As it was typed.
+    std::filesystem::path typedIn;     // The folder that a name is relative to while it is being typed.
     std::filesystem::path sceneFile;   // Where the scene is stored as it stands, for the command to name.
 
     [[nodiscard]] std::filesystem::path outputFile() const;

@@ -31,6 +31,24 @@ std::optional<vec3> floorBelow(Studio& studio, vec3 point, vec3 up) {
     return vec3(point.x, probe.floorHeight(), point.z);
 }
 
+// Below the eye. From beside a model that stands on a plot, which may be too high a step, it is the plot's near edge.
+std::optional<vec3> startOfWalk(Studio& studio) {
+    constexpr int kSearchSteps = 100;
+    const Camera& camera = studio.scene().camera;
+    const vec3 up = uprightAxis(camera);
+    const SceneProbe& probe = studio.navigator().probe();
+    const std::optional<vec3> below = floorBelow(studio, camera.eye, up);
+    if (!below || probe.cast(camera.eye, -up)) return below;
+    const vec3 way = camera.lookAt - camera.eye - glm::dot(camera.lookAt - camera.eye, up) * up;
+    for (int step = 1; step < kSearchSteps; ++step) {
+        if (!probe.cast(camera.eye + way * float(step) / float(kSearchSteps), -up)) continue;
+        const auto plot = probe.cast(camera.eye + way * float(step + 1) / float(kSearchSteps), -up);
+        const bool isLow = plot && glm::dot(plot->position - *below, up) < 2 * studio.navigator().eyeHeight();
+        return isLow ? plot->position : below;
+    }
+    return below;
+}
+
 }  // namespace
 
 std::optional<ProbeHit> surfaceInMiddle(Studio& studio) {
@@ -57,8 +75,7 @@ void setMoveMode(Studio& studio, MoveMode mode) {
     if (const auto hit = mode == MoveMode::Orbit ? surfaceInMiddle(studio) : std::nullopt)
         camera.lookAt = hit->position;
     if (mode != MoveMode::Walk || before == mode) return;
-    if (const auto feet = floorBelow(studio, camera.eye, uprightAxis(camera)))
-        glideTo(studio, standing(camera, *feet, studio.navigator().eyeHeight()));
+    if (const auto feet = startOfWalk(studio)) glideTo(studio, standing(camera, *feet, studio.navigator().eyeHeight()));
 }
 
 void jumpTo(Studio& studio, const Camera& camera) {

@@ -183,9 +183,8 @@ void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
         // Two clicks can fall between two frames.
         gizmo_.release();
         press_ = Press::None;
-        const bool isDouble = button.doubleClicked && studio.view.tool < Tool::Rays;
-        if (mouseFree && isDouble) doubleClick(studio, view, button.pressedAt);
-        if (mouseFree && !isDouble) beginPress(studio, view, button.pressedAt);
+        isSecondPress_ = button.doubleClicked && studio.view.tool < Tool::Rays;
+        if (mouseFree) beginPress(studio, view, button.pressedAt);
     }
     if (press_ == Press::None) return;
 
@@ -198,7 +197,13 @@ void ViewTools::handle(Studio& studio, const Input& input, bool mouseFree) {
         input.heldKeys.contains(GLFW_KEY_LEFT_CONTROL) || input.heldKeys.contains(GLFW_KEY_RIGHT_CONTROL);
     gizmo_.drag(studio, view, position, snaps);
     if (button.down) return;
-    if (press_ == Press::Click) click(studio, view, button.pressedAt, snaps);
+    // A second press that drags is a drag.
+    if (isSecondPress_ && press_ != Press::Dragged &&
+        glm::distance(position, button.pressedAt) <= scaled(kClickUnits)) {
+        doubleClick(studio, view, button.pressedAt);
+    } else if (press_ == Press::Click) {
+        click(studio, view, button.pressedAt, snaps);
+    }
     gizmo_.release();
     released_ = true;
 }

@@ -35,6 +35,7 @@ private:
     void drawSelection(Studio& studio, Canvas& canvas);
 
     Press press_ = Press::None;
+    bool isSecondPress_ = false;
     bool released_ = false;
     std::optional<float> rightTravel_;  // While the right button is down, and may still be a click.
     Gizmo gizmo_;

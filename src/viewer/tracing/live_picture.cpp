@@ -65,8 +65,7 @@ ViewRequest LivePicture::viewRequest(Size size) const {
     const bool usesHistory = request.backends != Backends::Both && view.show == Show::Color;
     request.reusesLight = usesHistory && view.reusesLight;
     request.history.denoises = usesHistory && view.denoises;
-    request.history.antialiases =
-        usesHistory && view.upscales && request.params.camera.projection != Projection::Panorama;
+    request.history.antialiases = usesHistory && view.upscales && request.params.camera.isProjective();
     // The first picture does not wait for the upscaler to be timed.
     if (request.history.antialiases && studio_.status.pictures > 0)
         request.history.upscalingSeconds = kUpscalingFraction / view.targetFps;

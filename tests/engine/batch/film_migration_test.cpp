@@ -103,6 +103,21 @@ TEST_CASE_METHOD(OldRelease, "an old checkpoint resumes although its noise and s
           64);
 }
 
+TEST_CASE_METHOD(OldRelease, "an old checkpoint of glass is finished as it was begun, also after a second stop") {
+    const SceneOverrides glass{
+        .assignments = {R"(materials.paint={"type": "pbr", "color": 1, "transmission": 1, "roughness": 0})"}};
+    SceneOverrides older = glass;
+    older.settings.set(&RenderSettings::caustics, false);
+    resume(folder.path() / "none", older);
+    const std::string whole = readFile(picture);
+    const std::filesystem::path checkpoint = write(2, "checkpoint", filmAfter(20, older));
+    const OpenedScene opened = openScene(sceneFile, glass);
+    StillRender(opened, {.output = {picture}, .checkpoint = {.file = checkpoint, .resume = true}})
+        .run(*engine.rendererFor(opened.scene), {.shouldStop = [] { return true; }});
+    CHECK(resume(checkpoint, glass).samples == 64);
+    CHECK((readFile(picture) == whole));
+}
+
 TEST_CASE_METHOD(OldRelease, "an old checkpoint of another scene is refused, and still gives its own picture") {
     const std::string change = GENERATE("materials.paint.color=[0.1,0.1,0.7]", "objects.1.radius=0.5", "sky.color=0.45",
                                         "lights.0.intensity=50", "camera.fov=30", "objects.1.center=[0.2,1,0]",

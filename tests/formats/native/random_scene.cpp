@@ -32,7 +32,7 @@ public:
                    Collection(several(14, &RandomFields::object)),
                    Collection(several(below(3), &RandomFields::light)),
                    triple(),
-                   {pick(SkyKind::Physical),
+                   {pick(SkyKind::Daylight),
                     triple(),
                     triple(),
                     triple(),
@@ -45,9 +45,12 @@ public:
                     {real(), angle() - 90},
                     maybe(PlaceAndTime{angle() - 90, -angle(), 1 + below(12), 1 + below(29), angle() / 8,
                                        maybe(angle() / 16)}),
-                    2 + angle() / 25},
+                    2 + angle() / 25,
+                    angle() / 180,
+                    pick(StudioPreset::WarmAndCool)},
                    maybe(Fog{triple(), real(), real(), real(), real(), flag()}),
                    {{triple(), real(), real(), real(), real()}},
+                   maybe(pick(LengthUnit::Foot)),
                    {pick(MoveMode::Walk), real(), real(), real(), real()},
                    {{name(), camera()}},
                    {{{-1, triple(), triple(), triple(), angle()}, {positive(), triple(), triple(), triple(), angle()}},
@@ -112,7 +115,9 @@ private:
                 pick(LensShape::Square),
                 pick(FocusShape::Sphere),
                 std::abs(real()),
-                std::abs(real())};
+                std::abs(real()),
+                maybe(Distortion{pick(DistortionKind::Fisheye), real(), real(), real(), real(), real(), real(), real(),
+                                 real(), real()})};
     }
 
     RenderSettings settings() {
@@ -142,7 +147,7 @@ private:
                 pick(Background::Checker),
                 triple(),
                 flag(),
-                maybe(Section{triple(), vec3(couple(), 1)}),
+                maybe(Section{triple(), vec3(couple(), 1), flag()}),
                 flag(),
                 {flag(), flag(), flag(), flag(), flag()},
                 2000 + 100 * angle()};
