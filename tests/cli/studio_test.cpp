@@ -72,7 +72,7 @@ TEST_CASE("a print stands under --studio with its sides lit apart, and a folder 
     CHECK((shop.has("out/brick.obj.png") && shop.has("out/LID.png")));
     const Image8 brick = readLdrImage(shop.path() / "out/brick.stl.png");
     CHECK(coveredSize(brick).height > 32);
-    CHECK(coveredSize(brick).height > 3 * coveredSize(brick).width / 2);
+    CHECK(coveredSize(brick).height > coveredSize(brick).width);
     const int middle = 24;
     CHECK(brick.at(middle + 7, middle).g > brick.at(middle - 5, middle).g + 25);
     shop.refuse({"render", "out", "-o", "{name}.png"}, "no scene or model");

@@ -35,7 +35,7 @@ struct DenoisedVideo {
     }
 
     ScratchFolder folder;
-    int turntableFrames = 0;
+    std::optional<int> turntableFrames;
     OpenedScene opened{{.scene = roomScene()}};
 };
 
