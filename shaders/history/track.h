@@ -82,8 +82,8 @@ RW_FN void runPass(ivec2 pixel) {
     vec4 point = imageLoad(points, pixel);
     imageStore(keptPoints, pixel, point);
     uint kind = kindOfPoint(point);
-    vec3 motion =
-        isSet(floatBitsToUint(abs(pass.motionScale))) ? pass.motionScale * vec3(imageLoad(motions, pixel)) : vec3(0.0f);
+    bool hasMotion = isSet(floatBitsToUint(pass.motionScale) << 1);  // Without the sign, which a zero may have too.
+    vec3 motion = hasMotion ? pass.motionScale * vec3(imageLoad(motions, pixel)) : vec3(0.0f);
     vec3 target = intoCameraBefore(vec3(point) + motion, 1.0f);
 
     vec2 onWindow = vec2(pass.window) + (vec2(pixel) + 0.5f) * vec2(pass.window.z, pass.window.w);
