@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
+#include <utility>
 
 #include "pack/geometry/shape_boxes.h"
 #include "third_party/embree_shim.h"
