@@ -6,12 +6,20 @@
 #include "library/scene_state.h"
 
 namespace raywalk::api {
+namespace {
+
+// Ids are given when they are first asked for, which must not happen apart in a scene and its copy.
+void numberEverything(SceneState& state) {
+    (void)state.ids();
+    (void)state.firstPartIds();
+}
+
+}  // namespace
 
 Scene Scene::copy() const {
     auto copied = std::make_shared<SceneState>();
     locked(*state_, [&] {
-        // Ids are given when they are first asked for, which must not happen apart in the two.
-        (void)state_->ids();
+        numberEverything(*state_);
         static_cast<SceneContent&>(*copied) = *state_;
     });
     copied->loaded.warnings.clear();
@@ -21,6 +29,7 @@ Scene Scene::copy() const {
 // A line of numbers for what the native format lacks, and then that format, with files named from the root.
 std::string Scene::serialized() const {
     return locked(*state_, [&] {
+        numberEverything(*state_);
         const SceneContent::Numbering numbering = state_->numbering();
         const glm::dvec3 origin = state_->origin;
         std::string text = fmt::format("{} {} {} {:d} {} {}", origin.x, origin.y, origin.z, state_->framed.has_value(),

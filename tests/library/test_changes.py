@@ -79,6 +79,14 @@ class Changes(Workshop):
             self.assert_near(frame.color[15:25, 24:36, 3].mean(0), numpy.clip((9.5 - numpy.arange(12)) / 8, 0, 1), 0.03)
             self.assertEqual(list(frame["object_id"][20, 29:31]), [1, 0])
 
+    def test_parts_have_the_same_ids_in_a_copy_in_whatever_order_they_are_asked_for(self):
+        scene = raywalk.Scene()
+        for _ in range(2):
+            scene.add_model(self.write("model.obj", "o tip\n" + TETRAHEDRON))
+        other = scene.copy()
+        self.assertEqual([node.parts[0].id for node in scene.nodes],
+                         [node.parts[0].id for node in other.nodes[::-1]][::-1])
+
     def test_copies_are_independent_and_keep_ids_and_pictures(self):
         scene, near, _ = two_squares()
         scene.remove(near)
