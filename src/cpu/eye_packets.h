@@ -24,21 +24,19 @@ public:
     }
 
     [[nodiscard]] EyeSample at(uvec2 pixel, SurfaceFinder<Kernel>& finder, const EmbreeScene& scene) {
-        const uvec2 corner = pixel & ~(kSize - 1u);
-        if (corner != corner_) fill(corner, finder, scene);
-        const std::size_t lane = (pixel.y - corner.y) * kSize.x + pixel.x - corner.x;
+        const std::uint32_t lane = pixel.x % EmbreeScene::kPacket;
+        const uvec2 first(pixel.x - lane, pixel.y);
+        if (first != first_) fill(first, finder, scene);
         return {samplers_[lane], rays_[lane], hits_[lane]};
     }
 
-    static constexpr uvec2 kSize{EmbreeScene::kPacket, 1};
-
 private:
-    RW_FLATTEN [[gnu::noinline]] void fill(uvec2 corner, SurfaceFinder<Kernel>& finder, const EmbreeScene& scene) {
+    RW_FLATTEN [[gnu::noinline]] void fill(uvec2 first, SurfaceFinder<Kernel>& finder, const EmbreeScene& scene) {
         Kernel& kernel = finder.kernel;
         const std::uint32_t sample = kernel.frame.firstSample;
         std::array<Segment, EmbreeScene::kPacket> segments;
         for (std::uint32_t lane = 0; lane < segments.size(); ++lane) {
-            const uvec2 pixel = corner + uvec2(lane % kSize.x, lane / kSize.x);
+            const uvec2 pixel = first + uvec2(lane, 0);
             samplers_[lane] = kernel.samplerOfPixel(pixel, sample);
             new (&rays_[lane]) shader::Ray(kernel.firstRay(kernel.eyeRay(pixel, samplers_[lane], sample), 0));
             const shader::Ray& ray = rays_[lane];
@@ -47,10 +45,10 @@ private:
                                  : Segment{vec3(0), 0, {0, 0, 1}, 0};
         }
         scene.nearest(segments, kernel.cullsBackFaces(rays_[0]), hits_);
-        corner_ = corner;
+        first_ = first;
     }
 
-    uvec2 corner_{~0u};
+    uvec2 first_{~0u};  // The leftmost pixel of the row of them that is held.
     std::array<shader::Sampler, EmbreeScene::kPacket> samplers_;
     std::array<shader::Ray, EmbreeScene::kPacket> rays_;
     std::array<SceneHit, EmbreeScene::kPacket> hits_;

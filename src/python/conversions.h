@@ -174,4 +174,12 @@ inline bool holdsFloat32(const py::handle& value) {
     return py::isinstance<py::array_t<float>>(value);
 }
 
+// [N, 3] points in the scene's coordinates. Floats that are in those already are not copied.
+inline Array<float> manyPointsOf(const Scene& scene, const py::handle& value, const std::string& name) {
+    if (holdsFloat32(value) && scene.origin() == std::array<double, 3>{})
+        return arrayOf<float>(value, name, {kAnyLength, 3});
+    const std::vector<float> placed = pointsOf(scene, value, name, {kAnyLength, 3});
+    return Array<float>(Shape{py::ssize_t(placed.size() / 3), 3}, placed.data());
+}
+
 }  // namespace raywalk::python

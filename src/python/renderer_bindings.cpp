@@ -56,12 +56,8 @@ Frame render(Renderer& renderer, const Scene& scene, Argument size, Argument spp
 template <auto Query>
 auto castRays(Renderer& renderer, const Scene& scene, Argument origins, Argument directions, Argument minDistance,
               Argument maxDistance, bool cutouts, bool surfaces) {
-    const bool isPlain = holdsFloat32(origins) && scene.origin() == std::array<double, 3>{};
-    const Array<float> plain = isPlain ? arrayOf<float>(origins, "origins", {kAnyLength, 3}) : Array<float>(0);
-    const std::vector<float> placed =
-        isPlain ? std::vector<float>() : pointsOf(scene, origins, "origins", {kAnyLength, 3});
-    const std::span<const float> starts = isPlain ? spanOf(plain) : placed;
-    const auto count = py::ssize_t(starts.size() / 3);
+    const Array<float> starts = manyPointsOf(scene, origins, "origins");
+    const py::ssize_t count = starts.shape(0);
     const Array<float> ways = arrayOf<float>(directions, "directions", {count, 3});
     const py::array reach = py::array::ensure(maxDistance);
     const Array<float> reaches =
@@ -70,8 +66,8 @@ auto castRays(Renderer& renderer, const Scene& scene, Argument origins, Argument
             : arrayOf<float>(maxDistance, "max_distance", reach && reach.ndim() == 0 ? Shape{} : Shape{count});
     Interruption interruption;
     const Rays rays{
-        starts,  spanOf(ways), spanOf(reaches), numberOf(minDistance, "min_distance"), interruption.shouldStop(),
-        cutouts, surfaces};
+        spanOf(starts), spanOf(ways), spanOf(reaches), numberOf(minDistance, "min_distance"), interruption.shouldStop(),
+        cutouts,        surfaces};
     return interruption.run(renderer, [&] { return (renderer.*Query)(scene, rays); });
 }
 

@@ -64,14 +64,10 @@ void setValue(Scene& scene, const std::string& path, Value value) {
 }
 
 void setVertices(Node& node, Value positions, Value normals) {
-    const Scene scene = node.scene();
-    const bool isPlain = holdsFloat32(positions) && scene.origin() == std::array<double, 3>{};
-    const Array<float> plain = isPlain ? arrayOf<float>(positions, "positions", {kAnyLength, 3}) : Array<float>(0);
-    const std::vector<float> placed =
-        isPlain ? std::vector<float>() : pointsOf(scene, positions, "positions", {kAnyLength, 3});
+    const Array<float> points = manyPointsOf(node.scene(), positions, "positions");
     const Array<float> directions =
         normals.is_none() ? Array<float>(0) : arrayOf<float>(normals, "normals", {kAnyLength, 3});
-    withoutGil([&] { node.setVertices(isPlain ? spanOf(plain) : placed, spanOf(directions)); });
+    withoutGil([&] { node.setVertices(spanOf(points), spanOf(directions)); });
 }
 
 py::array boxOf(const std::array<Vec3, 2>& corners) {

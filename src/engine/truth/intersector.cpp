@@ -36,13 +36,16 @@ void Intersector::setScene(const Scene& scene, bool passesHoles, bool describes)
 void Intersector::castWithEmbree(std::size_t first, std::size_t end, bool anyHit, const RayAt& rayAt,
                                  const OnHit& onHit) const {
     parallelRanges(end - first, kRaysPerTask, [&](std::size_t from, std::size_t to) {
-        shader::Kernel kernel(packed_);
-        for (std::size_t index = first + from; anyHit && index < first + to; ++index) {
-            if (embree_->blocked(rayAt(index))) onHit(index, {});
+        if (anyHit) {
+            for (std::size_t index = first + from; index < first + to; ++index) {
+                if (embree_->blocked(rayAt(index))) onHit(index, {});
+            }
+            return;
         }
+        shader::Kernel kernel(packed_);
         std::array<Segment, EmbreeScene::kPacket> rays;
         std::array<SceneHit, EmbreeScene::kPacket> hits;
-        for (std::size_t start = first + from; !anyHit && start < first + to; start += rays.size()) {
+        for (std::size_t start = first + from; start < first + to; start += rays.size()) {
             const std::size_t count = std::min(rays.size(), first + to - start);
             for (std::size_t i = 0; i < rays.size(); ++i) rays[i] = i < count ? rayAt(start + i) : rays[0];
             embree_->nearest(rays, false, hits);
