@@ -13,15 +13,23 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-find_package(Catch2 QUIET)
-option(BUILD_TESTING "Build the tests, which need Catch2" ${Catch2_FOUND})
 option(RAYWALK_WERROR "Treat compiler warnings as errors" OFF)
 option(RAYWALK_PYTHON "Build the Python package, in python/ of the build folder" OFF)
 option(RAYWALK_FUZZ "Build the fuzzer; the fuzz preset sets the flags that it needs" OFF)
 
+if(WIN32)
+    add_compile_definitions(NOMINMAX _USE_MATH_DEFINES _CRT_SECURE_NO_WARNINGS)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/layer.cmake)
 include(third_party/dependencies.cmake)
+
+find_package(Catch2 QUIET)
+if(Catch2_FOUND AND NOT RAYWALK_ABSENT)
+    set(can_test ON)
+endif()
+option(BUILD_TESTING "Build the tests, which need Catch2 and every optional library" ${can_test})
 
 # Each layer links only those before it.
 foreach(layer core image scene formats pack bvh render cpu gpu engine library navigation viewer terminal cli)

@@ -10,6 +10,7 @@ dependencies:
   - cmake
   - draco
   - embree
+  - fast_float
   - fmt
   - glfw
   - glm

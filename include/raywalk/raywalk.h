@@ -19,7 +19,13 @@
 #include <string>
 #include <vector>
 
+#if !defined(_WIN32)
 #define RAYWALK_API [[gnu::visibility("default")]]
+#elif defined(RAYWALK_WITHIN_LIBRARY)
+#define RAYWALK_API __declspec(dllexport)
+#else
+#define RAYWALK_API
+#endif
 
 namespace raywalk {
 

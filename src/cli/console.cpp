@@ -1,8 +1,6 @@
 #include "cli/console.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
 #include <fmt/core.h>
 #include <atomic>
@@ -23,7 +21,7 @@ bool notesAreQuiet = false;
 std::atomic<bool> barIsDrawn = false;
 
 void toStandardError(std::string_view text) {
-    writeFully(int(StandardStream::Error), text);
+    writeTo(StandardStream::Error, text);
 }
 
 void eraseBar() {
@@ -34,8 +32,9 @@ void eraseBar() {
 
 void printResult(std::string_view text) {
     // A reader such as `head` may leave early, having got what it wanted.
-    if (!writeFully(int(StandardStream::Output), text) && errno != EPIPE) {
-        throw DeviceError(fmt::format("standard output cannot be written: {}", std::strerror(errno)));
+    if (const std::error_code failure = writeTo(StandardStream::Output, text);
+        failure && failure != std::errc::broken_pipe) {
+        throw DeviceError(fmt::format("standard output cannot be written: {}", failure.message()));
     }
 }
 

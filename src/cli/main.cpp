@@ -1,7 +1,6 @@
-#include <vector>
-
 #include "cli/program.h"
+#include "core/platform_process.h"
 
 int main(int count, char** words) {
-    return raywalk::runProgram(std::vector<std::string>(words + 1, words + count));
+    return raywalk::runProgram(raywalk::startProgram(count, words));
 }

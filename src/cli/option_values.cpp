@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 
 #include <fmt/core.h>
 #include <map>
 
 #include "core/error.h"
 #include "core/limits.h"
+#include "core/numbers.h"
 #include "core/text.h"
 #include "image/srgb.h"
 #include "scene/sun.h"
@@ -22,8 +22,8 @@ std::optional<Number> numberIn(std::string_view text, Number min, Number max) {
     while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
     while (text.ends_with(' ')) text.remove_suffix(1);
     Number number{};
-    const auto [stop, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (failure == std::errc{} && stop == text.data() + text.size() && number >= min && number <= max) return number;
+    const char* const end = text.data() + text.size();
+    if (!text.empty() && readNumber(text.data(), end, number) == end && number >= min && number <= max) return number;
     return std::nullopt;
 }
 

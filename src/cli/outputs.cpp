@@ -6,6 +6,7 @@
 
 #include "cli/shipped_scenes.h"
 #include "core/error.h"
+#include "core/platform_paths.h"
 
 namespace raywalk {
 namespace {
@@ -60,7 +61,7 @@ void checkOutputsDiffer(const Options& options) {
                                        {options.batch.video, "--video"},
                                        {options.diff.html, "--html"}}) {
         if (file.empty()) continue;
-        const auto [first, isNew] = writers.emplace(weakly_canonical(absolute(file)), option);
+        const auto [first, isNew] = writers.emplace(realPath(file), option);
         if (!isNew) throw InputError({file}, fmt::format("is named by both {} and {}", first->second, option));
     }
 }
@@ -93,7 +94,7 @@ std::vector<Options> optionsOfEachScene(const Options& options) {
                                  "would be written for every scene; put {name} in it, as in -o 'out/{name}.png'");
             if (text.find(kMark) == text.npos) continue;
             *file = withSceneName(*file, name);
-            own.newFolders.push_back(absolute(*file).parent_path());
+            own.newFolders.push_back(absolutePath(*file).parent_path());
             if (const auto [first, isNew] = writers.emplace(*file, input); !isNew && first->second != input)
                 throw InputError({*file}, fmt::format("would be written for both {} and {}", first->second, input));
         }

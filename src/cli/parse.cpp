@@ -6,6 +6,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "core/error.h"
+#include "core/platform_paths.h"
 #include "core/text.h"
 
 namespace raywalk {
@@ -54,7 +55,7 @@ void takeInputs(const CommandSpec& command, const std::vector<std::string>& word
     bool optionsEnded = false;
     for (const std::string& word : words) {
         if (optionsEnded || !word.starts_with('-')) {
-            options.inputs.push_back(word);
+            std::ranges::move(expandedArgument(word), std::back_inserter(options.inputs));
         } else if (word == "--") {
             optionsEnded = true;
         } else {
@@ -75,6 +76,7 @@ Invocation parseCommand(const CommandSpec& command, std::span<const std::string>
     Invocation invocation{&command};
     CLI::App app(command.summary, "raywalk " + command.name + " " + inputUsage(command));
     app.allow_extras();
+    app.allow_windows_style_options(false);  // /models/a.glb is a file there too.
     app.get_formatter()->column_width(34);
     for (const OptionGroup& group : command.groups) {
         for (const OptionSpec& option : group.options) declareOption(app, option, group.title, invocation.options);
@@ -110,7 +112,7 @@ Invocation parseArguments(std::span<const std::string> arguments) {
                     : parseCommand(command, arguments.subspan(1));
     }
     if (help) return {.text = overview()};
-    if (arguments.size() > 1 && !first.starts_with('-') && !arguments[1].starts_with('-')) {
+    if (arguments.size() > 1 && !first.starts_with('-') && !arguments[1].starts_with('-') && !isAbsolute(first)) {
         std::vector<std::string_view> names;
         for (const CommandSpec& command : commandTable()) names.push_back(command.name);
         throw InputError(

@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "core/error.h"
+#include "core/platform_paths.h"
 #include "core/platform_process.h"
 
 namespace raywalk {
@@ -16,7 +17,7 @@ constexpr const char* kDefaultScene = "default.json";
 std::optional<fs::path> shippedFolderIfAny() {
     const fs::path beside = programFile().parent_path();
     for (const fs::path& folder : {beside / RAYWALK_INSTALLED_SCENES, beside / "scenes"}) {
-        if (fs::exists(folder / kDefaultScene)) return fs::canonical(folder);
+        if (fs::exists(folder / kDefaultScene)) return realPath(folder);
     }
     return std::nullopt;
 }
@@ -29,7 +30,7 @@ bool hasShippedScenes() {
 
 fs::path shippedSceneFolder() {
     if (const auto folder = shippedFolderIfAny()) return *folder;
-    const fs::path expected = (programFile().parent_path() / RAYWALK_INSTALLED_SCENES).lexically_normal();
+    const fs::path expected = normalPath(programFile().parent_path() / RAYWALK_INSTALLED_SCENES);
     throw InputError({expected}, "the scenes that come with raywalk are missing; name a scene file");
 }
 

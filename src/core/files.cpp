@@ -1,29 +1,22 @@
 #include "core/files.h"
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
-
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/input_file.h"
 #include "core/limits.h"
 #include "core/platform_replacement.h"
 
 namespace raywalk {
 
 std::string readRawFile(const std::filesystem::path& file) {
-    std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(file, failure);
-    if (failure) throw InputError({file}, "cannot be read: " + failure.message());
+    InputFile input(file);
+    const std::uint64_t size = input.size();
     if (size > limits::kFileBytes) {
         throw InputError({file}, fmt::format("is {} bytes long; the limit is {}", size, limits::kFileBytes));
     }
-    std::string content(size, '\0');
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream.read(content.data(), std::streamsize(size))) {
-        throw InputError({file}, fmt::format("cannot be read: {}", std::strerror(errno)));
-    }
+    std::string content = input.textAt(0, size);
+    if (content.size() != size) throw InputError({file}, "cannot be read to its end");
     return content;
 }
 

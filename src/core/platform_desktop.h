@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace raywalk {
@@ -34,5 +35,11 @@ public:
 
 // Shows a file or a folder in the program that the desktop has for it. Throws InputError if that cannot be asked for.
 void openInDesktop(const std::filesystem::path& file);
+
+// For a program that will show a window. If Windows' desktop has started it, this closes the console that was opened
+// for it, and makes the user's documents the current folder unless `keepsFolder`.
+void leaveOwnConsole(bool keepsFolder);
+// After that, shows the message in a box if standard error leads nowhere.
+void alertIfUnseen(std::string_view message);
 
 }  // namespace raywalk

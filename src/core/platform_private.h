@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 // Files and folders that only the user may read.
@@ -26,10 +27,10 @@ public:
     FileLock& operator=(const FileLock&) = delete;
 
     // False if the file is missing, or another FileLock has it.
-    [[nodiscard]] bool held() const { return descriptor_ >= 0; }
+    [[nodiscard]] bool held() const { return descriptor_ != -1; }
 
 private:
-    int descriptor_;
+    std::intptr_t descriptor_;  // On Windows, a handle.
 };
 
 }  // namespace raywalk

@@ -1,49 +1,43 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <vector>
 
 namespace raywalk {
 
 [[nodiscard]] std::filesystem::path programFile();
 
-// Makes a closed pipe or a file size limit fail the write, where it would end the program.
-void surviveFailedWrites();
+// It changes in the child of a fork(), which has none of its parent's other threads.
+[[nodiscard]] std::int64_t currentProcess();
 
-// Mesa maps the index of its shader cache into memory, and dies of SIGBUS if the disk has no room for a page of it.
-// This switches that cache off when its disk is all but full. Call it before Vulkan or any thread starts.
-void surviveFullDriverCache();
+// The first thing that main() does: sets the process up, and returns the arguments after the program's name, in UTF-8.
+// From then on a closed pipe or a file size limit fails a write, and does not end the program. A ChildTask's process
+// does its work here, and ends.
+[[nodiscard]] std::vector<std::string> startProgram(int count, char** words);
 
 // From now on Ctrl+C, SIGTERM and SIGHUP are only noted. One more, a second or more later, ends the program.
 void catchInterrupts();
-// The number of the signal that was noted, or 0.
+// The number of the signal that was noted, or 0. Windows' Ctrl+Break counts as SIGINT, and a closed console as SIGTERM.
 [[nodiscard]] int interruptSignal();
-
-// While it lives, a library's call of exit() runs `lastWords` and then ends the program at once with that status.
-// Xlib calls exit() when its connection drops. There may be only one at a time.
-class ExitGuard {
-public:
-    ExitGuard(std::function<void()> lastWords, int status);
-    ~ExitGuard();
-    ExitGuard(const ExitGuard&) = delete;
-    ExitGuard& operator=(const ExitGuard&) = delete;
-};
 
 // Another program, reading what is written here. No shell is involved, so arguments stay as they are.
 class PipedProgram {
 public:
     enum class Kept { Errors, Output };  // Which of its streams goes into the log.
 
-    // Looks along PATH. Throws InputError if it cannot be started.
+    // Looks along PATH, and on Windows then in the folder "programs" beside this one. Throws InputError if it cannot be
+    // started.
     explicit PipedProgram(std::vector<std::string> arguments, Kept kept = Kept::Errors);
     // Kills it unless it was finished.
     ~PipedProgram();
     PipedProgram(const PipedProgram&) = delete;
     PipedProgram& operator=(const PipedProgram&) = delete;
+
+    static constexpr std::size_t kMaxLogBytes = 1 << 16;
 
     struct Outcome {
         int exitStatus = -1;  // It stays so if a signal has ended the program.
@@ -57,16 +51,8 @@ public:
     [[nodiscard]] Outcome finish();
 
 private:
-    int process_ = -1;
-    int pipe_ = -1;
-    std::string log_;
-    std::jthread logReader_;
+    struct State;
+    std::unique_ptr<State> state_;
 };
-
-// Starts a program that goes on by itself. Throws InputError if it cannot be started.
-void startDetached(std::vector<std::string> arguments);
-
-// Writes all of it to a file descriptor, and says whether that worked. Safe in a signal handler.
-bool writeFully(int descriptor, std::string_view bytes);
 
 }  // namespace raywalk

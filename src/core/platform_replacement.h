@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -21,7 +22,11 @@ public:
     void write(std::string_view bytes);
     // For another program to write to. It has the file's extension.
     [[nodiscard]] const std::filesystem::path& temporaryFile() const { return temporary_; }
+    // Windows does not replace a file while a program holds it and forbids that. After kSecondsToWaitForHolder this
+    // keeps the new content under another name, and throws InputError to say which.
     void commit();
+
+    static constexpr double kSecondsToWaitForHolder = 10;
 
 private:
     void createTemporary(bool isPrivate);
@@ -30,7 +35,7 @@ private:
     std::filesystem::path file_;
     std::filesystem::path target_;
     std::filesystem::path temporary_;
-    int descriptor_ = -1;  // Locked, which tells other runs that this one is alive.
+    std::intptr_t descriptor_ = -1;  // On Windows, a handle. Holding it tells other runs that this one is alive.
 };
 
 }  // namespace raywalk

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "core/math.h"
 
@@ -11,6 +12,9 @@ namespace raywalk {
 enum class StandardStream { Input, Output, Error };
 
 [[nodiscard]] bool isTerminal(StandardStream stream);
+
+// Writes all of the UTF-8 text, and changes no line's end. A reader that has left gives std::errc::broken_pipe.
+std::error_code writeTo(StandardStream stream, std::string_view text);
 
 struct TerminalSize {
     Size cells;
@@ -40,7 +44,7 @@ public:
     // Returns at the first event, or after that long.
     [[nodiscard]] TerminalEvents wait(double seconds);
     void write(std::string_view bytes);
-    // What Ctrl+Z does; returns when the program is continued.
+    // What Ctrl+Z does; returns when the program is continued. Windows has no such thing.
     void suspend();
 };
 

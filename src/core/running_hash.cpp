@@ -1,10 +1,11 @@
 #include "core/running_hash.h"
 
-#include <fstream>
 #include <new>
 
 #include <fmt/core.h>
 #include <xxhash.h>
+
+#include "core/error.h"
 
 namespace raywalk {
 
@@ -28,12 +29,13 @@ std::string RunningHash::digest() const {
 }
 
 std::string digestOfFile(const std::filesystem::path& file) {
-    std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(file, failure);
-    if (failure) return {};
-    std::ifstream stream(file, std::ios::binary);
-    RunningHash hash;
-    return stream && hashStream(stream, size, hash) ? hash.digest() : "";
+    try {
+        InputFile input(file);
+        RunningHash hash;
+        return hashStart(input, input.size(), hash) ? hash.digest() : "";
+    } catch (const InputError&) {
+        return {};
+    }
 }
 
 }  // namespace raywalk

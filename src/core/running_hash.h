@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
-#include <istream>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include "core/input_file.h"
 
 namespace raywalk {
 
@@ -24,13 +26,14 @@ private:
     std::unique_ptr<State> state_;
 };
 
-// Adds the stream's next `count` bytes to a hash, a piece at a time. False if it has fewer.
+// Adds a file's first `count` bytes to a hash, a piece at a time. False if it has fewer.
 template <typename Hash>
-[[nodiscard]] bool hashStream(std::istream& stream, std::uintmax_t count, Hash& hash) {
-    constexpr std::uintmax_t kPieceBytes = 1 << 18;
-    for (std::string piece; count > 0; count -= piece.size()) {
-        piece.resize(count < kPieceBytes ? count : kPieceBytes);
-        if (!stream.read(piece.data(), std::streamsize(piece.size()))) return false;
+[[nodiscard]] bool hashStart(InputFile& input, std::uint64_t count, Hash& hash) {
+    constexpr std::uint64_t kPieceBytes = 1 << 18;
+    std::string piece;
+    for (std::uint64_t offset = 0; offset < count; offset += piece.size()) {
+        piece.resize(std::min(count - offset, kPieceBytes));
+        if (!input.readAt(offset, std::as_writable_bytes(std::span(piece)))) return false;
         hash.add(piece);
     }
     return true;

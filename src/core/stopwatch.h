@@ -2,15 +2,16 @@
 
 #include <chrono>
 
+#include "core/platform.h"
+
 namespace raywalk {
 
 class Stopwatch {
 public:
-    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+    [[nodiscard]] double seconds() const { return std::chrono::duration<double>(monotonicTime() - start_).count(); }
 
 private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start_ = Clock::now();
+    std::chrono::nanoseconds start_ = monotonicTime();
 };
 
 }  // namespace raywalk

@@ -28,15 +28,29 @@ std::string_view nearestWord(std::string_view word, std::span<const std::string_
     return std::ranges::min(known, {}, edits);
 }
 
-std::string shellWord(std::string_view text) {
-    const auto isPlain = [](unsigned char letter) {
-        return (letter < 128 && std::isalnum(letter) != 0) ||
-               std::string_view("_-+=./,:@").find(char(letter)) != std::string_view::npos;
+std::string shellWord(std::string_view text, System system) {
+    const std::string_view plainMarks = system == System::Windows ? "_-+=./:\\" : "_-+=./,:@";
+    const auto isPlain = [&](unsigned char letter) {
+        return (letter < 128 && std::isalnum(letter) != 0) || plainMarks.find(char(letter)) != std::string_view::npos;
     };
     if (!text.empty() && std::ranges::all_of(text, isPlain)) return std::string(text);
     std::string word = "'";
-    for (const char letter : text) word += letter == '\'' ? "'\\''" : std::string(1, letter);
+    for (const char letter : text) {
+        word += letter;
+        if (letter == '\'') word += system == System::Windows ? "'" : "\\''";
+        // PowerShell takes the typographic single quotes for plain ones.
+        for (const std::string_view curly : {"\u2018", "\u2019", "\u201a", "\u201b"}) {
+            if (system == System::Windows && word.ends_with(curly)) word += curly;
+        }
+    }
     return word + "'";
+}
+
+void appendUtf8(std::string& text, char32_t code) {
+    if ((code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff) code = 0xfffd;
+    const int following = int(code >= 0x80) + int(code >= 0x800) + int(code >= 0x10000);
+    text += char(following == 0 ? code : 0xff80u >> following | code >> 6 * following);
+    for (int shift = 6 * following - 6; shift >= 0; shift -= 6) text += char(0x80 | (code >> shift & 0x3f));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

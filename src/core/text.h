@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/platform.h"
+
 namespace raywalk {
 
 // ASCII letters only, so that no locale changes the result.
@@ -18,8 +20,11 @@ namespace raywalk {
 // The fewest edits away. `known` must not be empty.
 [[nodiscard]] std::string_view nearestWord(std::string_view word, std::span<const std::string_view> known);
 
-// As a POSIX shell takes it for one word.
-[[nodiscard]] std::string shellWord(std::string_view text);
+// As the system's shell takes it for one word: a POSIX shell, or Windows' PowerShell.
+[[nodiscard]] std::string shellWord(std::string_view text, System system = kSystem);
+
+// A surrogate, or a code past Unicode's last, becomes U+FFFD.
+void appendUtf8(std::string& text, char32_t code);
 
 // Such as "1 sample" or "4 samples".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);

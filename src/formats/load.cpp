@@ -1,10 +1,10 @@
 #include "formats/load.h"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
 #include "core/files.h"
+#include "core/input_file.h"
 #include "core/limits.h"
 #include "core/text.h"
 #include "formats/assets/signatures.h"
@@ -120,8 +120,7 @@ bool isSceneFile(const std::filesystem::path& file) {
     const std::string extension = lowerCase(file.extension().string());
     if (std::ranges::count(sceneExtensions(), extension) == 0) return false;
     constexpr std::size_t kSniffedBytes = 1 << 20;
-    std::string start(kSniffedBytes, '\0');
-    start.resize(std::size_t(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount()));
+    const std::string start = startOfFile(file, kSniffedBytes);
     return std::ranges::any_of(kFormats, [&](const SceneFormat& format) {
         return std::ranges::count(format.extensions, extension) > 0 && format.recognises(start);
     });

@@ -1,2 +1,2 @@
-raywalk_layer(PUBLIC raywalk_core
-    PRIVATE PkgConfig::stb PNG::PNG PkgConfig::OpenEXR PkgConfig::lcms PkgConfig::webp PkgConfig::zstd TIFF::TIFF)
+raywalk_layer(PUBLIC raywalk_core PRIVATE raywalk::stb PNG::PNG
+    OPTIONAL OpenEXR exr_ libtiff tiff libwebp webp lcms2 color_profile zstd ktx2/zstandard)

@@ -13,7 +13,11 @@ namespace raywalk::codecs {
 // Deflate packs 1,032 bytes into one, and a pixel can be a bit.
 inline constexpr std::size_t kDeflatedPixelsPerByte = 8'256;
 
-[[nodiscard]] bool isExr(std::string_view bytes);
+[[nodiscard]] inline bool isExr(std::string_view bytes) {
+    return bytes.starts_with("v/1\x01");
+}
+// Throws InputError if this build has no OpenEXR.
+void checkExrIsBuiltIn(const std::filesystem::path& name);
 [[nodiscard]] Size exrSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeExr(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] std::string encodeExr(const ImageF& hdr, const ExrLayers& layers, std::string_view comment);
@@ -22,11 +26,19 @@ inline constexpr std::size_t kDeflatedPixelsPerByte = 8'256;
 [[nodiscard]] Size radianceSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeRadiance(std::string_view bytes, const std::filesystem::path& name);
 
-[[nodiscard]] bool isTiff(std::string_view bytes);
+[[nodiscard]] inline bool isTiff(std::string_view bytes) {
+    using namespace std::string_view_literals;
+    const std::string_view magic = bytes.substr(0, 4);
+    return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
+}
+// The ICC profile that its levels follow, if it has one.
+[[nodiscard]] std::string tiffProfile(std::string_view bytes);
 [[nodiscard]] Size tiffSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeTiff(std::string_view bytes, const std::filesystem::path& name);
 
-[[nodiscard]] bool isWebp(std::string_view bytes);
+[[nodiscard]] inline bool isWebp(std::string_view bytes) {
+    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
+}
 [[nodiscard]] Size webpSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeWebp(std::string_view bytes, const std::filesystem::path& name);
 

@@ -198,10 +198,6 @@ void moveToDisplayWindow(Image<Pixel>& image, const Imf::Header& header) {
 
 }  // namespace
 
-bool isExr(std::string_view bytes) {
-    return bytes.size() >= 4 && Imf::isImfMagic(&bytes.front());
-}
-
 Size exrSize(std::string_view bytes, const std::filesystem::path& name) {
     return readingExr(bytes, name, [&](Imf::IStream& stream) {
         const std::vector<Imf::Header> headers = checkedHeaders(stream, bytes.size());

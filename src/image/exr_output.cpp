@@ -12,6 +12,8 @@
 
 namespace raywalk::codecs {
 
+void checkExrIsBuiltIn(const std::filesystem::path& /*name*/) {}
+
 std::string encodeExr(const ImageF& hdr, const ExrLayers& layers, std::string_view comment) {
     Imf::Header header(hdr.size.width, hdr.size.height);
     if (!comment.empty()) Imf::addComments(header, std::string(comment));

@@ -118,7 +118,10 @@ ImageFormat imageFormatFor(const std::filesystem::path& file) {
     if (extension == ".png") return ImageFormat::Png;
     if (extension == ".jpg" || extension == ".jpeg") return ImageFormat::Jpeg;
     if (extension == ".ppm") return ImageFormat::Ppm;
-    if (extension == ".exr") return ImageFormat::Exr;
+    if (extension == ".exr") {
+        codecs::checkExrIsBuiltIn(file);
+        return ImageFormat::Exr;
+    }
     if (extension == ".hdr") return ImageFormat::Hdr;
     throw InputError({file}, "has no picture's extension; expected .png, .jpg, .ppm, .exr or .hdr");
 }

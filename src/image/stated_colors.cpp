@@ -9,7 +9,6 @@
 
 #include "core/error.h"
 #include "image/codecs.h"
-#include "image/tiff_file.h"
 
 namespace raywalk::codecs {
 namespace {
@@ -83,17 +82,6 @@ std::string webpProfile(std::string_view bytes) {
         at += 8 + length + length % 2;
     }
     return {};
-}
-
-// Lab samples become sRGB as they are decoded, and floats are linear.
-std::string tiffProfile(std::string_view bytes) {
-    const TiffFile file(bytes, {});
-    if (file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) >= PHOTOMETRIC_CIELAB ||
-        file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) == SAMPLEFORMAT_IEEEFP)
-        return {};
-    std::uint32_t length = 0;
-    const char* profile = nullptr;
-    return TIFFGetField(file.handle(), TIFFTAG_ICCPROFILE, &length, &profile) != 0 ? std::string(profile, length) : "";
 }
 
 }  // namespace

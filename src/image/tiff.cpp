@@ -205,10 +205,15 @@ StoredImage readTiffPixels(const TiffFile& file, const TiffLayout& layout) {
 
 }  // namespace
 
-bool isTiff(std::string_view bytes) {
-    using namespace std::string_view_literals;
-    const std::string_view magic = bytes.substr(0, 4);
-    return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
+// Lab samples become sRGB as they are decoded, and floats are linear.
+std::string tiffProfile(std::string_view bytes) {
+    const TiffFile file(bytes, {});
+    if (file.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) >= PHOTOMETRIC_CIELAB ||
+        file.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT) == SAMPLEFORMAT_IEEEFP)
+        return {};
+    std::uint32_t length = 0;
+    const char* profile = nullptr;
+    return TIFFGetField(file.handle(), TIFFTAG_ICCPROFILE, &length, &profile) != 0 ? std::string(profile, length) : "";
 }
 
 Size tiffSize(std::string_view bytes, const std::filesystem::path& name) {

@@ -20,10 +20,6 @@ void checkWebpStatus(VP8StatusCode status, const std::filesystem::path& name) {
 
 }  // namespace
 
-bool isWebp(std::string_view bytes) {
-    return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP";
-}
-
 Size webpSize(std::string_view bytes, const std::filesystem::path& name) {
     WebPBitstreamFeatures features;
     checkWebpStatus(WebPGetFeatures(webpBytes(bytes), bytes.size(), &features), name);

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/platform_fork.h"
+#include "core/platform_process.h"
 #include "raywalk/raywalk.h"
 
 namespace raywalk::library {

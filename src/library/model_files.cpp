@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 #include "formats/format_table.h"
 #include "formats/geometry/survey.h"
@@ -61,7 +62,7 @@ const Scene& ModelFiles::load(const std::filesystem::path& file, glm::dvec3 orig
         throw InputError({file}, "is a scene; expected a model, such as OBJ, glTF or FBX");
     shareEqualModel(loaded.scene, into.scene.nodes);
     std::ranges::move(loaded.warnings, std::back_inserter(into.warnings));
-    for (std::filesystem::path& each : loaded.files) each = std::filesystem::absolute(each);
+    for (std::filesystem::path& each : loaded.files) each = absolutePath(each);
     const std::uint64_t digest = digestOfFiles(loaded.files);
     return (entries_[identity] = {std::move(loaded.scene), std::move(loaded.files), digest}).scene;
 }

@@ -2,6 +2,7 @@
 
 #include "library/scene_state.h"
 #include "pack/geometry/geometry_packer.h"
+#include "pack/kernel/encoding.h"
 #include "scene/animation/rig.h"
 #include "scene/geometry/reshaping.h"
 #include "scene/graph/part_tree.h"
@@ -16,8 +17,7 @@ Aabb tightBounds(const raywalk::Node& object) {
     Aabb bounds;
     for (const Aabb& box : std::span(geometry.analyticBounds).subspan(geometry.planeCount)) bounds.add(box);
     for (const BlasInstance& placed : geometry.blasInstances) {
-        const shader::Affine& rows = geometry.instances[placed.instance].worldFromObject;
-        const mat4 world = glm::transpose(mat4(rows.x, rows.y, rows.z, {0, 0, 0, 1}));
+        const mat4 world = matrixOf(geometry.instances[placed.instance].worldFromObject);
         const Blas& blas = geometry.blases[placed.blas];
         if (blas.isCloud()) bounds.add(placed.bounds);
         for (const BlasTriangle& triangle : blas.triangles) {

@@ -85,6 +85,10 @@ struct Blas {
         points.spheres = buffers->spheres;
     }
     [[nodiscard]] Revision latestRevision() const { return std::max(revision, poseRevision); }
+    // New vertices change it, but a pose does not.
+    [[nodiscard]] Revision shapeRevision() const {
+        return posing ? std::max(revision, posing->meshRevision) : revision;
+    }
     [[nodiscard]] bool isCloud() const { return !points.spheres.empty(); }
 
     // A collapsed triangle has all its corners at the origin.

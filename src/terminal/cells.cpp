@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "core/text.h"
+
 namespace raywalk {
 namespace {
 
@@ -52,12 +54,7 @@ public:
     void draw(const Cell& cell) {
         if (cell.glyph != U' ') setColor(foreground_, cell.foreground, 30);
         setColor(background_, cell.background, 40);
-        const char32_t code = cell.glyph;
-        if (code < 0x80) {
-            text_ += char(code);
-        } else {  // Block and box glyphs all take three bytes.
-            text_ += {char(0xe0 | code >> 12), char(0x80 | (code >> 6 & 0x3f)), char(0x80 | (code & 0x3f))};
-        }
+        appendUtf8(text_, cell.glyph);
     }
 
     void reset() {

@@ -9,7 +9,8 @@ namespace raywalk {
 namespace {
 
 ColorDepth offeredDepth() {
-    const std::string term = environmentVariable("TERM").value_or("dumb");
+    // Windows' consoles set no TERM, and have all colours.
+    const std::string term = environmentVariable("TERM").value_or(kSystem == System::Windows ? "direct" : "dumb");
     const std::string colorTerm = environmentVariable("COLORTERM").value_or("");
     if (term == "dumb" || term.starts_with("vt") || term.ends_with("-mono")) return ColorDepth::None;
     if (colorTerm == "truecolor" || colorTerm == "24bit") return ColorDepth::True;

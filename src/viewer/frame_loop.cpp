@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/platform.h"
+#include "core/platform_paths.h"
 #include "core/platform_process.h"
 #include "core/printable.h"
 #include "image/image_file.h"
@@ -200,8 +201,7 @@ void FrameLoop::saveScreenshot() {
     framesOwed_ = kSettlingFrames;
     const Image8 picture = graphics_->presenter.picture();
     try {
-        const auto file =
-            std::filesystem::absolute(unusedFileName(studio_.document.file().stem().string() + "-screenshot.png"));
+        const auto file = absolutePath(unusedFileName(studio_.document.file().stem().string() + "-screenshot.png"));
         writeImage(file, picture);
         studio_.notices.say("Saved " + file.string());
     } catch (const std::runtime_error& error) {

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/exit_guard.h"
 #include "core/platform_process.h"
 #include "core/printable.h"
 #include "cpu/embree_pool.h"

@@ -12,7 +12,8 @@
 #include <utmp.h>
 
 #include "core/files.h"
-#include "core/platform_process.h"
+#include "core/platform.h"
+#include "core/posix/system.h"
 #include "core/stopwatch.h"
 #include "support/catch.h"
 
@@ -44,7 +45,7 @@ bool mentions(std::string_view text, std::string_view part) {
 }
 
 std::string program() {
-    return (buildFolder() / "raywalk").string();
+    return environmentVariable("RAYWALK_PROGRAM").value_or((buildFolder() / "raywalk").string());
 }
 
 Child::Child(const Words& command, const std::filesystem::path& folder, std::optional<Size> terminal) {
@@ -113,7 +114,7 @@ void Child::signal(int number) const {
 }
 
 void Child::type(std::string_view keys) const {
-    REQUIRE(writeFully(out_, keys));
+    REQUIRE(posix::writeFully(out_, keys));
 }
 
 void Child::resize(Size cells) const {

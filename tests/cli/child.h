@@ -15,6 +15,7 @@ using Words = std::vector<std::string>;
 
 [[nodiscard]] Words operator+(Words first, const Words& second);
 [[nodiscard]] bool mentions(std::string_view text, std::string_view part);
+// This build's, unless RAYWALK_PROGRAM names another, such as a package's.
 [[nodiscard]] std::string program();
 
 struct Outcome {

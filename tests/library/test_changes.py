@@ -43,6 +43,24 @@ class Changes(Workshop):
         with self.assertRaisesRegex(raywalk.InputError, "2500 vertices"):
             node.set_vertices(rest[1:])
 
+    def test_glass_that_shrinks_into_other_glass_becomes_the_inner_body(self):
+        corners = numpy.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)], float)
+        faces = [(0, 1, 2), (0, 3, 1), (0, 2, 3), (1, 3, 2)]
+
+        def with_glass(size):
+            scene, near, _ = two_squares()
+            scene.remove(near)
+            scene.add_mesh(corners, faces, material=raywalk.Material(transmission=1, roughness=0, ior=1.1))
+            return scene, scene.add_mesh(size * corners, faces, material=raywalk.Material(
+                (0.2, 1, 0.2), transmission=1, roughness=0, ior=1.9))
+
+        renderer = raywalk.Renderer("cpu")
+        scene, inner = with_glass(1.5)
+        for size in (1.4, 1.3, 0.7):
+            inner.set_vertices(size * corners)
+            frame = renderer.render(scene, spp=1)
+        self.assert_near(frame.color, raywalk.Renderer("cpu").render(with_glass(0.7)[0], spp=1).color, 1e-3)
+
     def test_new_vertices_upload_no_triangle(self):
         scene, renderer = raywalk.Scene(), raywalk.Renderer("vulkan")
         rest, triangles = sheet(50)

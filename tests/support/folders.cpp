@@ -3,15 +3,17 @@
 #include <random>
 
 #include "core/files.h"
+#include "core/platform_paths.h"
+#include "wine/host.h"
 
 namespace raywalk::test {
 
 std::filesystem::path sourceFolder() {
-    return RAYWALK_SOURCE_DIR;
+    return absolutePath(RAYWALK_SOURCE_DIR);
 }
 
 std::filesystem::path buildFolder() {
-    return RAYWALK_BINARY_DIR;
+    return absolutePath(RAYWALK_BINARY_DIR);
 }
 
 ScratchFolder::ScratchFolder()
@@ -29,6 +31,16 @@ std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, st
     std::filesystem::create_directories(file.parent_path());
     writeFile(file, content);
     return file;
+}
+
+void ScratchFolder::writeProgram(const std::string& name, const std::string& script) const {
+    const std::filesystem::path file = write(name, "#!/bin/sh\n" + script + "\n");
+#ifdef _WIN32
+    (void)runOnHost({"/bin/chmod", "+x", hostPath(file)});
+    write(name + ".exe", readFile(buildFolder() / "tests/host_program.exe"));
+#else
+    permissions(file, std::filesystem::perms::owner_all);
+#endif
 }
 
 }  // namespace raywalk::test

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "core/files.h"
+#include "core/platform.h"
 #include "formats/assets/paths.h"
 #include "formats/load.h"
 #include "image/image_file.h"
@@ -90,8 +91,11 @@ TEST_CASE("a product shot is set up in the window, and the dialog's command rend
     CHECK(shot.at(63, 0).a == 0);
     std::filesystem::remove(folder / "my shot.png");
     const std::string command = viewer.read([](Studio& studio) { return studio.renderOrder.command(true); });
-    outputOf({"sh", "-c", "PATH=\"$0:$PATH\"; " + command, buildFolder().string()});
-    CHECK(readLdrImage(folder / "my shot.png").pixels == std::get<Image8>(decodeImage(picture, "the first")).pixels);
+    if (kSystem != System::Windows) {  // There the command is PowerShell's, which Wine lacks.
+        outputOf({"sh", "-c", "PATH=\"$0:$PATH\"; " + command, buildFolder().string()});
+        CHECK(readLdrImage(folder / "my shot.png").pixels ==
+              std::get<Image8>(decodeImage(picture, "the first")).pixels);
+    }
 
     clickControls(viewer, {"Turntable", "Quality", "Best: 1024 paths a pixel", "Start", "Cancel"});
     viewer.await("a cancelled render", [](Studio& studio) { return !studio.status.renderProgress; });

@@ -19,10 +19,6 @@ public:
     StandInPrograms(const StandInPrograms&) = delete;
     StandInPrograms& operator=(const StandInPrograms&) = delete;
 
-    void add(const std::string& name, const std::string& script) const {
-        permissions(folder.write(name, "#!/bin/sh\n" + script + "\n"), std::filesystem::perms::owner_all);
-    }
-
     ScratchFolder folder;
 
 private:
@@ -35,13 +31,14 @@ void awaitRender(DrivenViewer& viewer, const std::filesystem::path& file) {
 
 }  // namespace
 
-TEST_CASE("the render window shows what the window shows, asks the desktop where to put it, and opens it") {
+TEST_CASE("the render window shows what the window shows, asks the desktop where to put it, and opens it", "[unix]") {
     const ScratchFolder folder;
     const StandInPrograms programs;
     const std::filesystem::path shot = folder.path() / "my shot.png";
     const std::filesystem::path opened = folder.path() / "opened";
-    programs.add("zenity", fmt::format("echo '{}'", shot.string()));
-    programs.add("xdg-open", fmt::format("printf %s \"$1\" > '{0}.part' && mv '{0}.part' '{0}'", opened.string()));
+    programs.folder.writeProgram("zenity", fmt::format("echo '{}'", shot.string()));
+    programs.folder.writeProgram("xdg-open",
+                                 fmt::format("printf %s \"$1\" > '{0}.part' && mv '{0}.part' '{0}'", opened.string()));
     ViewerOptions options = viewing(folder.write("ball.json", ballScene()), Backend::Cpu);
     options.usesDesktopDialogs = true;
     DrivenViewer viewer(options);
@@ -63,7 +60,7 @@ TEST_CASE("the render window shows what the window shows, asks the desktop where
     CHECK(readFile(opened) == shot);
 
     // A dialog that fails gives way to raywalk's own.
-    programs.add("zenity", "exit 255");
+    programs.folder.writeProgram("zenity", "exit 255");
     clickControls(viewer, {"Size", "Small, 640 × 360", "Browse..."});
     viewer.typeFileName((folder.path() / "small.png").string());
     clickControls(viewer, {"JPEG", "Start"});

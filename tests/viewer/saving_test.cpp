@@ -80,7 +80,7 @@ TEST_CASE("edits are autosaved where only the user can read them, and the copy g
     CHECK(loadScene(file).scene.nodes.size() == 2);
 }
 
-TEST_CASE("edits are rescued when the X server goes, and the next start restores them to their scene") {
+TEST_CASE("edits are rescued when the X server goes, and the next start restores them to their scene", "[unix]") {
     const ScratchFolder folder;
     const auto file = folder.write("ball.json", ballScene());
     std::optional<VirtualScreen> screen(std::in_place);
@@ -88,7 +88,7 @@ TEST_CASE("edits are rescued when the X server goes, and the next start restores
     auto status = std::async(
         std::launch::async, outputOf,
         std::vector<std::string>{"bash", "-c", R"(XDG_STATE_HOME=$2 TMPDIR=$2 "$0" view "$1" --backend cpu; echo $?)",
-                                 buildFolder() / "raywalk", file, folder.path()});
+                                 (buildFolder() / "raywalk").string(), file.string(), folder.path().string()});
     outputOf({"xdotool", "search", "--sync", "--onlyvisible", "--name", "^raywalk - ball", "windowfocus", "--sync"});
     const auto isEdited = [] { return outputOf({"xdotool", "getwindowfocus", "getwindowname"}).ends_with("*\n"); };
     for (int tries = 0; tries < 100 && !isEdited(); ++tries) outputOf({"xdotool", "key", "b", "sleep", "0.1"});

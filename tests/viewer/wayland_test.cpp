@@ -8,7 +8,8 @@
 
 namespace raywalk::test {
 
-TEST_CASE("on Wayland the window flies, goes on while it is hidden, and rescues edits when the compositor goes") {
+TEST_CASE("on Wayland the window flies, goes on while it is hidden, and rescues edits when the compositor goes",
+          "[unix]") {
     if (std::string_view(glfwGetVersionString()).find("Wayland") == std::string_view::npos) {
         WARN("TEST SKIPPED: this GLFW has no Wayland back end");
         return;

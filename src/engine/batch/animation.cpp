@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/files.h"
+#include "core/platform_paths.h"
 #include "core/rotation.h"
 #include "engine/batch/frame_writer.h"
 #include "engine/batch/job_digest.h"
@@ -39,7 +40,7 @@ void checkAnimationOutputs(const AnimationOptions& options, std::span<const std:
         if (options.output.file.empty()) return;
     }
     const PictureOutput first = outputOfFrame(options, 0);
-    if (hasImageExtension(first.file)) create_directories(absolute(first.file).parent_path());
+    if (hasImageExtension(first.file)) create_directories(absolutePath(first.file).parent_path());
     checkPictureOutput(first, inputs);
     if (!options.video.empty() && isHdr(imageFormatFor(first.file))) {
         throw InputError({first.file}, "frames for a video must be .png, .jpg or .ppm");

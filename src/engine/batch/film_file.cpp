@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <cstring>
 
 #include <fmt/core.h>
@@ -125,21 +124,11 @@ FilmHeader parseHeader(const std::filesystem::path& file, std::string_view text,
     return header;
 }
 
-// The first `count` bytes, or as many as there are.
-std::string headOf(std::istream& stream, std::size_t count) {
-    std::string head(count, '\0');
-    stream.read(head.data(), std::streamsize(count));
-    head.resize(std::size_t(stream.gcount()));
-    stream.clear();
-    return head;
-}
-
 template <typename Checksum>
-bool endsWithChecksum(std::istream& stream, std::uintmax_t size) {
+bool endsWithChecksum(InputFile& input, std::uint64_t size) {
     Checksum checksum;
-    stream.seekg(0);
-    return size >= kDigestLength && hashStream(stream, size - kDigestLength, checksum) &&
-           headOf(stream, kDigestLength) == checksum.digest();
+    return size >= kDigestLength && hashStart(input, size - kDigestLength, checksum) &&
+           input.textAt(size - kDigestLength, kDigestLength) == checksum.digest();
 }
 
 // Calls visit(AOV, some of the pixels) for each piece of the file's pixel data, in order.
@@ -185,13 +174,8 @@ void writeFilmFile(const std::filesystem::path& file, const FilmHeader& header, 
     replacement.commit();
 }
 
-FilmFile::FilmFile(const std::filesystem::path& file) : file_(file) {
-    std::error_code failure;
-    (void)std::filesystem::file_size(file, failure);  // It fails for folders and pipes too.
-    if (failure) throw InputError({file}, "cannot be read: " + failure.message());
-    stream_.open(file, std::ios::binary);
-    if (!stream_) throw InputError({file}, fmt::format("cannot be read: {}", std::strerror(errno)));
-    const std::string head = headOf(stream_, kMaxFilmHeaderBytes);
+FilmFile::FilmFile(const std::filesystem::path& file) : file_(file), input_(file) {
+    const std::string head = input_.textAt(0, kMaxFilmHeaderBytes);
     refuseLfsPointer(file, head);
     if (!head.starts_with(kFilmSignature)) throw InputError({file}, "is not a part or a checkpoint that raywalk wrote");
     int format = kFilmFormat;
@@ -200,10 +184,10 @@ FilmFile::FilmFile(const std::filesystem::path& file) : file_(file) {
         throw InputError({file}, fmt::format("was written by another version of raywalk; expected film format 1 to {}",
                                              kFilmFormat));
     }
-    const auto size = std::uintmax_t(stream_.seekg(0, std::ios::end).tellg());
+    const std::uint64_t size = input_.size();
     const std::size_t headerEnd = head.find('\0');
     const auto isWhole = format == 1 ? endsWithChecksum<FormatOneChecksum> : endsWithChecksum<RunningHash>;
-    if (headerEnd == std::string::npos || !isWhole(stream_, size))
+    if (headerEnd == std::string::npos || !isWhole(input_, size))
         throw InputError({file}, "is damaged or cut short: its checksum is wrong");
     const std::size_t headerAt = firstLine(format).size();
     header_ = parseHeader(file, std::string_view(head).substr(headerAt, headerEnd - headerAt), format);
@@ -211,17 +195,21 @@ FilmFile::FilmFile(const std::filesystem::path& file) : file_(file) {
     pixelBytes_ = size - kDigestLength - pixelsAt_;
 }
 
+void FilmFile::readNext(std::uint64_t& offset, std::span<std::byte> into) {
+    if (!input_.readAt(offset, into)) throw InputError({file_}, "cannot be read to its end");
+    offset += into.size();
+}
+
 void FilmFile::copyInto(Film& film) {
     const std::vector<PixelId> pixels = coveredPixels(header_.settings, header_.subset);
     const std::uintmax_t filmBytes = storedAovs(header_).size() * pixels.size() * sizeof(vec4);
     if (header_.truthChannels.empty() ? pixelBytes_ != filmBytes : pixelBytes_ < filmBytes)
         throw InputError({file_}, "is damaged: it holds another number of pixels than its header says");
-    stream_.seekg(std::streamoff(pixelsAt_));
+    std::uint64_t offset = pixelsAt_;
     std::vector<vec4> values;
     forEachPiece(header_, pixels, [&](auto aov, std::span<const PixelId> piece) {
         values.resize(piece.size());
-        if (!stream_.read(reinterpret_cast<char*>(values.data()), std::streamsize(values.size() * sizeof(vec4))))
-            throw InputError({file_}, "cannot be read to its end");
+        readNext(offset, std::as_writable_bytes(std::span(values)));
         if ((film.*aov).empty()) return;
         for (std::size_t index = 0; index < piece.size(); ++index) film.at(aov, piece[index]) = values[index];
     });
@@ -241,17 +229,16 @@ void FilmFile::copyTruthInto(ExrLayers& truth) {
         storedAovs(header_).size() * coveredPixels(header_.settings, header_.subset).size() * sizeof(vec4);
     const std::uintmax_t textsAt = filmBytes + header_.truthChannels.size() * places.size() * sizeof(float);
     if (textsAt > pixelBytes_) throw InputError({file_}, "is damaged: it holds fewer AOVs than its header says");
-    stream_.seekg(std::streamoff(pixelsAt_ + filmBytes));
+    std::uint64_t offset = pixelsAt_ + filmBytes;
     std::vector<float> own(places.size());
     for (const std::string& name : header_.truthChannels) {
-        if (!stream_.read(reinterpret_cast<char*>(own.data()), std::streamsize(own.size() * sizeof(float))))
-            throw InputError({file_}, "cannot be read to its end");
+        readNext(offset, std::as_writable_bytes(std::span(own)));
         Image<float>& channel = truth.channels[name];
         if (channel.empty()) channel = Image<float>({pictureOf(header_).width, pictureOf(header_).height});
         for (std::size_t index = 0; index < places.size(); ++index)
             channel.at(places[index].x, places[index].y) = own[index];
     }
-    const std::string text = headOf(stream_, pixelBytes_ - textsAt);
+    const std::string text = input_.textAt(offset, pixelBytes_ - textsAt);
     const JsonDocument texts(file_, std::string_view(text));
     for (const JsonNode& member : texts.root().members()) truth.texts[std::string(member.name())] = member.text();
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
 #include <optional>
 #include <string>
 
+#include "core/input_file.h"
 #include "image/image_file.h"
 #include "render/denoise/denoise.h"
 #include "render/film_subset.h"
@@ -48,8 +48,10 @@ public:
     void copyTruthInto(ExrLayers& truth);
 
 private:
+    void readNext(std::uint64_t& offset, std::span<std::byte> into);
+
     std::filesystem::path file_;
-    std::ifstream stream_;  // Kept open, since a running render may put a newer checkpoint in its place.
+    InputFile input_;  // Kept open, since a running render may put a newer checkpoint in its place.
     std::uintmax_t pixelsAt_ = 0;
     std::uintmax_t pixelBytes_ = 0;  // With the ground truth.
     FilmHeader header_;

@@ -7,6 +7,7 @@
 
 #include "core/hash.h"
 #include "core/overloaded.h"
+#include "core/platform_paths.h"
 #include "core/running_hash.h"
 
 namespace raywalk {
@@ -65,12 +66,12 @@ private:
 
 // The scene and the environment go by their roles, and other files by their places relative to the scene.
 void addInputFiles(JobFacts& facts, const OpenedScene& opened) {
-    const std::filesystem::path folder = absolute(opened.file).lexically_normal().parent_path();
+    const std::filesystem::path folder = normalPath(opened.file).parent_path();
     const std::string& environment = opened.overrides.environment;
     std::map<std::string, std::filesystem::path> files;
     for (const std::filesystem::path& file : opened.files) {
         if (file.empty() || file == opened.file || file == environment) continue;
-        files["file " + absolute(file).lexically_normal().lexically_relative(folder).generic_string()] = file;
+        files["file " + nameFrom(folder, normalPath(file))] = file;
     }
     for (const auto& [name, file] : files) facts.add(name, digestOfFile(file));
     facts.add("scene file", digestOfFile(opened.file));

@@ -1,10 +1,9 @@
 #include "engine/batch/picture_marks.h"
 
-#include <fstream>
-
 #include <fmt/core.h>
 
 #include "core/hash.h"
+#include "core/input_file.h"
 #include "formats/assets/paths.h"
 
 namespace raywalk {
@@ -12,9 +11,7 @@ namespace {
 
 // The start of a file, which holds the comment in every format that raywalk writes.
 std::string pictureHead(const std::filesystem::path& file) {
-    std::string head(4096, '\0');
-    std::ifstream(file, std::ios::binary).read(head.data(), std::streamsize(head.size()));
-    return head;
+    return startOfFile(file, 4096);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "core/platform_paths.h"
 #include "core/printable.h"
 #include "engine/compare/comparison.h"
 
@@ -32,10 +33,11 @@ img { width: 100%; image-rendering: pixelated; }
 // spaces, so the disk is asked how far it goes.
 std::size_t foldersLength(std::string_view text) {
     std::size_t length = 0;
-    for (std::size_t slash = 0; slash != text.npos; slash = text.find('/', slash + 1)) {
+    for (std::size_t slash = text.find_first_of(kSlashes); slash != text.npos;
+         slash = text.find_first_of(kSlashes, slash + 1)) {
         std::error_code fault;
         const bool isOneWord = text.substr(length, slash - length).find_first_of(" \"") == text.npos;
-        if (!isOneWord && !std::filesystem::is_directory(text.substr(0, slash), fault)) break;
+        if (!isOneWord && !std::filesystem::is_directory(usableName({}, text.substr(0, slash)), fault)) break;
         length = slash + 1;
     }
     return length;
@@ -44,10 +46,12 @@ std::size_t foldersLength(std::string_view text) {
 // Reports are passed around. An absolute path keeps what lies below the current folder, or else only its file's name.
 std::string withoutAbsolutePaths(std::string_view text) {
     std::error_code fault;
-    const std::string here = std::filesystem::current_path(fault).generic_string() + '/';
+    const std::string here = (std::filesystem::current_path(fault) / "").string();
     std::string kept;
     for (bool startsWord = true; !text.empty();) {
-        if (startsWord && text.front() == '/') {
+        const std::size_t slash =
+            kSystem == System::Windows && text.substr(1).starts_with(':') ? 2 : 0;  // After a drive.
+        if (startsWord && slash < text.size() && kSlashes.find(text[slash]) != kSlashes.npos) {
             text.remove_prefix(text.starts_with(here) && !fault ? here.size() : foldersLength(text));
             continue;
         }

@@ -1,6 +1,7 @@
 #include "engine/truth/ground_truth.h"
 
 #include <algorithm>
+#include <memory>
 
 #include <fmt/core.h>
 
@@ -76,7 +77,8 @@ public:
           materialCount_(scene.materials.size()),
           objectIds_(request.objectIds.begin(), request.objectIds.end()) {
         if (objectIds_.empty()) objectIds_ = numberedObjects(scene);
-        if (includes(request.aovs, Aov::PartId)) partIds_.emplace(scene, objectIds_, request.firstPartIds);
+        if (includes(request.aovs, Aov::PartId))
+            partIds_ = std::make_unique<const PartIds>(scene, objectIds_, request.firstPartIds);
         camera_.nearClip = 0;  // The film's depth counts from the eye.
         window_ = cameraWindow(camera_, size_);
         const EarlierFrame& earlier = request.earlier;
@@ -112,7 +114,7 @@ public:
     }
 
     [[nodiscard]] const std::vector<std::uint32_t>& objectIds() const { return objectIds_; }
-    [[nodiscard]] const std::optional<PartIds>& partIds() const { return partIds_; }
+    [[nodiscard]] const PartIds* partIds() const { return partIds_.get(); }
 
 private:
     [[nodiscard]] vec2 centerOf(int x, int y) const {
@@ -152,7 +154,7 @@ private:
     const PackedGeometry& geometry_;
     std::size_t materialCount_;
     std::vector<std::uint32_t> objectIds_;
-    std::optional<PartIds> partIds_;
+    std::unique_ptr<const PartIds> partIds_;
     std::vector<vec3> motion_;  // For each pixel, in the world. Empty if the film holds it.
 };
 

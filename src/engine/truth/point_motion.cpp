@@ -13,6 +13,7 @@
 #include "engine/truth/intersector.h"
 #include "pack/geometry/geometry_queries.h"
 #include "pack/geometry/shape_frame.h"
+#include "pack/kernel/encoding.h"
 #include "scene/geometry/reshaping.h"
 #include "scene/graph/tree.h"
 
@@ -27,8 +28,7 @@ public:
     TriangleCorners(const PackedGeometry& geometry, std::size_t objectCount) : corners_(objectCount) {
         for (const BlasInstance& placed : geometry.blasInstances) {
             const shader::Instance& instance = geometry.instances[placed.instance];
-            const shader::Affine& rows = instance.worldFromObject;
-            const mat4 world = glm::transpose(mat4(rows.x, rows.y, rows.z, {0, 0, 0, 1}));
+            const mat4 world = matrixOf(instance.worldFromObject);
             const Blas& blas = geometry.blases[placed.blas];
             std::vector<std::optional<mat3>>& own = corners_[instance.object];
             for (std::uint32_t index = 0; index < blas.triangles.size(); ++index) {

@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/platform_paths.h"
 #include "core/running_hash.h"
 #include "formats/assets/paths.h"
 #include "formats/assets/used_files.h"
@@ -19,7 +20,7 @@ using std::filesystem::path;
 
 // As a model's own references reach it, so links are not followed.
 path placeOf(const path& file) {
-    return absolute(file).lexically_normal();
+    return normalPath(file);
 }
 
 bool liesIn(const path& folder, const path& file) {
@@ -110,7 +111,7 @@ private:
         targets_.try_emplace(fileIdentity(source), entry->first);
         path folder;
         for (const path& step : target.parent_path()) folders.insert((folder /= step).lexically_normal());
-        if (!liesIn(canonical(usersFolder), canonical(source))) fromOutside.insert(canonical(source));
+        if (!liesIn(realPath(usersFolder), realPath(source))) fromOutside.insert(realPath(source));
     }
 
     // All formats but glTF look beside the model for a file that is not where its name says.

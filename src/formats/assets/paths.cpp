@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/files.h"
+#include "core/platform_paths.h"
 #include "core/text.h"
 #include "formats/zip/zip_folder.h"
 
@@ -10,7 +11,7 @@ namespace raywalk {
 
 std::filesystem::path FileFinder::entryInAnyCase(const std::filesystem::path& folder,
                                                  const std::filesystem::path& name) {
-    if (fileExists(folder / name)) return folder / name;
+    if (!kNamesIgnoreCase && fileExists(folder / name)) return folder / name;
     const auto [known, isNew] = listings_.try_emplace(fileIdentity(folder / "entry").parent_path());
     Listing& listing = known->second;
     if (isNew) {
@@ -18,13 +19,13 @@ std::filesystem::path FileFinder::entryInAnyCase(const std::filesystem::path& fo
         for (std::filesystem::directory_iterator entry(folder / ".", failure), end; entry != end;
              entry.increment(failure)) {
             const std::string candidate = entry->path().filename().string();
-            // The first in sorted order, so that the choice does not depend on the file system.
-            std::string& first = listing[lowerCase(candidate)];
-            if (first.empty() || candidate < first) first = candidate;
+            listing[lowerCase(candidate)].insert(candidate);
         }
     }
     const auto found = listing.find(lowerCase(name.string()));
-    return found == listing.end() ? std::filesystem::path() : folder / found->second;
+    if (found == listing.end()) return fileExists(folder / name) ? folder / name : std::filesystem::path();
+    // Else the first in sorted order, so that the choice does not depend on the file system.
+    return found->second.contains(name.string()) ? folder / name : folder / *found->second.begin();
 }
 
 bool fileExists(const std::filesystem::path& file) {
@@ -36,11 +37,12 @@ std::string_view withoutPadding(std::string_view name) {
     return name.substr(0, name.find('\0'));
 }
 
-std::filesystem::path FileFinder::find(const std::filesystem::path& folder, std::string_view name) {
-    name = withoutPadding(name);
+std::filesystem::path FileFinder::find(const std::filesystem::path& folder, std::string_view written) {
+    const std::string name = usableName(folder, withoutPadding(written));
     if (zip != nullptr) return zip->find(folder, name);
-    std::filesystem::path asWritten = folder / name;
-    if (fileExists(asWritten)) return asWritten;
+    std::filesystem::path asWritten = pathIn(folder, name);
+    // Where any case opens a file, its own is still looked up, since saved scenes and parts go to other systems.
+    if (kNamesIgnoreCase ? isAbsolute(name) : fileExists(asWritten)) return asWritten;
     std::string slashed(name);
     std::ranges::replace(slashed, '\\', '/');
     std::filesystem::path found = folder;
@@ -61,10 +63,7 @@ std::string FileFinder::read(const std::filesystem::path& file) const {
 
 std::filesystem::path fileIdentity(const std::filesystem::path& file) {
     // A link to a file keeps its own place, since that is where the files that it names are looked for.
-    std::error_code failure;
-    const std::filesystem::path folder =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(file, failure).parent_path(), failure);
-    return failure ? file.lexically_normal() : folder / file.filename();
+    return file.empty() ? file : realPath(absolutePath(file).parent_path()) / file.filename();
 }
 
 }  // namespace raywalk

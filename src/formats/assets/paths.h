@@ -18,9 +18,9 @@ class ZipFolder;
 // Finds the files that a scene names. It lists a folder at most once, so it serves one load.
 class FileFinder {
 public:
-    // The file that `name`, written in a scene file, means in `folder`. Names come from Windows too, so if there is no
+    // The file that a name in a scene file means in `folder`. Names come from Windows too, so if there is no
     // such file, backslashes count as slashes and letter case is ignored. Where none is found, the path as written.
-    [[nodiscard]] std::filesystem::path find(const std::filesystem::path& folder, std::string_view name);
+    [[nodiscard]] std::filesystem::path find(const std::filesystem::path& folder, std::string_view written);
     // For what find() gave. read() throws InputError.
     [[nodiscard]] bool exists(const std::filesystem::path& file) const;
     [[nodiscard]] std::string read(const std::filesystem::path& file) const;
@@ -31,7 +31,7 @@ public:
     std::set<std::filesystem::path> used;
 
 private:
-    using Listing = std::map<std::string, std::string>;  // Names, by their lower case.
+    using Listing = std::map<std::string, std::set<std::string>>;  // Names, by their lower case.
 
     [[nodiscard]] std::filesystem::path entryInAnyCase(const std::filesystem::path& folder,
                                                        const std::filesystem::path& name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/platform_paths.h"
 #include "formats/load_context.h"
 #include "scene/animation/rig.h"
 
@@ -71,7 +72,7 @@ struct TakenFromModel {
 
 ModelNeeds needsOf(const std::filesystem::path& file, const TakenFromModel& taken) {
     // Loaders append a relative name to the model's folder as it stands, so the dot tells those from absolute names.
-    const std::filesystem::path folder = absolute(file).parent_path() / ".";
+    const std::filesystem::path folder = absolutePath(file).parent_path() / ".";
     const std::filesystem::path model = folder / file.filename();
     LoadContext context;
     ModelNeeds needs;

@@ -18,11 +18,15 @@ namespace raywalk {
 namespace assimp {
 namespace {
 
+const ChildTask kImport("assimp", [](std::string_view content, int format) {
+    return serialized(importFile(content, Format(format)));
+});
+
 Imported importInChild(std::string_view content, Format format) {
     const ChildLimits budget{
         limits::kImportBytes + limits::kImportBytesPerByte * content.size(),
         unsigned(limits::kImportSeconds + (limits::kImportSecondsPerMebibyte * content.size() >> 20))};
-    const ChildOutcome outcome = runInChild([&] { return serialized(importFile(content, format)); }, budget);
+    const ChildOutcome outcome = kImport.run(content, budget, int(format));
     switch (outcome.end) {
         case ChildOutcome::End::Returned: break;
         case ChildOutcome::End::OutOfMemory:

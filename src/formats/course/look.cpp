@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 
 namespace raywalk::course {
@@ -38,7 +39,7 @@ TextureMap mapOf(MapRole role, const TextureCache::Handle& image) {
 
 // People write paths from wherever they ran their program.
 std::filesystem::path searchFor(FileFinder& files, std::string name, const std::filesystem::path& folder) {
-    name.resize(withoutPadding(name).size());
+    name = usableName(folder, withoutPadding(name));
     std::ranges::replace(name, '\\', '/');
     const std::string bareName = name.substr(name.rfind('/') + 1);
     const std::filesystem::path parent = folder / "..";
@@ -49,14 +50,14 @@ std::filesystem::path searchFor(FileFinder& files, std::string name, const std::
     }
     std::error_code ignored;
     for (const auto& [from, path] : places) {
-        if (std::filesystem::is_regular_file(from / path, ignored)) return from / path;
+        if (std::filesystem::is_regular_file(pathIn(from, path), ignored)) return files.find(from, path);
     }
     for (const auto& [from, path] : places) {
         if (auto inOtherCase = files.find(from, path); std::filesystem::is_regular_file(inOtherCase, ignored)) {
             return inOtherCase;
         }
     }
-    return folder / name;
+    return pathIn(folder, name);
 }
 
 }  // namespace

@@ -69,11 +69,6 @@ MeshoptFilter meshoptFilterOf(const Property& extension) {
 
 }  // namespace
 
-Property meshoptExtension(const Property& owner) {
-    const Property khronos = owner.extension("KHR_meshopt_compression");
-    return khronos ? khronos : owner.extension("EXT_meshopt_compression");
-}
-
 std::string decodeMeshopt(const Property& view, std::string_view compressed, std::size_t maxBytes) {
     const Property extension = meshoptExtension(view);
     const MeshoptCodec codec = meshoptCodecOf(extension, compressed);

@@ -6,7 +6,10 @@
 namespace raywalk::gltf {
 
 // The KHR or the EXT meshopt extension of a buffer or a buffer view; absent if it has neither.
-[[nodiscard]] Property meshoptExtension(const Property& owner);
+[[nodiscard]] inline Property meshoptExtension(const Property& owner) {
+    const Property khronos = owner.extension("KHR_meshopt_compression");
+    return khronos ? khronos : owner.extension("EXT_meshopt_compression");
+}
 
 // The contents of a buffer view that has the extension. Throws InputError, before it takes more than `maxBytes`.
 [[nodiscard]] std::string decodeMeshopt(const Property& view, std::string_view compressed, std::size_t maxBytes);

@@ -54,19 +54,29 @@ std::string firstConverterError(std::string_view log) {
     return printable(line.substr(0, 200));
 }
 
+constexpr const char* kInputName = "model.ifc";
+constexpr const char* kOutputName = "model.glb";
+
+// Gives + or -, and the converter's first error.
+const ChildTask kConvert("ifc-convert", [](std::string_view folder, int) {
+    const std::filesystem::path within(folder);
+    const auto [exitStatus, log] = PipedProgram({kConverter, "--yes", "--no-progress", "--use-element-guids",
+                                                 (within / kInputName).string(), (within / kOutputName).string()})
+                                       .finish();
+    return (exitStatus == 0 ? '+' : '-') + firstConverterError(log);
+});
+
+const ChildTask kFindConverter("ifc-version", [](std::string_view, int) -> std::string {
+    return PipedProgram({kConverter, "--version"}).finish().exitStatus == 0 ? "+" : "";
+});
+
 // A line with its fault, and then the GLB.
 std::string runConverter(std::string_view content) {
     const ConverterFolder folder;
-    const std::filesystem::path input = folder.path / "model.ifc", output = folder.path / "model.glb";
-    writeFile(input, content);
+    const std::filesystem::path output = folder.path / kOutputName;
+    writeFile(folder.path / kInputName, content);
     const ChildLimits budget = converterLimits(content.size());
-    const ChildOutcome outcome = runInChild(
-        [&] {
-            const auto [exitStatus, log] =
-                PipedProgram({kConverter, "--yes", "--no-progress", "--use-element-guids", input, output}).finish();
-            return (exitStatus == 0 ? '+' : '-') + firstConverterError(log);
-        },
-        budget);
+    const ChildOutcome outcome = kConvert.run(folder.path.string(), budget);
     const std::string fault = outcome.result.empty() ? "" : outcome.result.substr(1);
     if (outcome.result.starts_with('+') && exists(output)) return fault + '\n' + readRawFile(output);
     if (!fault.empty()) throw InputError(fmt::format("cannot be read: {} says: {}", kConverter, fault));
@@ -78,8 +88,7 @@ std::string runConverter(std::string_view content) {
 }  // namespace
 
 bool hasConverter() {
-    const auto start = [] { return PipedProgram({kConverter, "--version"}).finish().exitStatus == 0 ? "+" : ""; };
-    return runInChild(start, converterLimits(0)).result == "+";
+    return kFindConverter.run("", converterLimits(0)).result == "+";
 }
 
 Converted convert(std::string_view content) {

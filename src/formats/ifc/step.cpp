@@ -2,8 +2,9 @@
 
 #include <charconv>
 #include <map>
+#include <utility>
 
-#include <pugixml.hpp>
+#include "core/text.h"
 
 namespace raywalk::ifc {
 namespace {
@@ -40,7 +41,13 @@ std::string stepString(std::string_view argument) {
         if (isThere) rest.remove_prefix(start.size());
         return isThere;
     };
-    const auto addLetter = [&](unsigned code) { text += pugi::as_utf8(std::wstring(1, wchar_t(code))); };
+    // Some programs write UTF-16's pairs.
+    unsigned highSurrogate = 0;
+    const auto addLetter = [&](unsigned code) {
+        const unsigned high = std::exchange(highSurrogate, code >> 10 == 0x36 ? code : 0);
+        if (high != 0 && code >> 10 == 0x37) code = 0x10000 + ((high & 0x3ff) << 10) + (code & 0x3ff);
+        if (highSurrogate == 0) appendUtf8(text, code);
+    };
     const auto addHex = [&](std::size_t digits) {
         const std::string_view hex = rest.substr(0, digits);
         unsigned code = '?';

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 #include "formats/native/fields.h"
 
@@ -36,7 +37,7 @@ Writing::Writing(const Scene& scene, const std::filesystem::path& base)
 
 const std::string& Writing::fileName(const std::filesystem::path& file) {
     const auto [entry, isNew] = fileNames.try_emplace(file);
-    if (isNew) entry->second = fileIdentity(file).lexically_proximate(folder).generic_string();
+    if (isNew) entry->second = nameFrom(folder, fileIdentity(file));
     return entry->second;
 }
 

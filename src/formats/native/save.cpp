@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 #include "formats/native/far_scene.h"
 #include "formats/native/fields.h"
@@ -59,7 +60,7 @@ private:
         FileFinder files;
         for (const std::size_t offset : source_.fileNames) {
             const Json::Value& name = text_.at(offset);
-            if (std::filesystem::path(name.asString()).is_absolute()) continue;
+            if (isAbsolute(usableName({}, name.asString()))) continue;
             text_.replace(name, writing_.fileName(files.find(source_.file.parent_path(), name.asString())));
         }
     }

@@ -166,7 +166,7 @@ ParsedModel<Details> parseModel(const std::filesystem::path& file, std::string_v
         throw InputError({file}, "has no faces; expected lines such as \"f 1 2 3\"" + clue);
     }
     const glm::dvec3 origin = geometry.origin;
-    Slots slots = isCloud ? Slots{.firstUses = {NamedRun{}}} : assignSlots(file, geometry);
+    Slots slots = isCloud ? Slots{.firstUses = std::vector<NamedRun>(1)} : assignSlots(file, geometry);
     GroupTree tree = groupTree(geometry, file.stem().string());
     geometry.groups = std::vector<GroupRun>();
     Details details{std::move(geometry.warnings), std::move(geometry.libraries), std::move(slots.firstUses)};

@@ -1,11 +1,11 @@
 #include "formats/text/text_reader.h"
 
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "core/limits.h"
+#include "core/numbers.h"
 #include "core/printable.h"
 
 namespace raywalk {
@@ -27,13 +27,13 @@ std::string_view firstWord(std::string_view text) {
     return text.substr(0, length);
 }
 
-// from_chars takes no plus sign.
+// readNumber() takes no plus sign.
 template <typename Number>
 std::optional<Number> parseWholeWord(std::string_view word) {
     if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
     Number value{};
-    const auto [stop, failure] = std::from_chars(word.data(), word.data() + word.size(), value);
-    if (failure != std::errc{} || stop != word.data() + word.size()) return std::nullopt;
+    const char* const end = word.data() + word.size();
+    if (word.empty() || readNumber(word.data(), end, value) != end) return std::nullopt;
     return value;
 }
 

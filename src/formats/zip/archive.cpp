@@ -5,19 +5,9 @@
 #include <fmt/core.h>
 #include <zip.h>
 
-#include "core/text.h"
 #include "formats/text/text_reader.h"
 
 namespace raywalk {
-namespace {
-
-std::string slashedMemberName(std::string_view name) {
-    std::string slashed(name);
-    std::ranges::replace(slashed, '\\', '/');
-    return slashed.erase(0, slashed.find_first_not_of('/'));
-}
-
-}  // namespace
 
 ZipArchive::ZipArchive(std::string_view content) : handle_(nullptr, zip_discard) {
     zip_error_t error;
@@ -61,10 +51,6 @@ std::string ZipArchive::read(std::size_t member) const {
         content.resize(start + found);
     }
     return content;
-}
-
-std::string memberKey(std::string_view path) {
-    return std::filesystem::path(lowerCase(slashedMemberName(path))).lexically_normal().generic_string();
 }
 
 }  // namespace raywalk

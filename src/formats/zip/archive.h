@@ -21,7 +21,7 @@ public:
     // The content must outlive it. Throws InputError, without the file's name, if it is damaged or past the limit.
     explicit ZipArchive(std::string_view content);
 
-    // With slashes between their folders, and none before them.
+    // As slashedMemberName() gives them.
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
     [[nodiscard]] std::size_t unpackedBytes() const { return unpackedBytes_; }
     // Throws InputError.
@@ -34,6 +34,8 @@ private:
     std::size_t unpackedBytes_ = 0;
 };
 
+// With slashes between its folders, and none before them.
+[[nodiscard]] std::string slashedMemberName(std::string_view name);
 // One spelling for a path within an archive, which is the same in any letter case.
 [[nodiscard]] std::string memberKey(std::string_view path);
 

@@ -24,6 +24,15 @@ VKAPI_ATTR VkBool32 VKAPI_CALL printValidationMessage(VkDebugUtilsMessageSeverit
     return VK_FALSE;
 }
 
+[[noreturn]] void failWithoutDriver() {
+    throw DeviceError(std::string("no Vulkan driver was found. ") + kInstallDriverAdvice, Hint::RenderWithoutVulkan);
+}
+
+// Under Wine the layer is the host's, which a program can neither see nor ask for. The loader's variable brings it in.
+bool loaderAddsValidationLayer() {
+    return environmentVariable("VK_INSTANCE_LAYERS").value_or("").find(kValidationLayer) != std::string::npos;
+}
+
 void prepareValidationLayer() {
     const auto layers = vulkanList<VkLayerProperties>("list its layers", vkEnumerateInstanceLayerProperties);
     const auto isValidation = [](const auto& layer) { return layer.layerName == std::string_view(kValidationLayer); };
@@ -61,6 +70,7 @@ Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
 }
 
 void Instance::create(const std::vector<std::string>& extensions, bool validate) {
+    if (!hasVulkanLoader()) failWithoutDriver();
     shared_ = std::make_shared<Shared>();
     Shared& made = *shared_;
     made.extensions = extensions;
@@ -94,7 +104,7 @@ void Instance::create(const std::vector<std::string>& extensions, bool validate)
                                            .pNext = &messenger,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronization};
-    if (validate) {
+    if (validate && (kSystem != System::Windows || !loaderAddsValidationLayer())) {
         prepareValidationLayer();
         enabled.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
         info.pNext = &features;
@@ -106,10 +116,7 @@ void Instance::create(const std::vector<std::string>& extensions, bool validate)
 
     VkInstance instance = VK_NULL_HANDLE;
     const VkResult result = vkCreateInstance(&info, nullptr, &instance);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
-        throw DeviceError(std::string("no Vulkan driver was found. ") + kInstallDriverAdvice,
-                          Hint::RenderWithoutVulkan);
-    }
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) failWithoutDriver();
     checkVulkan(result, "start");
     made.instance = instance;
     countTraffic(&Traffic::instances);

@@ -6,11 +6,16 @@
 #include <vulkan/vulkan.h>
 #include <memory>
 
+#include "core/platform.h"
+
 namespace raywalk {
 
 inline constexpr const char* kInstallDriverAdvice =
-    "Install the Vulkan driver for your GPU, or Mesa's, which also runs without one (on Debian and Ubuntu: "
-    "apt install mesa-vulkan-drivers).";
+    kSystem == System::Windows ? "Install the current driver for your GPU, from its maker: AMD, Intel or NVIDIA."
+    : kSystem == System::MacOs
+        ? "Install MoltenVK, which gives Vulkan on Apple's GPUs."
+        : "Install the Vulkan driver for your GPU, or Mesa's, which also runs without one (on Debian and Ubuntu: "
+          "apt install mesa-vulkan-drivers).";
 
 // How many messages the validation layer has printed in this process.
 [[nodiscard]] std::size_t validationMessageCount();

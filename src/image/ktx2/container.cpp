@@ -1,9 +1,9 @@
 #include "image/ktx2/container.h"
 
 #include <zlib.h>
-#include <zstd.h>
 
 #include "image/ktx2/bit_reader.h"
+#include "image/ktx2/zstandard.h"
 
 namespace raywalk::ktx2 {
 namespace {
@@ -69,9 +69,7 @@ std::string inflatedLevel(const Container& file, std::size_t length) {
     require(length / kBestRatio <= file.level.size(), wrongLength);
     std::string level(length, '\0');
     if (file.supercompression == Supercompression::Zstandard) {
-        const std::size_t written = ZSTD_decompress(level.data(), length, file.level.data(), file.level.size());
-        require(ZSTD_isError(written) == 0, "its Zstandard data is damaged");
-        require(written == length, wrongLength);
+        require(decodeZstandard(file.level, level) == length, wrongLength);
         return level;
     }
     require(file.supercompression == Supercompression::Zlib, "its supercompression does not suit its format");

@@ -299,10 +299,10 @@ void GeometryPacker::addModel(PackedGeometry& geometry, const std::shared_ptr<co
             uses.push_back({use.blas, submesh.modelFromMesh * use.modelFromBlas, submesh.numbers.first});
     }
     const bool deforms = !sorted.merged.empty() && sorted.merged[0].deformation;
-    const std::vector<BlasUse> merged = addBlases(
-        geometry,
-        deforms ? std::vector{FramedSubmeshes{.submeshes = sorted.merged}} : bundleSlivers(sorted.merged, maxBundles),
-        nonOpaqueSlots);
+    const std::vector<BlasUse> merged = addBlases(geometry,
+                                                  deforms ? std::vector(1, FramedSubmeshes{.submeshes = sorted.merged})
+                                                          : bundleSlivers(sorted.merged, maxBundles),
+                                                  nonOpaqueSlots);
     uses.insert(uses.end(), merged.begin(), merged.end());
     if (model->lineage != 0) setVertices(geometry, geometry.blases[uses.at(0).blas], model->submeshes[0]);
     blases_.emplace(model, PackedModel{std::move(uses), nonOpaqueSlots});

@@ -29,9 +29,8 @@ void MotionTracker::update(PackedScene& packed, const Collection<Node>& nodes) {
     };
     for (const BlasInstance& placed : geometry.blasInstances) {
         const shader::Instance& instance = geometry.instances[placed.instance];
-        const shader::Affine& rows = instance.worldFromObject;
         write(world.firstInstanceMotion + kMotionWords * placed.instance, instance.object, instance.ordinal,
-              {glm::transpose(mat4(rows.x, rows.y, rows.z, {0, 0, 0, 1})), geometry.blases[placed.blas].poseRevision});
+              {matrixOf(instance.worldFromObject), geometry.blases[placed.blas].poseRevision});
     }
     forEachObject(nodes, [&](std::size_t index, const Node& object, const Transform& transform) {
         write(world.firstObjectMotion + kMotionWords * index, index, shader::kNone,

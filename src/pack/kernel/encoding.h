@@ -34,6 +34,10 @@ namespace raywalk {
     return {rows[0], rows[1], rows[2]};
 }
 
+[[nodiscard]] inline mat4 matrixOf(const shader::Affine& rows) {
+    return glm::transpose(mat4(rows.x, rows.y, rows.z, {0, 0, 0, 1}));
+}
+
 // Whether it has a direction that floats can normalise.
 [[nodiscard]] inline bool hasDirection(vec3 vector) {
     const float size = shader::maxComponent(glm::abs(vector));

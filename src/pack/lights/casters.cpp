@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "pack/geometry/mesh_pieces.h"
+#include "pack/kernel/encoding.h"
 
 namespace raywalk {
 
@@ -74,10 +75,6 @@ vec3 faceOf(const mat3& matrix, vec3 a, vec3 b, vec3 c) {
     return glm::cross(matrix * (b - a), matrix * (c - a));
 }
 
-mat3 linearPartOf(const shader::Affine& matrix) {
-    return glm::transpose(mat3(vec3(matrix.x), vec3(matrix.y), vec3(matrix.z)));
-}
-
 bool isFlatSlot(const Blas& blas, std::uint32_t slot, const mat3& matrix) {
     const MeshPieces pieces = piecesOf(blas, slot);
     std::map<std::uint32_t, std::vector<vec3>> faces;
@@ -101,7 +98,7 @@ bool isFlatShape(const PackedGeometry& geometry, std::span<const shader::Primiti
     }
     if (kind != kTriangle) return false;
     const mat3 matrix =
-        flagged(first.tag, kTransformed) ? linearPartOf(geometry.instances[first.extra].worldFromObject) : mat3(1);
+        flagged(first.tag, kTransformed) ? mat3(matrixOf(geometry.instances[first.extra].worldFromObject)) : mat3(1);
     std::vector<vec3> faces;
     for (const Primitive& triangle : shape) faces.push_back(faceOf(matrix, triangle.a, triangle.b, triangle.c));
     return areFlat(faces);
@@ -151,14 +148,14 @@ void CasterFinder::addMeshes(const PackedScene& packed, std::vector<Use>& uses) 
     auto known = std::exchange(slotsOfBlas_, {});
     for (const BlasInstance& placed : geometry.blasInstances) {
         const Blas& blas = geometry.blases[placed.blas];
-        slotsOfBlas_.insert(known.extract(blas.revision));
-        const auto [slots, isNew] = slotsOfBlas_.try_emplace(blas.revision);
+        slotsOfBlas_.insert(known.extract(blas.shapeRevision()));
+        const auto [slots, isNew] = slotsOfBlas_.try_emplace(blas.shapeRevision());
         for (std::size_t i = 0; isNew && i < blas.triangles.size(); ++i) {
             const BlasTriangle& triangle = blas.triangles[i];
             if (!triangle.isCollapsed()) slots->second[triangle.slot].bounds.add(blas.positions[triangle.corners.x]);
         }
         const shader::Instance& instance = geometry.instances[placed.instance];
-        const mat3 matrix = linearPartOf(instance.worldFromObject);
+        const mat3 matrix = mat3(matrixOf(instance.worldFromObject));
         const vec3 scale(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
         const glm::ivec3 steps(glm::round(4.0f * glm::log2(glm::max(scale / shader::maxComponent(scale), 1e-6f))));
         for (auto& [number, slot] : slots->second) {

@@ -107,8 +107,8 @@ void GlassBodies::addMeshVolumes(const PackedScene& packed, std::vector<VolumeRa
     auto known = std::exchange(volumesBySlot_, {});
     for (const BlasInstance& placed : geometry.blasInstances) {
         const Blas& blas = geometry.blases[placed.blas];
-        volumesBySlot_.insert(known.extract(blas.revision));
-        const auto [slots, isNew] = volumesBySlot_.try_emplace(blas.revision);
+        volumesBySlot_.insert(known.extract(blas.shapeRevision()));
+        const auto [slots, isNew] = volumesBySlot_.try_emplace(blas.shapeRevision());
         if (isNew && blas.isCloud()) slots->second.try_emplace(blas.points.slot);
         for (std::size_t i = 0; isNew && i < blas.triangles.size(); ++i)
             slots->second.try_emplace(blas.triangles[i].slot);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/platform_paths.h"
 #include "core/text.h"
 #include "formats/load.h"
 #include "viewer/panels/widgets.h"
@@ -30,13 +31,12 @@ const char* browserTitle(Dialog dialog) {
 
 FileQuestion questionOf(const Studio& studio) {
     const Dialog dialog = studio.dialog;
-    std::error_code unknown;
-    std::filesystem::path file = std::filesystem::absolute(
-        dialog == Dialog::ChooseOutput ? studio.renderOrder.outputFile() : studio.document.file(), unknown);
+    std::filesystem::path file =
+        absolutePath(dialog == Dialog::ChooseOutput ? studio.renderOrder.outputFile() : studio.document.file());
     FileQuestion question{.title = browserTitle(dialog),
                           .saves = dialog == Dialog::SaveAs || dialog == Dialog::ChooseOutput};
     if (dialog == Dialog::SaveAs && studio.isShipped(file)) {
-        const std::filesystem::path here = std::filesystem::absolute(file.filename(), unknown);
+        const std::filesystem::path here = absolutePath(file.filename());
         file = studio.isShipped(here) ? typedPath("~") / file.filename() : here;
     }
     if (dialog == Dialog::SaveAs && !studio.savesInPlace()) file = unusedFileName(file.replace_extension(".json"));
@@ -99,7 +99,7 @@ void FileBrowser::enter(const std::filesystem::path& folder) {
             const std::uintmax_t bytes = isFile ? entry.file_size(unknown) : 0;
             entries.push_back({isFile, name, unknown ? 0 : bytes});
         }
-        question_.folder = std::filesystem::canonical(folder);
+        question_.folder = realPath(folder);
     } catch (const std::filesystem::filesystem_error& error) {
         problem_ = folder.string() + ": " + error.code().message();
         return;
@@ -114,7 +114,7 @@ void FileBrowser::enter(const std::filesystem::path& folder) {
 void FileBrowser::accept(Studio& studio) {
     wantsFocus_ = true;
     if (question_.name.empty()) return;
-    std::filesystem::path file = question_.folder / typedPath(question_.name);
+    std::filesystem::path file = pathIn(question_.folder, typedPath(question_.name));
     std::error_code unknown;
     if (std::filesystem::is_directory(file, unknown)) {
         question_.name.clear();
@@ -150,7 +150,7 @@ void FileBrowser::drawPlaces(const Studio& studio) {
     std::error_code unknown;
     std::vector<std::pair<std::string, std::filesystem::path>> places{{"Home", typedPath("~")}};
     for (const char* name : {"Downloads", "Documents", "Desktop"}) places.emplace_back(name, typedPath("~") / name);
-    places.emplace_back("This scene's", std::filesystem::absolute(studio.document.file(), unknown).parent_path());
+    places.emplace_back("This scene's", absolutePath(studio.document.file()).parent_path());
     for (const auto& [label, folder] : places) {
         if (!is_directory(folder, unknown)) continue;
         ImGui::SameLine();

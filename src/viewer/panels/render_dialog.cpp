@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "core/platform_desktop.h"
+#include "core/platform_paths.h"
 #include "core/text.h"
 #include "formats/assets/paths.h"
 #include "viewer/display/picture_painter.h"
@@ -115,7 +116,7 @@ void RenderDialog::drawButtons(Studio& studio) {
     if (toggleButton("Open", false, width)) openRendered(studio, file);
     tooltip("Opens the finished file in your desktop's program for it.");
     ImGui::SameLine();
-    if (toggleButton("Folder", false, width)) openRendered(studio, absolute(file).parent_path());
+    if (toggleButton("Folder", false, width)) openRendered(studio, absolutePath(file).parent_path());
     tooltip("Opens the folder that it is in.");
     ImGui::EndDisabled();
     ImGui::SameLine();

@@ -6,6 +6,7 @@
 #include <imgui_internal.h>
 
 #include "core/limits.h"
+#include "core/platform_paths.h"
 #include "core/text.h"
 #include "viewer/panels/form.h"
 #include "viewer/panels/widgets.h"
@@ -157,10 +158,8 @@ void outputFields(Studio& studio, Form& form) {
 
 void suggestOutput(Studio& studio) {
     RenderOrder& order = studio.renderOrder;
-    std::error_code unknown;
-    std::filesystem::path file = order.output.empty()
-                                     ? std::filesystem::absolute(studio.document.file().filename(), unknown)
-                                     : order.outputFile();
+    std::filesystem::path file =
+        order.output.empty() ? absolutePath(studio.document.file().filename()) : order.outputFile();
     file.replace_extension(order.kind == RenderKind::Still      ? ".png"
                            : studio.scene().settings.hasAlpha() ? ".webm"
                                                                 : ".mp4");

@@ -1,9 +1,11 @@
 #include "viewer/panels/theme.h"
 
+#include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
 #include "core/platform.h"
+#include "core/platform_process.h"
 
 namespace raywalk {
 namespace {
@@ -15,6 +17,16 @@ constexpr ImWchar kGlyphRanges[] = {0x20, 0x24f, 0x370, 0x52f, 0x2010, 0x2027, 0
 
 void paint(ImU32 color, std::initializer_list<ImGuiCol> parts) {
     for (const ImGuiCol part : parts) ImGui::GetStyle().Colors[part] = ImColor(color);
+}
+
+// The packages carry the font, in the program's folder on Windows and among the shared files elsewhere.
+std::filesystem::path interfaceFontFile() {
+    const std::filesystem::path beside = programFile().parent_path();
+    std::vector<std::filesystem::path> files = systemFontFiles();
+    files.insert(files.begin(), {beside / "DejaVuSans.ttf", beside / "../share/raywalk/DejaVuSans.ttf"});
+    std::error_code unknown;
+    const auto found = std::ranges::find_if(files, [&](const auto& file) { return is_regular_file(file, unknown); });
+    return found != files.end() ? *found : std::filesystem::path();
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/platform.h"
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 #include "formats/native/save.h"
 
@@ -33,8 +34,8 @@ DocumentOrigin originOfCopy(const std::filesystem::path& copy) {
     const std::string text = readRawFile(originFileOf(copy));
     DocumentOrigin origin{.file = text.substr(text.find('\n') + 1)};
     std::uint64_t hash = 0;
-    if (!(std::istringstream(text) >> origin.native >> hash) || !origin.file.is_absolute())
-        return {.file = absolute(copy.filename())};
+    if (!(std::istringstream(text) >> origin.native >> hash) || !isAbsolute(origin.file))
+        return {.file = absolutePath(copy.filename())};
     if (hash != 0) origin.hash = hash;
     return origin;
 }
@@ -59,7 +60,10 @@ struct CopiedEdits {
 
 UnsavedCopy writeNewCopy(const CopiedEdits& edits, const std::filesystem::path& folder) {
     makePrivateFolder(folder);
-    const std::string stem = edits.origin.file.stem().string().substr(0, kMaxCopyStemBytes);
+    std::string stem = edits.origin.file.stem().string();
+    std::size_t length = std::min(stem.size(), kMaxCopyStemBytes);
+    while (length > 0 && (stem[length] & 0xc0) == 0x80) --length;  // Not within a letter.
+    stem.resize(length);
     UnsavedCopy copy{folder / fmt::format("{}-{:08x}.json", stem, std::random_device{}()), edits.origin};
     try {
         writePrivately(originFileOf(copy.file), originText(copy.origin));

@@ -5,11 +5,6 @@
 
 namespace raywalk {
 
-FileWatcher::Stamp FileWatcher::stampOf(const std::filesystem::path& file) {
-    std::error_code missing;  // A missing file gets a stamp of its own.
-    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
-}
-
 void FileWatcher::watch(std::span<const std::filesystem::path> files) {
     auto known = std::exchange(stamps_, {});
     for (const auto& file : files) {
@@ -34,7 +29,7 @@ void FileWatcher::accept(const std::filesystem::path& file) {
 bool FileWatcher::restamp() {
     bool changed = false;
     for (auto& [file, stamp] : stamps_) {
-        const Stamp now = stampOf(file);
+        const FileStamp now = stampOf(file);
         changed = changed || now != stamp;
         stamp = now;
     }

@@ -4,6 +4,7 @@
 #include <map>
 #include <span>
 
+#include "core/platform_files.h"
 #include "core/stopwatch.h"
 
 namespace raywalk {
@@ -25,17 +26,9 @@ public:
     [[nodiscard]] bool poll();
 
 private:
-    struct Stamp {
-        std::filesystem::file_time_type written;
-        std::uintmax_t size = 0;
-
-        bool operator==(const Stamp&) const = default;
-    };
-
-    [[nodiscard]] static Stamp stampOf(const std::filesystem::path& file);
     bool restamp();
 
-    std::map<std::filesystem::path, Stamp> stamps_;
+    std::map<std::filesystem::path, FileStamp> stamps_;
     Stopwatch sinceLook_;
     double lookSeconds_ = 0;
     bool changing_ = false;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/limits.h"
+#include "core/platform_paths.h"
 #include "formats/load.h"
 #include "formats/scene_source.h"
 #include "scene/graph/edits.h"
@@ -80,7 +81,7 @@ void dropDefaultSun(Scene& scene, const LoadedScene& opened) {
 
 void openNeighboringFile(Studio& studio, int step) {
     try {
-        const std::filesystem::path own = absolute(studio.document.file());
+        const std::filesystem::path own = absolutePath(studio.document.file());
         const std::vector<std::filesystem::path> files = scenesInFolder(own.parent_path());
         const auto count = std::ssize(files);
         const auto place = std::ranges::find(files, own.filename(), &std::filesystem::path::filename) - files.begin();

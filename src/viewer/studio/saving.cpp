@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "core/hash.h"
 #include "core/platform.h"
+#include "core/platform_paths.h"
 #include "formats/assets/paths.h"
 #include "formats/load.h"
 #include "formats/native/save.h"
@@ -52,8 +53,8 @@ std::filesystem::path unusedFileName(const std::filesystem::path& wanted) {
 }
 
 std::filesystem::path typedPath(const std::string& typed) {
-    const std::optional<std::string> home = environmentVariable("HOME");
-    return home && (typed == "~" || typed.starts_with("~/")) ? *home + typed.substr(1) : typed;
+    const std::string home = homeFolder().string();
+    return !home.empty() && typed.substr(0, typed.find_first_of(kSlashes)) == "~" ? home + typed.substr(1) : typed;
 }
 
 }  // namespace raywalk

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/platform_paths.h"
 #include "core/printable.h"
 #include "formats/assets/paths.h"
 #include "formats/format_table.h"
@@ -144,8 +145,7 @@ void SceneFiles::adopt() {
 
 // Its file is only a name to propose, which does not exist yet.
 void SceneFiles::startNewScene() {
-    std::error_code unknown;
-    watchedFile_ = unusedFileName(std::filesystem::absolute("untitled.json", unknown));
+    watchedFile_ = unusedFileName(absolutePath("untitled.json"));
     sceneWatcher_.watch({});
     studio_.document.replace(newScene(), watchedFile_);
     studio_.notices.fileError.clear();

@@ -29,8 +29,7 @@ public:
     IfcSandbox& operator=(const IfcSandbox&) = delete;
 
     void installConverter(const std::string& command) const {
-        permissions(write("IfcConvert", "#!/bin/sh\n[ $1 = --version ] && exit\n" + command + "\n"),
-                    std::filesystem::perms::owner_all);
+        writeProgram("IfcConvert", "[ $1 = --version ] && exit\n" + command);
     }
 
 private:
@@ -81,6 +80,7 @@ TEST_CASE("IFC: where IfcConvert fails on IFC 2x3, assimp reads it, with a warni
 
 TEST_CASE("IFC: texts have escapes") {
     CHECK(ifc::stepString(R"('T\X2\00FC\X0\r ''A'' \X\E4 \S\d \\')") == "T\xC3\xBCr 'A' \xC3\xA4 \xC3\xA4 \\");
+    CHECK(ifc::stepString(R"('\X4\0001F600\X0\\X2\D83DDE00\X0\')") == "\U0001F600\U0001F600");
 }
 
 TEST_CASE("IFC: without IfcConvert, a file of IFC 4 says what to install") {
@@ -98,7 +98,8 @@ TEST_CASE("IFC: IfcConvert runs once, and its elements get their names and class
     const IfcSandbox sandbox;
     GltfFile converted;
     converted.lists["nodes"] = R"({"mesh": 0, "name": "e"})";
-    sandbox.installConverter(fmt::format("/bin/cp '{}' \"$5\"", sandbox.write("made.glb", converted.glb()).string()));
+    sandbox.installConverter(R"(/bin/cp "${0%/*}/made.glb" "$5")");
+    sandbox.write("made.glb", converted.glb());
     for (int load = 0; load < 2; ++load) {
         const LoadedScene loaded = parseScene("a.ifc", ifcWith("IFC2X3", "IFC4"));
         const std::vector<ModelNode>& nodes = lastModel(loaded).nodes;

@@ -4,76 +4,40 @@
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstring>
-#include <ctime>
-#include <mutex>
-#include <random>
-#include <set>
 #include <utility>
 
 #include "core/error.h"
-#include "core/hash.h"
-#include "core/platform_process.h"
+#include "core/posix/system.h"
+#include "core/temporary_files.h"
 
 namespace raywalk {
 namespace {
 
-constexpr std::string_view kTemporaryPrefix = ".raywalk-";
-constexpr std::size_t kHostDigits = 8;
-constexpr std::time_t kForeignTemporarySeconds = 24 * 3600;
 constexpr int kMaxLinkHops = 40;
 
-const std::string& hostPrefix() {
-    static const std::string prefix = [] {
-        std::array<char, 256> host{};
-        gethostname(host.data(), host.size() - 1);
-        return fmt::format("{}{}-", kTemporaryPrefix, digestOf(host.data()).substr(0, kHostDigits));
-    }();
-    return prefix;
+std::string machineName() {
+    std::array<char, 256> name{};
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
 }
 
-bool isTemporaryName(std::string_view name) {
-    return name.starts_with(kTemporaryPrefix) &&
-           name.find_first_not_of("0123456789abcdef", kTemporaryPrefix.size()) == kTemporaryPrefix.size() + kHostDigits;
-}
-
-// Some network drives keep locks for each machine, so another machine's file must also be old.
-void removeIfAbandoned(const std::filesystem::path& file) {
+void removeUnlessHeld(const std::filesystem::path& file) {
     const int descriptor = open(file.c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
     if (descriptor < 0) return;
-    struct stat status{};
-    const bool isOld =
-        fstat(descriptor, &status) == 0 && std::time(nullptr) - status.st_mtime > kForeignTemporarySeconds;
-    const bool isOurs = file.filename().string().starts_with(hostPrefix());
-    if ((isOurs || isOld) && flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(file.c_str());
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlink(file.c_str());
     close(descriptor);
-}
-
-// Once for each folder, or writing frames would take quadratic time.
-void removeAbandonedFiles(const std::filesystem::path& folder) {
-    static std::mutex mutex;
-    static std::set<std::filesystem::path> swept;
-    const std::lock_guard lock(mutex);
-    if (!swept.insert(folder).second) return;
-    std::error_code failure;
-    for (std::filesystem::directory_iterator entry(folder / ".", failure), end; entry != end;
-         entry.increment(failure)) {
-        if (isTemporaryName(entry->path().filename().string())) removeIfAbandoned(entry->path());
-    }
 }
 
 // Changing the owner is the superuser's right, and the group its members'.
 bool copyPermissions(const std::filesystem::path& from, const struct stat& old, int to) {
     const bool keptGroup = fchown(to, old.st_uid, old.st_gid) == 0 || fchown(to, uid_t(-1), old.st_gid) == 0;
     if (fchmod(to, old.st_mode & (keptGroup ? 0777 : 0707)) != 0) return errno == EPERM || errno == ENOTSUP;  // FAT.
-    constexpr const char* kAccessList = "system.posix_acl_access";
-    std::array<char, 4096> list{};
-    const ssize_t length = getxattr(from.c_str(), kAccessList, list.data(), list.size());
-    return length <= 0 || fsetxattr(to, kAccessList, list.data(), std::size_t(length), 0) == 0;
+    return posix::copyAccessList(from, to);
 }
 
 }  // namespace
@@ -94,7 +58,7 @@ Replacement::Replacement(std::filesystem::path file) : file_(std::move(file)), t
     const bool exists = stat(target_.c_str(), &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) throw InputError({file_}, "cannot be written: it is not an ordinary file");
     if (isWriteProtected(target_)) throw InputError({file_}, "cannot be written: it is write-protected");
-    removeAbandonedFiles(target_.parent_path());
+    sweepTemporaryFiles(machineName(), target_.parent_path(), removeUnlessHeld);
     createTemporary(exists);
 }
 
@@ -107,8 +71,7 @@ void Replacement::createTemporary(bool isPrivate) {
     // Another run's sweep may take the file in the moment before it is locked.
     for (struct stat status{}; status.st_nlink == 0;) {
         if (descriptor_ >= 0) close(descriptor_);
-        temporary_ = target_.parent_path() /
-                     fmt::format("{}{:08x}.tmp{}", hostPrefix(), std::random_device{}(), file_.extension().string());
+        temporary_ = target_.parent_path() / newTemporaryName(machineName(), file_.extension());
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, isPrivate ? 0600 : 0666);
         if (descriptor_ < 0) fail(errno);
         if (flock(descriptor_, LOCK_EX) != 0 || fstat(descriptor_, &status) != 0) return;
@@ -116,7 +79,7 @@ void Replacement::createTemporary(bool isPrivate) {
 }
 
 void Replacement::write(std::string_view bytes) {
-    if (!writeFully(descriptor_, bytes)) fail(errno);
+    if (!posix::writeFully(descriptor_, bytes)) fail(errno);
 }
 
 void Replacement::commit() {

@@ -62,12 +62,12 @@ bool isPrivateFile(const std::filesystem::path& file) {
 
 // A file system without locks reports another error. Its files count as free, since they must not be out of reach.
 FileLock::FileLock(const std::filesystem::path& file) : descriptor_(open(file.c_str(), O_RDWR | O_CLOEXEC)) {
-    if (held() && flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        close(std::exchange(descriptor_, -1));
+    if (held() && flock(int(descriptor_), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        close(int(std::exchange(descriptor_, -1)));
 }
 
 FileLock::~FileLock() {
-    if (held()) close(descriptor_);
+    if (held()) close(int(descriptor_));
 }
 
 }  // namespace raywalk

@@ -1,14 +1,18 @@
-#include "core/platform_desktop.h"
-
 #include <algorithm>
 #include <cctype>
 
-#include "core/error.h"
 #include "core/platform.h"
-#include "core/platform_process.h"
+#include "core/posix/system.h"
 
 namespace raywalk {
 namespace {
+
+std::filesystem::path xdgFolder(const char* variable, const char* inHome) {
+    // The XDG specification says to ignore a relative path.
+    const std::filesystem::path chosen = environmentVariable(variable).value_or("");
+    if (chosen.is_absolute()) return chosen / "raywalk";
+    return homeFolder().empty() ? homeFolder() : homeFolder() / inHome / "raywalk";
+}
 
 std::string namePatterns(const FileQuestion& question) {
     std::string patterns;
@@ -20,8 +24,24 @@ std::string namePatterns(const FileQuestion& question) {
     return patterns;
 }
 
-// KDE's and GTK's programs, the desktop's own first. Each prints the file, or exits with 1 if it is cancelled.
-std::vector<std::vector<std::string>> dialogCommands(const FileQuestion& question) {
+}  // namespace
+
+std::filesystem::path cacheFolder() {
+    return xdgFolder("XDG_CACHE_HOME", ".cache");
+}
+
+std::filesystem::path stateFolder() {
+    return xdgFolder("XDG_STATE_HOME", ".local/state");
+}
+
+std::vector<std::filesystem::path> systemFontFiles() {
+    return {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+            "/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/truetype/noto/NotoSans-Regular.ttf",
+            "/usr/share/fonts/noto/NotoSans-Regular.ttf"};
+}
+
+// KDE's and GTK's programs, the desktop's own first.
+std::vector<std::vector<std::string>> posix::dialogCommands(const FileQuestion& question) {
     const std::string start = (absolute(question.folder) / question.name).string();
     std::vector<std::string> zenity{"zenity",
                                     "--file-selection",
@@ -37,39 +57,6 @@ std::vector<std::vector<std::string>> dialogCommands(const FileQuestion& questio
     if (environmentVariable("XDG_CURRENT_DESKTOP").value_or("").find("KDE") != std::string::npos)
         std::swap(commands[0], commands[1]);
     return commands;
-}
-
-class DialogProgram final : public DesktopFileDialog {
-public:
-    explicit DialogProgram(std::vector<std::string> command)
-        : program_(std::move(command), PipedProgram::Kept::Output) {}
-
-    std::optional<Answer> poll() override {
-        if (!program_.hasEnded()) return std::nullopt;
-        PipedProgram::Outcome outcome = program_.finish();
-        if (outcome.log.ends_with('\n')) outcome.log.pop_back();
-        return Answer{outcome.exitStatus == 0 ? outcome.log : "", outcome.exitStatus != 0 && outcome.exitStatus != 1};
-    }
-
-private:
-    PipedProgram program_;
-};
-
-}  // namespace
-
-std::unique_ptr<DesktopFileDialog> DesktopFileDialog::open(const FileQuestion& question) {
-    for (std::vector<std::string>& command : dialogCommands(question)) {
-        try {
-            return std::make_unique<DialogProgram>(std::move(command));
-        } catch (const InputError&) {
-            continue;  // It is not installed.
-        }
-    }
-    return nullptr;
-}
-
-void openInDesktop(const std::filesystem::path& file) {
-    startDetached({"xdg-open", absolute(file).string()});
 }
 
 }  // namespace raywalk

@@ -5,8 +5,9 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstdio>
 #include <cstring>
+#include <future>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
@@ -15,7 +16,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "core/platform.h"
+#include "core/posix/system.h"
 
 namespace raywalk {
 namespace {
@@ -34,32 +35,11 @@ void noteInterrupt(int number) {
     }
 }
 
-std::function<void()> guardedLastWords;
-int guardedStatus = 0;
-
-void runLastWords() {
-    if (!guardedLastWords) return;
-    try {
-        guardedLastWords();
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-    }
-    _exit(guardedStatus);  // Other threads still use what the destructors would free.
-}
-
-std::array<int, 2> makePipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw DeviceError(std::string("no pipe can be made: ") + std::strerror(errno));
-    return ends;
-}
-
 void collectLog(int descriptor, std::string& log) {
-    constexpr std::size_t kMaxLogBytes = 1 << 16;
     std::array<char, 4096> piece{};
     for (ssize_t count = 0;
          (count = read(descriptor, piece.data(), piece.size())) != 0 && (count > 0 || errno == EINTR);) {
-        if (count > 0 && log.size() < kMaxLogBytes) log.append(piece.data(), std::size_t(count));
+        if (count > 0 && log.size() < PipedProgram::kMaxLogBytes) log.append(piece.data(), std::size_t(count));
     }
     close(descriptor);
 }
@@ -69,37 +49,24 @@ int spawn(int& process, std::vector<std::string>& arguments, const posix_spawn_f
     words.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) words.push_back(argument.data());
     words.push_back(nullptr);
-    return posix_spawnp(&process, words[0], actions, nullptr, words.data(), environ);
+    return posix_spawnp(&process, words[0], actions, nullptr, words.data(), posix::environment());
 }
 
 [[noreturn]] void failToStart(const std::string& program, int failure) {
     throw InputError(program + " cannot be started: " + std::strerror(failure) + "; is it installed?");
 }
 
-int waitForExit(int process) {
-    int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
-    return status;
-}
-
 }  // namespace
 
-std::filesystem::path programFile() {
-    return std::filesystem::read_symlink("/proc/self/exe");
+std::int64_t currentProcess() {
+    return getpid();
 }
 
-void surviveFailedWrites() {
+std::vector<std::string> startProgram(int count, char** words) {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-}
-
-void surviveFullDriverCache() {
-    constexpr std::uintmax_t kMinFreeBytes = 16 << 20;  // The index takes 1.3 MB, and one scene's shaders a few more.
-    std::filesystem::path folder = environmentVariable("MESA_SHADER_CACHE_DIR").value_or(cacheFolder().parent_path());
-    std::error_code failure;
-    while (folder.has_relative_path() && !exists(folder, failure)) folder = folder.parent_path();
-    const std::filesystem::space_info space = std::filesystem::space(folder, failure);
-    if (!failure && space.available < kMinFreeBytes) setEnvironmentVariable("MESA_SHADER_CACHE_DISABLE", "true");
+    posix::prepareForDrivers(words);
+    return {words + 1, words + count};
 }
 
 void catchInterrupts() {
@@ -113,66 +80,69 @@ int interruptSignal() {
     return notedSignal;
 }
 
-ExitGuard::ExitGuard(std::function<void()> lastWords, int status) {
-    guardedLastWords = std::move(lastWords);
-    guardedStatus = status;
-    std::atexit(runLastWords);
-}
+struct PipedProgram::State {
+    int process = -1;
+    int pipe = -1;
+    std::string log;
+    std::future<void> logReader;
+};
 
-ExitGuard::~ExitGuard() {
-    guardedLastWords = nullptr;
-}
-
-PipedProgram::PipedProgram(std::vector<std::string> arguments, Kept kept) {
-    const std::array<int, 2> ends = makePipe();
-    const std::array<int, 2> logEnds = makePipe();
+PipedProgram::PipedProgram(std::vector<std::string> arguments, Kept kept) : state_(std::make_unique<State>()) {
+    const std::array<int, 2> ends = posix::makePipe();
+    const std::array<int, 2> logEnds = posix::makePipe();
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, logEnds[1], kept == Kept::Errors ? STDERR_FILENO : STDOUT_FILENO);
-    const int failure = spawn(process_, arguments, &actions);
+    const int failure = spawn(state_->process, arguments, &actions);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[0]);
     close(logEnds[1]);
-    pipe_ = ends[1];
-    logReader_ = std::jthread(collectLog, logEnds[0], std::ref(log_));
+    state_->pipe = ends[1];
+    state_->logReader = std::async(std::launch::async, collectLog, logEnds[0], std::ref(state_->log));
     if (failure != 0) {
-        close(pipe_);
+        close(state_->pipe);
         failToStart(arguments.front(), failure);
     }
 }
 
 PipedProgram::~PipedProgram() {
-    if (pipe_ < 0) return;
-    kill(process_, SIGKILL);
-    close(pipe_);
-    waitForExit(process_);
+    if (state_->pipe < 0) return;
+    kill(state_->process, SIGKILL);
+    close(state_->pipe);
+    posix::waitForExit(state_->process);
 }
 
 bool PipedProgram::write(std::string_view bytes) {
-    return writeFully(pipe_, bytes);
+    return posix::writeFully(state_->pipe, bytes);
 }
 
 bool PipedProgram::hasEnded() const {
     siginfo_t ending{};
-    return waitid(P_PID, id_t(process_), &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
+    return waitid(P_PID, id_t(state_->process), &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid != 0;
 }
 
 PipedProgram::Outcome PipedProgram::finish() {
-    close(std::exchange(pipe_, -1));
-    const int status = waitForExit(process_);
-    logReader_.join();
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, std::move(log_)};
+    close(std::exchange(state_->pipe, -1));
+    int status = posix::waitForExit(state_->process);
+    state_->logReader.get();
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, std::move(state_->log)};
 }
 
-void startDetached(std::vector<std::string> arguments) {
+void posix::startDetached(std::vector<std::string> arguments) {
     int process = -1;
     if (const int failure = spawn(process, arguments, nullptr)) failToStart(arguments.front(), failure);
     std::thread(waitForExit, process).detach();
 }
 
-bool writeFully(int descriptor, std::string_view bytes) {
+int posix::waitForExit(int process) {
+    int status = 0;
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+}
+
+bool posix::writeFully(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) return false;

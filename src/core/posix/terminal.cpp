@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
-#include "core/platform_process.h"
+#include "core/posix/system.h"
 
 namespace raywalk {
 namespace {
@@ -37,14 +37,14 @@ void takeTerminal() {
     raw.c_cc[VMIN] = 1;
     raw.c_cc[VTIME] = 0;
     tcsetattr(STDIN_FILENO, TCSANOW, &raw);
-    if (!tty.taken) writeFully(STDOUT_FILENO, tty.enter);
+    if (!tty.taken) posix::writeFully(STDOUT_FILENO, tty.enter);
     tty.taken = 1;
 }
 
 void giveTerminalBack() {
     if (!tty.taken) return;
     tty.taken = 0;
-    writeFully(STDOUT_FILENO, tty.leave);
+    posix::writeFully(STDOUT_FILENO, tty.leave);
     tcflush(STDIN_FILENO, TCIFLUSH);  // Repeats of a held key would spill into the shell.
     tcsetattr(STDIN_FILENO, TCSANOW, &tty.original);
 }
@@ -52,7 +52,7 @@ void giveTerminalBack() {
 void forwardSignal(int number) {
     const int oldError = errno;
     const auto byte = char(number);
-    writeFully(tty.signalPipe[1], {&byte, 1});
+    posix::writeFully(tty.signalPipe[1], {&byte, 1});
     errno = oldError;
 }
 
@@ -73,6 +73,10 @@ void handleSignal(int number, void (*handler)(int)) {
 
 bool isTerminal(StandardStream stream) {
     return isatty(int(stream)) == 1;
+}
+
+std::error_code writeTo(StandardStream stream, std::string_view text) {
+    return posix::writeFully(int(stream), text) ? std::error_code() : std::error_code(errno, std::generic_category());
 }
 
 std::optional<TerminalSize> terminalSize(StandardStream stream) {
@@ -125,7 +129,7 @@ TerminalEvents RawTerminal::wait(double seconds) {
 
 void RawTerminal::write(std::string_view bytes) {
     // A terminal that is gone shows in the next wait().
-    writeFully(STDOUT_FILENO, bytes);
+    posix::writeFully(STDOUT_FILENO, bytes);
 }
 
 void RawTerminal::suspend() {

@@ -5,16 +5,17 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
+#include <functional>
+#include <utility>
+#include <vector>
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/error.h"
-#include "core/platform_process.h"
+#include "core/posix/system.h"
 
 namespace raywalk {
 namespace {
@@ -31,19 +32,25 @@ void lowerLimit(int resource, rlim_t soft) {
 
 void applyLimits(const ChildLimits& limits) {
     const auto pageBytes = std::size_t(sysconf(_SC_PAGESIZE));
-    std::size_t mappedPages = 0;
-    std::ifstream("/proc/self/statm") >> mappedPages;
     const std::size_t machineBytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * pageBytes;
-    lowerLimit(RLIMIT_AS, mappedPages * pageBytes + std::min(limits.bytes, machineBytes));
+    lowerLimit(RLIMIT_AS, posix::mappedBytes() + std::min(limits.bytes, machineBytes));
     lowerLimit(RLIMIT_CPU, limits.cpuSeconds);
-    // A deadlock uses no CPU time. The factor is for a busy machine.
-    alarm(20 * limits.cpuSeconds);
+    alarm(kChildClockSecondsPerCpuSecond * limits.cpuSeconds);
+}
+
+// closefrom() is missing from macOS, and from glibc before 2.34.
+void closeOtherDescriptors() {
+    std::vector<int> descriptors;
+    std::error_code failure;
+    for (const auto& entry : std::filesystem::directory_iterator(posix::descriptorFolder(), failure))
+        descriptors.push_back(std::stoi(entry.path().filename()));
+    for (const int descriptor : descriptors) {
+        if (descriptor > kResultDescriptor) close(descriptor);
+    }
 }
 
 // The parent's handlers, terminal and open files are none of the child's business.
 void detachFromParent(int resultPipe) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_DUMPABLE, 0);
     for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) std::signal(number, SIG_IGN);  // The parent decides.
     sigset_t none;
@@ -52,7 +59,8 @@ void detachFromParent(int resultPipe) {
     dup2(resultPipe, kResultDescriptor);
     const int nowhere = open("/dev/null", O_RDWR);
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
-    closefrom(kResultDescriptor + 1);
+    closeOtherDescriptors();
+    posix::becomeDisposable();
 }
 
 [[noreturn]] void beChild(const std::function<std::string()>& work, const ChildLimits& limits, int resultPipe) {
@@ -60,7 +68,7 @@ void detachFromParent(int resultPipe) {
         detachFromParent(resultPipe);
         applyLimits(limits);
         std::set_new_handler([] { _exit(kOutOfMemoryStatus); });  // Libraries swallow std::bad_alloc.
-        _exit(writeFully(kResultDescriptor, work()) ? 0 : 1);
+        _exit(posix::writeFully(kResultDescriptor, work()) ? 0 : 1);
     } catch (...) {
         _exit(1);
     }
@@ -71,12 +79,7 @@ struct RunningChild {
     pid_t process = -1;
     int resultPipe = -1;
 
-    int wait() {
-        int status = 0;
-        while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
-        process = -1;
-        return status;
-    }
+    int wait() { return posix::waitForExit(std::exchange(process, -1)); }
     ~RunningChild() {
         close(resultPipe);
         if (process < 0) return;
@@ -109,12 +112,11 @@ ChildOutcome::End endOf(int status) {
 
 }  // namespace
 
-ChildOutcome runInChild(const std::function<std::string()>& work, const ChildLimits& limits) {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) failToStartChild(errno);
+ChildOutcome ChildTask::run(std::string_view input, const ChildLimits& limits, int variant) const {
+    const std::array<int, 2> ends = posix::makePipe();
     RunningChild child{fork(), ends[0]};
     const int cause = errno;
-    if (child.process == 0) beChild(work, limits, ends[1]);
+    if (child.process == 0) beChild([&] { return work_(input, variant); }, limits, ends[1]);
     close(ends[1]);
     if (child.process < 0) failToStartChild(cause);
     std::string result = readToEnd(child.resultPipe);

@@ -1,0 +1,21 @@
+# Cross-compiles for 64-bit Windows with the MinGW that `tools/setup mingw` installs.
+cmake_path(SET repository NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER ${repository}build-mingw/bin/x86_64-w64-mingw32-gcc)
+set(CMAKE_CXX_COMPILER ${repository}build-mingw/bin/x86_64-w64-mingw32-g++)
+set(CMAKE_RC_COMPILER ${repository}build-mingw/bin/x86_64-w64-mingw32-windres)
+foreach(language C CXX)
+    set(CMAKE_${language}_FLAGS_INIT "-ffile-prefix-map=${repository}=")
+endforeach()
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
+
+# Only what packaging/windows/build-libraries has built is found, never the host's libraries.
+set(CMAKE_FIND_ROOT_PATH ${repository}build-windows-libraries/prefix)
+foreach(kind INCLUDE LIBRARY PACKAGE)
+    set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_FIND_ROOT_PATH}/lib/pkgconfig:${CMAKE_FIND_ROOT_PATH}/share/pkgconfig)
+set(PKG_CONFIG_ARGN --static CACHE STRING "")
