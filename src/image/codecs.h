@@ -46,7 +46,7 @@ void checkExrIsBuiltIn(const std::filesystem::path& name);
 [[nodiscard]] Size ktx2Size(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeKtx2(std::string_view bytes, const std::filesystem::path& name);
 
-// PNG, JPEG, TGA, BMP and GIF; and Radiance's rows, taken as top to bottom.
+// PNG, JPEG, TGA, BMP and GIF.
 [[nodiscard]] Size stbSize(std::string_view bytes, const std::filesystem::path& name);
 [[nodiscard]] StoredImage decodeWithStb(std::string_view bytes, const std::filesystem::path& name);
 

@@ -1,10 +1,15 @@
-// The header of Radiance's .hdr files. stb reads the rows, but takes one orientation only, and no exposure.
-#include <charconv>
+// Radiance's .hdr files, in any orientation and with their exposure.
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/numbers.h"
 #include "image/codecs.h"
 #include "image/levels.h"
 
@@ -69,11 +74,59 @@ private:
     static Number takeNumber(std::string_view& line) {
         skipBlanks(line);
         Number number = 0;
-        line.remove_prefix(std::from_chars(line.data(), line.data() + line.size(), number).ptr - line.data());
+        if (const char* end = readNumber(line.data(), line.data() + line.size(), number))
+            line.remove_prefix(end - line.data());
         return number;
     }
 
     const std::filesystem::path& name_;
+};
+
+// Rows of red, green and blue with a shared exponent, each plain or run-length encoded (Ward, "Real Pixels", 1991).
+// stb reads these too, but with a jump into a loop that GCC 15 compiles into writes past the image.
+class RadianceRows {
+public:
+    RadianceRows(std::string_view bytes, const std::filesystem::path& name) : unread_(bytes), name_(name) {}
+
+    [[nodiscard]] std::span<const Rgba8> next(int width) {
+        row_.resize(std::size_t(width));
+        const bool isEncoded = width >= 8 && width < 0x8000 && unread_.size() > 2 && unread_.starts_with("\2\2") &&
+                               std::uint8_t(unread_[2]) < 128;
+        if (!isEncoded) {
+            std::memcpy(row_.data(), take(4 * row_.size()).data(), 4 * row_.size());
+            return row_;
+        }
+        const std::string_view start = take(4);
+        if (start[2] * 256 + std::uint8_t(start[3]) != width) fail("a row has another length than the image");
+        for (int channel = 0; channel < 4; ++channel) readRuns(channel);
+        return row_;
+    }
+
+private:
+    // A count above 128 repeats one byte; any other is followed by so many.
+    void readRuns(int channel) {
+        for (std::size_t x = 0; x < row_.size();) {
+            const auto code = std::uint8_t(take(1)[0]);
+            const bool repeats = code > 128;
+            const std::size_t count = repeats ? code - 128 : code;
+            if (count == 0 || count > row_.size() - x) fail("a run does not fit its row");
+            const std::string_view values = take(repeats ? 1 : count);
+            for (std::size_t index = 0; index < count; ++index) row_[x++][channel] = values[repeats ? 0 : index];
+        }
+    }
+
+    std::string_view take(std::size_t count) {
+        if (count > unread_.size()) fail("the file ends before its pixels do");
+        return std::exchange(unread_, unread_.substr(count)).substr(0, count);
+    }
+
+    [[noreturn]] void fail(std::string_view cause) const {
+        throw InputError({name_}, fmt::format("is a damaged image: {}", cause));
+    }
+
+    std::string_view unread_;
+    const std::filesystem::path& name_;
+    std::vector<Rgba8> row_;
 };
 
 }  // namespace
@@ -89,11 +142,13 @@ Size radianceSize(std::string_view bytes, const std::filesystem::path& name) {
 
 StoredImage decodeRadiance(std::string_view bytes, const std::filesystem::path& name) {
     const RadianceHeader header(bytes, name);
-    std::string plain =
-        fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", header.stored.height, header.stored.width);
-    StoredImage image = decodeWithStb(plain.append(header.rows), name);
-    if (header.exposure != 1) {
-        for (vec3& pixel : image.hdr.pixels) pixel /= header.exposure;
+    StoredImage image = ImageF(header.stored);
+    RadianceRows rows(header.rows, name);
+    for (int y = 0; y < header.stored.height; ++y) {
+        const std::span<const Rgba8> row = rows.next(header.stored.width);
+        std::ranges::transform(row, &image.hdr.at(0, y), [&](Rgba8 rgbe) {
+            return rgbe.a == 0 ? vec3(0) : vec3(rgbe) * std::ldexp(1.0f, rgbe.a - 136) / header.exposure;
+        });
     }
     return upright(std::move(image), header.orientation);
 }

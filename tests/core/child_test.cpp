@@ -20,10 +20,9 @@ const ChildTask kRepeat("repeat", [](std::string_view input, int times) {
     return result;
 });
 
-const ChildTask kCrash("crash", [](std::string_view, int aborts) {
+const ChildTask kCrash("crash", [](std::string_view, int aborts) -> std::string {
     if (aborts != 0) std::abort();
     __builtin_trap();
-    return std::string();
 });
 
 const ChildTask kSpin("spin", [](std::string_view, int) {

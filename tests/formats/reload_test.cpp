@@ -161,7 +161,7 @@ TEST_CASE_METHOD(Reloader, "reload: every format keeps the models that did not c
     for (const char* name : {"sample.dat", "sample.gltf", "sample.nff", "sample.obj", "sample.ply", "sample.stl",
                              "sample.txt", "simple.json"}) {
         INFO(name);
-        const std::string file = sourceFolder() / "tests/formats/samples" / name;
+        const std::string file = (sourceFolder() / "tests/formats/samples" / name).string();
         load(file);
         CHECK(load(file) == "0 decoded, 0 parsed");
         CHECK((now.scene == before.scene && now.warnings == before.warnings && now.files == before.files));
@@ -196,7 +196,7 @@ TEST_CASE_METHOD(Reloader, "reload: a PLY drops its vertex colours once its imag
 
 TEST_CASE_METHOD(Reloader, "reload: the images of --environment and --set are kept") {
     write("a.obj", kMappedTriangle);
-    const std::string environment = folder.write("sky.ppm", greyImage(1));
+    const std::string environment = folder.write("sky.ppm", greyImage(1)).string();
     const std::vector<std::string> assignments{"materials.m.maps.color=" +
                                                folder.write("c.ppm", greyImage(2)).string()};
     for (int round = 0; round < 2; ++round) {

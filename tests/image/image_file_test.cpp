@@ -99,6 +99,23 @@ TEST_CASE("lossless WebP keeps every level and its alpha") {
     CHECK(imageRefusal(bytes.substr(0, length / 2)) == Holding{"bad.img: is a damaged"});
 }
 
+TEST_CASE("a Radiance file's rows may be runs or plain, and a run must fit its row") {
+    using namespace std::string_literals;
+    const std::string start = "#?RADIANCE\n\n-Y 2 +X 8\n\2\2\0\x08"s;
+    std::string rows =
+        "\x85\1\3\2\3\4"
+        "\x88\0"
+        "\x88\x10"
+        "\x88\x89"s;
+    for (int x = 0; x < 8; ++x) rows += "\x80\0\0\x81"s;
+    const ImageF image = decodeStoredImage(start + rows, "a.hdr").hdr;
+    CHECK(image.at(4, 0) == vec3(2, 0, 32));
+    CHECK(image.at(7, 0) == vec3(8, 0, 32));
+    CHECK(image.at(7, 1) == vec3(1, 0, 0));
+    CHECK_THROWS_AS(decodeStoredImage(start + "\x89" + rows.substr(1), "a.hdr"), InputError);
+    CHECK_THROWS_AS(decodeStoredImage(start + rows.substr(0, rows.size() - 1), "a.hdr"), InputError);
+}
+
 TEST_CASE("a Radiance file may run any way, and its exposure is undone") {
     const auto reds = [](const std::string& header) {
         std::string bytes = "#?RADIANCE\n" + header + "\n";

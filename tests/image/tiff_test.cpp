@@ -40,7 +40,7 @@ void setTiffFields(TIFF* tiff, const TiffRecipe& recipe) {
 template <typename Sample>
 std::string tiffBytes(const TiffRecipe& recipe, const std::function<double(int x, int y, int sample)>& value) {
     const ScratchFolder folder;
-    TIFF* const tiff = TIFFOpen((folder.path() / "a.tif").c_str(), recipe.mode);
+    TIFF* const tiff = TIFFOpen((folder.path() / "a.tif").string().c_str(), recipe.mode);
     TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, int(8 * sizeof(Sample)));
     TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, std::is_integral_v<Sample> ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP);
     setTiffFields(tiff, recipe);

@@ -26,7 +26,8 @@ Mesh squareTube(int sides = 4) {
 
 double capArea(const Node& object, const Section& section) {
     const auto caps = sectionCaps({object}, section);
-    return caps ? measure({.nodes = {{.shape = ModelUse{caps}}}}).area : 0;
+    if (!caps) return 0;
+    return measure({.nodes = {{.shape = ModelUse{caps}}}}).area;
 }
 
 }  // namespace

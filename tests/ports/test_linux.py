@@ -89,7 +89,7 @@ class Linux(Workshop):
                 "buffer": 0, "byteLength": length, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"}}}],
             "buffers": [{"byteLength": length, "uri": "data:;base64," + base64.b64encode(packed.raw[:length]).decode()},
                         {"byteLength": 36}]}))
-        self.assertEqual(json.loads(self.raywalk("info", "a.gltf", "--json").stdout)["bounds"]["max"], [2, 3, 0])
+        self.assertEqual(json.loads(self.raywalk("info", "a.gltf", "--json").stdout)["bounds"]["upper"], [2, 3, 0])
 
     def test_open_image_denoise_is_the_default_of_the_second_archive_and_lowers_the_error(self):
         render = [self.with_oidn / "bin/raywalk", "render", "--backend", "cpu", "--integrator", "path", "--size", "160x90"]

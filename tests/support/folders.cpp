@@ -27,7 +27,7 @@ ScratchFolder::~ScratchFolder() {
 }
 
 std::filesystem::path ScratchFolder::write(const std::filesystem::path& name, std::string_view content) const {
-    std::filesystem::path file = path_ / name;
+    std::filesystem::path file = (path_ / name).make_preferred();
     std::filesystem::create_directories(file.parent_path());
     writeFile(file, content);
     return file;

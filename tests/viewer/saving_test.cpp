@@ -64,7 +64,7 @@ TEST_CASE("edits are autosaved where only the user can read them, and the copy g
     viewer.await("an autosave", [&](Studio&) {
         std::error_code failure;
         for (const auto& entry : std::filesystem::directory_iterator(unsaved, failure)) {
-            const std::string name = entry.path().filename();
+            const std::string name = entry.path().filename().string();
             if (name.starts_with("ball-") && name.ends_with(".json") && entry.file_size() > 0) copy = entry;
         }
         return !copy.empty();

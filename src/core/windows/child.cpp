@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <new>
 #include <sstream>
-#include <thread>
 #include <vector>
 
 #include <fmt/core.h>
@@ -45,12 +45,23 @@ std::int64_t cpuTicks() {
 }
 
 // A job's time is checked only every few seconds, and has no limit by the clock. Wine enforces none of a job's limits.
-[[noreturn]] void watchLimits(std::size_t bytes, unsigned cpuSeconds) {
-    for (const Stopwatch clock;; Sleep(10)) {
-        if (committedBytes() > bytes) endChild(kOutOfMemoryStatus);
-        if (cpuTicks() > cpuSeconds * kTicksPerSecond || clock.seconds() > kChildClockSecondsPerCpuSecond * cpuSeconds)
+// The work ends the process itself, so if its thread ends, that has run out of stack.
+[[noreturn]] void runWatched(std::function<void()> work, const ChildLimits& limits) {
+    constexpr std::size_t kStackBytes = 8 << 20;  // As on Linux.
+    const std::size_t maxBytes = committedBytes() + limits.bytes;
+    const auto start = [](void* function) -> DWORD {
+        (*static_cast<std::function<void()>*>(function))();
+        return 0;
+    };
+    HANDLE worker = CreateThread(nullptr, kStackBytes, start, &work, STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
+    for (const Stopwatch clock; WaitForSingleObject(worker, 10) == WAIT_TIMEOUT;) {
+        if (committedBytes() > maxBytes) endChild(kOutOfMemoryStatus);
+        if (cpuTicks() > limits.cpuSeconds * kTicksPerSecond ||
+            clock.seconds() > kChildClockSecondsPerCpuSecond * limits.cpuSeconds) {
             endChild(kOutOfTimeStatus);
+        }
     }
+    endChild(kCrashedStatus);
 }
 
 [[noreturn]] void beChild(ChildTask::Work work, int variant, std::size_t inputBytes, const ChildLimits& limits) {
@@ -62,19 +73,21 @@ std::int64_t cpuTicks() {
     DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_OUTPUT_HANDLE), GetCurrentProcess(), &result, 0, FALSE,
                     DUPLICATE_SAME_ACCESS);
     (void)std::freopen("NUL", "w", stdout);
-    try {
-        std::string input(inputBytes, '\0');
-        DWORD count = 0;
-        for (std::size_t done = 0; done < inputBytes; done += count) {
-            const auto wanted = DWORD(std::min<std::size_t>(inputBytes - done, 1 << 20));
-            if (!ReadFile(GetStdHandle(STD_INPUT_HANDLE), &input[done], wanted, &count, nullptr))
-                endChild(kCrashedStatus);
-        }
-        std::thread(watchLimits, committedBytes() + limits.bytes, limits.cpuSeconds).detach();
-        endChild(win32::writeFully(result, work(input, variant)) ? 0 : kCrashedStatus);
-    } catch (...) {
-        endChild(kCrashedStatus);
+    std::string input(inputBytes, '\0');
+    DWORD count = 0;
+    for (std::size_t done = 0; done < inputBytes; done += count) {
+        const auto wanted = DWORD(std::min<std::size_t>(inputBytes - done, 1 << 20));
+        if (!ReadFile(GetStdHandle(STD_INPUT_HANDLE), &input[done], wanted, &count, nullptr)) endChild(kCrashedStatus);
     }
+    runWatched(
+        [&] {
+            try {
+                endChild(win32::writeFully(result, work(input, variant)) ? 0 : kCrashedStatus);
+            } catch (...) {
+                endChild(kCrashedStatus);
+            }
+        },
+        limits);
 }
 
 // It holds the child and what that starts, and ends them when it is closed, as it is when this process dies.

@@ -29,7 +29,7 @@ public:
         if (depth > limits::kIncludeDepth) {
             content = "includes are nested too deeply";
         } else if (found != sources_.end()) {
-            included->name = (folder_ / name).string();
+            included->name = (folder_ / name).make_preferred().string();
             content = found->second;
         }
         included->result = {included->name.data(), included->name.size(), content.data(), content.size(),
@@ -120,7 +120,7 @@ std::string ShaderCompiler::runShaderc(const std::string& name, const ShaderOpti
 
     // One for the process: each new compiler would build glslang's tables of built-ins again.
     static const shaderc::Compiler compiler;
-    const std::string shownName = (folder_ / name).string();
+    const std::string shownName = (folder_ / name).make_preferred().string();
     const auto result = compiler.CompileGlslToSpv(source->second, shaderStage(name), shownName.c_str(), settings);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
         std::string message = result.GetErrorMessage();
