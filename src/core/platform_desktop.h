@@ -36,6 +36,9 @@ public:
 // Shows a file or a folder in the program that the desktop has for it. Throws InputError if that cannot be asked for.
 void openInDesktop(const std::filesystem::path& file);
 
+// Keeps GLFW from unloading Windows' library for gamepads, in which Wine leaves a thread running.
+void keepGamepadLibrary();
+
 // For a program that will show a window. If Windows' desktop has started it, this closes the console that was opened
 // for it, and makes the user's documents the current folder unless `keepsFolder`.
 void leaveOwnConsole(bool keepsFolder);

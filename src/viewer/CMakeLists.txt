@@ -1,2 +1,2 @@
 raywalk_layer(PUBLIC raywalk_engine raywalk_navigation PRIVATE imgui::imgui glfw)
-target_compile_definitions(raywalk_viewer PRIVATE GLFW_INCLUDE_VULKAN)
+target_compile_definitions(raywalk_viewer PRIVATE GLFW_INCLUDE_VULKAN GLFW_INCLUDE_NONE)

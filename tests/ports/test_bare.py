@@ -42,11 +42,11 @@ class Bare(Workshop):
                                        ("libwebp", "a.webp", b"RIFF\0\0\0\0WEBP"),
                                        ("zstd", "a.ktx2", (SEEDS / "ktx2/uastc-zstandard").read_bytes())]:
             with self.subTest(library):
-                self.refuses(library, "render", *SMALL, "--environment", self.write(name, content))
+                self.refuses(library, "render", *SMALL, "-o", "a.png", "--environment", self.write(name, content))
 
     def test_a_colour_profile_names_its_library(self):
         self.call("convert", "-size", "4x2", "xc:gray", "-set", "gamma", "1", "PNG24:linear.png")
-        self.refuses("Little CMS 2", "render", *SMALL, "--environment", "linear.png")
+        self.refuses("Little CMS 2", "render", *SMALL, "-o", "a.png", "--environment", "linear.png")
 
     def test_an_exr_is_refused_before_it_is_rendered(self):
         self.refuses("OpenEXR", "render", "--spp", "1000000", "-o", "a.exr")

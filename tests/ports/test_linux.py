@@ -8,7 +8,7 @@ import shutil
 import struct
 import subprocess
 
-from workshop import PORTS, ROOT, SEEDS, SMALL, Workshop
+from workshop import COLLADA, PORTS, ROOT, SMALL, Workshop
 
 PLAIN, WITH_OIDN = sorted((ROOT / "dist").glob("*linux*.tar.gz"), key=lambda file: "oidn" in file.name)
 CPU = ["--backend", "cpu", *SMALL]
@@ -32,9 +32,9 @@ class Linux(Workshop):
         """The archive that has more libraries stands for both."""
         unpacked(WITH_OIDN, root / "raywalk")
         (root / "proc").mkdir(exist_ok=True)
-        shutil.copy(SEEDS / "fbx/keyed", root / "a.fbx")
+        (root / "a.dae").write_text(COLLADA)
         inside = ["unshare", "--mount", f"--mount-proc={root}/proc", "chroot", root, "/raywalk/bin/raywalk"]
-        self.assertIn("fbx", self.call(*inside, "info", "a.fbx").stdout)
+        self.assertEqual(json.loads(self.call(*inside, "info", "a.dae", "--json").stdout)["area"], 0.5)
         self.call(*inside, "render", *SMALL, "--integrator", "path", "--denoise", "-o", "there.png")
         self.call(self.with_oidn / "bin/raywalk", "render", *CPU, "--integrator", "path", "--denoise", "-o", "here.png")
         self.assertLess(self.error_between(root / "there.png", "here.png"), 0.5)
@@ -98,4 +98,4 @@ class Linux(Workshop):
             self.call(*render, "--spp", "2", *options, "-o", f"{name}.png")
         self.assertEqual(self.error_between("auto.png", "oidn.png"), 0)
         self.assertLess(self.error_between("oidn.png", "truth.png"), 0.6 * self.error_between("noisy.png", "truth.png"))
-        self.assertIn("built without Open Image Denoise", self.raywalk("render", "--denoiser", "oidn", status=2).stderr)
+        self.assertIn("built without Open Image Denoise", self.raywalk("render", "--denoiser", "oidn", "-o", "a.png", status=2).stderr)

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import time
 
-from workshop import PORTS, ROOT, SAMPLES, SEEDS, SMALL, Workshop
+from workshop import COLLADA, PORTS, ROOT, SAMPLES, SMALL, Workshop
 
 WINE = ROOT / "tools/wine"
 EXE = next(PORTS.glob("windows/*/raywalk.exe"))
@@ -46,7 +46,7 @@ class Commands(Workshop):
 
     def test_without_a_vulkan_loader_it_renders_on_the_cpu(self):
         self.raywalk("render", *SMALL, "-o", "a.png", WINEDLLOVERRIDES="vulkan-1=")
-        refusal = self.raywalk("render", "--backend", "vulkan", status=3, WINEDLLOVERRIDES="vulkan-1=")
+        refusal = self.raywalk("render", "--backend", "vulkan", "-o", "a.png", status=3, WINEDLLOVERRIDES="vulkan-1=")
         self.assertIn("driver for your GPU", refusal.stderr)
 
     def test_cmd_redirects_its_output_and_gets_its_status(self):
@@ -59,13 +59,13 @@ class Commands(Workshop):
     def test_paths_may_be_long_and_in_any_script(self):
         deep = self.folder.joinpath("a b", "日本語 é", "Ελληνικά 😀", *5 * [60 * "x"])
         shutil.copytree(SAMPLES, deep)
-        shutil.copy(SEEDS / "fbx/keyed", deep / "куб.fbx")
+        (deep / "куб.dae").write_text(COLLADA)
         self.call(LINUX, "render", deep / "sample.obj", *CPU, "-o", "linux.png")
         for name in (windows_name(deep), f"z:{deep}", "\\\\?\\" + windows_name(deep), deep.relative_to(self.folder)):
             self.raywalk("render", f"{name}\\sample.obj", *CPU, "-o", f"{name}\\画.png")
             self.assertLess(self.error_between(deep / "画.png", "linux.png"), 0.1)
             (deep / "画.png").unlink()
-        self.raywalk("render", windows_name(deep / "куб.fbx"), *CPU, "--turntable", "2", "--video", deep / "映.mp4")
+        self.raywalk("render", windows_name(deep / "куб.dae"), *CPU, "--turntable", "2", "--video", deep / "映.mp4")
         self.assertGreater((deep / "映.mp4").stat().st_size, 0)
 
     def test_a_scene_saved_there_opens_on_linux(self):
@@ -78,7 +78,7 @@ class Commands(Workshop):
 
     def test_shaders_are_kept_in_the_users_own_folder(self):
         shutil.rmtree(LOCAL_DATA / "raywalk", ignore_errors=True)
-        self.raywalk("render", SAMPLES / "sample.stl", "--backend", "vulkan", *SMALL, XDG_CACHE_HOME="")
+        self.raywalk("render", SAMPLES / "sample.stl", "--backend", "vulkan", *SMALL, "-o", "a.png", XDG_CACHE_HOME="")
         self.assertTrue(any(LOCAL_DATA.glob("raywalk/cache/*/*.cached")))
 
     def test_parts_of_both_systems_merge_on_each(self):
@@ -99,7 +99,7 @@ class Commands(Workshop):
         job = ["render", "sample.nff", "--backend", "cpu", "--size", "64x48", "--spp", "1000000", "-o", "a.png",
                "--checkpoint", "a.film", "--checkpoint-every", "0.1"]
         for first, second in (self.program, [LINUX]), ([LINUX], self.program):
-            with subprocess.Popen([*first, *job], cwd=self.folder, stderr=subprocess.DEVNULL) as running:
+            with subprocess.Popen([*first, *job, "--time", "600"], cwd=self.folder, stderr=subprocess.DEVNULL) as running:
                 wait_for((self.folder / "a.film").exists)
                 running.send_signal(signal.SIGINT)
             self.assertEqual((running.returncode, (self.folder / "a.png").exists()), (130, True))
@@ -146,6 +146,15 @@ class Window(Workshop):
         wait_for((self.folder / "é 日本.json").exists)
         self.call(LINUX, "info", "é 日本.json")
         self.assertIn("é 日本", (LOCAL_DATA / "raywalk/state/recent.txt").read_text())
+
+    def test_the_window_follows_the_screens_scale_and_stays_on_the_screen(self):
+        setting = [WINE, "reg", "add", "HKCU\\Control Panel\\Desktop", "/v", "LogPixels", "/t", "REG_DWORD", "/f", "/d"]
+        self.addCleanup(self.call, *setting, 96)
+        self.call(*setting, 120)
+        place = self.call("xdotool", "getwindowgeometry", "--shell", self.open()).stdout
+        x, y, width, height = (int(re.search(rf"^{key}=(.*)", place, re.M)[1]) for key in ("X", "Y", "WIDTH", "HEIGHT"))
+        self.assertEqual((width, height), (1600, 900))
+        self.assertTrue(0 < x < 1920 - width and 0 < y < 1200 - height, place)
 
     def test_a_dropped_file_that_is_bad_says_so_in_a_box(self):
         self.open(self.write("bad.glb", "nothing"), title="^raywalk: cannot")

@@ -12,6 +12,14 @@ PORTS = ROOT / "build-ports"
 SEEDS = ROOT / "tests/fuzz/seeds"
 SAMPLES = ROOT / "tests/formats/samples"
 SMALL = ["--size", "64x48", "--spp", "2"]
+# A triangle, in a format that assimp reads.
+COLLADA = """<COLLADA version="1.4.1"><library_geometries><geometry id="g"><mesh>
+<source id="p"><float_array id="a" count="9">0 0 0 1 0 0 0 1 0</float_array><technique_common>
+<accessor source="#a" count="3" stride="3"><param name="X"/><param name="Y"/><param name="Z"/></accessor>
+</technique_common></source><vertices id="v"><input semantic="POSITION" source="#p"/></vertices>
+<triangles count="1"><input semantic="VERTEX" source="#v" offset="0"/><p>0 1 2</p></triangles>
+</mesh></geometry></library_geometries><library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/>
+</node></visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>"""
 
 
 class Workshop(unittest.TestCase):

@@ -51,6 +51,7 @@ TEST_CASE("a walker stands on the floor at a person's height and pace, by the mo
     const Camera standing = cameraAfterMove(viewer, [&] {
         viewer.point(viewer.placeOf({-1000, 100, 0}));
         viewer.send("click 3");
+        (void)findControl(viewer, "Focus here");  // Until the menu is open, the tool of that name would be found.
         clickControls(viewer, {"Stand here"});
     });
     CHECK(glm::distance(standing.eye, vec3(-1000, 1800, 0)) < 60);

@@ -41,6 +41,8 @@ void openInDesktop(const std::filesystem::path& file) {
     posix::startDetached({kSystem == System::MacOs ? "open" : "xdg-open", absolute(file).string()});
 }
 
+void keepGamepadLibrary() {}
+
 // Desktops here start a program without a terminal, in the user's home, and keep its messages in their log.
 void leaveOwnConsole(bool /*keepsFolder*/) {}
 

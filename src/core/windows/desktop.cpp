@@ -121,6 +121,11 @@ void openInDesktop(const std::filesystem::path& file) {
     if (!ShellExecuteExW(&request)) throw InputError({file}, "cannot be shown: " + win32::errorText(GetLastError()));
 }
 
+void keepGamepadLibrary() {
+    HMODULE library = nullptr;
+    GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"xinput1_4.dll", &library);
+}
+
 // From Windows 11 24H2 on, the manifest keeps that console from being opened at all.
 void leaveOwnConsole(bool keepsFolder) {
     if (ownsConsoleWindow()) {

@@ -5,6 +5,9 @@
 
 #include <GLFW/glfw3.h>
 
+#include "core/platform.h"
+#include "core/platform_desktop.h"
+
 namespace raywalk {
 namespace {
 
@@ -40,6 +43,20 @@ Size fittingWindow() {
     return {std::min(kUsualWindow.width, room.x), std::min(kUsualWindow.height, room.y)};
 }
 
+// Windows lets a new window reach under the task bar and past the screen's edge, where window managers move it.
+void keepOnScreen(GLFWwindow* window) {
+    Rect area;
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor())
+        glfwGetMonitorWorkarea(monitor, &area.x, &area.y, &area.width, &area.height);
+    ivec2 size, before, after;
+    glfwGetWindowSize(window, &size.x, &size.y);
+    glfwGetWindowFrameSize(window, &before.x, &before.y, &after.x, &after.y);
+    const ivec2 spare = ivec2(area.width, area.height) - size - before - after;
+    const ivec2 corner = ivec2(area.x, area.y) + glm::max(spare, 0) / 2 + before;
+    glfwSetWindowPos(window, corner.x, corner.y);
+    if (spare.x < 0 || spare.y < 0) glfwMaximizeWindow(window);
+}
+
 GLFWmonitor* monitorAround(ivec2 point) {
     int count = 0;
     GLFWmonitor** monitors = glfwGetMonitors(&count);
@@ -60,6 +77,7 @@ WindowSystem::WindowSystem() {
         throw DeviceError("no window can be opened (" + windowSystemError() +
                           "). `raywalk term` and `raywalk render` need no display.");
     }
+    keepGamepadLibrary();
     hasKeyboardLayout = !isWayland();
 }
 
@@ -104,9 +122,15 @@ DesktopWindow::DesktopWindow(std::optional<Size> pixels) {
 #ifdef GLFW_WAYLAND_APP_ID
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "raywalk");
 #endif
+    const bool placesItself = kSystem == System::Windows && !pixels;
+    glfwWindowHint(GLFW_VISIBLE, placesItself ? GLFW_FALSE : GLFW_TRUE);
     const Size size = pixels.value_or(fittingWindow());
     window_ = glfwCreateWindow(size.width, size.height, "raywalk", nullptr, nullptr);
     if (!window_) throw DeviceError("the window could not be opened: " + windowSystemError());
+    if (placesItself) {
+        keepOnScreen(window_);
+        glfwShowWindow(window_);
+    }
     if (glfwRawMouseMotionSupported()) glfwSetInputMode(window_, GLFW_RAW_MOUSE_MOTION, GLFW_TRUE);
     listen();
 }
