@@ -57,7 +57,7 @@ tests:
   - script:
       - raywalk --version | grep -x "raywalk $PKG_VERSION"
       - raywalk render --backend cpu --size 64x36 --spp 2 --integrator path --denoiser oidn -o denoised.exr
-      - raywalk diff --size 64x36 --spp 1
+      - raywalk diff default --size 64x36 --spp 1
     requirements:
       run:
         - mesa-lavapipe

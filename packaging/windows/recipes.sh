@@ -186,11 +186,12 @@ recipe_libvpx() {
 }
 
 # Only what raywalk's videos need. x264 puts this program, but not raywalk, under the GPL.
+# With only a part of its assembly code, it converts colours wrongly.
 recipe_ffmpeg() {
     PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig ./configure --cross-prefix="$compiler-" --target-os=mingw32 --arch=x86_64 \
         --pkg-config=pkg-config --pkg-config-flags=--static --extra-cflags="-I$prefix/include" \
         --extra-ldflags="-static -L$prefix/lib" --optflags=-O1 \
-        --disable-{everything,autodetect,debug,doc,network,avdevice,swresample,postproc,ffprobe,x86asm} \
+        --disable-{everything,autodetect,debug,doc,network,avdevice,swresample,postproc,ffprobe,asm} \
         --enable-{gpl,libx264,libvpx,libwebp,zlib,w32threads} --enable-protocol=file,pipe \
         --enable-demuxer=image2pipe --enable-parser=png,pnm --enable-decoder=png,ppm \
         --enable-filter=scale,format,setparams,fps,split,palettegen,paletteuse \

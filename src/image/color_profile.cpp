@@ -21,9 +21,8 @@ namespace {
 using ProfileHandle = std::unique_ptr<void, decltype(&cmsCloseProfile)>;
 
 std::string profileOfPngChunks(const codecs::StatedColors& stated) {
-    constexpr std::array<glm::dvec2, 4> kSrgbPoints{{{0.3127, 0.329}, {0.64, 0.33}, {0.3, 0.6}, {0.15, 0.06}}};
     constexpr std::array kSrgbCurve{2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
-    const std::array<glm::dvec2, 4> xy = stated.chromaticities.value_or(kSrgbPoints);
+    const std::array<glm::dvec2, 4> xy = stated.chromaticities.value_or(codecs::kSrgbChromaticities);
     const cmsCIExyY white{xy[0].x, xy[0].y, 1};
     const cmsCIExyYTRIPLE primaries{{xy[1].x, xy[1].y, 1}, {xy[2].x, xy[2].y, 1}, {xy[3].x, xy[3].y, 1}};
     // Writers give 1 / 2.2 for sRGB, as the PNG specification tells them to.

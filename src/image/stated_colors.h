@@ -9,6 +9,10 @@
 
 namespace raywalk::codecs {
 
+// Of white, red, green and blue.
+inline constexpr std::array<glm::dvec2, 4> kSrgbChromaticities{
+    {{0.3127, 0.329}, {0.64, 0.33}, {0.3, 0.6}, {0.15, 0.06}}};
+
 // What an image file says of its colour space. It says nothing, or sRGB, if all of these are empty.
 struct StatedColors {
     std::string iccProfile;

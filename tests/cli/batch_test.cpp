@@ -248,7 +248,7 @@ TEST_CASE("a failed allocation exits with 3 and writes nothing") {
     CHECK(shop.files() == Words{"ball.json"});
 }
 
-TEST_CASE("a disk that takes no more exits with 3, and leaves the old files whole") {
+TEST_CASE("a disk that takes no more exits with 3, and leaves the old files whole", "[unix]") {
     const Workshop shop;
     const Words render = kOnCpu + kCheckpointed + Words{"--time", "0.001", "-o", "out.ppm"};
     shop.succeed(render);

@@ -30,6 +30,7 @@ struct Parcel : Workshop {
         succeed(Words{"render", scene, "-o", "before.ppm"} + picture + flags);
         const Outcome outcome = run(Words{"bundle", scene, "-o", "parcel"} + flags);
         said = outcome.err;
+        std::ranges::replace(said, '\\', '/');
         CAPTURE(said);
         REQUIRE(outcome.status == 0);
         std::filesystem::remove_all(path() / "jane");
@@ -93,7 +94,7 @@ TEST_CASE_METHOD(Parcel, "a bundle leaves out a scene's unused materials' images
     CHECK(mentions(said, "pictures/sky.png: is in the bundle"));
 }
 
-TEST_CASE_METHOD(Parcel, "a bundle lists a file that a link brings in from outside") {
+TEST_CASE_METHOD(Parcel, "a bundle lists a file that a link brings in from outside", "[unix]") {
     paint("jane/pictures/red.png", Rgba8(255, 0, 0, 255));
     add("m.mtl", "newmtl a\nKd 1 1 1\nmap_Kd link.png\n");
     add("m.obj", std::string("mtllib m.mtl\nusemtl a\n") + kBundledTriangle);

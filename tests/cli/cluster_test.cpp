@@ -46,7 +46,7 @@ TEST_CASE_METHOD(Cluster, "GNU parallel gives the picture of one run, with its l
     CHECK(mentions(refused.err, "missing.json: cannot be read"));
 }
 
-TEST_CASE_METHOD(Cluster, "a Slurm part that meets its time limit saves its work and is queued again") {
+TEST_CASE_METHOD(Cluster, "a Slurm part that meets its time limit saves its work and is queued again", "[unix]") {
     const Words flags = kFinishing + Words{"--spp", "1500", "--checkpoint-every", "0.001"};
     REQUIRE(script("render-slurm", Words{"2", "ball.json", "out.exr"} + flags).status == 0);
     CHECK(mentions(read("options1"), "--signal=B:USR1@"));

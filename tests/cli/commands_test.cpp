@@ -132,7 +132,7 @@ TEST_CASE("with no Vulkan driver, auto renders on the CPU and vulkan says what t
     CHECK(shop.run({"info", "ball.json"}, kNoDriver).err.empty());
     const Outcome refused = shop.run({"render", "ball.json", "-o", "out.png", "--backend", "vulkan"}, kNoDriver);
     CHECK(refused.status == 3);
-    CHECK(mentions(refused.err, "mesa-vulkan-drivers"));
+    CHECK(mentions(refused.err, "driver for your GPU"));
     CHECK_FALSE(shop.has("out.png"));
     const Outcome rendered = shop.run({"render", "ball.json", "-o", "out.png"}, kNoDriver);
     CHECK(rendered.status == 0);

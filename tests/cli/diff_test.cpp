@@ -41,7 +41,7 @@ TEST_CASE("diff measures two pictures, and its thresholds set the exit status") 
     shop.refuse({"diff", "a.png", "three.png"}, "30");
 }
 
-TEST_CASE("diff reports on many scenes in one page, where names stay text") {
+TEST_CASE("diff reports on many scenes in one page, where names stay text", "[unix]") {
     const Workshop shop;
     const std::string name = "<img src=x onerror='a&b'>.json";
     shop.write(name, shop.read("ball.json"));

@@ -101,7 +101,7 @@ TEST_CASE("frames warn of samples that are not finite") {
     CHECK(mentions(outcome.err, "not finite, and count as black"));
 }
 
-TEST_CASE("an encoder that cannot write leaves the old video whole, even if it exits with 0") {
+TEST_CASE("an encoder that cannot write leaves the old video whole, even if it exits with 0", "[unix]") {
     const Workshop shop;
     // As ffmpeg 5.1 does when the disk fills.
     const auto encoder = shop.write("bin/ffmpeg", R"(#!/bin/bash

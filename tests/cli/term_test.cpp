@@ -53,7 +53,7 @@ struct TermRun : Workshop {
 
 const Words kBall{"ball.json", "--backend", "cpu"};
 
-TEST_CASE("walking into the maze's wall stops short of it") {
+TEST_CASE("walking into the maze's wall stops short of it", "[unix]") {
     TermRun run({"maze", "--backend", GENERATE("cpu", "vulkan"), "--style", "shades"});
     CHECK(mentions(run.child.out(), "█"));
     CHECK(mentions(run.child.out(), "│"));
@@ -68,7 +68,7 @@ TEST_CASE("walking into the maze's wall stops short of it") {
     CHECK(stats["frame_ms"].at("median").number() > 0);
 }
 
-TEST_CASE("a tap of A turns left on the spot") {
+TEST_CASE("a tap of A turns left on the spot", "[unix]") {
     TermRun run(kBall);
     run.child.type("a");
     run.hold('x', 1);
@@ -78,7 +78,7 @@ TEST_CASE("a tap of A turns left on the spot") {
     CHECK(stats["camera"].at("look_at").vector().x < -0.1f);
 }
 
-TEST_CASE("the picture follows a resize") {
+TEST_CASE("the picture follows a resize", "[unix]") {
     TermRun run(kBall);
     CHECK(mentions(run.child.out(), "\x1b[48;5;"));
     CHECK_FALSE(mentions(run.child.out(), "\x1b[21;"));
@@ -90,7 +90,7 @@ TEST_CASE("the picture follows a resize") {
     CHECK_FALSE(mentions(run.child.out(), "\x1b[34;"));
 }
 
-TEST_CASE("the terminal is restored on every way out") {
+TEST_CASE("the terminal is restored on every way out", "[unix]") {
     const auto [keys, signal, status] = GENERATE(table<std::string, int, int>({
         {"\x1b", 0, 0},
         {"\x03", 0, 0},
@@ -109,7 +109,7 @@ TEST_CASE("the terminal is restored on every way out") {
     CHECK(run.child.terminalEchoesLines());
 }
 
-TEST_CASE("Ctrl+Z hands the terminal to the shell, and fg takes it back") {
+TEST_CASE("Ctrl+Z hands the terminal to the shell, and fg takes it back", "[unix]") {
     TermRun run(kBall, {"sh", "-mc", "\"$@\"; echo stopped; read -r line; fg", "sh"});
     run.child.type("\x1a");
     run.await("stopped");
@@ -123,7 +123,7 @@ TEST_CASE("Ctrl+Z hands the terminal to the shell, and fg takes it back") {
     CHECK(occurrences(run.child.out(), kLeaves) == 2);
 }
 
-TEST_CASE("NO_COLOR is honoured, through every style that V reaches") {
+TEST_CASE("NO_COLOR is honoured, through every style that V reaches", "[unix]") {
     TermRun run(kBall, {"NO_COLOR=1"});
     for (int style = 0; style < 3; ++style) {
         run.child.type("v");

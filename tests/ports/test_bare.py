@@ -1,6 +1,8 @@
 """A build without the optional libraries."""
 
 import json
+import struct
+import zlib
 
 from workshop import PORTS, SAMPLES, SEEDS, SMALL, Workshop
 
@@ -45,7 +47,10 @@ class Bare(Workshop):
                 self.refuses(library, "render", *SMALL, "-o", "a.png", "--environment", self.write(name, content))
 
     def test_a_colour_profile_names_its_library(self):
-        self.call("convert", "-size", "4x2", "xc:gray", "-set", "gamma", "1", "PNG24:linear.png")
+        self.raywalk("render", *SMALL, "--backend", "cpu", "-o", "plain.png")
+        plain, gamma = (self.folder / "plain.png").read_bytes(), b"gAMA" + struct.pack(">I", 100000)
+        pixels = plain.index(b"IDAT") - 4
+        self.write("linear.png", plain[:33] + struct.pack(">I8sI", 4, gamma, zlib.crc32(gamma)) + plain[pixels:])
         self.refuses("Little CMS 2", "render", *SMALL, "-o", "a.png", "--environment", "linear.png")
 
     def test_an_exr_is_refused_before_it_is_rendered(self):

@@ -57,7 +57,17 @@ class Linux(Workshop):
         self.works_in(PORTS / "debian-13")
 
     def test_the_hosts_driver_draws_what_the_cpu_does(self):
-        self.raywalk("diff", *SMALL, RAYWALK_VALIDATE="1")
+        self.raywalk("diff", "default", *SMALL, RAYWALK_VALIDATE="1")
+
+    def test_the_window_opens(self):
+        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as screen:
+            try:
+                script = '"$0" --stats stats.json & xdotool search --sync --name "^raywalk - " sleep 2; kill $!; wait $!'
+                self.call("sh", "-c", script, *self.program, status=143, DISPLAY=":" + screen.stdout.readline().strip(),
+                          XDG_STATE_HOME=str(self.folder), WAYLAND_DISPLAY="")
+            finally:
+                screen.terminate()
+        self.assertIn("camera", json.loads((self.folder / "stats.json").read_text()))
 
     def test_a_host_with_a_newer_cxx_library_keeps_its_own(self):
         home = unpacked(PLAIN, self.folder / "home")

@@ -1,11 +1,13 @@
 """The zip for Windows, under Wine. The command line's own tests cover what it shares with Linux."""
 
+import contextlib
 import json
 import os
 import re
 import shutil
 import signal
 import subprocess
+import termios
 import time
 
 from workshop import COLLADA, PORTS, ROOT, SAMPLES, SMALL, Workshop
@@ -107,6 +109,48 @@ class Commands(Workshop):
             for file in self.folder.glob("a*"):
                 file.unlink()
 
+    def test_a_report_does_not_tell_the_users_folders(self):
+        scene = self.write("jane doe/a.json", '{"raywalk": 1, "objects": "none"}')
+        self.raywalk("diff", windows_name(scene), "default", *SMALL, "--html", "jane doe/report.html", status=2)
+        self.assertNotIn(self.folder.name, (self.folder / "jane doe/report.html").read_text())
+
+    def test_a_full_disk_leaves_the_old_file_whole(self):
+        (self.folder / "disk").mkdir()
+        self.call("mount", "-t", "tmpfs", "-o", "size=8k", "none", "disk")
+        self.addCleanup(self.call, "umount", "--lazy", "disk")
+        old = self.write("disk/a.ppm", "old")
+        self.assertIn("cannot be written", self.raywalk("render", *CPU, "-o", "disk/a.ppm", status=3).stderr)
+        self.assertEqual((old.read_text(), list(old.parent.iterdir())), ("old", [old]))
+
+    def test_the_terminal_draws_in_colour_moves_by_the_keys_and_quits(self):
+        """Wine's console rewrites what is drawn, so only some of it can be looked for."""
+        outer, inner = os.openpty()
+        self.addCleanup(os.close, outer)
+        termios.tcsetwinsize(inner, (20, 100))
+        os.set_blocking(outer, False)
+        shown = bytearray()
+
+        def shows(text):
+            with contextlib.suppress(OSError):
+                while piece := os.read(outer, 1 << 16):
+                    shown.extend(piece)
+            return text in shown
+
+        with subprocess.Popen([*self.program, "term", "maze", "--backend", "cpu", "--stats", "stats.json"],
+                              cwd=self.folder, stdin=inner, stdout=inner, stderr=inner,
+                              env=os.environ | {"TERM": "", "NO_COLOR": ""}) as running:
+            os.close(inner)
+            wait_for(lambda: shows(b"quit"))
+            for key in 5 * [b"w"] + 5 * [b"\x1b[D"] + [b"\x1b"]:
+                os.write(outer, key)
+                time.sleep(0.2)
+                shows(b"")
+            wait_for(lambda: shows(b"") and running.poll() is not None)
+        self.assertEqual((running.returncode, shows(b"\x1b[48;2;"), shows(b"\x1b[?1049l")), (0, True, True))
+        camera = json.loads((self.folder / "stats.json").read_text())["camera"]
+        self.assertLess(camera["eye"][2], 7.9)
+        self.assertLess(camera["look_at"][0], camera["eye"][0] - 0.1)
+
 
 class Window(Workshop):
     def windows(self, name):
@@ -115,6 +159,7 @@ class Window(Workshop):
 
     def open(self, *files, title="^raywalk - "):
         """As Explorer does it: with a new console, and no streams."""
+        self.addCleanup(wait_for, lambda: not self.windows("."))
         self.addCleanup(subprocess.run, [WINE, "taskkill", "/f", "/im", "raywalk.exe"], capture_output=True)
         shutil.rmtree(LOCAL_DATA / "raywalk/state", ignore_errors=True)
         subprocess.run([WINE, "start", windows_name(EXE), *map(windows_name, files)], check=True,

@@ -58,10 +58,11 @@ LONG WINAPI restoreAndDie(EXCEPTION_POINTERS* fault) {
     return console.oldFilter != nullptr ? console.oldFilter(fault) : EXCEPTION_CONTINUE_SEARCH;
 }
 
-// A console sends the arrows as escape sequences if asked to, but Wine's does not.
+// A console sends these keys as text if asked to, but Wine's does not.
 std::wstring textOf(const KEY_EVENT_RECORD& key) {
     if (key.uChar.UnicodeChar != 0) return {key.uChar.UnicodeChar};
     switch (key.wVirtualKeyCode) {
+        case VK_ESCAPE: return L"\x1b";
         case VK_UP: return L"\x1b[A";
         case VK_DOWN: return L"\x1b[B";
         case VK_RIGHT: return L"\x1b[C";

@@ -40,7 +40,8 @@ void Table::reserve(std::size_t bytes, std::size_t keptBytes) {
                                             double(largest) / (1 << 20)));
     }
     // The spare room is for edits.
-    const std::size_t roomy = std::min({bytes + bytes / 32 + 4096, largest, device_->info().maxAllocationBytes});
+    const std::size_t roomy =
+        std::min<std::size_t>({bytes + bytes / 32 + 4096, largest, device_->info().maxAllocationBytes});
     Buffer grown(*device_, std::max(bytes, roomy / 16 * 16), usage_, Memory::Device, name_);
     if (keptBytes > 0) {
         const VkBufferCopy range{0, 0, keptBytes};

@@ -8,7 +8,11 @@ namespace raywalk {
 // Only a profile's name can tell here that it is sRGB.
 std::string colorProfileOf(std::string_view imageBytes) {
     const codecs::StatedColors stated = codecs::statedColors(imageBytes);
-    if (stated.gamma && std::abs(*stated.gamma * 2.2 - 1) > 0.05) return "gamma";
+    if (stated.gamma && std::abs(1 / *stated.gamma - 2.2) >= 0.03) return "another gamma";
+    for (std::size_t point = 0; stated.chromaticities && point < codecs::kSrgbChromaticities.size(); ++point) {
+        if (glm::distance(stated.chromaticities->at(point), codecs::kSrgbChromaticities[point]) > 0.002)
+            return "other primaries";
+    }
     return stated.iccProfile.find("sRGB") == std::string::npos ? stated.iccProfile : "";
 }
 
