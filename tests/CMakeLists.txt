@@ -63,6 +63,9 @@ if(WIN32)
     # The command line's tests are built for Linux, and drive raywalk.exe from there.
     target_sources(test_viewer PRIVATE wine/screen.cpp)
     raywalk_tests(windows raywalk_formats)
+    raywalk_tests(dll raywalk::raywalk)
+    add_custom_command(TARGET test_dll POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:raywalk_shared> $<TARGET_FILE_DIR:test_dll>)
     add_executable(host_program wine/host_program.cpp)
     target_link_libraries(host_program PRIVATE raywalk_test_support)
     add_dependencies(test_formats host_program)

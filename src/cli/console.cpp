@@ -1,6 +1,8 @@
 #include "cli/console.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
 
 #include <fmt/core.h>
 #include <atomic>
@@ -32,9 +34,8 @@ void eraseBar() {
 
 void printResult(std::string_view text) {
     // A reader such as `head` may leave early, having got what it wanted.
-    if (const std::error_code failure = writeTo(StandardStream::Output, text);
-        failure && failure != std::errc::broken_pipe) {
-        throw DeviceError(fmt::format("standard output cannot be written: {}", failure.message()));
+    if (const int failure = writeTo(StandardStream::Output, text); failure != 0 && failure != EPIPE) {
+        throw DeviceError(fmt::format("standard output cannot be written: {}", std::strerror(failure)));
     }
 }
 

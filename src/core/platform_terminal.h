@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "core/math.h"
 
@@ -13,8 +12,9 @@ enum class StandardStream { Input, Output, Error };
 
 [[nodiscard]] bool isTerminal(StandardStream stream);
 
-// Writes all of the UTF-8 text, and changes no line's end. A reader that has left gives std::errc::broken_pipe.
-std::error_code writeTo(StandardStream stream, std::string_view text);
+// Writes all of the UTF-8 text, and changes no line's end. Returns 0, or a value of errno's: EPIPE if the reader has
+// left.
+int writeTo(StandardStream stream, std::string_view text);
 
 struct TerminalSize {
     Size cells;

@@ -75,8 +75,8 @@ bool isTerminal(StandardStream stream) {
     return isatty(int(stream)) == 1;
 }
 
-std::error_code writeTo(StandardStream stream, std::string_view text) {
-    return posix::writeFully(int(stream), text) ? std::error_code() : std::error_code(errno, std::generic_category());
+int writeTo(StandardStream stream, std::string_view text) {
+    return posix::writeFully(int(stream), text) ? 0 : errno;
 }
 
 std::optional<TerminalSize> terminalSize(StandardStream stream) {

@@ -89,7 +89,7 @@ std::filesystem::path realPath(const std::filesystem::path& path) {
 }
 
 std::string nameFrom(const std::filesystem::path& folder, const std::filesystem::path& file) {
-    const std::string from = withSlashes(folder.string()), to = withSlashes(file.string());
+    std::string from = withSlashes(folder.string()), to = withSlashes(file.string());
     const std::string drive = driveOf(to);
     if (driveOf(from) != drive) return to;
     const auto within = [&](const std::string& name) { return std::filesystem::path("/") / name.substr(drive.size()); };

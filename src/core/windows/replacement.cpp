@@ -41,6 +41,7 @@ bool renameAsPosix(const path& from, const path& to) {
         DWORD nameBytes;
         wchar_t name[1];
     };
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): they lack this name too.
     constexpr auto kFileRenameInfoEx = FILE_INFO_BY_HANDLE_CLASS(22);
     constexpr DWORD kReplaceIfExists = 1, kPosixSemantics = 2;
     const std::wstring& name = to.native();

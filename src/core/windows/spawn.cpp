@@ -29,8 +29,8 @@ Handle spawn(const std::filesystem::path& program, std::wstring commandLine, std
     STARTUPINFOEXW startup{};
     startup.lpAttributeList = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(list.data());
     InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &listBytes);
-    UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, streams.data(),
-                              sizeof(streams), nullptr, nullptr);
+    UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                              static_cast<void*>(streams.data()), sizeof(streams), nullptr, nullptr);
     startup.StartupInfo.cb = sizeof(startup);
     startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK;
     startup.StartupInfo.hStdInput = streams[0];

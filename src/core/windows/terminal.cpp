@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <span>
 #include <utility>
@@ -82,14 +83,13 @@ bool isTerminal(StandardStream stream) {
     return GetConsoleMode(handleOf(stream), &mode);
 }
 
-std::error_code writeTo(StandardStream stream, std::string_view text) {
+int writeTo(StandardStream stream, std::string_view text) {
     HANDLE output = handleOf(stream);
     DWORD mode = 0;
-    if (GetConsoleMode(output, &mode) ? writeToConsole(output, mode, text) : win32::writeFully(output, text)) return {};
+    if (GetConsoleMode(output, &mode) ? writeToConsole(output, mode, text) : win32::writeFully(output, text)) return 0;
     const DWORD error = GetLastError();
-    if (error == ERROR_NO_DATA || error == ERROR_BROKEN_PIPE || error == ERROR_PIPE_NOT_CONNECTED)
-        return make_error_code(std::errc::broken_pipe);
-    return make_error_code(error == ERROR_DISK_FULL ? std::errc::no_space_on_device : std::errc::io_error);
+    if (error == ERROR_NO_DATA || error == ERROR_BROKEN_PIPE || error == ERROR_PIPE_NOT_CONNECTED) return EPIPE;
+    return error == ERROR_DISK_FULL ? ENOSPC : EIO;
 }
 
 std::optional<TerminalSize> terminalSize(StandardStream stream) {
