@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # How each library is built for Windows. build-libraries runs `recipe_NAME` in a fresh copy of Debian's source package.
 
 # Each of Debian 13's source packages, after those that it needs, which follow its name.

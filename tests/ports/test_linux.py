@@ -17,7 +17,7 @@ CPU = ["--backend", "cpu", *SMALL]
 def unpacked(archive, folder):
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    subprocess.run(["tar", "--extract", "--strip-components", "1", "--file", archive, "--directory", folder], check=True)
+    subprocess.run(["tar", "-xf", archive, "--strip-components", "1", "--directory", folder], check=True)
     return folder
 
 
@@ -60,9 +60,10 @@ class Linux(Workshop):
         self.raywalk("diff", "default", *SMALL, RAYWALK_VALIDATE="1")
 
     def test_the_window_opens(self):
-        with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True) as screen:
+        script = '"$0" --stats stats.json & xdotool search --sync --name "^raywalk - " sleep 2; kill $!; wait $!'
+        server = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+        with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as screen:
             try:
-                script = '"$0" --stats stats.json & xdotool search --sync --name "^raywalk - " sleep 2; kill $!; wait $!'
                 self.call("sh", "-c", script, *self.program, status=143, DISPLAY=":" + screen.stdout.readline().strip(),
                           XDG_STATE_HOME=str(self.folder), WAYLAND_DISPLAY="")
             finally:
@@ -102,10 +103,12 @@ class Linux(Workshop):
         self.assertEqual(json.loads(self.raywalk("info", "a.gltf", "--json").stdout)["bounds"]["upper"], [2, 3, 0])
 
     def test_open_image_denoise_is_the_default_of_the_second_archive_and_lowers_the_error(self):
-        render = [self.with_oidn / "bin/raywalk", "render", "--backend", "cpu", "--integrator", "path", "--size", "160x90"]
+        render = [self.with_oidn / "bin/raywalk", "render", "--backend", "cpu", "--integrator", "path",
+                  "--size", "160x90"]
         self.call(*render, "--spp", "256", "-o", "truth.png")
         for name, options in ("noisy", []), ("auto", ["--denoise"]), ("oidn", ["--denoiser", "oidn"]):
             self.call(*render, "--spp", "2", *options, "-o", f"{name}.png")
         self.assertEqual(self.error_between("auto.png", "oidn.png"), 0)
         self.assertLess(self.error_between("oidn.png", "truth.png"), 0.6 * self.error_between("noisy.png", "truth.png"))
-        self.assertIn("built without Open Image Denoise", self.raywalk("render", "--denoiser", "oidn", "-o", "a.png", status=2).stderr)
+        refusal = self.raywalk("render", "--denoiser", "oidn", "-o", "a.png", status=2)
+        self.assertIn("built without Open Image Denoise", refusal.stderr)

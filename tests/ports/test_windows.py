@@ -101,7 +101,8 @@ class Commands(Workshop):
         job = ["render", "sample.nff", "--backend", "cpu", "--size", "64x48", "--spp", "1000000", "-o", "a.png",
                "--checkpoint", "a.film", "--checkpoint-every", "0.1"]
         for first, second in (self.program, [LINUX]), ([LINUX], self.program):
-            with subprocess.Popen([*first, *job, "--time", "600"], cwd=self.folder, stderr=subprocess.DEVNULL) as running:
+            command = [*first, *job, "--time", "600"]
+            with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as running:
                 wait_for((self.folder / "a.film").exists)
                 running.send_signal(signal.SIGINT)
             self.assertEqual((running.returncode, (self.folder / "a.png").exists()), (130, True))
