@@ -52,6 +52,10 @@ requirements:
     - xxhash
     - zlib
     - zstd
+  # The other libraries' packages add themselves here.
+  run:
+    - ${{ pin_compatible("draco", upper_bound="x.x.x") }}
+    - ${{ pin_compatible("meshoptimizer", upper_bound="x.x") }}
 
 tests:
   - script:
