@@ -50,6 +50,7 @@ class Changes(Workshop):
         def with_glass(size):
             scene, near, _ = two_squares()
             scene.remove(near)
+            scene.camera.look_at((0.013, 0.031, 5), (0, 0.007, 0))  # So that no ray runs exactly along an edge.
             scene.add_mesh(corners, faces, material=raywalk.Material(transmission=1, roughness=0, ior=1.1))
             return scene, scene.add_mesh(size * corners, faces, material=raywalk.Material(
                 (0.2, 1, 0.2), transmission=1, roughness=0, ior=1.9))
