@@ -34,7 +34,8 @@ macro(find_conda_licences file)
 endmacro()
 
 macro(find_debian_licences file)
-    execute_process(COMMAND dpkg-query --search ${file} OUTPUT_VARIABLE owner ERROR_QUIET)
+    string(REGEX REPLACE "^/usr" "*" pattern ${file})  # Some packages list their files under /lib.
+    execute_process(COMMAND dpkg-query --search ${pattern} OUTPUT_VARIABLE owner ERROR_QUIET)
     string(REGEX MATCH "^[^:]+" owner "${owner}")
     file(GLOB licences /usr/share/doc/${owner}/copyright)
 endmacro()
