@@ -22,8 +22,7 @@ std::optional<Number> numberIn(std::string_view text, Number min, Number max) {
     while (text.starts_with(' ') || text.starts_with('+')) text.remove_prefix(1);
     while (text.ends_with(' ')) text.remove_suffix(1);
     Number number{};
-    const char* const end = text.data() + text.size();
-    if (!text.empty() && readNumber(text.data(), end, number) == end && number >= min && number <= max) return number;
+    if (!text.empty() && readNumber(text, number) == text.size() && number >= min && number <= max) return number;
     return std::nullopt;
 }
 

@@ -74,8 +74,7 @@ private:
     static Number takeNumber(std::string_view& line) {
         skipBlanks(line);
         Number number = 0;
-        if (const char* end = readNumber(line.data(), line.data() + line.size(), number))
-            line.remove_prefix(end - line.data());
+        line.remove_prefix(readNumber(line, number));
         return number;
     }
 

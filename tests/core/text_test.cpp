@@ -26,7 +26,7 @@ TEST_CASE("letters of each length become UTF-8") {
 TEST_CASE("a real number past a double's range is infinite or 0, whatever the library's version") {
     const auto read = [](std::string_view text) {
         double number = -1;
-        REQUIRE(readNumber(text.data(), text.data() + text.size(), number) == text.data() + text.size());
+        REQUIRE(readNumber(text, number) == text.size());
         return number;
     };
     CHECK(read("0.1") == 0.1);

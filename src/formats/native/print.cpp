@@ -83,7 +83,7 @@ void appendFloat(std::string& text, float value) {
     char* end = std::to_chars(first, first + digits.size(), value).ptr;
     // JSON readers round to a double first, which takes 7.038531e-26 to the next float.
     double read = 0;
-    readNumber(first, end, read);
+    readNumber(std::string_view(first, end), read);
     if (float(read) != value) end = std::to_chars(first, first + digits.size(), double(value)).ptr;
     text.append(first, end);
 }

@@ -32,8 +32,7 @@ template <typename Number>
 std::optional<Number> parseWholeWord(std::string_view word) {
     if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
     Number value{};
-    const char* const end = word.data() + word.size();
-    if (word.empty() || readNumber(word.data(), end, value) != end) return std::nullopt;
+    if (word.empty() || readNumber(word, value) != word.size()) return std::nullopt;
     return value;
 }
 
