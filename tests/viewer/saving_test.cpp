@@ -2,6 +2,8 @@
 #include <future>
 
 #include "core/files.h"
+#include "core/platform.h"
+#include "core/platform_private.h"
 #include "formats/load.h"
 #include "support/catch.h"
 #include "support/folders.h"
@@ -70,8 +72,11 @@ TEST_CASE("edits are autosaved where only the user can read them, and the copy g
         return !copy.empty();
     });
     CHECK(loadScene(copy).scene.nodes.size() == 2);
-    CHECK(status(copy).permissions() == std::filesystem::perms(0600));
-    CHECK(status(unsaved).permissions() == std::filesystem::perms(0700));
+    CHECK((isPrivateFile(copy) && isPrivateFolder(unsaved)));
+    if (kSystem != System::Windows) {
+        CHECK(status(copy).permissions() == std::filesystem::perms(0600));
+        CHECK(status(unsaved).permissions() == std::filesystem::perms(0700));
+    }
     CHECK(claimLeftCopies({unsaved}).empty());  // Another window is not offered it.
     CHECK(readFile(file) == ballScene());
     CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);

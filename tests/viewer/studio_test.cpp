@@ -99,7 +99,8 @@ TEST_CASE("a render's stored scene is replaced only while nobody has edited or o
 TEST_CASE("a typed name that starts with ~/ lies in the user's home") {
     const std::string before = environmentVariable("HOME").value_or("");
     setEnvironmentVariable("HOME", "/home/jane");
-    CHECK(RenderOrder{.output = "~/a.png"}.outputFile() == "/home/jane/a.png");
+    CHECK(RenderOrder{.output = "~/a.png"}.outputFile() ==
+          (kSystem == System::Windows ? homeFolder() : "/home/jane") / "a.png");
     CHECK(typedPath("~a.png") == "~a.png");
     setEnvironmentVariable("HOME", before);
 }
