@@ -7,6 +7,7 @@ import re
 import shutil
 import struct
 import subprocess
+import zipfile
 
 from workshop import COLLADA, PORTS, ROOT, SMALL, Workshop
 
@@ -84,6 +85,12 @@ class Linux(Workshop):
         script = 'mount -t overlay none -o lowerdir=upper:$1 $1 && LD_DEBUG=files "$0" --version'
         done = self.call("unshare", "--mount", "sh", "-c", script, home / "bin/raywalk", "/usr/lib/x86_64-linux-gnu")
         self.assertEqual((done.stdout.count("raywalk"), f"calling init: {newer}" in done.stderr), (1, True))
+
+    def test_a_zipped_collada_file_opens(self):
+        """It is packed again with libzip, two of whose functions have namesakes in conda-forge's assimp."""
+        with zipfile.ZipFile(self.folder / "a.zae", "w") as archive:
+            archive.writestr("a.dae", COLLADA.replace("<node>", "<node><translate>5400000.1 0 0</translate>"))
+        self.assertEqual(json.loads(self.raywalk("info", "a.zae", "--json").stdout)["area"], 0.5)
 
     def test_the_second_vertex_codec_of_meshopt_opens(self):
         library = ctypes.CDLL(str(next(self.plain.glob("lib/raywalk/libmeshoptimizer.so*"))))
