@@ -156,7 +156,7 @@ TEST_CASE("trace shows the shader's tree beside the CPU's") {
     }
 }
 
-TEST_CASE("names from files never reach the terminal as control codes") {
+TEST_CASE("names from files never reach the terminal as control codes", "[unix]") {
     const Workshop shop;
     shop.write("a\x1b[2J.json", R"({"raywalk": 1, "\u001b]0;title\u0007": 1,
         "objects": [{"type": "sphere", "name": "\u001b[31m\u009b", "radius": 99}]})");
