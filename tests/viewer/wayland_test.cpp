@@ -4,6 +4,8 @@
 #include "core/platform.h"
 #include "core/stopwatch.h"
 #include "formats/load.h"
+#include "gpu/vulkan/instance.h"
+#include "gpu/vulkan/result.h"
 #include "support/catch.h"
 #include "viewer/driven_viewer.h"
 
@@ -13,6 +15,12 @@ TEST_CASE("on Wayland the window flies, goes on while it is hidden, and rescues 
           "[unix]") {
     if (std::string_view(glfwGetVersionString()).find("Wayland") == std::string_view::npos) {
         WARN("TEST SKIPPED: this GLFW has no Wayland back end");
+        return;
+    }
+    if (!listsExtension(
+            vulkanList<VkExtensionProperties>("list its extensions", vkEnumerateInstanceExtensionProperties, nullptr),
+            "VK_KHR_wayland_surface")) {
+        WARN("TEST SKIPPED: this Vulkan driver was built without Wayland");
         return;
     }
     const NoValidationMessages validated;

@@ -24,7 +24,15 @@ Image<vec4> denoisedColor(const Film& film, Denoiser denoiser) {
         throw InputError("these samples cannot be denoised: they lack their variance or AOVs",
                          Hint::RenderForDenoising);
     }
-    return isBuiltin(denoiser) ? stillFiltered(film) : openImageDenoised(film);
+    if (film.transparency.empty()) return isBuiltin(denoiser) ? stillFiltered(film) : openImageDenoised(film);
+    // Open Image Denoise knows no alpha: it moves light across a cut-out's outline, which leaves a dark fringe.
+    Image<vec4> filtered = stillFiltered(film);
+    if (denoiser != Denoiser::OpenImageDenoise) return filtered;
+    const Image<vec4> theirs = openImageDenoised(film);
+    for (std::size_t i = 0; i < filtered.pixels.size(); ++i) {
+        if (vec3(film.transparency.pixels[i]) == vec3(0)) filtered.pixels[i] = theirs.pixels[i];
+    }
+    return filtered;
 }
 
 // As a picture whose albedo is how much of each pixel can be transparent at all, so outlines stay as they are.

@@ -8,7 +8,7 @@
 namespace raywalk {
 
 enum class Denoiser {
-    Auto,  // Open Image Denoise if this build has it.
+    Auto,  // Open Image Denoise if this build has it, and the picture has no alpha.
     Builtin,
     OpenImageDenoise,
 };
