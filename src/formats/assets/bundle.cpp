@@ -18,11 +18,6 @@ namespace {
 
 using std::filesystem::path;
 
-// As a model's own references reach it, so links are not followed.
-path placeOf(const path& file) {
-    return normalPath(file);
-}
-
 bool liesIn(const path& folder, const path& file) {
     return std::ranges::mismatch(folder, file).in1 == folder.end();
 }
@@ -37,16 +32,18 @@ int climbOf(const path& relative) {
 //
 // A model's copy is not rewritten, so its files must lie where its relative names point. Each folder of sources becomes
 // a root: the scene's own, and each other one that holds a model. Where names climb out of a root with "..", it is sunk
-// that deep into folders named "in", which stand for the real ones above it.
+// that deep into folders named "in", which stand for the real ones above it. Links are not followed, so that a file
+// lies where a model's own names reach it.
 class BundleLayout {
 public:
-    BundleLayout(const Scene& scene, const path& sceneFile) : home_(placeOf(sceneFile).parent_path()) {
+    BundleLayout(const Scene& scene, const path& sceneFile) : home_(normalPath(sceneFile).parent_path()) {
         const std::map<path, ModelNeeds> models = needsOfModels(scene);
         placeRoots(models);
         for (const auto& [model, needs] : models) {
             add(model, placeInRoot(model), home_);
             for (const path& name : needs.relative)
-                add(model.parent_path() / name, placeInRoot(model).parent_path() / name, placeOf(model).parent_path());
+                add(model.parent_path() / name, placeInRoot(model).parent_path() / name,
+                    normalPath(model).parent_path());
         }
         std::set<path> images;
         for (const path& file : namedFiles(scene)) {
@@ -57,7 +54,8 @@ public:
         }
         for (const path& image : images) {
             if (!targets_.contains(fileIdentity(image)))
-                add(image, freePlace(liesIn(home_, placeOf(image)) ? placeInRoot(image) : "outside" / image.filename()),
+                add(image,
+                    freePlace(liesIn(home_, normalPath(image)) ? placeInRoot(image) : "outside" / image.filename()),
                     home_);
             names[image] = targets_.at(fileIdentity(image)).generic_string();
         }
@@ -72,17 +70,17 @@ public:
 
 private:
     [[nodiscard]] path rootOf(const path& file) const {
-        return liesIn(home_, placeOf(file)) ? home_ : placeOf(file).parent_path();
+        return liesIn(home_, normalPath(file)) ? home_ : normalPath(file).parent_path();
     }
 
     [[nodiscard]] path placeInRoot(const path& file) const {
-        return roots_.at(rootOf(file)) / placeOf(file).lexically_relative(rootOf(file));
+        return roots_.at(rootOf(file)) / normalPath(file).lexically_relative(rootOf(file));
     }
 
     void placeRoots(const std::map<path, ModelNeeds>& models) {
         std::map<path, int> climbs{{home_, 0}};
         for (const auto& [model, needs] : models) {
-            const path within = placeOf(model).lexically_relative(rootOf(model)).parent_path();
+            const path within = normalPath(model).lexically_relative(rootOf(model)).parent_path();
             int& climb = climbs[rootOf(model)];
             for (const path& name : needs.relative) climb = std::max(climb, climbOf(within / name));
         }
@@ -119,7 +117,7 @@ private:
         const path beside = placeInRoot(model).parent_path() / file.filename();
         const auto taken = sources.find(beside);
         const bool fits = taken == sources.end() || equivalent(taken->second, file);
-        add(file, fits ? beside : freePlace(beside), placeOf(model).parent_path());
+        add(file, fits ? beside : freePlace(beside), normalPath(model).parent_path());
         if (fits && format != "gltf") return;
         warnings.push_back(
             located({file}, "is named by its full path in a model, which will miss it on another machine"));

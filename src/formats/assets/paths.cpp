@@ -24,7 +24,7 @@ std::filesystem::path FileFinder::entryInAnyCase(const std::filesystem::path& fo
     }
     const auto found = listing.find(lowerCase(name.string()));
     if (found == listing.end()) return fileExists(folder / name) ? folder / name : std::filesystem::path();
-    // Else the first in sorted order, so that the choice does not depend on the file system.
+    // The exact name wins, and then the first in sorted order, so that the choice does not depend on the file system.
     return found->second.contains(name.string()) ? folder / name : folder / *found->second.begin();
 }
 

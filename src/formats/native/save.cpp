@@ -60,7 +60,9 @@ private:
         FileFinder files;
         for (const std::size_t offset : source_.fileNames) {
             const Json::Value& name = text_.at(offset);
-            if (isAbsolute(usableName({}, name.asString()))) continue;
+            // A name on a server stays as it is written, even where usableName() would drop its folders.
+            const bool isOnServer = name.asString().find_first_not_of(kSlashes) >= 2;
+            if (isOnServer || isAbsolute(usableName({}, name.asString()))) continue;
             text_.replace(name, writing_.fileName(files.find(source_.file.parent_path(), name.asString())));
         }
     }
