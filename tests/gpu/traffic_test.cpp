@@ -49,6 +49,14 @@ TEST_CASE("an engine that chooses its own device makes one instance") {
     CHECK(trafficSince(before).instances == 1);
 }
 
+TEST_CASE("a software device that presents has its instance to itself") {
+    const Device showing({.instanceExtensions = {VK_KHR_SURFACE_EXTENSION_NAME},
+                          .canPresent = [](VkInstance, VkPhysicalDevice, std::uint32_t) { return true; }});
+    const Device first, second;
+    CHECK((first.instance() != showing.instance()) == showing.isSoftware());
+    CHECK(second.instance() == first.instance());
+}
+
 TEST_CASE("a large transfer goes in pieces, through staging that lasts") {
     ValidatedDevice device;
     Image<std::uint32_t> numbers({2500, 2000});

@@ -4,6 +4,8 @@
 #include "core/platform_files.h"
 #include "core/platform_paths.h"
 #include "formats/assets/paths.h"
+#include "formats/load.h"
+#include "formats/native/save.h"
 #include "support/catch.h"
 #include "support/folders.h"
 
@@ -33,6 +35,17 @@ TEST_CASE("a file's names do not lead to servers beyond the local network") {
     for (const char* name : {R"(\\nas\s\a.png)", "//192.168.1.5/s/a.png", "//nas.local/s/a.png", "maps/a.png"})
         CHECK(usableName(R"(C:\models)", name) == name);
     CHECK(usableName(R"(\\far.invalid\s)", "//far.invalid/t/a.png") == "//far.invalid/t/a.png");
+}
+
+TEST_CASE("a scene saved in another folder keeps a name on a far server as it is written") {
+    const ScratchFolder folder;
+    folder.write("old/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    const auto file = folder.write("old/scene.json", R"({"raywalk": 1, "objects": [
+        {"type": "model", "file": "//far.invalid/s/a.obj"}, {"type": "model", "file": "a.obj"}]})");
+    const LoadedScene opened = loadScene(file, {.keepsSource = true});
+    const std::string text = savedText(opened, opened.scene, folder.path());
+    CHECK(text.find(R"("//far.invalid/s/a.obj")") != std::string::npos);
+    CHECK(text.find(R"("old/a.obj")") != std::string::npos);
 }
 
 TEST_CASE("a name in the old code page, or in another case, finds its file's own name") {

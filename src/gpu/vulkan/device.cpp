@@ -23,6 +23,8 @@ Device::Device(const DeviceOptions& options) : instance_(options.instanceExtensi
     const auto candidates = physicalDevices(instance_);
     info_ = chooseDevice(describeDevices(instance_, candidates, options.canPresent), options.selector);
     physical_ = candidates[info_.index];
+    // lavapipe's devices read the draw lists of all others of their instance, and crash on one that is half built.
+    if (isSoftware() && options.canPresent) instance_.stopSharing();
     if (info_.pipelineStatistics) pipelineObserver_ = options.onPipeline;
     vkGetPhysicalDeviceMemoryProperties(physical_, &memory_);
     createLogicalDevice(bool(options.canPresent));

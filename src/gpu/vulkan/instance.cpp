@@ -63,8 +63,10 @@ Instance::Instance(const std::vector<std::string>& extensions, bool validate) {
     const std::lock_guard lock(mutex);
     shared_ = newest.lock();
     const auto isEnabled = [&](const std::string& name) { return std::ranges::count(shared_->extensions, name) > 0; };
-    if (shared_ && (shared_->messenger != VK_NULL_HANDLE) == validate && std::ranges::all_of(extensions, isEnabled))
+    if (shared_ && shared_->isOffered && (shared_->messenger != VK_NULL_HANDLE) == validate &&
+        std::ranges::all_of(extensions, isEnabled)) {
         return;
+    }
     create(extensions, validate);
     newest = shared_;
 }

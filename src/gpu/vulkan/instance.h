@@ -1,10 +1,11 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include <vulkan/vulkan.h>
-#include <memory>
 
 #include "core/platform.h"
 
@@ -30,6 +31,9 @@ public:
     // RAYWALK_VALIDATE=1 also asks for it.
     explicit Instance(const std::vector<std::string>& extensions = {}, bool validate = false);
 
+    // Instances made from now on do not share this one.
+    void stopSharing() { shared_->isOffered = false; }
+
     [[nodiscard]] VkInstance handle() const { return shared_->instance; }
     // 1.1 or 1.2.
     [[nodiscard]] std::uint32_t apiVersion() const { return shared_->apiVersion; }
@@ -51,6 +55,7 @@ private:
         PFN_vkDestroyDebugUtilsMessengerEXT destroyMessenger = nullptr;
         std::uint32_t apiVersion = 0;
         bool hasDebugUtils = false;
+        std::atomic<bool> isOffered = true;
     };
 
     void create(const std::vector<std::string>& extensions, bool validate);
