@@ -3,6 +3,8 @@
 
 #include "core/limits.h"
 #include "core/parallel.h"
+#include "core/platform.h"
+#include "core/platform_fork.h"
 #include "engine/engine.h"
 #include "engine/render.h"
 #include "engine/scene.h"
@@ -76,6 +78,11 @@ struct RendererState {
 };
 
 namespace {
+
+[[maybe_unused]] const bool kForksAreSettled = [] {
+    if constexpr (kSystem == System::Linux) settleThreadsBeforeForks();
+    return true;
+}();
 
 std::shared_ptr<RendererState> makeRendererState(EngineOptions options) {
     static std::atomic<std::int64_t> processWithVulkan = 0;

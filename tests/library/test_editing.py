@@ -208,6 +208,19 @@ class Lifetimes(Workshop):
                 raise
         self.assertEqual((parent.returncode, printed.split()), (0, ["True", "True", "64", "64"]))
 
+    def test_a_child_that_is_forked_just_after_a_render_can_render(self):
+        script = """if True:
+            import os, signal, raywalk
+            scene, renderer = raywalk.Scene(), raywalk.Renderer("cpu")
+            for _ in range(500):
+                renderer.render(scene, (64, 64), 1)
+                if not os.fork():
+                    signal.alarm(60)
+                    renderer.render(scene, (64, 64), 1)
+                    os._exit(0)
+                assert os.wait()[1] == 0"""
+        self.assertEqual(subprocess.run([sys.executable, "-Wignore", "-c", script]).returncode, 0)
+
 
 class Ranges(Workshop):
     def test_bytes_are_srgb(self):
