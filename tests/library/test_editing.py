@@ -199,8 +199,9 @@ class Lifetimes(Workshop):
                 except raywalk.DeviceError as error:
                     print("spawn" in str(error))
             print(*(own.render(scene, (64, 64), 1).color.shape[0] for own in (cpu, raywalk.Renderer())))"""
+        # At a forked child's exit, Debian 13's validation layer waits for threads that only the parent has.
         with subprocess.Popen([sys.executable, "-Wignore", "-c", script], stdout=subprocess.PIPE, text=True,
-                              start_new_session=True) as parent:
+                              env=os.environ | {"RAYWALK_VALIDATE": "0"}, start_new_session=True) as parent:
             try:
                 printed, _ = parent.communicate(timeout=300)
             except subprocess.TimeoutExpired:
