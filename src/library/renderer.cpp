@@ -79,6 +79,7 @@ struct RendererState {
 
 namespace {
 
+// Set as the library loads, since opening a scene uses the thread pool too.
 [[maybe_unused]] const bool kForksAreSettled = [] {
     if constexpr (kSystem == System::Linux) settleThreadsBeforeForks();
     return true;

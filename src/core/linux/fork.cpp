@@ -12,7 +12,7 @@
 namespace raywalk {
 namespace {
 
-// The caller is among them. A thread's state follows its name, which is in parentheses.
+// The threads of this process that are not asleep, the caller too. In `stat`, the state follows the name's parentheses.
 int awakeThreadCount() {
     int count = 0;
     std::error_code failure;
@@ -26,12 +26,12 @@ int awakeThreadCount() {
     return count;
 }
 
-// Threads that use more time than it takes to fall asleep have work to do. That is counted on the process's own clock,
-// which a crowded machine does not hurry.
+// Gives up once the process has used more CPU time than an idle pool needs to fall asleep, since some thread then has
+// real work. A limit by the wall clock would run out too soon on a crowded machine.
 void awaitSleepOfOtherThreads() {
     const std::clock_t milliseconds = 20 + 2 * std::clock_t(std::thread::hardware_concurrency());
     const std::clock_t end = std::clock() + milliseconds * (CLOCKS_PER_SEC / 1000);
-    // A thread may wake one that was already counted, so they are counted twice.
+    // A thread may wake one that was already seen asleep, so two counts in a row must find the others asleep.
     for (int quietCounts = 0; quietCounts < 2 && std::clock() < end;) {
         quietCounts = awakeThreadCount() <= 1 ? quietCounts + 1 : 0;
         if (quietCounts == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
